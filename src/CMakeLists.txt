@@ -1,0 +1,69 @@
+add_library(weft_flags INTERFACE)
+target_include_directories(weft_flags INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_options(weft_flags INTERFACE -Wall -Wextra -Werror
+                       $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
+target_compile_definitions(weft_flags INTERFACE _GNU_SOURCE WEFT_VERSION="${PROJECT_VERSION}"
+                           WEFT_LLVM_MAJOR="${WEFT_LLVM_MAJOR}" WEFT_LLVM_BIN="${LLVM_BIN}")
+
+# Sets `variable` to the C files of the given folders.
+function(c_files_of variable)
+  list(TRANSFORM ARGN APPEND /*.c)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+  set(${variable} ${files} PARENT_SCOPE)
+endfunction()
+
+c_files_of(base_sources support options formats)
+c_files_of(pass_sources pipeline directive vectorize predict precision plan report)
+c_files_of(driver_sources driver)
+
+# The C++ is slow to compile, so both variants below share one copy of it.
+file(GLOB bridge_sources CONFIGURE_DEPENDS bridge/*.cpp)
+add_library(weft_bridge STATIC ${bridge_sources})
+target_link_libraries(weft_bridge PUBLIC weft_flags llvm_library)
+add_library(passes_entry OBJECT plugin/passes.cpp)
+target_link_libraries(passes_entry PUBLIC weft_flags llvm_library)
+
+# Builds the whole product into `tree`/bin and `tree`/lib/weft, with `suffix` on each target's name.
+function(add_variant suffix tree flags)
+  add_library(weft_base${suffix} STATIC ${base_sources})
+  target_link_libraries(weft_base${suffix} PUBLIC ${flags} m)
+
+  add_library(weft_passes${suffix} STATIC ${pass_sources})
+  target_link_libraries(weft_passes${suffix} PUBLIC weft_base${suffix} weft_bridge)
+
+  add_library(passes_plugin${suffix} MODULE)
+  target_link_libraries(passes_plugin${suffix} PRIVATE passes_entry weft_passes${suffix})
+  set_target_properties(passes_plugin${suffix} PROPERTIES OUTPUT_NAME weft-passes PREFIX ""
+                        LIBRARY_OUTPUT_DIRECTORY ${tree}/lib/weft)
+
+  add_executable(weftcc${suffix} ${driver_sources})
+  target_link_libraries(weftcc${suffix} PRIVATE weft_base${suffix})
+  set_target_properties(weftcc${suffix} PROPERTIES OUTPUT_NAME weftcc
+                        RUNTIME_OUTPUT_DIRECTORY ${tree}/bin)
+  add_custom_command(TARGET weftcc${suffix} POST_BUILD VERBATIM
+                     COMMAND ${CMAKE_COMMAND} -E create_symlink weftcc ${tree}/bin/weftc++)
+endfunction()
+
+add_variant("" ${PROJECT_BINARY_DIR} weft_flags)
+install(TARGETS weftcc RUNTIME DESTINATION bin)
+install(FILES ${PROJECT_BINARY_DIR}/bin/weftc++ DESTINATION bin)
+install(TARGETS passes_plugin LIBRARY DESTINATION lib/weft)
+
+# The variant that the tests also run: under ASan and UBSan, and with internal checks made fatal.
+option(WEFT_CHECKED "Also build the checked variant, in checked/" OFF)
+if(WEFT_CHECKED)
+  execute_process(COMMAND ${CMAKE_C_COMPILER}
+                          -print-file-name=libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so
+                  OUTPUT_VARIABLE asan_runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+  get_filename_component(asan_folder ${asan_runtime} DIRECTORY)
+  set(sanitize -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_library(checked_flags INTERFACE)
+  target_link_libraries(checked_flags INTERFACE weft_flags)
+  target_compile_options(checked_flags INTERFACE ${sanitize} -O1 -g)
+  target_compile_definitions(checked_flags INTERFACE WEFT_CHECKED
+                             WEFT_ASAN_RUNTIME="${asan_runtime}")
+  target_link_options(checked_flags INTERFACE ${sanitize} -shared-libsan
+                      LINKER:-rpath,${asan_folder})
+  set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)
+  add_variant(_checked ${PROJECT_BINARY_DIR}/checked checked_flags)
+endif()

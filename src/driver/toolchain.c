@@ -1,0 +1,100 @@
+/* Find clang and Weft's own files, and run programs. */
+#include "driver/driver.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define INSTALL_ADVICE "install clang-" WEFT_LLVM_MAJOR ", or name it in WEFT_CLANG"
+
+int run_command(const char *const *command, Text *output) {
+    int ends[2];
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (output) {
+        if (pipe2(ends, O_CLOEXEC) != 0)
+            driver_fail("cannot run '%s': %s", command[0], strerror(errno));
+        posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    }
+    pid_t child;
+    int problem = posix_spawn(&child, command[0], &actions, NULL, (char *const *)command, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (problem)
+        driver_fail("cannot run '%s': %s", command[0], strerror(problem));
+
+    if (output) {
+        close(ends[1]);
+        char buffer[4096];
+        for (ssize_t length; (length = read(ends[0], buffer, sizeof buffer)) > 0;)
+            text_append_bytes(output, buffer, (size_t)length);
+        close(ends[0]);
+    }
+    int status;
+    if (waitpid(child, &status, 0) < 0)
+        return 1;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+static const char *search_path(Arena *arena, const char *program) {
+    if (strchr(program, '/'))
+        return access(program, X_OK) == 0 ? program : NULL;
+    for (const char *folder = getenv("PATH"); folder && *folder;) {
+        int length = (int)strcspn(folder, ":");
+        const char *path = arena_format(arena, "%.*s/%s", length, folder, program);
+        if (length > 0 && access(path, X_OK) == 0)
+            return path;
+        folder += length + (folder[length] == ':');
+    }
+    return NULL;
+}
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static void check_version(Arena *arena, const char *clang) {
+    Text output = text_new(arena);
+    run_command((const char *[]){clang, "-dumpversion", NULL}, &output);
+    const char *version = text_string(&output);
+    if (!string_after(version, WEFT_LLVM_MAJOR "."))
+        driver_fail("'%s' is version '%.*s', not clang " WEFT_LLVM_MAJOR ": " INSTALL_ADVICE, clang,
+                    (int)strcspn(version, "\n"), version);
+}
+
+const char *find_clang(Arena *arena) {
+    const char *built_against = WEFT_LLVM_BIN "/clang";
+    const char *chosen = getenv("WEFT_CLANG");
+    bool is_chosen = chosen && *chosen;
+    const char *wanted = is_chosen ? chosen : "clang-" WEFT_LLVM_MAJOR;
+
+    const char *clang = search_path(arena, wanted);
+    if (!clang && !is_chosen)
+        clang = search_path(arena, built_against);
+    if (!clang)
+        driver_fail("cannot find '%s': " INSTALL_ADVICE, wanted);
+    /* Asking costs as much as compiling a small file, so the usual case skips it. */
+    if (!is_same_file(clang, built_against))
+        check_version(arena, clang);
+    return clang;
+}
+
+const char *find_weft_library(Arena *arena, const char *file) {
+    char prefix[PATH_MAX];
+    if (!realpath("/proc/self/exe", prefix))
+        driver_fail("cannot tell where this program is: %s", strerror(errno));
+    for (int level = 0; level < 2 && strrchr(prefix, '/'); level++)
+        *strrchr(prefix, '/') = '\0';
+
+    const char *path = arena_format(arena, "%s/lib/weft/%s", prefix, file);
+    if (access(path, R_OK) != 0)
+        driver_fail("cannot read '%s': %s; reinstall Weft", path, strerror(errno));
+    return path;
+}

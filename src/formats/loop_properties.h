@@ -1,0 +1,48 @@
+/* The properties in a loop's llvm.loop node through which directives reach the vectorizer. They are
+ * stored in bitcode, so a name never changes its meaning: a new meaning gets a new name. */
+#pragma once
+
+#include <stdint.h>
+
+/* i32 n. Any n consecutive iterations may run as the lanes of one vector. Lexically forward
+ * dependences are allowed, and must still hold. */
+#define LOOP_SAFELEN "llvm.loop.vectorize.safelen"
+#define SAFELEN_UNBOUNDED INT32_MAX
+
+/* !"omp simd", !"file", i32 line, i32 column: the directive's name and place, for messages. Its
+ * presence also says that a front end has spoken, so parallel_accesses alone vouches for nothing.
+ */
+#define LOOP_DIRECTIVE "weft.loop.directive"
+
+/* No operand. Dependences that are only assumed may be dropped; proven ones hold. */
+#define LOOP_IVDEP "weft.loop.ivdep"
+
+/* No operand. Vectorize if that is legal, whatever it costs. */
+#define LOOP_ALWAYS "weft.loop.always"
+
+/* No operand. A reduction clause allows floating-point sums and products to be reordered. */
+#define LOOP_REORDER "weft.loop.reorder"
+
+/* i32 n. A hint of the usual trip count. */
+#define LOOP_TYPICAL_TRIPS "weft.loop.typical_trips"
+
+/* Access groups, one for each access or call in the body, in source order. Inlining hands a call's
+ * groups to the callee's accesses, and an access merged from two is left with neither group. */
+#define LOOP_SOURCE_ORDER "weft.loop.source_order"
+
+/* One access group. The directive does not vouch for these accesses among themselves: they run
+ * iteration by iteration, as in an `ordered simd` region or on the array of an array reduction. */
+#define LOOP_SERIAL_ACCESSES "weft.loop.serial_accesses"
+
+/* One access group. Its stores bypass the cache. */
+#define LOOP_NONTEMPORAL "weft.loop.nontemporal"
+
+/* LLVM's own. */
+#define LOOP_VECTORIZE_ENABLE "llvm.loop.vectorize.enable"
+#define LOOP_VECTORIZE_WIDTH "llvm.loop.vectorize.width"
+#define LOOP_INTERLEAVE_COUNT "llvm.loop.interleave.count"
+#define LOOP_IS_VECTORIZED "llvm.loop.isvectorized"
+#define LOOP_PARALLEL_ACCESSES "llvm.loop.parallel_accesses"
+
+/* Storage needs no property. An alloca belongs to one iteration when its llvm.lifetime.start is
+ * inside the loop, and is shared by all iterations otherwise. */

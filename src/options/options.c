@@ -1,0 +1,96 @@
+#include "options/options.h"
+
+#include "options/warnings.h"
+#include "support/vec.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+const OptionInfo option_table[] = {
+#define OPTION(KIND, field, ...)                                                                   \
+    {.kind = OPTION_##KIND, .offset = offsetof(Options, field), __VA_ARGS__},
+#include "options/options.def"
+#undef OPTION
+};
+const unsigned option_count = COUNT_OF(option_table);
+
+static Options current;
+
+__attribute__((constructor(101))) static void set_defaults(void) {
+    for (unsigned i = 0; i < option_count; i++)
+        if (option_table[i].initial)
+            option_set(NULL, &option_table[i], option_table[i].initial);
+}
+
+const Options *options(void) {
+    return &current;
+}
+
+static const char *set_switch(bool *field, const char *value) {
+    *field = !*value || string_equals(value, "true") || string_equals(value, "1");
+    if (*field || string_equals(value, "false") || string_equals(value, "0"))
+        return NULL;
+    return "expected true or false";
+}
+
+static const char *set_number(Arena *arena, unsigned *field, const char *value, unsigned maximum) {
+    char *end;
+    unsigned long number = strtoul(value, &end, 10);
+    if (!isdigit((unsigned char)*value) || *end || number > maximum)
+        return arena_format(arena, "expected a number from 0 to %u", maximum);
+    *field = (unsigned)number;
+    return NULL;
+}
+
+const char *option_set(Arena *arena, const OptionInfo *option, const char *value) {
+    void *field = (char *)&current + option->offset;
+    switch (option->kind) {
+    case OPTION_SWITCH:
+        return set_switch(field, value);
+    case OPTION_NUMBER:
+        return set_number(arena, field, value, option->maximum);
+    case OPTION_TEXT:
+        *(const char **)field = value;
+        break;
+    }
+    return NULL;
+}
+
+static const char *value_in(const OptionInfo *option, const char *argument) {
+    if (option->negation && string_equals(argument, option->negation))
+        return "false";
+    if (!option->flag)
+        return NULL;
+    if (option->kind == OPTION_SWITCH)
+        return string_equals(argument, option->flag) ? "true" : NULL;
+    return string_after(argument, option->flag);
+}
+
+const OptionInfo *option_for_flag(const char *argument, const char **value) {
+    for (unsigned i = 0; i < option_count; i++)
+        if ((*value = value_in(&option_table[i], argument)))
+            return &option_table[i];
+    return NULL;
+}
+
+static void append_help_entry(Text *help, const char *spelling, const char *meaning) {
+    text_printf(help, "  %s\n%26s%s\n", spelling, "", meaning);
+}
+
+void options_append_help(Text *help) {
+    text_append(help, "WEFT OPTIONS:\n");
+    for (unsigned i = 0; i < option_count; i++) {
+        const OptionInfo *option = &option_table[i];
+        if (!option->flag || !option->help)
+            continue;
+        Text spelling = text_new(help->arena);
+        text_printf(&spelling, "%s%s", option->flag, option->placeholder ?: "");
+        if (option->negation)
+            text_printf(&spelling, ", %s", option->negation);
+        append_help_entry(help, text_string(&spelling), option->help);
+    }
+    text_append(help, "\nWEFT WARNINGS (-Wno-NAME, -Werror=NAME; `weft` names them all):\n");
+    for (unsigned i = 0; i < WARNING_COUNT; i++)
+        append_help_entry(help, arena_format(help->arena, "-W%s", warning_table[i].name),
+                          warning_table[i].help);
+}

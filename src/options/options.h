@@ -1,0 +1,42 @@
+/* Weft's options, as listed in options.def. */
+#pragma once
+
+#include "support/text.h"
+
+typedef enum { OPTION_SWITCH, OPTION_NUMBER, OPTION_TEXT } OptionKind;
+typedef bool OptionValueSWITCH;
+typedef unsigned OptionValueNUMBER;
+typedef const char *OptionValueTEXT;
+
+typedef struct {
+#define OPTION(kind, field, ...) OptionValue##kind field;
+#include "options/options.def"
+#undef OPTION
+} Options;
+
+typedef struct {
+    OptionKind kind;
+    size_t offset;           /* of its field in Options */
+    const char *name;        /* after -mllvm, without the dash */
+    const char *flag;        /* the driver's spelling, ending in = if it takes a value; or null */
+    const char *negation;    /* the flag that turns a switch off */
+    const char *placeholder; /* stands for the value in --help */
+    const char *initial;     /* the default, as text; null for false, 0 or no text */
+    unsigned maximum;        /* of a number */
+    const char *help;        /* null hides the option */
+} OptionInfo;
+
+extern const OptionInfo option_table[];
+extern const unsigned option_count;
+
+/* The options of this process. They are set while the command line is read, before any pass runs
+ * or any thread starts, and never change afterwards. */
+const Options *options(void);
+
+/* Returns null, or what is wrong with the value. `value` must outlive the process's passes. */
+const char *option_set(Arena *arena, const OptionInfo *option, const char *value);
+
+/* The option that a driver argument spells, with its value as text; or null. */
+const OptionInfo *option_for_flag(const char *argument, const char **value);
+
+void options_append_help(Text *help);

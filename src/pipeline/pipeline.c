@@ -1,0 +1,35 @@
+#include "pipeline/pipeline.h"
+
+#include "support/text.h"
+
+static const IrPass *const all_passes[] = {
+    NULL,
+};
+
+void pipeline_fill(const PipelineSlot *slot) {
+    switch (slot->point) {
+    case AT_PIPELINE_START:
+        break;
+    case AT_EARLY_SIMPLIFICATION:
+        break;
+    case AT_OPTIMIZER_EARLY:
+        break;
+    case AT_VECTORIZER_START:
+        break;
+    case AT_VECTORIZER_END:
+        break;
+    case AT_OPTIMIZER_LAST:
+        break;
+    case AT_FULL_LTO_EARLY:
+        break;
+    case AT_FULL_LTO_LAST:
+        break;
+    }
+}
+
+const IrPass *pipeline_find_pass(const char *name) {
+    for (const IrPass *const *pass = all_passes; *pass; pass++)
+        if (string_equals((*pass)->name, name))
+            return *pass;
+    return NULL;
+}

@@ -1,0 +1,14 @@
+/* What runs when. */
+#pragma once
+
+#include "bridge/passes.h"
+
+LLVM_C_EXTERN_C_BEGIN
+
+/* Adds Weft's passes for one place in LLVM's pipeline. */
+void pipeline_fill(const PipelineSlot *slot);
+
+/* The pass that `opt -passes=NAME` means, or null. */
+const IrPass *pipeline_find_pass(const char *name);
+
+LLVM_C_EXTERN_C_END

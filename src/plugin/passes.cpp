@@ -1,0 +1,117 @@
+// The entry point that clang, flang, opt and lld load. It registers, then calls down into C.
+#include "pipeline/pipeline.h"
+extern "C" {
+#include "options/options.h"
+}
+
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Support/CommandLine.h"
+
+#include <deque>
+
+using namespace llvm;
+
+namespace {
+
+// One row of Weft's option table, as an -mllvm option.
+class TableOption final : public cl::opt<std::string> {
+public:
+    explicit TableOption(const OptionInfo &info)
+        : opt(StringRef(info.name), cl::desc(info.help ? info.help : ""),
+              info.kind == OPTION_SWITCH ? cl::ValueOptional : cl::ValueRequired),
+          info(info) {}
+
+private:
+    const OptionInfo &info;
+    std::string text;
+
+    bool handleOccurrence(unsigned, StringRef, StringRef value) override {
+        text = value.str();
+        Arena *arena = arena_new();
+        const char *problem = option_set(arena, &info, text.c_str());
+        bool failed = problem && error("invalid value '" + value + "': " + problem);
+        arena_free(arena);
+        return failed;
+    }
+};
+
+struct TableOptions : std::deque<TableOption> {
+    TableOptions() noexcept {
+        for (const OptionInfo &info : ArrayRef(option_table, option_count))
+            emplace_back(info);
+    }
+} const tableOptions;
+
+LtoPhase ltoPhase(ThinOrFullLTOPhase phase) {
+    switch (phase) {
+    case ThinOrFullLTOPhase::ThinLTOPreLink:
+        return LTO_THIN_COMPILE;
+    case ThinOrFullLTOPhase::ThinLTOPostLink:
+        return LTO_THIN_LINK;
+    case ThinOrFullLTOPhase::FullLTOPreLink:
+        return LTO_FULL_COMPILE;
+    case ThinOrFullLTOPhase::FullLTOPostLink:
+        return LTO_FULL_LINK;
+    case ThinOrFullLTOPhase::None:
+        break;
+    }
+    return LTO_NONE;
+}
+
+template <typename Manager> PipelineSlot slotOf(Manager &passes) {
+    PipelineSlot slot = {};
+    (std::is_same_v<Manager, ModulePassManager> ? slot.module_passes : slot.function_passes) =
+        &passes;
+    return slot;
+}
+
+// The callback for one extension point, whichever of LLVM's three signatures it has.
+struct Fill {
+    PipelinePoint point;
+    ThinOrFullLTOPhase impliedPhase = ThinOrFullLTOPhase::None;
+
+    template <typename Manager>
+    void operator()(Manager &passes, OptimizationLevel level, ThinOrFullLTOPhase phase) const {
+        PipelineSlot slot = slotOf(passes);
+        slot.point = point;
+        slot.speed_level = level.getSpeedupLevel();
+        slot.size_level = level.getSizeLevel();
+        slot.lto_phase = ltoPhase(phase);
+        pipeline_fill(&slot);
+    }
+
+    template <typename Manager> void operator()(Manager &passes, OptimizationLevel level) const {
+        (*this)(passes, level, impliedPhase);
+    }
+};
+
+template <typename Manager>
+bool parsePass(StringRef name, Manager &passes, ArrayRef<PassBuilder::PipelineElement>) {
+    const IrPass *pass = pipeline_find_pass(name.str().c_str());
+    PipelineSlot slot = slotOf(passes);
+    if (!pass || (pass->run_on_module && !slot.module_passes))
+        return false;
+    slot_add_pass(&slot, pass);
+    return true;
+}
+
+void registerCallbacks(PassBuilder &builder) {
+    constexpr auto fullLink = ThinOrFullLTOPhase::FullLTOPostLink;
+    builder.registerPipelineStartEPCallback(Fill{AT_PIPELINE_START});
+    builder.registerPipelineEarlySimplificationEPCallback(Fill{AT_EARLY_SIMPLIFICATION});
+    builder.registerOptimizerEarlyEPCallback(Fill{AT_OPTIMIZER_EARLY});
+    builder.registerVectorizerStartEPCallback(Fill{AT_VECTORIZER_START});
+    builder.registerVectorizerEndEPCallback(Fill{AT_VECTORIZER_END});
+    builder.registerOptimizerLastEPCallback(Fill{AT_OPTIMIZER_LAST});
+    builder.registerFullLinkTimeOptimizationEarlyEPCallback(Fill{AT_FULL_LTO_EARLY, fullLink});
+    builder.registerFullLinkTimeOptimizationLastEPCallback(Fill{AT_FULL_LTO_LAST, fullLink});
+    builder.registerPipelineParsingCallback(parsePass<ModulePassManager>);
+    builder.registerPipelineParsingCallback(parsePass<FunctionPassManager>);
+}
+
+} // namespace
+
+extern "C" __attribute__((visibility("default"))) PassPluginLibraryInfo llvmGetPassPluginInfo() {
+    return {LLVM_PLUGIN_API_VERSION, "Weft", WEFT_VERSION, registerCallbacks};
+}

@@ -1,0 +1,60 @@
+#include "support/file.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool file_read(const char *path, Text *contents) {
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return false;
+    char buffer[1 << 14];
+    size_t length;
+    do {
+        length = fread(buffer, 1, sizeof buffer, file);
+        text_append_bytes(contents, buffer, length);
+    } while (length == sizeof buffer);
+    int cause = errno;
+    bool whole = !ferror(file);
+    fclose(file);
+    errno = cause;
+    return whole;
+}
+
+static bool write_whole(const char *path, const void *bytes, size_t length) {
+    FILE *file = fopen(path, "wbe");
+    if (!file)
+        return false;
+    bool whole = length == 0 || fwrite(bytes, 1, length, file) == length;
+    return fclose(file) == 0 && whole;
+}
+
+bool file_replace(const char *path, const void *bytes, size_t length) {
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return write_whole(path, bytes, length);
+
+    char draft[PATH_MAX];
+    if (snprintf(draft, sizeof draft, "%s.%d.tmp", path, (int)gettid()) >= (int)sizeof draft) {
+        errno = ENAMETOOLONG;
+        return false;
+    }
+    if (write_whole(draft, bytes, length) && rename(draft, path) == 0)
+        return true;
+    int cause = errno;
+    unlink(draft);
+    errno = cause;
+    return false;
+}
+
+const char *skip_byte_order_mark(const char *text) {
+    const char *rest = string_after(text, "\xEF\xBB\xBF");
+    return rest ? rest : text;
+}
+
+bool is_regular_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}

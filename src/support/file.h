@@ -1,0 +1,17 @@
+/* Whole files. On failure, errno says why. */
+#pragma once
+
+#include "support/text.h"
+
+/* Appends the file's bytes to `contents`. */
+bool file_read(const char *path, Text *contents);
+
+/* Readers see the old file or the whole new one, never a part. Devices and pipes are written in
+ * place. */
+bool file_replace(const char *path, const void *bytes, size_t length);
+
+/* `text` past its UTF-8 byte order mark, if it has one. */
+const char *skip_byte_order_mark(const char *text);
+
+/* False for pipes and devices, which can be read only once. */
+bool is_regular_file(const char *path);

@@ -1,0 +1,29 @@
+/* A growing string in an arena, and small questions about strings. */
+#pragma once
+
+#include "support/arena.h"
+
+#include <stdbool.h>
+
+typedef struct {
+    Arena *arena;
+    char *bytes;
+    size_t length, capacity;
+} Text;
+
+static inline Text text_new(Arena *arena) {
+    Text text = {arena, NULL, 0, 0};
+    return text;
+}
+
+void text_append_bytes(Text *text, const char *bytes, size_t length);
+void text_append(Text *text, const char *string);
+__attribute__((format(printf, 2, 3))) void text_printf(Text *text, const char *format, ...);
+
+/* Null-terminated, and valid until the next append. */
+const char *text_string(const Text *text);
+
+bool string_equals(const char *a, const char *b);
+
+/* What follows `prefix` in `string`, or null if it does not start so. */
+const char *string_after(const char *string, const char *prefix);

@@ -1,0 +1,17 @@
+# Each NAME_test.c is a cmocka program, which its own RUN line hands to lit.
+find_library(CMOCKA cmocka)
+if(CMOCKA)
+  if(WEFT_CHECKED)
+    set(variant _checked)
+  endif()
+  file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS *_test.c)
+  foreach(source ${unit_tests})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE weft_passes${variant} ${CMOCKA})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/unit)
+  endforeach()
+endif()
+
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+add_test(NAME lit COMMAND ${LLVM_BIN}/lit -sv ${CMAKE_CURRENT_BINARY_DIR})

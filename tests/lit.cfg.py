@@ -1,0 +1,49 @@
+"""lit's configuration. Folders named Inputs hold what tests use, and no tests."""
+
+import os
+import platform
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import lit.formats
+
+config = globals()["config"]
+tests = Path(__file__).parent
+build = Path(config.weft_build)
+checked = build / "checked" if config.has_checked_variant else build
+
+config.name = "Weft"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".ll", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(build / "tests")
+config.environment["PATH"] = os.pathsep.join([config.llvm_bin, os.environ["PATH"]])
+config.environment["HOME"] = os.environ.get("HOME", "/")
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+if platform.machine() == "x86_64" and " avx2 " in Path("/proc/cpuinfo").read_text():
+    config.available_features.add("avx2")
+if shutil.which("qemu-aarch64") and Path("/usr/aarch64-linux-gnu").is_dir():
+    config.available_features.add("aarch64")
+
+
+def quoted(path):
+    return shlex.quote(str(path))
+
+
+# Longer names come first, since each is replaced as plain text.
+plugin = quoted(build / "lib/weft/weft-passes.so")
+config.substitutions += [
+    ("%release_bin", quoted(build / "bin")),
+    ("%checked_bin", quoted(checked / "bin")),
+    ("%weftcc", quoted(checked / "bin/weftcc")),
+    ("%weftcxx", quoted(checked / "bin/weftc++")),
+    ("%weft", quoted(checked / "bin/weft")),
+    ("%opt", f"opt -load-pass-plugin={plugin}"),
+    ("%unit", quoted(build / "unit")),
+    ("%python", quoted(sys.executable)),
+    ("%root", quoted(tests.parent)),
+]
