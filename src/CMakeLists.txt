@@ -15,6 +15,7 @@ endfunction()
 c_files_of(base_sources support options formats)
 c_files_of(pass_sources pipeline directive vectorize predict precision plan report)
 c_files_of(driver_sources driver)
+c_files_of(cli_sources cli viewer train)
 
 # The C++ is slow to compile, so both variants below share one copy of it.
 file(GLOB bridge_sources CONFIGURE_DEPENDS bridge/*.cpp)
@@ -26,7 +27,7 @@ target_link_libraries(passes_entry PUBLIC weft_flags llvm_library)
 # Builds the whole product into `tree`/bin and `tree`/lib/weft, with `suffix` on each target's name.
 function(add_variant suffix tree flags)
   add_library(weft_base${suffix} STATIC ${base_sources})
-  target_link_libraries(weft_base${suffix} PUBLIC ${flags} m)
+  target_link_libraries(weft_base${suffix} PUBLIC ${flags} jansson m)
 
   add_library(weft_passes${suffix} STATIC ${pass_sources})
   target_link_libraries(weft_passes${suffix} PUBLIC weft_base${suffix} weft_bridge)
@@ -42,10 +43,15 @@ function(add_variant suffix tree flags)
                         RUNTIME_OUTPUT_DIRECTORY ${tree}/bin)
   add_custom_command(TARGET weftcc${suffix} POST_BUILD VERBATIM
                      COMMAND ${CMAKE_COMMAND} -E create_symlink weftcc ${tree}/bin/weftc++)
+
+  add_executable(weft${suffix} ${cli_sources})
+  target_link_libraries(weft${suffix} PRIVATE weft_base${suffix})
+  set_target_properties(weft${suffix} PROPERTIES OUTPUT_NAME weft
+                        RUNTIME_OUTPUT_DIRECTORY ${tree}/bin)
 endfunction()
 
 add_variant("" ${PROJECT_BINARY_DIR} weft_flags)
-install(TARGETS weftcc RUNTIME DESTINATION bin)
+install(TARGETS weftcc weft RUNTIME DESTINATION bin)
 install(FILES ${PROJECT_BINARY_DIR}/bin/weftc++ DESTINATION bin)
 install(TARGETS passes_plugin LIBRARY DESTINATION lib/weft)
 

@@ -42,6 +42,21 @@ static const char *set_number(Arena *arena, unsigned *field, const char *value, 
     return NULL;
 }
 
+static const char *set_choice(Arena *arena, unsigned *field, const char *value,
+                              const char *choices) {
+    StringVec words = string_split(arena, choices, ',');
+    Text problem = text_new(arena);
+    vec_each (word, words) {
+        if (string_equals(word, value)) {
+            *field = word_index;
+            return NULL;
+        }
+        const char *before = word_index + 1 < words.count ? ", " : " or ";
+        text_printf(&problem, "%s%s", word_index == 0 ? "expected " : before, word);
+    }
+    return text_string(&problem);
+}
+
 const char *option_set(Arena *arena, const OptionInfo *option, const char *value) {
     void *field = (char *)&current + option->offset;
     switch (option->kind) {
@@ -49,6 +64,8 @@ const char *option_set(Arena *arena, const OptionInfo *option, const char *value
         return set_switch(field, value);
     case OPTION_NUMBER:
         return set_number(arena, field, value, option->maximum);
+    case OPTION_CHOICE:
+        return set_choice(arena, field, value, option->choices);
     case OPTION_TEXT:
         *(const char **)field = value;
         break;

@@ -3,9 +3,10 @@
 
 #include "support/text.h"
 
-typedef enum { OPTION_SWITCH, OPTION_NUMBER, OPTION_TEXT } OptionKind;
+typedef enum { OPTION_SWITCH, OPTION_NUMBER, OPTION_CHOICE, OPTION_TEXT } OptionKind;
 typedef bool OptionValueSWITCH;
 typedef unsigned OptionValueNUMBER;
+typedef unsigned OptionValueCHOICE; /* counts from 0 in `choices` */
 typedef const char *OptionValueTEXT;
 
 typedef struct {
@@ -21,8 +22,9 @@ typedef struct {
     const char *flag;        /* the driver's spelling, ending in = if it takes a value; or null */
     const char *negation;    /* the flag that turns a switch off */
     const char *placeholder; /* stands for the value in --help */
-    const char *initial;     /* the default, as text; null for false, 0 or no text */
+    const char *initial;     /* the default, as text; null for false, 0, the first choice or none */
     unsigned maximum;        /* of a number */
+    const char *choices;     /* the words that a choice takes, with commas between */
     const char *help;        /* null hides the option */
 } OptionInfo;
 

@@ -48,3 +48,13 @@ const char *string_after(const char *string, const char *prefix) {
     size_t length = strlen(prefix);
     return strncmp(string, prefix, length) == 0 ? string + length : NULL;
 }
+
+StringVec string_split(Arena *arena, const char *string, char separator) {
+    StringVec pieces = {0};
+    for (const char *at = string && *string ? string : NULL; at;) {
+        const char *end = strchrnul(at, separator);
+        vec_push(arena, &pieces, arena_strndup(arena, at, (size_t)(end - at)));
+        at = *end ? end + 1 : NULL;
+    }
+    return pieces;
+}

@@ -1,7 +1,7 @@
 /* A growing string in an arena, and small questions about strings. */
 #pragma once
 
-#include "support/arena.h"
+#include "support/vec.h"
 
 #include <stdbool.h>
 
@@ -27,3 +27,6 @@ bool string_equals(const char *a, const char *b);
 
 /* What follows `prefix` in `string`, or null if it does not start so. */
 const char *string_after(const char *string, const char *prefix);
+
+/* The pieces between separators, empty ones too. A null or empty string has none. */
+StringVec string_split(Arena *arena, const char *string, char separator);

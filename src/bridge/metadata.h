@@ -1,0 +1,31 @@
+/* Metadata nodes that can be read and changed in place, which LLVM-C does not offer. */
+#pragma once
+
+#include <llvm-c/ExternC.h>
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+LLVM_C_EXTERN_C_BEGIN
+
+LLVMMetadataRef md_distinct(LLVMContextRef context, const LLVMMetadataRef *operands,
+                            unsigned count);
+LLVMContextRef md_context(LLVMMetadataRef node);
+
+/* Reading is safe on anything: what is null, or no tuple, has no operands. */
+unsigned md_count(LLVMMetadataRef tuple);
+LLVMMetadataRef md_operand(LLVMMetadataRef tuple, unsigned index); /* null past the end */
+bool md_is_distinct(LLVMMetadataRef tuple);
+bool md_is_location(LLVMMetadataRef node);
+const char *md_text(LLVMMetadataRef string); /* null if it is no string */
+int64_t md_integer(LLVMMetadataRef constant, int64_t otherwise);
+
+/* Only a distinct tuple can change. Removing an operand moves the last one into its place. */
+void md_append(LLVMMetadataRef tuple, LLVMMetadataRef operand);
+void md_remove(LLVMMetadataRef tuple, unsigned index);
+
+/* The attachments of an instruction or a function. A null node removes one. */
+LLVMMetadataRef md_attached(LLVMValueRef value, unsigned kind);
+void md_attach(LLVMValueRef value, unsigned kind, LLVMMetadataRef node);
+
+LLVM_C_EXTERN_C_END

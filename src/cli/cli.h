@@ -1,0 +1,20 @@
+/* The `weft` program: everything that is not compiling. */
+#pragma once
+
+#include "support/vec.h"
+
+/* As with diff and grep, 1 is left for a command's own verdict. */
+enum { EXIT_TROUBLE = 2 };
+
+typedef struct {
+    const char *name;
+    const char *summary; /* one line, for `weft --help` */
+    const char *usage;   /* for `weft NAME --help` */
+    /* Takes the words after the command's name, and returns the exit status. */
+    int (*run)(Arena *arena, StringVec arguments);
+} Command;
+
+extern const Command explain_command;
+
+/* Prints one line and exits with EXIT_TROUBLE. */
+__attribute__((format(printf, 1, 2))) _Noreturn void cli_fail(const char *format, ...);
