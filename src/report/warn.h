@@ -1,14 +1,10 @@
 /* Warnings and errors from the passes, in clang's layout. */
 #pragma once
 
+#include "formats/report.h"
 #include "options/warnings.h"
 
 #include <llvm-c/Types.h>
-
-typedef struct {
-    const char *file; /* null when unknown */
-    unsigned line, column;
-} SourcePlace;
 
 /* The place that a DILocation names. Without one, only the module's source file is known. */
 SourcePlace source_place(LLVMModuleRef module, LLVMMetadataRef location);

@@ -1,8 +1,8 @@
 #include "support/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -47,6 +47,20 @@ bool file_replace(const char *path, const void *bytes, size_t length) {
     unlink(draft);
     errno = cause;
     return false;
+}
+
+bool stream_write_whole(FILE *stream, const Text *text) {
+    /* A record lock belongs to the process, so it also parts those that inherited one descriptor.
+     */
+    struct flock lock = {.l_type = F_WRLCK};
+    flockfile(stream);
+    fcntl(fileno(stream), F_SETLKW, &lock);
+    bool whole = fwrite(text_string(text), 1, text->length, stream) == text->length;
+    whole &= fflush(stream) == 0;
+    lock.l_type = F_UNLCK;
+    fcntl(fileno(stream), F_SETLK, &lock);
+    funlockfile(stream);
+    return whole;
 }
 
 const char *skip_byte_order_mark(const char *text) {

@@ -3,12 +3,17 @@
 
 #include "support/text.h"
 
+#include <stdio.h>
+
 /* Appends the file's bytes to `contents`. */
 bool file_read(const char *path, Text *contents);
 
 /* Readers see the old file or the whole new one, never a part. Devices and pipes are written in
  * place. */
 bool file_replace(const char *path, const void *bytes, size_t length);
+
+/* Writes so that other threads and processes that do the same never come between. */
+bool stream_write_whole(FILE *stream, const Text *text);
 
 /* `text` past its UTF-8 byte order mark, if it has one. */
 const char *skip_byte_order_mark(const char *text);

@@ -58,3 +58,51 @@ StringVec string_split(Arena *arena, const char *string, char separator) {
     }
     return pieces;
 }
+
+/* The length of the UTF-8 character that starts here, or 0 if none does. */
+static size_t character_length(const unsigned char *at) {
+    static const unsigned smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (at[0] < 0x80)
+        return 1;
+    size_t length = at[0] >= 0xF8   ? 0
+                    : at[0] >= 0xF0 ? 4
+                    : at[0] >= 0xE0 ? 3
+                    : at[0] >= 0xC0 ? 2
+                                    : 0;
+    unsigned code = at[0] & (0x7F >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((at[i] & 0xC0) != 0x80)
+            return 0;
+        code = code << 6 | (at[i] & 0x3F);
+    }
+    bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return code < smallest[length] || code > 0x10FFFF || is_surrogate ? 0 : length;
+}
+
+const char *string_as_utf8(Arena *arena, const char *string) {
+    Text copy = text_new(arena);
+    const char *copied = string;
+    for (const char *at = string; *at;) {
+        size_t length = character_length((const unsigned char *)at);
+        if (length == 0) {
+            unsigned char byte = (unsigned char)*at;
+            text_append_bytes(&copy, copied, (size_t)(at - copied));
+            text_printf(&copy, "%c%c", 0xC0 | byte >> 6, 0x80 | (byte & 0x3F));
+            copied = at + 1;
+        }
+        at += length ?: 1;
+    }
+    if (copied == string)
+        return string;
+    text_append(&copy, copied);
+    return text_string(&copy);
+}
+
+void text_append_printable(Text *text, const char *string) {
+    for (const char *at = string; *at; at++) {
+        if (((unsigned char)*at < ' ' && *at != '\t') || *at == 0x7F)
+            text_printf(text, "\\x%02x", (unsigned)*at);
+        else
+            text_append_bytes(text, at, 1);
+    }
+}

@@ -30,3 +30,10 @@ const char *string_after(const char *string, const char *prefix);
 
 /* The pieces between separators, empty ones too. A null or empty string has none. */
 StringVec string_split(Arena *arena, const char *string, char separator);
+
+/* The string itself if it is UTF-8. Otherwise a copy, with each stray byte read as Latin-1. */
+const char *string_as_utf8(Arena *arena, const char *string);
+
+/* Appends users' text so that it stays on its line and cannot steer a terminal: control characters
+ * become escapes such as \x1b. */
+void text_append_printable(Text *text, const char *string);

@@ -1,0 +1,30 @@
+#include "formats/report.h"
+
+#include "support/file.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static int compare_numbers(unsigned a, unsigned b) {
+    return (a > b) - (a < b);
+}
+
+int compare_places(SourcePlace a, SourcePlace b) {
+    return strcmp(a.file ?: "", b.file ?: "")
+               ?: compare_numbers(a.line, b.line) ?: compare_numbers(a.column, b.column);
+}
+
+bool remarks_have(RemarkVec remarks, RemarkId id) {
+    vec_each (remark, remarks)
+        if (remark.number == remark_table[id].number)
+            return true;
+    return false;
+}
+
+const char *source_fingerprint(Arena *arena, const char *contents) {
+    uint64_t hash = 0xcbf29ce484222325; /* FNV-1a */
+    for (const char *at = skip_byte_order_mark(contents); *at; at++)
+        if (*at != '\r')
+            hash = (hash ^ (unsigned char)*at) * 0x100000001b3;
+    return arena_format(arena, "%016" PRIx64, hash);
+}

@@ -1,0 +1,242 @@
+/* The report as JSON. docs/report-json.md describes it. */
+#include "formats/json.h"
+#include "formats/report.h"
+#include "support/file.h"
+
+#include <limits.h>
+
+#define FORMAT_NAME "weft-opt-report"
+
+static const char *const stage_names[STAGE_COUNT] = {"compile", "prelink", "link"};
+static const char *const kind_names[] = {"done", "refusal", "note", "origin"};
+
+/* Writing */
+
+static json_t *write_strings(StringVec strings) {
+    json_t *array = json_array();
+    vec_each (string, strings)
+        json_array_append_new(array, json_from_text(string));
+    return array;
+}
+
+static json_t *write_place(SourcePlace place) {
+    return json_pack("{so si si}", "file", json_from_text(place.file), "line", place.line, "column",
+                     place.column);
+}
+
+static json_t *write_remarks(RemarkVec remarks) {
+    json_t *array = json_array();
+    vec_each (remark, remarks)
+        json_array_append_new(array, json_pack("{si ss ss so so}", "number", remark.number, "kind",
+                                               kind_names[remark.kind], "phase", remark.phase,
+                                               "text", json_from_text(remark.text), "arguments",
+                                               write_strings(remark.arguments)));
+    return array;
+}
+
+static json_t *write_blocks(ReportBlockVec blocks) {
+    json_t *array = json_array();
+    vec_each (block, blocks) {
+        json_t *object = write_place(block->place), *calls = json_array();
+        vec_each (call, block->inlined_into)
+            json_array_append_new(calls, write_place(call));
+        json_object_set_new(object, "title", json_from_text(block->title));
+        json_object_set_new(object, "written_in", json_from_text(block->written_in));
+        json_object_set_new(object, "source_line", json_from_text(block->source_line));
+        json_object_set_new(object, "inlined_into", calls);
+        json_object_set_new(object, "gone", json_boolean(block->is_gone));
+        json_object_set_new(object, "copies", json_integer(block->copies));
+        json_object_set_new(object, "origins", write_remarks(block->origins));
+        json_object_set_new(object, "remarks", write_remarks(block->remarks));
+        json_object_set_new(object, "loops", write_blocks(block->children));
+        json_array_append_new(array, object);
+    }
+    return array;
+}
+
+static json_t *write_function(const ReportFunction *function) {
+    json_t *object = json_pack("{so so}", "name", json_from_text(function->name), "symbol",
+                               json_from_text(function->symbol));
+    json_object_update_new(object, write_place(function->place));
+    json_object_set_new(object, "instances", write_strings(function->instances));
+    json_object_set_new(object, "remarks", write_remarks(function->remarks));
+    json_object_set_new(object, "loops", write_blocks(function->blocks));
+    return object;
+}
+
+static json_t *write_unit(const ReportUnit *unit) {
+    json_t *sources = json_array(), *functions = json_array();
+    vec_each (source, unit->sources)
+        json_array_append_new(sources, json_pack("{so so so}", "name", json_from_text(source.name),
+                                                 "path", json_from_text(source.path), "fingerprint",
+                                                 json_from_text(source.fingerprint)));
+    vec_each (function, unit->functions)
+        json_array_append_new(functions, write_function(function));
+    return json_pack("{so so ss si so so}", "source", json_from_text(unit->source), "output",
+                     json_from_text(unit->output), "stage", stage_names[unit->stage], "level",
+                     unit->level, "files", sources, "functions", functions);
+}
+
+void report_append_json(Text *out, ReportUnitVec units) {
+    json_t *array = json_array();
+    vec_each (unit, units)
+        json_array_append_new(array, write_unit(unit));
+    json_t *report =
+        json_pack("{ss si ss so}", "format", FORMAT_NAME, "version", REPORT_JSON_VERSION,
+                  "producer", "Weft " WEFT_VERSION, "units", array);
+    text_append_json(out, report, JSON_COMPACT);
+    text_append(out, "\n");
+}
+
+/* Reading. After a problem it goes on with empty values, and the first problem is the answer.
+ * Jansson's limit on nesting bounds the recursion. */
+
+typedef struct {
+    Arena *arena;
+    const char *problem;
+} Reader;
+
+static void complain(Reader *reader, const char *key, const char *expected) {
+    if (!reader->problem)
+        reader->problem = arena_format(reader->arena, "'%s' should be %s", key, expected);
+}
+
+static const char *string_value(Reader *reader, const json_t *value, const char *key) {
+    if (!json_is_string(value))
+        complain(reader, key, "a string");
+    return arena_strdup(reader->arena, json_string_value(value) ?: "");
+}
+
+static const char *read_string(Reader *reader, const json_t *object, const char *key) {
+    return string_value(reader, json_object_get(object, key), key);
+}
+
+static const char *read_optional_string(Reader *reader, const json_t *object, const char *key) {
+    const json_t *value = json_object_get(object, key);
+    return !value || json_is_null(value) ? NULL : string_value(reader, value, key);
+}
+
+static unsigned read_number(Reader *reader, const json_t *object, const char *key) {
+    const json_t *value = json_object_get(object, key);
+    json_int_t number = json_integer_value(value);
+    if (json_is_integer(value) && number >= 0 && number <= INT_MAX)
+        return (unsigned)number;
+    complain(reader, key, "a whole number");
+    return 0;
+}
+
+static unsigned read_choice(Reader *reader, const json_t *object, const char *key,
+                            const char *const *names, unsigned count) {
+    const char *name = read_string(reader, object, key);
+    for (unsigned i = 0; i < count; i++)
+        if (string_equals(name, names[i]))
+            return i;
+    complain(reader, key, arena_format(reader->arena, "a word such as \"%s\"", names[0]));
+    return 0;
+}
+
+static const json_t *read_array(Reader *reader, const json_t *object, const char *key) {
+    const json_t *array = json_object_get(object, key);
+    if (!json_is_array(array))
+        complain(reader, key, "an array");
+    return array;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define read_each(reader, vec, object, key, read_item)                                             \
+    do {                                                                                           \
+        const json_t *array = read_array(reader, object, key);                                     \
+        for (size_t i = 0; i < json_array_size(array); i++)                                        \
+            vec_push((reader)->arena, vec, read_item(reader, json_array_get(array, i)));           \
+    } while (0)
+// NOLINTEND(bugprone-macro-parentheses)
+
+static const char *read_word(Reader *reader, const json_t *value) {
+    return string_value(reader, value, "each argument and instance");
+}
+
+static SourcePlace read_place(Reader *reader, const json_t *object) {
+    return (SourcePlace){read_optional_string(reader, object, "file"),
+                         read_number(reader, object, "line"),
+                         read_number(reader, object, "column")};
+}
+
+static Remark read_remark(Reader *reader, const json_t *object) {
+    Remark remark = {.number = read_number(reader, object, "number"),
+                     .text = read_string(reader, object, "text"),
+                     .kind = read_choice(reader, object, "kind", kind_names, COUNT_OF(kind_names)),
+                     .phase = read_string(reader, object, "phase")};
+    read_each(reader, &remark.arguments, object, "arguments", read_word);
+    return remark;
+}
+
+static ReportBlock *read_block(Reader *reader, const json_t *object) {
+    ReportBlock *block = NEW(reader->arena, ReportBlock);
+    block->place = read_place(reader, object);
+    block->title = read_optional_string(reader, object, "title");
+    block->written_in = read_optional_string(reader, object, "written_in");
+    block->source_line = read_optional_string(reader, object, "source_line");
+    block->is_gone = json_is_true(json_object_get(object, "gone"));
+    block->copies = read_number(reader, object, "copies");
+    read_each(reader, &block->inlined_into, object, "inlined_into", read_place);
+    read_each(reader, &block->origins, object, "origins", read_remark);
+    read_each(reader, &block->remarks, object, "remarks", read_remark);
+    read_each(reader, &block->children, object, "loops", read_block);
+    return block;
+}
+
+static ReportFunction *read_function(Reader *reader, const json_t *object) {
+    ReportFunction *function = NEW(reader->arena, ReportFunction);
+    function->name = read_string(reader, object, "name");
+    function->symbol = read_string(reader, object, "symbol");
+    function->place = read_place(reader, object);
+    read_each(reader, &function->instances, object, "instances", read_word);
+    read_each(reader, &function->remarks, object, "remarks", read_remark);
+    read_each(reader, &function->blocks, object, "loops", read_block);
+    return function;
+}
+
+static ReportSource read_source(Reader *reader, const json_t *object) {
+    return (ReportSource){read_string(reader, object, "name"), read_string(reader, object, "path"),
+                          read_optional_string(reader, object, "fingerprint")};
+}
+
+static ReportUnit *read_unit(Reader *reader, const json_t *object) {
+    ReportUnit *unit = NEW(reader->arena, ReportUnit);
+    unit->source = read_string(reader, object, "source");
+    unit->output = read_string(reader, object, "output");
+    unit->stage = read_choice(reader, object, "stage", stage_names, STAGE_COUNT);
+    unit->level = read_number(reader, object, "level");
+    read_each(reader, &unit->sources, object, "files", read_source);
+    read_each(reader, &unit->functions, object, "functions", read_function);
+    return unit;
+}
+
+static const char *read_report(Reader *reader, const json_t *report, ReportUnitVec *units) {
+    if (!string_equals(json_string_value(json_object_get(report, "format")) ?: "", FORMAT_NAME))
+        return "it is JSON, but no optimization report of Weft's";
+    unsigned version = read_number(reader, report, "version");
+    if (version > REPORT_JSON_VERSION)
+        return arena_format(reader->arena,
+                            "it has version %u, newer than the version %d that this Weft reads; "
+                            "upgrade Weft",
+                            version, REPORT_JSON_VERSION);
+    read_each(reader, units, report, "units", read_unit);
+    return reader->problem;
+}
+
+const char *report_parse_json(Arena *arena, const Text *json, ReportUnitVec *units) {
+    const char *start = skip_byte_order_mark(text_string(json));
+    json_error_t error;
+    json_t *report =
+        json_loadb(start, json->length - (size_t)(start - text_string(json)), 0, &error);
+    if (!report && json_error_code(&error) == json_error_premature_end_of_input)
+        return "it is truncated: the JSON ends too early";
+    if (!report)
+        return arena_format(arena, "it is not JSON (line %d, column %d: %s)", error.line,
+                            error.column, error.text);
+    Reader reader = {arena, NULL};
+    const char *problem = read_report(&reader, report, units);
+    json_decref(report);
+    return problem;
+}
