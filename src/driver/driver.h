@@ -4,18 +4,48 @@
 #include "support/text.h"
 #include "support/vec.h"
 
+/* What clang is going to do. */
+typedef struct {
+    const char *output, *linker, *language; /* null unless a flag names them */
+    StringVec system_folders;
+    bool has_code; /* an input that is no header */
+    bool skips_link, writes_ir, uses_lto;
+} Job;
+
+bool flag_takes_next_word(const char *flag);
+void job_note_flag(Arena *arena, Job *job, const char *flag);
+void job_note_value(Arena *arena, Job *job, const char *flag, const char *value);
+void job_note_input(Job *job, const char *input);
+bool job_links(const Job *job);
+
 /* The command line, split into what is clang's and what is Weft's. */
 typedef struct {
     Arena *arena;
     StringVec arguments;      /* for clang, in the user's order */
     StringVec plugin_options; /* each as -NAME=VALUE, to follow -mllvm */
+    Job job;
+    const char *report_level; /* null unless a flag of the report was given */
     bool wants_help, wants_version;
 } Invocation;
 
 /* Prints one line and exits with status 1. */
 __attribute__((format(printf, 1, 2))) _Noreturn void driver_fail(const char *format, ...);
+__attribute__((format(printf, 1, 2))) void driver_warn(const char *format, ...);
 
 Invocation parse_invocation(Arena *arena, int count, char **words);
+
+/* Sets one of Weft's options, here and for the plugins, to a value that is known to be valid. */
+void set_option(Invocation *invocation, const char *name, const char *value);
+
+/* Whether the word is a flag of Intel's, and if so the words that mean the same. */
+bool translate_intel_flag(Arena *arena, const char *word, StringVec *words);
+
+/* Takes those -qopt-report flags that the table of options cannot describe. */
+bool take_report_flag(Invocation *invocation, const char *word);
+void finish_report_flags(Invocation *invocation);
+
+/* Adds what makes the linker load Weft, if it may have to optimize. */
+void add_link_plugin(const Invocation *invocation, StringVec *command);
 
 /* The words of a response file, with those that it names expanded; false if it cannot be read. */
 bool read_response_file(Arena *arena, const char *path, StringVec *words);

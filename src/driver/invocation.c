@@ -7,31 +7,26 @@
 typedef struct {
     Invocation invocation;
     Text warning_flags;
-    bool next_is_value; /* the next word belongs to the flag before it */
-    bool only_inputs;   /* after -- */
+    const char *awaits_value; /* the flag that the next word belongs to */
+    bool only_inputs;         /* after -- */
+    unsigned changes;         /* words that clang does not get as they were written */
 } Parser;
-
-/* Flags whose value is the next word, where that word could be mistaken for a flag. */
-static bool takes_next_word(const char *word) {
-    static const char *const flags[] = {"-o", "-mllvm", "-MF", "-MT", "-MQ", "-MJ", "-include"};
-    for (unsigned i = 0; i < COUNT_OF(flags); i++)
-        if (string_equals(word, flags[i]))
-            return true;
-    return string_after(word, "-X") && !string_equals(word, "-X");
-}
 
 static void set_plugin_option(Invocation *invocation, const char *name, const char *value) {
     vec_push(invocation->arena, &invocation->plugin_options,
              arena_format(invocation->arena, "-%s=%s", name, value));
 }
 
-/* Returns whether the word is Weft's alone, and so must be kept from clang. */
-static bool take_word(Parser *parser, const char *word) {
+void set_option(Invocation *invocation, const char *name, const char *value) {
+    option_set(invocation->arena, option_named(name), value);
+    set_plugin_option(invocation, name, value);
+}
+
+/* Returns whether the flag is Weft's alone, and so must be kept from clang. */
+static bool take_flag(Parser *parser, const char *word) {
     Invocation *invocation = &parser->invocation;
-    if (parser->next_is_value || parser->only_inputs) {
-        parser->next_is_value = false;
-        return false;
-    }
+    if (take_report_flag(invocation, word))
+        return true;
 
     const char *value;
     const OptionInfo *option = option_for_flag(word, &value);
@@ -46,23 +41,64 @@ static bool take_word(Parser *parser, const char *word) {
     bool is_ours = is_weft_warning_flag(word);
     if (is_ours || string_equals(word, "-w"))
         text_printf(&parser->warning_flags, "%s,", word);
-    parser->next_is_value = takes_next_word(word);
+    if (string_equals(word, "-fvectorize") || string_equals(word, "-ftree-vectorize"))
+        set_option(invocation, "weft-vectorize-unasked", "true");
+    if (string_equals(word, "-fno-vectorize") || string_equals(word, "-fno-tree-vectorize"))
+        set_option(invocation, "weft-vectorize-unasked", "false");
+    job_note_flag(invocation->arena, &invocation->job, word);
+    parser->awaits_value = flag_takes_next_word(word) ? word : NULL;
     parser->only_inputs = string_equals(word, "--");
     invocation->wants_help |= string_equals(word, "--help") || string_equals(word, "-help");
     invocation->wants_version |= string_equals(word, "--version");
     return is_ours;
 }
 
+static void pass_on(Parser *parser, const char *word) {
+    vec_push(parser->invocation.arena, &parser->invocation.arguments, word);
+}
+
+static void take_any_flag(Parser *parser, const char *flag) {
+    StringVec meaning = {0};
+    if (translate_intel_flag(parser->invocation.arena, flag, &meaning))
+        parser->changes++;
+    else
+        vec_push(parser->invocation.arena, &meaning, flag);
+    vec_each (word, meaning) {
+        if (take_flag(parser, word))
+            parser->changes++;
+        else
+            pass_on(parser, word);
+    }
+}
+
+static void take_word(Parser *parser, const char *word) {
+    Invocation *invocation = &parser->invocation;
+    const char *flag = parser->awaits_value;
+    parser->awaits_value = NULL;
+    if (flag && string_equals(flag, "-fp-model")) {
+        take_any_flag(parser, arena_format(invocation->arena, "%s=%s", flag, word));
+    } else if (flag) {
+        job_note_value(invocation->arena, &invocation->job, flag, word);
+        pass_on(parser, word);
+    } else if (parser->only_inputs || word[0] != '-' || !word[1]) {
+        job_note_input(&invocation->job, word);
+        pass_on(parser, word);
+    } else if (string_equals(word, "-fp-model")) {
+        parser->awaits_value = word;
+        parser->changes++;
+    } else {
+        take_any_flag(parser, word);
+    }
+}
+
 /* A response file exists to keep a command short, so it is spelled out only if it has to be. */
 static void take_response_file(Parser *parser, const char *argument, StringVec words) {
     Invocation *invocation = &parser->invocation;
-    unsigned start = invocation->arguments.count;
+    unsigned start = invocation->arguments.count, changes = parser->changes;
     vec_each (word, words)
-        if (!take_word(parser, word))
-            vec_push(invocation->arena, &invocation->arguments, word);
+        take_word(parser, word);
 
-    bool is_all_clangs = invocation->arguments.count - start == words.count;
-    if (is_all_clangs && is_regular_file(argument + 1)) {
+    if (parser->changes == changes && is_regular_file(argument + 1)) {
         invocation->arguments.count = start;
         vec_push(invocation->arena, &invocation->arguments, argument);
     }
@@ -74,9 +110,12 @@ Invocation parse_invocation(Arena *arena, int count, char **words) {
         StringVec contents = {0};
         if (words[i][0] == '@' && read_response_file(arena, words[i] + 1, &contents))
             take_response_file(&parser, words[i], contents);
-        else if (!take_word(&parser, words[i]))
-            vec_push(arena, &parser.invocation.arguments, words[i]);
+        else
+            take_word(&parser, words[i]);
     }
+    if (parser.awaits_value && string_equals(parser.awaits_value, "-fp-model"))
+        driver_fail("'-fp-model' needs a value");
+    finish_report_flags(&parser.invocation);
     if (parser.warning_flags.length > 0)
         set_plugin_option(&parser.invocation, "weft-warnings", text_string(&parser.warning_flags));
     return parser.invocation;

@@ -7,14 +7,25 @@
 #include <string.h>
 #include <unistd.h>
 
+static void say(const char *severity, const char *format, va_list arguments) {
+    fprintf(stderr, "%s: %s: ", program_invocation_short_name, severity);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+}
+
 void driver_fail(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    fprintf(stderr, "%s: error: ", program_invocation_short_name);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
+    say("error", format, arguments);
     va_end(arguments);
     exit(1);
+}
+
+void driver_warn(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say("warning", format, arguments);
+    va_end(arguments);
 }
 
 static void add_plugins(const Invocation *invocation, StringVec *command) {
@@ -31,6 +42,7 @@ static void add_plugins(const Invocation *invocation, StringVec *command) {
         for (unsigned i = 0; i < COUNT_OF(words); i++)
             vec_push(arena, command, words[i]);
     }
+    add_link_plugin(invocation, command);
     vec_push(arena, command, "--end-no-unused-arguments");
 }
 

@@ -90,6 +90,30 @@ const OptionInfo *option_for_flag(const char *argument, const char **value) {
     return NULL;
 }
 
+const OptionInfo *option_named(const char *name) {
+    for (unsigned i = 0; i < option_count; i++)
+        if (string_equals(option_table[i].name, name))
+            return &option_table[i];
+    return NULL;
+}
+
+const char *option_link_variable(Arena *arena, const char *name) {
+    char *variable = arena_format(arena, "WEFT_LINK_%s", name);
+    for (char *at = variable; *at; at++)
+        *at = *at == '-' ? '_' : (char)toupper(*at);
+    return variable;
+}
+
+void options_read_link_variables(void) {
+    Arena *arena = arena_new();
+    for (unsigned i = 0; i < option_count; i++) {
+        const char *value = getenv(option_link_variable(arena, option_table[i].name));
+        if (value)
+            option_set(arena, &option_table[i], value); /* the driver has checked it */
+    }
+    arena_free(arena);
+}
+
 static void append_help_entry(Text *help, const char *spelling, const char *meaning) {
     text_printf(help, "  %s\n%26s%s\n", spelling, "", meaning);
 }
@@ -98,10 +122,10 @@ void options_append_help(Text *help) {
     text_append(help, "WEFT OPTIONS:\n");
     for (unsigned i = 0; i < option_count; i++) {
         const OptionInfo *option = &option_table[i];
-        if (!option->flag || !option->help)
+        if (!(option->flag || option->usage) || !option->help)
             continue;
         Text spelling = text_new(help->arena);
-        text_printf(&spelling, "%s%s", option->flag, option->placeholder ?: "");
+        text_printf(&spelling, "%s%s", option->flag ?: option->usage, option->placeholder ?: "");
         if (option->negation)
             text_printf(&spelling, ", %s", option->negation);
         append_help_entry(help, text_string(&spelling), option->help);

@@ -22,6 +22,7 @@ typedef struct {
     const char *flag;        /* the driver's spelling, ending in = if it takes a value; or null */
     const char *negation;    /* the flag that turns a switch off */
     const char *placeholder; /* stands for the value in --help */
+    const char *usage;       /* for --help, if the driver parses the flag by hand */
     const char *initial;     /* the default, as text; null for false, 0, the first choice or none */
     unsigned maximum;        /* of a number */
     const char *choices;     /* the words that a choice takes, with commas between */
@@ -40,5 +41,11 @@ const char *option_set(Arena *arena, const OptionInfo *option, const char *value
 
 /* The option that a driver argument spells, with its value as text; or null. */
 const OptionInfo *option_for_flag(const char *argument, const char **value);
+
+const OptionInfo *option_named(const char *name);
+
+/* The environment variable that carries an option into the linker, and reading all of those. */
+const char *option_link_variable(Arena *arena, const char *name);
+void options_read_link_variables(void);
 
 void options_append_help(Text *help);

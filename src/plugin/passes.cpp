@@ -40,6 +40,7 @@ struct TableOptions : std::deque<TableOption> {
     TableOptions() noexcept {
         for (const OptionInfo &info : ArrayRef(option_table, option_count))
             emplace_back(info);
+        options_read_link_variables();
     }
 } const tableOptions;
 

@@ -1,0 +1,61 @@
+/* Work out what a clang command line is going to do. */
+#include "driver/driver.h"
+
+#include <string.h>
+
+static bool is_one_of(const char *word, const char *list) {
+    size_t length = strlen(word);
+    for (const char *at = list; length > 0 && (at = strstr(at, word)); at += length)
+        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
+            return true;
+    return false;
+}
+
+bool flag_takes_next_word(const char *flag) {
+    static const char passed_on[] = "-Xanalyzer -Xassembler -Xclang -Xclangas -Xflang -Xlinker "
+                                    "-Xpreprocessor -Xopenmp-target -mllvm";
+    return is_one_of(flag, passed_on) || string_after(flag, "-Xarch_") ||
+           is_one_of(flag, "-o --output -x -MF -MT -MQ -MJ -include -include-pch -imacros -I -D "
+                           "-U -L -B -J -isystem -iquote -idirafter -isysroot --sysroot -target "
+                           "--param -u -z -T -e");
+}
+
+static bool is_header(const Job *job, const char *input) {
+    if (job->language && !string_equals(job->language, "none"))
+        return strstr(job->language, "header");
+    const char *extension = strrchr(input, '.');
+    return extension && is_one_of(extension, ".h .hh .hpp .hxx .H");
+}
+
+void job_note_input(Job *job, const char *input) {
+    job->has_code |= !is_header(job, input);
+}
+
+void job_note_value(Arena *arena, Job *job, const char *flag, const char *value) {
+    if (is_one_of(flag, "-o --output --output="))
+        job->output = value;
+    else if (string_equals(flag, "-x"))
+        job->language = value;
+    else if (is_one_of(flag, "-isystem -idirafter -isysroot --sysroot --sysroot="))
+        vec_push(arena, &job->system_folders, value);
+    else if (is_one_of(flag, "-fuse-ld= --ld-path="))
+        job->linker = value;
+}
+
+void job_note_flag(Arena *arena, Job *job, const char *flag) {
+    static const char *const joined[] = {"-o",         "--output=",  "-x",        "-isystem",
+                                         "-idirafter", "--sysroot=", "-fuse-ld=", "--ld-path="};
+    for (unsigned i = 0; i < COUNT_OF(joined); i++) {
+        const char *value = string_after(flag, joined[i]);
+        if (value && *value)
+            job_note_value(arena, job, joined[i], value);
+    }
+    job->skips_link |= is_one_of(flag, "-c -S -E -M -MM -fsyntax-only --precompile --analyze");
+    job->writes_ir |= string_equals(flag, "-emit-llvm");
+    if (is_one_of(flag, "-flto -fno-lto") || string_after(flag, "-flto="))
+        job->uses_lto = !string_equals(flag, "-fno-lto");
+}
+
+bool job_links(const Job *job) {
+    return job->has_code && !job->skips_link;
+}
