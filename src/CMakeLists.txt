@@ -23,6 +23,8 @@ add_library(weft_bridge STATIC ${bridge_sources})
 target_link_libraries(weft_bridge PUBLIC weft_flags llvm_library)
 add_library(passes_entry OBJECT plugin/passes.cpp)
 target_link_libraries(passes_entry PUBLIC weft_flags llvm_library)
+add_library(front_entry OBJECT plugin/front.cpp bridge/clang/ast.cpp)
+target_link_libraries(front_entry PUBLIC weft_flags clang_library)
 
 # Builds the whole product into `tree`/bin and `tree`/lib/weft, with `suffix` on each target's name.
 function(add_variant suffix tree flags)
@@ -35,6 +37,12 @@ function(add_variant suffix tree flags)
   add_library(passes_plugin${suffix} MODULE)
   target_link_libraries(passes_plugin${suffix} PRIVATE passes_entry weft_passes${suffix})
   set_target_properties(passes_plugin${suffix} PROPERTIES OUTPUT_NAME weft-passes PREFIX ""
+                        LIBRARY_OUTPUT_DIRECTORY ${tree}/lib/weft)
+
+  # It needs clang's symbols, which opt and lld lack, so it is a shared object of its own.
+  add_library(front_plugin${suffix} MODULE)
+  target_link_libraries(front_plugin${suffix} PRIVATE front_entry weft_passes${suffix})
+  set_target_properties(front_plugin${suffix} PROPERTIES OUTPUT_NAME weft-front PREFIX ""
                         LIBRARY_OUTPUT_DIRECTORY ${tree}/lib/weft)
 
   add_executable(weftcc${suffix} ${driver_sources})
@@ -53,7 +61,7 @@ endfunction()
 add_variant("" ${PROJECT_BINARY_DIR} weft_flags)
 install(TARGETS weftcc weft RUNTIME DESTINATION bin)
 install(FILES ${PROJECT_BINARY_DIR}/bin/weftc++ DESTINATION bin)
-install(TARGETS passes_plugin LIBRARY DESTINATION lib/weft)
+install(TARGETS passes_plugin front_plugin LIBRARY DESTINATION lib/weft)
 
 # The variant that the tests also run: under ASan and UBSan, and with internal checks made fatal.
 option(WEFT_CHECKED "Also build the checked variant, in checked/" OFF)

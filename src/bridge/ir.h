@@ -2,6 +2,8 @@
 #pragma once
 
 #include <llvm-c/Core.h>
+#include <stdbool.h>
+#include <string.h>
 
 /* These read the next element only after the body has run, so the body must not erase this one. */
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -14,9 +16,21 @@
 #define each_ir_inst(inst, block)                                                                  \
     for (LLVMValueRef inst = LLVMGetFirstInstruction(block); inst;                                 \
          inst = LLVMGetNextInstruction(inst))
+#define each_ir_use(use, value)                                                                    \
+    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
 // NOLINTEND(bugprone-macro-parentheses)
 
 static inline const char *ir_name(LLVMValueRef value) {
     size_t length;
     return LLVMGetValueName2(value, &length);
+}
+
+static inline unsigned ir_attribute_kind(const char *name) {
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+/* Whether `inst` is a call of a function whose name starts with `prefix`. */
+static inline bool ir_calls(LLVMValueRef inst, const char *prefix) {
+    return LLVMIsACallInst(inst) &&
+           strncmp(ir_name(LLVMGetCalledValue(inst)), prefix, strlen(prefix)) == 0;
 }

@@ -1,6 +1,7 @@
 #include "bridge/handles.hpp"
 
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 
@@ -122,4 +123,19 @@ LLVMMetadataRef loop_id_with_number(LLVMContextRef context, LLVMMetadataRef id, 
 LLVMMetadataRef loop_id_without(LLVMContextRef context, LLVMMetadataRef id, const char *prefix) {
     return rebuildId(
         *unwrap(context), id, [&](StringRef name) { return name.starts_with(prefix); }, nullptr);
+}
+
+bool ir_may_access_memory(LLVMValueRef inst) {
+    return unwrap<Instruction>(inst)->mayReadOrWriteMemory();
+}
+
+LLVMMetadataRef access_group_new(LLVMContextRef context) {
+    return wrap(MDNode::getDistinct(*unwrap(context), {}));
+}
+
+void access_group_add(LLVMMetadataRef group, LLVMValueRef inst) {
+    Instruction *access = unwrap<Instruction>(inst);
+    MDNode *groups = access->getMetadata(LLVMContext::MD_access_group);
+    access->setMetadata(LLVMContext::MD_access_group,
+                        uniteAccessGroups(groups, unwrap<MDNode>(group)));
 }

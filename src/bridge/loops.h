@@ -43,4 +43,9 @@ LLVMMetadataRef loop_id_with_number(LLVMContextRef context, LLVMMetadataRef id, 
                                     int32_t number);
 LLVMMetadataRef loop_id_without(LLVMContextRef context, LLVMMetadataRef id, const char *prefix);
 
+/* An access group names a set of loads, stores and calls. Each may be in several. */
+bool ir_may_access_memory(LLVMValueRef inst);
+LLVMMetadataRef access_group_new(LLVMContextRef context);
+void access_group_add(LLVMMetadataRef group, LLVMValueRef inst);
+
 LLVM_C_EXTERN_C_END

@@ -31,8 +31,10 @@ void driver_warn(const char *format, ...) {
 static void add_plugins(const Invocation *invocation, StringVec *command) {
     Arena *arena = invocation->arena;
     const char *passes = find_weft_library(arena, "weft-passes.so");
+    const char *front = find_weft_library(arena, "weft-front.so");
 
     vec_push(arena, command, "--start-no-unused-arguments");
+    vec_push(arena, command, arena_format(arena, "-fplugin=%s", front));
     /* Loading the passes as a front-end plugin too registers their options in time for -mllvm. */
     vec_push(arena, command, arena_format(arena, "-fplugin=%s", passes));
     vec_push(arena, command, arena_format(arena, "-fpass-plugin=%s", passes));

@@ -20,6 +20,13 @@
 /* No operand. Vectorize if that is legal, whatever it costs. */
 #define LOOP_ALWAYS "weft.loop.always"
 
+/* No operand. Warn if the loop stays scalar, as `#pragma vector assert` asks. */
+#define LOOP_INSIST "weft.loop.insist"
+
+/* i32 n. The number of lanes that the user asked for. Where LOOP_DIRECTIVE is present, LLVM's own
+ * width is no such request: clang also writes the safelen there. */
+#define LOOP_SIMDLEN "weft.loop.simdlen"
+
 /* No operand. A reduction clause allows floating-point sums and products to be reordered. */
 #define LOOP_REORDER "weft.loop.reorder"
 

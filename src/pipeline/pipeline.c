@@ -1,14 +1,18 @@
 #include "pipeline/pipeline.h"
 
+#include "directive/directive.h"
 #include "support/text.h"
 
 static const IrPass *const all_passes[] = {
+    &pass_record_directives,
+    &pass_expire_directives,
     NULL,
 };
 
 void pipeline_fill(const PipelineSlot *slot) {
     switch (slot->point) {
     case AT_PIPELINE_START:
+        slot_add_pass(slot, &pass_record_directives);
         break;
     case AT_EARLY_SIMPLIFICATION:
         break;
@@ -17,6 +21,7 @@ void pipeline_fill(const PipelineSlot *slot) {
     case AT_VECTORIZER_START:
         break;
     case AT_VECTORIZER_END:
+        slot_add_pass(slot, &pass_expire_directives);
         break;
     case AT_OPTIMIZER_LAST:
         break;

@@ -1,0 +1,373 @@
+#include "bridge/clang/ast.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/ExprOpenMP.h"
+#include "clang/AST/StmtOpenMP.h"
+#include "clang/Basic/Builtins.h"
+#include "clang/Basic/SourceManager.h"
+
+#include <deque>
+
+using namespace clang;
+
+namespace {
+
+ASTContext &unwrap(AstUnit *unit) {
+    return *reinterpret_cast<ASTContext *>(unit);
+}
+Expr *unwrap(const AstStmt *expression) {
+    return reinterpret_cast<Expr *>(const_cast<AstStmt *>(expression));
+}
+Stmt *&unwrap(AstStmt **slot) {
+    return *reinterpret_cast<Stmt **>(slot);
+}
+AstStmt *wrap(Stmt *statement) {
+    return reinterpret_cast<AstStmt *>(statement);
+}
+
+struct LoopParts {
+    Expr *condition;
+    Stmt *body; // null if the statement is no loop
+};
+
+LoopParts partsOf(Stmt *statement) {
+    if (auto *loop = dyn_cast<ForStmt>(statement))
+        return {loop->getCond(), loop->getBody()};
+    if (auto *loop = dyn_cast<CXXForRangeStmt>(statement))
+        return {loop->getCond(), loop->getBody()};
+    if (auto *loop = dyn_cast<WhileStmt>(statement))
+        return {loop->getCond(), loop->getBody()};
+    if (auto *loop = dyn_cast<DoStmt>(statement))
+        return {nullptr, loop->getBody()};
+    return {};
+}
+
+bool startsWithMarker(const Stmt *statement) {
+    if (auto *block = dyn_cast_or_null<CompoundStmt>(statement))
+        statement = block->body_front();
+    else if (auto *comma = dyn_cast_or_null<BinaryOperator>(statement))
+        statement = comma->getLHS()->IgnoreParens();
+    auto *call = dyn_cast_or_null<CallExpr>(statement);
+    const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+    return callee && callee->getLocation().isInvalid() &&
+           callee->getBuiltinID() == Builtin::BI__builtin_assume;
+}
+
+// Describes the clauses of one loop, and owns the description.
+struct Clauses {
+    SmallVector<AstClause> list;
+    std::deque<SmallVector<AstVariable>> variables;
+
+    template <typename Range> void add(AstClause clause, Range items) {
+        auto &named = variables.emplace_back();
+        for (const Stmt *item : items) {
+            bool isSection = false;
+            for (; item && isa<ArraySectionExpr, ArraySubscriptExpr>(item); isSection = true)
+                item = cast<Expr>(*item->child_begin())->IgnoreParenImpCasts();
+            if (auto *use = dyn_cast_or_null<DeclRefExpr>(item))
+                named.push_back(
+                    {reinterpret_cast<const AstDecl *>(use->getDecl()->getCanonicalDecl()),
+                     isSection});
+        }
+        clause.variables = named.data();
+        clause.variable_count = named.size();
+        list.push_back(clause);
+    }
+
+    void add(const ASTContext &context, OMPClause *clause) {
+        AstClause facts = {};
+        facts.name = llvm::omp::getOpenMPClauseName(clause->getClauseKind()).data();
+        auto *last = dyn_cast<OMPLastprivateClause>(clause);
+        facts.modifier =
+            last && last->getKind() == OMPC_LASTPRIVATE_conditional ? "conditional" : "";
+        if (isa<OMPSafelenClause, OMPSimdlenClause>(clause))
+            facts.number = valueOf(context, cast<Expr>(*clause->children().begin()));
+        add(facts, clause->children());
+    }
+
+    void add(const ASTContext &context, const LoopHintAttr *hint) {
+        LoopHintAttr::LoopHintState state = hint->getState();
+        list.push_back({LoopHintAttr::getOptionName(hint->getOption()),
+                        state == LoopHintAttr::AssumeSafety ? "assume_safety"
+                        : state == LoopHintAttr::Enable     ? "enable"
+                                                            : "",
+                        hint->getValue() ? valueOf(context, hint->getValue()) : 0, nullptr, 0});
+    }
+
+    static int64_t valueOf(const ASTContext &context, const Expr *constant) {
+        return int64_t(constant->EvaluateKnownConstInt(context).getLimitedValue(INT64_MAX));
+    }
+};
+
+// Expressions nest too deeply for recursion, so this keeps a list of the statements still to see.
+struct Walk {
+    AstUnit *unit;
+    const AstVisitor *visitor;
+    SmallVector<Stmt **, 32> pending;
+    llvm::DenseSet<const Stmt *> taken;
+
+    void declaration(Decl *decl) {
+        if (decl->isInvalidDecl() || decl->isTemplated())
+            return;
+        if (auto *function = dyn_cast<FunctionDecl>(decl)) {
+            if (auto *constructor = dyn_cast<CXXConstructorDecl>(function))
+                for (CXXCtorInitializer *initializer : constructor->inits())
+                    code(initializer->getInit());
+            if (function->doesThisDeclarationHaveABody())
+                code(function->getBody());
+        } else if (auto *variable = dyn_cast<VarDecl>(decl)) {
+            code(variable->getInit());
+        } else if (auto *scope = dyn_cast<DeclContext>(decl)) {
+            for (Decl *member : scope->noload_decls())
+                declaration(member);
+        }
+    }
+
+    void code(Stmt *root) {
+        size_t base = pending.size();
+        pending.push_back(&root);
+        while (pending.size() > base)
+            if (Stmt **slot = pending.pop_back_val(); *slot)
+                statement(slot);
+    }
+
+    void statement(Stmt **slot) {
+        Stmt *node = *slot;
+        if (auto *lambda = dyn_cast<LambdaExpr>(node); lambda && lambda->isGenericLambda())
+            return;
+        if (auto *block = dyn_cast<BlockExpr>(node))
+            code(block->getBody());
+        else if (auto *initializer = dyn_cast<CXXDefaultInitExpr>(node))
+            code(initializer->getExpr());
+        else if (auto *captured = dyn_cast<CapturedStmt>(node))
+            code(captured->getCapturedStmt());
+        else if (auto *directive = dyn_cast<OMPLoopDirective>(node))
+            loopDirective(directive, slot);
+        else if (auto *ordered = dyn_cast<OMPOrderedDirective>(node))
+            orderedDirective(ordered, slot);
+        else if (auto *attributed = dyn_cast<AttributedStmt>(node))
+            loop(&*attributed->child_begin(), attributed->getAttrs());
+        else if (isa<CompoundStmt>(node) && startsWithMarker(node))
+            taken.insert(cast<CompoundStmt>(node)->body_begin()[1]);
+        else
+            loop(slot, {});
+        for (Stmt *&child : node->children())
+            pending.push_back(&child);
+    }
+
+    void orderedDirective(OMPOrderedDirective *ordered, Stmt **slot) {
+        if (ordered->hasClausesOfKind<OMPSIMDClause>() && taken.insert(ordered).second)
+            visitor->ordered_simd(visitor->self, unit, reinterpret_cast<AstStmt **>(slot));
+    }
+
+    void loop(Stmt **slot, ArrayRef<const Attr *> attributes) {
+        auto [condition, body] = partsOf(*slot);
+        if (!body || startsWithMarker(condition) || startsWithMarker(body) ||
+            !taken.insert(*slot).second)
+            return;
+        Clauses clauses;
+        SourceLocation start = (*slot)->getBeginLoc();
+        for (const Attr *attribute : attributes)
+            if (auto *hint = dyn_cast<LoopHintAttr>(attribute))
+                clauses.add(unwrap(unit), hint);
+        report({}, slot, start, start, clauses);
+    }
+
+    void loopDirective(OMPLoopDirective *directive, Stmt **slot) {
+        const Expr *update = directive->updates().front();
+        if (!update || startsWithMarker(update))
+            return;
+        Clauses clauses;
+        for (OMPClause *clause : directive->clauses())
+            clauses.add(unwrap(unit), clause);
+        clauses.add({"private", "", 0, nullptr, 0}, directive->counters());
+
+        SmallVector<Stmt *> nest;
+        OMPLoopBasedDirective::doForAllLoops(
+            directive->getRawStmt(), true, directive->getLoopsNumber(), [&](unsigned, Stmt *loop) {
+                nest.push_back(loop);
+                return false;
+            });
+        AstLoop facts = {};
+        facts.directive = getOpenMPDirectiveName(directive->getDirectiveKind(), 52).data();
+        facts.iteration = wrap(directive->getIterationVariable());
+        facts.last_iteration = wrap(directive->getLastIteration());
+        if (report(facts, slot, directive->getBeginLoc(), nest.front()->getBeginLoc(), clauses))
+            taken.insert_range(nest);
+    }
+
+    bool report(AstLoop facts, Stmt **slot, SourceLocation start, SourceLocation keyword,
+                const Clauses &clauses) const {
+        facts.unit = unit;
+        facts.slot = reinterpret_cast<AstStmt **>(slot);
+        facts.start = start.getRawEncoding();
+        facts.keyword = keyword.getRawEncoding();
+        facts.clauses = clauses.list.data();
+        facts.clause_count = clauses.list.size();
+        return visitor->loop(visitor->self, &facts);
+    }
+};
+
+Expr *converted(ASTContext &context, Expr *value, QualType type, CastKind kind) {
+    return ImplicitCastExpr::Create(context, type, kind, value, nullptr, VK_PRValue, {});
+}
+
+Expr *callOf(ASTContext &context, StringRef name, Attr *identity, QualType result,
+             ArrayRef<Expr *> arguments) {
+    FunctionProtoType::ExtProtoInfo prototype;
+    prototype.Variadic = true;
+    QualType type = context.getFunctionType(result, {}, prototype);
+    auto *function = FunctionDecl::Create(context, context.getTranslationUnitDecl(), {}, {},
+                                          &context.Idents.get(name), type, nullptr, SC_Extern);
+    function->setImplicit();
+    for (Attr *attribute : std::initializer_list<Attr *>{
+             identity, ConstAttr::CreateImplicit(context), NoThrowAttr::CreateImplicit(context),
+             NoDebugAttr::CreateImplicit(context)})
+        function->addAttr(attribute);
+    Expr *use =
+        DeclRefExpr::Create(context, {}, {}, function, false, SourceLocation(), type, VK_LValue);
+    Expr *callee = converted(context, use, context.getPointerType(type), CK_FunctionToPointerDecay);
+    return CallExpr::Create(context, callee, arguments, result, VK_PRValue, {}, {});
+}
+
+Expr *preceded(ASTContext &context, Expr *marker, Expr *value) {
+    // The whole must start where the value did, since debug information says so.
+    marker = new (context) ParenExpr(value->getBeginLoc(), value->getBeginLoc(), marker);
+    return BinaryOperator::Create(context, marker, value, BO_Comma, value->getType(),
+                                  value->getValueKind(), value->getObjectKind(),
+                                  value->getExprLoc(), {});
+}
+
+} // namespace
+
+void ast_visit(AstUnit *unit, AstDecl *declaration, const AstVisitor *visitor) {
+    Walk{unit, visitor, {}, {}}.declaration(reinterpret_cast<Decl *>(declaration));
+}
+
+AstPlace ast_place(AstUnit *unit, AstLocation location) {
+    PresumedLoc place = unwrap(unit).getSourceManager().getPresumedLoc(
+        SourceLocation::getFromRawEncoding(location));
+    if (place.isInvalid())
+        return {"", 0, 0};
+    SmallString<128> file(place.getFilename());
+    unwrap(unit).getLangOpts().remapPathPrefix(file);
+    return {unwrap(unit).Idents.get(file).getNameStart(), place.getLine(), place.getColumn()};
+}
+
+AstStmt *ast_find_use(const AstLoop *loop, const AstDecl *declaration, const char *name) {
+    auto *directive = dyn_cast<OMPLoopDirective>(unwrap(loop->slot));
+    SmallVector<Stmt *, 32> pending = {directive ? directive->getRawStmt()
+                                                 : partsOf(unwrap(loop->slot)).body};
+    llvm::DenseSet<const Decl *> inner;
+    while (!pending.empty()) {
+        Stmt *node = pending.pop_back_val();
+        if (!node)
+            continue;
+        if (auto *declarations = dyn_cast<DeclStmt>(node); declarations && !directive)
+            inner.insert_range(declarations->decls());
+        auto *use = dyn_cast<DeclRefExpr>(node);
+        auto *variable = use && !use->isNonOdrUse() ? dyn_cast<VarDecl>(use->getDecl()) : nullptr;
+        if (variable && !inner.contains(variable) &&
+            (declaration ? variable->getCanonicalDecl() == static_cast<const void *>(declaration)
+                         : variable->getName() == name))
+            return wrap(use);
+        // Within a lambda's body, the same variable means the lambda's capture.
+        size_t first = pending.size();
+        if (auto *lambda = dyn_cast<LambdaExpr>(node))
+            llvm::append_range(pending, lambda->capture_inits());
+        else
+            llvm::append_range(pending, node->children());
+        std::reverse(pending.begin() + first, pending.end());
+    }
+    return nullptr;
+}
+
+uint64_t ast_size_of(AstUnit *unit, const AstStmt *expression) {
+    return unwrap(unit).getTypeSizeInChars(unwrap(expression)->getType()).getQuantity();
+}
+
+AstStmt *ast_integer(AstUnit *unit, int32_t value) {
+    ASTContext &context = unwrap(unit);
+    return wrap(IntegerLiteral::Create(context, context.MakeIntValue(value, context.IntTy),
+                                       context.IntTy, {}));
+}
+
+AstStmt *ast_address_of(AstUnit *unit, AstStmt *variable_use) {
+    ASTContext &context = unwrap(unit);
+    Expr *object = unwrap(variable_use);
+    return wrap(UnaryOperator::Create(context, object, UO_AddrOf,
+                                      context.getPointerType(object->getType()), VK_PRValue,
+                                      OK_Ordinary, {}, false, {}));
+}
+
+AstStmt *ast_new_temporary(AstUnit *unit) {
+    ASTContext &context = unwrap(unit);
+    QualType type = context.IntTy;
+    auto *literal =
+        new (context) CompoundLiteralExpr({}, context.getTrivialTypeSourceInfo(type), type,
+                                          VK_LValue, unwrap(ast_integer(unit, 0)), false);
+    return ast_address_of(unit, wrap(literal));
+}
+
+AstStmt *ast_marker(AstUnit *unit, const char *symbol, AstStmt *const *arguments, unsigned count) {
+    ASTContext &context = unwrap(unit);
+    SmallVector<Expr *> values;
+    for (AstStmt *argument : ArrayRef(arguments, count)) {
+        Expr *value = unwrap(argument);
+        values.push_back(value->isPRValue()
+                             ? value
+                             : converted(context, value, value->getType(), CK_LValueToRValue));
+    }
+    Expr *call = callOf(context, "__weft_marker", AsmLabelAttr::CreateImplicit(context, symbol),
+                        context.BoolTy, values);
+    return wrap(callOf(context, "__builtin_assume",
+                       BuiltinAttr::CreateImplicit(context, Builtin::BI__builtin_assume),
+                       context.VoidTy, call));
+}
+
+void ast_mark_iterations(const AstLoop *loop, AstStmt *marker) {
+    ASTContext &context = unwrap(loop->unit);
+    Stmt *statement = unwrap(loop->slot);
+    if (auto *directive = dyn_cast<OMPLoopDirective>(statement)) {
+        auto &update = const_cast<Expr *&>(directive->updates().front());
+        update = preceded(context, unwrap(marker), update);
+        return;
+    }
+    // A constant condition has to stay one: it decides whether the loop may be assumed to end.
+    auto [condition, body] = partsOf(statement);
+    Stmt *old = condition, *marked = nullptr;
+    if (condition && !condition->isEvaluatable(context)) {
+        marked = preceded(context, unwrap(marker), condition);
+    } else if (auto *expression = dyn_cast<Expr>(body)) {
+        marked = preceded(context, unwrap(marker), expression);
+        old = body;
+    } else {
+        auto *block = dyn_cast<CompoundStmt>(old = body);
+        SmallVector<Stmt *> parts = {unwrap(marker)};
+        llvm::append_range(parts,
+                           block ? ArrayRef(block->body_begin(), block->size()) : ArrayRef(old));
+        if (parts.size() == 1)
+            return;
+        marked = CompoundStmt::Create(
+            context, parts, block ? block->getStoredFPFeaturesOrDefault() : FPOptionsOverride(),
+            body->getBeginLoc(), body->getEndLoc());
+    }
+    *llvm::find(statement->children(), old) = marked;
+}
+
+void ast_mark_around(AstUnit *unit, AstStmt **slot, AstStmt *before, AstStmt *after) {
+    Stmt *&statement = unwrap(slot);
+    statement = CompoundStmt::Create(unwrap(unit), {unwrap(before), statement, unwrap(after)}, {},
+                                     statement->getBeginLoc(), statement->getEndLoc());
+}
+
+void ast_drop_lastprivate(const AstLoop *loop, unsigned clause) {
+    auto *directive = cast<OMPLoopDirective>(unwrap(loop->slot));
+    auto &slot = const_cast<OMPClause *&>(directive->clauses()[clause]);
+    auto *old = cast<OMPLastprivateClause>(slot);
+    slot = OMPLastprivateClause::Create(unwrap(loop->unit), old->getBeginLoc(), {},
+                                        old->getEndLoc(), {}, {}, {}, {}, OMPC_LASTPRIVATE_unknown,
+                                        {}, {}, old->getPreInitStmt(), old->getPostUpdateExpr());
+}

@@ -1,0 +1,80 @@
+/* The loops of clang's syntax tree, and a way to put calls into them before code is generated. */
+#pragma once
+
+#include <llvm-c/ExternC.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+LLVM_C_EXTERN_C_BEGIN
+
+typedef struct AstUnit AstUnit; /* clang's ASTContext */
+typedef struct AstDecl AstDecl;
+typedef struct AstStmt AstStmt; /* expressions too */
+typedef uint32_t AstLocation;
+
+typedef struct {
+    const AstDecl *declaration;
+    bool is_section; /* as in a[0:n] or a[i] */
+} AstVariable;
+
+/* A clause of an OpenMP directive, or an option of `#pragma clang loop`. */
+typedef struct {
+    const char *name;
+    const char *modifier; /* such as "conditional" or "assume_safety"; never null */
+    int64_t number;       /* of safelen, simdlen and vectorize_width */
+    const AstVariable *variables;
+    unsigned variable_count;
+} AstClause;
+
+/* A loop statement, or an OpenMP directive with the nest that it binds. */
+typedef struct {
+    AstUnit *unit;
+    AstStmt **slot;        /* where its parent holds it */
+    const char *directive; /* such as "parallel for simd"; null for a plain loop */
+    AstLocation start;     /* of the directive or the hint, or else of the keyword */
+    AstLocation keyword;   /* of `for`, `while` or `do` */
+    /* A directive's loop counters come last, as a clause named "private". */
+    const AstClause *clauses;
+    unsigned clause_count;
+    AstStmt *iteration, *last_iteration; /* a directive's, numbered from zero */
+} AstLoop;
+
+typedef struct {
+    void *self;
+    /* Returns whether a directive takes the loops that it binds. If not, they are visited next. */
+    bool (*loop)(void *self, const AstLoop *loop);
+    void (*ordered_simd)(void *self, AstUnit *unit, AstStmt **slot);
+} AstVisitor;
+
+/* Visits the code within a declaration, except templates that are yet to be instantiated, and
+ * except what already has a marker. */
+void ast_visit(AstUnit *unit, AstDecl *declaration, const AstVisitor *visitor);
+
+typedef struct {
+    const char *file;
+    unsigned line, column;
+} AstPlace;
+
+AstPlace ast_place(AstUnit *unit, AstLocation location);
+
+/* A use in the loop of a variable declared outside its body, found by declaration or, if that is
+ * null, by name; or null. It means the same storage as the body's own uses. */
+AstStmt *ast_find_use(const AstLoop *loop, const AstDecl *declaration, const char *name);
+uint64_t ast_size_of(AstUnit *unit, const AstStmt *expression);
+
+AstStmt *ast_integer(AstUnit *unit, int32_t value);
+AstStmt *ast_address_of(AstUnit *unit, AstStmt *variable_use);
+AstStmt *ast_new_temporary(AstUnit *unit); /* its address */
+
+/* `__builtin_assume(symbol(arguments...))`. It generates a call, yet constant evaluation passes
+ * over it, so a constexpr function stays one. */
+AstStmt *ast_marker(AstUnit *unit, const char *symbol, AstStmt *const *arguments, unsigned count);
+
+/* Evaluates the marker first in each iteration: for a plain loop, before even the condition. */
+void ast_mark_iterations(const AstLoop *loop, AstStmt *marker);
+void ast_mark_around(AstUnit *unit, AstStmt **slot, AstStmt *before, AstStmt *after);
+
+/* Leaves the variables of a lastprivate clause shared. */
+void ast_drop_lastprivate(const AstLoop *loop, unsigned clause);
+
+LLVM_C_EXTERN_C_END

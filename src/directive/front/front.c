@@ -1,0 +1,268 @@
+/* Tie each pragma to the loop after it, add what the loop's own clauses say, and mark the loop. */
+#include "directive/front/request.h"
+#include "formats/loop_properties.h"
+#include "options/options.h"
+#include "options/warnings.h"
+#include "support/map.h"
+
+#include <string.h>
+
+struct Front {
+    Arena *arena;
+    FrontSettings settings;
+    Request *pending; /* from the pragmas since the last token */
+    Map requests;     /* by the location of the loop's keyword, which instantiations share */
+};
+
+typedef VEC(AstStmt *) Arguments;
+
+Front *front_new(const FrontSettings *settings) {
+    /* This plugin has its own copy of the options, which -mllvm does not reach. */
+    for (unsigned i = 0; i < option_count; i++)
+        if (string_equals(option_table[i].name, "weft-warnings"))
+            option_set(NULL, &option_table[i], settings->warning_flags);
+    Arena *arena = arena_new();
+    Front *front = NEW(arena, Front);
+    *front = (Front){.arena = arena, .settings = *settings};
+    return front;
+}
+
+void front_free(Front *front) {
+    arena_free(front->arena);
+}
+
+static void warn(const Front *front, AstLocation location, const char *message) {
+    Severity severity = warning_severity(WARNING_PRAGMAS);
+    bool is_error = severity == SEVERITY_ERROR;
+    if (severity != SEVERITY_IGNORED)
+        front->settings.diagnose(front->settings.diagnostics, location, is_error,
+                                 arena_format(front->arena, "%s [-W%s%s]", message,
+                                              is_error ? "error=" : "",
+                                              warning_table[WARNING_PRAGMAS].name));
+}
+
+static const void *key_of(AstLocation location) {
+    return (const void *)((uintptr_t)location + 1); // NOLINT(performance-no-int-to-ptr)
+}
+
+/* Of several directives on a loop, messages name the one that asks for most. */
+static int strength(const Request *request) {
+    if (request->flags & MARK_NEVER)
+        return 4;
+    return request->safelen               ? 3
+           : request->flags & MARK_ALWAYS ? 2
+           : request->flags & MARK_IVDEP  ? 1
+                                          : 0;
+}
+
+void front_read_pragma(Front *front, const PragmaName *name, AstLocation location,
+                       const PragmaToken *tokens) {
+    Arena *arena = front->arena;
+    const char *spelling =
+        arena_format(arena, "%s%s%s", name->space, *name->space ? " " : "", name->name);
+    Request request = front->pending ? *front->pending : (Request){0};
+    int strength_before = request.directive ? strength(&request) : -1;
+    PragmaProblem problem = parse_loop_pragma(arena, name, tokens, &request);
+    if (problem.message) {
+        warn(front, problem.location,
+             arena_format(arena, "'#pragma %s' is ignored: %s", spelling, problem.message));
+        return;
+    }
+    if (strength(&request) > strength_before) {
+        request.directive = spelling;
+        request.location = location;
+    }
+    front->pending = NEW(arena, Request);
+    *front->pending = request;
+}
+
+void front_see_token(Front *front, AstLocation location, bool starts_loop) {
+    Request *request = front->pending;
+    front->pending = NULL;
+    if (request && starts_loop)
+        map_put(front->arena, &front->requests, key_of(location), request);
+    else if (request)
+        warn(front, request->location,
+             arena_format(front->arena, "'#pragma %s' is ignored: no loop follows it",
+                          request->directive));
+}
+
+/* Clauses */
+
+static void add_variables(Arena *arena, Request *request, const AstClause *clause, MarkKey role) {
+    for (unsigned i = 0; i < clause->variable_count; i++) {
+        AstVariable variable = clause->variables[i];
+        vec_push(
+            arena, &request->variables,
+            (NamedVariable){variable.is_section ? MARK_POINTEE : role, variable.declaration, NULL});
+    }
+}
+
+static int32_t number_of(const AstClause *clause) {
+    return clause->number < SAFELEN_UNBOUNDED ? (int32_t)clause->number : SAFELEN_UNBOUNDED;
+}
+
+static bool is_in_clause(const AstLoop *loop, const char *name, const AstDecl *declaration) {
+    for (const AstClause *clause = loop->clauses; clause < loop->clauses + loop->clause_count;
+         clause++)
+        for (unsigned i = 0; string_equals(clause->name, name) && i < clause->variable_count; i++)
+            if (clause->variables[i].declaration == declaration)
+                return true;
+    return false;
+}
+
+/* Clang's lastprivate(conditional:) copies out values that were never assigned, so the clause is
+ * taken from it and left to last_conditional.c. */
+static void add_lastprivate(const Front *front, const AstLoop *loop, unsigned index,
+                            Request *request) {
+    const AstClause *clause = &loop->clauses[index];
+    bool is_conditional = string_equals(clause->modifier, "conditional");
+    for (unsigned i = 0; is_conditional && i < clause->variable_count; i++) {
+        const AstDecl *variable = clause->variables[i].declaration;
+        if (front->settings.has_threads && is_in_clause(loop, "firstprivate", variable)) {
+            warn(front, loop->start,
+                 "lastprivate(conditional:) may give a wrong value for a variable that is also "
+                 "firstprivate");
+            is_conditional = false;
+        }
+    }
+    add_variables(front->arena, request, clause, is_conditional ? MARK_CONDITIONAL : MARK_CARRIED);
+    if (is_conditional)
+        ast_drop_lastprivate(loop, index);
+}
+
+static void add_simd_directive(const Front *front, const AstLoop *loop, Request *request) {
+    Arena *arena = front->arena;
+    request->directive = arena_format(arena, "omp %s", loop->directive);
+    request->location = loop->start;
+    request->safelen = SAFELEN_UNBOUNDED;
+    for (unsigned i = 0; i < loop->clause_count; i++) {
+        const AstClause *clause = &loop->clauses[i];
+        if (string_equals(clause->name, "safelen")) {
+            request->safelen = number_of(clause);
+        } else if (string_equals(clause->name, "simdlen")) {
+            request->simdlen = number_of(clause);
+        } else if (string_equals(clause->name, "private") ||
+                   string_equals(clause->name, "linear")) {
+            add_variables(arena, request, clause, MARK_PRIVATE);
+        } else if (string_equals(clause->name, "lastprivate")) {
+            add_lastprivate(front, loop, i, request);
+        } else if (strstr(clause->name, "reduction")) {
+            add_variables(arena, request, clause, MARK_CARRIED);
+            request->flags |= MARK_REORDER;
+        } else if (string_equals(clause->name, "nontemporal")) {
+            add_variables(arena, request, clause, MARK_STREAMED);
+        }
+    }
+}
+
+static void add_clang_hints(const AstLoop *loop, Request *request) {
+    for (const AstClause *hint = loop->clauses; hint < loop->clauses + loop->clause_count; hint++) {
+        int strength_before = request->directive ? strength(request) : -1;
+        if (string_equals(hint->name, "vectorize_width") && hint->number > 1) {
+            request->simdlen = number_of(hint);
+            request->flags |= MARK_ALWAYS;
+        } else if (!string_equals(hint->name, "vectorize") || !*hint->modifier) {
+            continue;
+        } else if (string_equals(hint->modifier, "enable")) {
+            request->flags |= MARK_ALWAYS;
+        } else {
+            request->safelen = request->safelen ?: SAFELEN_UNBOUNDED;
+            request->flags |= MARK_REORDER;
+        }
+        if (strength(request) > strength_before) {
+            request->directive = "clang loop";
+            request->location = loop->start;
+        }
+    }
+}
+
+/* Markers */
+
+static void add_pair(Arena *arena, Arguments *arguments, AstUnit *unit, MarkKey key,
+                     AstStmt *value) {
+    vec_push(arena, arguments, ast_integer(unit, key));
+    vec_push(arena, arguments, value);
+}
+
+static void add_number(Arena *arena, Arguments *arguments, AstUnit *unit, MarkKey key,
+                       int64_t number) {
+    if (number)
+        add_pair(arena, arguments, unit, key, ast_integer(unit, (int32_t)number));
+}
+
+/* Returns whether one of them is a conditional last value. */
+static bool add_addresses(const Front *front, const AstLoop *loop, const Request *request,
+                          Arguments *arguments) {
+    bool has_conditional = false;
+    vec_each (variable, request->variables) {
+        bool is_conditional = variable.role == MARK_CONDITIONAL;
+        AstStmt *use = ast_find_use(loop, variable.declaration, variable.name);
+        if (!use || !(is_conditional || front->settings.is_optimizing))
+            continue;
+        if (is_conditional)
+            add_number(front->arena, arguments, loop->unit, MARK_SIZE,
+                       (int64_t)ast_size_of(loop->unit, use));
+        add_pair(front->arena, arguments, loop->unit, variable.role,
+                 ast_address_of(loop->unit, use));
+        has_conditional |= is_conditional;
+    }
+    return has_conditional;
+}
+
+static void mark(const Front *front, const AstLoop *loop, const Request *request) {
+    Arena *arena = front->arena;
+    AstUnit *unit = loop->unit;
+    Arguments arguments = {0};
+    bool has_conditional = add_addresses(front, loop, request, &arguments);
+    if (!has_conditional && !front->settings.is_optimizing)
+        return;
+    if (has_conditional && front->settings.has_threads && !string_equals(loop->directive, "simd")) {
+        add_pair(arena, &arguments, unit, MARK_ITERATION, loop->iteration);
+        add_pair(arena, &arguments, unit, MARK_LAST_ITERATION, loop->last_iteration);
+    }
+
+    AstPlace place = ast_place(unit, request->location);
+    add_number(arena, &arguments, unit, MARK_LINE, place.line);
+    add_number(arena, &arguments, unit, MARK_COLUMN, place.column);
+    add_number(arena, &arguments, unit, MARK_FLAGS,
+               request->flags | (loop->directive ? MARK_IS_OPENMP : 0) |
+                   (front->settings.is_optimizing ? 0 : MARK_ONLY_REPAIR));
+    add_number(arena, &arguments, unit, MARK_SAFELEN, request->safelen);
+    add_number(arena, &arguments, unit, MARK_SIMDLEN, request->simdlen);
+    add_number(arena, &arguments, unit, MARK_TYPICAL_TRIPS, request->typical_trips);
+    if (front->settings.is_optimizing)
+        add_pair(arena, &arguments, unit, MARK_BODY_START, ast_new_temporary(unit));
+    const char *symbol = arena_format(arena, MARKER_LOOP "%s:%s", request->directive, place.file);
+    ast_mark_iterations(loop, ast_marker(unit, symbol, arguments.items, arguments.count));
+}
+
+static bool visit_loop(void *self, const AstLoop *loop) {
+    const Front *front = self;
+    bool is_simd = loop->directive && strstr(loop->directive, "simd");
+    /* Without threads, clang compiles the loops of other directives as if they had none. */
+    if (loop->directive && !is_simd && !front->settings.has_threads)
+        return false;
+
+    const Request *pragmas = map_get(&front->requests, key_of(loop->keyword));
+    Request request = pragmas ? *pragmas : (Request){0};
+    request.variables.capacity = request.variables.count; /* the next push makes a copy */
+    if (is_simd)
+        add_simd_directive(front, loop, &request);
+    else if (!loop->directive)
+        add_clang_hints(loop, &request);
+    if (request.directive)
+        mark(front, loop, &request);
+    return true;
+}
+
+static void visit_ordered_simd(void *self, AstUnit *unit, AstStmt **slot) {
+    const Front *front = self;
+    if (front->settings.is_optimizing)
+        ast_mark_around(unit, slot, ast_marker(unit, MARKER_ORDERED_BEGIN, NULL, 0),
+                        ast_marker(unit, MARKER_ORDERED_END, NULL, 0));
+}
+
+void front_mark_loops(Front *front, AstUnit *unit, AstDecl *declaration) {
+    ast_visit(unit, declaration, &(AstVisitor){front, visit_loop, visit_ordered_simd});
+}

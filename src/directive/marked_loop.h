@@ -1,0 +1,55 @@
+/* A loop as clang emitted it, with what its marker says. The steps of pass_record_directives. */
+#pragma once
+
+#include "bridge/ir.h"
+#include "bridge/loops.h"
+#include "formats/loop_marks.h"
+#include "report/warn.h"
+#include "support/map.h"
+#include "support/vec.h"
+
+typedef VEC(LLVMValueRef) IrValues;
+
+typedef struct {
+    MarkKey role;
+    LLVMValueRef address;
+    unsigned size; /* of a conditional last value */
+} MarkedVariable;
+
+typedef struct {
+    Arena *arena;
+    LLVMModuleRef module;
+    LLVMContextRef context;
+    LLVMBuilderRef builder;
+    LLVMValueRef function, marker;
+    IrLoop *loop;
+    IrValues insts; /* in source order; what the steps add is not among them */
+
+    const char *directive;
+    SourcePlace place;
+    LLVMValueRef values[MARK_KEY_COUNT]; /* null where the marker has no such key */
+    VEC(MarkedVariable) variables;
+
+    Map serial; /* the accesses that the directive does not vouch for */
+} MarkedLoop;
+
+static inline bool is_in_marked_loop(const MarkedLoop *marked, LLVMValueRef inst) {
+    return ir_loop_contains(marked->loop, LLVMGetInstructionParent(inst));
+}
+
+/* Inserts before `inst`, with no source location. */
+void position_before(const MarkedLoop *marked, LLVMValueRef inst);
+
+/* last_conditional.c: implements lastprivate(conditional:). */
+void keep_conditional_last_values(MarkedLoop *marked);
+
+/* storage.c: gives each iteration its own storage, or else adds the accesses to `serial`.
+ * `alloca_order` numbers the function's fixed-size allocas. */
+void separate_storage(MarkedLoop *marked, const Map *alloca_order);
+
+/* accesses.c */
+/* Adds to `found` the loop's accesses that may reach the variable, or anything that it points to.
+ */
+void find_accesses_through(const MarkedLoop *marked, LLVMValueRef address, Map *found);
+/* Puts the loop's accesses into groups, and returns `id` with the properties that list them. */
+LLVMMetadataRef group_accesses(const MarkedLoop *marked, LLVMMetadataRef id, bool streams_all);

@@ -1,0 +1,270 @@
+/* Turn each marker of formats/loop_marks.h into properties of its loop, and erase it. Whatever a
+ * marker added goes with it, so a loop that stays as it is compiles to clang's own code. */
+#include "directive/directive.h"
+#include "directive/marked_loop.h"
+#include "formats/loop_properties.h"
+#include "support/text.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+/* One function's markers. */
+typedef struct {
+    Arena *arena;
+    Analyses *analyses;
+    LLVMValueRef function;
+    LLVMBuilderRef builder;
+    IrValues markers; /* in source order */
+    Map alloca_order;
+    Map ordered; /* each instruction of an `ordered simd` region, to the marker that begins it */
+    Map claimed; /* the markers of the regions that are in a marked loop */
+} Recorder;
+
+static bool is_marker(LLVMValueRef function) {
+    return LLVMIsAFunction(function) && string_after(ir_name(function), "weft.mark.");
+}
+
+static const char *marker_name(LLVMValueRef inst) {
+    bool is_marker_call = LLVMIsACallInst(inst) && is_marker(LLVMGetCalledValue(inst));
+    return is_marker_call ? ir_name(LLVMGetCalledValue(inst)) : NULL;
+}
+
+void position_before(const MarkedLoop *marked, LLVMValueRef inst) {
+    LLVMPositionBuilderBefore(marked->builder, inst);
+    LLVMSetCurrentDebugLocation2(marked->builder, NULL);
+}
+
+static int32_t number_of(const MarkedLoop *marked, MarkKey key) {
+    LLVMValueRef value = marked->values[key];
+    return value ? (int32_t)LLVMConstIntGetSExtValue(value) : 0;
+}
+
+static void read_marker(MarkedLoop *marked) {
+    for (unsigned i = 0; i + 1 < LLVMGetNumArgOperands(marked->marker); i += 2) {
+        MarkKey key = (MarkKey)LLVMConstIntGetZExtValue(LLVMGetOperand(marked->marker, i));
+        LLVMValueRef value = LLVMGetOperand(marked->marker, i + 1);
+        if (key >= MARK_PRIVATE && key <= MARK_CONDITIONAL)
+            vec_push(marked->arena, &marked->variables,
+                     (MarkedVariable){key, value, number_of(marked, MARK_SIZE)});
+        else if (key < MARK_KEY_COUNT)
+            marked->values[key] = value;
+    }
+    const char *text = string_after(marker_name(marked->marker), MARKER_LOOP);
+    size_t length = strcspn(text, ":");
+    marked->directive = arena_strndup(marked->arena, text, length);
+    marked->place = (SourcePlace){text + length + 1, number_of(marked, MARK_LINE),
+                                  number_of(marked, MARK_COLUMN)};
+}
+
+/* Null for a statement that never repeats, such as `do ... while (0)`: the loop around its marker,
+ * if there is one, is another. */
+static IrLoop *loop_of_marker(const Recorder *recorder, const MarkedLoop *marked) {
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(marked->marker);
+    IrLoop *loop = ir_loop_of_block(recorder->analyses, block);
+    bool is_openmp = number_of(marked, MARK_FLAGS) & MARK_IS_OPENMP;
+    return loop && (is_openmp || ir_loop_header(loop) == block) ? loop : NULL;
+}
+
+/* Clang lays blocks out as it meets them in the source, from the header on. */
+static void list_instructions(MarkedLoop *marked) {
+    LLVMBasicBlockRef block = ir_loop_header(marked->loop);
+    for (unsigned left = ir_loop_block_count(marked->loop); left > 0;) {
+        if (ir_loop_contains(marked->loop, block)) {
+            left--;
+            each_ir_inst (inst, block)
+                vec_push(marked->arena, &marked->insts, inst);
+        }
+        block = LLVMGetNextBasicBlock(block) ?: LLVMGetFirstBasicBlock(marked->function);
+    }
+}
+
+static LLVMMetadataRef with_directive(const MarkedLoop *marked, LLVMMetadataRef id) {
+    LLVMTypeRef i32 = LLVMInt32TypeInContext(marked->context);
+    LLVMMetadataRef operands[] = {
+        LLVMMDStringInContext2(marked->context, marked->directive, strlen(marked->directive)),
+        LLVMMDStringInContext2(marked->context, marked->place.file, strlen(marked->place.file)),
+        LLVMValueAsMetadata(LLVMConstInt(i32, marked->place.line, false)),
+        LLVMValueAsMetadata(LLVMConstInt(i32, marked->place.column, false)),
+    };
+    return loop_id_with(marked->context, id, LOOP_DIRECTIVE, operands, COUNT_OF(operands));
+}
+
+static LLVMMetadataRef with_requests(const MarkedLoop *marked, LLVMMetadataRef id) {
+    static const struct {
+        int32_t which;
+        const char *property;
+    } flags[] = {{MARK_IVDEP, LOOP_IVDEP},
+                 {MARK_ALWAYS, LOOP_ALWAYS},
+                 {MARK_REORDER, LOOP_REORDER},
+                 {MARK_INSIST, LOOP_INSIST}},
+      numbers[] = {{MARK_SAFELEN, LOOP_SAFELEN},
+                   {MARK_SIMDLEN, LOOP_SIMDLEN},
+                   {MARK_TYPICAL_TRIPS, LOOP_TYPICAL_TRIPS}};
+    for (unsigned i = 0; i < COUNT_OF(flags); i++)
+        if (number_of(marked, MARK_FLAGS) & flags[i].which)
+            id = loop_id_with(marked->context, id, flags[i].property, NULL, 0);
+    for (unsigned i = 0; i < COUNT_OF(numbers); i++)
+        if (marked->values[numbers[i].which])
+            id = loop_id_with_number(marked->context, id, numbers[i].property,
+                                     number_of(marked, numbers[i].which));
+    return id;
+}
+
+/* With `enable` false and nothing else, LLVM neither vectorizes nor interleaves. */
+static LLVMMetadataRef without_vectorizing(const MarkedLoop *marked, LLVMMetadataRef id) {
+    LLVMMetadataRef no = LLVMValueAsMetadata(LLVMConstNull(LLVMInt1TypeInContext(marked->context)));
+    id = loop_id_without(marked->context, id, "llvm.loop.vectorize.");
+    return loop_id_with(marked->context, id, LOOP_VECTORIZE_ENABLE, &no, 1);
+}
+
+static void find_ordered_accesses(Recorder *recorder, MarkedLoop *marked) {
+    vec_each (inst, marked->insts) {
+        LLVMValueRef region = map_get(&recorder->ordered, inst);
+        if (region) {
+            map_put(marked->arena, &marked->serial, inst, inst);
+            map_put(marked->arena, &recorder->claimed, region, region);
+        }
+    }
+}
+
+static void record_loop(Recorder *recorder, LLVMValueRef marker) {
+    LLVMModuleRef module = LLVMGetGlobalParent(recorder->function);
+    MarkedLoop marked = {.arena = recorder->arena,
+                         .module = module,
+                         .context = LLVMGetModuleContext(module),
+                         .builder = recorder->builder,
+                         .function = recorder->function,
+                         .marker = marker};
+    read_marker(&marked);
+    if (!(marked.loop = loop_of_marker(recorder, &marked)))
+        return;
+    list_instructions(&marked);
+    keep_conditional_last_values(&marked);
+    find_ordered_accesses(recorder, &marked);
+
+    /* if(simd: c) makes two loops, and turns the vectorizer off for the second. */
+    int32_t flags = number_of(&marked, MARK_FLAGS);
+    LLVMMetadataRef id = ir_loop_id(marked.loop);
+    if (flags & MARK_ONLY_REPAIR || !loop_id_number(id, LOOP_VECTORIZE_ENABLE, true))
+        return;
+    id = with_directive(&marked, id);
+    if (flags & MARK_NEVER) {
+        id = without_vectorizing(&marked, id);
+    } else {
+        separate_storage(&marked, &recorder->alloca_order);
+        id = group_accesses(&marked, with_requests(&marked, id), flags & MARK_STREAM_ALL);
+    }
+    ir_loop_set_id(marked.loop, id);
+}
+
+static void survey(Recorder *recorder) {
+    LLVMValueRef region = NULL;
+    each_ir_block (block, recorder->function) {
+        each_ir_inst (inst, block) {
+            const char *name = marker_name(inst);
+            if (name)
+                vec_push(recorder->arena, &recorder->markers, inst);
+            if (name && !string_after(name, MARKER_LOOP))
+                region = string_equals(name, MARKER_ORDERED_BEGIN) ? inst : NULL;
+            if (region)
+                map_put(recorder->arena, &recorder->ordered, inst, region);
+        }
+    }
+    each_ir_inst (inst, LLVMGetEntryBasicBlock(recorder->function)) {
+        if (!LLVMIsAAllocaInst(inst) || !LLVMIsAConstantInt(LLVMGetOperand(inst, 0)))
+            continue;
+        unsigned *position = NEW(recorder->arena, unsigned);
+        *position = recorder->alloca_order.count;
+        map_put(recorder->arena, &recorder->alloca_order, inst, position);
+    }
+}
+
+/* A region outside any marked loop binds to a caller's. As a call it runs lane by lane, in order.
+ */
+static void keep_out_of_line(LLVMValueRef function) {
+    LLVMContextRef context = LLVMGetModuleContext(LLVMGetGlobalParent(function));
+    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                   ir_attribute_kind("alwaysinline"));
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                            LLVMCreateEnumAttribute(context, ir_attribute_kind("noinline"), 0));
+}
+
+static void erase_with_operands(Arena *arena, LLVMValueRef inst) {
+    IrValues operands = {0};
+    for (int i = 0; i < LLVMGetNumOperands(inst); i++) {
+        LLVMValueRef operand = LLVMGetOperand(inst, i);
+        bool is_pure = LLVMIsALoadInst(operand) || LLVMIsAGetElementPtrInst(operand) ||
+                       LLVMIsACastInst(operand) || LLVMIsABinaryOperator(operand);
+        if (is_pure && !LLVMGetNextUse(LLVMGetFirstUse(operand)))
+            vec_push(arena, &operands, operand);
+    }
+    LLVMInstructionEraseFromParent(inst);
+    vec_each (operand, operands)
+        erase_with_operands(arena, operand);
+}
+
+static void erase_marker(Arena *arena, LLVMValueRef marker) {
+    MarkedLoop marked = {.arena = arena, .marker = marker};
+    if (string_after(marker_name(marker), MARKER_LOOP))
+        read_marker(&marked);
+
+    /* Under -fsanitize=builtin the assumption is tested first. */
+    IrValues assumptions = {0};
+    each_ir_use(use, marker) if (LLVMIsAIntrinsicInst(LLVMGetUser(use)))
+        vec_push(arena, &assumptions, LLVMGetUser(use));
+    vec_each (assumption, assumptions)
+        LLVMInstructionEraseFromParent(assumption);
+    LLVMReplaceAllUsesWith(marker, LLVMConstAllOnes(LLVMTypeOf(marker)));
+    erase_with_operands(arena, marker);
+
+    LLVMValueRef temporary = marked.values[MARK_BODY_START];
+    if (temporary && LLVMIsAAllocaInst(temporary)) {
+        while (LLVMGetFirstUse(temporary))
+            LLVMInstructionEraseFromParent(LLVMGetUser(LLVMGetFirstUse(temporary)));
+        LLVMInstructionEraseFromParent(temporary);
+    }
+}
+
+static void record_function(LLVMValueRef function, Analyses *analyses) {
+    LLVMContextRef context = LLVMGetModuleContext(LLVMGetGlobalParent(function));
+    Recorder recorder = {.arena = arena_new(),
+                         .analyses = analyses,
+                         .function = function,
+                         .builder = LLVMCreateBuilderInContext(context)};
+    survey(&recorder);
+    /* Inner loops first: their storage is then known to be an outer iteration's own, too. */
+    vec_each_reversed (marker, recorder.markers)
+        if (string_after(marker_name(marker), MARKER_LOOP))
+            record_loop(&recorder, marker);
+    vec_each (marker, recorder.markers) {
+        if (string_equals(marker_name(marker), MARKER_ORDERED_BEGIN) &&
+            !map_get(&recorder.claimed, marker))
+            keep_out_of_line(function);
+        erase_marker(recorder.arena, marker);
+    }
+    analyses_invalidate(analyses, function);
+    LLVMDisposeBuilder(recorder.builder);
+    arena_free(recorder.arena);
+}
+
+static bool record_directives(LLVMModuleRef module, Analyses *analyses) {
+    Arena *arena = arena_new();
+    IrValues declarations = {0};
+    each_function (function, module)
+        if (is_marker(function))
+            vec_push(arena, &declarations, function);
+    vec_each (declaration, declarations) {
+        for (LLVMUseRef use; (use = LLVMGetFirstUse(declaration));)
+            record_function(LLVMGetBasicBlockParent(LLVMGetInstructionParent(LLVMGetUser(use))),
+                            analyses);
+        LLVMDeleteFunction(declaration);
+    }
+    arena_free(arena);
+    return declarations.count > 0;
+}
+
+const IrPass pass_record_directives = {
+    .name = "weft-record-directives",
+    .run_on_module = record_directives,
+    .is_required = true,
+};

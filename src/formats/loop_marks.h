@@ -1,0 +1,53 @@
+/* The calls through which the front end tells the passes about loops. They travel in the IR, so
+ * they survive -save-temps and precompiled headers, and the first pass erases them.
+ *
+ *     %ok = call i1 (...) @"weft.mark.loop:omp simd:a.c"(i32 MARK_LINE, i32 7, i32 MARK_..., ...)
+ *     call void @llvm.assume(i1 %ok)
+ *
+ * The arguments are pairs of a key and a value. A key keeps its number in every release. */
+#pragma once
+
+/* Runs first in each iteration. The directive's name, a colon and the file's name follow. */
+#define MARKER_LOOP "weft.mark.loop:"
+
+/* Around an `ordered simd` region. */
+#define MARKER_ORDERED_BEGIN "weft.mark.ordered.begin"
+#define MARKER_ORDERED_END "weft.mark.ordered.end"
+
+typedef enum {
+    /* Numbers */
+    MARK_LINE = 0,
+    MARK_COLUMN = 1,
+    MARK_FLAGS = 2,
+    MARK_SAFELEN = 3,
+    MARK_SIMDLEN = 4,
+    MARK_TYPICAL_TRIPS = 5,
+    MARK_SIZE = 6, /* in bytes, of the next variable */
+
+    /* The address of a temporary. Every later alloca that the loop uses belongs to its body. */
+    MARK_BODY_START = 7,
+
+    /* Addresses of variables */
+    MARK_PRIVATE = 8,      /* dead between iterations */
+    MARK_CARRIED = 9,      /* a reduction or a last value */
+    MARK_POINTEE = 10,     /* points to an array section that is a reduction */
+    MARK_STREAMED = 11,    /* nontemporal */
+    MARK_CONDITIONAL = 12, /* lastprivate(conditional:), which the front end has left shared */
+
+    /* Where threads share the iterations: this one's number, and the last one's */
+    MARK_ITERATION = 13,
+    MARK_LAST_ITERATION = 14,
+
+    MARK_KEY_COUNT
+} MarkKey;
+
+enum {
+    MARK_IS_OPENMP = 1 << 0, /* the marker follows the loop's test; otherwise it is in the header */
+    MARK_IVDEP = 1 << 1,
+    MARK_ALWAYS = 1 << 2,
+    MARK_REORDER = 1 << 3,
+    MARK_NEVER = 1 << 4,
+    MARK_STREAM_ALL = 1 << 5,
+    MARK_INSIST = 1 << 6,
+    MARK_ONLY_REPAIR = 1 << 7, /* at -O0, where no loop gets properties */
+};

@@ -1,0 +1,115 @@
+// The entry point in clang's front end. It passes pragmas and declarations down into C.
+#include "directive/front/front.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclGroup.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendPluginRegistry.h"
+#include "clang/Lex/Preprocessor.h"
+
+#include <deque>
+
+using namespace clang;
+
+namespace {
+
+// The preprocessor and the consumer both use it, and either may go first.
+using SharedFront = std::shared_ptr<Front>;
+
+class LoopPragma final : public PragmaHandler {
+public:
+    LoopPragma(SharedFront front, const PragmaName *name)
+        : PragmaHandler(name->name), front(std::move(front)), name(name) {}
+
+private:
+    SharedFront front;
+    const PragmaName *name;
+
+    void HandlePragma(Preprocessor &preprocessor, PragmaIntroducer, Token &token) override {
+        AstLocation location = token.getLocation().getRawEncoding();
+        std::deque<std::string> texts;
+        SmallVector<PragmaToken> tokens;
+        do {
+            preprocessor.Lex(token);
+            texts.push_back(token.is(tok::eod) ? "" : preprocessor.getSpelling(token));
+            tokens.push_back({texts.back().c_str(), token.getLocation().getRawEncoding()});
+        } while (token.isNot(tok::eod));
+        front_read_pragma(front.get(), name, location, tokens.data());
+
+        // Clang's own pragmas reach the parser as annotations, and OpenMP's words between two.
+        preprocessor.setTokenWatcher([front = front, inOpenMP = false](const Token &next) mutable {
+            if (next.isOneOf(tok::annot_pragma_openmp, tok::annot_pragma_openmp_end))
+                inOpenMP = next.is(tok::annot_pragma_openmp);
+            else if (!inOpenMP && !next.isAnnotation())
+                front_see_token(front.get(), next.getLocation().getRawEncoding(),
+                                next.isOneOf(tok::kw_for, tok::kw_while, tok::kw_do));
+        });
+    }
+};
+
+class Consumer final : public ASTConsumer {
+public:
+    explicit Consumer(SharedFront front) : front(std::move(front)) {}
+
+private:
+    SharedFront front;
+
+    void mark(Decl *decl) {
+        ASTContext &context = decl->getASTContext();
+        if (!context.getDiagnostics().hasUncompilableErrorOccurred())
+            front_mark_loops(front.get(), reinterpret_cast<AstUnit *>(&context),
+                             reinterpret_cast<AstDecl *>(decl));
+    }
+
+    bool HandleTopLevelDecl(DeclGroupRef group) override {
+        for (Decl *decl : group)
+            mark(decl);
+        return true;
+    }
+    void HandleInlineFunctionDefinition(FunctionDecl *function) override { mark(function); }
+    void HandleCXXStaticMemberVarInstantiation(VarDecl *variable) override { mark(variable); }
+    // What comes from a precompiled header was marked when that was built.
+    void HandleInterestingDecl(DeclGroupRef) override {}
+};
+
+void diagnose(void *diagnostics, AstLocation location, bool isError, const char *message) {
+    auto &engine = *static_cast<DiagnosticsEngine *>(diagnostics);
+    bool wereErrors = engine.getWarningsAsErrors();
+    engine.setWarningsAsErrors(false);
+    engine.Report(SourceLocation::getFromRawEncoding(location),
+                  engine.getCustomDiagID(
+                      isError ? DiagnosticsEngine::Error : DiagnosticsEngine::Warning, "%0"))
+        << message;
+    engine.setWarningsAsErrors(wereErrors);
+}
+
+// It is not created under -E, so the pragmas stay in preprocessed output.
+class Action final : public PluginASTAction {
+    ActionType getActionType() override { return AddBeforeMainAction; }
+    bool ParseArgs(const CompilerInstance &, const std::vector<std::string> &) override {
+        return true;
+    }
+
+    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
+        const LangOptions &language = compiler.getLangOpts();
+        if (language.OpenMPIsTargetDevice || language.CUDAIsDevice || !compiler.hasPreprocessor())
+            return std::make_unique<ASTConsumer>();
+
+        FrontSettings settings = {compiler.getCodeGenOpts().OptimizationLevel > 0,
+                                  language.OpenMP && !language.OpenMPSimd, nullptr,
+                                  &compiler.getDiagnostics(), diagnose};
+        for (StringRef argument : compiler.getFrontendOpts().LLVMArgs)
+            if (argument.consume_front("-weft-warnings="))
+                settings.warning_flags = argument.data();
+        SharedFront front(front_new(&settings), front_free);
+        for (const PragmaName *name = front_pragmas; name->name; name++)
+            compiler.getPreprocessor().AddPragmaHandler(name->space, new LoopPragma(front, name));
+        return std::make_unique<Consumer>(front);
+    }
+};
+
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): clang finds plugins no other way
+const FrontendPluginRegistry::Add<Action> registration("weft", "Weft's loop directives");
+
+} // namespace
