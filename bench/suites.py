@@ -1,0 +1,119 @@
+"""The benchmark's kernels, and the compilers and flags that build them."""
+
+import os
+import re
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+CLANG = "clang-22"
+SUITES = ("kernels", "directives", "textbook")
+
+AVX2 = ("-O3", "-march=x86-64-v3")
+FLAG_SETS = {
+    # What ISPC does by default: math sets no errno, and multiply-adds are fused.
+    "fast": (*AVX2, "-fopenmp-simd", "-fno-math-errno", "-ffp-contract=fast"),
+    "plain": (*AVX2, "-fopenmp-simd"),
+    "baseline": ("-O2", "-fopenmp-simd"),
+    "exact": (*AVX2, "-ffp-contract=off"),
+}
+ISPC_FLAGS = ("-O3", "--pic", "--woff", "--opt=disable-assertions")
+ISPC_TARGETS = ("avx2-i32x8", "avx2-i32x16")
+
+
+@dataclass(frozen=True)
+class Kernel:
+    name: str
+    sources: tuple[Path, ...]
+    main: Path
+    arguments: tuple[str, ...] = ()
+    down_columns: bool = False
+
+    @property
+    def twin(self) -> Path:
+        return self.sources[0].with_suffix(".ispc")
+
+    @property
+    def needs_directive(self) -> bool:
+        """Whether only its directive allows vector math or a reordered sum."""
+        permission = r"\b(exp|log|sin|cos|pow)f?\(|reduction\("
+        return any(re.search(permission, source.read_text()) for source in self.sources)
+
+
+@dataclass(frozen=True)
+class Compiler:
+    name: str
+    command: tuple[str, ...]
+    linker: str = CLANG
+    is_weft: bool = False
+
+    @property
+    def is_ispc(self) -> bool:
+        return self.name.startswith("ispc")
+
+
+def folder_kernels(folder: Path) -> list[Kernel]:
+    """NAME.c is the kernel, NAME_main.c sets it up, and NAME_callee.c holds what it calls."""
+    kernels = []
+    for main in sorted(folder.glob("*_main.c")):
+        name = main.name.removesuffix("_main.c")
+        sources = (folder / f"{name}.c", *folder.glob(f"{name}_callee.c"))
+        kernels.append(Kernel(name, sources, main))
+    return kernels
+
+
+def textbook_kernels() -> list[Kernel]:
+    """Each row of the table in main.c, at its own size and at ten times that."""
+    main = HERE / "textbook/main.c"
+    sources = tuple(sorted(set(main.parent.glob("*.c")) - {main}))
+    rows = re.findall(r"^ +NEST\((\w+), (\d+), (\w+)", main.read_text(), re.MULTILINE)
+    return [
+        Kernel(f"{name}/{size}", sources, main, (name, str(size)), walk == "COLUMNS")
+        for name, small, walk in rows
+        for size in (int(small), 10 * int(small))
+    ]
+
+
+def suite_kernels(suite: str) -> list[Kernel]:
+    if suite == "textbook":
+        return textbook_kernels()
+    return folder_kernels(HERE / suite if suite in SUITES else Path(suite).resolve())
+
+
+def find_program(variable: str, *names: str) -> str | None:
+    for name in [os.environ[variable]] if variable in os.environ else names:
+        if path := shutil.which(name):
+            return os.path.abspath(path)
+    return None
+
+
+def has_polly() -> bool:
+    probe = [CLANG, "-mllvm", "-polly", "-fsyntax-only", "-x", "c", os.devnull]
+    return subprocess.run(probe, capture_output=True, check=False).returncode == 0
+
+
+def weft(name: str, flags: tuple[str, ...]) -> Compiler:
+    path = os.path.abspath(os.environ.get("WEFTCC", HERE.parent / "build/bin/weftcc"))
+    return Compiler(name, (path, *flags, "-Rpass=weft-vectorize"), path, is_weft=True)
+
+
+def peers(names: list[str], flags: tuple[str, ...]) -> list[Compiler]:
+    """Those of the named compilers that are installed."""
+    found = [Compiler("clang", (CLANG, *flags))]
+    gcc = find_program("GCC", "gcc-16", "x86_64-conda-linux-gnu-gcc", "gcc")
+    if "gcc" in names and gcc:
+        found.append(Compiler("gcc", (gcc, *flags, "-fPIE")))
+    if "polly" in names and has_polly():
+        found.append(Compiler("polly", (CLANG, *flags, "-mllvm", "-polly")))
+    if "ispc" in names and (ispc := find_program("ISPC", "ispc")):
+        for target in ISPC_TARGETS:
+            found.append(Compiler(f"ispc {target}", (ispc, *ISPC_FLAGS, f"--target={target}")))
+    return found
+
+
+def version(compiler: Compiler) -> str:
+    text = subprocess.check_output([compiler.command[0], "--version"], text=True)
+    number = re.search(r"\d+\.\d+\.\d+", text)
+    return f"{compiler.name.split()[0]} {number[0] if number else ''}"
