@@ -9,3 +9,7 @@ extern const IrPass pass_record_directives;
 
 /* Withdraws what directives vouch for, before unrolling makes it untrue. */
 extern const IrPass pass_expire_directives;
+
+/* Defines and declares the vector variants of `declare simd` functions. ThinLTO vectorizes only once
+ * the linker has dropped what nothing uses, so there the variants that it may call are kept. */
+extern const IrPass pass_simd_variants, pass_simd_variants_for_thin_lto;

@@ -8,6 +8,9 @@
 #include "support/map.h"
 #include "support/vec.h"
 
+/* On a function with an `ordered simd` region that binds to a caller's loop. */
+#define ATTRIBUTE_HAS_ORDERED "weft-has-ordered"
+
 typedef VEC(LLVMValueRef) IrValues;
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "directive/directive.h"
 #include "directive/marked_loop.h"
 #include "formats/loop_properties.h"
+#include "plan/vector_abi.h"
 #include "support/text.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -164,7 +165,7 @@ static void survey(Recorder *recorder) {
             const char *name = marker_name(inst);
             if (name)
                 vec_push(recorder->arena, &recorder->markers, inst);
-            if (name && !string_after(name, MARKER_LOOP))
+            if (name && string_after(name, MARKER_ORDERED))
                 region = string_equals(name, MARKER_ORDERED_BEGIN) ? inst : NULL;
             if (region)
                 map_put(recorder->arena, &recorder->ordered, inst, region);
@@ -187,6 +188,7 @@ static void keep_out_of_line(LLVMValueRef function) {
                                    ir_attribute_kind("alwaysinline"));
     LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                             LLVMCreateEnumAttribute(context, ir_attribute_kind("noinline"), 0));
+ ir_set_string_attribute(function, ATTRIBUTE_HAS_ORDERED, "true");
 }
 
 static void erase_with_operands(Arena *arena, LLVMValueRef inst) {
@@ -240,7 +242,9 @@ static void record_function(LLVMValueRef function, Analyses *analyses) {
         if (string_equals(marker_name(marker), MARKER_ORDERED_BEGIN) &&
             !map_get(&recorder.claimed, marker))
             keep_out_of_line(function);
-        erase_marker(recorder.arena, marker);
+        const char *sizes = string_after(marker_name(marker), MARKER_POINTEE_SIZES);
+if (sizes) ir_set_string_attribute(function, ATTRIBUTE_POINTEE_SIZES, sizes);
+erase_marker(recorder.arena, marker);
     }
     analyses_invalidate(analyses, function);
     LLVMDisposeBuilder(recorder.builder);

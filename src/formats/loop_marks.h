@@ -11,8 +11,13 @@
 #define MARKER_LOOP "weft.mark.loop:"
 
 /* Around an `ordered simd` region. */
-#define MARKER_ORDERED_BEGIN "weft.mark.ordered.begin"
-#define MARKER_ORDERED_END "weft.mark.ordered.end"
+#define MARKER_ORDERED "weft.mark.ordered."
+#define MARKER_ORDERED_BEGIN MARKER_ORDERED "begin"
+#define MARKER_ORDERED_END MARKER_ORDERED "end"
+
+/* In a `declare simd` function with a variable linear step, which counts in elements of a size that
+ * the IR no longer has. A size for each parameter follows, with commas between. */
+#define MARKER_POINTEE_SIZES "weft.mark.pointee_sizes:"
 
 typedef enum {
     /* Numbers */

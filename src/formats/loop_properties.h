@@ -27,6 +27,9 @@
  * width is no such request: clang also writes the safelen there. */
 #define LOOP_SIMDLEN "weft.loop.simdlen"
 
+/* No operand. The loop over the lanes of a `declare simd` variant, which Weft itself has made. */
+#define LOOP_LANES_OF_VARIANT "weft.loop.lanes_of_variant"
+
 /* No operand. A reduction clause allows floating-point sums and products to be reordered. */
 #define LOOP_REORDER "weft.loop.reorder"
 

@@ -6,6 +6,7 @@
 static const IrPass *const all_passes[] = {
     &pass_record_directives,
     &pass_expire_directives,
+&pass_simd_variants,
     NULL,
 };
 
@@ -17,6 +18,10 @@ void pipeline_fill(const PipelineSlot *slot) {
     case AT_EARLY_SIMPLIFICATION:
         break;
     case AT_OPTIMIZER_EARLY:
+        if (slot->lto_phase == LTO_THIN_COMPILE)
+            slot_add_pass(slot, &pass_simd_variants_for_thin_lto);
+        else if (slot->lto_phase != LTO_THIN_LINK)
+            slot_add_pass(slot, &pass_simd_variants);
         break;
     case AT_VECTORIZER_START:
         break;

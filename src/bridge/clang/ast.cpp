@@ -55,6 +55,36 @@ bool startsWithMarker(const Stmt *statement) {
            callee->getBuiltinID() == Builtin::BI__builtin_assume;
 }
 
+// A block stays one block, since each is a scope in debug information.
+Stmt *prefixed(ASTContext &context, Expr *marker, Stmt *body) {
+    auto *block = dyn_cast<CompoundStmt>(body);
+    SmallVector<Stmt *> parts = {marker};
+    llvm::append_range(parts, block ? ArrayRef(block->body_begin(), block->size()) : ArrayRef(body));
+    return CompoundStmt::Create(context, parts, block ? block->getStoredFPFeaturesOrDefault() : FPOptionsOverride(),
+                                body->getBeginLoc(), body->getEndLoc());
+}
+
+// Clang names a function's variants only if the very declaration that it compiles has the directive.
+void inheritDeclareSimd(FunctionDecl *function) {
+    ASTContext &context = function->getASTContext();
+    for (FunctionDecl *earlier = function; earlier; earlier = earlier->getPreviousDecl()) {
+        if (function->hasAttr<OMPDeclareSimdDeclAttr>())
+            return;
+        if (!earlier->hasAttr<OMPDeclareSimdDeclAttr>())
+            continue;
+        OMPDeclareSimdDeclAttr *copy = earlier->getAttr<OMPDeclareSimdDeclAttr>()->clone(context);
+        for (auto items : {copy->uniforms(), copy->aligneds(), copy->linears(), copy->steps()}) {
+            for (Expr *&item : items) {
+                auto *use = item ? dyn_cast<DeclRefExpr>(item->IgnoreParenImpCasts()) : nullptr;
+                if (auto *parameter = use ? dyn_cast<ParmVarDecl>(use->getDecl()) : nullptr)
+                    item = DeclRefExpr::Create(context, {}, {}, function->getParamDecl(parameter->getFunctionScopeIndex()),
+                                               false, use->getLocation(), use->getType(), VK_LValue);
+            }
+        }
+        function->addAttr(copy);
+    }
+}
+
 // Describes the clauses of one loop, and owns the description.
 struct Clauses {
     SmallVector<AstClause> list;
@@ -112,17 +142,39 @@ struct Walk {
         if (decl->isInvalidDecl() || decl->isTemplated())
             return;
         if (auto *function = dyn_cast<FunctionDecl>(decl)) {
-            if (auto *constructor = dyn_cast<CXXConstructorDecl>(function))
+            inheritDeclareSimd(function);
+ if (auto *constructor = dyn_cast<CXXConstructorDecl>(function))
                 for (CXXCtorInitializer *initializer : constructor->inits())
                     code(initializer->getInit());
-            if (function->doesThisDeclarationHaveABody())
-                code(function->getBody());
+            if (function->doesThisDeclarationHaveABody()) { code(function->getBody());
+ if (hasVariableStep(function)) stepSizes(function); }
         } else if (auto *variable = dyn_cast<VarDecl>(decl)) {
             code(variable->getInit());
         } else if (auto *scope = dyn_cast<DeclContext>(decl)) {
             for (Decl *member : scope->noload_decls())
                 declaration(member);
         }
+    }
+
+    static bool hasVariableStep(const FunctionDecl *function) {
+        for (const FunctionDecl *declaration : function->redecls())
+            for (const auto *simd : declaration->specific_attrs<OMPDeclareSimdDeclAttr>())
+                for (const Expr *step : simd->steps())
+                    if (step && !step->isEvaluatable(function->getASTContext()))
+                        return true;
+        return false;
+    }
+
+    void stepSizes(FunctionDecl *function) const {
+        ASTContext &context = unwrap(unit);
+        SmallVector<uint64_t> sizes(isa<CXXMethodDecl>(function), 1);
+        for (const ParmVarDecl *parameter : function->parameters()) {
+            QualType pointee = parameter->getType().getNonReferenceType()->getPointeeType();
+            auto size = pointee.isNull() ? std::nullopt : context.getTypeSizeInCharsIfKnown(pointee);
+            sizes.push_back(size ? size->getQuantity() : 1);
+        }
+        if (!startsWithMarker(function->getBody()))
+            function->setBody(prefixed(context, unwrap(visitor->variable_step(visitor->self, unit, sizes.data(), sizes.size())), function->getBody()));
     }
 
     void code(Stmt *root) {
@@ -150,7 +202,7 @@ struct Walk {
         else if (auto *attributed = dyn_cast<AttributedStmt>(node))
             loop(&*attributed->child_begin(), attributed->getAttrs());
         else if (isa<CompoundStmt>(node) && startsWithMarker(node))
-            taken.insert(cast<CompoundStmt>(node)->body_begin()[1]);
+ taken.insert_range(llvm::make_filter_range(cast<CompoundStmt>(node)->body(), llvm::IsaPred<OMPOrderedDirective>));
         else
             loop(slot, {});
         for (Stmt *&child : node->children())
@@ -344,15 +396,7 @@ void ast_mark_iterations(const AstLoop *loop, AstStmt *marker) {
         marked = preceded(context, unwrap(marker), expression);
         old = body;
     } else {
-        auto *block = dyn_cast<CompoundStmt>(old = body);
-        SmallVector<Stmt *> parts = {unwrap(marker)};
-        llvm::append_range(parts,
-                           block ? ArrayRef(block->body_begin(), block->size()) : ArrayRef(old));
-        if (parts.size() == 1)
-            return;
-        marked = CompoundStmt::Create(
-            context, parts, block ? block->getStoredFPFeaturesOrDefault() : FPOptionsOverride(),
-            body->getBeginLoc(), body->getEndLoc());
+        marked = prefixed(context, unwrap(marker), old = body);
     }
     *llvm::find(statement->children(), old) = marked;
 }

@@ -1,0 +1,20 @@
+/* Making one function from another. */
+#pragma once
+
+#include <llvm-c/ExternC.h>
+#include <llvm-c/Types.h>
+#include <stdbool.h>
+
+LLVM_C_EXTERN_C_BEGIN
+
+/* Returns false, with nothing changed, if the callee cannot be inlined or the linker may replace it. */
+bool ir_inline_call(LLVMValueRef call);
+
+/* Gives `function` the debug description of `original` under its own symbol, and returns a location
+ * at its start; or null if the original has no description. */
+LLVMMetadataRef ir_describe_as_copy(LLVMValueRef function, LLVMValueRef original);
+
+/* Keeps an unused function through optimization and linking. */
+void ir_keep_symbol(LLVMValueRef function);
+
+LLVM_C_EXTERN_C_END
