@@ -26,6 +26,8 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
 if platform.machine() == "x86_64" and " avx2 " in Path("/proc/cpuinfo").read_text():
     config.available_features.add("avx2")
+if shutil.which("gcc"):
+    config.available_features.add("gcc")
 if shutil.which("qemu-aarch64") and Path("/usr/aarch64-linux-gnu").is_dir():
     config.available_features.add("aarch64")
 

@@ -67,6 +67,10 @@ void ir_loop_set_id(IrLoop *loop, LLVMMetadataRef id) {
     unwrap(loop)->setLoopID(cast_or_null<MDNode>(unwrap(id)));
 }
 
+unsigned loop_id_kind() {
+    return LLVMContext::MD_loop;
+}
+
 LLVMMetadataRef loop_id_property(LLVMMetadataRef id, const char *name) {
     return wrap(findOptionMDForLoopID(cast_or_null<MDNode>(unwrap(id)), name));
 }

@@ -33,6 +33,9 @@ LLVMMetadataRef ir_loop_location(const IrLoop *loop);
 LLVMMetadataRef ir_loop_id(const IrLoop *loop);
 void ir_loop_set_id(IrLoop *loop, LLVMMetadataRef id);
 
+/* The kind of metadata under which a latch's branch holds it. */
+unsigned loop_id_kind(void);
+
 /* A property is a tuple in a loop ID whose first operand is its name. These take a null ID as an
  * empty one. An ID never changes: `with` and `without` return a new one. */
 LLVMMetadataRef loop_id_property(LLVMMetadataRef id, const char *name);

@@ -7,8 +7,12 @@
  * before anything else changes the code. */
 extern const IrPass pass_record_directives;
 
-/* Withdraws what directives vouch for, before unrolling makes it untrue. */
-extern const IrPass pass_expire_directives;
+/* Withdraws what directives vouch for. That must follow each of LLVM's passes, named by its class,
+ * that regroups iterations. It changes only loop IDs, so every analysis stays valid. */
+void expire_directives(LLVMValueRef function);
+bool regroups_iterations(const char *pass, size_t length);
+
+extern const IrPass pass_unroll_and_jam;
 
 /* Defines and declares the vector variants of `declare simd` functions. ThinLTO vectorizes only once
  * the linker has dropped what nothing uses, so there the variants that it may call are kept. */

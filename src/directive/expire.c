@@ -1,33 +1,37 @@
 /* What a directive vouches for is about the loop as it was written. Unrolling puts the start of one
  * iteration after the end of another, in one body: a dependence that was lexically forward may then
- * run backward, and no smaller safelen says what still holds. Under full LTO the vectorizer sees
- * the loop again after that, so the assertions go once it has had its first chance. */
+ * run backward, and no smaller safelen says what still holds. So the assertions go after any pass
+ * that regroups iterations. Peeling and cloning keep consecutive iterations consecutive. */
+#include "bridge/ir.h"
 #include "bridge/loops.h"
+#include "bridge/metadata.h"
 #include "directive/directive.h"
 #include "formats/loop_properties.h"
+#include "support/map.h"
+#include "support/vec.h"
 
-#include <llvm-c/Core.h>
-
-static bool expire_nest(LLVMContextRef context, IrLoop *loop) {
-    LLVMMetadataRef id = ir_loop_id(loop);
-    bool changed = loop_id_property(id, LOOP_SAFELEN) || loop_id_property(id, LOOP_IVDEP);
-    if (changed)
-        ir_loop_set_id(
-            loop, loop_id_without(context, loop_id_without(context, id, LOOP_SAFELEN), LOOP_IVDEP));
-    for (unsigned i = 0; i < ir_loop_child_count(loop); i++)
-        changed |= expire_nest(context, ir_loop_child(loop, i));
-    return changed;
+bool regroups_iterations(const char *pass, size_t length) {
+    static const char *const passes[] = {"LoopUnrollPass", "LoopUnrollAndJamPass", "LoopVectorizePass",
+                                         "LoopFlattenPass", "LoopInterchangePass", "LoopFusePass"};
+    for (unsigned i = 0; i < COUNT_OF(passes); i++)
+        if (strlen(passes[i]) == length && memcmp(passes[i], pass, length) == 0)
+            return true;
+    return false;
 }
 
-static bool expire_directives(LLVMValueRef function, Analyses *analyses) {
+void expire_directives(LLVMValueRef function) {
     LLVMContextRef context = LLVMGetModuleContext(LLVMGetGlobalParent(function));
-    bool changed = false;
-    for (unsigned i = 0; i < ir_function_loop_count(analyses, function); i++)
-        changed |= expire_nest(context, ir_function_loop(analyses, function, i));
-    return changed;
+    unsigned kind = loop_id_kind();
+    Arena *arena = arena_new();
+    Map expired = {0}; /* a loop's latches must go on sharing one ID */
+    each_ir_block (block, function) {
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+        LLVMMetadataRef id = md_attached(terminator, kind);
+        if (!loop_id_property(id, LOOP_SAFELEN) && !loop_id_property(id, LOOP_IVDEP))
+            continue;
+        if (!map_get(&expired, id))
+            map_put(arena, &expired, id, loop_id_without(context, loop_id_without(context, id, LOOP_SAFELEN), LOOP_IVDEP));
+        md_attach(terminator, kind, map_get(&expired, id));
+    }
+    arena_free(arena);
 }
-
-const IrPass pass_expire_directives = {
-    .name = "weft-expire-directives",
-    .run_on_function = expire_directives,
-};

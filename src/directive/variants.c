@@ -13,6 +13,7 @@
  * The vectorizer calls only the variants that the module has, so this also declares those of other
  * files' functions. LLVM drops the ones that stay unused. */
 #include "bridge/cloning.h"
+#include "bridge/metadata.h"
 #include "directive/directive.h"
 #include "directive/marked_loop.h"
 #include "formats/loop_properties.h"
@@ -193,8 +194,7 @@ static LLVMValueRef build_body(const Definer *d) {
     LLVMValueRef next = LLVMBuildNUWAdd(b, lane, LLVMConstInt(d->i64, 1, false), "");
     LLVMAddIncoming(lane, (LLVMValueRef[]){LLVMConstNull(d->i64), next}, (LLVMBasicBlockRef[]){entry, latch}, 2);
     LLVMValueRef is_last = LLVMBuildICmp(b, LLVMIntEQ, next, LLVMConstInt(d->i64, variant->lanes, false), "");
-    LLVMSetMetadata(LLVMBuildCondBr(b, is_last, done, header), LLVMGetMDKindIDInContext(d->context, "llvm.loop", strlen("llvm.loop")),
-                    LLVMMetadataAsValue(d->context, lane_loop_id(d)));
+    md_attach(LLVMBuildCondBr(b, is_last, done, header), loop_id_kind(), lane_loop_id(d));
 
     LLVMPositionBuilderAtEnd(b, done);
     if (results)

@@ -5,7 +5,7 @@
 
 static const IrPass *const all_passes[] = {
     &pass_record_directives,
-    &pass_expire_directives,
+    &pass_unroll_and_jam,
 &pass_simd_variants,
     NULL,
 };
@@ -24,9 +24,9 @@ void pipeline_fill(const PipelineSlot *slot) {
             slot_add_pass(slot, &pass_simd_variants);
         break;
     case AT_VECTORIZER_START:
+ if (slot->speed_level > 0) slot_add_pass(slot, &pass_unroll_and_jam);
         break;
     case AT_VECTORIZER_END:
-        slot_add_pass(slot, &pass_expire_directives);
         break;
     case AT_OPTIMIZER_LAST:
         break;
@@ -42,4 +42,9 @@ const IrPass *pipeline_find_pass(const char *name) {
         if (string_equals((*pass)->name, name))
             return *pass;
     return NULL;
+}
+
+void pipeline_after_llvm_pass(const char *name, size_t length, LLVMValueRef function) {
+    if (regroups_iterations(name, length))
+        expire_directives(function);
 }

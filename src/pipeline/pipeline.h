@@ -11,4 +11,7 @@ void pipeline_fill(const PipelineSlot *slot);
 /* The pass that `opt -passes=NAME` means, or null. */
 const IrPass *pipeline_find_pass(const char *name);
 
+/* Follows each pass that changed a function or a loop, in any pipeline. */
+void pipeline_after_llvm_pass(const char *name, size_t length, LLVMValueRef function);
+
 LLVM_C_EXTERN_C_END

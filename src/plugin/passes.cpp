@@ -97,7 +97,16 @@ bool parsePass(StringRef name, Manager &passes, ArrayRef<PassBuilder::PipelineEl
     return true;
 }
 
+void afterPass(StringRef name, const Any &unit, const PreservedAnalyses &kept) {
+    auto *loop = any_cast<const Loop *>(&unit);
+    auto *function = any_cast<const Function *>(&unit);
+    if ((loop || function) && !kept.areAllPreserved())
+        pipeline_after_llvm_pass(name.data(), name.size(), wrap(loop ? (*loop)->getHeader()->getParent() : *function));
+}
+
 void registerCallbacks(PassBuilder &builder) {
+    if (PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks())
+        callbacks->registerAfterPassCallback(afterPass);
     constexpr auto fullLink = ThinOrFullLTOPhase::FullLTOPostLink;
     builder.registerPipelineStartEPCallback(Fill{AT_PIPELINE_START});
     builder.registerPipelineEarlySimplificationEPCallback(Fill{AT_EARLY_SIMPLIFICATION});
