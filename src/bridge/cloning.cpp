@@ -24,7 +24,8 @@ LLVMMetadataRef ir_describe_as_copy(LLVMValueRef function, LLVMValueRef original
     copy->setSubprogram(DISubprogram::getDistinct(
         copy->getContext(), from->getFile(), copy->getName(), "", from->getFile(), from->getLine(),
         from->getType(), from->getScopeLine(), nullptr, 0, 0, DINode::FlagArtificial,
-        DISubprogram::toSPFlags(from->isLocalToUnit(), true, from->isOptimized()), from->getUnit()));
+        DISubprogram::toSPFlags(from->isLocalToUnit(), true, from->isOptimized()),
+        from->getUnit()));
     return wrap(DILocation::get(copy->getContext(), from->getLine(), 0, copy->getSubprogram()));
 }
 

@@ -7,7 +7,8 @@
 
 LLVM_C_EXTERN_C_BEGIN
 
-/* Returns false, with nothing changed, if the callee cannot be inlined or the linker may replace it. */
+/* Returns false, with nothing changed, if the callee cannot be inlined or the linker may replace
+ * it. */
 bool ir_inline_call(LLVMValueRef call);
 
 /* Gives `function` the debug description of `original` under its own symbol, and returns a location

@@ -38,12 +38,15 @@ static inline bool ir_calls(LLVMValueRef inst, const char *prefix) {
 /* The value of a function's attribute, or null. */
 static inline const char *ir_string_attribute(LLVMValueRef function, const char *name) {
     unsigned length = strlen(name);
-    LLVMAttributeRef found = LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, length);
+    LLVMAttributeRef found =
+        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, length);
     return found ? LLVMGetStringAttributeValue(found, &length) ?: "" : NULL;
 }
 
-static inline void ir_set_string_attribute(LLVMValueRef function, const char *name, const char *value) {
+static inline void ir_set_string_attribute(LLVMValueRef function, const char *name,
+                                           const char *value) {
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
-    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                            LLVMCreateStringAttribute(context, name, strlen(name), value, strlen(value)));
+    LLVMAddAttributeAtIndex(
+        function, LLVMAttributeFunctionIndex,
+        LLVMCreateStringAttribute(context, name, strlen(name), value, strlen(value)));
 }

@@ -14,6 +14,7 @@ bool regroups_iterations(const char *pass, size_t length);
 
 extern const IrPass pass_unroll_and_jam;
 
-/* Defines and declares the vector variants of `declare simd` functions. ThinLTO vectorizes only once
- * the linker has dropped what nothing uses, so there the variants that it may call are kept. */
+/* Defines and declares the vector variants of `declare simd` functions. ThinLTO vectorizes only
+ * once the linker has dropped what nothing uses, so there the variants that it may call are kept.
+ */
 extern const IrPass pass_simd_variants, pass_simd_variants_for_thin_lto;

@@ -11,8 +11,9 @@
 #include "support/vec.h"
 
 bool regroups_iterations(const char *pass, size_t length) {
-    static const char *const passes[] = {"LoopUnrollPass", "LoopUnrollAndJamPass", "LoopVectorizePass",
-                                         "LoopFlattenPass", "LoopInterchangePass", "LoopFusePass"};
+    static const char *const passes[] = {"LoopUnrollPass",      "LoopUnrollAndJamPass",
+                                         "LoopVectorizePass",   "LoopFlattenPass",
+                                         "LoopInterchangePass", "LoopFusePass"};
     for (unsigned i = 0; i < COUNT_OF(passes); i++)
         if (strlen(passes[i]) == length && memcmp(passes[i], pass, length) == 0)
             return true;
@@ -30,7 +31,9 @@ void expire_directives(LLVMValueRef function) {
         if (!loop_id_property(id, LOOP_SAFELEN) && !loop_id_property(id, LOOP_IVDEP))
             continue;
         if (!map_get(&expired, id))
-            map_put(arena, &expired, id, loop_id_without(context, loop_id_without(context, id, LOOP_SAFELEN), LOOP_IVDEP));
+            map_put(
+                arena, &expired, id,
+                loop_id_without(context, loop_id_without(context, id, LOOP_SAFELEN), LOOP_IVDEP));
         md_attach(terminator, kind, map_get(&expired, id));
     }
     arena_free(arena);

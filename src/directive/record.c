@@ -188,7 +188,7 @@ static void keep_out_of_line(LLVMValueRef function) {
                                    ir_attribute_kind("alwaysinline"));
     LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                             LLVMCreateEnumAttribute(context, ir_attribute_kind("noinline"), 0));
- ir_set_string_attribute(function, ATTRIBUTE_HAS_ORDERED, "true");
+    ir_set_string_attribute(function, ATTRIBUTE_HAS_ORDERED, "true");
 }
 
 static void erase_with_operands(Arena *arena, LLVMValueRef inst) {
@@ -243,8 +243,9 @@ static void record_function(LLVMValueRef function, Analyses *analyses) {
             !map_get(&recorder.claimed, marker))
             keep_out_of_line(function);
         const char *sizes = string_after(marker_name(marker), MARKER_POINTEE_SIZES);
-if (sizes) ir_set_string_attribute(function, ATTRIBUTE_POINTEE_SIZES, sizes);
-erase_marker(recorder.arena, marker);
+        if (sizes)
+            ir_set_string_attribute(function, ATTRIBUTE_POINTEE_SIZES, sizes);
+        erase_marker(recorder.arena, marker);
     }
     analyses_invalidate(analyses, function);
     LLVMDisposeBuilder(recorder.builder);

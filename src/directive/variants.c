@@ -6,9 +6,9 @@
  *         return r;
  *     }
  *
- * The vectorizer makes one vector step of that loop, and the arrays then dissolve into registers. If
- * it cannot, the variant is still right. This runs after inlining, so a function that has no call
- * left and no other file can see costs nothing.
+ * The vectorizer makes one vector step of that loop, and the arrays then dissolve into registers.
+ * If it cannot, the variant is still right. This runs after inlining, so a function that has no
+ * call left and no other file can see costs nothing.
  *
  * The vectorizer calls only the variants that the module has, so this also declares those of other
  * files' functions. LLVM drops the ones that stay unused. */
@@ -33,7 +33,8 @@ typedef struct {
 } Definer;
 
 static bool is_about_scalar_only(LLVMAttributeRef attribute) {
-    static const char *const names[] = {"memory", "alwaysinline", "speculatable", "norecurse", "noreturn", "allocsize", "allockind"};
+    static const char *const names[] = {"memory",   "alwaysinline", "speculatable", "norecurse",
+                                        "noreturn", "allocsize",    "allockind"};
     unsigned length;
     if (LLVMIsStringAttribute(attribute))
         return string_after(LLVMGetStringAttributeKind(attribute, &length), "_ZGV");
@@ -55,7 +56,8 @@ static void inherit_attributes(const Definer *d) {
 
     const char *features = ir_string_attribute(scalar, "target-features");
     ir_set_string_attribute(d->function, "target-features",
-                            arena_format(d->arena, "%s%s%s", features ?: "", features ? "," : "", variant_features(d->variant)));
+                            arena_format(d->arena, "%s%s%s", features ?: "", features ? "," : "",
+                                         variant_features(d->variant)));
     if (d->variant->isa == 'e') {
         ir_set_string_attribute(d->function, "min-legal-vector-width", "512");
         ir_set_string_attribute(d->function, "prefer-vector-width", "512");
@@ -64,7 +66,8 @@ static void inherit_attributes(const Definer *d) {
     LLVMSetLinkage(d->function, LLVMGetLinkage(scalar));
     LLVMSetVisibility(d->function, LLVMGetVisibility(scalar));
     if (LLVMGetComdat(scalar))
-        LLVMSetComdat(d->function, LLVMGetOrInsertComdat(LLVMGetGlobalParent(scalar), d->variant->name));
+        LLVMSetComdat(d->function,
+                      LLVMGetOrInsertComdat(LLVMGetGlobalParent(scalar), d->variant->name));
 }
 
 /* Lanes are kept in memory as whole bytes. */
@@ -73,10 +76,12 @@ static LLVMTypeRef stored_type(const Definer *d, LLVMTypeRef type) {
 }
 
 static LLVMValueRef new_array(const Definer *d, LLVMTypeRef type) {
-    LLVMBasicBlockRef here = LLVMGetInsertBlock(d->builder), entry = LLVMGetEntryBasicBlock(d->function);
+    LLVMBasicBlockRef here = LLVMGetInsertBlock(d->builder),
+                      entry = LLVMGetEntryBasicBlock(d->function);
     LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(d->builder);
     LLVMPositionBuilder(d->builder, entry, LLVMGetFirstInstruction(entry));
-    LLVMValueRef array = LLVMBuildAlloca(d->builder, LLVMVectorType(stored_type(d, type), d->variant->lanes), "lanes");
+    LLVMValueRef array = LLVMBuildAlloca(
+        d->builder, LLVMVectorType(stored_type(d, type), d->variant->lanes), "lanes");
     LLVMPositionBuilderAtEnd(d->builder, here);
     LLVMSetCurrentDebugLocation2(d->builder, location);
     return array;
@@ -84,28 +89,38 @@ static LLVMValueRef new_array(const Definer *d, LLVMTypeRef type) {
 
 static LLVMValueRef spill(const Definer *d, LLVMValueRef vector) {
     LLVMValueRef array = new_array(d, LLVMGetElementType(LLVMTypeOf(vector)));
-    LLVMBuildStore(d->builder, LLVMBuildZExtOrBitCast(d->builder, vector, LLVMGetAllocatedType(array), ""), array);
+    LLVMBuildStore(d->builder,
+                   LLVMBuildZExtOrBitCast(d->builder, vector, LLVMGetAllocatedType(array), ""),
+                   array);
     return array;
 }
 
 static LLVMValueRef element_address(const Definer *d, LLVMValueRef array, LLVMValueRef lane) {
-    return LLVMBuildInBoundsGEP2(d->builder, LLVMGetElementType(LLVMGetAllocatedType(array)), array, &lane, 1, "");
+    return LLVMBuildInBoundsGEP2(d->builder, LLVMGetElementType(LLVMGetAllocatedType(array)), array,
+                                 &lane, 1, "");
 }
 
-static LLVMValueRef load_element(const Definer *d, LLVMValueRef array, LLVMValueRef lane, LLVMTypeRef type) {
-    LLVMValueRef value = LLVMBuildLoad2(d->builder, stored_type(d, type), element_address(d, array, lane), "");
+static LLVMValueRef load_element(const Definer *d, LLVMValueRef array, LLVMValueRef lane,
+                                 LLVMTypeRef type) {
+    LLVMValueRef value =
+        LLVMBuildLoad2(d->builder, stored_type(d, type), element_address(d, array, lane), "");
     return LLVMBuildTruncOrBitCast(d->builder, value, type, "");
 }
 
 /* A linear parameter's value in one lane, from that in the first. */
-static LLVMValueRef advance(const Definer *d, VariantInputs inputs, unsigned index, LLVMValueRef first, LLVMValueRef lane) {
+static LLVMValueRef advance(const Definer *d, VariantInputs inputs, unsigned index,
+                            LLVMValueRef first, LLVMValueRef lane) {
     LLVMBuilderRef b = d->builder;
     LLVMValueRef scalar = d->variant->scalar;
     VariantParameter parameter = d->variant->parameters[index];
     LLVMValueRef step = LLVMConstInt(d->i64, (uint64_t)parameter.step, true);
     if (parameter.step_parameter >= 0) {
-        bool is_unsigned = LLVMGetEnumAttributeAtIndex(scalar, parameter.step_parameter + 1, ir_attribute_kind("zeroext"));
-        step = LLVMBuildMul(b, step, LLVMBuildIntCast2(b, inputs.arguments[parameter.step_parameter], d->i64, !is_unsigned, ""), "");
+        bool is_unsigned = LLVMGetEnumAttributeAtIndex(scalar, parameter.step_parameter + 1,
+                                                       ir_attribute_kind("zeroext"));
+        step = LLVMBuildMul(b, step,
+                            LLVMBuildIntCast2(b, inputs.arguments[parameter.step_parameter], d->i64,
+                                              !is_unsigned, ""),
+                            "");
     }
     LLVMValueRef offset = LLVMBuildMul(b, lane, step, "");
     if (LLVMGetTypeKind(LLVMTypeOf(first)) == LLVMPointerTypeKind)
@@ -114,7 +129,8 @@ static LLVMValueRef advance(const Definer *d, VariantInputs inputs, unsigned ind
 }
 
 /* `inputs` holds arrays in place of vectors. */
-static LLVMValueRef lane_argument(const Definer *d, VariantInputs inputs, unsigned index, LLVMValueRef lane) {
+static LLVMValueRef lane_argument(const Definer *d, VariantInputs inputs, unsigned index,
+                                  LLVMValueRef lane) {
     LLVMValueRef input = inputs.arguments[index];
     ParameterKind kind = d->variant->parameters[index].kind;
     if (kind == PARAMETER_UNIFORM)
@@ -124,9 +140,12 @@ static LLVMValueRef lane_argument(const Definer *d, VariantInputs inputs, unsign
     if (kind == PARAMETER_LINEAR)
         return advance(d, inputs, index, input, lane);
 
-    LLVMTypeRef type = LLVMIntTypeInContext(d->context, 8 * referred_size(d->variant->scalar, index));
+    LLVMTypeRef type =
+        LLVMIntTypeInContext(d->context, 8 * referred_size(d->variant->scalar, index));
     LLVMValueRef copy = element_address(d, new_array(d, type), lane);
-    LLVMBuildStore(d->builder, advance(d, inputs, index, LLVMBuildLoad2(d->builder, type, input, ""), lane), copy);
+    LLVMBuildStore(d->builder,
+                   advance(d, inputs, index, LLVMBuildLoad2(d->builder, type, input, ""), lane),
+                   copy);
     return copy;
 }
 
@@ -135,19 +154,22 @@ static LLVMValueRef call_for_lane(const Definer *d, VariantInputs inputs, LLVMVa
     IrValues arguments = {0};
     for (unsigned i = 0; i < LLVMCountParams(scalar); i++)
         vec_push(d->arena, &arguments, lane_argument(d, inputs, i, lane));
-    LLVMValueRef call = LLVMBuildCall2(d->builder, LLVMGlobalGetValueType(scalar), scalar, arguments.items, arguments.count, "");
+    LLVMValueRef call = LLVMBuildCall2(d->builder, LLVMGlobalGetValueType(scalar), scalar,
+                                       arguments.items, arguments.count, "");
     LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(scalar));
     return call;
 }
 
 static LLVMMetadataRef lane_loop_id(const Definer *d) {
-    LLVMMetadataRef id = loop_id_with_number(d->context, NULL, LOOP_SAFELEN, (int32_t)d->variant->lanes);
+    LLVMMetadataRef id =
+        loop_id_with_number(d->context, NULL, LOOP_SAFELEN, (int32_t)d->variant->lanes);
     id = loop_id_with_number(d->context, id, LOOP_SIMDLEN, (int32_t)d->variant->lanes);
     id = loop_id_with(d->context, id, "llvm.loop.unroll.disable", NULL, 0);
     return loop_id_with(d->context, id, LOOP_LANES_OF_VARIANT, NULL, 0);
 }
 
-static void store_result(const Definer *d, LLVMValueRef results, LLVMValueRef lane, LLVMValueRef call, LLVMBasicBlockRef skipping) {
+static void store_result(const Definer *d, LLVMValueRef results, LLVMValueRef lane,
+                         LLVMValueRef call, LLVMBasicBlockRef skipping) {
     LLVMValueRef values[] = {call, LLVMGetUndef(LLVMTypeOf(call))};
     LLVMBasicBlockRef blocks[] = {LLVMGetInstructionParent(call), skipping};
     LLVMValueRef result = LLVMBuildPhi(d->builder, LLVMTypeOf(call), "");
@@ -173,13 +195,15 @@ static LLVMValueRef build_body(const Definer *d) {
             inputs.arguments[i] = spill(d, inputs.arguments[i]);
     LLVMTypeRef flag = LLVMIntTypeInContext(d->context, lane_bits(characteristic_type(variant)));
     if (inputs.mask)
-        inputs.mask = spill(d, LLVMBuildSExt(b, inputs.mask, LLVMVectorType(flag, variant->lanes), ""));
+        inputs.mask =
+            spill(d, LLVMBuildSExt(b, inputs.mask, LLVMVectorType(flag, variant->lanes), ""));
     LLVMBuildBr(b, header);
 
     LLVMPositionBuilderAtEnd(b, header);
     LLVMValueRef lane = LLVMBuildPhi(b, d->i64, "lane");
     if (inputs.mask)
-        LLVMBuildCondBr(b, LLVMBuildIsNotNull(b, load_element(d, inputs.mask, lane, flag), ""), body, latch);
+        LLVMBuildCondBr(b, LLVMBuildIsNotNull(b, load_element(d, inputs.mask, lane, flag), ""),
+                        body, latch);
     else
         LLVMBuildBr(b, body);
 
@@ -192,14 +216,17 @@ static LLVMValueRef build_body(const Definer *d) {
     if (results)
         store_result(d, results, lane, call, inputs.mask ? header : NULL);
     LLVMValueRef next = LLVMBuildNUWAdd(b, lane, LLVMConstInt(d->i64, 1, false), "");
-    LLVMAddIncoming(lane, (LLVMValueRef[]){LLVMConstNull(d->i64), next}, (LLVMBasicBlockRef[]){entry, latch}, 2);
-    LLVMValueRef is_last = LLVMBuildICmp(b, LLVMIntEQ, next, LLVMConstInt(d->i64, variant->lanes, false), "");
+    LLVMAddIncoming(lane, (LLVMValueRef[]){LLVMConstNull(d->i64), next},
+                    (LLVMBasicBlockRef[]){entry, latch}, 2);
+    LLVMValueRef is_last =
+        LLVMBuildICmp(b, LLVMIntEQ, next, LLVMConstInt(d->i64, variant->lanes, false), "");
     md_attach(LLVMBuildCondBr(b, is_last, done, header), loop_id_kind(), lane_loop_id(d));
 
     LLVMPositionBuilderAtEnd(b, done);
     if (results)
-        results = LLVMBuildTruncOrBitCast(b, LLVMBuildLoad2(b, LLVMGetAllocatedType(results), results, ""),
-                                          LLVMVectorType(LLVMTypeOf(call), variant->lanes), "");
+        results = LLVMBuildTruncOrBitCast(
+            b, LLVMBuildLoad2(b, LLVMGetAllocatedType(results), results, ""),
+            LLVMVectorType(LLVMTypeOf(call), variant->lanes), "");
     build_variant_return(d->arena, b, variant, results);
     return call;
 }
@@ -207,13 +234,18 @@ static LLVMValueRef build_body(const Definer *d) {
 static void define_variant(Arena *arena, const Variant *variant) {
     LLVMValueRef scalar = variant->scalar;
     LLVMContextRef context = LLVMGetModuleContext(LLVMGetGlobalParent(scalar));
-    Definer definer = {arena, context, LLVMCreateBuilderInContext(context), variant, declare_variant(arena, variant),
+    Definer definer = {arena,
+                       context,
+                       LLVMCreateBuilderInContext(context),
+                       variant,
+                       declare_variant(arena, variant),
                        LLVMInt64TypeInContext(context)};
     inherit_attributes(&definer);
     LLVMSetCurrentDebugLocation2(definer.builder, ir_describe_as_copy(definer.function, scalar));
     LLVMValueRef call = build_body(&definer);
     LLVMDisposeBuilder(definer.builder);
-    if (!LLVMGetEnumAttributeAtIndex(scalar, LLVMAttributeFunctionIndex, ir_attribute_kind("optnone")) &&
+    if (!LLVMGetEnumAttributeAtIndex(scalar, LLVMAttributeFunctionIndex,
+                                     ir_attribute_kind("optnone")) &&
         !ir_string_attribute(scalar, ATTRIBUTE_HAS_ORDERED))
         ir_inline_call(call);
 }
@@ -221,13 +253,15 @@ static void define_variant(Arena *arena, const Variant *variant) {
 static bool is_exported(LLVMValueRef function) {
     LLVMLinkage linkage = LLVMGetLinkage(function);
     return !LLVMIsDeclaration(function) &&
-           (linkage == LLVMExternalLinkage || linkage == LLVMWeakAnyLinkage || linkage == LLVMWeakODRLinkage);
+           (linkage == LLVMExternalLinkage || linkage == LLVMWeakAnyLinkage ||
+            linkage == LLVMWeakODRLinkage);
 }
 
 static bool has_caller_for(const Variant *variant) {
-    each_ir_use (use, variant->scalar) {
+    each_ir_use(use, variant->scalar) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsACallInst(user) && can_call_variant(LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)), variant))
+        if (LLVMIsACallInst(user) &&
+            can_call_variant(LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)), variant))
             return true;
     }
     return false;
@@ -236,7 +270,11 @@ static bool has_caller_for(const Variant *variant) {
 static void warn_of_missing(LLVMValueRef scalar, const char *problem) {
     LLVMModuleRef module = LLVMGetGlobalParent(scalar);
     LLVMMetadataRef subprogram = LLVMGetSubprogram(scalar);
-    LLVMMetadataRef location = subprogram ? LLVMDIBuilderCreateDebugLocation(LLVMGetModuleContext(module), LLVMDISubprogramGetLine(subprogram), 0, subprogram, NULL) : NULL;
+    LLVMMetadataRef location =
+        subprogram ? LLVMDIBuilderCreateDebugLocation(LLVMGetModuleContext(module),
+                                                      LLVMDISubprogramGetLine(subprogram), 0,
+                                                      subprogram, NULL)
+                   : NULL;
     warn_at(module, source_place(module, location), WARNING_NOT_VECTORIZED,
             "'declare simd' makes no vector variant of '%s': %s", ir_name(scalar), problem);
 }
@@ -254,12 +292,15 @@ static bool provide_variants(LLVMModuleRef module, bool keeps_for_linker) {
     }
     /* Definitions come first, since their bodies may call further functions. */
     vec_each (variant, all) {
-        bool has_body = !LLVMIsDeclaration(variant.scalar) && LLVMGetLinkage(variant.scalar) != LLVMAvailableExternallyLinkage;
-        if (has_body && (is_exported(variant.scalar) || has_caller_for(&variant)) && LLVMIsDeclaration(declare_variant(arena, &variant)))
+        bool has_body = !LLVMIsDeclaration(variant.scalar) &&
+                        LLVMGetLinkage(variant.scalar) != LLVMAvailableExternallyLinkage;
+        if (has_body && (is_exported(variant.scalar) || has_caller_for(&variant)) &&
+            LLVMIsDeclaration(declare_variant(arena, &variant)))
             define_variant(arena, &variant);
     }
     vec_each (variant, all) {
-        if (!has_caller_for(&variant) || (!LLVMIsDeclaration(variant.scalar) && !LLVMGetNamedFunction(module, variant.name)))
+        if (!has_caller_for(&variant) ||
+            (!LLVMIsDeclaration(variant.scalar) && !LLVMGetNamedFunction(module, variant.name)))
             continue;
         LLVMValueRef function = declare_variant(arena, &variant);
         if (keeps_for_linker)
@@ -279,5 +320,7 @@ static bool run_for_thin_lto(LLVMModuleRef module, Analyses *analyses) {
     return provide_variants(module, true);
 }
 
-const IrPass pass_simd_variants = {.name = "weft-simd-variants", .run_on_module = run_for_object, .is_required = true};
-const IrPass pass_simd_variants_for_thin_lto = {.name = "weft-simd-variants-thin", .run_on_module = run_for_thin_lto, .is_required = true};
+const IrPass pass_simd_variants = {
+    .name = "weft-simd-variants", .run_on_module = run_for_object, .is_required = true};
+const IrPass pass_simd_variants_for_thin_lto = {
+    .name = "weft-simd-variants-thin", .run_on_module = run_for_thin_lto, .is_required = true};

@@ -6,7 +6,7 @@
 static const IrPass *const all_passes[] = {
     &pass_record_directives,
     &pass_unroll_and_jam,
-&pass_simd_variants,
+    &pass_simd_variants,
     NULL,
 };
 
@@ -24,7 +24,8 @@ void pipeline_fill(const PipelineSlot *slot) {
             slot_add_pass(slot, &pass_simd_variants);
         break;
     case AT_VECTORIZER_START:
- if (slot->speed_level > 0) slot_add_pass(slot, &pass_unroll_and_jam);
+        if (slot->speed_level > 0)
+            slot_add_pass(slot, &pass_unroll_and_jam);
         break;
     case AT_VECTORIZER_END:
         break;

@@ -13,7 +13,11 @@ static const struct Isa {
     const char *features; /* the one that defines it comes last */
     unsigned bits;
 } isas[] = {
-    {'b', "+sse2", 128}, {'c', "+sse2,+avx", 256}, {'d', "+sse2,+avx,+avx2", 256}, {'e', "+sse2,+avx,+avx2,+avx512f", 512}, {'n', "+neon", 128},
+    {'b', "+sse2", 128},
+    {'c', "+sse2,+avx", 256},
+    {'d', "+sse2,+avx,+avx2", 256},
+    {'e', "+sse2,+avx,+avx2,+avx512f", 512},
+    {'n', "+neon", 128},
 };
 
 static const struct Isa *find_isa(char letter) {
@@ -86,9 +90,11 @@ static VariantParameter read_parameter(const char **text, int64_t pointee_size) 
     VariantParameter parameter = {.step_parameter = -1};
     if (letter != 'v' && letter != 'u') {
         if (read_letter(text, 's')) {
-parameter.step_parameter = (int)read_number(text, 0);
-parameter.step = letter == 'R' ? 0 : pointee_size;
-} else { parameter.step = read_letter(text, 'n') ? -read_number(text, 1) : read_number(text, 1); }
+            parameter.step_parameter = (int)read_number(text, 0);
+            parameter.step = letter == 'R' ? 0 : pointee_size;
+        } else {
+            parameter.step = read_letter(text, 'n') ? -read_number(text, 1) : read_number(text, 1);
+        }
     }
     if (read_letter(text, 'a'))
         read_number(text, 0);
@@ -105,7 +111,8 @@ static bool has_attribute(LLVMValueRef function, unsigned parameter, const char 
 }
 
 uint64_t referred_size(LLVMValueRef function, unsigned parameter) {
-    LLVMAttributeRef size = LLVMGetEnumAttributeAtIndex(function, parameter + 1, ir_attribute_kind("dereferenceable"));
+    LLVMAttributeRef size =
+        LLVMGetEnumAttributeAtIndex(function, parameter + 1, ir_attribute_kind("dereferenceable"));
     return size ? LLVMGetEnumAttributeValue(size) : sizeof(int);
 }
 
@@ -143,11 +150,12 @@ static bool read_parameters(Arena *arena, Variant *variant, const char **text) {
     vec_each (parameter, named) {
         if (next == count || !fits(scalar, next, parameter.kind))
             return false;
-        bool is_split = parameter.kind == PARAMETER_UNIFORM && count - next > named.count - parameter_index &&
+        bool is_split = parameter.kind == PARAMETER_UNIFORM &&
+                        count - next > named.count - parameter_index &&
                         is_struct_part(scalar, next) && is_struct_part(scalar, next + 1);
         if (parameter.step_parameter >= 0 && !parameter.step)
-parameter.step = (int64_t)referred_size(scalar, next);
-position[parameter_index] = next;
+            parameter.step = (int64_t)referred_size(scalar, next);
+        position[parameter_index] = next;
         variant->parameters[next++] = parameter;
         if (is_split)
             variant->parameters[next++] = parameter;
@@ -156,7 +164,8 @@ position[parameter_index] = next;
         int *step = &variant->parameters[i].step_parameter;
         if (*step >= (int)named.count)
             return false;
-        if (*step >= 0 && LLVMGetTypeKind(LLVMTypeOf(LLVMGetParam(scalar, position[*step]))) != LLVMIntegerTypeKind)
+        if (*step >= 0 && LLVMGetTypeKind(LLVMTypeOf(LLVMGetParam(scalar, position[*step]))) !=
+                              LLVMIntegerTypeKind)
             return false;
         *step = *step < 0 ? -1 : (int)position[*step];
     }
@@ -174,16 +183,18 @@ static const char *read_variant(Arena *arena, Variant *variant) {
     if (!lane_bits(result) && LLVMGetTypeKind(result) != LLVMVoidTypeKind)
         return "its result is not an integer, a float, a double or a pointer";
     if (LLVMIsFunctionVarArg(type) || !read_parameters(arena, variant, &text))
-        return "its result, or a parameter that is not uniform, is not an integer, a float, a double or a pointer";
+        return "its result, or a parameter that is not uniform, is not an integer, a float, a "
+               "double or a pointer";
     if (lanes < 2 || lanes > VARIANT_MAX_LANES || (lanes & (lanes - 1)))
-        return arena_format(arena, "its simdlen is not a power of two from 2 to %d", VARIANT_MAX_LANES);
+        return arena_format(arena, "its simdlen is not a power of two from 2 to %d",
+                            VARIANT_MAX_LANES);
     return NULL;
 }
 
 static bool has_vector_abi(LLVMValueRef function) {
     const char *triple = LLVMGetTarget(LLVMGetGlobalParent(function));
-    return (string_after(triple, "x86_64-") || string_after(triple, "aarch64-")) && !strstr(triple, "windows") &&
-           !strstr(triple, "32");
+    return (string_after(triple, "x86_64-") || string_after(triple, "aarch64-")) &&
+           !strstr(triple, "windows") && !strstr(triple, "32");
 }
 
 /* AVX has no wide integer registers. Clang overlooks that, so the SSE2 variant is the pattern. */
@@ -205,7 +216,9 @@ Variants variants_of(Arena *arena, LLVMValueRef scalar, const char **problem) {
     LLVMAttributeRef *attributes = NEW_ARRAY(arena, LLVMAttributeRef, count);
     LLVMGetAttributesAtIndex(scalar, LLVMAttributeFunctionIndex, attributes);
     for (unsigned i = 0; i < count; i++) {
-        const char *name = LLVMIsStringAttribute(attributes[i]) ? LLVMGetStringAttributeKind(attributes[i], &length) : "";
+        const char *name = LLVMIsStringAttribute(attributes[i])
+                               ? LLVMGetStringAttributeKind(attributes[i], &length)
+                               : "";
         if (!string_after(name, "_ZGV") || !find_isa(name[4]) || !has_vector_abi(scalar))
             continue;
         /* A clone of the function has its attributes, but not its variants. */

@@ -32,9 +32,11 @@ static Layout layout_of(const Variant *variant, LLVMTypeRef type) {
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     bool is_float = kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
     unsigned bits = lane_bits(type);
-    unsigned room = (variant->isa == 'c' && !is_float ? 128 : variant_register_bits(variant)) / bits;
+    unsigned room =
+        (variant->isa == 'c' && !is_float ? 128 : variant_register_bits(variant)) / bits;
 
-    Layout layout = {.element = kind == LLVMIntegerTypeKind ? LLVMIntTypeInContext(context, bits) : type,
+    Layout layout = {.element =
+                         kind == LLVMIntegerTypeKind ? LLVMIntTypeInContext(context, bits) : type,
                      .piece_lanes = room < variant->lanes ? room : variant->lanes};
     layout.pieces = variant->lanes / layout.piece_lanes;
     if (layout.piece_lanes * bits >= 128)
@@ -73,7 +75,8 @@ static Layout mask_layout(const Variant *variant) {
 
 static bool returns_in_memory(const Variant *variant) {
     unsigned registers = variant->isa == 'n' ? AARCH64_RESULT_REGISTERS : 1;
-    return lane_bits(result_of(variant)) && layout_of(variant, result_of(variant)).pieces > registers;
+    return lane_bits(result_of(variant)) &&
+           layout_of(variant, result_of(variant)).pieces > registers;
 }
 
 /* The result as one value: its only piece, or an array of them. */
@@ -84,11 +87,13 @@ static LLVMTypeRef packed_result(const Variant *variant) {
     return layout.pieces == 1 ? layout.piece : LLVMArrayType2(layout.piece, layout.pieces);
 }
 
-static void copy_passing_attributes(LLVMValueRef from, unsigned parameter, LLVMValueRef to, unsigned position) {
+static void copy_passing_attributes(LLVMValueRef from, unsigned parameter, LLVMValueRef to,
+                                    unsigned position) {
     static const char *const names[] = {"signext", "zeroext", "byval", "align"};
     bool is_copy = LLVMGetEnumAttributeAtIndex(from, parameter + 1, ir_attribute_kind("byval"));
     for (unsigned i = 0; i < COUNT_OF(names) - !is_copy; i++) {
-        LLVMAttributeRef attribute = LLVMGetEnumAttributeAtIndex(from, parameter + 1, ir_attribute_kind(names[i]));
+        LLVMAttributeRef attribute =
+            LLVMGetEnumAttributeAtIndex(from, parameter + 1, ir_attribute_kind(names[i]));
         if (attribute)
             LLVMAddAttributeAtIndex(to, position + 1, attribute);
     }
@@ -112,8 +117,9 @@ LLVMValueRef declare_variant(Arena *arena, const Variant *variant) {
         for (unsigned piece = 0; piece < layout.pieces; piece++)
             vec_push(arena, &types, layout.piece);
     }
-    LLVMTypeRef type = LLVMFunctionType(is_indirect ? LLVMVoidTypeInContext(context) : packed_result(variant),
-                                        types.items, types.count, false);
+    LLVMTypeRef type =
+        LLVMFunctionType(is_indirect ? LLVMVoidTypeInContext(context) : packed_result(variant),
+                         types.items, types.count, false);
 
     LLVMModuleRef module = LLVMGetGlobalParent(variant->scalar);
     LLVMValueRef function = LLVMGetNamedFunction(module, variant->name);
@@ -131,14 +137,17 @@ LLVMValueRef declare_variant(Arena *arena, const Variant *variant) {
     if (variant->isa == 'n')
         LLVMSetFunctionCallConv(function, AARCH64_VECTOR_CALL);
     if (is_indirect)
-        LLVMAddAttributeAtIndex(function, 1, LLVMCreateTypeAttribute(context, ir_attribute_kind("sret"), packed_result(variant)));
+        LLVMAddAttributeAtIndex(
+            function, 1,
+            LLVMCreateTypeAttribute(context, ir_attribute_kind("sret"), packed_result(variant)));
     for (unsigned i = 0; i < count; i++)
         if (variant->parameters[i].kind != PARAMETER_VECTOR)
             copy_passing_attributes(variant->scalar, i, function, position[i]);
     return function;
 }
 
-static LLVMValueRef build_shuffle(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b, unsigned first, unsigned count, unsigned limit) {
+static LLVMValueRef build_shuffle(LLVMBuilderRef builder, LLVMValueRef a, LLVMValueRef b,
+                                  unsigned first, unsigned count, unsigned limit) {
     LLVMTypeRef i32 = LLVMInt32TypeInContext(LLVMGetTypeContext(LLVMTypeOf(a)));
     LLVMValueRef indices[MAX_SHUFFLE];
     for (unsigned i = 0; i < count; i++)
@@ -146,7 +155,8 @@ static LLVMValueRef build_shuffle(LLVMBuilderRef builder, LLVMValueRef a, LLVMVa
     return LLVMBuildShuffleVector(builder, a, b, LLVMConstVector(indices, count), "");
 }
 
-LLVMValueRef build_lane_range(LLVMBuilderRef builder, LLVMValueRef vector, unsigned first, unsigned count) {
+LLVMValueRef build_lane_range(LLVMBuilderRef builder, LLVMValueRef vector, unsigned first,
+                              unsigned count) {
     unsigned size = LLVMGetVectorSize(LLVMTypeOf(vector));
     if (first == 0 && count == size)
         return vector;
@@ -159,7 +169,8 @@ LLVMValueRef build_joined_lanes(LLVMBuilderRef builder, const LLVMValueRef *part
     unsigned half = (count + 1) / 2, size = LLVMGetVectorSize(LLVMTypeOf(parts[0]));
     LLVMValueRef low = build_joined_lanes(builder, parts, half);
     LLVMValueRef high = build_joined_lanes(builder, parts + half, count - half);
-    return build_shuffle(builder, low, build_lane_range(builder, high, 0, half * size), 0, count * size, count * size);
+    return build_shuffle(builder, low, build_lane_range(builder, high, 0, half * size), 0,
+                         count * size, count * size);
 }
 
 /* The vector type that has a piece's bits. */
@@ -167,14 +178,17 @@ static LLVMTypeRef piece_as_vector(Layout layout) {
     if (LLVMGetTypeKind(layout.piece) == LLVMVectorTypeKind)
         return layout.piece;
     bool is_bit_mask = layout.element == LLVMInt1TypeInContext(LLVMGetTypeContext(layout.element));
-    return LLVMVectorType(layout.element, is_bit_mask ? LLVMGetIntTypeWidth(layout.piece) : layout.piece_lanes);
+    return LLVMVectorType(layout.element,
+                          is_bit_mask ? LLVMGetIntTypeWidth(layout.piece) : layout.piece_lanes);
 }
 
-static void split(Arena *arena, LLVMBuilderRef builder, Layout layout, LLVMValueRef vector, Values *pieces) {
+static void split(Arena *arena, LLVMBuilderRef builder, Layout layout, LLVMValueRef vector,
+                  Values *pieces) {
     LLVMTypeRef stored = LLVMVectorType(layout.element, layout.pieces * layout.piece_lanes);
     vector = LLVMBuildZExtOrBitCast(builder, vector, stored, "");
     for (unsigned i = 0; i < layout.pieces; i++) {
-        LLVMValueRef piece = build_lane_range(builder, vector, i * layout.piece_lanes, layout.piece_lanes);
+        LLVMValueRef piece =
+            build_lane_range(builder, vector, i * layout.piece_lanes, layout.piece_lanes);
         piece = build_lane_range(builder, piece, 0, LLVMGetVectorSize(piece_as_vector(layout)));
         vec_push(arena, pieces, LLVMBuildBitCast(builder, piece, layout.piece, ""));
     }
@@ -188,7 +202,8 @@ static LLVMValueRef join(LLVMBuilderRef builder, Layout layout, LLVMValueRef *pi
     return build_joined_lanes(builder, pieces, layout.pieces);
 }
 
-static LLVMValueRef join_as(LLVMBuilderRef builder, const Variant *variant, LLVMTypeRef type, LLVMValueRef *pieces) {
+static LLVMValueRef join_as(LLVMBuilderRef builder, const Variant *variant, LLVMTypeRef type,
+                            LLVMValueRef *pieces) {
     LLVMValueRef vector = join(builder, layout_of(variant, type), pieces);
     return LLVMBuildTruncOrBitCast(builder, vector, LLVMVectorType(type, variant->lanes), "");
 }
@@ -215,18 +230,21 @@ VariantInputs build_variant_entry(Arena *arena, LLVMBuilderRef builder, const Va
     return inputs;
 }
 
-void build_variant_return(Arena *arena, LLVMBuilderRef builder, const Variant *variant, LLVMValueRef result) {
+void build_variant_return(Arena *arena, LLVMBuilderRef builder, const Variant *variant,
+                          LLVMValueRef result) {
     if (!result) {
         LLVMBuildRetVoid(builder);
         return;
     }
     Values pieces = {0};
     split(arena, builder, layout_of(variant, result_of(variant)), result, &pieces);
-    LLVMValueRef packed = pieces.count == 1 ? pieces.items[0] : LLVMGetPoison(packed_result(variant));
+    LLVMValueRef packed =
+        pieces.count == 1 ? pieces.items[0] : LLVMGetPoison(packed_result(variant));
     for (unsigned i = 0; pieces.count > 1 && i < pieces.count; i++)
         packed = LLVMBuildInsertValue(builder, packed, pieces.items[i], i, "");
     if (returns_in_memory(variant)) {
-        LLVMSetAlignment(LLVMBuildStore(builder, packed, LLVMGetParam(declare_variant(arena, variant), 0)), 1);
+        LLVMSetAlignment(
+            LLVMBuildStore(builder, packed, LLVMGetParam(declare_variant(arena, variant), 0)), 1);
         LLVMBuildRetVoid(builder);
     } else {
         LLVMBuildRet(builder, packed);
@@ -241,28 +259,34 @@ static LLVMValueRef new_result_slot(LLVMValueRef caller, const Variant *variant)
     return slot;
 }
 
-LLVMValueRef build_variant_call(Arena *arena, LLVMBuilderRef builder, const Variant *variant, VariantInputs inputs) {
+LLVMValueRef build_variant_call(Arena *arena, LLVMBuilderRef builder, const Variant *variant,
+                                VariantInputs inputs) {
     LLVMValueRef caller = LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder));
     Values passed = {0};
     if (returns_in_memory(variant))
         vec_push(arena, &passed, new_result_slot(caller, variant));
     for (unsigned i = 0; i < LLVMCountParams(variant->scalar); i++) {
         if (variant->parameters[i].kind == PARAMETER_VECTOR)
-            split(arena, builder, layout_of(variant, parameter_type(variant, i)), inputs.arguments[i], &passed);
+            split(arena, builder, layout_of(variant, parameter_type(variant, i)),
+                  inputs.arguments[i], &passed);
         else
             vec_push(arena, &passed, inputs.arguments[i]);
     }
     if (variant->is_masked) {
         Layout layout = mask_layout(variant);
         LLVMTypeRef wide = LLVMVectorType(layout.element, variant->lanes);
-        split(arena, builder, layout, inputs.mask ? LLVMBuildSExtOrBitCast(builder, inputs.mask, wide, "") : LLVMConstAllOnes(wide), &passed);
+        split(arena, builder, layout,
+              inputs.mask ? LLVMBuildSExtOrBitCast(builder, inputs.mask, wide, "")
+                          : LLVMConstAllOnes(wide),
+              &passed);
     }
     /* Unless told otherwise, LLVM would pass a 512-bit vector in two halves. */
     if (variant->isa == 'e')
         ir_set_string_attribute(caller, "min-legal-vector-width", "512");
 
     LLVMValueRef callee = declare_variant(arena, variant);
-    LLVMValueRef packed = LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee, passed.items, passed.count, "");
+    LLVMValueRef packed = LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee,
+                                         passed.items, passed.count, "");
     LLVMSetInstructionCallConv(packed, LLVMGetFunctionCallConv(callee));
     if (!lane_bits(result_of(variant)))
         return NULL;

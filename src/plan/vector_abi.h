@@ -1,5 +1,6 @@
-/* The vector function ABIs of x86-64 and AArch64: what the variants of a `declare simd` function are
- * called, and how lanes travel in registers. Where the documents leave room, this follows GCC. */
+/* The vector function ABIs of x86-64 and AArch64: what the variants of a `declare simd` function
+ * are called, and how lanes travel in registers. Where the documents leave room, this follows GCC.
+ */
 #pragma once
 
 #include "bridge/ir.h"
@@ -35,8 +36,8 @@ typedef struct {
 
 typedef VEC(Variant) Variants;
 
-/* The variants that a function is declared to have. If the ABI cannot express some of them, they are
- * left out and `*problem` says why. */
+/* The variants that a function is declared to have. If the ABI cannot express some of them, they
+ * are left out and `*problem` says why. */
 Variants variants_of(Arena *arena, LLVMValueRef scalar, const char **problem);
 
 /* The target features that a variant needs, and its widest register in bits. */
@@ -55,13 +56,16 @@ typedef struct {
 
 /* In the variant's own body. */
 VariantInputs build_variant_entry(Arena *arena, LLVMBuilderRef builder, const Variant *variant);
-void build_variant_return(Arena *arena, LLVMBuilderRef builder, const Variant *variant, LLVMValueRef result);
+void build_variant_return(Arena *arena, LLVMBuilderRef builder, const Variant *variant,
+                          LLVMValueRef result);
 
 /* Returns <lanes x T>, or null for a void function. */
-LLVMValueRef build_variant_call(Arena *arena, LLVMBuilderRef builder, const Variant *variant, VariantInputs inputs);
+LLVMValueRef build_variant_call(Arena *arena, LLVMBuilderRef builder, const Variant *variant,
+                                VariantInputs inputs);
 
 /* `count` lanes of a vector, from `first` on; those past its end are zero. And the reverse. */
-LLVMValueRef build_lane_range(LLVMBuilderRef builder, LLVMValueRef vector, unsigned first, unsigned count);
+LLVMValueRef build_lane_range(LLVMBuilderRef builder, LLVMValueRef vector, unsigned first,
+                              unsigned count);
 LLVMValueRef build_joined_lanes(LLVMBuilderRef builder, const LLVMValueRef *parts, unsigned count);
 
 /* The size of what a C++ reference parameter refers to. */

@@ -101,7 +101,8 @@ void afterPass(StringRef name, const Any &unit, const PreservedAnalyses &kept) {
     auto *loop = any_cast<const Loop *>(&unit);
     auto *function = any_cast<const Function *>(&unit);
     if ((loop || function) && !kept.areAllPreserved())
-        pipeline_after_llvm_pass(name.data(), name.size(), wrap(loop ? (*loop)->getHeader()->getParent() : *function));
+        pipeline_after_llvm_pass(name.data(), name.size(),
+                                 wrap(loop ? (*loop)->getHeader()->getParent() : *function));
 }
 
 void registerCallbacks(PassBuilder &builder) {

@@ -3,7 +3,8 @@
 // RUN: %t | diff %t.expected -
 #include "Inputs/harness.h"
 
-__attribute__((noinline)) void multiply(int rows, int columns, int *restrict out, const int *restrict matrix, const int *restrict in) {
+__attribute__((noinline)) void multiply(int rows, int columns, int *restrict out,
+                                        const int *restrict matrix, const int *restrict in) {
     // CHECK: unroll_and_jam.c:[[@LINE+2]]:{{.*}} unroll and jammed loop by a factor of 4
 #pragma unroll_and_jam(4)
     for (int i = 0; i < rows; i++) {

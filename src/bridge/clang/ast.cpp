@@ -59,12 +59,15 @@ bool startsWithMarker(const Stmt *statement) {
 Stmt *prefixed(ASTContext &context, Expr *marker, Stmt *body) {
     auto *block = dyn_cast<CompoundStmt>(body);
     SmallVector<Stmt *> parts = {marker};
-    llvm::append_range(parts, block ? ArrayRef(block->body_begin(), block->size()) : ArrayRef(body));
-    return CompoundStmt::Create(context, parts, block ? block->getStoredFPFeaturesOrDefault() : FPOptionsOverride(),
+    llvm::append_range(parts,
+                       block ? ArrayRef(block->body_begin(), block->size()) : ArrayRef(body));
+    return CompoundStmt::Create(context, parts,
+                                block ? block->getStoredFPFeaturesOrDefault() : FPOptionsOverride(),
                                 body->getBeginLoc(), body->getEndLoc());
 }
 
-// Clang names a function's variants only if the very declaration that it compiles has the directive.
+// Clang names a function's variants only if the very declaration that it compiles has the
+// directive.
 void inheritDeclareSimd(FunctionDecl *function) {
     ASTContext &context = function->getASTContext();
     for (FunctionDecl *earlier = function; earlier; earlier = earlier->getPreviousDecl()) {
@@ -77,8 +80,9 @@ void inheritDeclareSimd(FunctionDecl *function) {
             for (Expr *&item : items) {
                 auto *use = item ? dyn_cast<DeclRefExpr>(item->IgnoreParenImpCasts()) : nullptr;
                 if (auto *parameter = use ? dyn_cast<ParmVarDecl>(use->getDecl()) : nullptr)
-                    item = DeclRefExpr::Create(context, {}, {}, function->getParamDecl(parameter->getFunctionScopeIndex()),
-                                               false, use->getLocation(), use->getType(), VK_LValue);
+                    item = DeclRefExpr::Create(
+                        context, {}, {}, function->getParamDecl(parameter->getFunctionScopeIndex()),
+                        false, use->getLocation(), use->getType(), VK_LValue);
             }
         }
         function->addAttr(copy);
@@ -143,11 +147,14 @@ struct Walk {
             return;
         if (auto *function = dyn_cast<FunctionDecl>(decl)) {
             inheritDeclareSimd(function);
- if (auto *constructor = dyn_cast<CXXConstructorDecl>(function))
+            if (auto *constructor = dyn_cast<CXXConstructorDecl>(function))
                 for (CXXCtorInitializer *initializer : constructor->inits())
                     code(initializer->getInit());
-            if (function->doesThisDeclarationHaveABody()) { code(function->getBody());
- if (hasVariableStep(function)) stepSizes(function); }
+            if (function->doesThisDeclarationHaveABody()) {
+                code(function->getBody());
+                if (hasVariableStep(function))
+                    stepSizes(function);
+            }
         } else if (auto *variable = dyn_cast<VarDecl>(decl)) {
             code(variable->getInit());
         } else if (auto *scope = dyn_cast<DeclContext>(decl)) {
@@ -170,11 +177,15 @@ struct Walk {
         SmallVector<uint64_t> sizes(isa<CXXMethodDecl>(function), 1);
         for (const ParmVarDecl *parameter : function->parameters()) {
             QualType pointee = parameter->getType().getNonReferenceType()->getPointeeType();
-            auto size = pointee.isNull() ? std::nullopt : context.getTypeSizeInCharsIfKnown(pointee);
+            auto size =
+                pointee.isNull() ? std::nullopt : context.getTypeSizeInCharsIfKnown(pointee);
             sizes.push_back(size ? size->getQuantity() : 1);
         }
         if (!startsWithMarker(function->getBody()))
-            function->setBody(prefixed(context, unwrap(visitor->variable_step(visitor->self, unit, sizes.data(), sizes.size())), function->getBody()));
+            function->setBody(prefixed(
+                context,
+                unwrap(visitor->variable_step(visitor->self, unit, sizes.data(), sizes.size())),
+                function->getBody()));
     }
 
     void code(Stmt *root) {
@@ -202,7 +213,8 @@ struct Walk {
         else if (auto *attributed = dyn_cast<AttributedStmt>(node))
             loop(&*attributed->child_begin(), attributed->getAttrs());
         else if (isa<CompoundStmt>(node) && startsWithMarker(node))
- taken.insert_range(llvm::make_filter_range(cast<CompoundStmt>(node)->body(), llvm::IsaPred<OMPOrderedDirective>));
+            taken.insert_range(llvm::make_filter_range(cast<CompoundStmt>(node)->body(),
+                                                       llvm::IsaPred<OMPOrderedDirective>));
         else
             loop(slot, {});
         for (Stmt *&child : node->children())

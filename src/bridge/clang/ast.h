@@ -44,8 +44,8 @@ typedef struct {
     /* Returns whether a directive takes the loops that it binds. If not, they are visited next. */
     bool (*loop)(void *self, const AstLoop *loop);
     void (*ordered_simd)(void *self, AstUnit *unit, AstStmt **slot);
-    /* A `declare simd` function with a variable step, and the size of what each parameter points to,
-     * or 1. Returns a marker for the start of its body. */
+    /* A `declare simd` function with a variable step, and the size of what each parameter points
+     * to, or 1. Returns a marker for the start of its body. */
     AstStmt *(*variable_step)(void *self, AstUnit *unit, const uint64_t *sizes, unsigned count);
 } AstVisitor;
 

@@ -263,7 +263,8 @@ static void visit_ordered_simd(void *self, AstUnit *unit, AstStmt **slot) {
                         ast_marker(unit, MARKER_ORDERED_END, NULL, 0));
 }
 
-static AstStmt *visit_variable_step(void *self, AstUnit *unit, const uint64_t *sizes, unsigned count) {
+static AstStmt *visit_variable_step(void *self, AstUnit *unit, const uint64_t *sizes,
+                                    unsigned count) {
     Text symbol = text_new(((const Front *)self)->arena);
     text_append(&symbol, MARKER_POINTEE_SIZES);
     for (unsigned i = 0; i < count; i++)
@@ -272,5 +273,6 @@ static AstStmt *visit_variable_step(void *self, AstUnit *unit, const uint64_t *s
 }
 
 void front_mark_loops(Front *front, AstUnit *unit, AstDecl *declaration) {
-    ast_visit(unit, declaration, &(AstVisitor){front, visit_loop, visit_ordered_simd, visit_variable_step});
+    ast_visit(unit, declaration,
+              &(AstVisitor){front, visit_loop, visit_ordered_simd, visit_variable_step});
 }
