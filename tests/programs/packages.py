@@ -59,7 +59,8 @@ PACKAGES = {
     "kissfft": Package(
         build="""for file in kiss_fft.c kiss_fftr.c kiss_fftnd.c test/twotonetest.c \
             test/test_real.c; do $CC $CFLAGS -I. -c $file || exit; done &&
-            $CC kiss_*.o twotonetest.o -lm -o twotonetest && $CC kiss_*.o test_real.o -lm -o real""",
+            $CC kiss_*.o twotonetest.o -lm -o twotonetest &&
+            $CC kiss_*.o test_real.o -lm -o real""",
         test="./real",
         workload="./twotonetest",
     ),
