@@ -113,9 +113,7 @@ struct Clauses {
     void add(const ASTContext &context, OMPClause *clause) {
         AstClause facts = {};
         facts.name = llvm::omp::getOpenMPClauseName(clause->getClauseKind()).data();
-        auto *last = dyn_cast<OMPLastprivateClause>(clause);
-        facts.modifier =
-            last && last->getKind() == OMPC_LASTPRIVATE_conditional ? "conditional" : "";
+        facts.modifier = modifierOf(clause);
         if (isa<OMPSafelenClause, OMPSimdlenClause>(clause))
             facts.number = valueOf(context, cast<Expr>(*clause->children().begin()));
         add(facts, clause->children());
@@ -128,6 +126,20 @@ struct Clauses {
                         : state == LoopHintAttr::Enable     ? "enable"
                                                             : "",
                         hint->getValue() ? valueOf(context, hint->getValue()) : 0, nullptr, 0});
+    }
+
+    static const char *modifierOf(const OMPClause *clause) {
+        if (auto *last = dyn_cast<OMPLastprivateClause>(clause))
+            return last->getKind() == OMPC_LASTPRIVATE_conditional ? "conditional" : "";
+        if (auto *reduction = dyn_cast<OMPReductionClause>(clause))
+            return reduction->getModifier() == OMPC_REDUCTION_inscan ? "inscan" : "";
+        auto *schedule = dyn_cast<OMPScheduleClause>(clause);
+        return schedule && schedule->getScheduleKind() == OMPC_SCHEDULE_static &&
+                       schedule->getChunkSize() &&
+                       (schedule->getFirstScheduleModifier() == OMPC_SCHEDULE_MODIFIER_simd ||
+                        schedule->getSecondScheduleModifier() == OMPC_SCHEDULE_MODIFIER_simd)
+                   ? "simd:static"
+                   : "";
     }
 
     static int64_t valueOf(const ASTContext &context, const Expr *constant) {
@@ -304,6 +316,30 @@ Expr *preceded(ASTContext &context, Expr *marker, Expr *value) {
                                   value->getExprLoc(), {});
 }
 
+// A parallel region has already captured a scan's buffers, so they must still be declared. One
+// element each will do.
+Stmt *preludeOfScan(ASTContext &context, OMPReductionClause *scan) {
+    SmallVector<Decl *> declarations;
+    if (auto *prelude = cast_or_null<DeclStmt>(scan->getPreInitStmt()))
+        llvm::append_range(declarations, prelude->decls());
+    for (Expr *buffer : scan->copy_array_temps()) {
+        auto *length =
+            cast<OpaqueValueExpr>(context.getAsVariableArrayType(buffer->getType())->getSizeExpr());
+        QualType type = length->getType();
+        ::new (static_cast<void *>(length)) OpaqueValueExpr(
+            {}, type, VK_PRValue, OK_Ordinary,
+            IntegerLiteral::Create(context, context.MakeIntValue(1, type), type, {}));
+        length->setIsUnique(true);
+        declarations.push_back(cast<DeclRefExpr>(buffer)->getDecl());
+    }
+    return new (context)
+        DeclStmt(DeclGroupRef::Create(context, declarations.data(), declarations.size()), {}, {});
+}
+
+OMPClause *&clauseOf(const AstLoop *loop, unsigned index) {
+    return const_cast<OMPClause *&>(cast<OMPLoopDirective>(unwrap(loop->slot))->clauses()[index]);
+}
+
 } // namespace
 
 void ast_visit(AstUnit *unit, AstDecl *declaration, const AstVisitor *visitor) {
@@ -350,6 +386,10 @@ AstStmt *ast_find_use(const AstLoop *loop, const AstDecl *declaration, const cha
 
 uint64_t ast_size_of(AstUnit *unit, const AstStmt *expression) {
     return unwrap(unit).getTypeSizeInChars(unwrap(expression)->getType()).getQuantity();
+}
+
+bool ast_is_scalar(const AstStmt *expression) {
+    return unwrap(expression)->getType()->isScalarType();
 }
 
 AstStmt *ast_integer(AstUnit *unit, int32_t value) {
@@ -420,10 +460,30 @@ void ast_mark_around(AstUnit *unit, AstStmt **slot, AstStmt *before, AstStmt *af
 }
 
 void ast_drop_lastprivate(const AstLoop *loop, unsigned clause) {
-    auto *directive = cast<OMPLoopDirective>(unwrap(loop->slot));
-    auto &slot = const_cast<OMPClause *&>(directive->clauses()[clause]);
+    OMPClause *&slot = clauseOf(loop, clause);
     auto *old = cast<OMPLastprivateClause>(slot);
     slot = OMPLastprivateClause::Create(unwrap(loop->unit), old->getBeginLoc(), {},
                                         old->getEndLoc(), {}, {}, {}, {}, OMPC_LASTPRIVATE_unknown,
                                         {}, {}, old->getPreInitStmt(), old->getPostUpdateExpr());
+}
+
+void ast_schedule_statically(const AstLoop *loop, unsigned clause) {
+    ASTContext &context = unwrap(loop->unit);
+    OMPClause *&slot = clauseOf(loop, clause);
+    auto *old = dyn_cast<OMPScheduleClause>(slot);
+    QualType type = unwrap(loop->iteration)->getType();
+    Expr *chunk =
+        old ? old->getChunkSize()
+            : IntegerLiteral::Create(
+                  context, llvm::APInt::getSignedMaxValue(context.getIntWidth(type)), type, {});
+    slot = new (context) OMPScheduleClause(
+        slot->getBeginLoc(), {}, {}, {}, slot->getEndLoc(), OMPC_SCHEDULE_static, chunk,
+        old ? old->getPreInitStmt() : preludeOfScan(context, cast<OMPReductionClause>(slot)),
+        OMPC_SCHEDULE_MODIFIER_unknown, {}, OMPC_SCHEDULE_MODIFIER_unknown, {});
+}
+
+void ast_drop_scan(const AstLoop *loop) {
+    for (Stmt *&statement : cast<OMPLoopDirective>(unwrap(loop->slot))->getBody()->children())
+        if (isa_and_nonnull<OMPScanDirective>(statement))
+            statement = new (unwrap(loop->unit)) NullStmt(statement->getBeginLoc());
 }

@@ -64,6 +64,7 @@ AstPlace ast_place(AstUnit *unit, AstLocation location);
  * null, by name; or null. It means the same storage as the body's own uses. */
 AstStmt *ast_find_use(const AstLoop *loop, const AstDecl *declaration, const char *name);
 uint64_t ast_size_of(AstUnit *unit, const AstStmt *expression);
+bool ast_is_scalar(const AstStmt *expression);
 
 AstStmt *ast_integer(AstUnit *unit, int32_t value);
 AstStmt *ast_address_of(AstUnit *unit, AstStmt *variable_use);
@@ -79,5 +80,12 @@ void ast_mark_around(AstUnit *unit, AstStmt **slot, AstStmt *before, AstStmt *af
 
 /* Leaves the variables of a lastprivate clause shared. */
 void ast_drop_lastprivate(const AstLoop *loop, unsigned clause);
+
+/* Puts schedule(static, chunk) in the place of a clause. The chunk is that clause's, if it is a
+ * schedule, and otherwise the whole loop. */
+void ast_schedule_statically(const AstLoop *loop, unsigned clause);
+
+/* Removes the `omp scan` line from the body. */
+void ast_drop_scan(const AstLoop *loop);
 
 LLVM_C_EXTERN_C_END

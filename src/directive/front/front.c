@@ -131,6 +131,26 @@ static void add_lastprivate(const Front *front, const AstLoop *loop, unsigned in
         ast_drop_lastprivate(loop, index);
 }
 
+static bool is_shared_by_threads(const Front *front, const AstLoop *loop) {
+    return front->settings.has_threads && strstr(loop->directive, "for simd");
+}
+
+/* Across threads, clang's scan loses the variable's first value, and crashes on an empty loop. Run
+ * in order by one thread, on the shared variable, the loop needs neither the clause nor the scan
+ * line. */
+static void add_reduction(const Front *front, const AstLoop *loop, unsigned index,
+                          Request *request) {
+    const AstClause *clause = &loop->clauses[index];
+    bool is_taken = string_equals(clause->modifier, "inscan") && is_shared_by_threads(front, loop);
+    add_variables(front->arena, request, clause, is_taken ? MARK_CONDITIONAL : MARK_CARRIED);
+    request->flags |= MARK_REORDER;
+    if (is_taken) {
+        ast_schedule_statically(loop, index);
+        ast_drop_scan(loop);
+        request->has_one_thread = true;
+    }
+}
+
 static void add_simd_directive(const Front *front, const AstLoop *loop, Request *request) {
     Arena *arena = front->arena;
     request->directive = arena_format(arena, "omp %s", loop->directive);
@@ -148,8 +168,10 @@ static void add_simd_directive(const Front *front, const AstLoop *loop, Request 
         } else if (string_equals(clause->name, "lastprivate")) {
             add_lastprivate(front, loop, i, request);
         } else if (strstr(clause->name, "reduction")) {
-            add_variables(arena, request, clause, MARK_CARRIED);
-            request->flags |= MARK_REORDER;
+            add_reduction(front, loop, i, request);
+        } else if (string_equals(clause->modifier, "simd:static") && front->settings.has_threads) {
+            /* With the modifier, which only rounds the chunk, clang runs iterations repeatedly. */
+            ast_schedule_statically(loop, i);
         } else if (string_equals(clause->name, "nontemporal")) {
             add_variables(arena, request, clause, MARK_STREAMED);
         }
@@ -196,8 +218,10 @@ static bool add_addresses(const Front *front, const AstLoop *loop, const Request
                           Arguments *arguments) {
     bool has_conditional = false;
     vec_each (variable, request->variables) {
-        bool is_conditional = variable.role == MARK_CONDITIONAL;
         AstStmt *use = ast_find_use(loop, variable.declaration, variable.name);
+        if (use && variable.role == MARK_CONDITIONAL && !ast_is_scalar(use))
+            variable.role = MARK_CARRIED;
+        bool is_conditional = variable.role == MARK_CONDITIONAL;
         if (!use || !(is_conditional || front->settings.is_optimizing))
             continue;
         if (is_conditional)
@@ -217,7 +241,7 @@ static void mark(const Front *front, const AstLoop *loop, const Request *request
     bool has_conditional = add_addresses(front, loop, request, &arguments);
     if (!has_conditional && !front->settings.is_optimizing)
         return;
-    if (has_conditional && front->settings.has_threads && !string_equals(loop->directive, "simd")) {
+    if (has_conditional && is_shared_by_threads(front, loop) && !request->has_one_thread) {
         add_pair(arena, &arguments, unit, MARK_ITERATION, loop->iteration);
         add_pair(arena, &arguments, unit, MARK_LAST_ITERATION, loop->last_iteration);
     }
