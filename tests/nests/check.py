@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+import resource
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -13,7 +14,6 @@ from nest import source_file
 
 INPUTS = Path(__file__).resolve().parent / "Inputs"
 CLANG = "clang-22"
-COMPILE_SECONDS = 900
 ARM = ("--target=aarch64-linux-gnu",)
 TARGETS = {
     "sse2": ("-march=x86-64",),
@@ -60,9 +60,12 @@ class Outcome:
         return self.failure.partition(":")[0]
 
 
-def execute(command, timeout=None, **options):
+def execute(command, cpu_seconds=3600, **options):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_CPU, (cpu_seconds, cpu_seconds))
+
     return subprocess.run(
-        command, capture_output=True, text=True, errors="replace", timeout=timeout, **options
+        command, capture_output=True, text=True, errors="replace", preexec_fn=limit, **options
     )
 
 
@@ -75,7 +78,7 @@ def require(command):
 def crash_summary(stderr):
     lines = [line for line in stderr.splitlines() if re.search("error|ERROR|Assert|weft:", line)]
     lines = [line for line in lines if "remark:" not in line]
-    return (lines or ["the compiler died"])[0][-200:]
+    return (lines or ["the compiler died, or ran out of time"])[0][-200:]
 
 
 def read_verdicts(nests, places, remarks):
@@ -119,11 +122,8 @@ class Checker:
         source.write_text(text)
         remarks = ["-Rpass=weft-vectorize|loop-vectorize", "-Rpass-missed=weft-vectorize"]
         command = [*self.subject_command(setting), *remarks, "-fno-caret-diagnostics"]
-        try:
-            done = execute([*command, "-c", source, "-o", subject], COMPILE_SECONDS)
-            crash = crash_summary(done.stderr) if done.returncode else ""
-        except subprocess.TimeoutExpired:
-            crash = f"the compiler took more than {COMPILE_SECONDS} s"
+        done = execute([*command, "-c", source, "-o", subject], 20 + len(nests))
+        crash = crash_summary(done.stderr) if done.returncode else ""
         if crash and len(nests) > 1:
             half = len(nests) // 2
             return self.check(nests[:half], setting) + self.check(nests[half:], setting)
