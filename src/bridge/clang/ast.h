@@ -85,6 +85,9 @@ void ast_drop_lastprivate(const AstLoop *loop, unsigned clause);
  * schedule, and otherwise the whole loop. */
 void ast_schedule_statically(const AstLoop *loop, unsigned clause);
 
+/* Whether the input phase of a scan plainly reads the variable before it writes it. */
+bool ast_scan_reads_first(const AstLoop *loop, const AstDecl *variable);
+
 /* Removes the `omp scan` line from the body. */
 void ast_drop_scan(const AstLoop *loop);
 

@@ -137,18 +137,29 @@ static bool is_shared_by_threads(const Front *front, const AstLoop *loop) {
 
 /* Across threads, clang's scan loses the variable's first value, and crashes on an empty loop. Run
  * in order by one thread, on the shared variable, the loop needs neither the clause nor the scan
- * line. */
-static void add_reduction(const Front *front, const AstLoop *loop, unsigned index,
-                          Request *request) {
-    const AstClause *clause = &loop->clauses[index];
-    bool is_taken = string_equals(clause->modifier, "inscan") && is_shared_by_threads(front, loop);
-    add_variables(front->arena, request, clause, is_taken ? MARK_CONDITIONAL : MARK_CARRIED);
-    request->flags |= MARK_REORDER;
-    if (is_taken) {
-        ast_schedule_statically(loop, index);
-        ast_drop_scan(loop);
-        request->has_one_thread = true;
+ * line, provided that it accumulates by itself: `sum += x`, and not `sum = x`. */
+static bool take_over_scan(const Front *front, const AstLoop *loop) {
+    bool has_scan = false;
+    for (const AstClause *clause = loop->clauses; clause < loop->clauses + loop->clause_count;
+         clause++) {
+        for (unsigned i = 0;
+             string_equals(clause->modifier, "inscan") && i < clause->variable_count; i++) {
+            if (!ast_scan_reads_first(loop, clause->variables[i].declaration)) {
+                warn(front, loop->start,
+                     "across threads, this scan ignores the value that its variable has before the "
+                     "loop, and needs at least one iteration; write it as an update, such as 'sum "
+                     "+= x'");
+                return false;
+            }
+            has_scan = true;
+        }
     }
+    for (unsigned i = 0; i < loop->clause_count; i++)
+        if (string_equals(loop->clauses[i].modifier, "inscan"))
+            ast_schedule_statically(loop, i);
+    if (has_scan)
+        ast_drop_scan(loop);
+    return has_scan;
 }
 
 static void add_simd_directive(const Front *front, const AstLoop *loop, Request *request) {
@@ -156,6 +167,7 @@ static void add_simd_directive(const Front *front, const AstLoop *loop, Request 
     request->directive = arena_format(arena, "omp %s", loop->directive);
     request->location = loop->start;
     request->safelen = SAFELEN_UNBOUNDED;
+    request->has_one_thread = is_shared_by_threads(front, loop) && take_over_scan(front, loop);
     for (unsigned i = 0; i < loop->clause_count; i++) {
         const AstClause *clause = &loop->clauses[i];
         if (string_equals(clause->name, "safelen")) {
@@ -168,7 +180,9 @@ static void add_simd_directive(const Front *front, const AstLoop *loop, Request 
         } else if (string_equals(clause->name, "lastprivate")) {
             add_lastprivate(front, loop, i, request);
         } else if (strstr(clause->name, "reduction")) {
-            add_reduction(front, loop, i, request);
+            add_variables(arena, request, clause,
+                          request->has_one_thread ? MARK_CONDITIONAL : MARK_CARRIED);
+            request->flags |= MARK_REORDER;
         } else if (string_equals(clause->modifier, "simd:static") && front->settings.has_threads) {
             /* With the modifier, which only rounds the chunk, clang runs iterations repeatedly. */
             ast_schedule_statically(loop, i);
