@@ -118,7 +118,8 @@ def induction(nest, scope):
         scope.cells.append(Variable(type, lambda _: f"{name}[-1]"))
         return
     type = nest.pick(I32, I64, nest.integer_type())
-    name = declare(nest, "linear", type, "u", f"linear(@: {step})")
+    # Clang multiplies the step by a count that may be unsigned, before it widens the product.
+    name = declare(nest, "linear", type, "u", f"linear(@: {'(i64)' * (type.bits == 64)}{step})")
     nest.outside[-1].first = f"{name} += {step};\n"
     copy = nest.name("v")
     scope.frame.declarations[copy] = Code(f"{type} {copy} = {name};\n")

@@ -145,7 +145,8 @@ class Checker:
             return [f"crash: at the link, {crash_summary(done.stderr)}"] * count
 
         command = ["qemu-aarch64"] * bool(machine) + [program]
-        check_errno = str(int("-fno-math-errno" not in setting.flags))
+        # OpenMP's run time sets errno as it starts.
+        check_errno = str(int({"-fno-math-errno", "-fopenmp"}.isdisjoint(setting.flags)))
         environment = {**os.environ, "OMP_NUM_THREADS": "2", "OMP_WAIT_POLICY": "passive"}
         lines = []
         while len(lines) < count:

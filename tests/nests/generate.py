@@ -5,6 +5,7 @@ clauses  the same with all of OpenMP SIMD, the loop pragmas, and dependences tha
 auto     no directive, dependences of every kind, and pointers that may overlap
 """
 
+import re
 from dataclasses import replace
 
 import carried
@@ -19,7 +20,7 @@ MODES = ("simd", "clauses", "auto")
 
 
 def choose_header(nest, may_collapse):
-    kinds = {"ascending": 14, "descending": 1, "stepping": 1, "offset start": 1}
+    kinds = {"ascending": 14, "descending": 1, "stepping": not nest.in_scan, "offset start": 1}
     kinds |= {"constant trip count": 0.7, "collapse": 2.5 * may_collapse}
     type = nest.index_type = nest.pick(I32, I32, I32, I32, I64, I64, U32, U64)
     match nest.weighted(kinds):
@@ -122,7 +123,7 @@ def add_safelen(nest):
 
 def scan_body(nest):
     """Two phases that share nothing but the running value."""
-    nest.may_carry, nest.in_scan = False, True
+    nest.may_carry = False
     name, update, read = carried.scan_variable(nest)
     kind = nest.weighted({"inclusive": 1, "exclusive": 1})
 
@@ -142,7 +143,8 @@ def add_hints(nest):
         nest.features.add("simdlen")
         widths = [width for width in (2, 4, 8, 16) if width <= (nest.safelen or 16)]
         nest.clauses.append(optional(f"simdlen({nest.pick(*widths)})"))
-    if nest.chance(0.08):
+    # Under `if` clang emits the body twice, and breaks on a label in it.
+    if nest.chance(0.1) and not re.search(r"(done|past|again)\d+:", str(nest.body)):
         nest.features.add("if")
         nest.clauses.append(optional("if(simd: u > 0)"))
     arrays = [a for a in nest.arrays if a.name.startswith(("in_", "out")) and not a.bounds]
@@ -158,8 +160,9 @@ def add_hints(nest):
 def openmp_nest(nest):
     nest.directive, nest.takes_clauses = "#pragma omp simd", True
     kind = nest.weighted({"safelen": 6, "scan": 1.5, "order": 1, "no limit": 8})
-    choose_header(nest, may_collapse=kind != "scan")
-    if kind == "scan":
+    nest.in_scan = kind == "scan"
+    choose_header(nest, may_collapse=not nest.in_scan)
+    if nest.in_scan:
         scan_body(nest)
     else:
         if kind == "order":
