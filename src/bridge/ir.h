@@ -25,6 +25,10 @@ static inline const char *ir_name(LLVMValueRef value) {
     return LLVMGetValueName2(value, &length);
 }
 
+static inline LLVMContextRef ir_context(LLVMValueRef value) {
+    return LLVMGetTypeContext(LLVMTypeOf(value));
+}
+
 static inline unsigned ir_attribute_kind(const char *name) {
     return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }

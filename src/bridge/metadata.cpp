@@ -44,6 +44,14 @@ int64_t md_integer(LLVMMetadataRef constant, int64_t otherwise) {
     return number ? number->getValue().trySExtValue().value_or(otherwise) : otherwise;
 }
 
+LLVMMetadataRef md_subprogram(LLVMMetadataRef location) {
+    return wrap(unwrap<DILocation>(location)->getScope()->getSubprogram());
+}
+
+const char *md_subprogram_name(LLVMMetadataRef subprogram) {
+    return md_text(wrap(unwrap<DISubprogram>(subprogram)->getRawName()));
+}
+
 void md_append(LLVMMetadataRef tuple, LLVMMetadataRef operand) {
     unwrap<MDTuple>(tuple)->push_back(unwrap(operand));
 }

@@ -20,6 +20,10 @@ bool md_is_location(LLVMMetadataRef node);
 const char *md_text(LLVMMetadataRef string); /* null if it is no string */
 int64_t md_integer(LLVMMetadataRef constant, int64_t otherwise);
 
+/* The DISubprogram around a DILocation, inlined or not, and its plain name. */
+LLVMMetadataRef md_subprogram(LLVMMetadataRef location);
+const char *md_subprogram_name(LLVMMetadataRef subprogram);
+
 /* Only a distinct tuple can change. Removing an operand moves the last one into its place. */
 void md_append(LLVMMetadataRef tuple, LLVMMetadataRef operand);
 void md_remove(LLVMMetadataRef tuple, unsigned index);

@@ -1,5 +1,7 @@
 #include "formats/remarks.h"
 
+#include "formats/remark_examples.h"
+
 #include <string.h>
 
 const char *const phase_names[PHASE_COUNT] = {"cg",  "ipo", "loop",     "openmp",

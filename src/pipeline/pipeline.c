@@ -1,14 +1,24 @@
 #include "pipeline/pipeline.h"
 
 #include "directive/directive.h"
+#include "report/emit.h"
 #include "support/text.h"
 
 static const IrPass *const all_passes[] = {
-    &pass_record_directives,
-    &pass_unroll_and_jam,
-    &pass_simd_variants,
-    NULL,
+    &pass_record_directives, &pass_unroll_and_jam, &pass_simd_variants, &pass_report, NULL,
 };
+
+/* The report describes the final code, so this comes after all other passes. */
+static void add_report(const PipelineSlot *slot) {
+    if (!report_is_on())
+        return;
+    if (slot->lto_phase == LTO_NONE)
+        slot_add_pass(slot, &pass_report);
+    else if (slot->lto_phase == LTO_THIN_LINK || slot->lto_phase == LTO_FULL_LINK)
+        slot_add_pass(slot, &pass_report_at_link);
+    else
+        slot_add_pass(slot, &pass_report_before_link);
+}
 
 void pipeline_fill(const PipelineSlot *slot) {
     switch (slot->point) {
@@ -30,10 +40,12 @@ void pipeline_fill(const PipelineSlot *slot) {
     case AT_VECTORIZER_END:
         break;
     case AT_OPTIMIZER_LAST:
+        add_report(slot);
         break;
     case AT_FULL_LTO_EARLY:
         break;
     case AT_FULL_LTO_LAST:
+        add_report(slot);
         break;
     }
 }
@@ -48,4 +60,11 @@ const IrPass *pipeline_find_pass(const char *name) {
 void pipeline_after_llvm_pass(const char *name, size_t length, LLVMValueRef function) {
     if (regroups_iterations(name, length))
         expire_directives(function);
+}
+
+void pipeline_watch(void *pass_builder) {
+    if (!report_is_on())
+        return;
+    watch_passes(pass_builder, &loop_tracker);
+    watch_machine_code(&machine_emitter);
 }

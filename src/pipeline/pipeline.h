@@ -14,4 +14,7 @@ const IrPass *pipeline_find_pass(const char *name);
 /* Follows each pass that changed a function or a loop, in any pipeline. */
 void pipeline_after_llvm_pass(const char *name, size_t length, LLVMValueRef function);
 
+/* Lets the report follow every pass that this llvm::PassBuilder runs. */
+void pipeline_watch(void *pass_builder);
+
 LLVM_C_EXTERN_C_END

@@ -84,6 +84,17 @@ void diagnose(void *diagnostics, AstLocation location, bool isError, const char 
     engine.setWarningsAsErrors(wereErrors);
 }
 
+// Gives instructions their lines and columns, as -Rpass does, with no debug sections in the object.
+void locateForReport(CompilerInstance &compiler) {
+    bool isWanted = false;
+    for (StringRef argument : compiler.getFrontendOpts().LLVMArgs)
+        if (argument = argument.ltrim('-'); argument.consume_front("intel-opt-report="))
+            isWanted = argument != "none";
+    CodeGenOptions &options = compiler.getCodeGenOpts();
+    if (isWanted && options.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
+        options.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+}
+
 // It is not created under -E, so the pragmas stay in preprocessed output.
 class Action final : public PluginASTAction {
     ActionType getActionType() override { return AddBeforeMainAction; }
@@ -92,6 +103,7 @@ class Action final : public PluginASTAction {
     }
 
     std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
+        locateForReport(compiler);
         const LangOptions &language = compiler.getLangOpts();
         if (language.OpenMPIsTargetDevice || language.CUDAIsDevice || !compiler.hasPreprocessor())
             return std::make_unique<ASTConsumer>();

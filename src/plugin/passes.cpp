@@ -109,6 +109,7 @@ void registerCallbacks(PassBuilder &builder) {
     if (PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks())
         callbacks->registerAfterPassCallback(afterPass);
     constexpr auto fullLink = ThinOrFullLTOPhase::FullLTOPostLink;
+    pipeline_watch(&builder);
     builder.registerPipelineStartEPCallback(Fill{AT_PIPELINE_START});
     builder.registerPipelineEarlySimplificationEPCallback(Fill{AT_EARLY_SIMPLIFICATION});
     builder.registerOptimizerEarlyEPCallback(Fill{AT_OPTIMIZER_EARLY});

@@ -1,22 +1,18 @@
 /* The holders that live in LLVM IR: loops, functions and OpenMP regions. */
+#include "bridge/ir.h"
 #include "bridge/metadata.h"
 #include "report/metadata.h"
 
-#include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
 
-static LLVMContextRef context_of(LLVMValueRef value) {
-    return LLVMGetTypeContext(LLVMTypeOf(value));
-}
-
 static unsigned mark_kind_in(LLVMBasicBlockRef block) {
-    return report_mark_kind(context_of(LLVMBasicBlockAsValue(block)));
+    return report_mark_kind(ir_context(LLVMBasicBlockAsValue(block)));
 }
 
 /* A function, or the call that starts an OpenMP region, has its root as an attachment. */
 
 static LLVMContextRef value_context(Holder holder) {
-    return context_of(holder.object);
+    return ir_context(holder.object);
 }
 
 static Report *get_attached(Holder holder) {
@@ -54,7 +50,7 @@ Holder openmp_region_holder(LLVMValueRef fork_call) {
 /* A loop's report is the mark on its header. */
 
 static LLVMContextRef loop_context(Holder holder) {
-    return context_of(LLVMBasicBlockAsValue(ir_loop_header(holder.object)));
+    return ir_context(LLVMBasicBlockAsValue(ir_loop_header(holder.object)));
 }
 
 static Report *get_mark(Holder holder) {

@@ -1,8 +1,9 @@
 #include "report/metadata.h"
 
 #include "bridge/metadata.h"
+#include "report/locations.h"
 
-#include <llvm-c/Core.h>
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 #define TAG "intel.optreport"
@@ -18,6 +19,10 @@ static LLVMMetadataRef node_of(Report *report) {
 
 static LLVMMetadataRef string_node(LLVMContextRef context, const char *text) {
     return LLVMMDStringInContext2(context, text, strlen(text));
+}
+
+static LLVMMetadataRef number_node(LLVMContextRef context, unsigned number) {
+    return LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(context), number, false));
 }
 
 static bool has_tag(LLVMMetadataRef node, const char *tag) {
@@ -74,13 +79,51 @@ const char *report_title(Report *report) {
     return md_text(md_operand(field(report, TITLE_TAG), 1));
 }
 
+/* LLVM's verifier allows a DILocation under llvm.loop, but under no other attachment. So until a
+ * report is published there, its location is spelled out: a scope, a line and a column, and the
+ * same for each call that it was inlined through. */
+
+static bool is_local_scope(LLVMMetadataRef node) {
+    LLVMMetadataKind kind = node ? LLVMGetMetadataKind(node) : LLVMMDTupleMetadataKind;
+    return kind == LLVMDISubprogramMetadataKind || kind == LLVMDILexicalBlockMetadataKind ||
+           kind == LLVMDILexicalBlockFileMetadataKind;
+}
+
 LLVMMetadataRef report_location(Report *report) {
-    LLVMMetadataRef location = md_operand(field(report, LOCATION_TAG), 1);
-    return md_is_location(location) ? location : NULL;
+    LLVMMetadataRef stored = field(report, LOCATION_TAG), location = NULL;
+    if (md_is_location(md_operand(stored, 1)))
+        return md_operand(stored, 1);
+    for (unsigned end = md_count(stored); end > 3 && is_local_scope(md_operand(stored, end - 3));
+         end -= 3)
+        location =
+            location_new(md_operand(stored, end - 3), md_integer(md_operand(stored, end - 2), 0),
+                         md_integer(md_operand(stored, end - 1), 0), location);
+    return location;
 }
 
 void report_set_location(Report *report, LLVMMetadataRef location) {
-    set_field(report, LOCATION_TAG, location);
+    remove_field(report, LOCATION_TAG);
+    if (!location)
+        return;
+    LLVMContextRef context = report_context(report);
+    LLVMMetadataRef tag = string_node(context, LOCATION_TAG),
+                    stored = md_distinct(context, &tag, 1);
+    for (; location; location = location_call_site(location)) {
+        md_append(stored, LLVMDILocationGetScope(location));
+        md_append(stored, number_node(context, location_line(location)));
+        md_append(stored, number_node(context, location_column(location)));
+    }
+    md_append(node_of(report), stored);
+}
+
+void report_store_locations(Report *report, bool as_published) {
+    for (; report; report = report_link(report, REPORT_NEXT_SIBLING)) {
+        if (as_published)
+            set_field(report, LOCATION_TAG, report_location(report));
+        else
+            report_set_location(report, report_location(report));
+        report_store_locations(report_link(report, REPORT_FIRST_CHILD), as_published);
+    }
 }
 
 Report *report_link(Report *report, ReportLink link) {
@@ -92,8 +135,11 @@ void report_set_link(Report *report, ReportLink link, Report *target) {
 }
 
 void report_append_link(Report *report, ReportLink link, Report *lost) {
-    for (Report *next; (next = report_link(report, link)); link = REPORT_NEXT_SIBLING)
+    for (Report *next; (next = report_link(report, link)); link = REPORT_NEXT_SIBLING) {
+        if (next == lost)
+            return;
         report = next;
+    }
     report_set_link(report, link, lost);
 }
 
@@ -117,9 +163,8 @@ void report_store(Report *report, RemarkList list, StoredRemark remark) {
     /* Passes that run several times repeat themselves, but never this far apart. */
     enum { MAX_ARGUMENTS = 16, REPEAT_WINDOW = 256 };
     LLVMContextRef context = report_context(report);
-    LLVMValueRef number = LLVMConstInt(LLVMInt32TypeInContext(context), remark.number, false);
     LLVMMetadataRef operands[3 + MAX_ARGUMENTS] = {string_node(context, REMARK_TAG),
-                                                   LLVMValueAsMetadata(number),
+                                                   number_node(context, remark.number),
                                                    string_node(context, remark.format)};
     unsigned count = 3;
     vec_each (argument, remark.arguments)
@@ -167,7 +212,7 @@ bool report_has(Report *report, RemarkId id) {
 void report_drop_remarks(Report *report, bool (*is_dropped)(const RemarkInfo *info)) {
     LLVMMetadataRef remarks = field(report, list_tags[REPORT_REMARKS]);
     remove_field(report, list_tags[REPORT_REMARKS]);
-    for (unsigned i = 1; i < md_count(remarks); i++) {
+    for (unsigned i = 1; is_dropped && i < md_count(remarks); i++) {
         const RemarkInfo *info = remark_numbered(number_of(md_operand(remarks, i)));
         if (!info || !is_dropped(info))
             append_remark(report, REPORT_REMARKS, md_operand(remarks, i));
@@ -216,13 +261,26 @@ unsigned report_mark_kind(LLVMContextRef context) {
     return LLVMGetMDKindIDInContext(context, TAG, strlen(TAG));
 }
 
+Report *instruction_mark(LLVMValueRef inst, unsigned kind) {
+    return inst ? as_report(md_attached(inst, kind)) : NULL;
+}
+
+static void set_mark(LLVMValueRef inst, unsigned kind, Report *report) {
+    if (inst && md_attached(inst, kind) != node_of(report))
+        md_attach(inst, kind, node_of(report));
+}
+
 Report *block_mark(LLVMBasicBlockRef block, unsigned kind) {
-    LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
-    return last ? as_report(md_attached(last, kind)) : NULL;
+    return instruction_mark(LLVMGetBasicBlockTerminator(block), kind);
 }
 
 void set_block_mark(LLVMBasicBlockRef block, unsigned kind, Report *report) {
-    LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
-    if (last && md_attached(last, kind) != node_of(report))
-        md_attach(last, kind, node_of(report));
+    set_mark(LLVMGetBasicBlockTerminator(block), kind, report);
+}
+
+void set_header_marks(LLVMBasicBlockRef header, unsigned kind, Report *report) {
+    set_block_mark(header, kind, report);
+    LLVMValueRef phi = LLVMGetFirstInstruction(header);
+    for (; LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi))
+        set_mark(phi, kind, report);
 }

@@ -15,9 +15,13 @@ const char *report_title(Report *report);
 LLVMMetadataRef report_location(Report *report);
 void report_set_location(Report *report, LLVMMetadataRef location);
 
+/* Rewrites the locations of a report and of its lost loops, for llvm.loop or for marks. */
+void report_store_locations(Report *report, bool as_published);
+
 Report *report_link(Report *report, ReportLink link);
 void report_set_link(Report *report, ReportLink link, Report *target);
-/* Adds `lost`, with its own siblings, to the end of the chain that starts at this link. */
+/* Adds `lost`, with its own siblings, to the end of the chain that starts at this link, unless
+ * it is there already. */
 void report_append_link(Report *report, ReportLink link, Report *lost);
 
 /* A copy of the report and of the lost loops that follow it. */
@@ -34,7 +38,7 @@ unsigned report_count(Report *report, RemarkList list);
 StoredRemark report_load(Arena *arena, Report *report, RemarkList list, unsigned index);
 bool report_has(Report *report, RemarkId id);
 
-/* Drops the remarks whose table row passes the test. */
+/* Drops the remarks whose table row passes the test, or all if there is no test. */
 void report_drop_remarks(Report *report, bool (*is_dropped)(const RemarkInfo *info));
 
 /* A root is the node that IR points at. Anything but a well-formed root holds no report. */
@@ -47,3 +51,7 @@ Report *report_in_root(LLVMMetadataRef root);
 unsigned report_mark_kind(LLVMContextRef context);
 Report *block_mark(LLVMBasicBlockRef block, unsigned kind);
 void set_block_mark(LLVMBasicBlockRef block, unsigned kind, Report *report);
+
+/* A header's phis are marked too. */
+Report *instruction_mark(LLVMValueRef inst, unsigned kind);
+void set_header_marks(LLVMBasicBlockRef header, unsigned kind, Report *report);

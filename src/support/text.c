@@ -106,3 +106,14 @@ void text_append_printable(Text *text, const char *string) {
             text_append_bytes(text, at, 1);
     }
 }
+
+StringVec string_lines(Arena *arena, const char *string) {
+    StringVec lines = {0};
+    for (char *at = arena_strdup(arena, string); *at;) {
+        char *end = at + strcspn(at, "\r\n");
+        vec_push(arena, &lines, at);
+        at = end + (end[0] == '\r' && end[1] == '\n') + (end[0] != '\0');
+        *end = '\0';
+    }
+    return lines;
+}

@@ -1,0 +1,155 @@
+#include "report/collect.h"
+
+#include "bridge/metadata.h"
+#include "report/words.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const SourceFile *use_source(Collector *collector, LLVMMetadataRef node) {
+    SourceFile *file = source_of_node(&collector->tracker->sources, node);
+    bool is_hidden = file && file->is_system && !collector->selection.shows_system;
+    if (file && !is_hidden && !map_get(&collector->listed_sources, file)) {
+        map_put(collector->arena, &collector->listed_sources, file, file);
+        vec_push(collector->arena, &collector->unit->sources, file->identity);
+    }
+    return file;
+}
+
+static SourcePlace place_of(Collector *collector, LLVMMetadataRef location) {
+    const SourceFile *file = use_source(collector, location_file(location));
+    return (SourcePlace){file ? file->identity.name : NULL, location_line(location),
+                         location_column(location)};
+}
+
+static RemarkVec collect_remarks(const Collector *collector, Report *report, RemarkList list) {
+    RemarkVec remarks = {0};
+    for (unsigned i = 0, count = report_count(report, list); i < count; i++) {
+        StoredRemark stored = report_load(collector->arena, report, list, i);
+        const RemarkInfo *info = remark_numbered(stored.number);
+        if (info && info->level > report_level())
+            continue; /* recorded by a compilation at a higher level than this link's */
+        RemarkKind unknown = list == REPORT_ORIGINS ? REMARK_IS_ORIGIN : REMARK_IS_NOTE;
+        vec_push(collector->arena, &remarks,
+                 (Remark){stored.number,
+                          remark_fill(collector->arena, stored.format, stored.arguments),
+                          stored.arguments, info ? info->kind : unknown,
+                          phase_names[info ? info->phase : PHASE_LOOP]});
+    }
+    return remarks;
+}
+
+/* An OpenMP loop is located at its directive, which says little about which loop it is. */
+static const char *first_line_of_loop(Arena *arena, const SourceFile *file, unsigned line) {
+    enum { MAX_PRAGMAS = 4, MAX_LENGTH = 160 };
+    const char *text = "#";
+    for (unsigned i = 0; i <= MAX_PRAGMAS && *text == '#'; i++) {
+        text = source_line(file, line + i);
+        text += strspn(text, " \t");
+    }
+    return *text ? arena_strndup(arena, text, strnlen(text, MAX_LENGTH)) : NULL;
+}
+
+static void collect_lost(Collector *collector, Report *first, ReportBlockVec *blocks) {
+    for (Report *lost = first; lost; lost = report_link(lost, REPORT_NEXT_SIBLING))
+        vec_push(collector->arena, blocks, collect_block(collector, lost, !report_title(lost)));
+}
+
+ReportBlock *collect_block(Collector *collector, Report *report, bool is_gone) {
+    Arena *arena = collector->arena;
+    LLVMMetadataRef location = report_location(report);
+    ReportBlock *block = NEW(arena, ReportBlock);
+    block->title = report_title(report);
+    block->is_gone = is_gone;
+    block->copies = 1;
+    block->place = place_of(collector, location);
+    for (LLVMMetadataRef call = location; (call = location_call_site(call));)
+        vec_push(arena, &block->inlined_into, place_of(collector, call));
+    const SourceFile *file = use_source(collector, location_file(location));
+    if (file) {
+        block->written_in = md_subprogram_name(md_subprogram(location));
+        block->source_line = first_line_of_loop(arena, file, block->place.line);
+        map_put(arena, &collector->system_blocks, block, file->is_system ? block : NULL);
+    }
+    block->origins = collect_remarks(collector, report, REPORT_ORIGINS);
+    block->remarks = collect_remarks(collector, report, REPORT_REMARKS);
+    collect_lost(collector, report_link(report, REPORT_FIRST_CHILD), &block->children);
+    return block;
+}
+
+/* The place `level` calls deep: 0 is in the function itself. */
+static SourcePlace place_at_level(const ReportBlock *block, unsigned level) {
+    unsigned calls = block->inlined_into.count;
+    return level < calls ? block->inlined_into.items[calls - 1 - level] : block->place;
+}
+
+typedef struct {
+    ReportBlock *block;
+    unsigned position;
+} Ranked;
+
+static int compare_in_source(const void *a, const void *b) {
+    const Ranked *first = a, *second = b;
+    unsigned depth = first->block->inlined_into.count, other = second->block->inlined_into.count;
+    for (unsigned level = 0; level <= depth && level <= other; level++) {
+        int order = compare_places(place_at_level(first->block, level),
+                                   place_at_level(second->block, level));
+        if (order)
+            return order;
+    }
+    return (int)depth - (int)other ?: (int)first->position - (int)second->position;
+}
+
+static bool is_remainder(const ReportBlock *block) {
+    return remarks_have(block->origins, REMARK_FROM_VECTOR_REMAINDER) ||
+           remarks_have(block->origins, REMARK_FROM_UNROLL_REMAINDER);
+}
+
+/* Copies of one loop stay in program order, between the lost main loops and the lost remainders. */
+static void sort_blocks(Arena *arena, ReportBlockVec blocks) {
+    if (blocks.count == 0)
+        return;
+    Ranked *ranked = NEW_ARRAY(arena, Ranked, blocks.count);
+    vec_each (block, blocks) {
+        sort_blocks(arena, block->children);
+        bool is_last = block->is_gone && is_remainder(block) &&
+                       !remarks_have(block->remarks, REMARK_REMAINDER_VECTORIZED);
+        unsigned group = !block->is_gone ? 1 : is_last ? 2 : is_remainder(block) ? 1 : 0;
+        ranked[block_index] = (Ranked){block, group * blocks.count + block_index};
+    }
+    qsort(ranked, blocks.count, sizeof *ranked, compare_in_source);
+    for (unsigned i = 0; i < blocks.count; i++)
+        blocks.items[i] = ranked[i].block;
+}
+
+ReportFunction *collect_heading(Collector *collector, LLVMValueRef function) {
+    ReportFunction *collected = NEW(collector->arena, ReportFunction);
+    const char *symbol = ir_name(function);
+    collected->symbol = symbol + (*symbol == '\1'); /* LLVM's sign for an asm label */
+    collected->name = demangled(collector->arena, collected->symbol);
+    LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
+    const SourceFile *file =
+        subprogram ? use_source(collector, LLVMDIScopeGetFile(subprogram)) : NULL;
+    if (file)
+        collected->place =
+            (SourcePlace){file->identity.name, LLVMDISubprogramGetLine(subprogram), 1};
+    return collected;
+}
+
+ReportFunction *collect_function(Collector *collector, const KnownFunction *known) {
+    ReportFunction *function = collect_heading(collector, known->function);
+    function->remarks = collect_remarks(collector, known->report, REPORT_REMARKS);
+    collect_lost(collector, report_link(known->report, REPORT_FIRST_CHILD), &function->blocks);
+
+    Map lists = {0};
+    map_put(collector->arena, &lists, known->report, &function->blocks);
+    vec_each (loop, known->loops) {
+        ReportBlock *block = collect_block(collector, loop.report, false);
+        ReportBlockVec *siblings = map_get(&lists, loop.parent);
+        vec_push(collector->arena, siblings, block);
+        map_put(collector->arena, &lists, loop.report, &block->children);
+    }
+    sort_blocks(collector->arena, function->blocks);
+    return function;
+}

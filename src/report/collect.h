@@ -1,0 +1,25 @@
+/* From metadata to the finished report. */
+#pragma once
+
+#include "report/tracker.h"
+
+typedef struct {
+    Arena *arena;
+    Tracker *tracker;
+    Selection selection;
+    ReportUnit *unit;
+    Map listed_sources;
+    Map system_blocks;
+} Collector;
+
+/* collect.c: everything that is known. The function must have had its last census. */
+ReportFunction *collect_function(Collector *collector, const KnownFunction *known);
+ReportFunction *collect_heading(Collector *collector, LLVMValueRef function);
+ReportBlock *collect_block(Collector *collector, Report *report, bool is_gone);
+
+/* verdicts.c: what the final code says of the loops on which no pass has spoken. */
+void give_final_verdicts(Census *census);
+
+/* fold.c: what is worth showing. Returns whether the function is. */
+bool fold_function(Collector *collector, ReportFunction *function, bool is_in_system_header);
+void merge_instances(Collector *collector);

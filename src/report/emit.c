@@ -1,0 +1,219 @@
+/* The emitters, and where their text goes. */
+#include "report/emit.h"
+
+#include "options/options.h"
+#include "report/collect.h"
+#include "report/publish.h"
+#include "report/warn.h"
+#include "support/file.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <llvm-c/DebugInfo.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* An available_externally body is there only to be inlined. */
+static bool is_emitted(LLVMValueRef function) {
+    return !LLVMIsDeclaration(function) &&
+           LLVMGetLinkage(function) != LLVMAvailableExternallyLinkage;
+}
+
+static bool start_collector(Collector *collector, Tracker *tracker, LLVMModuleRef module) {
+    const Options *chosen = options();
+    *collector = (Collector){.arena = arena_new(), .tracker = tracker};
+    collector->unit = NEW(collector->arena, ReportUnit);
+    collector->unit->stage = tracker->stage;
+    collector->unit->level = report_level();
+    const char *problem =
+        selection_parse(collector->arena, &collector->selection, chosen->report_phases,
+                        chosen->report_routines, chosen->report_filter, chosen->report_show);
+    if (problem) {
+        error_at(module, (SourcePlace){0}, "%s", problem);
+        arena_free(collector->arena);
+    }
+    return !problem;
+}
+
+static void print_functions(Arena *arena, const ReportUnit *unit) {
+    Text text = text_new(arena);
+    vec_each (function, unit->functions)
+        report_append_function(&text, function, EMITTER_HEADING);
+    stream_write_whole(stderr, &text);
+}
+
+static void write_unit(Arena *arena, LLVMModuleRef module, ReportUnit *unit) {
+    const Options *chosen = options();
+    ReportFormat format = chosen->report_format;
+    size_t length;
+    const char *source = LLVMGetSourceFileName(module, &length), *output = chosen->report_output;
+    const char *name = string_equals(source, "-") ? "stdin" : source;
+    char real[PATH_MAX];
+    unit->source = arena_strdup(arena, realpath(source, real) ?: source);
+    unit->output = output = output ?: "-";
+
+    const char *path = chosen->report_file;
+    bool is_shared = path || chosen->report_links;
+    if (unit->stage == STAGE_LINK) {
+        /* Under ThinLTO, only the object tells two sources of one name apart. */
+        const char *object = LLVMGetModuleIdentifier(module, &length);
+        unit->source = string_equals(source, object)
+                           ? "the whole program"
+                           : arena_format(arena, "%s (%s)", source, object);
+        name = LINK_REPORT_NAME;
+    } else if (!path && chosen->report_links) {
+        unit->output = "a temporary object"; /* so that any later compilation replaces it */
+    } else if (!chosen->report_links && !string_equals(output, "-") &&
+               !string_equals(output, "/dev/null")) {
+        name = output;
+    }
+    path = path ?: report_path_in_folder_of(arena, output, name, format);
+    if (!report_file_write(arena, path, format, unit, is_shared))
+        error_at(module, (SourcePlace){0}, "cannot write the report '%s': %s", path,
+                 strerror(errno));
+}
+
+static bool is_in_system_header(Tracker *tracker, LLVMValueRef function) {
+    LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
+    const SourceFile *file =
+        subprogram ? source_of_node(&tracker->sources, LLVMDIScopeGetFile(subprogram)) : NULL;
+    return file && file->is_system;
+}
+
+static void emit_module(Tracker *tracker, LLVMModuleRef module) {
+    Collector collector;
+    if (!start_collector(&collector, tracker, module))
+        return;
+    ReportUnit *unit = collector.unit;
+    each_function (function, module) {
+        if (!is_emitted(function))
+            continue;
+        ReportFunction *collected =
+            collect_function(&collector, tracker_function(tracker, function));
+        if (!fold_function(&collector, collected, is_in_system_header(tracker, function)))
+            continue;
+        if (options()->report_is_mangled)
+            collected->name = collected->symbol;
+        vec_push(collector.arena, &unit->functions, collected);
+    }
+    merge_instances(&collector);
+
+    if (!options()->report_output && !options()->report_file)
+        print_functions(collector.arena, unit);
+    else if (unit->stage != STAGE_LINK || unit->functions.count > 0)
+        write_unit(collector.arena, module, unit);
+    arena_free(collector.arena);
+}
+
+static void settle_function(Tracker *tracker, LLVMValueRef function, const char *last_maker) {
+    Census census = census_open(tracker, tracker_function(tracker, function));
+    census_credit(&census, last_maker);
+    give_final_verdicts(&census);
+    census_close(&census);
+}
+
+/* The `ir` emitter. It reports no change to the IR, so that no analysis is computed anew. */
+static bool finish_ir(LLVMModuleRef module, ReportStage stage) {
+    Tracker *tracker = tracker_of(LLVMGetModuleContext(module));
+    if (!tracker)
+        return false;
+    tracker->stage = stage;
+    each_function (function, module)
+        if (!LLVMIsDeclaration(function))
+            settle_function(tracker, function, "simplifying the control flow");
+
+    Emitter emitter = options()->report_emitter;
+    bool goes_on = stage == STAGE_PRELINK || emitter == EMITTER_MIR;
+    if (emitter == EMITTER_IR || (emitter == EMITTER_MIR && stage == STAGE_PRELINK))
+        emit_module(tracker, module);
+    each_function (function, module)
+        if (!LLVMIsDeclaration(function) && !goes_on)
+            publish_reports(tracker, tracker_function(tracker, function), emitter != EMITTER_NONE);
+    return false;
+}
+
+static bool finish_compilation(LLVMModuleRef module, Analyses *analyses) {
+    (void)analyses;
+    return finish_ir(module, STAGE_COMPILE);
+}
+
+static bool finish_before_link(LLVMModuleRef module, Analyses *analyses) {
+    (void)analyses;
+    return finish_ir(module, STAGE_PRELINK);
+}
+
+static bool finish_link(LLVMModuleRef module, Analyses *analyses) {
+    (void)analyses;
+    return finish_ir(module, STAGE_LINK);
+}
+
+const IrPass pass_report = {"weft-report", finish_compilation, NULL, true};
+const IrPass pass_report_before_link = {"weft-report-before-link", finish_before_link, NULL, true};
+const IrPass pass_report_at_link = {"weft-report-at-link", finish_link, NULL, true};
+
+/* The `mir` emitter */
+
+static bool wants_machine_code(void) {
+    return report_is_on() && options()->report_emitter == EMITTER_MIR;
+}
+
+static void count_machine_code(LLVMValueRef function, const MachineBlock *blocks, unsigned count) {
+    Tracker *tracker = tracker_of(ir_context(function));
+    if (!tracker)
+        return;
+    settle_function(tracker, function, "the code generator");
+
+    Arena *arena = arena_new();
+    Map totals = {0};
+    Report *loop = NULL;
+    for (const MachineBlock *block = blocks; block < blocks + count; block++) {
+        /* A block that the code generator made belongs with the one before it. */
+        loop = block->origin ? block_mark(block->origin, tracker->mark_kind) : loop;
+        if (!loop || block->loop_depth == 0)
+            continue;
+        MachineBlock *total = map_get(&totals, loop) ?: NEW(arena, MachineBlock);
+        map_put(arena, &totals, loop, total);
+        total->instructions += block->instructions;
+        total->spills += block->spills;
+        total->reloads += block->reloads;
+    }
+    const KnownFunction *known = tracker_function(tracker, function);
+    vec_each (each, known->loops) {
+        const MachineBlock *total = map_get(&totals, each.report);
+        if (total)
+            report_remark(each.report, MACHINE_CODE, total->instructions, total->spills,
+                          total->reloads);
+    }
+    arena_free(arena);
+}
+
+static void finish_machine_code(LLVMModuleRef module) {
+    Tracker *tracker = tracker_of(LLVMGetModuleContext(module));
+    if (tracker && tracker->stage != STAGE_PRELINK)
+        emit_module(tracker, module);
+}
+
+const MachineWatcher machine_emitter = {wants_machine_code, count_machine_code,
+                                        finish_machine_code};
+
+/* The `hir` emitter */
+
+void report_print_nest(LLVMValueRef function, NestedReportVec nest) {
+    Tracker *tracker = tracker_of(ir_context(function));
+    Collector collector;
+    if (!tracker || options()->report_emitter != EMITTER_HIR ||
+        !start_collector(&collector, tracker, LLVMGetGlobalParent(function)))
+        return;
+    ReportFunction *collected = collect_heading(&collector, function);
+    VEC(ReportBlockVec *) open = {0};
+    vec_push(collector.arena, &open, &collected->blocks);
+    vec_each (nested, nest) {
+        ReportBlock *block = collect_block(&collector, nested.report, false);
+        open.count = nested.depth + 1;
+        vec_push(collector.arena, vec_last(open), block);
+        vec_push(collector.arena, &open, &block->children);
+    }
+    vec_push(collector.arena, &collector.unit->functions, collected);
+    print_functions(collector.arena, collector.unit);
+    arena_free(collector.arena);
+}

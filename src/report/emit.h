@@ -1,0 +1,23 @@
+/* The report's place in the pipeline: a tracker throughout, and an emitter at the end. */
+#pragma once
+
+#include "bridge/machine.h"
+#include "bridge/watch.h"
+#include "report/report.h"
+
+typedef enum { EMITTER_NONE, EMITTER_HIR, EMITTER_IR, EMITTER_MIR } Emitter;
+
+extern const PassWatcher loop_tracker;
+extern const MachineWatcher machine_emitter;
+
+/* The last pass of a compilation, of one that a linker will continue, and of that link. */
+extern const IrPass pass_report, pass_report_before_link, pass_report_at_link;
+
+/* The `hir` emitter: prints one nest of the vectorizer's. The reports come outer before inner, each
+ * with its depth in the nest. */
+typedef struct {
+    Report *report;
+    unsigned depth;
+} NestedReport;
+typedef VEC(NestedReport) NestedReportVec;
+void report_print_nest(LLVMValueRef function, NestedReportVec nest);

@@ -1,0 +1,85 @@
+/* The first look at a function, while it is still as the front end wrote it. */
+#include "bridge/metadata.h"
+#include "report/tracker.h"
+#include "report/words.h"
+
+#include <string.h>
+
+/* Whether the line is `#pragma omp simd`, or a combined directive such as `omp for simd`. */
+static bool is_simd_pragma(const char *line) {
+    static const char *const start[] = {"#", "pragma", "omp"};
+    for (unsigned i = 0; line && i < COUNT_OF(start); i++)
+        line = string_after(line + strspn(line, " \t"), start[i]);
+    for (size_t length = 1; line && length > 0; line += length) {
+        line += strspn(line, " \t");
+        length = strspn(line, "abcdefghijklmnopqrstuvwxyz");
+        if (length == 4 && string_after(line, "simd"))
+            return true;
+    }
+    return false;
+}
+
+static bool is_continued(const char *line) {
+    return *line && line[strlen(line) - 1] == '\\';
+}
+
+/* A loop under a directive that was obeyed is located at the directive, never below it. */
+static bool follows_simd_pragma(const SourceFile *file, unsigned line) {
+    if (is_simd_pragma(source_line(file, line)))
+        return false;
+    while (line-- > 1) {
+        const char *text = source_line(file, line), *start = text + strspn(text, " \t");
+        if (is_simd_pragma(text))
+            return true;
+        bool is_between = !*start || string_after(start, "//") || string_after(start, "#pragma") ||
+                          is_continued(source_line(file, line - 1));
+        if (!is_between)
+            return false;
+    }
+    return false;
+}
+
+static void note_openmp_region(Arena *arena, LLVMValueRef call) {
+    enum { OUTLINED_FUNCTION = 2 };
+    const char *callee = ir_name(LLVMGetCalledValue(call));
+    if (!string_equals(callee, "__kmpc_fork_call") && !string_equals(callee, "__kmpc_fork_teams"))
+        return;
+    if (LLVMGetNumArgOperands(call) <= OUTLINED_FUNCTION)
+        return;
+    Holder region = openmp_region_holder(call);
+    report_remark(report_of(region), OPENMP_REGION,
+                  demangled(arena, ir_name(LLVMGetOperand(call, OUTLINED_FUNCTION))));
+    /* Its code is generated already, so its report passes to the function. */
+    report_preserve_lost(region);
+}
+
+/* `for (...) { ...; return; }` has a loop ID on a back edge that nothing reaches. */
+static void note_loop_that_never_repeats(KnownFunction *known, LLVMMetadataRef location) {
+    vec_each (loop, known->loops)
+        if (same_source_place(report_location(loop.report), location))
+            return;
+    Report *report = report_new(md_context(location), location, NULL);
+    report_append_link(known->report, REPORT_FIRST_CHILD, report_remark(report, ONE_TRIP));
+}
+
+void intake_function(Tracker *tracker, KnownFunction *known) {
+    Arena *arena = arena_new();
+    if (known->loops.count > 0)
+        remember_parameter_names(known->function);
+    vec_each (loop, known->loops) {
+        LLVMMetadataRef location = report_location(loop.report);
+        const SourceFile *file = source_of_node(&tracker->sources, location_file(location));
+        if (follows_simd_pragma(file, location_line(location)))
+            report_remark(loop.report, SIMD_IGNORED);
+    }
+
+    each_ir_block (block, known->function) {
+        each_ir_inst (inst, block)
+            if (LLVMIsACallInst(inst))
+                note_openmp_region(arena, inst);
+        LLVMMetadataRef id = md_attached(LLVMGetBasicBlockTerminator(block), loop_id_kind());
+        if (location_in_loop_id(id) && !block_mark(block, tracker->mark_kind))
+            note_loop_that_never_repeats(known, location_in_loop_id(id));
+    }
+    arena_free(arena);
+}

@@ -1,0 +1,184 @@
+#include "report/tracker.h"
+
+#include "report/emit.h"
+#include "report/expressions.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+Tracker *tracker_of(LLVMContextRef context) {
+    return watcher_state(context);
+}
+
+static void take_census(Tracker *tracker, KnownFunction *known, const char *pass) {
+    Census census = census_open(tracker, known);
+    if (tracker->handler && tracker->handler->explain)
+        tracker->handler->explain(&census);
+    census_credit(&census, pass);
+    census_close(&census);
+}
+
+KnownFunction *tracker_function(Tracker *tracker, LLVMValueRef function) {
+    Holder holder = function_holder(function);
+    Report *report = holder.kind->get(holder);
+    KnownFunction *known = map_get(&tracker->functions, function);
+    if (known && report && known->report == report)
+        return known;
+
+    /* A pass that clones a function, or rewrites its signature, copies the attachment. */
+    bool is_first_sight = !report;
+    if (report && map_get(&tracker->owners, report))
+        holder.kind->set(holder, report_copy(report));
+    known = NEW(tracker->arena, KnownFunction);
+    known->function = function;
+    known->report = report_of(holder);
+    map_put(tracker->arena, &tracker->functions, function, known);
+    map_put(tracker->arena, &tracker->owners, known->report, known);
+    Census census = census_open(tracker, known);
+    census_close(&census);
+    if (is_first_sight)
+        intake_function(tracker, known);
+    return known;
+}
+
+static void visit_functions(Tracker *tracker, LLVMModuleRef module, const char *changing_pass) {
+    each_function (function, module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        KnownFunction *known = tracker_function(tracker, function);
+        if (changing_pass && known->loops.count > 0)
+            take_census(tracker, known, changing_pass);
+    }
+}
+
+static bool only_runs_others(const char *pass) {
+    return strstr(pass, "PassManager") || strstr(pass, "PassAdaptor") ||
+           strstr(pass, "WrapperPass") || strstr(pass, "RepeatedPass");
+}
+
+static bool before_pass(void *state, const PassRun *run) {
+    Tracker *tracker = state;
+    if (run->module && !tracker->has_started) {
+        tracker->has_started = true;
+        tracker->mark_kind = report_mark_kind(LLVMGetModuleContext(run->module));
+        visit_functions(tracker, run->module, NULL);
+    }
+    tracker->handler = NULL;
+    if (only_runs_others(run->name))
+        return false;
+    KnownFunction *known = run->function ? tracker_function(tracker, run->function) : NULL;
+
+    tracker->current_loop = NULL;
+    if (run->loop) {
+        LLVMBasicBlockRef header = ir_loop_header(run->loop);
+        Report *mark = block_mark(header, tracker->mark_kind);
+        tracker->has_run_loop_pass = true;
+        if (!mark || map_get(&tracker->owners, mark) != known)
+            take_census(tracker, known, "an earlier pass");
+        tracker->current_loop = block_mark(header, tracker->mark_kind);
+    }
+    const PassHandler *handler = tracker->handler = handler_for(run->name);
+    if (!handler)
+        return false;
+    tracker->pass_arena = tracker->pass_arena ?: arena_new();
+    if (handler->before)
+        handler->before(tracker, run);
+    return handler->hear;
+}
+
+/* Rotation gives a loop a new header, and perhaps a new latch. */
+static void follow_header(Tracker *tracker, KnownFunction *known, IrLoop *loop) {
+    LLVMBasicBlockRef header = ir_loop_header(loop);
+    set_header_marks(header, tracker->mark_kind, tracker->current_loop);
+    for (unsigned i = 0; i < known->loops.count; i++)
+        if (known->loops.items[i].report == tracker->current_loop)
+            known->loops.items[i].header = header;
+}
+
+static void forget_pass(Tracker *tracker) {
+    if (tracker->pass_arena)
+        arena_free(tracker->pass_arena);
+    tracker->pass_arena = NULL;
+    tracker->handler = NULL;
+    tracker->vectorizing = NULL;
+    tracker->noted = (Map){0};
+    memset(&tracker->heard, 0, sizeof tracker->heard);
+}
+
+static void after_pass(void *state, const PassRun *run, PassEffect effect) {
+    Tracker *tracker = state;
+    const PassHandler *handler = tracker->handler;
+    if (only_runs_others(run->name))
+        return;
+    if (handler && handler->after)
+        handler->after(tracker, run, effect != CHANGED_NOTHING);
+
+    bool may_change_loops = effect == CHANGED_CONTROL_FLOW && !(handler && handler->keeps_loops);
+    bool awaits_census = handler && handler->explain && tracker->heard.count > 0;
+    if (run->is_on_module && may_change_loops) {
+        visit_functions(tracker, run->module, run->name);
+    } else if (run->function && (may_change_loops || awaits_census)) {
+        KnownFunction *known = tracker_function(tracker, run->function);
+        if (known->loops.count > 0 || awaits_census)
+            take_census(tracker, known, run->name);
+    } else if (run->loop && effect != CHANGED_NOTHING) {
+        follow_header(tracker, tracker_function(tracker, run->function), run->loop);
+    }
+    forget_pass(tracker);
+}
+
+static void hear(void *state, const LlvmRemark *remark) {
+    Tracker *tracker = state;
+    if (tracker->handler && tracker->handler->hear)
+        tracker->handler->hear(tracker, remark);
+}
+
+const char *remark_argument(const LlvmRemark *remark, const char *key) {
+    for (unsigned i = 0; i < remark->argument_count; i++)
+        if (string_equals(remark->arguments[i].key, key))
+            return remark->arguments[i].value;
+    return "";
+}
+
+/* A scalable width is written "vscale x 4". */
+static unsigned number_argument(const LlvmRemark *remark, const char *key) {
+    const char *value = remark_argument(remark, key);
+    return (unsigned)strtoul(value + strcspn(value, "0123456789"), NULL, 10);
+}
+
+void keep_remark(Tracker *tracker, const LlvmRemark *remark) {
+    Arena *arena = tracker->pass_arena;
+    Heard heard = {
+        .report = remark->block ? block_mark(remark->block, tracker->mark_kind) : NULL,
+        .name = arena_strdup(arena, remark->name),
+        .message = arena_strdup(arena, remark->message),
+        .line = remark->line,
+        .column = remark->column,
+        .count = number_argument(remark, "UnrollCount") ?: number_argument(remark, "PeelCount"),
+        .lanes = number_argument(remark, "VectorizationFactor"),
+        .interleave = number_argument(remark, "InterleaveCount"),
+    };
+    if (remark->path) {
+        const SourceFile *file = source_at_path(&tracker->sources, remark->path);
+        if (!file->is_system)
+            heard.expression =
+                accessed_expression(arena, source_line(file, remark->line), remark->column);
+    }
+    vec_push(arena, &tracker->heard, heard);
+}
+
+static void *create(Analyses *analyses) {
+    Arena *arena = arena_new();
+    Tracker *tracker = NEW(arena, Tracker);
+    tracker->arena = tracker->sources.arena = arena;
+    tracker->analyses = analyses;
+    return tracker;
+}
+
+static void destroy(void *state) {
+    Tracker *tracker = state;
+    forget_pass(tracker);
+    arena_free(tracker->arena);
+}
+
+const PassWatcher loop_tracker = {create, destroy, before_pass, after_pass, hear};

@@ -1,0 +1,129 @@
+/* The tracker follows loops through LLVM's passes, which know nothing of reports. Only report/ uses
+ * this header.
+ *
+ * It remembers each function's loops. After a pass that may have changed them, it takes a census:
+ * it finds the loops that are there now, and tells by the marks on their blocks and by their source
+ * locations which old loop each one is, or is a copy of. The pass's name and remarks then say why.
+ *
+ *     tracker.c          when a census is due
+ *     intake.c           the first look at a function
+ *     census.c           which loop is which
+ *     llvm_passes.c      what each of LLVM's passes means by its copies and losses
+ *     llvm_vectorizer.c  the same for LLVM's vectorizer
+ *     inlining.c         reports that follow their loops into callers */
+#pragma once
+
+#include "bridge/watch.h"
+#include "report/locations.h"
+#include "report/metadata.h"
+#include "report/sources.h"
+
+typedef struct {
+    Report *report, *parent;  /* the parent of an outermost loop is the function */
+    LLVMBasicBlockRef header; /* only to compare with: the block may be gone */
+} KnownLoop;
+
+typedef struct {
+    LLVMValueRef function;
+    Report *report;
+    VEC(KnownLoop) loops; /* outer before inner, and in program order */
+} KnownFunction;
+
+/* A remark of LLVM's, kept until its pass has finished. */
+typedef struct {
+    Report *report;
+    const char *name, *message;
+    const char *expression; /* the access at its location, or null */
+    unsigned line, column;
+    unsigned count, lanes, interleave;
+} Heard;
+
+typedef struct PassHandler PassHandler;
+typedef struct Vectorizing Vectorizing;
+
+typedef struct {
+    Arena *arena;
+    Analyses *analyses;
+    Sources sources;
+    unsigned mark_kind;
+    bool has_started, has_run_loop_pass;
+    ReportStage stage;
+    Map functions; /* LLVMValueRef to KnownFunction */
+    Map owners;    /* the Report of a function or of a living loop, to KnownFunction */
+
+    /* The pass that is running. Only managers nest, and those are not followed. */
+    Arena *pass_arena;
+    const PassHandler *handler;
+    Report *current_loop;
+    VEC(Heard) heard;
+    Map noted; /* what the handler noted before the pass */
+    Vectorizing *vectorizing;
+} Tracker;
+
+/* Null when the report is off. */
+Tracker *tracker_of(LLVMContextRef context);
+
+/* Takes a function in, if it is new. */
+KnownFunction *tracker_function(Tracker *tracker, LLVMValueRef function);
+void intake_function(Tracker *tracker, KnownFunction *known);
+
+/* A loop that is there now. */
+typedef struct FoundLoop FoundLoop;
+struct FoundLoop {
+    IrLoop *loop;
+    FoundLoop *parent;
+    Report *report;
+    Report *source;       /* the report that it had, or was copied from; null for a new loop */
+    FoundLoop *original;  /* of a copy made within this function */
+    FoundLoop *next_copy; /* chains an original and its copies */
+    bool is_imported;     /* its source belongs to another function */
+};
+
+typedef struct {
+    Report *report, *parent;
+    bool is_replaced; /* another report tells its story */
+} LostLoop;
+
+typedef struct {
+    Arena *arena;
+    Tracker *tracker;
+    KnownFunction *known;
+    VEC(FoundLoop *) found; /* outer before inner, and in program order */
+    VEC(LostLoop) lost;
+    Map by_loop, by_report; /* to FoundLoop */
+} Census;
+
+/* Between these two, the IR's loops can be looked at, and the reports amended. Closing gives a
+ * verdict to each lost loop that has none, and renews the marks. */
+Census census_open(Tracker *tracker, KnownFunction *known);
+void census_close(Census *census);
+
+/* Says of each copy and each new loop that has no origin yet that `maker` made it. */
+void census_credit(Census *census, const char *maker);
+
+/* The report of the loop or function that held this loop before the pass. */
+Report *old_parent(const Census *census, Report *report);
+
+/* Whether this is the outermost loop of a nest that was copied. */
+bool is_top_copy(const FoundLoop *found);
+
+/* Whether a remark says why the loop no longer exists. */
+bool has_ending(Report *report);
+
+struct PassHandler {
+    const char *pass;
+    bool keeps_loops; /* it never adds or removes one, so that no census is needed */
+    void (*before)(Tracker *tracker, const PassRun *run);
+    void (*hear)(Tracker *tracker, const LlvmRemark *remark);
+    void (*after)(Tracker *tracker, const PassRun *run, bool has_changed);
+    void (*explain)(Census *census);
+};
+
+/* Null for a pass of which the tracker knows nothing special. */
+const PassHandler *handler_for(const char *pass);
+extern const PassHandler vectorizer_handler;
+void hear_inlining(Tracker *tracker, const LlvmRemark *remark);
+
+/* Adds the remark to `tracker->heard`. */
+void keep_remark(Tracker *tracker, const LlvmRemark *remark);
+const char *remark_argument(const LlvmRemark *remark, const char *key); /* "" if absent */

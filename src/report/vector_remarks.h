@@ -1,0 +1,50 @@
+/* The remarks that any vectorizer makes, in the user's own terms. Weft's and LLVM's share them. */
+#pragma once
+
+#include "report/report.h"
+
+/* Replaces the refusals of an earlier attempt. Costs are for one iteration of the source loop. */
+void report_vectorized(Report *report, unsigned lanes, double scalar_cost, double vector_cost);
+
+/* Makes a copy of a loop's report, from before it was vectorized, that of its remainder. */
+void report_as_remainder(Report *report);
+
+/* Whether the report says that the loop was vectorized, or why not. */
+bool has_vector_verdict(Report *report);
+
+/* `later` touches what `earlier` touched `distance` iterations before; 0 if that is only feared. */
+void report_dependence(Report *report, LLVMValueRef earlier, LLVMValueRef later, uint64_t distance);
+
+/* For a phi in the loop's header that is neither a counter nor a reduction. */
+void report_recurrence(Report *report, const IrLoop *loop, LLVMValueRef phi);
+
+void report_float_order(Report *report, LLVMValueRef operation);
+void report_uncountable(Report *report);
+void report_scalar_call(Report *report, LLVMValueRef call);
+void report_ordered_access(Report *report, LLVMValueRef access);
+void report_unprofitable(Report *report);
+
+typedef enum {
+    ACCESS_UNIT,
+    ACCESS_MASKED,
+    ACCESS_STRIDED,
+    ACCESS_INDEXED,
+    ACCESS_SCALAR
+} AccessForm;
+
+typedef struct {
+    LLVMValueRef instruction;
+    AccessForm form;
+    bool is_store;
+} ReportedAccess;
+typedef VEC(ReportedAccess) ReportedAccessVec;
+
+/* Accesses of one kind at one place in the source count once. */
+void report_accesses(Report *report, ReportedAccessVec accesses);
+
+/* What a header phi receives from within its loop, or from before it. */
+LLVMValueRef phi_input(const IrLoop *loop, LLVMValueRef phi, bool from_inside);
+
+/* The address of a load or store, and the pointer that it is an offset from. */
+LLVMValueRef access_address(LLVMValueRef access);
+LLVMValueRef access_base(LLVMValueRef access);

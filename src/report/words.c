@@ -1,0 +1,204 @@
+#include "report/words.h"
+
+#include "bridge/metadata.h"
+#include "report/expressions.h"
+#include "report/tracker.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define PARAMETERS_KIND "weft.report.parameters"
+
+typedef const char *Cutter(Arena *arena, const char *line, unsigned column);
+
+static const char *cut_at(Arena *arena, LLVMMetadataRef location, Cutter *cut) {
+    Tracker *tracker = location ? tracker_of(md_context(location)) : NULL;
+    if (!tracker)
+        return NULL;
+    const SourceFile *file = source_of_node(&tracker->sources, location_file(location));
+    return cut(arena, source_line(file, location_line(location)), location_column(location));
+}
+
+const char *demangled(Arena *arena, const char *symbol) {
+    char *name = demangled_name(symbol);
+    const char *copy = arena_strdup(arena, name);
+    free(name);
+    return copy;
+}
+
+static const char *quoted_or_placed(Arena *arena, const char *text, const char *noun,
+                                    LLVMMetadataRef location) {
+    if (text)
+        return arena_format(arena, "`%s`", text);
+    if (!location)
+        return arena_format(arena, "a %s", noun);
+    return arena_format(arena, "the %s at (%u, %u)", noun, location_line(location),
+                        location_column(location));
+}
+
+/* An access inside operator[] or another small function is best named as its caller wrote it. */
+static LLVMMetadataRef users_location(LLVMValueRef value) {
+    LLVMMetadataRef location = location_of(value);
+    Tracker *tracker = location ? tracker_of(md_context(location)) : NULL;
+    while (tracker && location_call_site(location) && location_file(location) &&
+           source_of_node(&tracker->sources, location_file(location))->is_system)
+        location = location_call_site(location);
+    return location;
+}
+
+const char *source_of_access(Arena *arena, LLVMValueRef access) {
+    return cut_at(arena, users_location(access), accessed_expression);
+}
+
+const char *words_for_access(Arena *arena, LLVMValueRef access) {
+    const char *noun = LLVMIsALoadInst(access)    ? "load"
+                       : LLVMIsAStoreInst(access) ? "store"
+                                                  : "memory access";
+    return quoted_or_placed(arena, source_of_access(arena, access), noun, users_location(access));
+}
+
+const char *words_for_variable(Arena *arena, LLVMValueRef value) {
+    LLVMMetadataRef location = users_location(value);
+    return quoted_or_placed(arena, cut_at(arena, location, assigned_expression), "value", location);
+}
+
+const char *words_for_call(Arena *arena, LLVMValueRef call) {
+    LLVMValueRef callee = LLVMGetCalledValue(call);
+    if (!LLVMIsAFunction(callee))
+        return quoted_or_placed(
+            arena, NULL, LLVMIsAInlineAsm(callee) ? "piece of assembly" : "call through a pointer",
+            users_location(call));
+    const char *intrinsic = string_after(ir_name(callee), "llvm.");
+    const char *name = intrinsic ? arena_strndup(arena, intrinsic, strcspn(intrinsic, "."))
+                                 : demangled(arena, ir_name(callee));
+    return arena_format(arena, "the call to `%s`", name);
+}
+
+static unsigned parameters_kind(LLVMValueRef function) {
+    return LLVMGetMDKindIDInContext(ir_context(function), PARAMETERS_KIND, strlen(PARAMETERS_KIND));
+}
+
+/* Clang stores each parameter in an alloca, and locates each load of that at the name. Within a
+ * macro that is the macro's name, so all loads must agree. */
+static const char *parameter_name(Arena *arena, LLVMValueRef parameter) {
+    LLVMUseRef first = LLVMGetFirstUse(parameter);
+    LLVMValueRef store = first ? LLVMIsAStoreInst(LLVMGetUser(first)) : NULL;
+    LLVMValueRef slot = store ? LLVMIsAAllocaInst(LLVMGetOperand(store, 1)) : NULL;
+    const char *agreed = NULL;
+    for (LLVMUseRef use = slot ? LLVMGetFirstUse(slot) : NULL; use; use = LLVMGetNextUse(use)) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (user == store)
+            continue;
+        if (!LLVMIsALoadInst(user))
+            return NULL; /* it is assigned to, and may no longer mean what was passed */
+        const char *name = cut_at(arena, location_of(user), name_at);
+        if (name && agreed && !string_equals(name, agreed))
+            return NULL;
+        agreed = name ?: agreed;
+    }
+    return agreed;
+}
+
+void remember_parameter_names(LLVMValueRef function) {
+    if (LLVMCountParams(function) == 0 || md_attached(function, parameters_kind(function)))
+        return;
+    Arena *arena = arena_new();
+    LLVMContextRef context = ir_context(function);
+    VEC(LLVMMetadataRef) names = {0};
+    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
+        const char *name = parameter_name(arena, LLVMGetParam(function, i)) ?: "";
+        vec_push(arena, &names, LLVMMDStringInContext2(context, name, strlen(name)));
+    }
+    md_attach(function, parameters_kind(function),
+              LLVMMDNodeInContext2(context, names.items, names.count));
+    arena_free(arena);
+}
+
+static const char *remembered_name(LLVMValueRef parameter) {
+    LLVMValueRef function = LLVMGetParamParent(parameter);
+    LLVMMetadataRef names = md_attached(function, parameters_kind(function));
+    /* The count differs once a pass has rewritten the signature. */
+    for (unsigned i = 0; md_count(names) == LLVMCountParams(function) && i < md_count(names); i++) {
+        const char *name = md_text(md_operand(names, i));
+        if (LLVMGetParam(function, i) == parameter && name && *name)
+            return name;
+    }
+    return NULL;
+}
+
+static LLVMValueRef without_casts(LLVMValueRef value) {
+    while (LLVMIsAFreezeInst(value) || LLVMIsAZExtInst(value) || LLVMIsASExtInst(value) ||
+           LLVMIsAFPExtInst(value) ||
+           (LLVMIsATruncInst(value) && LLVMGetIntTypeWidth(LLVMTypeOf(value)) == 1))
+        value = LLVMGetOperand(value, 0);
+    return value;
+}
+
+const char *words_for_value(Arena *arena, LLVMValueRef value) {
+    value = without_casts(value);
+    LLVMBool loses;
+    if (LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind)
+        return NULL;
+    if (LLVMIsAConstantInt(value) && LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64)
+        return arena_format(arena, "%lld", LLVMConstIntGetSExtValue(value));
+    if (LLVMIsAConstantFP(value))
+        return arena_format(arena, "%g", LLVMConstRealGetDouble(value, &loses));
+    if (LLVMIsAConstantPointerNull(value))
+        return "NULL";
+    if (LLVMIsAArgument(value))
+        return remembered_name(value);
+    if (!LLVMIsALoadInst(value))
+        return NULL;
+    LLVMValueRef global = LLVMIsAGlobalVariable(LLVMGetOperand(value, 0));
+    if (global && LLVMGlobalGetValueType(global) == LLVMTypeOf(value))
+        return demangled(arena, ir_name(global));
+    return source_of_access(arena, value);
+}
+
+static const char *comparison_sign(LLVMIntPredicate predicate, bool holds, bool is_swapped) {
+    static const char *const signs[][2] = {{"!=", "=="}, {"==", "!="}, {"<=", ">"},
+                                           {"<", ">="},  {">=", "<"},  {">", "<="}};
+    unsigned row = predicate >= LLVMIntSGT ? predicate - LLVMIntSGT + 2 : predicate - LLVMIntEQ;
+    if (is_swapped && row >= 2)
+        row += row < 4 ? 2 : -2;
+    return signs[row][holds];
+}
+
+static const char *words_for_comparison(Arena *arena, LLVMValueRef comparison, bool holds,
+                                        LLVMMetadataRef test) {
+    bool is_swapped = LLVMIsAConstant(LLVMGetOperand(comparison, 0));
+    LLVMValueRef a = LLVMGetOperand(comparison, is_swapped),
+                 b = LLVMGetOperand(comparison, !is_swapped);
+    const char *left = words_for_value(arena, a), *right = words_for_value(arena, b);
+    /* A load loses its location when it is hoisted, but a simple test names it too. */
+    if (!left && LLVMIsALoadInst(without_casts(a)) && LLVMIsAConstant(b))
+        left = cut_at(arena, test, tested_expression);
+    if (!left || !right)
+        return NULL;
+    const char *sign = comparison_sign(LLVMGetICmpPredicate(comparison), holds, is_swapped);
+    return arena_format(arena, "%s %s %s", left, sign, right);
+}
+
+static const char *describe(Arena *arena, LLVMValueRef condition, bool holds, LLVMMetadataRef test,
+                            unsigned depth) {
+    enum { MAX_DEPTH = 3 };
+    condition = without_casts(condition);
+    if (LLVMIsAICmpInst(condition))
+        return words_for_comparison(arena, condition, holds, test);
+
+    LLVMOpcode opcode = LLVMIsAInstruction(condition) ? LLVMGetInstructionOpcode(condition) : 0;
+    bool is_boolean = LLVMGetIntTypeWidth(LLVMTypeOf(condition)) == 1;
+    if ((opcode == LLVMAnd || opcode == LLVMOr) && is_boolean && depth < MAX_DEPTH) {
+        const char *a = describe(arena, LLVMGetOperand(condition, 0), holds, NULL, depth + 1);
+        const char *b = describe(arena, LLVMGetOperand(condition, 1), holds, NULL, depth + 1);
+        const char *join = (opcode == LLVMAnd) == holds ? "&&" : "||";
+        return a && b ? arena_format(arena, depth ? "(%s %s %s)" : "%s %s %s", a, join, b) : NULL;
+    }
+    const char *flag = words_for_value(arena, condition);
+    return flag && !holds ? arena_format(arena, "!%s", flag) : flag;
+}
+
+const char *words_for_condition(Arena *arena, LLVMValueRef condition, bool holds,
+                                LLVMMetadataRef test) {
+    return describe(arena, condition, holds, test, 0);
+}
