@@ -55,6 +55,10 @@ bool ir_loop_contains(const IrLoop *loop, LLVMBasicBlockRef block) {
     return unwrap(loop)->contains(unwrap(block));
 }
 
+bool ir_loop_is_annotated_parallel(const IrLoop *loop) {
+    return unwrap(loop)->isAnnotatedParallel();
+}
+
 LLVMMetadataRef ir_loop_location(const IrLoop *loop) {
     return wrap(unwrap(loop)->getStartLoc().get());
 }

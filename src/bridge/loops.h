@@ -26,6 +26,9 @@ unsigned ir_loop_block_count(const IrLoop *loop);
 LLVMBasicBlockRef ir_loop_block(const IrLoop *loop, unsigned index);
 bool ir_loop_contains(const IrLoop *loop, LLVMBasicBlockRef block);
 
+/* Whether LLVM takes its iterations to be independent, by llvm.loop.parallel_accesses. */
+bool ir_loop_is_annotated_parallel(const IrLoop *loop);
+
 /* The DILocation of the loop's first token, or null. */
 LLVMMetadataRef ir_loop_location(const IrLoop *loop);
 

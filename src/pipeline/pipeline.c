@@ -3,9 +3,16 @@
 #include "directive/directive.h"
 #include "report/emit.h"
 #include "support/text.h"
+#include "vectorize/vectorize.h"
 
 static const IrPass *const all_passes[] = {
-    &pass_record_directives, &pass_unroll_and_jam, &pass_simd_variants, &pass_report, NULL,
+    &pass_record_directives,
+    &pass_unroll_and_jam,
+    &pass_simd_variants,
+    &pass_report,
+    &pass_vectorize,
+    &pass_widen_masks,
+    NULL,
 };
 
 /* The report describes the final code, so this comes after all other passes. */
@@ -34,17 +41,22 @@ void pipeline_fill(const PipelineSlot *slot) {
             slot_add_pass(slot, &pass_simd_variants);
         break;
     case AT_VECTORIZER_START:
-        if (slot->speed_level > 0)
+        if (slot->speed_level > 0) {
             slot_add_pass(slot, &pass_unroll_and_jam);
+            slot_add_pass(slot, &pass_vectorize);
+        }
         break;
     case AT_VECTORIZER_END:
         break;
     case AT_OPTIMIZER_LAST:
+        if (slot->lto_phase != LTO_FULL_COMPILE)
+            slot_add_pass(slot, &pass_widen_masks);
         add_report(slot);
         break;
     case AT_FULL_LTO_EARLY:
         break;
     case AT_FULL_LTO_LAST:
+        slot_add_pass(slot, &pass_widen_masks);
         add_report(slot);
         break;
     }

@@ -1,0 +1,38 @@
+/* What LLVM knows about memory accesses and calls. */
+#pragma once
+
+#include "bridge/passes.h"
+
+#include <stdint.h>
+
+LLVM_C_EXTERN_C_BEGIN
+
+/* Whether two pointers might reach the same object, in any two iterations and at any offsets. The
+ * instructions supply type-based facts, and may be null. */
+bool pointers_may_overlap(Analyses *analyses, LLVMValueRef function, LLVMValueRef first,
+                          LLVMValueRef first_access, LLVMValueRef second,
+                          LLVMValueRef second_access);
+
+/* The alloca, global, argument or other value that a pointer is an offset from. */
+LLVMValueRef underlying_object(LLVMValueRef pointer);
+
+bool ir_reads_memory(LLVMValueRef inst);
+bool ir_writes_memory(LLVMValueRef inst);
+bool ir_has_side_effects(LLVMValueRef inst); /* writes, throws or may not return */
+
+/* Whether running it where the program would not is harmless. */
+bool ir_can_speculate(LLVMValueRef inst);
+
+/* How many low bits of an integer are known to be zero. */
+unsigned ir_known_trailing_zeros(LLVMValueRef value, LLVMValueRef function);
+
+/* The size of an alloca in the entry block, or 0 if it is made at run time. */
+uint64_t ir_static_alloca_bytes(LLVMValueRef alloca);
+
+/* The C library function that a call goes to, such as "sqrtf"; or null. -fno-builtin hides them. */
+const char *ir_library_function(Analyses *analyses, LLVMValueRef call);
+
+/* Whether a call must not be duplicated, or run under new conditions. */
+bool ir_call_is_pinned(LLVMValueRef call);
+
+LLVM_C_EXTERN_C_END

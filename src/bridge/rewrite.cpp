@@ -1,0 +1,61 @@
+#include "bridge/rewrite.h"
+#include "bridge/handles.hpp"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/ProfDataUtils.h"
+#include "llvm/Transforms/Scalar/ADCE.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/SROA.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+#include <numeric>
+
+using namespace llvm;
+
+LLVMBasicBlockRef ir_loop_isolate(Analyses *analyses, IrLoop *handle) {
+    Loop *loop = unwrap(handle);
+    Function &function = *loop->getHeader()->getParent();
+    auto &dominators = analysisOf<DominatorTreeAnalysis>(analyses, function);
+    auto &loops = analysisOf<LoopAnalysis>(analyses, function);
+    if (!loop->getLoopPreheader())
+        InsertPreheaderForLoop(loop, &dominators, &loops, nullptr, false);
+    formDedicatedExitBlocks(loop, &dominators, &loops, nullptr, false);
+    formLCSSARecursively(*loop, dominators, &loops,
+                         &analysisOf<ScalarEvolutionAnalysis>(analyses, function));
+    return wrap(loop->getLoopPreheader());
+}
+
+template <typename Pass> static void run(Pass pass, Analyses *analyses, Function &function) {
+    unwrap(analyses)->invalidate(function, pass.run(function, *unwrap(analyses)));
+}
+
+void ir_remove_unreachable_blocks(Analyses *analyses, LLVMValueRef function) {
+    analyses_invalidate(analyses, function);
+    EliminateUnreachableBlocks(*unwrap<Function>(function), nullptr, /*KeepOneInputPHIs=*/true);
+}
+
+void ir_tidy_function(Analyses *analyses, LLVMValueRef handle) {
+    Function &function = *unwrap<Function>(handle);
+    run(SROAPass(SROAOptions::PreserveCFG), analyses, function);
+    run(EarlyCSEPass(), analyses, function);
+}
+
+void ir_erase_dead_code(Analyses *analyses, LLVMValueRef function) {
+    analyses_invalidate(analyses, function);
+    run(ADCEPass(), analyses, *unwrap<Function>(function));
+}
+
+void ir_phi_set_incoming_block(LLVMValueRef phi, unsigned index, LLVMBasicBlockRef block) {
+    unwrap<PHINode>(phi)->setIncomingBlock(index, unwrap(block));
+}
+
+double ir_successor_probability(LLVMValueRef terminator, unsigned successor) {
+    SmallVector<uint32_t> weights;
+    if (!extractBranchWeights(*unwrap<Instruction>(terminator), weights))
+        return -1;
+    double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    return total > 0 ? weights[successor] / total : -1;
+}

@@ -1,0 +1,26 @@
+/* LLVM's own transformations, for use around code that Weft generates. */
+#pragma once
+
+#include "bridge/loops.h"
+
+LLVM_C_EXTERN_C_BEGIN
+
+/* Gives a loop a preheader, exits of its own and LCSSA phis, and keeps the analyses up to date.
+ * Returns the preheader. Every edge into and out of the loop must come from a branch or switch. */
+LLVMBasicBlockRef ir_loop_isolate(Analyses *analyses, IrLoop *loop);
+
+/* Also invalidates the function's analyses. */
+void ir_remove_unreachable_blocks(Analyses *analyses, LLVMValueRef function);
+
+/* Promotes stack slots and merges repeated expressions. */
+void ir_tidy_function(Analyses *analyses, LLVMValueRef function);
+
+/* Erases the instructions, none of them a terminator, that only feed each other. */
+void ir_erase_dead_code(Analyses *analyses, LLVMValueRef function);
+
+void ir_phi_set_incoming_block(LLVMValueRef phi, unsigned index, LLVMBasicBlockRef block);
+
+/* The chance that a terminator takes a successor, or a negative number if it has no weights. */
+double ir_successor_probability(LLVMValueRef terminator, unsigned successor);
+
+LLVM_C_EXTERN_C_END

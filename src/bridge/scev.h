@@ -1,0 +1,55 @@
+/* LLVM's scalar evolution: closed forms for the integers and pointers of a function. */
+#pragma once
+
+#include "bridge/loops.h"
+
+LLVM_C_EXTERN_C_BEGIN
+
+typedef struct Evolution Evolution; /* the analysis of one function */
+typedef const struct OpaqueScev Scev;
+
+typedef enum {
+    SCEV_CONSTANT, /* that fits in 64 bits */
+    SCEV_ADD,
+    SCEV_MUL,
+    SCEV_RECURRENCE, /* operand 0, plus operand 1 for each iteration of its loop */
+    SCEV_SIGN_EXTEND,
+    SCEV_ZERO_EXTEND,
+    SCEV_POINTER_TO_INT,
+    SCEV_OTHER,
+} ScevKind;
+
+Evolution *evolution_of(Analyses *analyses, LLVMValueRef function);
+
+/* Null for a value that is neither an integer nor a pointer. */
+Scev *scev_of(Evolution *evolution, LLVMValueRef value);
+
+ScevKind scev_kind(Scev *scev);
+LLVMTypeRef scev_type(Scev *scev);
+unsigned scev_operand_count(Scev *scev);
+Scev *scev_operand(Scev *scev, unsigned index);
+int64_t scev_constant(Scev *scev);
+IrLoop *scev_loop(Scev *recurrence);
+bool scev_never_wraps(Scev *scev, bool is_signed); /* of a sum, product or recurrence */
+
+/* The least and greatest signed values. False if the type is wider than 64 bits. */
+bool scev_signed_range(Evolution *evolution, Scev *scev, int64_t *least, int64_t *greatest);
+
+/* Whether it is the same throughout the loop, and can be computed ahead of it without trapping. */
+bool scev_is_available_before(Evolution *evolution, Scev *scev, IrLoop *loop);
+
+Scev *scev_extend(Evolution *evolution, Scev *scev, LLVMTypeRef type, bool is_signed);
+Scev *scev_pointer_base(Evolution *evolution, Scev *pointer);
+
+/* The number of a loop's current iteration, from 0, as an i64. */
+Scev *scev_iteration(Evolution *evolution, IrLoop *loop);
+
+/* How often the back edge is taken: exactly, or at most. Null if unknown. */
+Scev *scev_back_edge_count(Evolution *evolution, IrLoop *loop);
+Scev *scev_back_edge_bound(Evolution *evolution, IrLoop *loop);
+Scev *scev_exit_count(Evolution *evolution, IrLoop *loop, LLVMBasicBlockRef exiting);
+
+/* Emits code for the expression. The function's analyses must be up to date. */
+LLVMValueRef scev_expand(Evolution *evolution, Scev *scev, LLVMValueRef before);
+
+LLVM_C_EXTERN_C_END

@@ -1,0 +1,111 @@
+#include "bridge/target.h"
+#include "bridge/handles.hpp"
+
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Analysis/VectorUtils.h"
+
+using namespace llvm;
+
+static const TTI &describe(TargetInfo *target) {
+    return *reinterpret_cast<const TTI *>(target);
+}
+
+static TTI::TargetCostKind costKind(CostKind kind) {
+    return kind == COST_LATENCY ? TTI::TCK_Latency : TTI::TCK_RecipThroughput;
+}
+
+static unsigned number(InstructionCost cost) {
+    constexpr unsigned prohibitive = 1000;
+    return cost.isValid() ? cost.getValue() : prohibitive;
+}
+
+static unsigned instructionOpcode(LLVMOpcode opcode) {
+    switch (opcode) {
+#define HANDLE_INST(number, name, type)                                                            \
+    case LLVM##name:                                                                               \
+        return number;
+#include "llvm/IR/Instruction.def"
+    }
+    return 0;
+}
+
+TargetInfo *target_of(Analyses *analyses, LLVMValueRef function) {
+    return reinterpret_cast<TargetInfo *>(
+        &analysisOf<TargetIRAnalysis>(analyses, *unwrap<Function>(function)));
+}
+
+unsigned target_vector_bits(TargetInfo *target) {
+    return describe(target).getRegisterBitWidth(TTI::RGK_FixedWidthVector).getFixedValue();
+}
+
+unsigned target_vector_registers(TargetInfo *target) {
+    return describe(target).getNumberOfRegisters(describe(target).getRegisterClassForType(true));
+}
+
+bool target_has_register_for(TargetInfo *target, LLVMTypeRef type) {
+    return describe(target).isTypeLegal(unwrap(type));
+}
+
+bool target_has_masked_access(TargetInfo *target, LLVMTypeRef vector, bool is_store) {
+    return is_store ? describe(target).isLegalMaskedStore(unwrap(vector), Align(), 0)
+                    : describe(target).isLegalMaskedLoad(unwrap(vector), Align(), 0);
+}
+
+bool target_has_fast_gather(TargetInfo *target, LLVMTypeRef vector, bool is_store) {
+    const TTI &info = describe(target);
+    auto *type = unwrap<VectorType>(vector);
+    if (is_store)
+        return info.isLegalMaskedScatter(type, Align()) &&
+               !info.forceScalarizeMaskedScatter(type, Align());
+    return info.isLegalMaskedGather(type, Align()) &&
+           !info.forceScalarizeMaskedGather(type, Align());
+}
+
+unsigned target_operation_cost(TargetInfo *target, CostKind kind, LLVMOpcode handle,
+                               LLVMTypeRef result, LLVMTypeRef operand, LLVMValueRef constant) {
+    const TTI &info = describe(target);
+    unsigned opcode = instructionOpcode(handle);
+    Type *type = unwrap(result);
+    if (Instruction::isCast(opcode))
+        return number(info.getCastInstrCost(opcode, type, unwrap(operand),
+                                            TTI::CastContextHint::None, costKind(kind)));
+    if (opcode == Instruction::ICmp || opcode == Instruction::FCmp)
+        return number(info.getCmpSelInstrCost(
+            opcode, unwrap(operand), type,
+            opcode == Instruction::ICmp ? CmpInst::ICMP_SGT : CmpInst::FCMP_OGT, costKind(kind)));
+    if (opcode == Instruction::Select)
+        return number(info.getCmpSelInstrCost(opcode, type, unwrap(operand),
+                                              CmpInst::BAD_ICMP_PREDICATE, costKind(kind)));
+    TTI::OperandValueInfo second;
+    if (constant)
+        second = TTI::getOperandInfo(unwrap(constant));
+    return number(info.getArithmeticInstrCost(opcode, type, costKind(kind), {}, second));
+}
+
+unsigned target_intrinsic_cost(TargetInfo *target, CostKind kind, unsigned intrinsic,
+                               LLVMTypeRef result, LLVMTypeRef *arguments, unsigned count) {
+    IntrinsicCostAttributes call(intrinsic, unwrap(result), ArrayRef(unwrap(arguments), count));
+    return number(describe(target).getIntrinsicInstrCost(call, costKind(kind)));
+}
+
+unsigned target_masked_access_cost(TargetInfo *target, LLVMTypeRef vector, bool is_store) {
+    MemIntrinsicCostAttributes access(is_store ? Intrinsic::masked_store : Intrinsic::masked_load,
+                                      unwrap(vector), Align(), 0);
+    return number(describe(target).getMemIntrinsicInstrCost(access, TTI::TCK_RecipThroughput));
+}
+
+bool intrinsic_is_elementwise(unsigned intrinsic) {
+    return isTriviallyVectorizable(intrinsic);
+}
+
+bool intrinsic_takes_scalar(unsigned intrinsic, unsigned argument) {
+    return isVectorIntrinsicWithScalarOpAtArg(intrinsic, argument, nullptr);
+}
+
+bool intrinsic_is_overloaded_on(unsigned intrinsic, int argument) {
+    return isVectorIntrinsicWithOverloadTypeAtArg(intrinsic, argument, nullptr);
+}
+
+const char *intrinsic_base_name(unsigned intrinsic) {
+    return Intrinsic::getBaseName(intrinsic).data();
+}

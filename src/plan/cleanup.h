@@ -1,0 +1,16 @@
+/* General rewrites of a plan's SSA form. */
+#pragma once
+
+#include "plan/plan.h"
+
+/* Folds, merges repeated computations and removes dead ones. The flow must be analyzed. */
+void plan_simplify(Plan *plan);
+
+void plan_remove_dead_code(Plan *plan);
+
+/* Turns reads and writes of variables into phis. A write now holds for all lanes. */
+void plan_promote_variables(Plan *plan);
+
+/* Routes each use of a value from outside its region through an escape, so that the use can have
+ * a shape of its own. A phi fed straight from an exit needs none. */
+void plan_mark_escapes(Plan *plan);

@@ -1,0 +1,411 @@
+/* Import a loop: its graph, its private storage, and the values that cross its boundary. */
+#include "plan/importer.h"
+
+#include "bridge/ir.h"
+#include "bridge/memory.h"
+#include "bridge/rewrite.h"
+#include "formats/loop_properties.h"
+#include "plan/cleanup.h"
+#include "plan/flow.h"
+
+enum { DEFAULT_TRIPS = 32 };
+
+/* A branch whose condition is still to be imported. In a switch, it tests for one destination. */
+typedef struct {
+    Block *block;
+    LLVMValueRef terminator;
+    LLVMBasicBlockRef destination;
+} PendingBranch;
+
+typedef struct {
+    Importer importer;
+    Map blocks; /* LLVM block to Block */
+    Map bodies; /* the same pairs the other way round, for the blocks that hold instructions */
+    VEC(PendingBranch) branches;
+} GraphImporter;
+
+Inst *imported(Importer *importer, LLVMValueRef value) {
+    Plan *plan = importer->plan;
+    Inst *inst = map_get(&importer->values, value);
+    if (inst)
+        return inst_current(inst);
+    if (!map_get(&importer->private_derived, value))
+        return plan_input(plan, value);
+
+    /* LLVM hoisted this as invariant, but it differs once each lane has storage of its own. */
+    Builder b = builder_at_end(plan, plan->entry);
+    b.origin = value;
+    if (LLVMIsAAllocaInst(value)) {
+        inst = build_inst(&b, OP_PRIVATE, LLVMTypeOf(value), NULL, NULL, NULL);
+        inst->detail = (int64_t)ir_static_alloca_bytes(value);
+    } else if (is_computation(plan, value)) {
+        inst = import_computation(importer, &b, value);
+    } else {
+        refuse(plan, REFUSED_INSTRUCTION, value, "a private array's address is chosen outside it");
+        inst = plan_input(plan, value);
+    }
+    map_put(plan->arena, &importer->values, value, inst);
+    return inst;
+}
+
+static unsigned nest_depth(const IrLoop *loop, unsigned depth) {
+    unsigned deepest = depth;
+    for (unsigned i = 0; i < ir_loop_child_count(loop) && deepest <= MAX_NEST_DEPTH; i++) {
+        unsigned inner = nest_depth(ir_loop_child(loop, i), depth + 1);
+        deepest = inner > deepest ? inner : deepest;
+    }
+    return deepest;
+}
+
+static bool check_limits(Plan *plan) {
+    unsigned blocks = ir_loop_block_count(plan->loop), insts = 0;
+    if (blocks > MAX_NEST_BLOCKS)
+        return refuse(plan, REFUSED_LIMIT, NULL, "it has more than %d blocks", MAX_NEST_BLOCKS);
+    if (nest_depth(plan->loop, 1) > MAX_NEST_DEPTH)
+        return refuse(plan, REFUSED_LIMIT, NULL, "it nests more than %d deep", MAX_NEST_DEPTH);
+    for (unsigned i = 0; i < blocks; i++) {
+        LLVMBasicBlockRef block = ir_loop_block(plan->loop, i);
+        each_ir_inst (inst, block)
+            insts++;
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+        if (LLVMIsAInvokeInst(terminator))
+            return refuse(plan, REFUSED_CONTROL_FLOW, terminator,
+                          "a call in it may throw an exception");
+        if (!LLVMIsABranchInst(terminator) && !LLVMIsASwitchInst(terminator))
+            return refuse(plan, REFUSED_CONTROL_FLOW, terminator, "it holds a computed goto");
+    }
+    return insts <= MAX_NEST_INSTRUCTIONS ||
+           refuse(plan, REFUSED_LIMIT, NULL, "it has more than %d instructions",
+                  MAX_NEST_INSTRUCTIONS);
+}
+
+static bool is_dead_end(LLVMBasicBlockRef block) {
+    return LLVMIsAUnreachableInst(LLVMGetFirstInstruction(block));
+}
+
+static bool leaves_loop(const Plan *plan, LLVMBasicBlockRef block) {
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
+        LLVMBasicBlockRef successor = LLVMGetSuccessor(terminator, i);
+        if (!ir_loop_contains(plan->loop, successor) && !is_dead_end(successor))
+            return true;
+    }
+    return false;
+}
+
+/* The vector loop runs only iterations that are known to finish, so exits are left out. */
+static bool find_trip_count(Plan *plan) {
+    LLVMBasicBlockRef latch = ir_loop_latch(plan->loop), exiting = NULL;
+    unsigned exits = 0;
+    for (unsigned i = 0; i < ir_loop_block_count(plan->loop); i++) {
+        if (leaves_loop(plan, ir_loop_block(plan->loop, i))) {
+            exiting = ir_loop_block(plan->loop, i);
+            exits++;
+        }
+    }
+    if (latch && exits == 1)
+        plan->back_edges = scev_exit_count(plan->evolution, plan->loop, exiting);
+    else if (latch)
+        plan->back_edges = scev_back_edge_count(plan->evolution, plan->loop);
+
+    if (!plan->back_edges || type_bits(plan, scev_type(plan->back_edges)) > 64 ||
+        !scev_is_available_before(plan->evolution, plan->back_edges, plan->loop))
+        return refuse(plan, REFUSED_TRIP_COUNT, NULL,
+                      exits > 1 ? "it can be left early"
+                                : "its trip count is not known when it starts");
+    plan->ends_at_latch =
+        exits == 1 && exiting == latch && LLVMIsABranchInst(LLVMGetBasicBlockTerminator(latch));
+    return true;
+}
+
+static bool check_entries(Plan *plan) {
+    LLVMValueRef header = LLVMBasicBlockAsValue(ir_loop_header(plan->loop));
+    each_ir_use(use, header) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (!LLVMIsABranchInst(user) && !LLVMIsASwitchInst(user) && !LLVMIsAInvokeInst(user))
+            return refuse(plan, REFUSED_CONTROL_FLOW, NULL, "a computed goto leads into it");
+    }
+    return true;
+}
+
+/* LLVM inverts branches freely but seldom moves blocks, so their layout is the best guide to
+ * source order. */
+static void create_blocks(GraphImporter *graph) {
+    Plan *plan = graph->importer.plan;
+    LLVMBasicBlockRef header = ir_loop_header(plan->loop);
+    LLVMBasicBlockRef cursors[2] = {header, LLVMGetPreviousBasicBlock(header)};
+    unsigned ranks[2] = {1U << 30, (1U << 30) - 2};
+    for (unsigned found = 0, side = 0; found < ir_loop_block_count(plan->loop); side = !side) {
+        LLVMBasicBlockRef origin = cursors[side];
+        if (!origin)
+            continue;
+        if (ir_loop_contains(plan->loop, origin)) {
+            Block *block = block_new(plan, NULL);
+            block->origin = origin;
+            block->source_rank = ranks[side];
+            ranks[side] += side ? -2U : 2U;
+            map_put(plan->arena, &graph->blocks, origin, block);
+            map_put(plan->arena, &graph->bodies, block, origin);
+            found++;
+        }
+        cursors[side] = side ? LLVMGetPreviousBasicBlock(origin) : LLVMGetNextBasicBlock(origin);
+    }
+}
+
+static Block *target_of_edge(GraphImporter *graph, LLVMBasicBlockRef successor) {
+    Plan *plan = graph->importer.plan;
+    return successor == ir_loop_header(plan->loop) ? plan->exit
+                                                   : map_get(&graph->blocks, successor);
+}
+
+static double chance_of_destination(LLVMValueRef terminator, LLVMBasicBlockRef destination) {
+    double chance = 0;
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++)
+        if (LLVMGetSuccessor(terminator, i) == destination)
+            chance += ir_successor_probability(terminator, i);
+    return chance;
+}
+
+/* A switch becomes a chain of tests, one for each destination but the default. */
+static void import_edges(GraphImporter *graph, Block *block) {
+    Plan *plan = graph->importer.plan;
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block->origin);
+    unsigned count = LLVMGetNumSuccessors(terminator);
+    bool is_switch = LLVMIsASwitchInst(terminator);
+    LLVMBasicBlockRef fallback = is_switch ? LLVMGetSwitchDefaultDest(terminator) : NULL;
+
+    VEC(LLVMBasicBlockRef) destinations = {0};
+    Map seen = {0};
+    for (unsigned i = 0; i < count; i++) {
+        LLVMBasicBlockRef successor = LLVMGetSuccessor(terminator, i);
+        if (successor != fallback && target_of_edge(graph, successor) && !map_get(&seen, successor))
+            vec_push(plan->arena, &destinations, successor);
+        map_put(plan->arena, &seen, successor, successor);
+    }
+    if (fallback && target_of_edge(graph, fallback))
+        vec_push(plan->arena, &destinations, fallback);
+
+    double remaining = 1;
+    for (unsigned i = 0; i + 1 < destinations.count; i++) {
+        LLVMBasicBlockRef destination = destinations.items[i];
+        bool is_last = i + 2 == destinations.count;
+        Block *otherwise =
+            is_last ? target_of_edge(graph, vec_last(destinations)) : block_new(plan, block);
+        if (!is_last)
+            otherwise->source_rank = target_of_edge(graph, destinations.items[i + 1])->source_rank;
+        block_branch(plan, block, plan_bool(plan, true), target_of_edge(graph, destination),
+                     otherwise);
+        vec_push(plan->arena, &graph->branches, (PendingBranch){block, terminator, destination});
+
+        double chance = count <= 64 ? chance_of_destination(terminator, destination) : -1;
+        block->is_weighted = chance >= 0 && remaining > 0;
+        block->probability = block->is_weighted && chance <= remaining
+                                 ? chance / remaining
+                                 : 1.0 / (destinations.count - i);
+        remaining -= chance;
+        block = otherwise;
+    }
+    if (destinations.count == 1)
+        block_jump(plan, block, target_of_edge(graph, destinations.items[0]));
+}
+
+static void import_condition(Importer *importer, PendingBranch branch) {
+    Plan *plan = importer->plan;
+    Inst *tested = imported(importer, LLVMIsASwitchInst(branch.terminator)
+                                          ? LLVMGetOperand(branch.terminator, 0)
+                                          : LLVMGetCondition(branch.terminator));
+    if (!LLVMIsASwitchInst(branch.terminator)) {
+        branch.block->condition = tested;
+        return;
+    }
+    Builder b = builder_at_end(plan, branch.block);
+    b.origin = branch.terminator;
+    Inst *matches = plan_bool(plan, false);
+    for (unsigned i = 1; i < LLVMGetNumSuccessors(branch.terminator); i++) {
+        if (LLVMGetSuccessor(branch.terminator, i) == branch.destination) {
+            Inst *label = plan_input(plan, LLVMGetSwitchCaseValue(branch.terminator, i));
+            matches = build_binary(&b, OP_OR, matches, build_icmp(&b, LLVMIntEQ, tested, label));
+        }
+    }
+    branch.block->condition = matches;
+}
+
+static void mark_derived(Importer *importer, LLVMValueRef alloca) {
+    Plan *plan = importer->plan;
+    ValueVec pending = {0};
+    vec_push(plan->arena, &pending, alloca);
+    while (pending.count > 0) {
+        LLVMValueRef value = vec_pop(&pending);
+        if (map_get(&importer->private_derived, value))
+            continue;
+        map_put(plan->arena, &importer->private_derived, value, value);
+        each_ir_use(use, value) {
+            LLVMValueRef user = LLVMGetUser(use);
+            if (!is_in_loop(plan, user) && !ir_reads_memory(user) && !ir_writes_memory(user))
+                vec_push(plan->arena, &pending, user);
+        }
+    }
+}
+
+/* Rotating a loop can leave an object's life starting in one iteration and ending in the next. */
+static bool is_live_on_entry(const Plan *plan, LLVMValueRef alloca) {
+    each_ir_use(use, alloca) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (is_in_loop(plan, user) ||
+            !string_equals(ir_intrinsic_name(user), "llvm.lifetime.start"))
+            continue;
+        bool ends = false;
+        for (LLVMValueRef later = user; later; later = LLVMGetNextInstruction(later))
+            ends |= string_equals(ir_intrinsic_name(later), "llvm.lifetime.end") &&
+                    LLVMGetOperand(later, 0) == alloca;
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(user));
+        for (unsigned i = 0; !ends && i < LLVMGetNumSuccessors(terminator); i++)
+            if (LLVMGetSuccessor(terminator, i) == ir_loop_header(plan->loop))
+                return true;
+    }
+    return false;
+}
+
+static void find_private_allocas(Importer *importer) {
+    Plan *plan = importer->plan;
+    for (unsigned i = 0; i < ir_loop_block_count(plan->loop); i++) {
+        each_ir_inst (inst, ir_loop_block(plan->loop, i)) {
+            if (!string_equals(ir_intrinsic_name(inst), "llvm.lifetime.start"))
+                continue;
+            LLVMValueRef alloca = LLVMGetOperand(inst, 0);
+            if (!LLVMIsAAllocaInst(alloca) || map_get(&importer->private_derived, alloca))
+                continue;
+            if (is_live_on_entry(plan, alloca))
+                refuse(plan, REFUSED_CARRIED_VALUE, inst, "a local array lives across iterations");
+            vec_push(plan->arena, &plan->private_allocas, alloca);
+            mark_derived(importer, alloca);
+        }
+    }
+}
+
+static LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from) {
+    unsigned index = 0;
+    while (LLVMGetIncomingBlock(phi, index) != from)
+        index++;
+    return LLVMGetIncomingValue(phi, index);
+}
+
+static void import_phi_operands(Importer *importer, Block *block) {
+    each_phi (phi, block)
+        vec_each (from, block->predecessors)
+            vec_push(importer->plan->arena, &phi->operands,
+                     imported(importer, incoming_value(phi->origin, from->origin)));
+}
+
+static void import_carried_values(Importer *importer) {
+    Plan *plan = importer->plan;
+    Builder b = builder_at_end(plan, plan->entry);
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(ir_loop_header(plan->loop));
+         LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi)) {
+        if (!is_lane_type(LLVMTypeOf(phi)))
+            refuse(plan, REFUSED_CARRIED_VALUE, phi, "it carries a value of an unsupported type");
+        b.origin = phi;
+        Inst *carried = build_inst(&b, OP_CARRIED, LLVMTypeOf(phi), NULL, NULL, NULL);
+        carried->detail = plan->carried.count;
+        carried->is_original = true;
+        map_put(plan->arena, &importer->values, phi, carried);
+        vec_push(plan->arena, &plan->carried,
+                 (Carried){.type = carried->type,
+                           .phi = phi,
+                           .result = incoming_value(phi, ir_loop_latch(plan->loop))});
+    }
+}
+
+static bool is_used_after_loop(const Plan *plan, LLVMValueRef value) {
+    each_ir_use(use, value) if (!is_in_loop(plan, LLVMGetUser(use))) return true;
+    return false;
+}
+
+static void import_results(Importer *importer) {
+    Plan *plan = importer->plan;
+    Builder b = builder_at_end(plan, plan->exit);
+    vec_each (carried, plan->carried) {
+        b.origin = carried.phi;
+        build_inst(&b, OP_CARRY, NULL, imported(importer, carried.result), NULL, NULL)->detail =
+            carried_index;
+    }
+    for (unsigned i = 0; plan->ends_at_latch && i < ir_loop_block_count(plan->loop); i++) {
+        each_ir_inst (inst, ir_loop_block(plan->loop, i)) {
+            if (!is_used_after_loop(plan, inst))
+                continue;
+            Inst *value = map_get(&importer->values, inst);
+            if (!value || !inst_dominates_block_end(value, plan->exit)) {
+                plan->ends_at_latch = false;
+                return;
+            }
+            b.origin = inst;
+            build_inst(&b, OP_LAST, NULL, value, NULL, NULL)->detail = plan->carried.count;
+            vec_push(plan->arena, &plan->carried,
+                     (Carried){.kind = CARRIED_SCALAR, .type = value->type, .result = inst});
+        }
+    }
+}
+
+static double expected_trips(const Plan *plan, const Region *region) {
+    IrLoop *loop = ir_loop_of_block(plan->analyses, region->header->origin);
+    int64_t hint = loop_id_number(ir_loop_id(loop), LOOP_TYPICAL_TRIPS, 0), least, greatest;
+    if (hint > 0)
+        return (double)hint;
+    Scev *exact = scev_back_edge_count(plan->evolution, loop);
+    if (exact && scev_kind(exact) == SCEV_CONSTANT && scev_constant(exact) >= 0)
+        return (double)scev_constant(exact) + 1;
+    Scev *bound = scev_back_edge_bound(plan->evolution, loop);
+    if (bound && scev_signed_range(plan->evolution, bound, &least, &greatest) && least >= 0 &&
+        greatest < DEFAULT_TRIPS)
+        return (double)greatest + 1;
+    return DEFAULT_TRIPS;
+}
+
+Plan *plan_import(Arena *arena, Analyses *analyses, IrLoop *loop, LLVMMetadataRef serial_group) {
+    Plan *plan = NEW(arena, Plan);
+    plan->arena = arena;
+    plan->analyses = analyses;
+    plan->loop = loop;
+    plan->function = LLVMGetBasicBlockParent(ir_loop_header(loop));
+    plan->context = LLVMGetValueContext(plan->function);
+    plan->layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(plan->function));
+    plan->evolution = evolution_of(analyses, plan->function);
+
+    GraphImporter graph = {.importer = {.plan = plan, .serial_group = serial_group}};
+    Importer *importer = &graph.importer;
+    if (!check_limits(plan))
+        return plan;
+    find_private_allocas(importer);
+    if (!check_entries(plan) || !find_trip_count(plan))
+        return plan;
+
+    create_blocks(&graph);
+    unsigned bodies = plan->blocks.count;
+    plan->entry = block_new(plan, NULL);
+    plan->exit = block_new(plan, NULL);
+    plan->exit->source_rank = UINT32_MAX - 1;
+    block_jump(plan, plan->entry, map_get(&graph.blocks, ir_loop_header(loop)));
+    for (unsigned i = 0; i < bodies; i++)
+        import_edges(&graph, plan->blocks.items[i]);
+    if (!plan_analyze_flow(plan))
+        return plan;
+
+    import_carried_values(importer);
+    vec_each (block, plan->blocks)
+        if (map_get(&graph.bodies, block) && !is_refused(plan))
+            import_instructions(importer, block);
+    if (is_refused(plan))
+        return plan;
+    vec_each (branch, graph.branches)
+        import_condition(importer, branch);
+    vec_each (block, plan->blocks)
+        import_phi_operands(importer, block);
+    import_results(importer);
+    vec_each (region, plan->regions)
+        region->header->trips = expected_trips(plan, region);
+
+    plan_normalize_flow(plan);
+    plan_mark_escapes(plan);
+    plan_simplify(plan);
+    return plan;
+}

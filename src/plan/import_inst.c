@@ -1,0 +1,328 @@
+/* Import instructions. What has no vector form is gathered into a run that goes lane by lane. */
+#include "plan/importer.h"
+
+#include "bridge/ir.h"
+#include "bridge/memory.h"
+#include "bridge/metadata.h"
+#include "bridge/target.h"
+
+const char *ir_intrinsic_name(LLVMValueRef inst) {
+    LLVMValueRef callee = LLVMIsACallInst(inst) ? LLVMIsAFunction(LLVMGetCalledValue(inst)) : NULL;
+    unsigned id = callee ? LLVMGetIntrinsicID(callee) : 0;
+    return id ? intrinsic_base_name(id) : "";
+}
+
+LLVMMetadataRef ir_access_groups(LLVMValueRef inst) {
+    static const char kind[] = "llvm.access.group";
+    return md_attached(inst,
+                       LLVMGetMDKindIDInContext(LLVMGetValueContext(inst), kind, sizeof kind - 1));
+}
+
+bool is_in_access_group(LLVMValueRef inst, LLVMMetadataRef group) {
+    LLVMMetadataRef groups = group && inst ? ir_access_groups(inst) : NULL;
+    for (unsigned i = 0; i < md_count(groups); i++)
+        if (md_operand(groups, i) == group)
+            return true;
+    return groups && groups == group;
+}
+
+bool is_lane_type(LLVMTypeRef type) {
+    if (type_is_pointer(type))
+        return LLVMGetPointerAddressSpace(type) == 0;
+    return type_is_float(type) || (type_is_integer(type) && LLVMGetIntTypeWidth(type) <= 128);
+}
+
+static bool has_lane_types(LLVMValueRef inst) {
+    for (int i = 0; i < LLVMGetNumOperands(inst); i++)
+        if (!is_lane_type(LLVMTypeOf(LLVMGetOperand(inst, i))))
+            return false;
+    return is_lane_type(LLVMTypeOf(inst)) || type_is_void(LLVMTypeOf(inst));
+}
+
+static Op op_for(LLVMValueRef inst) {
+    Op op = 0;
+    while (op < OP_COUNT && op_table[op].opcode != LLVMGetInstructionOpcode(inst))
+        op++;
+    return op;
+}
+
+static unsigned elementwise_intrinsic(const Plan *plan, LLVMValueRef inst) {
+    unsigned id = *ir_intrinsic_name(inst) ? LLVMGetIntrinsicID(LLVMGetCalledValue(inst)) : 0;
+    if (!id || !intrinsic_is_elementwise(id))
+        return 0;
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(inst); i++)
+        if (intrinsic_takes_scalar(id, i) && is_in_loop(plan, LLVMGetOperand(inst, i)))
+            return 0;
+    return id;
+}
+
+bool is_computation(const Plan *plan, LLVMValueRef inst) {
+    return has_lane_types(inst) && (op_for(inst) != OP_COUNT || LLVMIsAGetElementPtrInst(inst) ||
+                                    elementwise_intrinsic(plan, inst));
+}
+
+static Inst *import_address(Importer *importer, Builder *b, LLVMValueRef gep) {
+    Plan *plan = importer->plan;
+    Inst *address = imported(importer, LLVMGetOperand(gep, 0));
+    LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
+    for (int i = 1; i < LLVMGetNumOperands(gep); i++) {
+        LLVMValueRef index = LLVMGetOperand(gep, i);
+        Inst *bytes;
+        if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+            unsigned field = (unsigned)LLVMConstIntGetZExtValue(index);
+            bytes = plan_int(plan, offset_type(plan),
+                             (int64_t)LLVMOffsetOfElement(plan->layout, type, field));
+            type = LLVMStructGetTypeAtIndex(type, field);
+        } else {
+            type = i > 1 ? LLVMGetElementType(type) : type;
+            bytes = build_binary_int(b, OP_MUL,
+                                     build_resize(b, imported(importer, index), offset_type(plan)),
+                                     (int64_t)LLVMABISizeOfType(plan->layout, type));
+        }
+        address = build_ptradd(b, address, bytes);
+    }
+    return address;
+}
+
+/* Induction variables are widened to 64 bits and cut back where needed, without these flags. */
+static unsigned flags_of_truncation(const Plan *plan, LLVMValueRef trunc) {
+    int64_t least, greatest;
+    Scev *source = scev_of(plan->evolution, LLVMGetOperand(trunc, 0));
+    if (!scev_signed_range(plan->evolution, source, &least, &greatest))
+        return 0;
+    int64_t limit = INT64_C(1) << (type_bits(plan, LLVMTypeOf(trunc)) - 1);
+    return (least >= -limit && greatest < limit ? NO_SIGNED_WRAP : 0) |
+           (least >= 0 && greatest / 2 < limit ? NO_UNSIGNED_WRAP : 0);
+}
+
+static void import_flags(const Plan *plan, Inst *inst, LLVMValueRef origin) {
+    switch (inst->op) {
+    case OP_TRUNC:
+        inst->flags = flags_of_truncation(plan, origin);
+        __attribute__((fallthrough));
+    case OP_ADD:
+    case OP_SUB:
+    case OP_MUL:
+    case OP_SHL:
+        inst->flags |=
+            (LLVMGetNSW(origin) ? NO_SIGNED_WRAP : 0) | (LLVMGetNUW(origin) ? NO_UNSIGNED_WRAP : 0);
+        break;
+    case OP_OR:
+        if (LLVMGetIsDisjoint(origin)) {
+            inst->op = OP_ADD;
+            inst->flags = NO_SIGNED_WRAP | NO_UNSIGNED_WRAP;
+        }
+        break;
+    case OP_UDIV:
+    case OP_SDIV:
+    case OP_LSHR:
+    case OP_ASHR:
+        inst->flags = LLVMGetExact(origin) ? EXACT : 0;
+        break;
+    case OP_ZEXT:
+    case OP_UITOFP:
+        inst->flags = LLVMGetNNeg(origin) ? NON_NEGATIVE : 0;
+        break;
+    case OP_ICMP:
+        inst->detail = LLVMGetICmpPredicate(origin);
+        break;
+    case OP_FCMP:
+        inst->detail = LLVMGetFCmpPredicate(origin);
+        break;
+    default:
+        break;
+    }
+    if (LLVMCanValueUseFastMathFlags(origin))
+        inst->fast_math = LLVMGetFastMathFlags(origin);
+}
+
+static Inst *import_with_operands(Importer *importer, Builder *b, Op op, LLVMValueRef origin) {
+    unsigned count = LLVMIsACallInst(origin) ? LLVMGetNumArgOperands(origin)
+                                             : (unsigned)LLVMGetNumOperands(origin);
+    InstVec operands = {0};
+    for (unsigned i = 0; i < count; i++)
+        vec_push(b->plan->arena, &operands, imported(importer, LLVMGetOperand(origin, i)));
+    Inst *inst = build_inst(b, op, LLVMTypeOf(origin), NULL, NULL, NULL);
+    inst->operands = operands;
+    inst->is_original = true;
+    import_flags(b->plan, inst, origin);
+    return inst;
+}
+
+Inst *import_computation(Importer *importer, Builder *b, LLVMValueRef origin) {
+    if (LLVMIsAGetElementPtrInst(origin))
+        return import_address(importer, b, origin);
+    if (!LLVMIsACallInst(origin))
+        return import_with_operands(importer, b, op_for(origin), origin);
+    Inst *call = import_with_operands(importer, b, OP_INTRINSIC, origin);
+    call->detail = elementwise_intrinsic(b->plan, origin);
+    return call;
+}
+
+static bool is_plain_access(const Plan *plan, LLVMValueRef inst) {
+    if (!LLVMIsALoadInst(inst) && !LLVMIsAStoreInst(inst))
+        return false;
+    LLVMTypeRef type = LLVMTypeOf(LLVMIsALoadInst(inst) ? inst : LLVMGetOperand(inst, 0));
+    if (!has_lane_types(inst) || LLVMGetOrdering(inst) != LLVMAtomicOrderingNotAtomic)
+        return false;
+    unsigned bits = type_bits(plan, type);
+    return bits == 8 || bits == 16 || bits == 32 || bits == 64;
+}
+
+static bool is_plain_call(const Plan *plan, LLVMValueRef inst) {
+    return LLVMIsACallInst(inst) && has_lane_types(inst) && LLVMGetNumOperandBundles(inst) == 0 &&
+           !is_in_loop(plan, LLVMGetCalledValue(inst));
+}
+
+static Inst *import_access(Importer *importer, Builder *b, LLVMValueRef origin) {
+    bool is_store = LLVMIsAStoreInst(origin);
+    LLVMValueRef pointer = LLVMGetOperand(origin, is_store);
+    Inst *address = imported(importer, pointer);
+    unsigned alignment = LLVMGetAlignment(origin);
+    Inst *access =
+        is_store ? build_store(b, address, imported(importer, LLVMGetOperand(origin, 0)), alignment)
+                 : build_load(b, LLVMTypeOf(origin), address, alignment);
+    access->access.pointer = pointer;
+    access->is_original = true;
+    return access;
+}
+
+/* Hints that speak of one iteration, and would not be true of a vector of them. */
+static bool is_hint(LLVMValueRef inst) {
+    static const char *const hints[] = {
+        "llvm.lifetime.start", "llvm.lifetime.end", "llvm.assume",
+        "llvm.prefetch",       "llvm.sideeffect",   "llvm.pseudoprobe",
+        "llvm.fake.use",       "llvm.donothing",    "llvm.experimental.noalias.scope.decl",
+    };
+    const char *name = ir_intrinsic_name(inst);
+    for (unsigned i = 0; *name && i < COUNT_OF(hints); i++)
+        if (string_equals(name, hints[i]))
+            return true;
+    return false;
+}
+
+static bool check_supported(Plan *plan, LLVMValueRef inst) {
+    bool has_volatile_flag = LLVMIsALoadInst(inst) || LLVMIsAStoreInst(inst) ||
+                             LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst);
+    if ((has_volatile_flag && LLVMGetVolatile(inst)) ||
+        (LLVMIsAMemIntrinsic(inst) && !LLVMIsNull(LLVMGetOperand(inst, 3))))
+        return refuse(plan, REFUSED_INSTRUCTION, inst, "it holds a volatile access");
+    if (LLVMIsAAllocaInst(inst) || string_after(ir_intrinsic_name(inst), "llvm.stack"))
+        return refuse(plan, REFUSED_INSTRUCTION, inst, "it holds an array of variable length");
+    if (string_after(ir_intrinsic_name(inst), "llvm.experimental.constrained"))
+        return refuse(plan, REFUSED_INSTRUCTION, inst,
+                      "its floating-point exceptions must be raised exactly");
+    if (LLVMIsACallInst(inst) && LLVMIsAInlineAsm(LLVMGetCalledValue(inst)))
+        return refuse(plan, REFUSED_INSTRUCTION, inst, "it holds inline assembly");
+    if (LLVMIsACallInst(inst) && ir_call_is_pinned(inst))
+        return refuse(plan, REFUSED_CALL, inst, "it holds a call that must not be duplicated");
+    if (LLVMIsAPHINode(inst) && !is_lane_type(LLVMTypeOf(inst)))
+        return refuse(plan, REFUSED_INSTRUCTION, inst, "it uses a type that has no vector form");
+    return true;
+}
+
+static bool needs_serial_run(const Importer *importer, LLVMValueRef inst) {
+    const Plan *plan = importer->plan;
+    if (LLVMIsAPHINode(inst) || LLVMIsATerminatorInst(inst) || is_hint(inst))
+        return false;
+    return is_in_access_group(inst, importer->serial_group) ||
+           !(is_computation(plan, inst) || is_plain_access(plan, inst) ||
+             is_plain_call(plan, inst));
+}
+
+static bool uses_any(LLVMValueRef inst, const Map *values) {
+    for (int i = 0; i < LLVMGetNumOperands(inst); i++)
+        if (map_get(values, LLVMGetOperand(inst, i)))
+            return true;
+    return false;
+}
+
+static bool is_used_outside(LLVMValueRef inst, const Map *members) {
+    each_ir_use(use, inst) if (!map_get(members, LLVMGetUser(use)) &&
+                               !is_hint(LLVMGetUser(use))) return true;
+    return false;
+}
+
+static void import_serial_run(Importer *importer, Builder *b, SerialRun *run, const Map *members) {
+    Plan *plan = importer->plan;
+    InstVec operands = {0};
+    Map listed = {0};
+    vec_each (inst, run->insts) {
+        for (int i = 0; i < LLVMGetNumOperands(inst); i++) {
+            LLVMValueRef used = LLVMGetOperand(inst, i);
+            bool differs = is_in_loop(plan, used) || map_get(&importer->private_derived, used);
+            if (!differs || map_get(members, used) || map_get(&listed, used))
+                continue;
+            map_put(plan->arena, &listed, used, used);
+            vec_push(plan->arena, &run->inputs, used);
+            vec_push(plan->arena, &operands, imported(importer, used));
+        }
+    }
+    b->origin = run->insts.items[0];
+    Inst *serial = build_inst(b, OP_SERIAL, NULL, NULL, NULL, NULL);
+    serial->operands = operands;
+    serial->run = run;
+
+    vec_each (inst, run->insts) {
+        if (!is_used_outside(inst, members))
+            continue;
+        if (!is_lane_type(LLVMTypeOf(inst)))
+            refuse(plan, REFUSED_INSTRUCTION, inst, "it uses a type that has no vector form");
+        b->origin = inst;
+        Inst *result = build_inst(b, OP_RESULT, LLVMTypeOf(inst), serial, NULL, NULL);
+        result->detail = run->outputs.count;
+        vec_push(plan->arena, &run->outputs, inst);
+        map_put(plan->arena, &importer->values, inst, result);
+    }
+}
+
+static Inst *import_instruction(Importer *importer, Builder *b, LLVMValueRef origin) {
+    Plan *plan = importer->plan;
+    b->origin = origin;
+    if (LLVMIsAPHINode(origin)) {
+        Inst *phi = build_inst(b, OP_PHI, LLVMTypeOf(origin), NULL, NULL, NULL);
+        phi->is_original = true;
+        return phi;
+    }
+    if (is_computation(plan, origin))
+        return import_computation(importer, b, origin);
+    if (!LLVMIsACallInst(origin))
+        return import_access(importer, b, origin);
+    Inst *call = import_with_operands(importer, b, OP_CALL, origin);
+    call->flags = ir_writes_memory(origin) ? LANE_BY_LANE : 0;
+    return call;
+}
+
+/* The run spans from the first instruction that needs it to the last. Of those in between, it
+ * takes the ones that use it or touch memory; the others go ahead of it. */
+void import_instructions(Importer *importer, Block *block) {
+    Plan *plan = importer->plan;
+    LLVMValueRef last_serial = NULL;
+    each_ir_inst (inst, block->origin) {
+        if (!check_supported(plan, inst))
+            return;
+        if (needs_serial_run(importer, inst))
+            last_serial = inst;
+    }
+
+    Builder b = builder_at_end(plan, block);
+    SerialRun *run = last_serial ? NEW(plan->arena, SerialRun) : NULL;
+    Map members = {0};
+    each_ir_inst (inst, block->origin) {
+        if (LLVMIsATerminatorInst(inst) || is_hint(inst) || map_get(&importer->values, inst))
+            continue;
+        bool is_open = run && run->insts.count > 0;
+        bool is_caught = is_open && (uses_any(inst, &members) || ir_reads_memory(inst) ||
+                                     ir_has_side_effects(inst));
+        if (!is_caught && !(run && needs_serial_run(importer, inst))) {
+            map_put(plan->arena, &importer->values, inst, import_instruction(importer, &b, inst));
+            continue;
+        }
+        vec_push(plan->arena, &run->insts, inst);
+        map_put(plan->arena, &members, inst, inst);
+        if (inst == last_serial) {
+            import_serial_run(importer, &b, run, &members);
+            run = NULL;
+        }
+    }
+}

@@ -1,0 +1,150 @@
+#include "plan/plan.h"
+
+#include <string.h>
+
+const OpInfo op_table[OP_COUNT] = {
+#define OP(name, text, opcode, properties) {text, (LLVMOpcode)(opcode), properties},
+#include "plan/ops.def"
+#undef OP
+};
+
+bool refuse(Plan *plan, RefusalKind kind, LLVMValueRef culprit, const char *format, ...) {
+    if (is_refused(plan))
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    plan->refusal = (Refusal){kind, arena_vformat(plan->arena, format, arguments), culprit, NULL};
+    va_end(arguments);
+    return false;
+}
+
+bool is_in_loop(const Plan *plan, LLVMValueRef value) {
+    return LLVMIsAInstruction(value) &&
+           ir_loop_contains(plan->loop, LLVMGetInstructionParent(value));
+}
+
+bool plan_owns_object(const Plan *plan, LLVMValueRef object) {
+    vec_each (alloca, plan->private_allocas)
+        if (alloca == object)
+            return true;
+    return false;
+}
+
+Inst *inst_new(Plan *plan, Op op, LLVMTypeRef type) {
+    Inst *inst = NEW(plan->arena, Inst);
+    inst->op = op;
+    inst->id = plan->inst_count++;
+    inst->type = type;
+    return inst;
+}
+
+void inst_insert(Block *block, Inst *before, Inst *inst) {
+    inst->block = block;
+    inst->next = before;
+    inst->previous = before ? before->previous : block->last;
+    *(inst->previous ? &inst->previous->next : &block->first) = inst;
+    *(before ? &before->previous : &block->last) = inst;
+}
+
+void inst_remove(Inst *inst) {
+    *(inst->previous ? &inst->previous->next : &inst->block->first) = inst->next;
+    *(inst->next ? &inst->next->previous : &inst->block->last) = inst->previous;
+    inst->block = NULL;
+}
+
+void inst_replace(Inst *inst, Inst *replacement) {
+    inst->replacement = replacement;
+    inst_remove(inst);
+}
+
+Inst *inst_current(Inst *inst) {
+    Inst *current = inst;
+    while (current && current->replacement)
+        current = current->replacement;
+    if (current != inst)
+        inst->replacement = current;
+    return current;
+}
+
+void plan_apply_replacements(Plan *plan) {
+    vec_each (block, plan->blocks) {
+        block->condition = inst_current(block->condition);
+        block->mask = inst_current(block->mask);
+        each_inst (inst, block) {
+            inst->mask = inst_current(inst->mask);
+            for (unsigned i = 0; i < inst->operands.count; i++)
+                inst->operands.items[i] = operand(inst, i);
+        }
+    }
+}
+
+InstVec *plan_find_users(Plan *plan) {
+    InstVec *users = NEW_ARRAY(plan->arena, InstVec, plan->inst_count);
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            vec_each (used, inst->operands)
+                vec_push(plan->arena, &users[inst_current(used)->id], inst);
+    return users;
+}
+
+bool is_constant(const Inst *inst, int64_t *value) {
+    if (inst->op != OP_INPUT || !type_is_integer(inst->type) || !LLVMIsAConstantInt(inst->origin) ||
+        LLVMGetIntTypeWidth(inst->type) > 64)
+        return false;
+    *value = LLVMConstIntGetSExtValue(inst->origin);
+    return true;
+}
+
+bool is_constant_equal(const Inst *inst, int64_t value) {
+    int64_t actual;
+    return is_constant(inst, &actual) && actual == value;
+}
+
+bool is_poison(const Inst *inst) {
+    return inst->op == OP_INPUT && LLVMIsPoison(inst->origin);
+}
+
+unsigned intrinsic_id(const char *name) {
+    return LLVMLookupIntrinsicID(name, strlen(name));
+}
+
+bool is_intrinsic(const Inst *inst, const char *name) {
+    return inst->op == OP_INTRINSIC && inst->detail == intrinsic_id(name);
+}
+
+bool type_is_integer(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind;
+}
+
+bool type_is_bool(LLVMTypeRef type) {
+    return type_is_integer(type) && LLVMGetIntTypeWidth(type) == 1;
+}
+
+bool type_is_float(LLVMTypeRef type) {
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    return kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
+}
+
+bool type_is_pointer(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+}
+
+bool type_is_void(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMVoidTypeKind;
+}
+
+unsigned type_bits(const Plan *plan, LLVMTypeRef type) {
+    return (unsigned)LLVMSizeOfTypeInBits(plan->layout, type);
+}
+
+unsigned type_bytes(const Plan *plan, LLVMTypeRef type) {
+    return (unsigned)LLVMStoreSizeOfType(plan->layout, type);
+}
+
+LLVMTypeRef int_type(const Plan *plan, unsigned bits) {
+    return LLVMIntTypeInContext(plan->context, bits);
+}
+
+LLVMTypeRef offset_type(const Plan *plan) {
+    return LLVMIntPtrTypeInContext(plan->context, plan->layout);
+}

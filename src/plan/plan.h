@@ -1,0 +1,335 @@
+/* The plan: a model of one iteration of the loop being vectorized, as SSA instructions in a graph
+ * of blocks and loop regions.
+ *
+ * Types are those of a single lane. Passes rewrite the plan until its control flow is the same for
+ * all lanes, and only then is LLVM IR made from it. Instructions point at their LLVM originals for
+ * locations and metadata, and never change them. */
+#pragma once
+
+#include "bridge/scev.h"
+#include "support/map.h"
+#include "support/text.h"
+#include "support/vec.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+
+typedef struct Inst Inst;
+typedef struct Block Block;
+typedef struct Region Region;
+typedef VEC(Inst *) InstVec;
+typedef VEC(Block *) BlockVec;
+typedef VEC(LLVMValueRef) ValueVec;
+
+typedef enum {
+#define OP(name, ...) OP_##name,
+#include "plan/ops.def"
+#undef OP
+    OP_COUNT
+} Op;
+
+typedef enum {
+    PURE = 1 << 0, /* a function of its operands alone */
+    BINARY = 1 << 1,
+    CAST = 1 << 2,
+    DIVIDES = 1 << 3, /* traps on some operands */
+    EFFECT = 1 << 4,  /* stays even if unused */
+    MASKED = 1 << 5,  /* must not happen in lanes that are off */
+} OpProperty;
+
+typedef struct {
+    const char *name;
+    LLVMOpcode opcode;
+    unsigned properties;
+} OpInfo;
+
+extern const OpInfo op_table[OP_COUNT];
+
+static inline bool op_is(Op op, OpProperty property) {
+    return op_table[op].properties & property;
+}
+
+/* How a value differs from lane to lane. Strides wrap around as the value's type does. */
+typedef enum { SHAPE_UNSET, SHAPE_UNIFORM, SHAPE_STRIDED, SHAPE_VARYING } ShapeKind;
+typedef struct {
+    ShapeKind kind;
+    int64_t stride;
+} Shape;
+
+typedef enum {
+    NO_SIGNED_WRAP = 1 << 0, /* these four speak only for lanes that are on */
+    NO_UNSIGNED_WRAP = 1 << 1,
+    NON_NEGATIVE = 1 << 2,
+    EXACT = 1 << 3,
+    POISON_FLAGS = NO_SIGNED_WRAP | NO_UNSIGNED_WRAP | NON_NEGATIVE | EXACT,
+
+    ALL_LANES = 1 << 4,    /* a write or an access that may ignore its block's mask */
+    OWN_MEMORY = 1 << 5,   /* an access to a private array, which no other thread can see */
+    NONTEMPORAL = 1 << 6,  /* a store that bypasses the cache */
+    LANE_BY_LANE = 1 << 7, /* a call that runs once for each lane that is on */
+} InstFlag;
+
+/* Where a load or store finds each lane's element. `address` is operand 0. */
+typedef enum {
+    ACCESS_POINTERS, /* each lane has an address of its own */
+    ACCESS_UNIFORM,  /* address */
+    ACCESS_STRIDED,  /* address + lane * scale */
+    ACCESS_SPACED,   /* address + lane * operand 1, which is uniform */
+    ACCESS_INDEXED,  /* address + operand 1 * scale, the index being signed */
+} AccessKind;
+
+/* Strided accesses to the fields of one array of structs, done together with wide loads or stores
+ * at the place of the first load or the last store. */
+typedef struct {
+    InstVec fields; /* by position in the struct; null for a gap */
+    Inst *leader;
+} AccessGroup;
+
+typedef struct {
+    AccessKind kind;
+    int64_t scale;
+    unsigned alignment;
+    AccessGroup *group;
+    LLVMValueRef pointer; /* an LLVM pointer into the same object, for alias queries */
+} Access;
+
+/* LLVM instructions that run as they are, for one lane after another. */
+typedef struct {
+    ValueVec insts;
+    ValueVec inputs;  /* the values that the operands stand for */
+    ValueVec outputs; /* those of `insts` that are used elsewhere */
+} SerialRun;
+
+struct Inst {
+    Op op;
+    unsigned id;
+    LLVMTypeRef type;
+    InstVec operands;
+    Inst *mask; /* the lanes that are on; null for all of them, and before masks are made */
+    Shape shape;
+    unsigned flags;
+    LLVMFastMathFlags fast_math;
+    int64_t detail;
+    union {
+        Access access;
+        SerialRun *run;
+        Scev *scev;
+    };
+    LLVMValueRef origin;
+    bool is_original; /* it has its origin's value, and not only its place in the source */
+    Block *block;
+    Inst *previous, *next;
+    Inst *replacement; /* takes this one's place in all its users, when the pass ends */
+};
+
+struct Block {
+    unsigned id;
+    Inst *first, *last;
+    BlockVec predecessors;
+    Block *successors[2]; /* the first is taken if the condition holds */
+    Inst *condition;      /* null with fewer than two successors */
+    double probability;   /* that the condition holds, for one lane */
+    bool is_weighted;     /* that probability is more than a guess */
+    unsigned source_rank; /* where the graph leaves a choice, lower ranks come first */
+    double trips;         /* of the loop that it heads: the expected number */
+    LLVMBasicBlockRef origin;
+
+    /* From plan_analyze_flow */
+    unsigned order; /* its index in the plan's blocks */
+    Region *region; /* the innermost loop around it, or null */
+    Block *dominator;
+    unsigned dominance_in, dominance_out;
+    Block *owner; /* its dominator, seen from outside any loop that it is not in */
+
+    /* From the divergence analysis */
+    bool is_divergent_join; /* lanes may arrive from different predecessors */
+    bool is_joint_exit;     /* all lanes still in the loop take this exit together */
+    bool heads_divergent_loop;
+
+    /* From masking */
+    Inst *mask;
+    bool is_guard; /* skips the blocks that it owns when no lane is on */
+};
+
+/* An inner loop. Its blocks are contiguous in the plan, from header to latch. */
+struct Region {
+    Block *preheader, *header, *latch;
+    Region *parent;
+    unsigned depth; /* 1 for the outermost regions */
+    BlockVec exits; /* the blocks outside it that it branches to */
+};
+
+typedef enum {
+    CARRIED_UNCLASSIFIED,
+    CARRIED_INDUCTION,
+    CARRIED_REDUCTION, /* each lane has a partial result */
+    CARRIED_CHOICE,    /* each lane has a candidate, and `chooser` says when it was picked */
+    CARRIED_SCALAR,    /* one value, that of the latest iteration */
+} CarriedKind;
+
+typedef enum {
+    COMBINE_ADD,
+    COMBINE_MUL,
+    COMBINE_AND,
+    COMBINE_OR,
+    COMBINE_XOR,
+    COMBINE_SMIN,
+    COMBINE_SMAX,
+    COMBINE_UMIN,
+    COMBINE_UMAX,
+    COMBINE_FADD,
+    COMBINE_FMUL,
+    COMBINE_FMIN,
+    COMBINE_FMAX,
+    COMBINE_FMINIMUM, /* as FMIN, but a NaN wins */
+    COMBINE_FMAXIMUM,
+    COMBINE_NONE,
+} Combiner;
+
+/* A value that passes from one iteration to the next, or out of the loop. */
+typedef struct {
+    CarriedKind kind;
+    LLVMTypeRef type;
+    LLVMValueRef phi;    /* in the loop's header, or null */
+    LLVMValueRef result; /* the LLVM value that it is after an iteration, or null */
+    Combiner combiner;   /* of a reduction or scan */
+    unsigned chooser;    /* of a choice: the carried iteration number, counted from 1 */
+    unsigned ranking;    /* of a choice by least or greatest: 1 + that reduction's index */
+    bool prefers_first;  /* of such a choice, among equals */
+    Inst *step;          /* of an induction */
+} Carried;
+
+typedef struct {
+    LLVMTypeRef type;
+    bool is_varying; /* otherwise all lanes that reach a read come from the same write */
+} Variable;
+
+/* Why a loop stays scalar. */
+typedef enum {
+    REFUSED_NOT,
+    REFUSED_CONTROL_FLOW,
+    REFUSED_TRIP_COUNT,
+    REFUSED_INSTRUCTION,
+    REFUSED_CALL,
+    REFUSED_CARRIED_VALUE,
+    REFUSED_FLOAT_ORDER,
+    REFUSED_DEPENDENCE,
+    REFUSED_UNPROFITABLE,
+    REFUSED_LIMIT,
+    REFUSED_TARGET,
+    REFUSED_INTERNAL,
+} RefusalKind;
+
+typedef struct {
+    RefusalKind kind;
+    const char *reason;
+    LLVMValueRef culprit, other; /* the instructions at fault, where there are any */
+} Refusal;
+
+typedef enum {
+    FORM_SCALAR,    /* SSA, where each lane follows its own path */
+    FORM_VARIABLES, /* phis are replaced by variables, while control flow is rewritten */
+    FORM_LINEAR,    /* SSA again, with masks, and all lanes on one path */
+} PlanForm;
+
+typedef struct {
+    Arena *arena;
+    Analyses *analyses;
+    Evolution *evolution;
+    IrLoop *loop;
+    LLVMValueRef function;
+    LLVMContextRef context;
+    LLVMTargetDataRef layout;
+
+    BlockVec blocks;
+    Block *entry, *exit;
+    VEC(Region *) regions; /* outer ones first */
+    VEC(Carried) carried;
+    VEC(Variable) variables;
+    ValueVec private_allocas; /* those whose lifetime starts inside the loop */
+    InstVec invariants;
+    Map inputs;
+    unsigned inst_count, block_count; /* bounds on the ids, for side tables */
+
+    Scev *back_edges;   /* how often the loop goes round */
+    bool ends_at_latch; /* otherwise its last iteration is partial, and left to scalar code */
+    bool has_shapes;    /* every instruction's shape is up to date */
+    PlanForm form;
+    Refusal refusal;
+} Plan;
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+/* The body may remove `inst`. What it inserts next to `inst` is not visited. */
+#define each_inst(inst, block)                                                                     \
+    for (Inst *inst = (block)->first, *inst##_next; inst && (inst##_next = inst->next, true);      \
+         inst = inst##_next)
+#define each_phi(phi, block)                                                                       \
+    for (Inst *phi = (block)->first, *phi##_next;                                                  \
+         phi && phi->op == OP_PHI && (phi##_next = phi->next, true); phi = phi##_next)
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* Records the first reason why the plan cannot be used. Returns false, for `return refuse(...)`. */
+__attribute__((format(printf, 4, 5))) bool refuse(Plan *plan, RefusalKind kind,
+                                                  LLVMValueRef culprit, const char *format, ...);
+
+static inline bool is_refused(const Plan *plan) {
+    return plan->refusal.kind != REFUSED_NOT;
+}
+
+/* Whether an LLVM value is computed inside the loop. */
+bool is_in_loop(const Plan *plan, LLVMValueRef value);
+
+/* Whether `object` is an alloca that belongs to one iteration. */
+bool plan_owns_object(const Plan *plan, LLVMValueRef object);
+
+/* Instructions */
+Inst *inst_new(Plan *plan, Op op, LLVMTypeRef type);
+void inst_insert(Block *block, Inst *before, Inst *inst); /* at the end if `before` is null */
+void inst_remove(Inst *inst);
+void inst_replace(Inst *inst, Inst *replacement); /* also removes it */
+Inst *inst_current(Inst *inst);                   /* follows replacements */
+void plan_apply_replacements(Plan *plan);
+
+/* The instructions that use each one as an operand, by id. Conditions are not included. */
+InstVec *plan_find_users(Plan *plan);
+
+static inline Inst *operand(const Inst *inst, unsigned index) {
+    return inst_current(inst->operands.items[index]);
+}
+
+static inline Inst *stored_value(const Inst *store) {
+    return operand(store, store->operands.count - 1);
+}
+
+static inline bool is_access(const Inst *inst) {
+    return inst->op == OP_LOAD || inst->op == OP_STORE;
+}
+
+static inline LLVMTypeRef accessed_type(const Inst *access) {
+    return access->op == OP_STORE ? stored_value(access)->type : access->type;
+}
+
+static inline bool is_uniform(const Inst *inst) {
+    return inst->shape.kind <= SHAPE_UNIFORM;
+}
+
+static inline bool is_varying(const Inst *inst) {
+    return inst->shape.kind == SHAPE_VARYING;
+}
+
+bool is_constant(const Inst *inst, int64_t *value); /* an integer, sign-extended */
+bool is_constant_equal(const Inst *inst, int64_t value);
+bool is_poison(const Inst *inst);
+bool is_intrinsic(const Inst *inst, const char *name);
+unsigned intrinsic_id(const char *name);
+
+/* Types */
+bool type_is_integer(LLVMTypeRef type);
+bool type_is_bool(LLVMTypeRef type);
+bool type_is_float(LLVMTypeRef type);
+bool type_is_pointer(LLVMTypeRef type);
+bool type_is_void(LLVMTypeRef type);
+unsigned type_bits(const Plan *plan, LLVMTypeRef type);
+unsigned type_bytes(const Plan *plan, LLVMTypeRef type);
+LLVMTypeRef int_type(const Plan *plan, unsigned bits);
+LLVMTypeRef offset_type(const Plan *plan); /* as wide as a pointer */

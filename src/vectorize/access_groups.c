@@ -1,0 +1,126 @@
+/* Find strided accesses that are the fields of one array of structs.
+ *
+ *     re = load a[2 * i]; im = load a[2 * i + 1]     =>     one wide load, and two shuffles
+ *
+ * Loads may leave gaps, since nothing is read beyond the first and last field that the loop itself
+ * reads. Stores must fill the whole struct. */
+#include "bridge/memory.h"
+#include "vectorize/passes.h"
+
+enum { MAX_FIELDS = 8, MAX_DISTANCE = 256 };
+
+typedef struct {
+    Inst *base;
+    int64_t offset;
+} Place;
+
+static Place place_of(const Inst *access) {
+    Inst *address = operand(access, 0);
+    int64_t offset;
+    if (address->op == OP_PTRADD && is_constant(operand(address, 1), &offset))
+        return (Place){operand(address, 0), offset};
+    return (Place){address, 0};
+}
+
+static unsigned field_count(const Plan *plan, const Inst *inst) {
+    if (!is_access(inst) || inst->access.kind != ACCESS_STRIDED || inst->access.group ||
+        type_is_pointer(accessed_type(inst)))
+        return 0;
+    int64_t bytes = type_bytes(plan, accessed_type(inst)), stride = inst->access.scale;
+    return stride > bytes && stride % bytes == 0 && stride / bytes <= MAX_FIELDS
+               ? (unsigned)(stride / bytes)
+               : 0;
+}
+
+static bool is_same_array(const Inst *a, const Inst *b) {
+    return b->access.kind == ACCESS_STRIDED && a->access.scale == b->access.scale &&
+           place_of(a).base == place_of(b).base;
+}
+
+/* Whether two accesses can be swapped, for all lanes. */
+static bool commute(const Plan *plan, const Inst *access, const Inst *other) {
+    if (other->op == OP_CALL || other->op == OP_SERIAL)
+        return other->op == OP_CALL && !ir_writes_memory(other->origin) &&
+               (access->op == OP_LOAD || !ir_reads_memory(other->origin));
+    if (!is_access(other) || (access->op == OP_LOAD && other->op == OP_LOAD))
+        return true;
+    if (is_same_array(access, other)) {
+        int64_t stride = access->access.scale;
+        int64_t gap =
+            ((place_of(other).offset - place_of(access).offset) % stride + stride) % stride;
+        return gap >= type_bytes(plan, accessed_type(access)) &&
+               stride - gap >= type_bytes(plan, accessed_type(other));
+    }
+    return !pointers_may_overlap(plan->analyses, plan->function, access->access.pointer,
+                                 access->origin, other->access.pointer, other->origin);
+}
+
+/* Loads move up to the first of them, and stores down to the last. */
+static Inst *step_away_from_leader(const Inst *inst, const Inst *leader) {
+    return leader->op == OP_LOAD ? inst->next : inst->previous;
+}
+
+/* A member of an earlier group has moved too, to its own leader, which the walk may not reach. */
+static bool can_join(const Plan *plan, const Inst *leader, const Inst *member) {
+    for (const Inst *crossed = leader; crossed != member;
+         crossed = step_away_from_leader(crossed, leader)) {
+        if (!commute(plan, member, crossed))
+            return false;
+        AccessGroup *group = is_access(crossed) ? crossed->access.group : NULL;
+        for (unsigned i = 0; group && i < group->fields.count; i++)
+            if (group->fields.items[i] && !commute(plan, member, group->fields.items[i]))
+                return false;
+    }
+    return true;
+}
+
+static bool form_group(Plan *plan, Inst *leader) {
+    int count = (int)field_count(plan, leader), first = 0, last = 0, found = 1;
+    if (count == 0)
+        return false;
+    int64_t bytes = type_bytes(plan, accessed_type(leader));
+    Inst *window[2 * MAX_FIELDS] = {0}, **fields = window + MAX_FIELDS;
+    fields[0] = leader;
+
+    Inst *other = step_away_from_leader(leader, leader);
+    for (unsigned distance = 0; other && distance < MAX_DISTANCE;
+         other = step_away_from_leader(other, leader), distance++) {
+        if (other->op != leader->op || (int)field_count(plan, other) != count ||
+            !is_same_array(leader, other))
+            continue;
+        int64_t offset = place_of(other).offset - place_of(leader).offset, field = offset / bytes;
+        if (offset % bytes != 0 || field - first >= count || last - field >= count ||
+            fields[field] || !can_join(plan, leader, other))
+            continue;
+        fields[field] = other;
+        first = field < first ? (int)field : first;
+        last = field > last ? (int)field : last;
+        found++;
+    }
+    /* Sparse loads would bring in mostly gaps. */
+    if (leader->op == OP_STORE ? found < count : 4 * found < count)
+        return false;
+
+    AccessGroup *group = NEW(plan->arena, AccessGroup);
+    group->leader = leader;
+    for (int field = first; field <= last; field++) {
+        vec_push(plan->arena, &group->fields, fields[field]);
+        if (fields[field])
+            fields[field]->access.group = group;
+    }
+    return true;
+}
+
+static bool run(Plan *plan, const PassContext *context) {
+    (void)context;
+    bool changed = false;
+    vec_each (block, plan->blocks) {
+        each_inst (inst, block)
+            changed |= inst->op == OP_LOAD && form_group(plan, inst);
+        for (Inst *inst = block->last; inst; inst = inst->previous)
+            changed |= inst->op == OP_STORE && form_group(plan, inst);
+    }
+    return changed;
+}
+
+const Pass pass_access_groups = {.name = "access-groups", .run = run};

@@ -1,0 +1,35 @@
+#include "vectorize/candidate.h"
+
+/* A masked access that costs more than this many plain ones is worth a branch to avoid. */
+enum { CHEAP_MASKED_ACCESS = 2 };
+
+static bool is_contiguous(const Plan *plan, const Inst *access) {
+    int64_t bytes = type_bytes(plan, accessed_type(access));
+    return access->access.kind == ACCESS_STRIDED &&
+           (access->access.scale == bytes || access->access.scale == -bytes);
+}
+
+AccessMethod access_method(const Plan *plan, TargetInfo *target, const Inst *access, unsigned width,
+                           bool is_masked) {
+    LLVMTypeRef vector = LLVMVectorType(accessed_type(access), width);
+    bool is_store = access->op == OP_STORE;
+    if (access->access.kind == ACCESS_UNIFORM)
+        return METHOD_SCALAR;
+    if (is_contiguous(plan, access) &&
+        (!is_masked || target_has_masked_access(target, vector, is_store)))
+        return METHOD_CONTIGUOUS;
+    if (access->access.group && !is_masked)
+        return METHOD_GROUP;
+    return target_has_fast_gather(target, vector, is_store) ? METHOD_GATHER : METHOD_LANES;
+}
+
+bool has_unmasked_version(const Plan *plan, TargetInfo *target, const Inst *access,
+                          unsigned width) {
+    AccessMethod masked = access_method(plan, target, access, width, true);
+    if (masked != METHOD_CONTIGUOUS)
+        return masked != access_method(plan, target, access, width, false);
+    LLVMTypeRef vector = LLVMVectorType(accessed_type(access), width);
+    unsigned registers = (type_bits(plan, vector) - 1) / target_vector_bits(target) + 1;
+    return target_masked_access_cost(target, vector, access->op == OP_STORE) >
+           CHEAP_MASKED_ACCESS * registers;
+}

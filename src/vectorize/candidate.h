@@ -1,0 +1,68 @@
+/* The ways to run a loop's iterations with a plan, and what they cost. */
+#pragma once
+
+#include "bridge/target.h"
+#include "vectorize/dependence.h"
+
+/* Each varying value is `parts` vectors of `width` lanes. */
+typedef struct {
+    unsigned width, parts;
+} Layout;
+
+static inline unsigned lanes_of(Layout layout) {
+    return layout.width * layout.parts;
+}
+
+typedef enum {
+    STAGE_WHOLE,       /* runs while a whole vector of iterations is left */
+    STAGE_OVERLAPPING, /* moves its last vector back over iterations that are done already */
+    STAGE_MASKED,      /* switches off the lanes past the end */
+} StageKind;
+
+/* One vector loop. */
+typedef struct {
+    StageKind kind;
+    Layout layout;
+    Plan *plan;
+} Stage;
+
+enum { MAX_STAGES = 2 };
+
+/* Stages run one after another, and the scalar loop takes whatever they leave. */
+typedef struct {
+    Stage stages[MAX_STAGES];
+    unsigned stage_count;
+    double cost; /* estimated cycles for each iteration of the original loop */
+} Candidate;
+
+typedef VEC(Candidate) CandidateVec;
+
+typedef struct {
+    const Request *request;
+    TargetInfo *target;
+    const Dependences *dependences;
+    Plan *whole, *masked; /* the second may be null */
+    double scalar_cost;
+} Choices;
+
+/* The best candidate for each layout of the first stage, cheapest first. */
+CandidateVec rank_candidates(const Choices *choices);
+
+/* Estimated cycles for one run of a plan: of a vector plan in a layout, or of a scalar one. */
+double estimate_cycles(Plan *plan, TargetInfo *target, Layout layout);
+
+/* How an access is done. The cost model and the emitter both ask, so that they agree. */
+typedef enum {
+    METHOD_SCALAR,     /* once, for all lanes */
+    METHOD_CONTIGUOUS, /* a vector access, reversed if the stride is negative */
+    METHOD_GROUP,      /* wide accesses and shuffles, at the group's leader */
+    METHOD_GATHER,     /* the target's gather or scatter instruction */
+    METHOD_LANES,      /* a scalar access for each lane */
+} AccessMethod;
+
+/* `is_masked` is false for the version that runs when all lanes turn out to be on. */
+AccessMethod access_method(const Plan *plan, TargetInfo *target, const Inst *access, unsigned width,
+                           bool is_masked);
+
+/* Whether a masked access tests for all lanes being on, and then does without the mask. */
+bool has_unmasked_version(const Plan *plan, TargetInfo *target, const Inst *access, unsigned width);

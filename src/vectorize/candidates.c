@@ -1,0 +1,201 @@
+/* List the layouts and tails that are legal, and cost each over a whole run of the loop. */
+#include "vectorize/candidate.h"
+
+#include "options/options.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    MAX_PARTS = 6,
+    MAX_PRIVATE_BYTES = 512 * 1024, /* of stack, for all lanes together */
+    TYPICAL_TRIPS = 250,
+    TRIP_SAMPLES = 96, /* consecutive counts, so that every remainder has its share */
+};
+static const double STAGE_START_CYCLES = 4;
+static const double SECOND_STAGE_PENALTY = 1.01; /* for its code */
+
+typedef struct {
+    Layout layout;
+    double whole, masked; /* cycles for one vector iteration */
+} Option;
+
+typedef VEC(Option) OptionVec;
+
+static unsigned floor_power_of_two(unsigned number) {
+    return number ? 1U << (31 - __builtin_clz(number)) : 0;
+}
+
+static unsigned min_of(unsigned a, unsigned b) {
+    return a < b ? a : b;
+}
+
+/* A bit for each size of element that the plan keeps in vectors: 8, 16, 32 or 64. */
+static unsigned element_sizes(const Plan *plan) {
+    unsigned sizes = 0;
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            if (is_varying(inst) && !type_is_void(inst->type) && type_bits(plan, inst->type) >= 8)
+                sizes |= min_of(64, floor_power_of_two(type_bits(plan, inst->type)));
+    return sizes ?: 32;
+}
+
+static unsigned most_lanes(const Choices *choices) {
+    uint64_t bytes = 0;
+    each_inst (inst, choices->whole->entry)
+        bytes += inst->op == OP_PRIVATE ? (uint64_t)inst->detail : 0;
+    return min_of(choices->dependences->max_lanes,
+                  bytes ? (unsigned)(MAX_PRIVATE_BYTES / bytes) : MAX_LANES);
+}
+
+static void add_option(const Choices *choices, OptionVec *list, Layout layout) {
+    vec_each (known, *list)
+        if (known.layout.width == layout.width && known.layout.parts == layout.parts)
+            return;
+    Option option = {layout, estimate_cycles(choices->whole, choices->target, layout), INFINITY};
+    if (choices->masked)
+        option.masked = estimate_cycles(choices->masked, choices->target, layout);
+    vec_push(choices->whole->arena, list, option);
+}
+
+static OptionVec natural_options(const Choices *choices) {
+    OptionVec list = {0};
+    unsigned limit = most_lanes(choices), sizes = element_sizes(choices->whole);
+    for (unsigned bits = 8; bits <= 64; bits *= 2) {
+        unsigned width =
+            min_of(target_vector_bits(choices->target) / bits, floor_power_of_two(limit));
+        for (unsigned parts = 1; sizes & bits && width > 1 && parts <= MAX_PARTS; parts++)
+            if (width * parts <= min_of(limit, bits == 8 ? 128 : 64))
+                add_option(choices, &list, (Layout){width, parts});
+    }
+    return list;
+}
+
+/* The layouts for the first stage, where the user has a say in them. */
+static OptionVec requested_options(const Choices *choices, OptionVec natural) {
+    const Request *request = choices->request;
+    unsigned limit = most_lanes(choices), lanes = min_of(options()->vector_lanes, limit);
+    OptionVec list = {0};
+    if (lanes > 1) {
+        vec_each (option, natural) {
+            unsigned width = min_of(option.layout.width, lanes & -lanes);
+            add_option(choices, &list, (Layout){width, lanes / width});
+        }
+    } else if (request->width > 1 && limit > 1) {
+        unsigned width = floor_power_of_two(min_of(request->width, limit));
+        add_option(choices, &list,
+                   (Layout){width, min_of(request->interleave ?: 1, limit / width)});
+    } else if (request->interleave > 0) {
+        vec_each (option, natural) {
+            unsigned width = option.layout.width;
+            add_option(choices, &list, (Layout){width, min_of(request->interleave, limit / width)});
+        }
+    }
+    return list.count ? list : natural;
+}
+
+typedef struct {
+    StageKind kind;
+    const Option *option;
+} Step;
+
+static double cycles_for_trips(const Choices *choices, const Step *steps, unsigned count,
+                               uint64_t trips) {
+    double cycles = choices->whole->ends_at_latch ? 0 : choices->scalar_cost;
+    uint64_t left = trips;
+    for (unsigned i = 0; i < count; i++) {
+        uint64_t lanes = lanes_of(steps[i].option->layout);
+        uint64_t runs = steps[i].kind == STAGE_WHOLE ? left / lanes : (left + lanes - 1) / lanes;
+        if (runs == 0 || (steps[i].kind == STAGE_OVERLAPPING && trips < lanes))
+            continue;
+        cycles += STAGE_START_CYCLES + (double)runs * (steps[i].kind == STAGE_MASKED
+                                                           ? steps[i].option->masked
+                                                           : steps[i].option->whole);
+        left = steps[i].kind == STAGE_WHOLE ? left % lanes : 0;
+    }
+    return cycles + (double)left * choices->scalar_cost;
+}
+
+/* An unknown trip count is usually long, but a short one must not be ruinous. */
+static double cycles_per_iteration(const Choices *choices, const Step *steps, unsigned count) {
+    const Plan *plan = choices->whole;
+    int64_t least, greatest;
+    bool is_bounded = scev_signed_range(plan->evolution, plan->back_edges, &least, &greatest) &&
+                      least >= 0 && greatest < TYPICAL_TRIPS;
+    uint64_t typical = choices->request->typical_trips;
+    if (scev_kind(plan->back_edges) == SCEV_CONSTANT && least >= 0)
+        typical = (uint64_t)greatest + 1;
+    if (typical)
+        return cycles_for_trips(choices, steps, count, typical - !plan->ends_at_latch) /
+               (double)typical;
+
+    double cycles = 0, iterations = 0;
+    for (unsigned i = 1; i <= TRIP_SAMPLES; i++) {
+        uint64_t samples[] = {TYPICAL_TRIPS + i, 4 * TYPICAL_TRIPS + i, i};
+        for (unsigned j = 0; j < COUNT_OF(samples); j++) {
+            uint64_t trips = is_bounded ? 1 + samples[j] % ((uint64_t)greatest + 1) : samples[j];
+            cycles += cycles_for_trips(choices, steps, count, trips);
+            iterations += (double)trips;
+        }
+    }
+    return cycles / iterations;
+}
+
+static bool can_overlap(const Choices *choices) {
+    vec_each (carried, choices->whole->carried)
+        if (carried.phi && carried.kind != CARRIED_INDUCTION)
+            return false;
+    return choices->dependences->is_repeatable;
+}
+
+static void consider(const Choices *choices, const Step *steps, unsigned count, Candidate *best) {
+    Candidate candidate = {.stage_count = count};
+    for (unsigned i = 0; i < count; i++) {
+        Plan *plan = steps[i].kind == STAGE_MASKED ? choices->masked : choices->whole;
+        if (!plan || (steps[i].kind == STAGE_OVERLAPPING && !can_overlap(choices)))
+            return;
+        candidate.stages[i] = (Stage){steps[i].kind, steps[i].option->layout, plan};
+    }
+    candidate.cost =
+        cycles_per_iteration(choices, steps, count) * (count > 1 ? SECOND_STAGE_PENALTY : 1);
+    if (best->stage_count == 0 || candidate.cost < best->cost)
+        *best = candidate;
+}
+
+static Candidate best_with_first_stage(const Choices *choices, const Option *first,
+                                       OptionVec tails) {
+    Candidate best = {0};
+    for (StageKind kind = STAGE_WHOLE; kind <= STAGE_MASKED; kind++) {
+        Step steps[MAX_STAGES] = {{kind, first}};
+        consider(choices, steps, 1, &best);
+        for (unsigned i = 0; i < tails.count && kind != STAGE_MASKED; i++) {
+            if (lanes_of(tails.items[i].layout) > lanes_of(first->layout))
+                continue;
+            for (StageKind tail = STAGE_WHOLE; tail <= STAGE_MASKED; tail++) {
+                steps[1] = (Step){tail, &tails.items[i]};
+                consider(choices, steps, 2, &best);
+            }
+        }
+    }
+    return best;
+}
+
+static int compare_costs(const void *left, const void *right) {
+    const Candidate *a = left, *b = right;
+    if (a->cost != b->cost)
+        return a->cost < b->cost ? -1 : 1;
+    Layout first = a->stages[0].layout, second = b->stages[0].layout;
+    return first.width != second.width ? (int)second.width - (int)first.width
+                                       : (int)first.parts - (int)second.parts;
+}
+
+CandidateVec rank_candidates(const Choices *choices) {
+    OptionVec natural = natural_options(choices), firsts = requested_options(choices, natural);
+    CandidateVec ranked = {0};
+    for (unsigned i = 0; i < firsts.count; i++)
+        vec_push(choices->whole->arena, &ranked,
+                 best_with_first_stage(choices, &firsts.items[i], natural));
+    if (ranked.count > 1)
+        qsort(ranked.items, ranked.count, sizeof(Candidate), compare_costs);
+    return ranked;
+}

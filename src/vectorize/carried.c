@@ -1,0 +1,132 @@
+/* Classify the loop's header phis, and rewrite each into a form that lanes can share:
+ *
+ *     induction    i += step               computed from the iteration number
+ *     reduction    sum += x                a partial result per lane           (reductions.c)
+ *     choice       if (c) last = x         a candidate per lane, and its date  (reductions.c)
+ *     recurrence   use(old); old = x       x, shifted by one lane              (recurrences.c)
+ *     scan         sum += x; use(sum)      a prefix sum across the lanes       (recurrences.c)
+ *
+ * Anything else needs one iteration's result to start the next. */
+#include "vectorize/carried.h"
+
+#include "plan/cleanup.h"
+
+static Inst *find_inst(Block *block, Op op, unsigned index) {
+    each_inst (inst, block)
+        if (inst->op == op && inst->detail == index)
+            return inst;
+    return NULL;
+}
+
+static Inst *build_induction(Builder *b, Scev *recurrence, Inst *step) {
+    Plan *plan = b->plan;
+    Inst *start = plan_invariant(plan, scev_operand(recurrence, 0));
+    int64_t constant;
+    if (is_constant(step, &constant) && type_bits(plan, step->type) >= 8) {
+        Inst *induction = build_inst(b, OP_INDUCTION, start->type, start, step, NULL);
+        induction->flags = (scev_never_wraps(recurrence, true) ? NO_SIGNED_WRAP : 0) |
+                           (scev_never_wraps(recurrence, false) ? NO_UNSIGNED_WRAP : 0);
+        induction->is_original = true;
+        return induction;
+    }
+    LLVMTypeRef wide = int_type(plan, 64);
+    Inst *iteration =
+        build_inst(b, OP_INDUCTION, wide, plan_int(plan, wide, 0), plan_int(plan, wide, 1), NULL);
+    Inst *distance = build_binary(b, OP_MUL, build_resize(b, iteration, step->type), step);
+    return type_is_pointer(start->type) ? build_ptradd(b, start, distance)
+                                        : build_binary(b, OP_ADD, start, distance);
+}
+
+static void classify_induction(Plan *plan, unsigned index) {
+    Carried *carried = &plan->carried.items[index];
+    Scev *scev = scev_of(plan->evolution, carried->phi);
+    if (!scev || scev_kind(scev) != SCEV_RECURRENCE || scev_loop(scev) != plan->loop ||
+        type_bits(plan, carried->type) > 64)
+        return;
+    for (unsigned i = 0; i < 2; i++)
+        if (!scev_is_available_before(plan->evolution, scev_operand(scev, i), plan->loop))
+            return;
+
+    carried->kind = CARRIED_INDUCTION;
+    carried->step = plan_invariant(plan, scev_operand(scev, 1));
+    carried->result = NULL;
+    inst_remove(find_inst(plan->exit, OP_CARRY, index));
+    Inst *start = find_inst(plan->entry, OP_CARRIED, index);
+    if (start) {
+        Builder b = builder_before(plan, start);
+        inst_replace(start, build_induction(&b, scev, carried->step));
+    }
+}
+
+static void trace(Chain *chain) {
+    Plan *plan = chain->plan;
+    chain->users = plan_find_users(plan);
+    chain->is_member = NEW_ARRAY(plan->arena, bool, plan->inst_count);
+    chain->is_member[chain->start->id] = true;
+    vec_push(plan->arena, &chain->members, chain->start);
+    vec_each (member, chain->members) {
+        vec_each (user, chain->users[member->id]) {
+            if (!chain->is_member[user->id])
+                vec_push(plan->arena, &chain->members, user);
+            chain->is_member[user->id] = true;
+        }
+    }
+    vec_each (block, plan->blocks)
+        chain->steers_branch |= block->condition && chain->is_member[block->condition->id];
+}
+
+static bool classify(Plan *plan, const Request *request, unsigned index) {
+    Chain chain = {.plan = plan,
+                   .request = request,
+                   .index = index,
+                   .start = find_inst(plan->entry, OP_CARRIED, index),
+                   .carry = find_inst(plan->exit, OP_CARRY, index)};
+    if (!chain.start) {
+        chain.carry->op = OP_LAST;
+        carried_of(&chain)->kind = CARRIED_SCALAR;
+        return true;
+    }
+    trace(&chain);
+    if (!chain.is_member[chain.carry->id])
+        return make_recurrence(&chain);
+    return make_reduction(&chain) || make_choice(&chain) || make_scan(&chain);
+}
+
+static bool would_reduce_if_reordered(Plan *plan, const Request *request, unsigned index) {
+    Request permissive = *request;
+    permissive.may_reorder = true;
+    return !request->may_reorder && classify(plan, &permissive, index);
+}
+
+static bool refuse_unclassified(Plan *plan, const Request *request) {
+    vec_each (carried, plan->carried) {
+        if (carried.kind != CARRIED_UNCLASSIFIED)
+            continue;
+        if (would_reduce_if_reordered(plan, request, carried_index))
+            return refuse(plan, REFUSED_FLOAT_ORDER, carried.result,
+                          "it would have to reorder a floating-point reduction");
+        return refuse(plan, REFUSED_CARRIED_VALUE, carried.result,
+                      "each iteration needs a value that the one before it computes");
+    }
+    return true;
+}
+
+static bool run(Plan *plan, const PassContext *context) {
+    vec_each (carried, plan->carried)
+        if (carried.phi)
+            classify_induction(plan, carried_index);
+
+    /* One recurrence may feed another, which can be placed only after it. */
+    for (bool progress = true; progress;) {
+        progress = false;
+        for (unsigned i = 0; i < plan->carried.count; i++) {
+            if (plan->carried.items[i].kind == CARRIED_UNCLASSIFIED) {
+                plan_remove_dead_code(plan);
+                progress |= classify(plan, context->request, i);
+            }
+        }
+    }
+    return refuse_unclassified(plan, context->request);
+}
+
+const Pass pass_classify_carried = {.name = "classify-carried", .run = run};

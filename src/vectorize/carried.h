@@ -1,0 +1,34 @@
+/* Shared by the files that classify what a loop carries from one iteration to the next. */
+#pragma once
+
+#include "vectorize/passes.h"
+
+/* One header phi, and everything in an iteration that is computed from it. */
+typedef struct {
+    Plan *plan;
+    const Request *request;
+    unsigned index; /* in the plan's `carried` */
+    Inst *start;    /* its `carried` instruction */
+    Inst *carry;
+    InstVec *users;     /* of every instruction, by id */
+    InstVec members;    /* what depends on `start`, itself included */
+    bool *is_member;    /* by id */
+    bool steers_branch; /* some member is a condition */
+} Chain;
+
+static inline Carried *carried_of(const Chain *chain) {
+    return &chain->plan->carried.items[chain->index];
+}
+
+/* Each of these rewrites the plan and returns true if the chain is of its kind. */
+bool make_reduction(Chain *chain);
+bool make_choice(Chain *chain);
+bool make_recurrence(Chain *chain);
+bool make_scan(Chain *chain);
+
+/* How `inst` folds a new value into `running`, which is one of its operands; or COMBINE_NONE. */
+Combiner combiner_of(const Inst *inst, const Inst *running);
+bool may_reassociate(const Request *request, const Inst *inst, Combiner combiner);
+
+/* The value that changes nothing, or null where combining a value with itself does that too. */
+LLVMValueRef combiner_identity(Combiner combiner, LLVMTypeRef type);

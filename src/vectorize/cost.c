@@ -1,0 +1,340 @@
+/* Estimate the cycles that one run of a plan takes.
+ *
+ * The target says what each instruction costs to issue, and how long its result takes. A loop goes
+ * no faster than either limit: its instructions over the issue rate, or the longest chain from one
+ * iteration's values to the next one's. More parts share that chain, until registers run out and
+ * spills add to the instructions. */
+#include "vectorize/candidate.h"
+
+#include "plan/flow.h"
+
+#include <math.h>
+
+/* Of a current out-of-order core; LLVM's target description does not give these. */
+static const double VECTOR_ISSUE_RATE = 3, SCALAR_ISSUE_RATE = 4;
+static const double WINDOW = 96; /* instructions that can wait for their operands at once */
+static const double MISPREDICTION = 16, LOAD_LATENCY = 6, CALL_COST = 80;
+
+typedef struct {
+    double vector, scalar; /* instructions to issue */
+    double latency;
+} Price;
+
+typedef struct {
+    Plan *plan;
+    TargetInfo *target;
+    Layout layout;
+    Arena *scratch;
+    double *frequency; /* by block id */
+    Price *prices;     /* by instruction id */
+} Model;
+
+static bool is_vector(const Model *model, const Inst *inst) {
+    return model->plan->form == FORM_LINEAR && is_varying(inst);
+}
+
+static LLVMTypeRef type_of(const Model *model, const Inst *inst) {
+    return is_vector(model, inst) ? LLVMVectorType(inst->type, model->layout.width) : inst->type;
+}
+
+/* For one part. Masks count as wide as the data that they select. */
+static double registers_for(const Model *model, LLVMTypeRef element) {
+    unsigned bits = type_is_bool(element) ? 8 : type_bits(model->plan, element);
+    return ceil((double)(bits * model->layout.width) / target_vector_bits(model->target));
+}
+
+static double operation_cost(const Model *model, const Inst *inst, CostKind kind) {
+    LLVMTypeRef type = type_of(model, inst);
+    if (inst->op == OP_INTRINSIC) {
+        LLVMTypeRef *types = NEW_ARRAY(model->scratch, LLVMTypeRef, inst->operands.count);
+        vec_each (value, inst->operands)
+            types[value_index] = type_of(model, value);
+        return target_intrinsic_cost(model->target, kind, (unsigned)inst->detail, type, types,
+                                     inst->operands.count);
+    }
+    if (type_is_bool(inst->type) && inst->op != OP_ICMP && inst->op != OP_FCMP)
+        return 1;
+    const Inst *second = inst->operands.count > 1 ? operand(inst, 1) : NULL;
+    second = second && second->op == OP_SPREAD ? operand(second, 0) : second;
+    int64_t constant;
+    return target_operation_cost(model->target, kind, op_table[inst->op].opcode, type,
+                                 type_of(model, operand(inst, 0)),
+                                 second && is_constant(second, &constant) ? second->origin : NULL);
+}
+
+static Price price_of_operation(const Model *model, const Inst *inst) {
+    double cost = operation_cost(model, inst, COST_THROUGHPUT);
+    double latency = operation_cost(model, inst, COST_LATENCY);
+    /* LLVM gives these in cycles, not in instructions. */
+    if (inst->op == OP_FDIV || is_intrinsic(inst, "llvm.sqrt"))
+        cost *= 1.5;
+    bool is_float_arithmetic = type_is_float(inst->type) && inst->op != OP_SELECT &&
+                               inst->op != OP_FNEG && !is_intrinsic(inst, "llvm.fabs");
+    if (is_float_arithmetic)
+        latency = fmax(latency, 4);
+    if (is_vector(model, inst))
+        return (Price){cost * model->layout.parts, 0, latency};
+    return type_is_float(inst->type) || inst->op == OP_FCMP ? (Price){cost, 0, latency}
+                                                            : (Price){0, cost, latency};
+}
+
+static Price price_of_method(const Model *model, const Inst *access, bool is_masked) {
+    Layout layout = model->layout;
+    LLVMTypeRef element = accessed_type(access);
+    double registers = registers_for(model, element) * layout.parts, lanes = lanes_of(layout);
+    bool is_store = access->op == OP_STORE;
+    bool has_index =
+        access->access.kind == ACCESS_INDEXED || access->access.kind == ACCESS_POINTERS;
+    switch (access_method(model->plan, model->target, access, layout.width, is_masked)) {
+    case METHOD_SCALAR:
+        return (Price){0, is_store && is_varying(stored_value(access)) ? 4 : 1, LOAD_LATENCY};
+    case METHOD_CONTIGUOUS: {
+        double cost =
+            is_masked
+                ? layout.parts * target_masked_access_cost(
+                                     model->target, LLVMVectorType(element, layout.width), is_store)
+                : registers * (is_store ? 1.5 : 0.75);
+        return (Price){cost + (access->access.scale < 0) * registers, 0, LOAD_LATENCY};
+    }
+    case METHOD_GROUP: {
+        double fields = (double)access->access.scale / type_bytes(model->plan, element);
+        return (Price){registers * (1 + 1.5 * fields), 0, LOAD_LATENCY + 6};
+    }
+    case METHOD_GATHER:
+        return (Price){lanes * (is_store ? 3 : 1.5), 0, 4 * LOAD_LATENCY};
+    case METHOD_LANES:
+        break;
+    }
+    double per_lane =
+        (is_store ? 2 : 1.25) + (has_index || is_masked ? 1.25 : 0) + 0.75 * is_masked;
+    return (Price){lanes * per_lane, lanes / 2, (has_index ? 4 : 2) * LOAD_LATENCY};
+}
+
+static Price price_of_access(const Model *model, const Inst *access) {
+    if (model->plan->form != FORM_LINEAR)
+        return (Price){0, 1, LOAD_LATENCY};
+    Price price = price_of_method(model, access, access->mask);
+    if (access->mask &&
+        has_unmasked_version(model->plan, model->target, access, model->layout.width))
+        price.vector = (price.vector + price_of_method(model, access, false).vector) / 2 +
+                       model->layout.parts + 1;
+    return price;
+}
+
+static Price price_of_lane_loop(const Model *model, const Inst *inst) {
+    double each = inst->op == OP_CALL ? CALL_COST : 3.0 * inst->run->insts.count;
+    if (!is_vector(model, inst))
+        return (Price){0, each, each / SCALAR_ISSUE_RATE};
+    double lanes = lanes_of(model->layout) * (inst->mask ? 0.5 : 1);
+    return (Price){8.0 * model->layout.parts, lanes * (each + 4 + inst->operands.count) + 40, 0};
+}
+
+static Price price_of(const Model *model, const Inst *inst) {
+    double parts = model->layout.parts, lanes = model->layout.width;
+    switch (inst->op) {
+    case OP_LOAD:
+    case OP_STORE:
+        return price_of_access(model, inst);
+    case OP_CALL:
+    case OP_SERIAL:
+        return price_of_lane_loop(model, inst);
+    case OP_SPREAD:
+        if (!operand(inst, 0)->block)
+            return (Price){0};
+        return (Price){(operand(inst, 0)->op == OP_LOAD ? 0.5 : 2) +
+                           !is_uniform(operand(inst, 0)) * parts * registers_for(model, inst->type),
+                       0, 3};
+    case OP_ANY:
+        return (Price){parts, 1, 4};
+    case OP_PREVIOUS:
+        return (Price){2 * parts, 0, 3};
+    case OP_SCAN:
+        return (Price){parts * (2.5 * log2(lanes) + 3), 0, 4 * log2(lanes)};
+    case OP_PTRADD:
+        return (Price){is_vector(model, inst) * parts * registers_for(model, inst->type), 0, 1};
+    case OP_FREEZE:
+        return (Price){0};
+    default:
+        return op_table[inst->op].opcode || inst->op == OP_INTRINSIC
+                   ? price_of_operation(model, inst)
+                   : (Price){0};
+    }
+}
+
+/* A region, or the plan itself, without the loops inside it. */
+typedef struct {
+    double runs;
+    double vector, scalar;
+    double path;       /* the longest chain of results within one iteration */
+    double recurrence; /* the longest that the next iteration has to wait for */
+    double registers;  /* vector registers live at once */
+} Body;
+
+static Body *body_of(Body *bodies, const Block *block) {
+    return &bodies[block->region ? block->region->header->order : 0];
+}
+
+static void sum_instructions(Model *model, Body *bodies) {
+    vec_each (block, model->plan->blocks) {
+        Body *body = body_of(bodies, block);
+        double frequency = model->frequency[block->id];
+        if (is_header(block) || block == model->plan->entry)
+            body->runs = frequency;
+        body->scalar += frequency * (block->condition != NULL);
+        each_inst (inst, block) {
+            Price price = model->prices[inst->id] = price_of(model, inst);
+            body->vector += frequency * price.vector;
+            body->scalar += frequency * price.scalar;
+        }
+    }
+}
+
+/* When each result is ready: counted from the start of an iteration, and from the values that the
+ * previous one hands over, which is negative for what does not depend on those. */
+typedef struct {
+    double from_start, from_carried;
+} Ready;
+
+static Ready ready_time(const Model *model, const Ready *ready, const Inst *inst, double weight) {
+    const Block *block = inst->block;
+    if ((inst->op == OP_PHI && is_header(block)) || inst->op == OP_CARRIED)
+        return (Ready){0, 0};
+    Ready latest = {0, -1};
+    for (unsigned i = 0; i <= inst->operands.count; i++) {
+        const Inst *value = i < inst->operands.count ? operand(inst, i) : inst->mask;
+        if (value && value->block && value->block->region == block->region) {
+            latest.from_start = fmax(latest.from_start, ready[value->id].from_start);
+            latest.from_carried = fmax(latest.from_carried, ready[value->id].from_carried);
+        }
+    }
+    double latency = weight * model->prices[inst->id].latency;
+    return (Ready){latest.from_start + latency,
+                   latest.from_carried < 0 ? -1 : latest.from_carried + latency};
+}
+
+static void find_chains(Model *model, Body *bodies) {
+    Plan *plan = model->plan;
+    Ready *ready = NEW_ARRAY(model->scratch, Ready, plan->inst_count);
+    vec_each (block, plan->blocks) {
+        Body *body = body_of(bodies, block);
+        double weight = body->runs > 0 ? fmin(1, model->frequency[block->id] / body->runs) : 0;
+        each_inst (inst, block) {
+            ready[inst->id] = ready_time(model, ready, inst, weight);
+            body->path = fmax(body->path, ready[inst->id].from_start);
+            if (inst->op == OP_CARRY)
+                body->recurrence = fmax(body->recurrence, ready[inst->id].from_carried);
+        }
+    }
+    vec_each (region, plan->regions) {
+        Body *body = body_of(bodies, region->header);
+        each_phi (phi, region->header) {
+            Inst *next = value_from_latch(phi);
+            if (next->block && next->block->region == region)
+                body->recurrence = fmax(body->recurrence, ready[next->id].from_carried);
+        }
+    }
+}
+
+/* Only values that a loop itself uses compete for its registers; the others wait on the stack. */
+static void find_register_needs(Model *model, Body *bodies) {
+    Plan *plan = model->plan;
+    unsigned *position = NEW_ARRAY(model->scratch, unsigned, plan->inst_count);
+    unsigned *last_use = NEW_ARRAY(model->scratch, unsigned, plan->inst_count);
+    unsigned *block_end = NEW_ARRAY(model->scratch, unsigned, plan->block_count), count = 0;
+    vec_each (block, plan->blocks) {
+        each_inst (inst, block)
+            position[inst->id] = count++;
+        block_end[block->id] = count;
+    }
+
+    bool *is_long_lived = NEW_ARRAY(model->scratch, bool, plan->inst_count);
+    const Region **counted_in = NEW_ARRAY(model->scratch, const Region *, plan->inst_count);
+    double *invariants = NEW_ARRAY(model->scratch, double, plan->blocks.count);
+    vec_each (block, plan->blocks) {
+        each_inst (inst, block) {
+            for (unsigned i = 0; i <= inst->operands.count; i++) {
+                const Inst *value = i < inst->operands.count ? operand(inst, i) : inst->mask;
+                if (!value || !is_vector(model, value))
+                    continue;
+                const Block *at = inst->op == OP_PHI ? block->predecessors.items[i] : block;
+                unsigned use = inst->op == OP_PHI ? block_end[at->id] : position[inst->id];
+                if (value->block->region == at->region) {
+                    last_use[value->id] = use > last_use[value->id] ? use : last_use[value->id];
+                    is_long_lived[value->id] |= value->block != at || inst->op == OP_PHI;
+                } else if (at->region && counted_in[value->id] != at->region) {
+                    counted_in[value->id] = at->region;
+                    bool is_shared = value->op == OP_SPREAD && is_uniform(operand(value, 0));
+                    invariants[at->region->header->order] +=
+                        registers_for(model, value->type) * (is_shared ? 1 : model->layout.parts);
+                }
+            }
+        }
+    }
+
+    double *change = NEW_ARRAY(model->scratch, double, count + 1), live = 0;
+    vec_each (block, plan->blocks) {
+        Body *body = body_of(bodies, block);
+        each_inst (inst, block) {
+            unsigned at = position[inst->id];
+            live += change[at];
+            if (last_use[inst->id] <= at)
+                continue;
+            /* The scheduler need not keep a short-lived value for all parts at once. */
+            bool is_shared = inst->op == OP_SPREAD && is_uniform(operand(inst, 0));
+            bool is_lasting = is_long_lived[inst->id] || inst->op == OP_PHI;
+            double copies = is_shared    ? 0.5
+                            : is_lasting ? model->layout.parts
+                                         : fmin(model->layout.parts, 1 + 0.5 * model->layout.parts);
+            double registers = registers_for(model, inst->type) * copies;
+            live += registers;
+            change[last_use[inst->id]] -= registers;
+            /* An invariant can often be a memory operand, for free. */
+            body->registers = fmax(body->registers, live + 0.5 * invariants[body - bodies]);
+        }
+    }
+}
+
+static double cycles_of_body(const Model *model, const Body *body) {
+    if (body->runs <= 0)
+        return 0;
+    double spilled = fmax(0, body->registers - target_vector_registers(model->target));
+    double vector = body->vector / body->runs + 1.5 * spilled, scalar = body->scalar / body->runs;
+    double issue = fmax(1, fmax(vector / VECTOR_ISSUE_RATE, (vector + scalar) / SCALAR_ISSUE_RATE));
+    double overlapped = body->path / fmax(1, WINDOW / (vector + scalar + 1));
+    double waiting = fmax(body->recurrence, overlapped);
+    /* Neither limit is ever reached while the other is close. */
+    return body->runs * cbrt(pow(issue, 3) + pow(waiting, 3));
+}
+
+static double cycles_of_mispredictions(const Model *model) {
+    double missed = 0;
+    vec_each (block, model->plan->blocks) {
+        if (is_header(block))
+            missed += model->frequency[block->region->preheader->id] *
+                      (block->heads_divergent_loop ? 1 : 0.1);
+        if (!block->condition || !region_contains(block->region, block->successors[0]) ||
+            !region_contains(block->region, block->successors[1]))
+            continue;
+        double chance = chance_of_first_successor(block, lanes_of(model->layout));
+        if (block->is_guard || is_varying(block->condition))
+            missed += 0.3 * model->frequency[block->id] * fmin(chance, 1 - chance);
+    }
+    return missed * MISPREDICTION;
+}
+
+double estimate_cycles(Plan *plan, TargetInfo *target, Layout layout) {
+    Model model = {plan, target, layout, .scratch = arena_new()};
+    model.frequency = plan_estimate_frequencies(plan, lanes_of(layout));
+    model.prices = NEW_ARRAY(model.scratch, Price, plan->inst_count);
+    Body *bodies = NEW_ARRAY(model.scratch, Body, plan->blocks.count);
+    sum_instructions(&model, bodies);
+    find_chains(&model, bodies);
+    if (plan->form == FORM_LINEAR)
+        find_register_needs(&model, bodies);
+
+    double cycles = cycles_of_mispredictions(&model);
+    for (unsigned i = 0; i < plan->blocks.count; i++)
+        cycles += cycles_of_body(&model, &bodies[i]);
+    arena_free(model.scratch);
+    return cycles;
+}

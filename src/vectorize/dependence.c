@@ -1,0 +1,298 @@
+/* Go through the pairs of references, and decide what each needs.
+ *
+ * With no directive, a pair needs a proof. Under one, a pair that nothing is known about is taken
+ * on trust, as long as it is still in source order: the promise covers lexically forward
+ * dependences, which LLVM's scalar passes do not know they must keep in order. An evident conflict
+ * counts either way. */
+#include "vectorize/dependence.h"
+
+#include "bridge/memory.h"
+#include "bridge/metadata.h"
+#include "plan/flow.h"
+#include "plan/import.h"
+#include "vectorize/math.h"
+
+enum { MAX_PAIRS = 250000, MAX_CHECKS = 48 };
+
+typedef struct {
+    Plan *plan;
+    const Request *request;
+    Dependences *result;
+    VEC(Reference) references;
+    Map source_positions; /* access group to its operand in the source order */
+} Analysis;
+
+static bool is_private(const Plan *plan, LLVMValueRef pointer) {
+    return plan_owns_object(plan, underlying_object(pointer));
+}
+
+static void add_reference(Analysis *analysis, const Inst *inst, LLVMValueRef origin,
+                          LLVMValueRef pointer, bool writes, int64_t bytes) {
+    Plan *plan = analysis->plan;
+    if (is_private(plan, pointer))
+        return;
+    Scev *scev = scev_of(plan->evolution, pointer);
+    Reference reference = {
+        .inst = inst,
+        .origin = origin,
+        .pointer = pointer,
+        .loop = ir_loop_of_block(plan->analyses, LLVMGetInstructionParent(origin)),
+        .writes = writes,
+        .bytes = bytes,
+        .address.is_unknown = true,
+        .base = scev_pointer_base(plan->evolution, scev),
+    };
+    if (bytes > 0 && type_bits(plan, offset_type(plan)) == 64)
+        reference.address = poly_from_scev(&analysis->result->algebra, scev, &reference.assumed);
+    vec_push(plan->arena, &analysis->references, reference);
+}
+
+static bool is_trusted(const Analysis *analysis, LLVMValueRef origin) {
+    const Request *request = analysis->request;
+    return (is_vouched(request) || request->ignores_unproven) &&
+           !is_in_access_group(origin, request->serial_group);
+}
+
+static void add_references(Analysis *analysis, const Inst *inst, LLVMValueRef origin) {
+    Plan *plan = analysis->plan;
+    if (LLVMIsALoadInst(origin) || LLVMIsAStoreInst(origin)) {
+        bool writes = LLVMIsAStoreInst(origin);
+        LLVMTypeRef type = LLVMTypeOf(writes ? LLVMGetOperand(origin, 0) : origin);
+        if (LLVMGetOrdering(origin) == LLVMAtomicOrderingNotAtomic) {
+            add_reference(analysis, inst, origin, LLVMGetOperand(origin, writes), writes,
+                          type_bytes(plan, type));
+            return;
+        }
+    } else if (LLVMIsAMemIntrinsic(origin)) {
+        LLVMValueRef length = LLVMIsAConstantInt(LLVMGetOperand(origin, 2));
+        int64_t bytes = length ? LLVMConstIntGetSExtValue(length) : 0;
+        if (!LLVMIsAMemSetInst(origin))
+            add_reference(analysis, inst, origin, LLVMGetOperand(origin, 1), false, bytes);
+        add_reference(analysis, inst, origin, LLVMGetOperand(origin, 0), true, bytes);
+        return;
+    }
+    if ((!ir_reads_memory(origin) && !ir_has_side_effects(origin)) || is_math_call(plan, origin))
+        return;
+    analysis->result->is_repeatable = false;
+
+    /* A lone serial call keeps its order, since it runs lane by lane. */
+    const Request *request = analysis->request;
+    if (is_vouched(request) && is_in_access_group(origin, request->serial_group))
+        vec_push(plan->arena, &analysis->references,
+                 (Reference){inst, origin, .writes = true, .address.is_unknown = true});
+    else if (!is_trusted(analysis, origin))
+        refuse(plan, REFUSED_CALL, origin, "%s may touch memory that other iterations use",
+               LLVMIsACallInst(origin) ? "a call" : "an atomic operation");
+}
+
+static void collect_references(Analysis *analysis) {
+    vec_each (block, analysis->plan->blocks) {
+        each_inst (inst, block) {
+            if (is_access(inst) || inst->op == OP_CALL)
+                add_references(analysis, inst, inst->origin);
+            for (unsigned i = 0; inst->op == OP_SERIAL && i < inst->run->insts.count; i++)
+                add_references(analysis, inst, inst->run->insts.items[i]);
+        }
+    }
+}
+
+/* 0 if LLVM merged it from several accesses, or made it. */
+static unsigned source_position(const Analysis *analysis, const Reference *reference) {
+    LLVMMetadataRef groups = ir_access_groups(reference->origin);
+    unsigned *position = groups ? map_get(&analysis->source_positions, groups) : NULL;
+    for (unsigned i = 0; !position && i < md_count(groups); i++)
+        position = map_get(&analysis->source_positions, md_operand(groups, i));
+    return position ? *position : 0;
+}
+
+static bool is_in_arm_before(const Block *block, const Block *join) {
+    return join->predecessors.count > 1 && !is_header(join) && !dominates(block, join) &&
+           dominates(join->dominator, block) && block->order < join->order;
+}
+
+static bool is_in_arm_after(const Block *block, const Block *branch) {
+    for (unsigned i = 0; branch->condition && i < 2; i++)
+        if (dominates(branch->successors[i], block) &&
+            region_contains(branch->region, branch->successors[!i]) &&
+            region_contains(branch->region, branch->successors[i]))
+            return true;
+    return false;
+}
+
+/* An access merged from the arms of a branch may have had a part on either side of the other. */
+static bool is_in_source_order(const Analysis *analysis, const Reference *first,
+                               const Reference *second) {
+    if (!analysis->request->source_order)
+        return true;
+    unsigned a = source_position(analysis, first), b = source_position(analysis, second);
+    if (a && b)
+        return a <= b;
+    const Block *from = first->inst->block, *to = second->inst->block;
+    return !(!b && is_in_arm_before(from, to)) && !(!a && is_in_arm_after(to, from));
+}
+
+static bool is_promised(const Analysis *analysis, const Reference *first, const Reference *second) {
+    if (is_in_access_group(first->origin, analysis->request->serial_group) &&
+        is_in_access_group(second->origin, analysis->request->serial_group))
+        return false;
+    /* Only a front end can say whether a local array was named in a `private` clause. */
+    if (!analysis->request->directive && first->base == second->base &&
+        LLVMIsAAllocaInst(underlying_object(first->pointer)))
+        return false;
+    return is_vouched(analysis->request) || analysis->request->ignores_unproven;
+}
+
+static bool always_runs(const Plan *plan, const Reference *reference) {
+    const Block *block = reference->inst->block;
+    return dominates(block, block->region ? block->region->latch : plan->exit);
+}
+
+static void limit_lanes(Analysis *analysis, unsigned lanes, Conflict conflict, bool is_certain) {
+    Dependences *result = analysis->result;
+    if (lanes >= result->max_lanes)
+        return;
+    result->max_lanes = lanes;
+    result->limit = conflict;
+    result->disproves_directive = is_certain;
+}
+
+static bool is_same_but_for_constant(Algebra *algebra, Inequality a, Inequality b, int64_t *slack) {
+    return poly_equals(algebra, a.per_lane, b.per_lane) &&
+           poly_is_constant(poly_subtract(algebra, a.fixed, b.fixed), slack);
+}
+
+/* Neighbouring subscripts give checks that differ by a constant; the stricter serves for both. */
+static bool merge_check(Algebra *algebra, Check *known, Check check) {
+    for (unsigned swap = 0; known->count == check.count && swap < check.count; swap++) {
+        int64_t slack[2];
+        bool matches = true;
+        for (unsigned i = 0; i < check.count; i++)
+            matches &=
+                is_same_but_for_constant(algebra, known->any[i], check.any[i ^ swap], &slack[i]);
+        for (unsigned i = 0; matches && i < check.count; i++)
+            if (slack[i] > 0)
+                known->any[i] = check.any[i ^ swap];
+        if (matches)
+            return true;
+    }
+    return false;
+}
+
+static void add_check(Analysis *analysis, Check check) {
+    Dependences *result = analysis->result;
+    for (unsigned i = 0; i < result->checks.count; i++)
+        if (merge_check(&result->algebra, &result->checks.items[i], check))
+            return;
+    vec_push(analysis->plan->arena, &result->checks, check);
+    if (result->checks.count > MAX_CHECKS)
+        refuse(analysis->plan, REFUSED_LIMIT, NULL, "it would need more than %d run-time checks",
+               MAX_CHECKS);
+}
+
+static bool may_overlap(const Plan *plan, const Reference *first, const Reference *second) {
+    return !first->pointer || !second->pointer ||
+           pointers_may_overlap(plan->analyses, plan->function, first->pointer, first->origin,
+                                second->pointer, second->origin);
+}
+
+/* The lanes of one store, or of one serial run, go in order. */
+static bool keeps_its_order(const Reference *first, const Reference *second) {
+    bool is_one_store = first == second && first->inst->op == OP_STORE;
+    return !first->inst->block->region &&
+           (is_one_store || (first->inst == second->inst && first->inst->op == OP_SERIAL));
+}
+
+/* Addresses that move in step by constants, with no inner loop, leave nothing to guess. */
+static bool is_exactly_known(Algebra *algebra, const Reference *first, const Reference *second) {
+    int64_t gap, stride;
+    Polynomial rest;
+    return first->loop == algebra->plan->loop && second->loop == first->loop &&
+           first->assumed.count + second->assumed.count == 0 &&
+           poly_is_constant(poly_subtract(algebra, second->address, first->address), &gap) &&
+           poly_is_constant(poly_coefficient(algebra, first->address, first->loop, &rest), &stride);
+}
+
+static void judge_pair(Analysis *analysis, const Reference *first, const Reference *second) {
+    Plan *plan = analysis->plan;
+    Dependences *result = analysis->result;
+    Algebra *algebra = &result->algebra;
+    bool reads_result = first->writes != second->writes;
+    if (!may_overlap(plan, first, second))
+        return;
+    if (keeps_its_order(first, second)) {
+        result->is_repeatable &= !reads_result;
+        return;
+    }
+
+    bool is_promise = first->pointer && second->pointer && is_promised(analysis, first, second);
+    bool is_taken_on_trust = is_promise && is_in_source_order(analysis, first, second);
+    Proof proof = {0};
+    bool is_proved = (first->base == second->base || !is_taken_on_trust) &&
+                     prove_independent(algebra, first, second, &proof);
+    bool is_free = is_proved && proof.checks.count == 0 && proof.max_lanes == MAX_LANES;
+    result->is_repeatable &=
+        !reads_result || (proof.never_overlap && (is_free || !is_taken_on_trust));
+    if (is_free)
+        return;
+
+    int distance = first->base == second->base ? find_evident_conflict(algebra, first, second) : 0;
+    Conflict conflict = {second->origin, first->origin, (unsigned)distance};
+    if (distance < 0)
+        conflict = (Conflict){first->origin, second->origin, (unsigned)-distance};
+    if (distance != 0)
+        limit_lanes(analysis, conflict.distance, conflict,
+                    is_taken_on_trust && always_runs(plan, first) && always_runs(plan, second));
+    if (is_taken_on_trust)
+        return;
+    if (is_exactly_known(algebra, first, second)) {
+        result->max_lanes = result->max_lanes < 64 ? result->max_lanes : 64;
+        result->is_repeatable &= !reads_result;
+        return;
+    }
+    limit_lanes(analysis, is_proved ? proof.max_lanes : 1, conflict, false);
+    vec_each (check, proof.checks)
+        add_check(analysis, check);
+}
+
+static void judge_pairs(Analysis *analysis) {
+    Plan *plan = analysis->plan;
+    unsigned count = analysis->references.count, writes = 0;
+    vec_each (reference, analysis->references)
+        writes += reference.writes;
+    if ((uint64_t)writes * count > MAX_PAIRS) {
+        refuse(plan, REFUSED_LIMIT, NULL, "it has more than %d pairs of accesses to compare",
+               MAX_PAIRS);
+        return;
+    }
+    const Reference *references = analysis->references.items;
+    for (unsigned i = 0; i < count; i++)
+        for (unsigned j = i; j < count && analysis->result->max_lanes > 1 && !is_refused(plan); j++)
+            if (references[i].writes || references[j].writes)
+                judge_pair(analysis, &references[i], &references[j]);
+}
+
+Dependences *find_dependences(Plan *plan, const Request *request) {
+    Dependences *result = NEW(plan->arena, Dependences);
+    *result = (Dependences){.algebra.plan = plan, .max_lanes = MAX_LANES, .is_repeatable = true};
+    if (is_vouched(request) && request->safe_lanes < MAX_LANES)
+        result->max_lanes = request->safe_lanes;
+
+    Analysis analysis = {.plan = plan, .request = request, .result = result};
+    for (unsigned i = 1; i < md_count(request->source_order); i++) {
+        unsigned *position = NEW(plan->arena, unsigned);
+        *position = i;
+        map_put(plan->arena, &analysis.source_positions, md_operand(request->source_order, i),
+                position);
+    }
+    collect_references(&analysis);
+    if (!is_refused(plan))
+        judge_pairs(&analysis);
+
+    if (result->max_lanes < 2 && !is_refused(plan)) {
+        refuse(plan, REFUSED_DEPENDENCE, result->limit.later,
+               result->limit.distance ? "an iteration uses memory that the one before it uses too"
+                                      : "iterations may use the same memory");
+        plan->refusal.other = result->limit.earlier;
+    }
+    return result;
+}

@@ -1,0 +1,66 @@
+/* Whether iterations may run as the lanes of one vector, as far as memory is concerned. */
+#pragma once
+
+#include "vectorize/polynomial.h"
+#include "vectorize/request.h"
+
+enum { MAX_LANES = 256 };
+
+/* fixed - per_lane * (lanes - 1) >= 0 */
+typedef struct {
+    Polynomial fixed, per_lane;
+} Inequality;
+
+/* Holds if any of its inequalities does. */
+typedef struct {
+    Inequality any[2];
+    unsigned count;
+} Check;
+
+typedef VEC(Check) CheckVec;
+
+/* Two accesses that touch the same memory in different iterations. */
+typedef struct {
+    LLVMValueRef earlier, later; /* in the order of the scalar loop */
+    unsigned distance;           /* in iterations; 0 if they only might */
+} Conflict;
+
+typedef struct {
+    Algebra algebra;
+    unsigned max_lanes;
+    Conflict limit;           /* what sets max_lanes, or rules out any */
+    bool disproves_directive; /* that conflict is one that the user said there is not */
+    CheckVec checks;          /* to be made before the loop; the scalar loop runs if one fails */
+    bool is_repeatable;       /* running an iteration twice changes nothing in memory */
+} Dependences;
+
+/* Refuses the plan if no two lanes can run together. */
+Dependences *find_dependences(Plan *plan, const Request *request);
+
+/* What follows is shared by the files that do this. */
+
+/* A load, a store, or one side of a memory intrinsic. */
+typedef struct {
+    const Inst *inst;
+    LLVMValueRef origin, pointer;
+    IrLoop *loop; /* the innermost around it */
+    bool writes;
+    int64_t bytes;
+    Polynomial address;
+    PolynomialVec assumed; /* for `address` to be right */
+    Scev *base;
+} Reference;
+
+/* Looks for a proof that running `first` for all lanes and then `second` is as good as running
+ * them iteration by iteration. The proof may rest on checks and on a limit to the lanes. */
+typedef struct {
+    CheckVec checks;
+    unsigned max_lanes;
+    bool never_overlap; /* not even within one iteration */
+} Proof;
+bool prove_independent(Algebra *algebra, const Reference *first, const Reference *second,
+                       Proof *proof);
+
+/* The least distance at which that is plainly not so, or 0. It is negative if `first` is the one
+ * in the earlier iteration. */
+int find_evident_conflict(Algebra *algebra, const Reference *first, const Reference *second);

@@ -1,0 +1,295 @@
+/* Emit the winning candidate around the original loop:
+ *
+ *     preheader:  if (a run-time check fails) goto scalar
+ *                 first stage; second stage
+ *                 if (all iterations are done) goto exit
+ *     scalar:     the original loop, from where the stages stopped
+ *     exit:
+ */
+#include "vectorize/emitter.h"
+
+#include "bridge/metadata.h"
+#include "bridge/rewrite.h"
+#include "formats/loop_properties.h"
+
+typedef struct {
+    Emitter e;
+    const Candidate *candidate;
+    const Dependences *dependences;
+    LLVMTypeRef counter_type;
+    LLVMBasicBlockRef preheader;
+    LLVMValueRef trips; /* that the stages may run */
+    LLVMValueRef done;  /* a slot: how many they have */
+    Map invariants, private_storage;
+    Emission emission;
+} Skeleton;
+
+static LLVMMetadataRef without_requests(LLVMContextRef context, LLVMMetadataRef id) {
+    static const char *const prefixes[] = {"llvm.loop.vectorize.", "llvm.loop.interleave.",
+                                           LOOP_PARALLEL_ACCESSES, "weft.loop."};
+    for (unsigned i = 0; i < COUNT_OF(prefixes); i++)
+        id = loop_id_without(context, id, prefixes[i]);
+    return loop_id_with_number(context, id, LOOP_IS_VECTORIZED, 1);
+}
+
+void mark_vector_loop(LLVMContextRef context, LLVMValueRef back_edge, LLVMMetadataRef id) {
+    id = without_requests(context, id);
+    id = loop_id_with(context, id, "llvm.loop.unroll.runtime.disable", NULL, 0);
+    md_attach(back_edge, LLVMGetMDKindIDInContext(context, "llvm.loop", 9), id);
+}
+
+static LLVMValueRef expand(Skeleton *s, Scev *scev) {
+    Plan *plan = s->e.plan;
+    LLVMValueRef value = map_get(&s->invariants, scev);
+    if (!value) {
+        value = scev_expand(plan->evolution, scev, LLVMGetBasicBlockTerminator(s->preheader));
+        map_put(plan->arena, &s->invariants, scev, value);
+    }
+    return value;
+}
+
+/* This needs LLVM's analyses, so it comes before the graph changes. */
+static void expand_invariants(Skeleton *s) {
+    expand(s, s->e.plan->back_edges);
+    for (unsigned i = 0; i < s->candidate->stage_count; i++)
+        vec_each (invariant, s->candidate->stages[i].plan->invariants)
+            expand(s, invariant->scev);
+    if (s->dependences->checks.count > 0)
+        vec_each (symbol, s->dependences->algebra.symbols)
+            if (symbol.value)
+                expand(s, symbol.value);
+}
+
+static LLVMValueRef emit_checks(Skeleton *s) {
+    LLVMBuilderRef builder = s->e.builder;
+    LLVMTypeRef type = s->counter_type;
+    const Algebra *algebra = &s->dependences->algebra;
+    LLVMValueRef *symbols = NEW_ARRAY(s->e.plan->arena, LLVMValueRef, algebra->symbols.count);
+    vec_each (symbol, algebra->symbols) {
+        LLVMValueRef value = symbol.value ? map_get(&s->invariants, symbol.value) : NULL;
+        if (value)
+            symbols[symbol_index] =
+                LLVMBuildFreeze(builder,
+                                type_is_pointer(LLVMTypeOf(value))
+                                    ? LLVMBuildPtrToInt(builder, value, type, "")
+                                    : LLVMBuildSExtOrBitCast(builder, value, type, ""),
+                                "");
+    }
+
+    LLVMValueRef all = const_int(int_type(s->e.plan, 1), true);
+    LLVMValueRef later_lanes = const_int(type, s->e.most_lanes - 1);
+    vec_each (check, s->dependences->checks) {
+        LLVMValueRef any = const_int(int_type(s->e.plan, 1), false);
+        for (unsigned i = 0; i < check.count; i++) {
+            LLVMValueRef fixed = poly_emit(builder, type, check.any[i].fixed, symbols);
+            LLVMValueRef reach = LLVMBuildMul(
+                builder, poly_emit(builder, type, check.any[i].per_lane, symbols), later_lanes, "");
+            any =
+                LLVMBuildOr(builder, LLVMBuildICmp(builder, LLVMIntSGE, fixed, reach, ""), any, "");
+        }
+        all = LLVMBuildAnd(builder, any, all, "weft.safe");
+    }
+    return all;
+}
+
+static unsigned incoming_index(LLVMValueRef phi, LLVMBasicBlockRef from) {
+    unsigned index = 0;
+    while (LLVMGetIncomingBlock(phi, index) != from)
+        index++;
+    return index;
+}
+
+static void emit_initial_state(Skeleton *s) {
+    Emitter *e = &s->e;
+    Plan *plan = e->plan;
+    LLVMValueRef back_edges = map_get(&s->invariants, plan->back_edges);
+    s->trips = LLVMBuildAdd(e->builder,
+                            LLVMBuildZExtOrBitCast(e->builder, back_edges, s->counter_type, ""),
+                            const_int(s->counter_type, plan->ends_at_latch), "weft.trips");
+    s->done = emit_stack_slot(e, s->counter_type, 1);
+    LLVMBuildStore(e->builder, const_int(s->counter_type, 0), s->done);
+
+    e->slots = NEW_ARRAY(plan->arena, CarriedSlots, plan->carried.count);
+    vec_each (carried, plan->carried) {
+        LLVMValueRef slot = e->slots[carried_index].scalar = emit_stack_slot(e, carried.type, 1);
+        if (carried.phi)
+            LLVMBuildStore(
+                e->builder,
+                LLVMGetIncomingValue(carried.phi, incoming_index(carried.phi, s->preheader)), slot);
+    }
+}
+
+static LLVMValueRef emit_umin(Skeleton *s, LLVMValueRef a, LLVMValueRef b) {
+    return emit_intrinsic(&s->e, "llvm.umin", &s->counter_type, 1, (LLVMValueRef[]){a, b}, 2);
+}
+
+static LLVMValueRef emit_has_work(Skeleton *s, StageKind kind, LLVMValueRef done,
+                                  LLVMValueRef lanes) {
+    LLVMBuilderRef builder = s->e.builder;
+    if (kind == STAGE_WHOLE)
+        return LLVMBuildICmp(builder, LLVMIntUGE, LLVMBuildSub(builder, s->trips, done, ""), lanes,
+                             "");
+    LLVMValueRef any_left = LLVMBuildICmp(builder, LLVMIntULT, done, s->trips, "");
+    if (kind == STAGE_MASKED)
+        return any_left;
+    return LLVMBuildAnd(builder, any_left, LLVMBuildICmp(builder, LLVMIntUGE, s->trips, lanes, ""),
+                        "");
+}
+
+static void emit_stage(Skeleton *s, unsigned index) {
+    Emitter *e = &s->e;
+    LLVMBuilderRef builder = e->builder;
+    const Stage *stage = &s->candidate->stages[index];
+    e->plan = stage->plan;
+    e->layout = stage->layout;
+    LLVMValueRef lanes = const_int(s->counter_type, lanes_of(stage->layout));
+    LLVMBasicBlockRef before = emit_block(e, "weft.start"), header = emit_block(e, "weft.vector");
+    LLVMBasicBlockRef finish = emit_block(e, "weft.finish"), after = emit_block(e, "weft.next");
+    s->emission.stage_headers[index] = header;
+
+    LLVMValueRef start = LLVMBuildLoad2(builder, s->counter_type, s->done, "");
+    LLVMBuildCondBr(builder, emit_has_work(s, stage->kind, start, lanes), before, after);
+    LLVMPositionBuilderAtEnd(builder, before);
+    LLVMValueRef last_start = LLVMBuildSub(builder, s->trips, lanes, "");
+    emit_carried_start(e);
+    LLVMBuildBr(builder, header);
+
+    LLVMPositionBuilderAtEnd(builder, header);
+    LLVMValueRef done = LLVMBuildPhi(builder, s->counter_type, "weft.index");
+    e->first = stage->kind == STAGE_OVERLAPPING ? emit_umin(s, done, last_start) : done;
+    e->remaining = LLVMBuildSub(builder, s->trips, done, "");
+    LLVMBasicBlockRef after_stages = e->successor;
+    e->successor = finish;
+    EmittedLoopVec *inner_loops = &s->emission.inner_loops;
+    unsigned known = inner_loops->count;
+    emit_plan(e, inner_loops);
+    for (; known < inner_loops->count; known++)
+        inner_loops->items[known].stage = index;
+    e->successor = after_stages;
+
+    LLVMSetCurrentDebugLocation2(builder, ir_loop_location(e->plan->loop));
+    LLVMValueRef next = LLVMBuildNUWAdd(builder, done, lanes, "");
+    LLVMAddIncoming(done, (LLVMValueRef[]){start, next},
+                    (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(builder)}, 2);
+    LLVMValueRef again = stage->kind == STAGE_WHOLE
+                             ? LLVMBuildICmp(builder, LLVMIntULE, next, last_start, "")
+                             : LLVMBuildICmp(builder, LLVMIntULT, next, s->trips, "");
+    mark_vector_loop(e->plan->context, LLVMBuildCondBr(builder, again, header, finish),
+                     ir_loop_id(e->plan->loop));
+
+    LLVMPositionBuilderAtEnd(builder, finish);
+    emit_carried_end(e);
+    LLVMBuildStore(builder, stage->kind == STAGE_WHOLE ? next : s->trips, s->done);
+    LLVMBuildBr(builder, after);
+    LLVMPositionBuilderAtEnd(builder, after);
+}
+
+static LLVMValueRef load_scalar(Emitter *e, unsigned index) {
+    return LLVMBuildLoad2(e->builder, e->plan->carried.items[index].type, e->slots[index].scalar,
+                          "");
+}
+
+static LLVMValueRef emit_resumed_induction(Skeleton *s, const Carried *carried,
+                                           LLVMValueRef start) {
+    Emitter *e = &s->e;
+    LLVMValueRef step = scalar_of(e, carried->step);
+    LLVMValueRef done = LLVMBuildLoad2(e->builder, s->counter_type, s->done, "");
+    LLVMValueRef distance = LLVMBuildMul(
+        e->builder, LLVMBuildTruncOrBitCast(e->builder, done, LLVMTypeOf(step), ""), step, "");
+    return type_is_pointer(carried->type) ? emit_offset(e, start, distance)
+                                          : LLVMBuildAdd(e->builder, start, distance, "");
+}
+
+static void resume_scalar_loop(Skeleton *s, LLVMBasicBlockRef from) {
+    Emitter *e = &s->e;
+    LLVMPositionBuilderAtEnd(e->builder, from);
+    vec_each (carried, e->plan->carried) {
+        if (!carried.phi)
+            continue;
+        LLVMValueRef value = load_scalar(e, carried_index);
+        if (carried.kind == CARRIED_INDUCTION)
+            value = emit_resumed_induction(s, &carried, value);
+        unsigned incoming = incoming_index(carried.phi, s->preheader);
+        LLVMSetOperand(carried.phi, incoming, value);
+        ir_phi_set_incoming_block(carried.phi, incoming, from);
+    }
+    LLVMBuildBr(e->builder, ir_loop_header(e->plan->loop));
+    ir_loop_set_id(e->plan->loop, without_requests(e->plan->context, ir_loop_id(e->plan->loop)));
+}
+
+static LLVMValueRef emit_result(Emitter *e, LLVMValueRef original) {
+    if (!is_in_loop(e->plan, original))
+        return original;
+    unsigned index = 0;
+    while (e->plan->carried.items[index].result != original)
+        index++;
+    return load_scalar(e, index);
+}
+
+static void skip_scalar_loop(Skeleton *s, LLVMBasicBlockRef from) {
+    Emitter *e = &s->e;
+    LLVMBasicBlockRef latch = ir_loop_latch(e->plan->loop);
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(latch);
+    LLVMBasicBlockRef exit =
+        LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == ir_loop_header(e->plan->loop));
+    LLVMPositionBuilderAtEnd(e->builder, from);
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(exit); LLVMIsAPHINode(phi);
+         phi = LLVMGetNextInstruction(phi)) {
+        LLVMValueRef value = emit_result(e, LLVMGetIncomingValue(phi, incoming_index(phi, latch)));
+        LLVMAddIncoming(phi, &value, &from, 1);
+    }
+    LLVMBuildBr(e->builder, exit);
+}
+
+static void emit_ending(Skeleton *s, LLVMBasicBlockRef scalar) {
+    Emitter *e = &s->e;
+    bool finishes = s->candidate->stages[s->candidate->stage_count - 1].kind == STAGE_MASKED;
+    s->emission.keeps_scalar_loop =
+        !finishes || !e->plan->ends_at_latch || s->dependences->checks.count > 0;
+    if (!e->plan->ends_at_latch) {
+        LLVMBuildBr(e->builder, scalar);
+    } else if (finishes) {
+        skip_scalar_loop(s, LLVMGetInsertBlock(e->builder));
+    } else {
+        LLVMBasicBlockRef complete = emit_block(e, "weft.complete");
+        LLVMValueRef done = LLVMBuildLoad2(e->builder, s->counter_type, s->done, "");
+        LLVMBuildCondBr(e->builder, LLVMBuildICmp(e->builder, LLVMIntEQ, done, s->trips, ""),
+                        complete, scalar);
+        skip_scalar_loop(s, complete);
+    }
+    resume_scalar_loop(s, scalar);
+}
+
+Emission emit_candidate(const Candidate *candidate, TargetInfo *target,
+                        const Dependences *dependences) {
+    Plan *plan = candidate->stages[0].plan;
+    Skeleton s = {.candidate = candidate, .dependences = dependences};
+    Emitter *e = &s.e;
+    *e = (Emitter){.plan = plan,
+                   .target = target,
+                   .builder = LLVMCreateBuilderInContext(plan->context),
+                   .successor = ir_loop_header(plan->loop),
+                   .invariants = &s.invariants,
+                   .private_storage = &s.private_storage,
+                   .most_lanes = lanes_of(candidate->stages[0].layout)};
+    s.counter_type = int_type(plan, 64);
+    s.preheader = ir_loop_isolate(plan->analyses, plan->loop);
+    expand_invariants(&s);
+
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(s.preheader));
+    LLVMPositionBuilderAtEnd(e->builder, s.preheader);
+    LLVMSetCurrentDebugLocation2(e->builder, ir_loop_location(plan->loop));
+    emit_initial_state(&s);
+    LLVMBasicBlockRef scalar = e->successor = emit_block(e, "weft.scalar");
+    if (dependences->checks.count > 0) {
+        LLVMBasicBlockRef safe = emit_block(e, "weft.checked");
+        set_branch_chance(e, LLVMBuildCondBr(e->builder, emit_checks(&s), safe, scalar), 0.99);
+        LLVMPositionBuilderAtEnd(e->builder, safe);
+    }
+    for (unsigned i = 0; i < candidate->stage_count; i++)
+        emit_stage(&s, i);
+    e->plan = plan;
+    emit_ending(&s, scalar);
+    LLVMDisposeBuilder(e->builder);
+    return s.emission;
+}

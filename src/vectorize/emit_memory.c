@@ -1,0 +1,299 @@
+/* Emit loads and stores, by the method that access_method picks. Lanes always store in rising
+ * order, so the latest iteration wins where two share an address. */
+#include "vectorize/emitter.h"
+
+#include "bridge/metadata.h"
+
+static unsigned metadata_kind(const Emitter *e, const char *name, unsigned length) {
+    return LLVMGetMDKindIDInContext(e->plan->context, name, length);
+}
+
+/* Type-based facts hold across iterations. Scoped ones do not, and are left behind. */
+static LLVMValueRef describe(Emitter *e, const Inst *access, LLVMValueRef emitted) {
+    unsigned tbaa = metadata_kind(e, "tbaa", 4);
+    LLVMSetAlignment(emitted, access->access.alignment);
+    if (access->is_original && !access->access.group)
+        md_attach(emitted, tbaa, md_attached(access->origin, tbaa));
+    return emitted;
+}
+
+static LLVMValueRef emit_load(Emitter *e, const Inst *access, LLVMTypeRef type,
+                              LLVMValueRef address) {
+    return describe(e, access, LLVMBuildLoad2(e->builder, type, address, ""));
+}
+
+static LLVMValueRef emit_store(Emitter *e, const Inst *access, LLVMValueRef value,
+                               LLVMValueRef address) {
+    return describe(e, access, LLVMBuildStore(e->builder, value, address));
+}
+
+/* llvm.masked.load, store, gather or scatter. `value` is null for a load. */
+static LLVMValueRef emit_masked(Emitter *e, const Inst *access, const char *name,
+                                LLVMValueRef value, LLVMValueRef address, LLVMValueRef mask) {
+    LLVMTypeRef types[] = {vector_type(e, accessed_type(access)), LLVMTypeOf(address)};
+    LLVMValueRef load[] = {address, mask, LLVMGetPoison(types[0])},
+                 store[] = {value, address, mask};
+    LLVMValueRef call = emit_intrinsic(e, name, types, 2, value ? store : load, 3);
+    LLVMSetInstrParamAlignment(call, value ? 2 : 1, access->access.alignment);
+    return call;
+}
+
+/* The accesses that `access` does: all of its group's, or only its own. Gaps are null. */
+static InstVec fields_of(Emitter *e, const Inst *access) {
+    InstVec alone = {0};
+    if (access->access.group)
+        return access->access.group->fields;
+    vec_push(e->plan->arena, &alone, (Inst *)access);
+    return alone;
+}
+
+static int64_t position_in_group(const Inst *access) {
+    int64_t position = 0;
+    while (access->access.group->fields.items[position] != access)
+        position++;
+    return position;
+}
+
+/* In a group, only the leader's address is sure to have been computed by now. */
+static LLVMValueRef emit_base(Emitter *e, const Inst *access, unsigned part) {
+    if (!access->access.group)
+        return part_of(e, operand(access, 0), part);
+    const Inst *leader = access->access.group->leader;
+    return emit_offset_by(e, scalar_of(e, operand(leader, 0)),
+                          (position_in_group(access) - position_in_group(leader)) *
+                              type_bytes(e->plan, accessed_type(access)));
+}
+
+static LLVMValueRef reversed_if(Emitter *e, bool is_reversed, LLVMValueRef vector) {
+    unsigned width = e->layout.width;
+    return is_reversed && vector ? emit_pick(e, vector, NULL, width, (int)width - 1, -1) : vector;
+}
+
+static LLVMValueRef value_part(Emitter *e, const Inst *access, unsigned part) {
+    return access->op == OP_STORE ? part_of(e, stored_value(access), part) : NULL;
+}
+
+static void mark_nontemporal(Emitter *e, LLVMValueRef store) {
+    LLVMMetadataRef one = LLVMValueAsMetadata(const_i32(e, 1));
+    md_attach(store, metadata_kind(e, "nontemporal", 11),
+              LLVMMDNodeInContext2(e->plan->context, &one, 1));
+}
+
+static LLVMValueRef emit_contiguous(Emitter *e, const Inst *access, const Inst *mask,
+                                    unsigned part) {
+    int64_t width = e->layout.width, stride = access->access.scale;
+    bool is_reversed = stride < 0;
+    LLVMValueRef address = emit_offset_by(e, scalar_of(e, operand(access, 0)),
+                                          stride * (part * width + (is_reversed ? width - 1 : 0)));
+    LLVMValueRef value = reversed_if(e, is_reversed, value_part(e, access, part)), result;
+    if (mask)
+        result = emit_masked(e, access, value ? "llvm.masked.store" : "llvm.masked.load", value,
+                             address, reversed_if(e, is_reversed, part_of(e, mask, part)));
+    else if (value)
+        result = emit_store(e, access, value, address);
+    else
+        result = emit_load(e, access, vector_type(e, access->type), address);
+    if (value && !mask && access->flags & NONTEMPORAL)
+        mark_nontemporal(e, result);
+    return value ? NULL : reversed_if(e, is_reversed, result);
+}
+
+static LLVMValueRef emit_indexed(Emitter *e, const Inst *access, LLVMValueRef index) {
+    int64_t scale = access->access.scale;
+    LLVMValueRef base = scalar_of(e, operand(access, 0));
+    if (scale > 0 && scale <= INT32_MAX)
+        return LLVMBuildGEP2(e->builder, LLVMArrayType2(int_type(e->plan, 8), (uint64_t)scale),
+                             base, &index, 1, "");
+    LLVMValueRef factor = const_int(offset_type(e->plan), scale);
+    if (LLVMGetTypeKind(LLVMTypeOf(index)) == LLVMVectorTypeKind)
+        factor = emit_splat(e, factor);
+    index = LLVMBuildSExtOrBitCast(e->builder, index, LLVMTypeOf(factor), "");
+    return emit_offset(e, base, LLVMBuildMul(e->builder, index, factor, ""));
+}
+
+static LLVMValueRef emit_pointers(Emitter *e, const Inst *access, unsigned part) {
+    LLVMValueRef base = emit_base(e, access, part);
+    LLVMTypeRef type = offset_type(e->plan);
+    switch (access->access.kind) {
+    case ACCESS_STRIDED:
+        return emit_offset(e, base, lane_steps(e, type, part, access->access.scale));
+    case ACCESS_SPACED:
+        return emit_offset(e, base,
+                           LLVMBuildMul(e->builder, emit_splat(e, scalar_of(e, operand(access, 1))),
+                                        lane_steps(e, type, part, 1), ""));
+    case ACCESS_INDEXED:
+        return emit_indexed(e, access, part_of(e, operand(access, 1), part));
+    default:
+        return base;
+    }
+}
+
+static LLVMValueRef emit_element(Emitter *e, LLVMValueRef vector, unsigned index) {
+    return LLVMBuildExtractElement(e->builder, vector, const_i32(e, index), "");
+}
+
+static LLVMValueRef emit_lane_pointer(Emitter *e, const Inst *access, unsigned part,
+                                      unsigned index) {
+    LLVMValueRef base = emit_base(e, access, part);
+    unsigned lane = part * e->layout.width + index;
+    switch (access->access.kind) {
+    case ACCESS_STRIDED:
+        return emit_offset_by(e, base, (int64_t)((uint64_t)access->access.scale * lane));
+    case ACCESS_SPACED:
+        return emit_offset(e, base,
+                           LLVMBuildMul(e->builder, scalar_of(e, operand(access, 1)),
+                                        const_int(offset_type(e->plan), lane), ""));
+    case ACCESS_INDEXED:
+        return emit_indexed(e, access,
+                            emit_element(e, part_of(e, operand(access, 1), part), index));
+    default:
+        return emit_element(e, base, index);
+    }
+}
+
+/* Lanes that are off are pointed at a scratch slot, which is cheaper than a branch for each. */
+static LLVMValueRef emit_safe_pointers(Emitter *e, const Inst *access, const Inst *mask,
+                                       unsigned part) {
+    if (!e->scratch)
+        e->scratch = emit_stack_slot(e, int_type(e->plan, 64), 1);
+    if (LLVMGetAlignment(e->scratch) < access->access.alignment)
+        LLVMSetAlignment(e->scratch, access->access.alignment);
+    return LLVMBuildSelect(e->builder, part_of(e, mask, part), emit_pointers(e, access, part),
+                           emit_splat(e, e->scratch), "");
+}
+
+static LLVMValueRef emit_lanes(Emitter *e, const Inst *access, const Inst *mask, unsigned part) {
+    LLVMValueRef pointers = mask ? emit_safe_pointers(e, access, mask, part) : NULL;
+    LLVMValueRef value = value_part(e, access, part);
+    LLVMValueRef result = value ? NULL : LLVMGetPoison(vector_type(e, access->type));
+    for (unsigned i = 0; i < e->layout.width; i++) {
+        LLVMValueRef address =
+            mask ? emit_element(e, pointers, i) : emit_lane_pointer(e, access, part, i);
+        if (value)
+            emit_store(e, access, emit_element(e, value, i), address);
+        else
+            result = LLVMBuildInsertElement(e->builder, result,
+                                            emit_load(e, access, access->type, address),
+                                            const_i32(e, i), "");
+    }
+    return result;
+}
+
+static LLVMValueRef emit_gather(Emitter *e, const Inst *access, const Inst *mask, unsigned part) {
+    LLVMValueRef value = value_part(e, access, part);
+    LLVMValueRef lanes =
+        mask ? part_of(e, mask, part) : LLVMConstAllOnes(vector_type(e, int_type(e->plan, 1)));
+    return emit_masked(e, access, value ? "llvm.masked.scatter" : "llvm.masked.gather", value,
+                       emit_pointers(e, access, part), lanes);
+}
+
+static LLVMValueRef emit_interleaved(Emitter *e, InstVec fields, LLVMTypeRef type, unsigned part) {
+    unsigned width = e->layout.width, total = width * fields.count;
+    int *indices = NEW_ARRAY(e->plan->arena, int, total);
+    LLVMValueRef all = NULL;
+    vec_each (field, fields) {
+        for (unsigned i = 0; i < total; i++)
+            indices[i] = i / width == field_index ? (int)(i % width) : -1;
+        LLVMValueRef own = LLVMBuildBitCast(e->builder, value_part(e, field, part), type, "");
+        own = emit_shuffle(e, own, NULL, indices, total);
+        for (unsigned i = 0; i < total; i++)
+            indices[i] = (int)(i / width == field_index ? total + i : i);
+        all = all ? emit_shuffle(e, all, own, indices, total) : own;
+    }
+    for (unsigned i = 0; i < total; i++)
+        indices[i] = (int)(i % fields.count * width + i / fields.count);
+    return emit_shuffle(e, all, NULL, indices, total);
+}
+
+static void emit_group(Emitter *e, const Inst *leader, LLVMValueRef *results) {
+    InstVec fields = leader->access.group->fields;
+    const Inst *first = fields.items[0];
+    unsigned width = e->layout.width, parts = e->layout.parts;
+    LLVMTypeRef element = accessed_type(first);
+    int64_t stride = leader->access.scale, step = stride / type_bytes(e->plan, element);
+    LLVMValueRef start = emit_base(e, first, 0);
+
+    for (unsigned part = 0; part < parts; part++) {
+        LLVMValueRef address = emit_offset_by(e, start, stride * width * part);
+        if (leader->op == OP_STORE) {
+            emit_store(e, first, emit_interleaved(e, fields, vector_type(e, element), part),
+                       address);
+            continue;
+        }
+        /* The gap after the last lane's fields may lie past the end of the array. */
+        unsigned length = (unsigned)step * (width - 1) + (part + 1 < parts ? step : fields.count);
+        LLVMValueRef wide = emit_load(e, first, LLVMVectorType(element, length), address);
+        vec_each (field, fields)
+            if (field)
+                results[field_index * parts + part] = LLVMBuildBitCast(
+                    e->builder, emit_pick(e, wide, NULL, width, (int)field_index, (int)step),
+                    vector_type(e, field->type), "");
+    }
+}
+
+/* Returns what each field loads, part by part. */
+static LLVMValueRef *emit_version(Emitter *e, const Inst *leader, const Inst *mask) {
+    InstVec fields = fields_of(e, leader);
+    unsigned parts = e->layout.parts;
+    LLVMValueRef *results = NEW_ARRAY(e->plan->arena, LLVMValueRef, fields.count * parts);
+    AccessMethod method = access_method(e->plan, e->target, leader, e->layout.width, mask);
+    if (method == METHOD_GROUP) {
+        emit_group(e, leader, results);
+        return results;
+    }
+    vec_each (field, fields) {
+        for (unsigned part = 0; field && part < parts; part++)
+            results[field_index * parts + part] =
+                method == METHOD_CONTIGUOUS ? emit_contiguous(e, field, mask, part)
+                : method == METHOD_GATHER   ? emit_gather(e, field, mask, part)
+                                            : emit_lanes(e, field, mask, part);
+    }
+    return results;
+}
+
+static LLVMValueRef *emit_both_versions(Emitter *e, const Inst *access) {
+    LLVMBasicBlockRef blocks[] = {emit_block(e, "weft.all.on"), emit_block(e, "weft.some.on")};
+    LLVMBasicBlockRef join = emit_block(e, "weft.accessed");
+    LLVMBuildCondBr(e->builder, emit_all(e, access->mask), blocks[0], blocks[1]);
+    LLVMValueRef *versions[2];
+    for (unsigned i = 0; i < 2; i++) {
+        LLVMPositionBuilderAtEnd(e->builder, blocks[i]);
+        versions[i] = emit_version(e, access, i ? access->mask : NULL);
+        LLVMBuildBr(e->builder, join);
+    }
+
+    LLVMPositionBuilderAtEnd(e->builder, join);
+    for (unsigned i = 0; i < fields_of(e, access).count * e->layout.parts; i++) {
+        LLVMValueRef incoming[] = {versions[0][i], versions[1][i]};
+        if (access->op == OP_LOAD && incoming[0]) {
+            versions[0][i] = LLVMBuildPhi(e->builder, LLVMTypeOf(incoming[0]), "");
+            LLVMAddIncoming(versions[0][i], incoming, blocks, 2);
+        }
+    }
+    return versions[0];
+}
+
+static void emit_uniform(Emitter *e, const Inst *access) {
+    LLVMValueRef address = scalar_of(e, operand(access, 0));
+    if (access->op == OP_LOAD)
+        new_parts(e, access)[0] = emit_load(e, access, access->type, address);
+    else
+        emit_store(e, access, emit_last_active(e, stored_value(access), access->mask), address);
+}
+
+void emit_access(Emitter *e, const Inst *access) {
+    if (access->access.kind == ACCESS_UNIFORM) {
+        emit_uniform(e, access);
+        return;
+    }
+    if (access->access.group && access->access.group->leader != access)
+        return;
+    LLVMValueRef *results =
+        access->mask && has_unmasked_version(e->plan, e->target, access, e->layout.width)
+            ? emit_both_versions(e, access)
+            : emit_version(e, access, access->mask);
+    InstVec fields = fields_of(e, access);
+    vec_each (field, fields)
+        if (field)
+            e->values[field->id] = results + field_index * e->layout.parts;
+}

@@ -1,0 +1,97 @@
+/* Shared by the files that turn the winning plan into LLVM IR. */
+#pragma once
+
+#include "vectorize/candidate.h"
+
+/* Where a carried value lives: as a scalar between stages, and as vectors within one. These are
+ * stack slots, which LLVM promotes afterwards. */
+typedef struct {
+    LLVMValueRef scalar;
+    LLVMValueRef *parts;
+} CarriedSlots;
+
+/* A loop that was emitted, and the one that it is a copy of. */
+typedef struct {
+    LLVMBasicBlockRef header, original_header;
+    unsigned stage;
+} EmittedLoop;
+
+typedef VEC(EmittedLoop) EmittedLoopVec;
+
+typedef struct {
+    Plan *plan;
+    TargetInfo *target;
+    Layout layout;
+    LLVMBuilderRef builder;
+    LLVMBasicBlockRef successor; /* new blocks are laid out ahead of this one */
+
+    LLVMValueRef first;     /* the iteration that lane 0 runs, as an i64 */
+    LLVMValueRef remaining; /* iterations from there to the end */
+    CarriedSlots *slots;    /* by index in the plan's `carried` */
+    const Map *invariants;  /* Scev to its value */
+    LLVMValueRef **values;  /* by id: a vector for each part, or one scalar */
+    LLVMValueRef scratch;   /* where lanes that are off load from and store to */
+    Map *private_storage;   /* alloca to the one that has a copy for every lane */
+    unsigned most_lanes;    /* in any stage */
+} Emitter;
+
+/* Emits one run of the plan at the builder's position, and leaves the builder at its end. */
+void emit_plan(Emitter *e, EmittedLoopVec *inner_loops);
+
+/* emit_values.c */
+LLVMValueRef scalar_of(Emitter *e, const Inst *inst);
+LLVMValueRef part_of(Emitter *e, const Inst *inst, unsigned part); /* a scalar stays one */
+LLVMValueRef *new_parts(Emitter *e, const Inst *inst);
+LLVMTypeRef vector_type(const Emitter *e, LLVMTypeRef element);
+LLVMValueRef const_i32(const Emitter *e, int64_t value);
+LLVMValueRef const_int(LLVMTypeRef type, int64_t value);
+LLVMValueRef emit_splat(Emitter *e, LLVMValueRef scalar);
+LLVMValueRef lane_steps(Emitter *e, LLVMTypeRef type, unsigned part, int64_t stride);
+LLVMValueRef emit_offset(Emitter *e, LLVMValueRef pointer, LLVMValueRef bytes);
+LLVMValueRef emit_offset_by(Emitter *e, LLVMValueRef pointer, int64_t bytes);
+/* Element i is element first + i * step of a and b, which may be null, laid end to end. */
+LLVMValueRef emit_pick(Emitter *e, LLVMValueRef a, LLVMValueRef b, unsigned count, int first,
+                       int step);
+LLVMValueRef emit_shuffle(Emitter *e, LLVMValueRef a, LLVMValueRef b, const int *indices,
+                          unsigned count); /* a negative index gives poison */
+LLVMValueRef emit_intrinsic(Emitter *e, const char *name, LLVMTypeRef *overloads,
+                            unsigned overload_count, LLVMValueRef *arguments, unsigned count);
+LLVMValueRef emit_any(Emitter *e, const Inst *mask);
+LLVMValueRef emit_all(Emitter *e, const Inst *mask);
+LLVMValueRef emit_mask_bits(Emitter *e, const Inst *mask); /* a bit for each lane; null is all on */
+LLVMValueRef emit_last_active(Emitter *e, const Inst *value, const Inst *mask);
+LLVMValueRef emit_stack_slot(Emitter *e, LLVMTypeRef type, unsigned count);
+LLVMBasicBlockRef emit_block(Emitter *e, const char *name);
+void set_branch_chance(Emitter *e, LLVMValueRef branch, double chance);
+
+/* A stack array of all lanes of a value, and its elements. */
+LLVMValueRef emit_lane_array(Emitter *e, LLVMTypeRef element);
+LLVMValueRef spill_lanes(Emitter *e, const Inst *value);
+void reload_lanes(Emitter *e, LLVMValueRef array, LLVMTypeRef element, LLVMValueRef *parts);
+LLVMValueRef load_lane(Emitter *e, LLVMValueRef array, LLVMTypeRef element, LLVMValueRef lane);
+void store_lane(Emitter *e, LLVMValueRef array, LLVMValueRef lane, LLVMValueRef value);
+
+/* emit_memory.c, emit_calls.c */
+void emit_access(Emitter *e, const Inst *access);
+void emit_call(Emitter *e, const Inst *call);
+void emit_serial_run(Emitter *e, const Inst *serial);
+
+/* emit_carried.c */
+void emit_carried_inst(Emitter *e, const Inst *inst);
+void emit_carried_start(Emitter *e); /* from scalars to vectors, ahead of a stage */
+void emit_carried_end(Emitter *e);   /* and back, after it */
+
+/* emit_loop.c */
+typedef struct {
+    LLVMBasicBlockRef stage_headers[MAX_STAGES];
+    EmittedLoopVec inner_loops;
+    bool keeps_scalar_loop; /* otherwise it is left unreachable */
+} Emission;
+
+/* Gives a back edge the properties of `id`, which may be null, less any request to vectorize. */
+void mark_vector_loop(LLVMContextRef context, LLVMValueRef back_edge, LLVMMetadataRef id);
+
+/* Puts the candidate's loops ahead of the original. The function's analyses are stale afterwards,
+ * though the original IrLoop can still be read. */
+Emission emit_candidate(const Candidate *candidate, TargetInfo *target,
+                        const Dependences *dependences);

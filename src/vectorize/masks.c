@@ -1,0 +1,243 @@
+/* Work out which lanes are on in each block, and make its instructions respect that.
+ *
+ * A block shares the mask of an earlier one wherever the same lanes are sure to reach both. The
+ * others are roots, and compute one: after a divergent branch, the old mask and the condition; at a
+ * join, the union of what arrives; in a divergent loop, the lanes that came round again.
+ *
+ * A root may have no lane on. It then gets a guard, a branch around all that it owns, if that
+ * holds scalar work which must not run for nobody, or enough work to be worth skipping. */
+#include "vectorize/passes.h"
+
+/* Skipping fewer simple instructions than this saves less than the test costs. */
+enum { WORTH_A_GUARD = 10 };
+
+typedef struct {
+    Block *root;         /* whose mask it has */
+    bool may_be_empty;   /* of a root */
+    bool needs_a_lane;   /* of a root */
+    unsigned work;       /* in it and all that it owns */
+    unsigned reach;      /* the furthest block that those branch to */
+    bool has_divergence; /* among them */
+} Facts;
+
+typedef struct {
+    Plan *plan;
+    Facts *facts; /* by id */
+} Masker;
+
+static unsigned max_of(unsigned a, unsigned b) {
+    return a > b ? a : b;
+}
+
+static unsigned work_of(const Inst *inst) {
+    if (inst->op == OP_CALL || inst->op == OP_SERIAL || inst->op == OP_STORE)
+        return inst->flags & OWN_MEMORY ? 3 : WORTH_A_GUARD;
+    if (inst->op == OP_LOAD)
+        return inst->access.kind == ACCESS_STRIDED ? 2 : WORTH_A_GUARD;
+    if (inst->op == OP_FDIV || op_is(inst->op, DIVIDES) || is_intrinsic(inst, "llvm.sqrt"))
+        return 5;
+    return op_is(inst->op, PURE) && is_varying(inst);
+}
+
+static Facts own_facts(const Block *block) {
+    Facts facts = {.has_divergence = has_divergent_branch(block)};
+    for (unsigned i = 0; i < successor_count(block); i++)
+        facts.reach = max_of(facts.reach, block->successors[i]->order);
+    each_inst (inst, block)
+        facts.work += work_of(inst);
+    return facts;
+}
+
+static void absorb(Facts *owner, const Facts *owned) {
+    owner->work += owned->work;
+    owner->reach = max_of(owner->reach, owned->reach);
+    owner->has_divergence |= owned->has_divergence;
+}
+
+static void summarize_owned_blocks(Masker *masker) {
+    vec_each (block, masker->plan->blocks)
+        masker->facts[block->id] = own_facts(block);
+    vec_each_reversed (block, masker->plan->blocks)
+        if (block != masker->plan->entry)
+            absorb(&masker->facts[block->owner->id], &masker->facts[block->id]);
+}
+
+/* `between` sums up the blocks from the owner to this one. */
+static Block *block_with_same_lanes(Block *block, const Facts *between) {
+    Region *left = outermost_region_left(block->owner, block);
+    if (left && is_divergent(left) && !block->is_joint_exit)
+        return left->preheader;
+    if (is_header(block))
+        return is_divergent(block->region) ? NULL : block->region->preheader;
+    if (block->predecessors.count == 1)
+        return has_divergent_branch(block->dominator) ? NULL : block->dominator;
+    if (between->reach > block->order && between->has_divergence)
+        return NULL;
+    return left ? left->preheader : block->owner;
+}
+
+static Inst *mask_or_true(Plan *plan, const Block *block) {
+    return block->mask ?: plan_bool(plan, true);
+}
+
+static Inst *build_root_mask(Builder *b, Block *block) {
+    Plan *plan = b->plan;
+    if (block->predecessors.count == 1) {
+        Block *from = block->dominator;
+        Inst *condition =
+            from->successors[0] == block ? from->condition : build_not(b, from->condition);
+        return build_mask_and(b, mask_or_true(plan, from), condition);
+    }
+    return build_read(b, plan_new_variable(plan, int_type(plan, 1), true));
+}
+
+static void find_masks(Masker *masker, bool has_partial_vectors) {
+    Plan *plan = masker->plan;
+    Facts *between = NEW_ARRAY(plan->arena, Facts, plan->block_count);
+    vec_each (block, plan->blocks) {
+        Facts *facts = &masker->facts[block->id];
+        between[block->id] = own_facts(block);
+        Builder b = builder_at_start(plan, block);
+        facts->root = block;
+        if (block == plan->entry) {
+            if (has_partial_vectors)
+                block->mask = build_inst(&b, OP_ACTIVE, int_type(plan, 1), NULL, NULL, NULL);
+            continue;
+        }
+
+        Block *twin = block_with_same_lanes(block, &between[block->owner->id]);
+        absorb(&between[block->owner->id], facts);
+        block->mask = twin ? twin->mask : build_root_mask(&b, block);
+        facts->root = twin ? masker->facts[twin->id].root : block;
+        facts->may_be_empty = !twin && !is_header(block);
+    }
+}
+
+/* Fills the variable that a join or a divergent header reads its mask from. */
+static void write_arriving_lanes(Plan *plan, Block *block) {
+    unsigned variable = (unsigned)block->mask->detail;
+    if (!is_header(block)) {
+        Region *left = outermost_region_left(block->owner, block);
+        Builder b = builder_at_end(plan, left ? left->preheader : block->owner);
+        build_write(&b, variable, plan_bool(plan, false), ALL_LANES);
+    }
+    vec_each (from, block->predecessors) {
+        Builder b = builder_at_end(plan, from);
+        Inst *lanes = mask_or_true(plan, from);
+        if (!is_header(block))
+            lanes = build_binary(&b, OP_OR, build_read(&b, variable), lanes);
+        build_write(&b, variable, lanes, ALL_LANES);
+    }
+}
+
+static void blend_write(Plan *plan, Inst *write, Inst *mask) {
+    Builder b = builder_before(plan, write);
+    unsigned variable = (unsigned)write->detail;
+    Inst *writes = plan->variables.items[variable].is_varying ? mask : build_any(&b, mask);
+    write->operands.items[0] =
+        build_select(&b, writes, operand(write, 0), build_read(&b, variable));
+}
+
+static bool can_trap(const Inst *division) {
+    int64_t divisor;
+    return !is_constant(operand(division, 1), &divisor) || divisor == 0 || divisor == -1;
+}
+
+/* Dividing by one avoids both traps, x / 0 and INT_MIN / -1. */
+static void guard_divisor(Plan *plan, Inst *division, Inst *mask) {
+    Builder b = builder_before(plan, division);
+    division->operands.items[1] =
+        build_select(&b, mask, operand(division, 1), plan_int(plan, division->type, 1));
+}
+
+/* A private array has room for every lane, so all of them can be loaded and blended. */
+static bool unmask_own_memory(Plan *plan, Inst *access, Inst *mask) {
+    if (!(access->flags & OWN_MEMORY) || access->access.kind != ACCESS_STRIDED)
+        return false;
+    if (access->op == OP_STORE) {
+        Builder b = builder_before(plan, access);
+        Inst *old = build_load(&b, accessed_type(access), operand(access, 0), 0);
+        old->access = access->access;
+        old->flags = access->flags;
+        vec_last(access->operands) = build_select(&b, mask, stored_value(access), old);
+    }
+    return true;
+}
+
+/* Returns whether the instruction must not run when no lane is on. */
+static bool apply_mask(Plan *plan, Inst *inst, Inst *mask) {
+    if (inst->flags & ALL_LANES)
+        return false;
+    if (inst->op == OP_WRITE) {
+        blend_write(plan, inst, mask);
+        return false;
+    }
+    if (op_is(inst->op, DIVIDES) && can_trap(inst)) {
+        if (!is_uniform(inst))
+            guard_divisor(plan, inst, mask);
+        return is_uniform(inst);
+    }
+    if (!op_is(inst->op, MASKED))
+        return false;
+    if (is_access(inst) && unmask_own_memory(plan, inst, mask))
+        return true;
+    if (is_uniform(inst) && (inst->op == OP_LOAD || inst->op == OP_CALL))
+        return true;
+    inst->mask = mask;
+    return is_uniform(inst) || inst->op == OP_CALL || inst->op == OP_SERIAL;
+}
+
+static void apply_masks(Masker *masker, Block *block) {
+    Plan *plan = masker->plan;
+    Facts *root = &masker->facts[masker->facts[block->id].root->id];
+    each_inst (inst, block)
+        root->needs_a_lane |= apply_mask(plan, inst, block->mask);
+
+    /* A loop that no lane runs might never end. */
+    root->needs_a_lane |= block->successors[0] && is_header(block->successors[0]);
+    if (block->condition && is_uniform(block->condition) && root->may_be_empty) {
+        Builder b = builder_at_end(plan, block);
+        block->condition =
+            build_inst(&b, OP_FREEZE, block->condition->type, block->condition, NULL, NULL);
+    }
+}
+
+static double chance_of_a_lane(const Block *root) {
+    const Block *from = root->dominator;
+    if (root->predecessors.count > 1)
+        return 0.5;
+    return from->successors[0] == root ? from->probability : 1 - from->probability;
+}
+
+static void add_guard(Masker *masker, Block *root) {
+    const Facts *facts = &masker->facts[root->id];
+    if (!facts->may_be_empty)
+        return;
+    double chance = chance_of_a_lane(root);
+    bool pays = facts->work >= (chance < 0.02 ? 2 : WORTH_A_GUARD) && chance < 0.98;
+    if (!facts->needs_a_lane && !pays)
+        return;
+    Inst *rest = root->mask->block == root ? root->mask->next : root->first;
+    block_jump(masker->plan, root, split_block(masker->plan, root, rest));
+    root->is_guard = true;
+    root->probability = chance;
+}
+
+static bool run(Plan *plan, const PassContext *context) {
+    Masker masker = {plan, NEW_ARRAY(plan->arena, Facts, plan->block_count)};
+    summarize_owned_blocks(&masker);
+    find_masks(&masker, context->has_partial_vectors);
+
+    vec_each (block, plan->blocks)
+        if (block->mask)
+            apply_masks(&masker, block);
+    vec_each (block, plan->blocks)
+        if (masker.facts[block->id].root == block && block->predecessors.count > 1)
+            write_arriving_lanes(plan, block);
+    /* Last block first, so that each root still sees the branch that leads to it. */
+    for (unsigned i = plan->blocks.count; i-- > 0;)
+        add_guard(&masker, plan->blocks.items[i]);
+    return true;
+}
+
+const Pass pass_masks = {.name = "masks", .changes_flow = true, .run = run};

@@ -1,0 +1,7 @@
+/* What the vectorizer knows about the C math library. */
+#pragma once
+
+#include "plan/plan.h"
+
+/* Whether an instruction calls a math function whose only effect is to set errno. */
+bool is_math_call(const Plan *plan, LLVMValueRef inst);

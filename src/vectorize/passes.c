@@ -1,0 +1,106 @@
+#include "vectorize/passes.h"
+
+#include "options/options.h"
+#include "plan/cleanup.h"
+#include "plan/print.h"
+#include "plan/validate.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const Pass *const preparation[] = {
+    &pass_classify_carried,
+};
+
+static const Pass *const vectorization[] = {
+    /* Rewrites of one iteration */
+    &pass_expand_copies,
+    &pass_math_calls,
+    &pass_privatize,
+    &pass_split_exits,
+    &pass_addresses,
+    &pass_access_groups,
+    /* From branches that differ by lane to masks */
+    &pass_demote_phis,
+    &pass_unify_exits,
+    &pass_masks,
+    &pass_linearize,
+    &pass_promote,
+    /* From lanes to vectors */
+    &pass_widen,
+};
+
+static void print_plan(const Plan *plan, const char *step) {
+    size_t length;
+    Text text = text_new(plan->arena);
+    text_printf(&text, "*** Plan for a loop in %s after %s ***\n",
+                LLVMGetValueName2(plan->function, &length), step);
+    plan_print(plan, &text);
+    fputs(text_string(&text), stderr);
+}
+
+static bool check_plan(Plan *plan, const char *step) {
+    if (options()->print_plans)
+        print_plan(plan, step);
+    const char *flaw = plan_find_flaw(plan);
+    if (!flaw)
+        return true;
+#ifdef WEFT_CHECKED
+    print_plan(plan, step);
+    fprintf(stderr, "weft: invalid plan after %s: %s\n", step, flaw);
+    abort();
+#else
+    return refuse(plan, REFUSED_INTERNAL, NULL,
+                  "Weft's plan for it was invalid after %s (%s); please report this", step, flaw);
+#endif
+}
+
+static bool visit_all(Plan *plan, const PassContext *context, const Pass *pass) {
+    /* Listed first, since a visit may split the block. */
+    InstVec insts = {0};
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            vec_push(plan->arena, &insts, inst);
+    bool changed = false;
+    vec_each (inst, insts)
+        changed |= inst->block && pass->visit_inst(plan, context, inst);
+    return changed;
+}
+
+static bool run_pass(Plan *plan, const PassContext *context, const Pass *pass) {
+    if (pass->needs_shapes && !plan->has_shapes)
+        analyze_shapes(plan);
+    bool changed = pass->run ? pass->run(plan, context) : visit_all(plan, context, pass);
+    if (is_refused(plan) || !changed)
+        return !is_refused(plan);
+
+    plan_apply_replacements(plan);
+    /* While variables stand in for phis, the passes keep the flow and the shapes themselves. */
+    if (plan->form == FORM_SCALAR) {
+        if (pass->changes_flow)
+            plan_normalize_flow(plan);
+        plan_mark_escapes(plan);
+        plan_simplify(plan);
+        plan->has_shapes = false;
+    } else if (pass->changes_flow) {
+        plan_analyze_flow(plan);
+    }
+    return check_plan(plan, pass->name);
+}
+
+static bool run_passes(Plan *plan, const PassContext *context, const Pass *const *passes,
+                       unsigned count) {
+    for (unsigned i = 0; i < count; i++)
+        if (!run_pass(plan, context, passes[i]))
+            return false;
+    return true;
+}
+
+bool plan_prepare(Plan *plan, const PassContext *context) {
+    return !is_refused(plan) && check_plan(plan, "import") &&
+           run_passes(plan, context, preparation, COUNT_OF(preparation));
+}
+
+bool plan_vectorize(Plan *plan, const PassContext *context) {
+    return run_passes(plan, context, vectorization, COUNT_OF(vectorization));
+}

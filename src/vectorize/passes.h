@@ -1,0 +1,48 @@
+/* The plan-to-plan passes, each in a file of its own, and the runner that drives them. */
+#pragma once
+
+#include "bridge/target.h"
+#include "plan/builder.h"
+#include "plan/flow.h"
+#include "vectorize/request.h"
+
+typedef struct {
+    const Request *request;
+    TargetInfo *target;
+    bool has_partial_vectors; /* the plan is for a tail, where the last lanes may be off */
+} PassContext;
+
+typedef struct {
+    const char *name;
+    bool needs_shapes;
+    bool changes_flow; /* so the runner must analyze it again */
+
+    /* A pass sets one of these. Each returns whether it changed the plan, and may refuse it. */
+    bool (*run)(Plan *plan, const PassContext *context);
+    bool (*visit_inst)(Plan *plan, const PassContext *context, Inst *inst);
+} Pass;
+
+extern const Pass pass_classify_carried, pass_expand_copies, pass_math_calls, pass_privatize,
+    pass_split_exits, pass_addresses, pass_access_groups, pass_demote_phis, pass_unify_exits,
+    pass_masks, pass_linearize, pass_promote, pass_widen;
+
+/* These run the two halves of the pipeline; dependences are checked in between. Each returns
+ * false if the plan is refused. */
+bool plan_prepare(Plan *plan, const PassContext *context);
+bool plan_vectorize(Plan *plan, const PassContext *context);
+
+/* Finds every instruction's shape, and the joins and loops where lanes part or meet. */
+void analyze_shapes(Plan *plan);
+
+static inline bool has_divergent_branch(const Block *block) {
+    return block->condition && !is_uniform(block->condition);
+}
+
+static inline bool is_divergent(const Region *region) {
+    return region->header->heads_divergent_loop;
+}
+
+/* How a strided value moves from one lane to the next; 0 for a uniform one. */
+static inline int64_t stride_of(const Inst *inst) {
+    return inst->shape.kind == SHAPE_STRIDED ? inst->shape.stride : 0;
+}

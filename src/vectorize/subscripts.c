@@ -1,0 +1,144 @@
+/* From LLVM's scalar evolution to polynomials, and their extremes over a nest. */
+#include "vectorize/polynomial.h"
+
+static const Polynomial UNKNOWN = {.is_unknown = true};
+
+typedef struct {
+    Algebra *algebra;
+    PolynomialVec *assumed;
+    bool is_trip_count;
+    unsigned budget; /* expressions share parts, so walking one as a tree must be bounded */
+} Conversion;
+
+static Polynomial convert(Conversion *conversion, Scev *scev);
+
+static bool is_in_nest(const Plan *plan, const IrLoop *loop) {
+    return ir_loop_contains(plan->loop, ir_loop_header(loop));
+}
+
+static Polynomial as_symbol(Algebra *algebra, Scev *scev) {
+    Plan *plan = algebra->plan;
+    if (!scev_is_available_before(plan->evolution, scev, plan->loop))
+        return UNKNOWN;
+    return poly_symbol(algebra, (Symbol){.value = scev});
+}
+
+static Polynomial convert_recurrence(Conversion *conversion, Scev *scev) {
+    Algebra *algebra = conversion->algebra;
+    Plan *plan = algebra->plan;
+    IrLoop *loop = scev_loop(scev);
+    Symbol counter = {.counted = loop};
+    if (!is_in_nest(plan, loop)) {
+        if (!ir_loop_contains(loop, ir_loop_header(plan->loop)))
+            return as_symbol(algebra, scev);
+        counter =
+            (Symbol){.value = scev_iteration(plan->evolution, loop), .is_outer_counter = true};
+    }
+    Polynomial step = convert(conversion, scev_operand(scev, 1));
+    return poly_add(algebra, convert(conversion, scev_operand(scev, 0)),
+                    poly_multiply(algebra, step, poly_symbol(algebra, counter)));
+}
+
+static IrLoop *innermost_counted_loop(const Algebra *algebra, Polynomial a) {
+    IrLoop *innermost = algebra->plan->loop;
+    vec_each (term, a.terms) {
+        for (unsigned i = 0; i < term.degree; i++) {
+            IrLoop *loop = algebra->symbols.items[term.symbols[i]].counted;
+            if (loop && ir_loop_contains(innermost, ir_loop_header(loop)))
+                innermost = loop;
+        }
+    }
+    return innermost;
+}
+
+/* Narrow arithmetic is read as exact, which it is if the result stays in the type's range. A count
+ * of back edges is allowed to be -1: that is a loop which its guard skips. */
+static Polynomial convert_extension(Conversion *conversion, Scev *narrow, bool is_signed) {
+    Algebra *algebra = conversion->algebra;
+    unsigned bits = type_bits(algebra->plan, scev_type(narrow));
+    Polynomial exact = convert(conversion, narrow);
+    if (bits > 32 || exact.is_unknown)
+        return UNKNOWN;
+    bool is_bare_symbol = scev_kind(narrow) == SCEV_OTHER;
+    if (is_signed && is_bare_symbol)
+        return exact;
+
+    int64_t range = INT64_C(1) << bits, least = is_signed ? -range / 2 : 0;
+    int64_t slack = conversion->is_trip_count && !is_signed && bits == 32;
+    IrLoop *loop = innermost_counted_loop(algebra, exact);
+    Polynomial low = poly_extreme(algebra, exact, loop, false, conversion->assumed);
+    Polynomial high = poly_extreme(algebra, exact, loop, true, conversion->assumed);
+    Arena *arena = algebra->plan->arena;
+    vec_push(arena, conversion->assumed, poly_offset(algebra, low, slack - least));
+    if (!is_bare_symbol)
+        vec_push(arena, conversion->assumed,
+                 poly_offset(algebra, poly_scale(algebra, high, -1), least + range - 1));
+    return low.is_unknown || high.is_unknown ? UNKNOWN : exact;
+}
+
+static Polynomial convert(Conversion *conversion, Scev *scev) {
+    Algebra *algebra = conversion->algebra;
+    if (!scev || conversion->budget == 0 || type_bits(algebra->plan, scev_type(scev)) > 64)
+        return UNKNOWN;
+    conversion->budget--;
+
+    ScevKind kind = scev_kind(scev);
+    switch (kind) {
+    case SCEV_CONSTANT:
+        return poly_constant(algebra, scev_constant(scev));
+    case SCEV_ADD:
+    case SCEV_MUL: {
+        Polynomial result = convert(conversion, scev_operand(scev, 0));
+        for (unsigned i = 1; i < scev_operand_count(scev); i++)
+            result = (kind == SCEV_ADD ? poly_add : poly_multiply)(
+                algebra, result, convert(conversion, scev_operand(scev, i)));
+        return result;
+    }
+    case SCEV_RECURRENCE:
+        return convert_recurrence(conversion, scev);
+    case SCEV_SIGN_EXTEND:
+    case SCEV_ZERO_EXTEND:
+        if (type_bits(algebra->plan, scev_type(scev_operand(scev, 0))) < 8)
+            return as_symbol(algebra, scev);
+        return convert_extension(conversion, scev_operand(scev, 0), kind == SCEV_SIGN_EXTEND);
+    case SCEV_POINTER_TO_INT:
+        return convert(conversion, scev_operand(scev, 0));
+    case SCEV_OTHER:
+        break;
+    }
+    return as_symbol(algebra, scev);
+}
+
+enum { CONVERSION_BUDGET = 256 };
+
+Polynomial poly_from_scev(Algebra *algebra, Scev *scev, PolynomialVec *assumed) {
+    return convert(&(Conversion){algebra, assumed, false, CONVERSION_BUDGET}, scev);
+}
+
+static Polynomial last_iteration(Algebra *algebra, IrLoop *loop, PolynomialVec *assumed) {
+    Plan *plan = algebra->plan;
+    Scev *count =
+        loop == plan->loop ? plan->back_edges : scev_back_edge_bound(plan->evolution, loop);
+    if (!count || type_bits(plan, scev_type(count)) > 64)
+        return UNKNOWN;
+    return convert(&(Conversion){algebra, assumed, true, CONVERSION_BUDGET},
+                   scev_extend(plan->evolution, count, int_type(plan, 64), false));
+}
+
+Polynomial poly_extreme(Algebra *algebra, Polynomial a, IrLoop *loop, bool greatest,
+                        PolynomialVec *assumed) {
+    IrLoop *outside = ir_loop_parent(algebra->plan->loop);
+    for (; loop != outside && poly_has_counter(algebra, a); loop = ir_loop_parent(loop)) {
+        Polynomial slope = poly_coefficient(algebra, a, loop, &a);
+        if (slope.is_unknown || poly_has_counter(algebra, slope))
+            return UNKNOWN;
+        if (slope.terms.count == 0)
+            continue;
+        bool rises = poly_typical_value(algebra, slope) >= 0;
+        vec_push(algebra->plan->arena, assumed, poly_scale(algebra, slope, rises ? 1 : -1));
+        if (rises == greatest)
+            a = poly_add(algebra, a,
+                         poly_multiply(algebra, slope, last_iteration(algebra, loop, assumed)));
+    }
+    return poly_has_counter(algebra, a) ? UNKNOWN : a;
+}

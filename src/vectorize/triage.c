@@ -1,0 +1,67 @@
+#include "vectorize/triage.h"
+
+#include "bridge/ir.h"
+#include "formats/loop_properties.h"
+#include "options/options.h"
+#include "plan/import.h"
+#include "vectorize/math.h"
+
+static bool is_plain_carried(Carried carried) {
+    bool is_float_extreme = carried.combiner >= COMBINE_FMIN;
+    return !carried.phi || carried.kind == CARRIED_INDUCTION ||
+           (carried.kind == CARRIED_REDUCTION && !is_float_extreme);
+}
+
+/* Even a math intrinsic is a call to LLVM, which has no vector library unless it is given one. */
+static bool has_call(const Verdict *verdict) {
+    each_ir_inst (inst, ir_loop_header(verdict->loop))
+        if (LLVMIsACallInst(inst) &&
+            (!is_computation(verdict->plan, inst) || is_math_call(verdict->plan, inst)))
+            return true;
+    return false;
+}
+
+static bool is_plain_inst(const Inst *inst) {
+    if (inst->op == OP_STORE && inst->access.kind == ACCESS_UNIFORM)
+        return false;
+    return inst->op != OP_SERIAL && !(inst->flags & NONTEMPORAL);
+}
+
+static bool is_enabled_for_llvm(const Verdict *verdict) {
+    return loop_id_number(ir_loop_id(verdict->loop), LOOP_VECTORIZE_ENABLE, 0);
+}
+
+/* LLVM trusts a loop only if every access still has the group that the front end gave it. */
+static bool is_vouched_to_llvm(const Verdict *verdict) {
+    return verdict->request.safe_lanes == SAFELEN_UNBOUNDED &&
+           ir_loop_is_annotated_parallel(verdict->loop) &&
+           verdict->dependences->max_lanes == MAX_LANES && verdict->dependences->checks.count == 0;
+}
+
+bool is_left_to_llvm(const Verdict *verdict) {
+    const Plan *plan = verdict->plan;
+    const Request *request = &verdict->request;
+    if (ir_loop_child_count(verdict->loop) > 0 || options()->vector_lanes > 1 ||
+        request->is_variant)
+        return false;
+    /* Clang's own pragma, with nothing vouched for, keeps the meaning that it always had. */
+    if (!is_vouched(request))
+        return is_enabled_for_llvm(verdict) && !request->ignores_unproven;
+
+    if (ir_loop_block_count(verdict->loop) > 1 || plan->private_allocas.count > 0 ||
+        has_call(verdict) || !is_enabled_for_llvm(verdict) || !is_vouched_to_llvm(verdict))
+        return false;
+    vec_each (carried, plan->carried)
+        if (!is_plain_carried(carried))
+            return false;
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            if (!is_plain_inst(inst))
+                return false;
+    return true;
+}
+
+bool should_withdraw_directive(const Verdict *verdict) {
+    return ir_loop_child_count(verdict->loop) > 0 || is_vouched(&verdict->request) ||
+           !is_enabled_for_llvm(verdict);
+}

@@ -1,0 +1,12 @@
+/* Weft's vectorizer, as passes over LLVM IR. */
+#pragma once
+
+#include "bridge/passes.h"
+
+extern const IrPass pass_vectorize;
+
+/* Runs last, on the functions that were vectorized: carries masks in the width of their data. */
+extern const IrPass pass_widen_masks;
+
+/* The function attribute that the first leaves for the second. */
+#define VECTORIZED_ATTRIBUTE "weft-vectorized"

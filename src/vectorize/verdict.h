@@ -1,0 +1,23 @@
+/* All that the vectorizer found out about one loop, and how the user is told. */
+#pragma once
+
+#include "vectorize/emitter.h"
+
+typedef struct {
+    IrLoop *loop;
+    Request request;
+    TargetInfo *target;
+    Plan *plan;                     /* if refused, plan->refusal says why */
+    const Dependences *dependences; /* null if it was refused before they were looked at */
+    double scalar_cost;             /* estimated cycles for each iteration */
+    CandidateVec candidates;        /* the winner first */
+} Verdict;
+
+/* Plans a loop. LLVM's IR stays as it is. */
+Verdict judge_loop(Arena *arena, Analyses *analyses, IrLoop *loop, Request request);
+
+/* `is_final` is false if LLVM's own vectorizer may yet take the loop. */
+void explain_refusal(const Verdict *verdict, bool is_final);
+
+/* Called once the vector loops exist, while the original loop still does too. */
+void explain_success(const Verdict *verdict, const Emission *emission);
