@@ -39,6 +39,8 @@ static LLVMTypeRef type_of(const Model *model, const Inst *inst) {
 
 /* For one part. Masks count as wide as the data that they select. */
 static double registers_for(const Model *model, LLVMTypeRef element) {
+    if (type_is_void(element))
+        return 0;
     unsigned bits = type_is_bool(element) ? 8 : type_bits(model->plan, element);
     return ceil((double)(bits * model->layout.width) / target_vector_bits(model->target));
 }

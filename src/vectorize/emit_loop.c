@@ -220,10 +220,11 @@ static void resume_scalar_loop(Skeleton *s, LLVMBasicBlockRef from) {
 static LLVMValueRef emit_result(Emitter *e, LLVMValueRef original) {
     if (!is_in_loop(e->plan, original))
         return original;
-    unsigned index = 0;
-    while (e->plan->carried.items[index].result != original)
-        index++;
-    return load_scalar(e, index);
+    vec_each (carried, e->plan->carried)
+        if (carried.result == original)
+            return load_scalar(e, carried_index);
+    /* Isolating the loop has put a phi between an inner loop's value and its use. */
+    return emit_result(e, LLVMGetIncomingValue(original, 0));
 }
 
 static void skip_scalar_loop(Skeleton *s, LLVMBasicBlockRef from) {
