@@ -91,7 +91,8 @@ def print_lanes(rows: Rows) -> None:
     for kernel, row in rows.items():
         ratio = speedup(row, "weft", forced)
         close += ratio >= 1 / 1.1
-        lanes = ", ".join(re.findall(r"vectorized.*?(\d+) lanes", row["weft"].remarks)) or "none"
+        layouts = re.findall(r"width: (\d+), interleaved count: (\d+)", row["weft"].remarks)
+        lanes = ", ".join(str(int(width) * int(parts)) for width, parts in layouts) or "none"
         cells = [cell(row, column) for column in forced]
         lines.append([kernel.name, *cells, lanes, cell(row, "weft"), f"{ratio:.2f}"])
     print_table(lines)

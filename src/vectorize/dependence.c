@@ -131,9 +131,15 @@ static bool is_in_source_order(const Analysis *analysis, const Reference *first,
     return !(!b && is_in_arm_before(from, to)) && !(!a && is_in_arm_after(to, from));
 }
 
+/* What LLVM hoists or sinks out of an inner loop is left with no group at all. */
+static bool may_be_serial(const Analysis *analysis, const Reference *reference) {
+    LLVMMetadataRef group = analysis->request->serial_group;
+    return group &&
+           (is_in_access_group(reference->origin, group) || !ir_access_groups(reference->origin));
+}
+
 static bool is_promised(const Analysis *analysis, const Reference *first, const Reference *second) {
-    if (is_in_access_group(first->origin, analysis->request->serial_group) &&
-        is_in_access_group(second->origin, analysis->request->serial_group))
+    if (may_be_serial(analysis, first) && may_be_serial(analysis, second))
         return false;
     /* Only a front end can say whether a local array was named in a `private` clause. */
     if (!analysis->request->directive && first->base == second->base &&

@@ -133,8 +133,8 @@ LLVMValueRef emit_last_active(Emitter *e, const Inst *value, const Inst *mask) {
 
 LLVMValueRef emit_stack_slot(Emitter *e, LLVMTypeRef type, unsigned count) {
     LLVMBuilderRef entry = LLVMCreateBuilderInContext(e->plan->context);
-    LLVMPositionBuilderBefore(entry,
-                              LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(e->plan->function)));
+    LLVMBasicBlockRef block = LLVMGetEntryBasicBlock(e->plan->function);
+    LLVMPositionBuilder(entry, block, LLVMGetFirstInstruction(block));
     LLVMSetCurrentDebugLocation2(entry, NULL);
     LLVMValueRef slot = LLVMBuildAlloca(entry, count == 1 ? type : LLVMArrayType2(type, count), "");
     LLVMDisposeBuilder(entry);

@@ -122,7 +122,8 @@ class Checker:
         source.write_text(text)
         remarks = ["-Rpass=weft-vectorize|loop-vectorize", "-Rpass-missed=weft-vectorize"]
         command = [*self.subject_command(setting), *remarks, "-fno-caret-diagnostics"]
-        done = execute([*command, "-c", source, "-o", subject], 20 + len(nests))
+        quick_crashes = {**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"}
+        done = execute([*command, "-c", source, "-o", subject], 20 + len(nests), env=quick_crashes)
         crash = crash_summary(done.stderr) if done.returncode else ""
         if crash and len(nests) > 1:
             half = len(nests) // 2
