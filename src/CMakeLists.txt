@@ -17,6 +17,8 @@ c_files_of(pass_sources pipeline directive vectorize predict precision plan repo
 c_files_of(driver_sources driver)
 c_files_of(cli_sources cli viewer train)
 
+include(${PROJECT_SOURCE_DIR}/cmake/BranchModel.cmake)
+
 # The C++ is slow to compile, so both variants below share one copy of it.
 file(GLOB bridge_sources CONFIGURE_DEPENDS bridge/*.cpp)
 add_library(weft_bridge STATIC ${bridge_sources})
@@ -29,7 +31,7 @@ target_link_libraries(front_entry PUBLIC weft_flags clang_library)
 # Builds the whole product into `tree`/bin and `tree`/lib/weft, with `suffix` on each target's name.
 function(add_variant suffix tree flags)
   add_library(weft_base${suffix} STATIC ${base_sources})
-  target_link_libraries(weft_base${suffix} PUBLIC ${flags} jansson m)
+  target_link_libraries(weft_base${suffix} PUBLIC ${flags} embedded_model jansson m ${CMAKE_DL_LIBS})
 
   add_library(weft_passes${suffix} STATIC ${pass_sources})
   target_link_libraries(weft_passes${suffix} PUBLIC weft_base${suffix} weft_bridge)
@@ -53,7 +55,7 @@ function(add_variant suffix tree flags)
                      COMMAND ${CMAKE_COMMAND} -E create_symlink weftcc ${tree}/bin/weftc++)
 
   add_executable(weft${suffix} ${cli_sources})
-  target_link_libraries(weft${suffix} PRIVATE weft_base${suffix})
+  target_link_libraries(weft${suffix} PRIVATE weft_base${suffix} onnx_schema xgboost)
   set_target_properties(weft${suffix} PROPERTIES OUTPUT_NAME weft
                         RUNTIME_OUTPUT_DIRECTORY ${tree}/bin)
 endfunction()

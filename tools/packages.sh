@@ -5,7 +5,7 @@ BUILD_PACKAGES=(
     ca-certificates cmake ninja-build python3
     clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev lld-22
     libc6-dev libstdc++-12-dev
-    libjansson-dev
+    libjansson-dev libxgboost-dev libonnx-dev libprotobuf-c-dev protobuf-c-compiler
 )
 TEST_PACKAGES=(
     llvm-22-tools libclang-rt-22-dev libcmocka-dev libomp-22-dev gcc
@@ -58,4 +58,27 @@ install_packages() {
     "${as_root[@]}" apt-get update -qq || echo "dev: some package lists could not be updated" >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Debian 12 has no ONNX Runtime. Later builds of conda-forge's want a newer libstdc++ than the one
+# that clang has loaded. Succeeds only if it has just installed one.
+install_onnx_runtime() {
+    local prefix=$PWD/build/onnxruntime tool
+    if [[ -f $prefix/lib/libonnxruntime.so ]] || has_system_onnx_runtime; then
+        return 1
+    fi
+    for tool in micromamba mamba conda; do
+        command -v "$tool" >/dev/null || continue
+        echo "dev: installing ONNX Runtime into build/onnxruntime, with $tool"
+        "$tool" create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge \
+            'onnxruntime-cpp=1.20.1=*cpu*' >/dev/null && return 0
+        rm -rf "$prefix"
+    done
+    echo "dev: building without ONNX Runtime, which -fprofile-ml-use needs;" \
+        "install it, or micromamba to fetch it" >&2
+    return 1
+}
+
+has_system_onnx_runtime() {
+    [[ -n $(find /usr/include /usr/local/include -maxdepth 4 -name onnxruntime_c_api.h 2>/dev/null) ]]
 }

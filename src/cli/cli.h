@@ -14,6 +14,7 @@ typedef struct {
     int (*run)(Arena *arena, StringVec arguments);
 } Command;
 
+extern const Command train_command;
 extern const Command explain_command;
 
 /* Prints one line and exits with EXIT_TROUBLE. */

@@ -8,6 +8,7 @@
 
 static const Command *const commands[] = {
     &explain_command,
+    &train_command,
 };
 
 void cli_fail(const char *format, ...) {

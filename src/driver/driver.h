@@ -10,12 +10,15 @@ typedef struct {
     StringVec system_folders;
     bool has_code; /* an input that is no header */
     bool skips_link, writes_ir, uses_lto;
+    const char *profile; /* what -fprofile-use names */
+    bool collects_profile, has_other_profile;
 } Job;
 
 bool flag_takes_next_word(const char *flag);
 void job_note_flag(Arena *arena, Job *job, const char *flag);
 void job_note_value(Arena *arena, Job *job, const char *flag, const char *value);
 void job_note_input(Job *job, const char *input);
+void job_note_profile_flag(Job *job, const char *flag);
 bool job_links(const Job *job);
 
 /* The command line, split into what is clang's and what is Weft's. */
@@ -23,6 +26,7 @@ typedef struct {
     Arena *arena;
     StringVec arguments;      /* for clang, in the user's order */
     StringVec plugin_options; /* each as -NAME=VALUE, to follow -mllvm */
+    StringVec added_flags;    /* for clang, before the user's and unreported if unused */
     Job job;
     const char *report_level; /* null unless a flag of the report was given */
     bool wants_help, wants_version;
@@ -43,6 +47,10 @@ bool translate_intel_flag(Arena *arena, const char *word, StringVec *words);
 /* Takes those -qopt-report flags that the table of options cannot describe. */
 bool take_report_flag(Invocation *invocation, const char *word);
 void finish_report_flags(Invocation *invocation);
+
+/* Sets the options that have a variable in the environment. */
+void take_option_variables(Invocation *invocation);
+void finish_predict_flags(Invocation *invocation);
 
 /* Adds what makes the linker load Weft, if it may have to optimize. */
 void add_link_plugin(const Invocation *invocation, StringVec *command);

@@ -106,6 +106,7 @@ static void take_response_file(Parser *parser, const char *argument, StringVec w
 
 Invocation parse_invocation(Arena *arena, int count, char **words) {
     Parser parser = {.invocation.arena = arena, .warning_flags = text_new(arena)};
+    take_option_variables(&parser.invocation);
     for (int i = 0; i < count; i++) {
         StringVec contents = {0};
         if (words[i][0] == '@' && read_response_file(arena, words[i] + 1, &contents))
@@ -116,6 +117,7 @@ Invocation parse_invocation(Arena *arena, int count, char **words) {
     if (parser.awaits_value && string_equals(parser.awaits_value, "-fp-model"))
         driver_fail("'-fp-model' needs a value");
     finish_report_flags(&parser.invocation);
+    finish_predict_flags(&parser.invocation);
     if (parser.warning_flags.length > 0)
         set_plugin_option(&parser.invocation, "weft-warnings", text_string(&parser.warning_flags));
     return parser.invocation;

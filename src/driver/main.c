@@ -44,6 +44,8 @@ static void add_plugins(const Invocation *invocation, StringVec *command) {
         for (unsigned i = 0; i < COUNT_OF(words); i++)
             vec_push(arena, command, words[i]);
     }
+    vec_each (flag, invocation->added_flags)
+        vec_push(arena, command, flag);
     add_link_plugin(invocation, command);
     vec_push(arena, command, "--end-no-unused-arguments");
 }

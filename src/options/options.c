@@ -128,6 +128,8 @@ void options_append_help(Text *help) {
         text_printf(&spelling, "%s%s", option->flag ?: option->usage, option->placeholder ?: "");
         if (option->negation)
             text_printf(&spelling, ", %s", option->negation);
+        if (option->variable)
+            text_printf(&spelling, " (or %s)", option->variable);
         append_help_entry(help, text_string(&spelling), option->help);
     }
     text_append(help, "\nWEFT WARNINGS (-Wno-NAME, -Werror=NAME; `weft` names them all):\n");

@@ -21,6 +21,7 @@ typedef struct {
     const char *name;        /* after -mllvm, without the dash */
     const char *flag;        /* the driver's spelling, ending in = if it takes a value; or null */
     const char *negation;    /* the flag that turns a switch off */
+    const char *variable;    /* of the environment, which the driver reads before the flags */
     const char *placeholder; /* stands for the value in --help */
     const char *usage;       /* for --help, if the driver parses the flag by hand */
     const char *initial;     /* the default, as text; null for false, 0, the first choice or none */

@@ -1,18 +1,17 @@
 #include "pipeline/pipeline.h"
 
 #include "directive/directive.h"
+#include "predict/predict.h"
 #include "report/emit.h"
 #include "support/text.h"
 #include "vectorize/vectorize.h"
 
 static const IrPass *const all_passes[] = {
-    &pass_record_directives,
-    &pass_unroll_and_jam,
-    &pass_simd_variants,
-    &pass_report,
-    &pass_vectorize,
-    &pass_widen_masks,
-    NULL,
+    &pass_record_directives, &pass_unroll_and_jam,
+    &pass_simd_variants,     &pass_report,
+    &pass_vectorize,         &pass_widen_masks,
+    &pass_profile_prelude,   &pass_predict,
+    &pass_dump_branches,     NULL,
 };
 
 /* The report describes the final code, so this comes after all other passes. */
@@ -33,8 +32,10 @@ void pipeline_fill(const PipelineSlot *slot) {
         slot_add_pass(slot, &pass_record_directives);
         break;
     case AT_EARLY_SIMPLIFICATION:
+        predict_fill_slot(slot);
         break;
     case AT_OPTIMIZER_EARLY:
+        predict_fill_slot(slot);
         if (slot->lto_phase == LTO_THIN_COMPILE)
             slot_add_pass(slot, &pass_simd_variants_for_thin_lto);
         else if (slot->lto_phase != LTO_THIN_LINK)
@@ -51,12 +52,14 @@ void pipeline_fill(const PipelineSlot *slot) {
     case AT_OPTIMIZER_LAST:
         if (slot->lto_phase != LTO_FULL_COMPILE)
             slot_add_pass(slot, &pass_widen_masks);
+        predict_fill_slot(slot);
         add_report(slot);
         break;
     case AT_FULL_LTO_EARLY:
         break;
     case AT_FULL_LTO_LAST:
         slot_add_pass(slot, &pass_widen_masks);
+        predict_fill_slot(slot);
         add_report(slot);
         break;
     }

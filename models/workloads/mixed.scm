@@ -1,0 +1,10 @@
+; Recursion, lists and strings.
+(define (fib n) (if (< n 2) n (+ (fib (- n 1)) (fib (- n 2)))))
+(define (range n) (let loop ((i n) (all '())) (if (= i 0) all (loop (- i 1) (cons i all)))))
+(define (insert x sorted)
+  (cond ((null? sorted) (list x))
+        ((< x (car sorted)) (cons x sorted))
+        (else (cons (car sorted) (insert x (cdr sorted))))))
+(define (sort items) (if (null? items) '() (insert (car items) (sort (cdr items)))))
+(display (fib 18))
+(display (map number->string (sort (map (lambda (i) (modulo (* i 7919) 257)) (range 250)))))

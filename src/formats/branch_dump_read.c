@@ -1,0 +1,228 @@
+/* Reading dumps, one row at a time. Columns are found by name, and unknown ones are passed over. */
+#include "formats/branch_dump.h"
+
+#include "formats/json.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The columns that training reads. The features follow. */
+enum { VERSION, PROFILE, MODULE, COUNT, MEASURED, LLVM, STAGE, FIRST_FEATURE };
+enum { FIELD_COUNT = FIRST_FEATURE + FEATURE_COUNT };
+enum { LINE_LIMIT = 16 << 20 };
+
+typedef struct {
+    Arena *arena;
+    const char *path;
+    FILE *file;
+    const char *unit; /* what `position` counts */
+    unsigned position;
+    RowTaker *take;
+    void *context;
+    const char *problem; /* the first */
+} Reader;
+
+/* A row's values: text for all CSV fields and JSON strings, or else a number. */
+typedef struct {
+    bool is_present;
+    const char *text;
+    double number;
+} Field;
+
+static const char *field_name(unsigned field) {
+    static const char *const names[] = {"feature_version", "profile",          "module", "count",
+                                        "probability",     "llvm_probability", "stage"};
+    return field < FIRST_FEATURE ? names[field] : feature_name(field - FIRST_FEATURE);
+}
+
+__attribute__((format(printf, 2, 3))) static bool refuse(Reader *reader, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *cause = arena_vformat(reader->arena, format, arguments);
+    va_end(arguments);
+    Text message = text_new(reader->arena);
+    text_printf(&message, "%s: %s %u: ", reader->path, reader->unit, reader->position);
+    text_append_printable(&message, cause);
+    reader->problem = reader->problem ?: text_string(&message);
+    return false;
+}
+
+static double number_in(Reader *reader, const Field *fields, unsigned index, double least,
+                        double most) {
+    Field field = fields[index];
+    char *end = NULL;
+    double number = field.text ? strtod(field.text, &end) : field.number;
+    if (field.text && (end == field.text || end[strspn(end, " ")]))
+        refuse(reader, "%s is '%.40s', which is no number", field_name(index), field.text);
+    else if (!(number >= least && number <= most))
+        refuse(reader, "%s is %g, which is not from %g to %g", field_name(index), number, least,
+               most);
+    return reader->problem ? 0 : number;
+}
+
+static bool take_fields(Reader *reader, const Field *fields) {
+    double version = fields[VERSION].is_present ? number_in(reader, fields, VERSION, 0, 1e9) : 0;
+    if (fields[VERSION].is_present && version != FEATURE_VERSION)
+        return refuse(reader, "this row has feature version %g, and this Weft has version %d",
+                      version, FEATURE_VERSION);
+    for (unsigned i = 0; i < FIELD_COUNT; i++)
+        if (!fields[i].is_present)
+            return refuse(reader, "there is no column '%s'", field_name(i));
+
+    const char *stage = fields[STAGE].text ?: "";
+    DumpRow row = {.profile = fields[PROFILE].text ?: "",
+                   .module = fields[MODULE].text ?: "",
+                   .count = (uint64_t)number_in(reader, fields, COUNT, 0, 1e18),
+                   .llvm = number_in(reader, fields, LLVM, 0, 1),
+                   .is_late = string_equals(stage, "late")};
+    row.measured = row.count > 0 ? number_in(reader, fields, MEASURED, 0, 1) : -1;
+    for (unsigned i = 0; i < FEATURE_COUNT; i++)
+        feature_values(&row.features)[i] =
+            number_in(reader, fields, FIRST_FEATURE + i, -1e18, 1e18);
+    if (!row.is_late && !string_equals(stage, "early"))
+        refuse(reader, "the stage is '%.40s', not early or late; is the dump truncated?", stage);
+    if (!reader->problem)
+        reader->take(reader->context, &row);
+    return !reader->problem;
+}
+
+static bool read_line(Reader *reader, Text *line) {
+    line->length = 0;
+    reader->position++;
+    int byte;
+    while ((byte = getc_unlocked(reader->file)) != EOF && byte != '\n' && byte != '\r') {
+        if (byte == '\0' || line->length == LINE_LIMIT)
+            return refuse(reader, "this is not a dump: it is not text, or a line is over %d MB",
+                          LINE_LIMIT >> 20);
+        text_append_bytes(line, &(char){(char)byte}, 1);
+    }
+    if (byte == '\r' && (byte = getc_unlocked(reader->file)) != '\n')
+        ungetc(byte, reader->file);
+    return byte != EOF || line->length > 0;
+}
+
+/* Cuts the line up in place. */
+static void split_cells(Arena *arena, Text *line, StringVec *cells) {
+    char *out = line->bytes;
+    bool is_quoted = false;
+    cells->count = 0;
+    vec_push(arena, cells, out);
+    for (const char *at = line->bytes; at < line->bytes + line->length; at++) {
+        if (*at == ',' && !is_quoted) {
+            *out++ = '\0';
+            vec_push(arena, cells, out);
+        } else if (*at != '"') {
+            *out++ = *at;
+        } else if (is_quoted && at[1] == '"') {
+            *out++ = *at++;
+        } else {
+            is_quoted = !is_quoted;
+        }
+    }
+    *out = '\0';
+}
+
+/* A header may come again, as in dumps joined by cat. */
+static void read_csv(Reader *reader) {
+    Text line = text_new(reader->arena);
+    StringVec cells = {0};
+    unsigned width = 0, cell_of_field[FIELD_COUNT] = {0}; /* counting from 1 */
+    while (!reader->problem && read_line(reader, &line)) {
+        if (strspn(text_string(&line), " \t,") >= line.length)
+            continue;
+        split_cells(reader->arena, &line, &cells);
+        if (string_equals(cells.items[0], field_name(VERSION))) {
+            width = cells.count;
+            memset(cell_of_field, 0, sizeof cell_of_field);
+            for (unsigned field = 0; field < FIELD_COUNT; field++)
+                vec_each (name, cells)
+                    if (string_equals(name, field_name(field)))
+                        cell_of_field[field] = name_index + 1;
+            if (!cell_of_field[STAGE])
+                refuse(reader, "the header has no column 'stage'; is the dump truncated?");
+        } else if (width == 0) {
+            refuse(reader, "this is not a dump: its header must start with feature_version");
+        } else if (cells.count != width) {
+            refuse(reader,
+                   "this row has %u columns and the header has %u: the dump is truncated, "
+                   "or mixed from different kinds",
+                   cells.count, width);
+        } else {
+            Field fields[FIELD_COUNT] = {0};
+            for (unsigned field = 0; field < FIELD_COUNT; field++)
+                if (cell_of_field[field])
+                    fields[field] = (Field){true, cells.items[cell_of_field[field] - 1], 0};
+            take_fields(reader, fields);
+        }
+    }
+}
+
+static int next_mark(FILE *file) {
+    int byte;
+    while (isspace(byte = getc(file))) {
+    }
+    return byte;
+}
+
+static void read_json_row(Reader *reader) {
+    json_error_t error;
+    json_t *object = json_loadf(reader->file, JSON_DISABLE_EOF_CHECK, &error);
+    if (!object) {
+        refuse(reader, "%s: %s", feof(reader->file) ? "the dump is truncated" : "invalid JSON",
+               error.text);
+        return;
+    }
+    Field fields[FIELD_COUNT];
+    for (unsigned field = 0; field < FIELD_COUNT; field++) {
+        json_t *value = json_object_get(object, field_name(field));
+        fields[field] = (Field){value != NULL, json_string_value(value),
+                                json_is_number(value) ? json_number_value(value) : NAN};
+    }
+    take_fields(reader, fields);
+    json_decref(object);
+}
+
+/* The opening bracket has been read. Arrays may follow each other, as in dumps joined by cat. */
+static void read_json(Reader *reader) {
+    reader->unit = "row";
+    int mark = '[';
+    while (!reader->problem && (mark == '[' || mark == ',')) {
+        int first = next_mark(reader->file);
+        if (first != ']' || mark != '[') {
+            ungetc(first, reader->file);
+            reader->position++;
+            read_json_row(reader);
+            first = next_mark(reader->file);
+        }
+        if (first != ',' && first != ']')
+            refuse(reader, "the dump is truncated: a comma or a closing bracket must follow");
+        mark = first == ']' ? next_mark(reader->file) : first;
+    }
+    if (mark != EOF)
+        refuse(reader, "the dump is mixed: something other than JSON follows");
+}
+
+const char *dump_read(Arena *arena, const char *path, RowTaker *take, void *context) {
+    Reader reader = {arena, path, fopen(path, "re"), "line", .take = take, .context = context};
+    if (!reader.file)
+        return arena_format(arena, "cannot read '%s': %s", path, strerror(errno));
+    int first = next_mark(reader.file);
+    bool has_byte_order_mark =
+        first == 0xEF && getc(reader.file) == 0xBB && getc(reader.file) == 0xBF;
+    if (has_byte_order_mark)
+        first = next_mark(reader.file);
+    if (first == '[') {
+        read_json(&reader);
+    } else {
+        ungetc(first, reader.file);
+        read_csv(&reader);
+    }
+    if (ferror(reader.file))
+        reader.problem = arena_format(arena, "cannot read '%s': %s", path, strerror(errno));
+    fclose(reader.file);
+    return reader.problem;
+}
