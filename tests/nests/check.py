@@ -52,7 +52,7 @@ class Setting:
 
 @dataclass
 class Outcome:
-    failure: str = ""  # Starts with its kind: wrong, fault, hang or crash.
+    failure: str = ""  # Starts with its kind: wrong, fault, hang, crash or refused.
     verdict: str = "no remark"
 
     @property
@@ -99,8 +99,8 @@ def read_verdicts(nests, places, remarks):
 class Checker:
     """With no weftcc, it checks the generator: the subject is clang's -O2 under UBSan."""
 
-    def __init__(self, weftcc, folder):
-        self.weftcc, self.folder = weftcc, Path(folder)
+    def __init__(self, weftcc, folder, refusal=None):
+        self.weftcc, self.folder, self.refusal = weftcc, Path(folder), refusal
 
     def subject_command(self, setting):
         if not self.weftcc:
@@ -122,6 +122,7 @@ class Checker:
         source.write_text(text)
         remarks = ["-Rpass=weft-vectorize|loop-vectorize", "-Rpass-missed=weft-vectorize"]
         command = [*self.subject_command(setting), *remarks, "-fno-caret-diagnostics"]
+        command += ["-emit-llvm"] * bool(self.refusal)
         quick_crashes = {**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"}
         done = execute([*command, "-c", source, "-o", subject], 20 + len(nests), env=quick_crashes)
         crash = crash_summary(done.stderr) if done.returncode else ""
@@ -131,9 +132,14 @@ class Checker:
         if crash:
             require([CLANG, "-fsyntax-only", "-fopenmp", *COMMON, source])
             return [Outcome(f"crash: {crash}", "crash")]
-        runs = can_run(setting.target)
-        failures = self.run(source, subject, setting, len(nests)) if runs else [""] * len(nests)
-        return list(map(Outcome, failures, read_verdicts(nests, places, done.stderr)))
+        verdicts = list(read_verdicts(nests, places, done.stderr))
+        if self.refusal:
+            failures = [f"refused: {verdict}" * (self.refusal in verdict) for verdict in verdicts]
+        elif can_run(setting.target):
+            failures = self.run(source, subject, setting, len(nests))
+        else:
+            failures = [""] * len(nests)
+        return list(map(Outcome, failures, verdicts))
 
     def run(self, source, subject, setting, count):
         machine = ARM if setting.target == "neon" else ()

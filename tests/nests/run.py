@@ -88,7 +88,8 @@ class Totals:
 
 
 def run(options, folder):
-    checker, totals = Checker(None if options.self_check else options.weftcc, folder), Totals()
+    checker = Checker(None if options.self_check else options.weftcc, folder, options.refusal)
+    totals = Totals()
     end = options.first + options.count
     for first in range(options.first, end, options.batch):
         setting = choose_setting(options, first)
@@ -123,6 +124,7 @@ def parse_arguments():
     add("--most-failures", type=int, default=20, metavar="N", help="stop after that many")
     add("--failures", type=Path, default=ROOT / "build/nests", help="where shrunk nests go")
     add("--least-vectorized", type=float, default=0, metavar="PERCENT", help="fail below that")
+    add("--refusal", metavar="TEXT", help="run nothing, and take a refusal with TEXT as a failure")
     add("--print", action="store_true", help="print the nests and run nothing")
     add("--features", action="store_true", help="count what the nests hold and run nothing")
     add("--self-check", action="store_true", help="test the generator itself, under UBSan")
