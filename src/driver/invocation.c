@@ -49,6 +49,9 @@ static bool take_flag(Parser *parser, const char *word) {
     parser->awaits_value = flag_takes_next_word(word) ? word : NULL;
     parser->only_inputs = string_equals(word, "--");
     invocation->wants_help |= string_equals(word, "--help") || string_equals(word, "-help");
+    if (string_after(word, "-fveclib="))
+        set_option(invocation, "weft-exact-math",
+                   string_equals(word, "-fveclib=none") ? "true" : "false");
     invocation->wants_version |= string_equals(word, "--version");
     return is_ours;
 }

@@ -1,25 +1,57 @@
-/* Calls to the C math library.
+/* Replace calls to the C math library with arithmetic, which works at any width on any target.
  *
- * sqrt is an instruction, except that a negative argument must set errno:
+ * Arguments that the arithmetic cannot handle, or that must set errno, take a branch:
  *
  *     y = call sqrtf(x)     =>     y = sqrt x
  *                                  if (x < 0) y = call sqrtf(x)
- */
+ *
+ * All but sqrt round differently from the library, so the user must have allowed that. */
 #include "vectorize/math.h"
 
 #include "bridge/memory.h"
+#include "options/options.h"
+#include "plan/import.h"
+#include "vectorize/math/expansion.h"
 #include "vectorize/passes.h"
 
-static const double RARELY = 0.0001;
+#include <float.h>
 
-static void expand_square_root(Plan *plan, Inst *call) {
-    Builder b = builder_before(plan, call);
-    Inst *x = operand(call, 0);
-    Inst *root = build_intrinsic(&b, "llvm.sqrt", x, NULL, NULL);
-    root->fast_math = call->fast_math;
-    Arms arms = build_if(&b, build_fcmp(&b, LLVMRealOLT, x, plan_float(plan, x->type, 0)), RARELY);
-    inst_replace(call, join_values(&b, build_copy(&arms.then, call), root));
-}
+typedef struct {
+    const char *name;
+    Expander *for_float, *for_double;
+} MathFunction;
+
+static const MathFunction functions[] = {
+    {"cos", expand_cos, expand_cos},
+    {"exp", expand_exp, expand_exp},
+    {"exp2", expand_exp2, expand_exp2},
+    {"log", expand_log, expand_log},
+    {"log10", expand_log10, expand_log10},
+    {"log2", expand_log2, expand_log2},
+    {"pow", expand_pow, NULL},
+    {"sin", expand_sin, expand_sin},
+    {"sqrt", expand_sqrt, expand_sqrt},
+    {"tanh", expand_tanh, expand_tanh},
+    {.name = "acos"},
+    {.name = "acosh"},
+    {.name = "asin"},
+    {.name = "asinh"},
+    {.name = "atan"},
+    {.name = "atan2"},
+    {.name = "atanh"},
+    {.name = "cbrt"},
+    {.name = "cosh"},
+    {.name = "erf"},
+    {.name = "erfc"},
+    {.name = "exp10"},
+    {.name = "expm1"},
+    {.name = "fmod"},
+    {.name = "hypot"},
+    {.name = "ldexp"},
+    {.name = "log1p"},
+    {.name = "sinh"},
+    {.name = "tan"},
+};
 
 /* Whether `name` is `stem`, or its float version. */
 static bool is_version_of(const char *name, const char *stem) {
@@ -27,28 +59,80 @@ static bool is_version_of(const char *name, const char *stem) {
     return suffix && (!*suffix || string_equals(suffix, "f"));
 }
 
-bool is_math_call(const Plan *plan, LLVMValueRef inst) {
-    static const char *const stems[] = {
-        "acos",  "acosh", "asin",  "asinh", "atan",  "atan2", "atanh", "cbrt",  "cos", "cosh",
-        "erf",   "exp",   "exp10", "exp2",  "expm1", "fmod",  "hypot", "ldexp", "log", "log10",
-        "log1p", "log2",  "pow",   "sin",   "sinh",  "sqrt",  "tan",   "tanh",
-    };
-    const char *name = LLVMIsACallInst(inst) ? ir_library_function(plan->analyses, inst) : NULL;
-    for (unsigned i = 0; name && i < COUNT_OF(stems); i++)
-        if (is_version_of(name, stems[i]))
-            return true;
-    return false;
+static const MathFunction *math_function(const Plan *plan, LLVMValueRef inst) {
+    if (!LLVMIsACallInst(inst) || string_equals(ir_intrinsic_name(inst), "llvm.sqrt"))
+        return NULL;
+    const char *name =
+        string_after(ir_intrinsic_name(inst), "llvm.") ?: ir_library_function(plan->analyses, inst);
+    for (unsigned i = 0; name && i < COUNT_OF(functions); i++)
+        if (is_version_of(name, functions[i].name))
+            return &functions[i];
+    return NULL;
 }
 
-static bool expand(Plan *plan, const PassContext *context, Inst *call) {
-    (void)context;
-    if (call->op != OP_CALL || !is_math_call(plan, call->origin))
+bool is_math_call(const Plan *plan, LLVMValueRef inst) {
+    return math_function(plan, inst);
+}
+
+static bool may_approximate(const Request *request, const Inst *call) {
+    return !options()->exact_math &&
+           (is_vouched(request) || (call->fast_math & LLVMFastMathApproxFunc));
+}
+
+static Expander *choose_expander(const Plan *plan, const PassContext *context, const Inst *call) {
+    const MathFunction *function = math_function(plan, call->origin);
+    LLVMTypeKind type = LLVMGetTypeKind(call->type);
+    Expander *expander = type == LLVMFloatTypeKind    ? function->for_float
+                         : type == LLVMDoubleTypeKind ? function->for_double
+                                                      : NULL;
+    if (expander == expand_sqrt)
+        return expander;
+    return !is_uniform(call) && may_approximate(context->request, call) ? expander : NULL;
+}
+
+/* Where it is no instruction, it is a call for each lane. */
+static bool has_fused_multiply_add(TargetInfo *target, LLVMTypeRef element) {
+    LLVMTypeRef type = LLVMVectorType(element, 2), arguments[] = {type, type, type};
+    return target_intrinsic_cost(target, COST_THROUGHPUT, intrinsic_id("llvm.fma"), type, arguments,
+                                 COUNT_OF(arguments)) <= 4;
+}
+
+static void expand(Plan *plan, TargetInfo *target, Inst *call, Expander *expander) {
+    bool is_double = LLVMGetTypeKind(call->type) == LLVMDoubleTypeKind;
+    Expansion e = {
+        .b = builder_before(plan, call),
+        .call = call,
+        .type = call->type,
+        .bits_type = int_type(plan, type_bits(plan, call->type)),
+        .is_double = is_double,
+        .fraction_bits = (is_double ? DBL_MANT_DIG : FLT_MANT_DIG) - 1,
+        .exponent_bias = (is_double ? DBL_MAX_EXP : FLT_MAX_EXP) - 1,
+        .has_fma = has_fused_multiply_add(target, call->type),
+        .sets_errno = ir_writes_memory(call->origin),
+    };
+    inst_replace(call, expander(&e, operand(call, 0)));
+}
+
+static bool run(Plan *plan, const PassContext *context) {
+    InstVec calls = {0};
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            if ((inst->op == OP_CALL || inst->op == OP_INTRINSIC) && inst->is_original &&
+                is_math_call(plan, inst->origin))
+                vec_push(plan->arena, &calls, inst);
+    if (calls.count == 0)
         return false;
+
     /* Setting errno twice is the same as setting it once. */
-    call->flags &= ~(unsigned)LANE_BY_LANE;
-    if (is_version_of(ir_library_function(plan->analyses, call->origin), "sqrt"))
-        expand_square_root(plan, call);
+    vec_each (call, calls)
+        call->flags &= ~(unsigned)LANE_BY_LANE;
+    analyze_shapes(plan);
+    vec_each (call, calls) {
+        Expander *expander = choose_expander(plan, context, call);
+        if (expander)
+            expand(plan, context->target, call, expander);
+    }
     return true;
 }
 
-const Pass pass_math_calls = {.name = "math-calls", .changes_flow = true, .visit_inst = expand};
+const Pass pass_math_calls = {.name = "math-calls", .changes_flow = true, .run = run};

@@ -1,0 +1,68 @@
+/* Written by tools/math_coefficients.py. Polynomials start at their constant term. */
+#pragma once
+
+#include "vectorize/math/expansion.h"
+
+/* exp(r) = 1 + r P(r), with a relative error of 9.2e-8 */
+static const Terms EXP_FLOAT = {
+    5, {0x1.fffff6p-1, 0x1.fffdc4p-2, 0x1.555a6cp-3, 0x1.573aaep-5, 0x1.0fa7f4p-7}};
+
+/* exp(r) = 1 + r P(r), with a relative error of 3.4e-18 */
+static const Terms EXP_DOUBLE = {
+    11,
+    {0x1p+0, 0x1.000000000000bp-1, 0x1.55555555554b3p-3, 0x1.555555555014dp-5, 0x1.111111112f99cp-7,
+     0x1.6c16c1856aaa1p-10, 0x1.a01a01117ffb5p-13, 0x1.a019972fde52bp-16, 0x1.71df492456d32p-19,
+     0x1.28afc14327868p-22, 0x1.ad595a046e0a3p-26}};
+
+/* exp(r) - 1 = r + r^2 P(r), with a relative error of 1.3e-8 */
+static const Terms EXPM1_FLOAT = {
+    5, {0x1.fffffep-2, 0x1.5554bp-3, 0x1.555674p-5, 0x1.12279cp-7, 0x1.6bebfep-10}};
+
+/* exp(r) - 1 = r + r^2 P(r), with a relative error of 1.8e-17 */
+static const Terms EXPM1_DOUBLE = {
+    10,
+    {0x1.0000000000005p-1, 0x1.5555555555539p-3, 0x1.555555555229dp-5, 0x1.1111111118fe5p-7,
+     0x1.6c16c17ee3353p-10, 0x1.a01a0175073c4p-13, 0x1.a019a7570f087p-16, 0x1.71de881274376p-19,
+     0x1.28a1f960c7919p-22, 0x1.ae6bb891c997ep-26}};
+
+/* log((2 + s) / (2 - s)) = s + s^3 P(s^2), with a relative error of 8.0e-10 */
+static const Terms LOG_FLOAT = {3, {0x1.55557ap-4, 0x1.995ec6p-7, 0x1.31e1fcp-9}};
+
+/* log((2 + s) / (2 - s)) = s + s^3 P(s^2), with a relative error of 1.2e-18 */
+static const Terms LOG_DOUBLE = {7,
+                                 {0x1.5555555555592p-4, 0x1.999999997fe1fp-7, 0x1.24924941ecd0fp-9,
+                                  0x1.c71c520bd284ap-12, 0x1.74663e9bba3f6p-14,
+                                  0x1.39a1bd723c492p-16, 0x1.2f0577da7c83bp-18}};
+
+/* log((2 + s) / (2 - s)) = s + s^3 P(s^2), with a relative error of 4.8e-12 */
+static const Terms PRECISE_LOG_FLOAT = {
+    4, {0x1.555554p-4, 0x1.999a7ap-7, 0x1.2438e2p-9, 0x1.e2f52cp-12}};
+
+/* sin(r) = r (1 + r^2 P(r^2)), with a relative error of 4.3e-9 */
+static const Terms SIN_FLOAT = {3, {-0x1.555544p-3, 0x1.1106a2p-7, -0x1.990fep-13}};
+
+/* sin(r) = r (1 + r^2 P(r^2)), with a relative error of 4.5e-18 */
+static const Terms SIN_DOUBLE = {6,
+                                 {-0x1.5555555555546p-3, 0x1.111111110f3cfp-7,
+                                  -0x1.a01a019b7a8f2p-13, 0x1.71de34f38c26bp-19,
+                                  -0x1.ae5dfdf25374bp-26, 0x1.5d749284e203ap-33}};
+
+/* cos(r) = 1 + r^2 P(r^2), with a relative error of 4.3e-8 */
+static const Terms COS_FLOAT = {3, {-0x1.ffffacp-2, 0x1.553d16p-5, -0x1.641142p-10}};
+
+/* cos(r) = 1 + r^2 P(r^2), with a relative error of 7.5e-17 */
+static const Terms COS_DOUBLE = {6,
+                                 {-0x1.fffffffffff82p-2, 0x1.555555554e074p-5,
+                                  -0x1.6c16c16305f1ap-10, 0x1.a019f7398ce3bp-16,
+                                  -0x1.27deecbb5ed3bp-22, 0x1.1b719cbe48e23p-29}};
+
+/* Constants as sums of pieces, the greatest first. */
+static const Terms LN2_FLOAT = {2, {0x1.62e4p-1, 0x1.7f7d1cp-20}};
+static const Terms LN2_DOUBLE = {2, {0x1.62e42fefa38p-1, 0x1.ef35793c7673p-45}};
+static const Terms HALF_PI_FLOAT = {
+    5, {0x1.92p+0, 0x1.fb4p-12, 0x1.444p-24, 0x1.68cp-39, 0x1.1a6262p-54}};
+static const Terms HALF_PI_DOUBLE = {
+    4, {0x1.921fb544p+0, 0x1.0b4611a6p-34, 0x1.3198a2ep-69, 0x1.b839a252049c1p-104}};
+static const Terms FUSED_HALF_PI_FLOAT = {3, {0x1.921fb4p+0, 0x1.4442dp-24, 0x1.846988p-48}};
+static const Terms FUSED_HALF_PI_DOUBLE = {
+    3, {0x1.921fb54442d18p+0, 0x1.1a62633145c06p-54, 0x1.c1cd129024e08p-107}};

@@ -1,0 +1,151 @@
+#include "vectorize/math/expansion.h"
+
+#include <math.h>
+#include <string.h>
+
+static const double RARELY = 0.0001;
+
+/* A longer polynomial is split into its even and odd terms, which halves its latency. */
+enum { LONGEST_CHAIN = 7 };
+
+Inst *real(Expansion *e, double value) {
+    return plan_float(e->b.plan, e->type, value);
+}
+
+Inst *real_add(Expansion *e, Inst *a, Inst *b) {
+    return build_binary(&e->b, OP_FADD, a, b);
+}
+
+Inst *real_sub(Expansion *e, Inst *a, Inst *b) {
+    return build_binary(&e->b, OP_FSUB, a, b);
+}
+
+Inst *real_mul(Expansion *e, Inst *a, Inst *b) {
+    return build_binary(&e->b, OP_FMUL, a, b);
+}
+
+Inst *real_div(Expansion *e, Inst *a, Inst *b) {
+    return build_binary(&e->b, OP_FDIV, a, b);
+}
+
+Inst *real_neg(Expansion *e, Inst *x) {
+    return build_inst(&e->b, OP_FNEG, x->type, x, NULL, NULL);
+}
+
+Inst *real_abs(Expansion *e, Inst *x) {
+    return build_intrinsic(&e->b, "llvm.fabs", x, NULL, NULL);
+}
+
+Inst *mul_add(Expansion *e, Inst *a, Inst *b, Inst *addend) {
+    /* llvm.fmuladd only allows fusing, and some steps are exact only if they are fused. */
+    return build_intrinsic(&e->b, e->has_fma ? "llvm.fma" : "llvm.fmuladd", a, b, addend);
+}
+
+Inst *compare(Expansion *e, Inst *x, LLVMRealPredicate predicate, double bound) {
+    return build_fcmp(&e->b, predicate, x, real(e, bound));
+}
+
+Inst *at_least(Expansion *e, Inst *x, double bound) {
+    return build_select(&e->b, compare(e, x, LLVMRealOLT, bound), real(e, bound), x);
+}
+
+Inst *at_most(Expansion *e, Inst *x, double bound) {
+    return build_select(&e->b, compare(e, x, LLVMRealOGT, bound), real(e, bound), x);
+}
+
+/* Horner's rule on the coefficients first, first + step, and so on. */
+static Inst *horner(Expansion *e, const Terms *coefficients, unsigned first, unsigned step,
+                    Inst *x) {
+    Inst *coefficient = plan_float(e->b.plan, x->type, coefficients->items[first]);
+    if (first + step >= coefficients->count)
+        return coefficient;
+    return mul_add(e, horner(e, coefficients, first + step, step, x), x, coefficient);
+}
+
+Inst *polynomial_at(Expansion *e, const Terms *coefficients, Inst *x) {
+    if (coefficients->count <= LONGEST_CHAIN)
+        return horner(e, coefficients, 0, 1, x);
+    Inst *square = real_mul(e, x, x);
+    Inst *odd = horner(e, coefficients, 1, 2, square);
+    Inst *even = horner(e, coefficients, 2, 2, square);
+    return mul_add(e, mul_add(e, even, x, odd), x, real(e, coefficients->items[0]));
+}
+
+Inst *bits_of(Expansion *e, Inst *x) {
+    return build_cast(&e->b, OP_BITCAST, x, e->bits_type);
+}
+
+Inst *from_bits(Expansion *e, Inst *bits) {
+    return build_cast(&e->b, OP_BITCAST, bits, e->type);
+}
+
+int64_t bits_of_constant(const Expansion *e, double value) {
+    float narrow = (float)value;
+    int32_t narrow_bits;
+    int64_t bits;
+    memcpy(&narrow_bits, &narrow, sizeof narrow);
+    memcpy(&bits, &value, sizeof value);
+    return e->is_double ? bits : narrow_bits;
+}
+
+Inst *sign_of(Expansion *e, Inst *bits) {
+    return build_binary_int(&e->b, OP_AND, bits, bits_of_constant(e, -0.0));
+}
+
+Inst *flip_sign(Expansion *e, Inst *x, Inst *sign) {
+    return from_bits(e, build_binary(&e->b, OP_XOR, bits_of(e, x), sign));
+}
+
+/* Numbers near 1.5 * 2^fraction_bits are one apart, so adding that does the rounding. */
+Rounded round_product(Expansion *e, Inst *x, double factor, int offset) {
+    Inst *shift = real(e, ldexp(1.5, e->fraction_bits) + offset);
+    Inst *sum = factor == 1 ? real_add(e, x, shift) : mul_add(e, x, real(e, factor), shift);
+    Inst *value = real_sub(e, sum, shift);
+    return (Rounded){value, bits_of(e, sum)};
+}
+
+Inst *subtract_multiple(Expansion *e, Inst *x, Inst *n, const Terms *pieces) {
+    for (unsigned i = 0; i < pieces->count; i++)
+        x = mul_add(e, n, real(e, -pieces->items[i]), x);
+    return x;
+}
+
+Builder begin_rare(Expansion *e, Inst *condition) {
+    Arms arms = build_if(&e->b, condition, RARELY);
+    Builder after = e->b;
+    e->b = arms.then;
+    return after;
+}
+
+Inst *end_rare(Expansion *e, Builder after, Inst *rare, Inst *usual) {
+    e->b = after;
+    return join_values(&e->b, rare, usual);
+}
+
+static Inst *build_scalar_call(Expansion *e) {
+    Inst *call = build_copy(&e->b, e->call);
+    call->op = OP_CALL;
+    call->detail = 0;
+    call->is_original = false;
+    return call;
+}
+
+Inst *call_library_if(Expansion *e, Inst *condition, Inst *usual) {
+    Builder after = begin_rare(e, condition);
+    return end_rare(e, after, build_scalar_call(e), usual);
+}
+
+/* With a constant argument the call is uniform, so it is made once for all lanes. */
+void set_errno_if(Expansion *e, Inst *condition, double argument) {
+    if (!e->sets_errno)
+        return;
+    Builder after = begin_rare(e, condition);
+    build_scalar_call(e)->operands.items[0] = real(e, argument);
+    e->b = after;
+}
+
+Inst *expand_sqrt(Expansion *e, Inst *x) {
+    Inst *root = build_intrinsic(&e->b, "llvm.sqrt", x, NULL, NULL);
+    root->fast_math = e->call->fast_math;
+    return call_library_if(e, compare(e, x, LLVMRealOLT, 0), root);
+}

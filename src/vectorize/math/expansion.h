@@ -1,0 +1,85 @@
+/* Math functions as plan instructions, and the arithmetic that they are written in.
+ *
+ * Nothing built here has fast-math flags, since the order of the roundings matters. */
+#pragma once
+
+#include "plan/builder.h"
+
+typedef struct {
+    unsigned count;
+    double items[12];
+} Terms;
+
+/* One call that is being replaced. */
+typedef struct {
+    Builder b;
+    const Inst *call;
+    LLVMTypeRef type, bits_type;
+    bool is_double;
+    int fraction_bits, exponent_bias;
+    bool has_fma;
+    bool sets_errno;
+} Expansion;
+
+/* The table in coefficients.h that suits the call's type. */
+#define TERMS(e, name) ((e)->is_double ? &name##_DOUBLE : &name##_FLOAT)
+
+/* Each builds the value of the call at the cursor. */
+typedef Inst *Expander(Expansion *e, Inst *x);
+Expander expand_sqrt, expand_exp, expand_exp2, expand_tanh, expand_log, expand_log2, expand_log10,
+    expand_pow, expand_sin, expand_cos;
+
+Inst *real(Expansion *e, double value);
+Inst *real_add(Expansion *e, Inst *a, Inst *b);
+Inst *real_sub(Expansion *e, Inst *a, Inst *b);
+Inst *real_mul(Expansion *e, Inst *a, Inst *b);
+Inst *real_div(Expansion *e, Inst *a, Inst *b);
+Inst *real_neg(Expansion *e, Inst *x);
+Inst *real_abs(Expansion *e, Inst *x);
+Inst *mul_add(Expansion *e, Inst *a, Inst *b, Inst *addend); /* fused if the target has that */
+Inst *compare(Expansion *e, Inst *x, LLVMRealPredicate predicate, double bound);
+Inst *at_least(Expansion *e, Inst *x, double bound); /* these two keep a NaN */
+Inst *at_most(Expansion *e, Inst *x, double bound);
+Inst *polynomial_at(Expansion *e, const Terms *coefficients, Inst *x);
+
+Inst *bits_of(Expansion *e, Inst *x);
+Inst *from_bits(Expansion *e, Inst *bits);
+int64_t bits_of_constant(const Expansion *e, double value);
+Inst *sign_of(Expansion *e, Inst *bits); /* the top bit alone */
+Inst *flip_sign(Expansion *e, Inst *x, Inst *sign);
+
+/* The integer nearest to x * factor, which must be below 2^(fraction_bits - 1) in size. */
+typedef struct {
+    Inst *value; /* in floating point */
+    Inst *bits;  /* its low bits are those of the integer plus `offset` */
+} Rounded;
+Rounded round_product(Expansion *e, Inst *x, double factor, int offset);
+
+/* x - n * c, where c is the sum of `pieces`. */
+Inst *subtract_multiple(Expansion *e, Inst *x, Inst *n, const Terms *pieces);
+
+/* What is built between these two runs only for lanes where the condition holds, and is skipped
+ * when there are none. end_rare gives `rare` in those lanes and `usual` in the others. */
+Builder begin_rare(Expansion *e, Inst *condition);
+Inst *end_rare(Expansion *e, Builder after, Inst *rare, Inst *usual);
+
+/* `usual`, but the scalar function's own result in lanes where the condition holds. */
+Inst *call_library_if(Expansion *e, Inst *condition, Inst *usual);
+
+/* If the condition holds in any lane, sets errno as the function does for that argument. */
+void set_errno_if(Expansion *e, Inst *condition, double argument);
+
+/* exponential.c, for pow: exp(r) * 2^n, where exp(r) = 1 + r * tail(r). The result is right for n
+ * from lowest_exponent, where it is zero, to highest_exponent. */
+int lowest_exponent(const Expansion *e);
+int highest_exponent(const Expansion *e);
+Rounded round_exponent(Expansion *e, Inst *x, double factor);
+Inst *scaled_exp(Expansion *e, const Terms *tail, Inst *r, Rounded n);
+
+/* logarithm.c, for pow: a positive normal x as 2^exponent * (1 + fraction), the second factor
+ * being between sqrt(1/2) and sqrt(2). */
+typedef struct {
+    Inst *exponent, *fraction;
+} Factors;
+Factors factorize(Expansion *e, Inst *x);
+Inst *is_not_positive_normal(Expansion *e, Inst *x);

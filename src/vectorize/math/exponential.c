@@ -1,0 +1,90 @@
+/* exp, exp2 and tanh, from exp(x) = 2^n * exp(r), where n is an integer and |r| <= ln(2) / 2.
+ *
+ * 2^n is made by shifting n into a number's exponent field, which is too narrow for all n that
+ * matter. So n is raised by a fixed amount, and the polynomial's coefficients are lowered to match.
+ * Subnormal results and zero, which kernels meet all the time, then cost nothing. The greatest
+ * results take a second path. */
+#include "vectorize/math/coefficients.h"
+
+#include <math.h>
+
+static int headroom(const Expansion *e) {
+    return e->fraction_bits + 2;
+}
+
+int lowest_exponent(const Expansion *e) {
+    return -e->exponent_bias - headroom(e);
+}
+
+int highest_exponent(const Expansion *e) {
+    return e->exponent_bias - headroom(e);
+}
+
+static Inst *power_of_two(Expansion *e, Rounded biased) {
+    return from_bits(e, build_binary_int(&e->b, OP_SHL, biased.bits, e->fraction_bits));
+}
+
+Rounded round_exponent(Expansion *e, Inst *x, double factor) {
+    return round_product(e, x, factor, e->exponent_bias + headroom(e));
+}
+
+Inst *scaled_exp(Expansion *e, const Terms *tail, Inst *r, Rounded n) {
+    double scale = ldexp(1, -headroom(e));
+    Terms scaled = {tail->count + 1, {scale}};
+    for (unsigned i = 0; i < tail->count; i++)
+        scaled.items[i + 1] = tail->items[i] * scale;
+    Inst *fraction = polynomial_at(e, &scaled, r);
+    return real_mul(e, fraction, power_of_two(e, n));
+}
+
+/* base^x / 2^lowered. The base is 2 or e, and is given as its binary logarithm. */
+static Inst *exponential_in_range(Expansion *e, Inst *x, double log2_base, int lowered) {
+    Rounded n = round_product(e, x, log2_base, e->exponent_bias + headroom(e) - lowered);
+    Inst *r = log2_base == 1 ? real_mul(e, real_sub(e, x, n.value), real(e, M_LN2))
+                             : subtract_multiple(e, x, n.value, TERMS(e, LN2));
+    return scaled_exp(e, TERMS(e, EXP), r, n);
+}
+
+static Inst *huge_exponential(Expansion *e, Inst *x, double log2_base) {
+    int lowered = 2 * headroom(e);
+    double overflowing = (e->exponent_bias + 2) / log2_base;
+    Inst *part = exponential_in_range(e, at_most(e, x, overflowing), log2_base, lowered);
+    Inst *y = real_mul(e, part, real(e, ldexp(1, lowered)));
+    Inst *is_finite = compare(e, x, LLVMRealOLT, INFINITY);
+    set_errno_if(e, build_mask_and(&e->b, is_finite, compare(e, y, LLVMRealOEQ, INFINITY)),
+                 overflowing);
+    return y;
+}
+
+static Inst *exponential(Expansion *e, Inst *x, double log2_base) {
+    Inst *y = exponential_in_range(e, at_least(e, x, lowest_exponent(e) / log2_base), log2_base, 0);
+    Builder after = begin_rare(e, compare(e, x, LLVMRealOGT, highest_exponent(e) / log2_base));
+    return end_rare(e, after, huge_exponential(e, x, log2_base), y);
+}
+
+Inst *expand_exp(Expansion *e, Inst *x) {
+    return exponential(e, x, M_LOG2E);
+}
+
+Inst *expand_exp2(Expansion *e, Inst *x) {
+    return exponential(e, x, 1);
+}
+
+/* exp(x) - 1 = 2^n * (exp(r) - 1) + (2^n - 1), which loses nothing near zero. */
+static Inst *exp_minus_one(Expansion *e, Inst *x) {
+    Rounded n = round_product(e, x, M_LOG2E, e->exponent_bias);
+    Inst *r = subtract_multiple(e, x, n.value, TERMS(e, LN2));
+    Inst *tail = polynomial_at(e, TERMS(e, EXPM1), r);
+    Inst *small = mul_add(e, real_mul(e, r, r), tail, r);
+    Inst *scale = power_of_two(e, n);
+    return mul_add(e, small, scale, real_sub(e, scale, real(e, 1)));
+}
+
+/* tanh |x| = t / (t + 2), where t = exp(2 |x|) - 1. */
+Inst *expand_tanh(Expansion *e, Inst *x) {
+    double saturated = (e->fraction_bits + 4) * M_LN2;
+    Inst *size = real_abs(e, x);
+    Inst *t = exp_minus_one(e, at_most(e, real_add(e, size, size), saturated));
+    Inst *y = real_div(e, t, real_add(e, t, real(e, 2)));
+    return flip_sign(e, y, sign_of(e, bits_of(e, x)));
+}
