@@ -12,6 +12,9 @@ extern const IrPass pass_record_directives;
 void expire_directives(LLVMValueRef function);
 bool regroups_iterations(const char *pass, size_t length);
 
+/* Keeps LLVM from taking a plain `omp for` loop for a simd loop. */
+extern const IrPass pass_unmark_worksharing;
+
 extern const IrPass pass_unroll_and_jam;
 
 /* Defines and declares the vector variants of `declare simd` functions. ThinLTO vectorizes only

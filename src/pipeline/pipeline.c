@@ -7,11 +7,17 @@
 #include "vectorize/vectorize.h"
 
 static const IrPass *const all_passes[] = {
-    &pass_record_directives, &pass_unroll_and_jam,
-    &pass_simd_variants,     &pass_report,
-    &pass_vectorize,         &pass_widen_masks,
-    &pass_profile_prelude,   &pass_predict,
-    &pass_dump_branches,     NULL,
+    &pass_record_directives,
+    &pass_unroll_and_jam,
+    &pass_simd_variants,
+    &pass_report,
+    &pass_vectorize,
+    &pass_widen_masks,
+    &pass_profile_prelude,
+    &pass_predict,
+    &pass_dump_branches,
+    &pass_unmark_worksharing,
+    NULL,
 };
 
 /* The report describes the final code, so this comes after all other passes. */
@@ -30,6 +36,7 @@ void pipeline_fill(const PipelineSlot *slot) {
     switch (slot->point) {
     case AT_PIPELINE_START:
         slot_add_pass(slot, &pass_record_directives);
+        slot_add_pass(slot, &pass_unmark_worksharing);
         break;
     case AT_EARLY_SIMPLIFICATION:
         predict_fill_slot(slot);
