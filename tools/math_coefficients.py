@@ -79,7 +79,7 @@ def fit(problem: Problem, terms: int) -> tuple[list[Decimal], Decimal]:
         errors = [weight * (evaluate(coefficients, x) - value)
                   for x, value, weight in zip(grid, wanted, weights)]
         peaks = alternating_peaks(errors, terms + 1)
-    return coefficients, max(map(abs, errors))
+    return coefficients, max(abs(error) for error in errors)
 
 
 def literal(value: Decimal, type_name: str) -> str:
