@@ -2,7 +2,7 @@
 
 from expressions import below, expression, index_array, load
 from nest import Variable
-from syntax import FIELDS, I32, I64, MIXED, U8, Code, sequence
+from syntax import FIELDS, I32, I64, MIXED, U16, Code, sequence
 
 ROWS = 9
 
@@ -26,7 +26,7 @@ def owned(nest, scope, type):
     """Elements that only one iteration touches."""
     kinds = {"contiguous store": 8, "reversed store": 1, "strided store": 1.5, "row store": 0.7}
     kinds |= {"column store": 6 if scope.loops else 0.5, "scatter": 0.7 * (not nest.plain)}
-    kinds |= {"field store": 0.7 * (type in FIELDS)}
+    kinds |= {"field store": 0.7 * (type in FIELDS), "store through a chosen pointer": 0.3}
     kind = nest.weighted(kinds)
     array = nest.array("out", MIXED if kind == "field store" else type, written=True)
     stride = nest.pick(2, 2, 3, 4)
@@ -53,8 +53,13 @@ def owned(nest, scope, type):
             return cell(array, lambda at: Code("$0 * n + i", row(nest, at)))
         case "scatter":
             array.need("n")
-            order = nest.array("order", nest.pick(I32, I32, I64, U8), "n", maker="permutation")
+            order = nest.array("order", nest.pick(I32, I32, I64, U16), "n", maker="permutation")
             return cell(array, lambda _: f"{order.name}[i]")
+        case "store through a chosen pointer":
+            array.need("n")
+            other = nest.array("out", type, "n", written=True)
+            test = nest.pick("u > 1", "i % 3", index_array(nest, 0, 1))
+            return Variable(type, lambda _: f"({test} ? {array.name} : {other.name})[i]")
         case "field store":
             array.need("n")
             return Variable(type, lambda _: f"{array.name}[i].{FIELDS[type]}")
@@ -117,7 +122,7 @@ def distant(nest, type, distance):
 
 def grid(nest, array):
     """Two dimensions, with neighbours in every direction. Some transpose as well."""
-    array.has_rows = nest.chance(0.35)
+    array.has_rows, nest.may_run_long = nest.chance(0.35), False
     width = "wide" if array.has_rows else nest.pick("pitch", "pitch", "wide", "142")
     orders = nest.pick([1], [1], [1], [-1], [1, -1])
     reach = nest.pick((0, 2), (2, 0), (1, 1), (2, 2))

@@ -95,6 +95,7 @@ def loop_header(nest, scope, j):
         "loop with a varying start": irregular,
         "loop with a varying end": 3 * irregular,
         "convergence loop": 2 * irregular,
+        "long divergent loop": irregular * (scope.repeats <= 7),
         "do loop": irregular,
         "goto loop": 0.4 * irregular,
         "pitfall 10": 15 * ("gate" in scope.facts),
@@ -132,6 +133,8 @@ def loop_header(nest, scope, j):
             start, step = f"0, {z} = $0", f"{j}++, {z} = {z} * {z} + 0.3f"
             first = load(nest, scope, F32)
             return counted(start, f"{j} < m && {z} < 4", "m", 5, True, first, step=step)
+        case "long divergent loop":
+            return counted(0, f"{j} < {index_array(nest, 0, 45)}", "45", 44, True)
         case "do loop":
             closing = Code(f"}} while (++{j} < 5 && $0);", condition(nest, scope))
             return f"{j} = 0;\ndo {{\n", closing, Counter(j, "5", 4, True)
@@ -154,6 +157,7 @@ def inner_loop(nest, scope, spine):
         repeats=scope.repeats * (counter.high + 1),
         jumps=() if nest.plain else ("break;", "break;", "continue;", f"goto {done};", *far),
     )
+    nest.may_run_long &= inside.repeats < MAX_TRIPS
     body = block(nest, inside, spine=spine)
     # What follows the loop is skipped by the goto, so the loop's exits lead to different places.
     after = ""

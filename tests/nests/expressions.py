@@ -5,7 +5,7 @@ arithmetic elsewhere. What could trap or be poison sits behind a test, as in rea
 expression has the same value in every iteration of the outer loop.
 """
 
-from nest import MAX_TRIPS
+from nest import LONG_TRIPS
 from syntax import F32, F64, FIELDS, I16, I32, I64, INTEGERS, MIXED, U8, U32, U64
 from syntax import Code, Value, literal, spell
 
@@ -32,6 +32,13 @@ def index_array(nest, low, high):
     """The text of a subscript that is loaded from memory."""
     type = nest.pick(I32, I32, I32, U32, I64, I16, U8)
     return nest.array("index", type, "n", maker="values_between", bounds=(low, high)).name + "[i]"
+
+
+def biased_index(nest):
+    """A subscript below 41, from numbers that straddle a limit of narrower or signed types."""
+    type, low = nest.pick((U32, 2**31 - 20), (I64, 2**32 - 20), (I32, -20), (I16, -20), (U8, 110))
+    array = nest.array("index", type, "n", maker="values_between", bounds=(low, low + 40))
+    return f"{array.name}[i] - {spell(I64, low)}"
 
 
 def read_subscript(nest, scope, uniform):
@@ -71,7 +78,7 @@ def read_subscript(nest, scope, uniform):
         case "unknown stride":
             return "i * step", "(n - 1) * step + 1"
         case "indirect load":
-            return index_array(nest, 0, 40), "41"
+            return (index_array(nest, 0, 40) if nest.chance(0.6) else biased_index(nest)), "41"
         case "computed load":
             return below(nest, scope, 8 * stride), f"{8 * stride}"
         case "pitfall 14":
@@ -155,7 +162,7 @@ def leaf(nest, scope, type, uniform):
             counter = nest.pick(*counters)
             value = Value(I32, f"(i32){counter.name}", bounds=(0, counter.high))
         case "outer index":
-            value = Value(nest.index_type, "i", bounds=(0, MAX_TRIPS))
+            value = Value(nest.index_type, "i", bounds=(0, LONG_TRIPS))
         case "pitfall 9":
             pointer = nest.array("nullable", I32, "1")
             pointer.value = f"t->shut ? 0 : {pointer.name}"
@@ -212,6 +219,9 @@ def integer_operation(nest, type, operand):
                 "__builtin_bswap32((u32)$0)",
                 "__builtin_rotateleft32((u32)$0, 5)",
                 "((u32)$0 > 9 ? (u32)$0 - 9 : 0)",
+                "((u64)(u32)$0 * 2654435761u >> 32)",
+                "(_Bool)$0",
+                "(($0 > 3) != ($0 & 1))",
             )
             return Value(type, f"({type}){call}", a)
         case "pure call":

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 from syntax import F32, F64, I32, INTEGERS, Code, Frame, Type, words
 
 MAX_TRIPS = 139
+LONG_TRIPS = 9 * MAX_TRIPS  # For the last trial of a nest whose work and memory allow it.
 
 # The scalar parameters that a nest may use, with the value that its caller passes.
 SCALARS = {
     "n": ("i32", "t->n"),
     "m": ("i32", "t->m"),
-    "cut": ("i32", "t->cut < n ? t->cut : n"),
+    "cut": ("i32", "t->n ? t->cut * n / t->n : 0"),
     "u": ("i32", "t->u"),
     "real": ("f32", "t->real"),
     "pitch": ("i32", "t->pitch"),
@@ -134,6 +135,7 @@ class Nest:
         self.may_carry = True  # Whether iterations may depend on each other's order...
         self.carries = False  # ...and whether they do.
         self.takes_clauses = False  # Whether it may use all that OpenMP has.
+        self.may_run_long = True
         self.in_scan, self.safelen = False, 0
         self.index_type, self.direction = I32, 1
         self.directive, self.clauses, self.header, self.adjust_n = "", [], "", ""
@@ -209,8 +211,8 @@ class Nest:
     def caller(self, parameters):
         """A function that makes the inputs and calls either build of the nest."""
         lines = [f"{type} {name} = {value};" for name, (type, value) in SCALARS.items()]
-        if self.adjust_n:
-            lines.insert(1, self.adjust_n)
+        lines.insert(1, self.adjust_n)
+        lines.insert(1, "n *= n < 130 ? 1 : 9;" * self.may_run_long)
         # Unused arrays are made too, so that shrinking leaves the others' contents alone.
         partners = {second.name for _, second in self.overlaps}
         firsts = {first.name: second for first, second in self.overlaps}

@@ -33,7 +33,8 @@ def choose_setting(options, first):
     usable = {t: share for t, share in TARGET_SHARES.items() if t == "avx512" or can_run(t)}
     target, lanes = by_share(usable), by_share(LANE_SHARES)
     target = options.target or target
-    flags = [by_share({"-O2": 4, "-O3": 1})]
+    small = 0.25 * (options.mode != "auto")
+    flags = [by_share({"-O2": 6, "-O3": 2, "-O1": small, "-Os": small})]
     if options.mode != "auto":
         threads = options.mode == "clauses" and target != "neon" and chooser.random() < 0.25
         flags.append("-fopenmp" if threads else "-fopenmp-simd")

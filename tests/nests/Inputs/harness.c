@@ -19,9 +19,9 @@
 
 enum {
     MAX_ARRAYS = 128,
-    SLOT_BYTES = 1 << 20,
+    SLOT_BYTES = 4 << 20,
     MARGIN = 256, /* Bytes watched at the end of an array that has no unmapped page. */
-    MAX_TRIPS = 140,
+    MAX_TRIPS = 9 * 140,
     CPU_SECONDS = 5,
 };
 
@@ -106,7 +106,7 @@ static void give_up(const char *why) {
 }
 
 static char *map_slot(void) {
-    char *pages = mmap(NULL, 3 * SLOT_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *pages = mmap(NULL, 3ul * SLOT_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED || mprotect(pages + SLOT_BYTES, SLOT_BYTES, PROT_READ | PROT_WRITE))
         give_up("cannot map an array");
     return pages + SLOT_BYTES;
