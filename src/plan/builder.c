@@ -126,6 +126,14 @@ Inst *build_resize(Builder *b, Inst *value, LLVMTypeRef type) {
     return build_cast(b, narrows ? OP_TRUNC : OP_SEXT, value, type);
 }
 
+Inst *build_truncated(Builder *b, Inst *value, LLVMTypeRef type) {
+    if (value->op != OP_SEXT && value->op != OP_ZEXT)
+        return build_cast(b, OP_TRUNC, value, type);
+    Inst *source = operand(value, 0);
+    bool shrinks = type_bits(b->plan, source->type) > type_bits(b->plan, type);
+    return build_cast(b, shrinks ? OP_TRUNC : value->op, source, type);
+}
+
 Inst *build_icmp(Builder *b, LLVMIntPredicate predicate, Inst *left, Inst *right) {
     return with_detail(build_inst(b, OP_ICMP, int_type(b->plan, 1), left, right, NULL), predicate);
 }

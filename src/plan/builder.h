@@ -31,7 +31,8 @@ Inst *build_phi(Plan *plan, Block *block, LLVMTypeRef type); /* with no operands
 Inst *build_binary(Builder *b, Op op, Inst *left, Inst *right);
 Inst *build_binary_int(Builder *b, Op op, Inst *left, int64_t right);
 Inst *build_cast(Builder *b, Op op, Inst *value, LLVMTypeRef type);
-Inst *build_resize(Builder *b, Inst *value, LLVMTypeRef type); /* of a signed integer */
+Inst *build_resize(Builder *b, Inst *value, LLVMTypeRef type);    /* of a signed integer */
+Inst *build_truncated(Builder *b, Inst *value, LLVMTypeRef type); /* sees through extensions */
 Inst *build_icmp(Builder *b, LLVMIntPredicate predicate, Inst *left, Inst *right);
 Inst *build_fcmp(Builder *b, LLVMRealPredicate predicate, Inst *left, Inst *right);
 Inst *build_select(Builder *b, Inst *condition, Inst *if_true, Inst *if_false);

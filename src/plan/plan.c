@@ -1,5 +1,7 @@
 #include "plan/plan.h"
 
+#include "bridge/memory.h"
+
 #include <string.h>
 
 const OpInfo op_table[OP_COUNT] = {
@@ -78,6 +80,14 @@ void plan_apply_replacements(Plan *plan) {
     }
 }
 
+InstVec plan_list_insts(Plan *plan) {
+    InstVec insts = {0};
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            vec_push(plan->arena, &insts, inst);
+    return insts;
+}
+
 InstVec *plan_find_users(Plan *plan) {
     InstVec *users = NEW_ARRAY(plan->arena, InstVec, plan->inst_count);
     vec_each (block, plan->blocks)
@@ -85,6 +95,17 @@ InstVec *plan_find_users(Plan *plan) {
             vec_each (used, inst->operands)
                 vec_push(plan->arena, &users[inst_current(used)->id], inst);
     return users;
+}
+
+bool accesses_may_overlap(const Plan *plan, const Inst *a, const Inst *b) {
+    return pointers_may_overlap(plan->analyses, plan->function, a->access.pointer, a->origin,
+                                b->access.pointer, b->origin);
+}
+
+bool may_write_to(const Plan *plan, const Inst *inst, const Inst *load) {
+    if (inst->op == OP_STORE)
+        return accesses_may_overlap(plan, inst, load);
+    return inst->op == OP_SERIAL || (inst->op == OP_CALL && inst->flags & LANE_BY_LANE);
 }
 
 bool is_constant(const Inst *inst, int64_t *value) {

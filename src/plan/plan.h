@@ -78,11 +78,14 @@ typedef enum {
     ACCESS_INDEXED,  /* address + operand 1 * scale, the index being signed */
 } AccessKind;
 
-/* Strided accesses to the fields of one array of structs, done together with wide loads or stores
+enum { MAX_RECORD_FIELDS = 4 }; /* in a group whose structs are not adjacent */
+
+/* Accesses to the fields of one array of structs, done together with wide loads or stores
  * at the place of the first load or the last store. */
 typedef struct {
     InstVec fields; /* by position in the struct; null for a gap */
     Inst *leader;
+    bool is_dense; /* the structs of neighbouring lanes are adjacent */
 } AccessGroup;
 
 typedef struct {
@@ -290,6 +293,9 @@ void inst_replace(Inst *inst, Inst *replacement); /* also removes it */
 Inst *inst_current(Inst *inst);                   /* follows replacements */
 void plan_apply_replacements(Plan *plan);
 
+/* A list that stays as it is while a pass adds instructions and splits blocks. */
+InstVec plan_list_insts(Plan *plan);
+
 /* The instructions that use each one as an operand, by id. Conditions are not included. */
 InstVec *plan_find_users(Plan *plan);
 
@@ -316,6 +322,12 @@ static inline bool is_uniform(const Inst *inst) {
 static inline bool is_varying(const Inst *inst) {
     return inst->shape.kind == SHAPE_VARYING;
 }
+
+/* Whether two loads or stores might touch the same memory, in any two iterations. */
+bool accesses_may_overlap(const Plan *plan, const Inst *a, const Inst *b);
+
+/* Whether any instruction might change what a load reads. */
+bool may_write_to(const Plan *plan, const Inst *inst, const Inst *load);
 
 bool is_constant(const Inst *inst, int64_t *value); /* an integer, sign-extended */
 bool is_constant_equal(const Inst *inst, int64_t value);

@@ -22,19 +22,29 @@ static Place place_of(const Inst *access) {
     return (Place){address, 0};
 }
 
+/* The fields of a struct, if neighbouring lanes have adjacent ones; otherwise 0. */
+static unsigned dense_field_count(const Plan *plan, const Inst *access) {
+    int64_t bytes = type_bytes(plan, accessed_type(access)), stride = access->access.scale;
+    bool is_dense = access->access.kind == ACCESS_STRIDED && stride > 0 && stride % bytes == 0 &&
+                    stride / bytes <= MAX_FIELDS;
+    return is_dense ? (unsigned)(stride / bytes) : 0;
+}
+
+/* How many fields a group around this instruction could span. */
 static unsigned field_count(const Plan *plan, const Inst *inst) {
-    if (!is_access(inst) || inst->access.kind != ACCESS_STRIDED || inst->access.group ||
-        type_is_pointer(accessed_type(inst)))
+    if (!is_access(inst) || inst->access.group || inst->access.kind == ACCESS_UNIFORM ||
+        type_is_pointer(accessed_type(inst)) || inst->flags & OWN_MEMORY)
         return 0;
-    int64_t bytes = type_bytes(plan, accessed_type(inst)), stride = inst->access.scale;
-    return stride > bytes && stride % bytes == 0 && stride / bytes <= MAX_FIELDS
-               ? (unsigned)(stride / bytes)
-               : 0;
+    bool is_gathered = inst->op == OP_LOAD && type_bytes(plan, inst->type) >= 4 &&
+                       inst->access.kind != ACCESS_POINTERS &&
+                       inst->access.scale != -(int64_t)type_bytes(plan, inst->type);
+    return dense_field_count(plan, inst) ?: is_gathered ? MAX_RECORD_FIELDS : 0;
 }
 
 static bool is_same_array(const Inst *a, const Inst *b) {
-    return b->access.kind == ACCESS_STRIDED && a->access.scale == b->access.scale &&
-           place_of(a).base == place_of(b).base;
+    bool has_index = a->access.kind == ACCESS_INDEXED || a->access.kind == ACCESS_SPACED;
+    return a->access.kind == b->access.kind && a->access.scale == b->access.scale &&
+           place_of(a).base == place_of(b).base && (!has_index || operand(a, 1) == operand(b, 1));
 }
 
 /* Whether two accesses can be swapped, for all lanes. */
@@ -44,15 +54,14 @@ static bool commute(const Plan *plan, const Inst *access, const Inst *other) {
                (access->op == OP_LOAD || !ir_reads_memory(other->origin));
     if (!is_access(other) || (access->op == OP_LOAD && other->op == OP_LOAD))
         return true;
-    if (is_same_array(access, other)) {
+    if (dense_field_count(plan, access) && is_same_array(access, other)) {
         int64_t stride = access->access.scale;
         int64_t gap =
             ((place_of(other).offset - place_of(access).offset) % stride + stride) % stride;
         return gap >= type_bytes(plan, accessed_type(access)) &&
                stride - gap >= type_bytes(plan, accessed_type(other));
     }
-    return !pointers_may_overlap(plan->analyses, plan->function, access->access.pointer,
-                                 access->origin, other->access.pointer, other->origin);
+    return !accesses_may_overlap(plan, access, other);
 }
 
 /* Loads move up to the first of them, and stores down to the last. */
@@ -76,7 +85,7 @@ static bool can_join(const Plan *plan, const Inst *leader, const Inst *member) {
 
 static bool form_group(Plan *plan, Inst *leader) {
     int count = (int)field_count(plan, leader), first = 0, last = 0, found = 1;
-    if (count == 0)
+    if (count < 2)
         return false;
     int64_t bytes = type_bytes(plan, accessed_type(leader));
     Inst *window[2 * MAX_FIELDS] = {0}, **fields = window + MAX_FIELDS;
@@ -86,7 +95,7 @@ static bool form_group(Plan *plan, Inst *leader) {
     for (unsigned distance = 0; other && distance < MAX_DISTANCE;
          other = step_away_from_leader(other, leader), distance++) {
         if (other->op != leader->op || (int)field_count(plan, other) != count ||
-            !is_same_array(leader, other))
+            type_bytes(plan, accessed_type(other)) != bytes || !is_same_array(leader, other))
             continue;
         int64_t offset = place_of(other).offset - place_of(leader).offset, field = offset / bytes;
         if (offset % bytes != 0 || field - first >= count || last - field >= count ||
@@ -98,11 +107,13 @@ static bool form_group(Plan *plan, Inst *leader) {
         found++;
     }
     /* Sparse loads would bring in mostly gaps. */
-    if (leader->op == OP_STORE ? found < count : 4 * found < count)
+    bool is_dense = dense_field_count(plan, leader) > 0;
+    if (leader->op == OP_STORE ? found < count : is_dense ? 4 * found < count : found < 2)
         return false;
 
     AccessGroup *group = NEW(plan->arena, AccessGroup);
     group->leader = leader;
+    group->is_dense = is_dense;
     for (int field = first; field <= last; field++) {
         vec_push(plan->arena, &group->fields, fields[field]);
         if (fields[field])

@@ -1,5 +1,7 @@
 #include "vectorize/candidate.h"
 
+#include "bridge/ir.h"
+
 /* A masked access that costs more than this many plain ones is worth a branch to avoid. */
 enum { CHEAP_MASKED_ACCESS = 2 };
 
@@ -18,6 +20,8 @@ AccessMethod access_method(const Plan *plan, TargetInfo *target, const Inst *acc
     if (is_contiguous(plan, access) &&
         (!is_masked || target_has_masked_access(target, vector, is_store)))
         return METHOD_CONTIGUOUS;
+    if (access->access.group && !access->access.group->is_dense)
+        return METHOD_RECORDS;
     if (access->access.group && !is_masked)
         return METHOD_GROUP;
     return target_has_fast_gather(target, vector, is_store) ? METHOD_GATHER : METHOD_LANES;
@@ -32,4 +36,25 @@ bool has_unmasked_version(const Plan *plan, TargetInfo *target, const Inst *acce
     unsigned registers = (type_bits(plan, vector) - 1) / target_vector_bits(target) + 1;
     return target_masked_access_cost(target, vector, access->op == OP_STORE) >
            CHEAP_MASKED_ACCESS * registers;
+}
+
+/* The sanitizers would report it, and tagged memory would trap. */
+static bool checks_every_byte(LLVMValueRef function) {
+    static const char *const names[] = {"sanitize_address", "sanitize_hwaddress", "sanitize_memtag",
+                                        "sanitize_thread"};
+    for (unsigned i = 0; i < COUNT_OF(names); i++)
+        if (LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                        ir_attribute_kind(names[i])))
+            return true;
+    return false;
+}
+
+bool may_load_idle_lanes(const Plan *plan, const Inst *access) {
+    return access->op == OP_LOAD && !checks_every_byte(plan->function) &&
+           (is_contiguous(plan, access) ||
+            (access->access.group && access->access.group->is_dense));
+}
+
+double chance_of_needing_no_mask(const Plan *plan, const Inst *access) {
+    return may_load_idle_lanes(plan, access) ? 0.97 : 0.5;
 }

@@ -289,22 +289,14 @@ static bool is_small_object(const Plan *plan, const Inst *root) {
            LLVMABISizeOfType(plan->layout, LLVMGlobalGetValueType(global)) <= INT32_MAX;
 }
 
-Inst *build_narrowed(Builder *b, Inst *value, LLVMTypeRef type) {
-    if (value->op == OP_SEXT || value->op == OP_ZEXT) {
-        Inst *source = operand(value, 0);
-        bool shrinks = type_bits(b->plan, source->type) > type_bits(b->plan, type);
-        return build_cast(b, shrinks ? OP_TRUNC : value->op, source, type);
-    }
-    return build_cast(b, OP_TRUNC, value, type);
-}
-
 /* Counted from the object's start, in units of `scale`, where that is how the index is made. */
 static void set_narrow_index(Builder *b, Inst *access, Sum *sum, int64_t scale) {
     Plan *plan = b->plan;
     Inst *index = plan_int(plan, int_type(plan, 32), sum->constant / scale);
     vec_each (term, sum->terms) {
         term.scale /= scale;
-        Inst *value = build_narrowed(b, build_extended(b, term.value, term.extension), index->type);
+        Inst *value =
+            build_truncated(b, build_extended(b, term.value, term.extension), index->type);
         index = build_binary(b, OP_ADD, index, build_scaled(b, value, term));
     }
     sum->constant %= scale;

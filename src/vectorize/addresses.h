@@ -13,6 +13,3 @@ typedef struct {
 /* Sees through what keeps an index from being strided only now and then: wrapping around, clamping
  * to a border, a remainder. Builds the test at the cursor. */
 bool guess_stride(Builder *b, Inst *value, Guess *guess);
-
-/* The low bits of `value`, computed in the narrow type as far as possible. */
-Inst *build_narrowed(Builder *b, Inst *value, LLVMTypeRef type);

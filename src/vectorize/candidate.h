@@ -56,6 +56,7 @@ typedef enum {
     METHOD_SCALAR,     /* once, for all lanes */
     METHOD_CONTIGUOUS, /* a vector access, reversed if the stride is negative */
     METHOD_GROUP,      /* wide accesses and shuffles, at the group's leader */
+    METHOD_RECORDS,    /* a short load for each lane, and shuffles, at the group's leader */
     METHOD_GATHER,     /* the target's gather or scatter instruction */
     METHOD_LANES,      /* a scalar access for each lane */
 } AccessMethod;
@@ -66,3 +67,7 @@ AccessMethod access_method(const Plan *plan, TargetInfo *target, const Inst *acc
 
 /* Whether a masked access tests for all lanes being on, and then does without the mask. */
 bool has_unmasked_version(const Plan *plan, TargetInfo *target, const Inst *access, unsigned width);
+
+/* Whether that version may also run when some lanes are off, as long as it cannot fault. */
+bool may_load_idle_lanes(const Plan *plan, const Inst *access);
+double chance_of_needing_no_mask(const Plan *plan, const Inst *access);

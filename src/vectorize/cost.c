@@ -102,25 +102,32 @@ static Price price_of_method(const Model *model, const Inst *access, bool is_mas
         double fields = (double)access->access.scale / type_bytes(model->plan, element);
         return (Price){registers * (1 + 1.5 * fields), 0, LOAD_LATENCY + 6};
     }
+    case METHOD_RECORDS:
+        return (Price){registers * 3 + lanes * (0.5 + is_masked * 0.2), lanes / 2,
+                       4 * LOAD_LATENCY};
     case METHOD_GATHER:
         return (Price){lanes * (is_store ? 3 : 1.5), 0, 4 * LOAD_LATENCY};
     case METHOD_LANES:
         break;
     }
-    double per_lane =
-        (is_store ? 2 : 1.25) + (has_index || is_masked ? 1.25 : 0) + 0.75 * is_masked;
-    return (Price){lanes * per_lane, lanes / 2, (has_index ? 4 : 2) * LOAD_LATENCY};
+    bool borrows_index = access->access.kind == ACCESS_INDEXED && !is_store;
+    double masking = !is_masked ? 0 : borrows_index ? 3 * layout.parts + 6 : lanes;
+    bool has_addresses = has_index || is_masked;
+    return (Price){lanes * (is_store ? 2.5 : 1.5) + masking, lanes * (has_addresses ? 1.5 : 0.5),
+                   (has_addresses ? 4 + 2 * is_masked : 2) * LOAD_LATENCY};
 }
 
 static Price price_of_access(const Model *model, const Inst *access) {
     if (model->plan->form != FORM_LINEAR)
         return (Price){0, 1, LOAD_LATENCY};
     Price price = price_of_method(model, access, access->mask);
-    if (access->mask &&
-        has_unmasked_version(model->plan, model->target, access, model->layout.width))
-        price.vector = (price.vector + price_of_method(model, access, false).vector) / 2 +
-                       model->layout.parts + 1;
-    return price;
+    if (!access->mask ||
+        !has_unmasked_version(model->plan, model->target, access, model->layout.width))
+        return price;
+    Price unmasked = price_of_method(model, access, false);
+    double chance = chance_of_needing_no_mask(model->plan, access);
+    return (Price){chance * unmasked.vector + (1 - chance) * price.vector + model->layout.parts,
+                   chance * unmasked.scalar + (1 - chance) * price.scalar + 2, unmasked.latency};
 }
 
 static Price price_of_lane_loop(const Model *model, const Inst *inst) {

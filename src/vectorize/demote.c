@@ -82,8 +82,6 @@ static bool promote(Plan *plan, const PassContext *context) {
     (void)context;
     plan_promote_variables(plan);
     plan->form = FORM_LINEAR;
-    plan_simplify(plan);
-    analyze_shapes(plan);
     return true;
 }
 

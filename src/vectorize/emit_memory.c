@@ -4,6 +4,8 @@
 
 #include "bridge/metadata.h"
 
+#include <stdlib.h>
+
 static unsigned metadata_kind(const Emitter *e, const char *name, unsigned length) {
     return LLVMGetMDKindIDInContext(e->plan->context, name, length);
 }
@@ -19,7 +21,10 @@ static LLVMValueRef describe(Emitter *e, const Inst *access, LLVMValueRef emitte
 
 static LLVMValueRef emit_load(Emitter *e, const Inst *access, LLVMTypeRef type,
                               LLVMValueRef address) {
-    return describe(e, access, LLVMBuildLoad2(e->builder, type, address, ""));
+    LLVMValueRef load = LLVMBuildLoad2(e->builder, type, address, "");
+    /* Keeps LLVM from concluding anything about the object's size. */
+    LLVMSetVolatile(load, e->reads_past_objects);
+    return describe(e, access, load);
 }
 
 static LLVMValueRef emit_store(Emitter *e, const Inst *access, LLVMValueRef value,
@@ -45,23 +50,6 @@ static InstVec fields_of(Emitter *e, const Inst *access) {
         return access->access.group->fields;
     vec_push(e->plan->arena, &alone, (Inst *)access);
     return alone;
-}
-
-static int64_t position_in_group(const Inst *access) {
-    int64_t position = 0;
-    while (access->access.group->fields.items[position] != access)
-        position++;
-    return position;
-}
-
-/* In a group, only the leader's address is sure to have been computed by now. */
-static LLVMValueRef emit_base(Emitter *e, const Inst *access, unsigned part) {
-    if (!access->access.group)
-        return part_of(e, operand(access, 0), part);
-    const Inst *leader = access->access.group->leader;
-    return emit_offset_by(e, scalar_of(e, operand(leader, 0)),
-                          (position_in_group(access) - position_in_group(leader)) *
-                              type_bytes(e->plan, accessed_type(access)));
 }
 
 static LLVMValueRef reversed_if(Emitter *e, bool is_reversed, LLVMValueRef vector) {
@@ -98,85 +86,46 @@ static LLVMValueRef emit_contiguous(Emitter *e, const Inst *access, const Inst *
     return value ? NULL : reversed_if(e, is_reversed, result);
 }
 
-static LLVMValueRef emit_indexed(Emitter *e, const Inst *access, LLVMValueRef index) {
-    int64_t scale = access->access.scale;
-    LLVMValueRef base = scalar_of(e, operand(access, 0));
-    if (scale > 0 && scale <= INT32_MAX)
-        return LLVMBuildGEP2(e->builder, LLVMArrayType2(int_type(e->plan, 8), (uint64_t)scale),
-                             base, &index, 1, "");
-    LLVMValueRef factor = const_int(offset_type(e->plan), scale);
-    if (LLVMGetTypeKind(LLVMTypeOf(index)) == LLVMVectorTypeKind)
-        factor = emit_splat(e, factor);
-    index = LLVMBuildSExtOrBitCast(e->builder, index, LLVMTypeOf(factor), "");
-    return emit_offset(e, base, LLVMBuildMul(e->builder, index, factor, ""));
-}
-
-static LLVMValueRef emit_pointers(Emitter *e, const Inst *access, unsigned part) {
-    LLVMValueRef base = emit_base(e, access, part);
-    LLVMTypeRef type = offset_type(e->plan);
-    switch (access->access.kind) {
-    case ACCESS_STRIDED:
-        return emit_offset(e, base, lane_steps(e, type, part, access->access.scale));
-    case ACCESS_SPACED:
-        return emit_offset(e, base,
-                           LLVMBuildMul(e->builder, emit_splat(e, scalar_of(e, operand(access, 1))),
-                                        lane_steps(e, type, part, 1), ""));
-    case ACCESS_INDEXED:
-        return emit_indexed(e, access, part_of(e, operand(access, 1), part));
-    default:
-        return base;
+static void emit_lanes(Emitter *e, const Inst *access, const Inst *mask, LLVMValueRef *results) {
+    const LLVMValueRef *address = emit_lane_addresses(e, access, mask);
+    for (unsigned part = 0; part < e->layout.parts; part++) {
+        LLVMValueRef value = value_part(e, access, part);
+        results[part] = value ? NULL : LLVMGetPoison(vector_type(e, access->type));
+        for (unsigned i = 0; i < e->layout.width; i++, address++) {
+            if (value)
+                emit_store(e, access, emit_element(e, value, i), *address);
+            else
+                results[part] = LLVMBuildInsertElement(e->builder, results[part],
+                                                       emit_load(e, access, access->type, *address),
+                                                       const_i32(e, i), "");
+        }
     }
 }
 
-static LLVMValueRef emit_element(Emitter *e, LLVMValueRef vector, unsigned index) {
-    return LLVMBuildExtractElement(e->builder, vector, const_i32(e, index), "");
-}
-
-static LLVMValueRef emit_lane_pointer(Emitter *e, const Inst *access, unsigned part,
-                                      unsigned index) {
-    LLVMValueRef base = emit_base(e, access, part);
-    unsigned lane = part * e->layout.width + index;
-    switch (access->access.kind) {
-    case ACCESS_STRIDED:
-        return emit_offset_by(e, base, (int64_t)((uint64_t)access->access.scale * lane));
-    case ACCESS_SPACED:
-        return emit_offset(e, base,
-                           LLVMBuildMul(e->builder, scalar_of(e, operand(access, 1)),
-                                        const_int(offset_type(e->plan), lane), ""));
-    case ACCESS_INDEXED:
-        return emit_indexed(e, access,
-                            emit_element(e, part_of(e, operand(access, 1), part), index));
-    default:
-        return emit_element(e, base, index);
+/* One short vector load for each lane's struct, and then a transposition. */
+static void emit_records(Emitter *e, const Inst *leader, const Inst *mask, LLVMValueRef *results) {
+    InstVec fields = leader->access.group->fields;
+    const Inst *first = fields.items[0];
+    unsigned width = e->layout.width, parts = e->layout.parts;
+    unsigned padded = fields.count == 3 ? 4 : fields.count;
+    const LLVMValueRef *address = emit_lane_addresses(e, first, mask);
+    LLVMValueRef *records = NEW_ARRAY(e->plan->arena, LLVMValueRef, width);
+    for (unsigned part = 0; part < parts; part++) {
+        for (unsigned i = 0; i < width; i++, address++) {
+            records[i] = emit_load(e, first, LLVMVectorType(first->type, fields.count), *address);
+            if (padded != fields.count)
+                records[i] = emit_shuffle(e, records[i], NULL, (const int[]){0, 1, 2, -1}, padded);
+        }
+        for (unsigned count = width, length = 2 * padded; count > 1; count /= 2, length *= 2)
+            for (unsigned i = 0; i < count / 2; i++)
+                records[i] = emit_pick(e, records[2 * i], records[2 * i + 1], length, 0, 1);
+        vec_each (field, fields)
+            if (field)
+                results[field_index * parts + part] = LLVMBuildBitCast(
+                    e->builder,
+                    emit_pick(e, records[0], NULL, width, (int)field_index, (int)padded),
+                    vector_type(e, field->type), "");
     }
-}
-
-/* Lanes that are off are pointed at a scratch slot, which is cheaper than a branch for each. */
-static LLVMValueRef emit_safe_pointers(Emitter *e, const Inst *access, const Inst *mask,
-                                       unsigned part) {
-    if (!e->scratch)
-        e->scratch = emit_stack_slot(e, int_type(e->plan, 64), 1);
-    if (LLVMGetAlignment(e->scratch) < access->access.alignment)
-        LLVMSetAlignment(e->scratch, access->access.alignment);
-    return LLVMBuildSelect(e->builder, part_of(e, mask, part), emit_pointers(e, access, part),
-                           emit_splat(e, e->scratch), "");
-}
-
-static LLVMValueRef emit_lanes(Emitter *e, const Inst *access, const Inst *mask, unsigned part) {
-    LLVMValueRef pointers = mask ? emit_safe_pointers(e, access, mask, part) : NULL;
-    LLVMValueRef value = value_part(e, access, part);
-    LLVMValueRef result = value ? NULL : LLVMGetPoison(vector_type(e, access->type));
-    for (unsigned i = 0; i < e->layout.width; i++) {
-        LLVMValueRef address =
-            mask ? emit_element(e, pointers, i) : emit_lane_pointer(e, access, part, i);
-        if (value)
-            emit_store(e, access, emit_element(e, value, i), address);
-        else
-            result = LLVMBuildInsertElement(e->builder, result,
-                                            emit_load(e, access, access->type, address),
-                                            const_i32(e, i), "");
-    }
-    return result;
 }
 
 static LLVMValueRef emit_gather(Emitter *e, const Inst *access, const Inst *mask, unsigned part) {
@@ -237,28 +186,54 @@ static LLVMValueRef *emit_version(Emitter *e, const Inst *leader, const Inst *ma
     unsigned parts = e->layout.parts;
     LLVMValueRef *results = NEW_ARRAY(e->plan->arena, LLVMValueRef, fields.count * parts);
     AccessMethod method = access_method(e->plan, e->target, leader, e->layout.width, mask);
-    if (method == METHOD_GROUP) {
+    if (method == METHOD_GROUP)
         emit_group(e, leader, results);
-        return results;
-    }
+    if (method == METHOD_RECORDS)
+        emit_records(e, leader, mask, results);
     vec_each (field, fields) {
-        for (unsigned part = 0; field && part < parts; part++)
-            results[field_index * parts + part] =
-                method == METHOD_CONTIGUOUS ? emit_contiguous(e, field, mask, part)
-                : method == METHOD_GATHER   ? emit_gather(e, field, mask, part)
-                                            : emit_lanes(e, field, mask, part);
+        LLVMValueRef *own = results + field_index * parts;
+        if (field && method == METHOD_LANES)
+            emit_lanes(e, field, mask, own);
+        for (unsigned part = 0; field && method == METHOD_CONTIGUOUS && part < parts; part++)
+            own[part] = emit_contiguous(e, field, mask, part);
+        for (unsigned part = 0; field && method == METHOD_GATHER && part < parts; part++)
+            own[part] = emit_gather(e, field, mask, part);
     }
     return results;
+}
+
+/* Lanes that are off may be loaded too if they lie in the same page as one that is on. */
+static LLVMValueRef emit_needs_no_mask(Emitter *e, const Inst *access) {
+    enum { SMALLEST_PAGE = 4096 };
+    LLVMValueRef all = emit_all(e, access->mask);
+    if (!may_load_idle_lanes(e->plan, access))
+        return all;
+    InstVec fields = fields_of(e, access);
+    LLVMTypeRef type = offset_type(e->plan);
+    int64_t reach = access->access.scale * (lanes_of(e->layout) - 1);
+    int64_t bytes = llabs(reach) + fields.count * type_bytes(e->plan, access->type);
+    LLVMValueRef lowest =
+        emit_offset_by(e, emit_base(e, fields.items[0], 0), reach < 0 ? reach : 0);
+    LLVMValueRef in_page = LLVMBuildAnd(e->builder, LLVMBuildPtrToInt(e->builder, lowest, type, ""),
+                                        const_int(type, SMALLEST_PAGE - 1), "");
+    LLVMValueRef fits =
+        LLVMBuildICmp(e->builder, LLVMIntSLE, in_page, const_int(type, SMALLEST_PAGE - bytes), "");
+    return LLVMBuildSelect(e->builder, emit_any(e, access->mask),
+                           LLVMBuildOr(e->builder, fits, all, ""), all, "");
 }
 
 static LLVMValueRef *emit_both_versions(Emitter *e, const Inst *access) {
     LLVMBasicBlockRef blocks[] = {emit_block(e, "weft.all.on"), emit_block(e, "weft.some.on")};
     LLVMBasicBlockRef join = emit_block(e, "weft.accessed");
-    LLVMBuildCondBr(e->builder, emit_all(e, access->mask), blocks[0], blocks[1]);
+    LLVMValueRef branch =
+        LLVMBuildCondBr(e->builder, emit_needs_no_mask(e, access), blocks[0], blocks[1]);
+    set_branch_chance(e, branch, chance_of_needing_no_mask(e->plan, access));
     LLVMValueRef *versions[2];
     for (unsigned i = 0; i < 2; i++) {
         LLVMPositionBuilderAtEnd(e->builder, blocks[i]);
+        e->reads_past_objects = i == 0 && may_load_idle_lanes(e->plan, access);
         versions[i] = emit_version(e, access, i ? access->mask : NULL);
+        blocks[i] = LLVMGetInsertBlock(e->builder);
         LLVMBuildBr(e->builder, join);
     }
 

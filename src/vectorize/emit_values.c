@@ -52,6 +52,10 @@ LLVMValueRef emit_pick(Emitter *e, LLVMValueRef a, LLVMValueRef b, unsigned coun
     return emit_shuffle(e, a, b, indices, count);
 }
 
+LLVMValueRef emit_element(Emitter *e, LLVMValueRef vector, unsigned index) {
+    return LLVMBuildExtractElement(e->builder, vector, const_i32(e, index), "");
+}
+
 LLVMValueRef emit_splat(Emitter *e, LLVMValueRef scalar) {
     LLVMValueRef empty = LLVMGetPoison(vector_type(e, LLVMTypeOf(scalar)));
     LLVMValueRef first = LLVMBuildInsertElement(e->builder, empty, scalar, const_i32(e, 0), "");

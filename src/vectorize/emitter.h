@@ -25,14 +25,15 @@ typedef struct {
     LLVMBuilderRef builder;
     LLVMBasicBlockRef successor; /* new blocks are laid out ahead of this one */
 
-    LLVMValueRef first;     /* the iteration that lane 0 runs, as an i64 */
-    LLVMValueRef remaining; /* iterations from there to the end */
-    CarriedSlots *slots;    /* by index in the plan's `carried` */
-    const Map *invariants;  /* Scev to its value */
-    LLVMValueRef **values;  /* by id: a vector for each part, or one scalar */
-    LLVMValueRef scratch;   /* where lanes that are off load from and store to */
-    Map *private_storage;   /* alloca to the one that has a copy for every lane */
-    unsigned most_lanes;    /* in any stage */
+    LLVMValueRef first;      /* the iteration that lane 0 runs, as an i64 */
+    LLVMValueRef remaining;  /* iterations from there to the end */
+    CarriedSlots *slots;     /* by index in the plan's `carried` */
+    const Map *invariants;   /* Scev to its value */
+    LLVMValueRef **values;   /* by id: a vector for each part, or one scalar */
+    LLVMValueRef scratch;    /* where lanes that are off load from and store to */
+    bool reads_past_objects; /* the loads being emitted may, though never into another page */
+    Map *private_storage;    /* alloca to the one that has a copy for every lane */
+    unsigned most_lanes;     /* in any stage */
 } Emitter;
 
 /* Emits one run of the plan at the builder's position, and leaves the builder at its end. */
@@ -45,6 +46,7 @@ LLVMValueRef *new_parts(Emitter *e, const Inst *inst);
 LLVMTypeRef vector_type(const Emitter *e, LLVMTypeRef element);
 LLVMValueRef const_i32(const Emitter *e, int64_t value);
 LLVMValueRef const_int(LLVMTypeRef type, int64_t value);
+LLVMValueRef emit_element(Emitter *e, LLVMValueRef vector, unsigned index);
 LLVMValueRef emit_splat(Emitter *e, LLVMValueRef scalar);
 LLVMValueRef lane_steps(Emitter *e, LLVMTypeRef type, unsigned part, int64_t stride);
 LLVMValueRef emit_offset(Emitter *e, LLVMValueRef pointer, LLVMValueRef bytes);
@@ -70,6 +72,12 @@ LLVMValueRef spill_lanes(Emitter *e, const Inst *value);
 void reload_lanes(Emitter *e, LLVMValueRef array, LLVMTypeRef element, LLVMValueRef *parts);
 LLVMValueRef load_lane(Emitter *e, LLVMValueRef array, LLVMTypeRef element, LLVMValueRef lane);
 void store_lane(Emitter *e, LLVMValueRef array, LLVMValueRef lane, LLVMValueRef value);
+
+/* emit_addresses.c */
+LLVMValueRef emit_base(Emitter *e, const Inst *access, unsigned part);
+LLVMValueRef emit_pointers(Emitter *e, const Inst *access, unsigned part);
+/* An address for each lane that is harmless to use, whether the lane is on or not. */
+LLVMValueRef *emit_lane_addresses(Emitter *e, const Inst *access, const Inst *mask);
 
 /* emit_memory.c, emit_calls.c */
 void emit_access(Emitter *e, const Inst *access);

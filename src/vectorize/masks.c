@@ -35,7 +35,7 @@ static unsigned work_of(const Inst *inst) {
     if (inst->op == OP_LOAD)
         return inst->access.kind == ACCESS_STRIDED ? 2 : WORTH_A_GUARD;
     if (inst->op == OP_FDIV || op_is(inst->op, DIVIDES) || is_intrinsic(inst, "llvm.sqrt"))
-        return 5;
+        return 8;
     return op_is(inst->op, PURE) && is_varying(inst);
 }
 
@@ -172,6 +172,11 @@ static bool apply_mask(Plan *plan, Inst *inst, Inst *mask) {
         blend_write(plan, inst, mask);
         return false;
     }
+    if (inst->op == OP_ANY) {
+        Builder b = builder_before(plan, inst);
+        inst->operands.items[0] = build_mask_and(&b, mask, operand(inst, 0));
+        return false;
+    }
     if (op_is(inst->op, DIVIDES) && can_trap(inst)) {
         if (!is_uniform(inst))
             guard_divisor(plan, inst, mask);
@@ -184,7 +189,8 @@ static bool apply_mask(Plan *plan, Inst *inst, Inst *mask) {
     if (is_uniform(inst) && (inst->op == OP_LOAD || inst->op == OP_CALL))
         return true;
     inst->mask = mask;
-    return is_uniform(inst) || inst->op == OP_CALL || inst->op == OP_SERIAL;
+    return is_uniform(inst) || inst->op == OP_CALL || inst->op == OP_SERIAL ||
+           (inst->op == OP_LOAD && inst->access.kind == ACCESS_INDEXED);
 }
 
 static void apply_masks(Masker *masker, Block *block) {

@@ -17,8 +17,12 @@ static const Pass *const vectorization[] = {
     &pass_expand_copies,
     &pass_math_calls,
     &pass_privatize,
+    &pass_keep_loads,
+    &pass_unspeculate,
     &pass_split_exits,
     &pass_addresses,
+    &pass_narrow,
+    &pass_divide,
     &pass_access_groups,
     /* From branches that differ by lane to masks */
     &pass_demote_phis,
@@ -27,6 +31,7 @@ static const Pass *const vectorization[] = {
     &pass_linearize,
     &pass_promote,
     /* From lanes to vectors */
+    &pass_lane_counters,
     &pass_widen,
 };
 
@@ -56,11 +61,7 @@ static bool check_plan(Plan *plan, const char *step) {
 }
 
 static bool visit_all(Plan *plan, const PassContext *context, const Pass *pass) {
-    /* Listed first, since a visit may split the block. */
-    InstVec insts = {0};
-    vec_each (block, plan->blocks)
-        each_inst (inst, block)
-            vec_push(plan->arena, &insts, inst);
+    InstVec insts = plan_list_insts(plan);
     bool changed = false;
     vec_each (inst, insts)
         changed |= inst->block && pass->visit_inst(plan, context, inst);
@@ -84,6 +85,9 @@ static bool run_pass(Plan *plan, const PassContext *context, const Pass *pass) {
         plan->has_shapes = false;
     } else if (pass->changes_flow) {
         plan_analyze_flow(plan);
+    } else if (plan->form == FORM_LINEAR) {
+        plan_simplify(plan);
+        analyze_shapes(plan);
     }
     return check_plan(plan, pass->name);
 }

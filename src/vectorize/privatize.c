@@ -6,6 +6,8 @@
  * Interleaved, an index that is the same in all lanes makes one contiguous access. */
 #include "vectorize/passes.h"
 
+enum { MAX_SELECTED = 8 };
+
 typedef struct {
     InstVec pointers; /* into the array, the array itself first */
     InstVec accesses;
@@ -52,16 +54,51 @@ static bool trace_web(Plan *plan, const InstVec *users, Inst *array, Web *web) {
     return true;
 }
 
+static bool is_multiple_of(const Inst *offset, int64_t bytes) {
+    int64_t constant;
+    if (offset->op == OP_MUL && is_constant(operand(offset, 1), &constant))
+        return constant % bytes == 0;
+    return is_constant(offset, &constant) && constant % bytes == 0;
+}
+
 /* The size that all accesses have and are aligned to, or 0. */
 static unsigned common_element_bytes(const Plan *plan, const Web *web, const Inst *array) {
     unsigned bytes = 0;
+    bool claims_alignment = true, moves_by_elements = true;
     vec_each (access, web->accesses) {
         unsigned own = type_bytes(plan, accessed_type(access));
-        if ((bytes && own != bytes) || access->access.alignment < own)
+        if (bytes && own != bytes)
             return 0;
         bytes = own;
+        claims_alignment &=
+            access->access.alignment >= own && LLVMGetAlignment(array->origin) >= own;
     }
-    return LLVMGetAlignment(array->origin) >= bytes ? bytes : 0;
+    vec_each (pointer, web->pointers)
+        if (bytes && pointer->op == OP_PTRADD)
+            moves_by_elements &= is_multiple_of(operand(pointer, 1), bytes);
+    return claims_alignment || moves_by_elements ? bytes : 0;
+}
+
+/* A few blends beat a gather, and with only constant indices left the array fits in registers. */
+static void select_among_elements(Plan *plan, Web *web, Inst *access, int64_t array_bytes) {
+    Builder b = builder_before(plan, access);
+    LLVMTypeRef type = accessed_type(access);
+    Inst *offset = build_cast(&b, OP_TRUNC, operand(access, 0), int_type(plan, 32)), *result = NULL;
+    for (int64_t at = 0; at + type_bytes(plan, type) <= array_bytes; at += type_bytes(plan, type)) {
+        Inst *is_wanted = build_icmp(&b, LLVMIntEQ, offset, plan_int(plan, offset->type, at));
+        Inst *load = build_load(&b, type, plan_int(plan, offset_type(plan), at), 0);
+        load->access = access->access;
+        vec_push(plan->arena, &web->accesses, load);
+        if (access->op == OP_LOAD) {
+            result = result ? build_select(&b, is_wanted, load, result) : load;
+            continue;
+        }
+        Inst *store = build_store(&b, operand(load, 0),
+                                  build_select(&b, is_wanted, stored_value(access), load), 0);
+        store->access = access->access;
+        vec_push(plan->arena, &web->accesses, store);
+    }
+    inst_replace(access, result);
 }
 
 static Inst *build_lane_offset(Builder *b, int64_t bytes) {
@@ -70,7 +107,7 @@ static Inst *build_lane_offset(Builder *b, int64_t bytes) {
 }
 
 /* The web's pointers become offsets into one copy, which each access then scales. */
-static void interleave(Plan *plan, const Web *web, Inst *array, unsigned element_bytes) {
+static void interleave(Plan *plan, Web *web, Inst *array, unsigned element_bytes) {
     Builder b = builder_before(plan, array);
     Inst *storage = build_copy(&b, array);
     Inst *lanes = build_inst(&b, OP_LANE_COUNT, offset_type(plan), NULL, NULL, NULL);
@@ -83,6 +120,10 @@ static void interleave(Plan *plan, const Web *web, Inst *array, unsigned element
         pointer->is_original = false;
     }
     vec_each (access, web->accesses) {
+        if (is_varying(operand(access, 0)) && storage->detail <= MAX_SELECTED * element_bytes) {
+            select_among_elements(plan, web, access, storage->detail);
+            continue;
+        }
         b = builder_before(plan, access);
         access->operands.items[0] =
             build_ptradd(&b, first, build_binary(&b, OP_MUL, operand(access, 0), lanes));
@@ -125,4 +166,4 @@ static bool run(Plan *plan, const PassContext *context) {
     return true;
 }
 
-const Pass pass_privatize = {.name = "privatize", .run = run};
+const Pass pass_privatize = {.name = "privatize", .needs_shapes = true, .run = run};

@@ -48,9 +48,7 @@ static bool comes_before(const Hoist *hoist, const Inst *inst, const Builder *pl
 static bool can_cross(const Plan *plan, const Inst *moving, const Inst *crossed) {
     if (crossed->op == OP_CALL || crossed->op == OP_SERIAL)
         return crossed->op == OP_CALL && !ir_has_side_effects(crossed->origin);
-    return crossed->op != OP_STORE || moving->op != OP_LOAD ||
-           !pointers_may_overlap(plan->analyses, plan->function, moving->access.pointer,
-                                 moving->origin, crossed->access.pointer, crossed->origin);
+    return moving->op != OP_LOAD || !may_write_to(plan, crossed, moving);
 }
 
 static bool can_move_to(const Hoist *hoist, const Inst *inst, const Builder *place) {

@@ -1,0 +1,171 @@
+/* Emit the addresses of an access: its base, a vector of pointers, or a scalar for each lane. */
+#include "vectorize/emitter.h"
+
+#include "bridge/ir.h"
+
+static int64_t position_in_group(const Inst *access) {
+    int64_t position = 0;
+    while (access->access.group->fields.items[position] != access)
+        position++;
+    return position;
+}
+
+/* In a group, only the leader's address is sure to have been computed by now. */
+LLVMValueRef emit_base(Emitter *e, const Inst *access, unsigned part) {
+    if (!access->access.group)
+        return part_of(e, operand(access, 0), part);
+    const Inst *leader = access->access.group->leader;
+    return emit_offset_by(e, scalar_of(e, operand(leader, 0)),
+                          (position_in_group(access) - position_in_group(leader)) *
+                              type_bytes(e->plan, accessed_type(access)));
+}
+
+static LLVMValueRef emit_indexed(Emitter *e, const Inst *access, LLVMValueRef index) {
+    int64_t scale = access->access.scale;
+    LLVMValueRef base = emit_base(e, access, 0);
+    if (scale > 0 && scale <= INT32_MAX)
+        return LLVMBuildGEP2(e->builder, LLVMArrayType2(int_type(e->plan, 8), (uint64_t)scale),
+                             base, &index, 1, "");
+    LLVMValueRef factor = const_int(offset_type(e->plan), scale);
+    if (LLVMGetTypeKind(LLVMTypeOf(index)) == LLVMVectorTypeKind)
+        factor = emit_splat(e, factor);
+    index = LLVMBuildSExtOrBitCast(e->builder, index, LLVMTypeOf(factor), "");
+    return emit_offset(e, base, LLVMBuildMul(e->builder, index, factor, ""));
+}
+
+LLVMValueRef emit_pointers(Emitter *e, const Inst *access, unsigned part) {
+    LLVMValueRef base = emit_base(e, access, part);
+    LLVMTypeRef type = offset_type(e->plan);
+    switch (access->access.kind) {
+    case ACCESS_STRIDED:
+        return emit_offset(e, base, lane_steps(e, type, part, access->access.scale));
+    case ACCESS_SPACED:
+        return emit_offset(e, base,
+                           LLVMBuildMul(e->builder, emit_splat(e, scalar_of(e, operand(access, 1))),
+                                        lane_steps(e, type, part, 1), ""));
+    case ACCESS_INDEXED:
+        return emit_indexed(e, access, part_of(e, operand(access, 1), part));
+    default:
+        return base;
+    }
+}
+
+/* Lanes that are off borrow the index of one that is on: the greatest, which is easy to find. */
+static LLVMValueRef emit_borrowed_index(Emitter *e, const Inst *index, const Inst *mask) {
+    unsigned width = e->layout.width;
+    LLVMTypeRef type = vector_type(e, index->type);
+    LLVMValueRef least = emit_splat(
+        e, const_int(index->type, type_bits(e->plan, index->type) == 32 ? INT32_MIN : INT64_MIN));
+    LLVMValueRef greatest = NULL;
+    for (unsigned part = 0; part < e->layout.parts; part++) {
+        LLVMValueRef own =
+            LLVMBuildSelect(e->builder, part_of(e, mask, part), part_of(e, index, part), least, "");
+        greatest =
+            greatest ? emit_intrinsic(e, "llvm.smax", &type, 1, (LLVMValueRef[]){greatest, own}, 2)
+                     : own;
+    }
+    int *partners = NEW_ARRAY(e->plan->arena, int, width);
+    for (unsigned distance = width / 2; distance > 0; distance /= 2) {
+        for (unsigned i = 0; i < width; i++)
+            partners[i] = (int)(i ^ distance);
+        LLVMValueRef pair[] = {greatest, emit_shuffle(e, greatest, NULL, partners, width)};
+        greatest = emit_intrinsic(e, "llvm.smax", &type, 1, pair, 2);
+    }
+    return greatest;
+}
+
+/* A branch skips this while all lanes are on, which keeps it off the path to the loads. */
+static LLVMValueRef *emit_safe_indices(Emitter *e, const Inst *index, const Inst *mask) {
+    LLVMValueRef *parts = NEW_ARRAY(e->plan->arena, LLVMValueRef, e->layout.parts);
+    LLVMBasicBlockRef from[] = {LLVMGetInsertBlock(e->builder), emit_block(e, "weft.borrow")};
+    LLVMBasicBlockRef join = emit_block(e, "weft.indexed");
+    LLVMBuildCondBr(e->builder, emit_all(e, mask), join, from[1]);
+    LLVMPositionBuilderAtEnd(e->builder, from[1]);
+    LLVMValueRef borrowed = emit_borrowed_index(e, index, mask);
+    for (unsigned part = 0; part < e->layout.parts; part++)
+        parts[part] = LLVMBuildSelect(e->builder, part_of(e, mask, part), part_of(e, index, part),
+                                      borrowed, "");
+    LLVMBuildBr(e->builder, join);
+
+    LLVMPositionBuilderAtEnd(e->builder, join);
+    for (unsigned part = 0; part < e->layout.parts; part++) {
+        LLVMValueRef incoming[] = {part_of(e, index, part), parts[part]};
+        parts[part] = LLVMBuildPhi(e->builder, vector_type(e, index->type), "");
+        LLVMAddIncoming(parts[part], incoming, from, 2);
+    }
+    return parts;
+}
+
+/* The same value, in a register, with its origin hidden from LLVM. */
+static LLVMValueRef emit_opaque(Emitter *e, LLVMValueRef value) {
+    LLVMTypeRef type = LLVMTypeOf(value), signature = LLVMFunctionType(type, &type, 1, false);
+    LLVMValueRef nothing =
+        LLVMGetInlineAsm(signature, "", 0, "=r,0", 4, false, false, LLVMInlineAsmDialectATT, false);
+    LLVMValueRef call = LLVMBuildCall2(e->builder, signature, nothing, &value, 1, "");
+    static const char *const promises[] = {"memory", "nounwind", "willreturn"};
+    for (unsigned i = 0; i < COUNT_OF(promises); i++)
+        LLVMAddCallSiteAttribute(
+            call, LLVMAttributeFunctionIndex,
+            LLVMCreateEnumAttribute(e->plan->context, ir_attribute_kind(promises[i]), 0));
+    return call;
+}
+
+/* Moving a lane to a scalar register is the slow step of a gather, so 32-bit indices go in pairs.
+ */
+static void emit_scalar_indices(Emitter *e, LLVMValueRef vector, LLVMValueRef *indices) {
+    Plan *plan = e->plan;
+    unsigned width = e->layout.width;
+    LLVMTypeRef narrow = int_type(plan, 32), wide = int_type(plan, 64);
+    if (LLVMTypeOf(vector) != vector_type(e, narrow) || width < 4 || offset_type(plan) != wide ||
+        LLVMByteOrder(plan->layout) != LLVMLittleEndian) {
+        for (unsigned i = 0; i < width; i++)
+            indices[i] = emit_element(e, vector, i);
+        return;
+    }
+    LLVMValueRef pairs = LLVMBuildBitCast(e->builder, LLVMBuildFreeze(e->builder, vector, ""),
+                                          LLVMVectorType(wide, width / 2), "");
+    for (unsigned i = 0; i < width; i += 2) {
+        LLVMValueRef pair = emit_opaque(e, emit_element(e, pairs, i / 2));
+        indices[i] = LLVMBuildTrunc(e->builder, pair, narrow, "");
+        indices[i + 1] = LLVMBuildAShr(e->builder, pair, const_int(wide, 32), "");
+    }
+}
+
+/* Lanes that are off are pointed at a scratch slot, which is cheaper than a branch for each. */
+static LLVMValueRef emit_safe_pointers(Emitter *e, const Inst *access, const Inst *mask,
+                                       unsigned part) {
+    if (!e->scratch)
+        e->scratch = emit_stack_slot(e, int_type(e->plan, 64), MAX_RECORD_FIELDS);
+    if (LLVMGetAlignment(e->scratch) < access->access.alignment)
+        LLVMSetAlignment(e->scratch, access->access.alignment);
+    return LLVMBuildSelect(e->builder, part_of(e, mask, part), emit_pointers(e, access, part),
+                           emit_splat(e, e->scratch), "");
+}
+
+LLVMValueRef *emit_lane_addresses(Emitter *e, const Inst *access, const Inst *mask) {
+    unsigned width = e->layout.width;
+    AccessKind kind = access->access.kind;
+    LLVMValueRef *addresses = NEW_ARRAY(e->plan->arena, LLVMValueRef, lanes_of(e->layout));
+    bool borrows = mask && kind == ACCESS_INDEXED && access->op == OP_LOAD;
+    LLVMValueRef *safe = borrows ? emit_safe_indices(e, operand(access, 1), mask) : NULL;
+
+    for (unsigned part = 0; part < e->layout.parts; part++) {
+        LLVMValueRef *own = addresses + part * width, base = emit_base(e, access, part);
+        if (kind == ACCESS_POINTERS || (mask && !borrows)) {
+            emit_scalar_indices(e, mask ? emit_safe_pointers(e, access, mask, part) : base, own);
+        } else if (kind == ACCESS_INDEXED) {
+            emit_scalar_indices(e, safe ? safe[part] : part_of(e, operand(access, 1), part), own);
+            for (unsigned i = 0; i < width; i++)
+                own[i] = emit_indexed(e, access, own[i]);
+        } else {
+            LLVMTypeRef type = offset_type(e->plan);
+            LLVMValueRef stride = kind == ACCESS_SPACED ? scalar_of(e, operand(access, 1))
+                                                        : const_int(type, access->access.scale);
+            for (unsigned i = 0; i < width; i++)
+                own[i] = emit_offset(
+                    e, base,
+                    LLVMBuildMul(e->builder, stride, const_int(type, part * width + i), ""));
+        }
+    }
+    return addresses;
+}

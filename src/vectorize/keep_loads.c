@@ -1,0 +1,118 @@
+/* Load once what an inner loop would gather again and again.
+ *
+ * LLVM cannot hoist an invariant load that runs under a condition, since its address may be bad
+ * when the condition is false. So each lane loads it when it first gets there, and keeps it:
+ *
+ *     loop {                        loop {
+ *       if (c)                        if (!all_have) all_have = !any(!have)
+ *         x = load p        =>        if (c) {
+ *     }                                 if (!all_have && !have) { kept = load p; have = true }
+ *                                       x = kept
+ *                                   } }
+ */
+#include "plan/cleanup.h"
+#include "vectorize/passes.h"
+
+static const double AT_FIRST_ONLY = 0.01;
+enum { MAX_KEPT_LOADS = 8 };
+
+/* The loads of one block that can be kept throughout one region. */
+typedef struct {
+    Block *preheader, *header;
+    InstVec loads;
+    unsigned have, all_have, first_value; /* variables; there is a value for each load */
+} Site;
+
+static bool is_clobbered_in(const Plan *plan, const Inst *load, const Region *region) {
+    for (unsigned order = region->header->order; order <= region->latch->order; order++)
+        each_inst (inst, plan->blocks.items[order])
+            if (may_write_to(plan, inst, load))
+                return true;
+    return false;
+}
+
+static Region *region_to_keep_in(const Plan *plan, const PassContext *context, const Inst *load) {
+    if (load->op != OP_LOAD || !is_varying(load))
+        return NULL;
+    const Inst *address = operand(load, 0);
+    if (stride_of(address) == type_bytes(plan, load->type) &&
+        target_has_masked_access(context->target, LLVMVectorType(load->type, 4), false))
+        return NULL;
+    Region *best = NULL;
+    for (Region *region = load->block->region;
+         region && !region_contains(region, address->block ?: plan->entry) &&
+         !is_clobbered_in(plan, load, region);
+         region = region->parent)
+        best = region;
+    return best;
+}
+
+static Site find_site(Plan *plan, const PassContext *context, Block *block) {
+    Site site = {0};
+    each_inst (load, block) {
+        Region *region = region_to_keep_in(plan, context, load);
+        if (!region || (site.header && site.header != region->header) ||
+            site.loads.count == MAX_KEPT_LOADS)
+            continue;
+        site.preheader = region->preheader;
+        site.header = region->header;
+        vec_push(plan->arena, &site.loads, load);
+    }
+    return site;
+}
+
+static void start_variables(Plan *plan, Site *site) {
+    Builder b = builder_at_end(plan, site->preheader);
+    site->have = plan_new_variable(plan, int_type(plan, 1), true);
+    site->all_have = plan_new_variable(plan, int_type(plan, 1), false);
+    build_write(&b, site->have, plan_bool(plan, false), 0);
+    build_write(&b, site->all_have, plan_bool(plan, false), 0);
+    site->first_value = plan->variables.count;
+    vec_each (load, site->loads)
+        build_write(&b, plan_new_variable(plan, load->type, true), plan_poison(plan, load->type),
+                    0);
+}
+
+static Builder build_unless(Builder *b, unsigned variable, double probability) {
+    return build_if(b, build_not(b, build_read(b, variable)), probability).then;
+}
+
+static void keep_loads(Plan *plan, const Site *site) {
+    Builder b = builder_before(plan, site->loads.items[0]);
+    Builder some_lack = build_unless(&b, site->all_have, AT_FIRST_ONLY);
+    Builder first_time = build_unless(&some_lack, site->have, 0.5);
+    build_write(&first_time, site->have, plan_bool(plan, true), 0);
+    vec_each (load, site->loads) {
+        build_write(&first_time, site->first_value + load_index, build_copy(&first_time, load), 0);
+        b = builder_before(plan, load);
+        inst_replace(load, build_read(&b, site->first_value + load_index));
+    }
+
+    b = builder_at_start(plan, site->header);
+    Builder check = build_unless(&b, site->all_have, AT_FIRST_ONLY);
+    Inst *any_lacks = build_any(&check, build_not(&check, build_read(&check, site->have)));
+    build_write(&check, site->all_have, build_not(&check, any_lacks), 0);
+}
+
+static bool run(Plan *plan, const PassContext *context) {
+    VEC(Site) sites = {0};
+    vec_each (block, plan->blocks) {
+        Site site = find_site(plan, context, block);
+        if (site.header) {
+            start_variables(plan, &site);
+            vec_push(plan->arena, &sites, site);
+        }
+    }
+    vec_each (site, sites)
+        keep_loads(plan, &site);
+    if (sites.count > 0)
+        plan_promote_variables(plan);
+    return sites.count > 0;
+}
+
+const Pass pass_keep_loads = {
+    .name = "keep-loads",
+    .needs_shapes = true,
+    .changes_flow = true,
+    .run = run,
+};

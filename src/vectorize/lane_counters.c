@@ -1,0 +1,55 @@
+/* Count a divergent loop's trips by subtracting its mask, instead of blending in a scalar counter.
+ *
+ *     kept = select live, (spread k), kept     =>     kept = kept - (sext live)
+ *
+ * A lane is on from the first trip to its last, so the two agree. */
+#include "vectorize/passes.h"
+
+/* Writes a uniform value as `first + step * trips so far`, building `first` in the preheader. */
+static Inst *first_value_of(Builder *b, const Region *region, Inst *value, int64_t *step) {
+    int64_t offset;
+    if (value->op == OP_TRUNC || (value->op == OP_ADD && is_constant(operand(value, 1), &offset))) {
+        Inst *first = first_value_of(b, region, operand(value, 0), step);
+        if (!first)
+            return NULL;
+        return value->op == OP_TRUNC ? build_cast(b, OP_TRUNC, first, value->type)
+                                     : build_binary(b, OP_ADD, first, operand(value, 1));
+    }
+    if (value->op != OP_PHI || value->block != region->header)
+        return NULL;
+    Inst *next = value_from_latch(value);
+    bool counts =
+        next->op == OP_ADD && operand(next, 0) == value && is_constant(operand(next, 1), step);
+    return counts && (*step == 1 || *step == -1) ? value_on_entry(value) : NULL;
+}
+
+static bool count_lanes(Plan *plan, Region *region, Inst *kept) {
+    Inst *blend = value_from_latch(kept);
+    if (!is_poison(value_on_entry(kept)) || blend->op != OP_SELECT || operand(blend, 2) != kept ||
+        operand(blend, 0) != region->header->mask || !is_uniform(operand(blend, 1)) ||
+        !type_is_integer(kept->type) || type_is_bool(kept->type))
+        return false;
+    Builder b = builder_at_end(plan, region->preheader);
+    int64_t step;
+    Inst *first = first_value_of(&b, region, operand(blend, 1), &step);
+    if (!first)
+        return false;
+    kept->operands.items[predecessor_index(region->header, region->preheader)] =
+        build_binary_int(&b, OP_SUB, first, step);
+
+    b = builder_before(plan, blend);
+    Inst *minus_one = build_cast(&b, OP_SEXT, operand(blend, 0), kept->type);
+    inst_replace(blend, build_binary(&b, step > 0 ? OP_SUB : OP_ADD, kept, minus_one));
+    return true;
+}
+
+static bool run(Plan *plan, const PassContext *context) {
+    (void)context;
+    bool changed = false;
+    vec_each (region, plan->regions)
+        each_phi (phi, region->header)
+            changed |= is_divergent(region) && count_lanes(plan, region, phi);
+    return changed;
+}
+
+const Pass pass_lane_counters = {.name = "lane-counters", .needs_shapes = true, .run = run};

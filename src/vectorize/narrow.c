@@ -1,0 +1,161 @@
+/* Do in 32-bit lanes what LLVM widened to 64 bits for the sake of scalar addressing.
+ *
+ *     icmp eq i64 j, i     =>     icmp eq i32 (trunc j), (trunc i)
+ *
+ * This halves the registers, and gives masks the width of the data. It applies to compares and
+ * conversions whose operands are known to fit, and to all that only feeds a truncation. */
+#include "vectorize/passes.h"
+
+enum { MAX_DEPTH = 12 };
+
+typedef struct {
+    int64_t least, greatest;
+} Range;
+
+static const Range ANY_VALUE = {INT64_MIN, INT64_MAX};
+
+static bool fits_signed(Range range) {
+    return range.least >= INT32_MIN && range.greatest <= INT32_MAX;
+}
+
+static bool fits_unsigned(Range range) {
+    return range.least >= 0 && range.greatest <= UINT32_MAX;
+}
+
+static Range range_of(const Plan *plan, const Inst *value, unsigned depth);
+
+/* A counter that moves by one until it meets a bound stays between its start and that bound. */
+static Range range_of_counter(const Plan *plan, const Inst *phi, unsigned depth) {
+    const Region *region = phi->block->region;
+    const Inst *next = value_from_latch(phi);
+    if (next->op != OP_ADD || operand(next, 0) != phi || !(next->flags & NO_SIGNED_WRAP) ||
+        (!is_constant_equal(operand(next, 1), 1) && !is_constant_equal(operand(next, 1), -1)))
+        return ANY_VALUE;
+    const Block *test = region->latch->dominator;
+    const Inst *compare = test->condition;
+    if (!compare || compare->op != OP_ICMP || operand(compare, 0) != next ||
+        test->region != region ||
+        region_contains(region, test->successors[1]) ==
+            region_contains(region, test->successors[0]))
+        return ANY_VALUE;
+    const Inst *bound = operand(compare, 1);
+    if (bound->block && region_contains(region, bound->block))
+        return ANY_VALUE;
+
+    bool stays_if_true = test->successors[0] == region->latch;
+    Range start = range_of(plan, value_on_entry(phi), depth), end = range_of(plan, bound, depth);
+    bool counts_up_to = compare->detail == LLVMIntSLT && stays_if_true &&
+                        is_constant_equal(operand(next, 1), 1) && start.greatest < INT32_MAX;
+    if (compare->detail != (stays_if_true ? LLVMIntNE : LLVMIntEQ) && !counts_up_to)
+        return ANY_VALUE;
+    start.greatest += counts_up_to;
+    return (Range){start.least < end.least ? start.least : end.least,
+                   start.greatest > end.greatest ? start.greatest : end.greatest};
+}
+
+static Range range_of(const Plan *plan, const Inst *value, unsigned depth) {
+    Scev *scev = value->op == OP_INVARIANT ? value->scev : NULL;
+    if (value->op == OP_INPUT || value->is_original)
+        scev = scev_of(plan->evolution, value->origin);
+    Range range = ANY_VALUE;
+    if (scev && scev_signed_range(plan->evolution, scev, &range.least, &range.greatest) &&
+        fits_signed(range))
+        return range;
+    if (depth++ == MAX_DEPTH)
+        return range;
+
+    if (value->op == OP_ESCAPE)
+        return range_of(plan, operand(value, 0), depth);
+    if (value->op == OP_SEXT && type_bits(plan, operand(value, 0)->type) <= 32)
+        return (Range){INT32_MIN, INT32_MAX};
+    const Inst *phi = value->op == OP_ADD ? operand(value, 0) : value;
+    if (phi->op != OP_PHI || !is_header(phi->block) ||
+        (phi != value && value_from_latch(phi) != value))
+        return range;
+    Range counted = range_of_counter(plan, phi, depth);
+    return fits_signed(counted) || fits_unsigned(counted) ? counted : range;
+}
+
+typedef struct {
+    Plan *plan;
+    Map twins; /* a wide value to its low 32 bits */
+} Narrower;
+
+static bool commutes_with_truncation(const Inst *inst) {
+    Op op = inst->op;
+    return op == OP_ADD || op == OP_SUB || op == OP_MUL || op == OP_AND || op == OP_OR ||
+           op == OP_XOR || op == OP_SELECT || op == OP_PHI || op == OP_ESCAPE;
+}
+
+static Inst *low_half(Narrower *narrower, Inst *value, unsigned depth) {
+    Plan *plan = narrower->plan;
+    LLVMTypeRef narrow = int_type(plan, 32);
+    Inst *twin = map_get(&narrower->twins, value);
+    if (twin)
+        return twin;
+
+    Builder b = value->block ? builder_after(plan, value) : builder_at_start(plan, plan->entry);
+    bool goes_deeper = is_varying(value) && commutes_with_truncation(value) && depth < MAX_DEPTH;
+    if (goes_deeper) {
+        b = builder_before(plan, value);
+        twin = build_copy(&b, value);
+        twin->type = narrow;
+        twin->flags = 0;
+        twin->is_original = false;
+    } else {
+        twin = build_truncated(&b, value, narrow);
+    }
+    map_put(plan->arena, &narrower->twins, value, twin);
+    for (unsigned i = value->op == OP_SELECT; goes_deeper && i < value->operands.count; i++)
+        twin->operands.items[i] = low_half(narrower, operand(value, i), depth + 1);
+    return twin;
+}
+
+static bool narrow_compare(Narrower *narrower, Inst *compare) {
+    Range left = range_of(narrower->plan, operand(compare, 0), 0);
+    Range right = range_of(narrower->plan, operand(compare, 1), 0);
+    if (!fits_signed(left) || !fits_signed(right)) {
+        if (!fits_unsigned(left) || !fits_unsigned(right))
+            return false;
+        if (compare->detail >= LLVMIntSGT)
+            compare->detail -= LLVMIntSGT - LLVMIntUGT;
+    }
+    for (unsigned i = 0; i < 2; i++)
+        compare->operands.items[i] = low_half(narrower, operand(compare, i), 0);
+    return true;
+}
+
+static bool narrow(Narrower *narrower, Inst *inst) {
+    Plan *plan = narrower->plan;
+    if (!is_varying(inst) || inst->operands.count == 0 ||
+        operand(inst, 0)->type != int_type(plan, 64))
+        return false;
+    if (inst->op == OP_ICMP)
+        return narrow_compare(narrower, inst);
+
+    Inst *wide = operand(inst, 0);
+    if (inst->op == OP_SITOFP || inst->op == OP_UITOFP) {
+        Range range = range_of(plan, wide, 0);
+        if (!fits_signed(range) || (inst->op == OP_UITOFP && range.least < 0))
+            return false;
+        inst->op = OP_SITOFP;
+    } else if (inst->op != OP_TRUNC || type_bits(plan, inst->type) > 32 ||
+               !commutes_with_truncation(wide)) {
+        return false;
+    }
+    inst->flags = 0;
+    inst->operands.items[0] = low_half(narrower, wide, 0);
+    return true;
+}
+
+static bool run(Plan *plan, const PassContext *context) {
+    (void)context;
+    Narrower narrower = {.plan = plan};
+    bool changed = false;
+    InstVec insts = plan_list_insts(plan);
+    vec_each (inst, insts)
+        changed |= narrow(&narrower, inst);
+    return changed;
+}
+
+const Pass pass_narrow = {.name = "narrow", .needs_shapes = true, .run = run};
