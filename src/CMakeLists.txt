@@ -18,6 +18,8 @@ c_files_of(driver_sources driver)
 c_files_of(cli_sources cli viewer train)
 
 include(${PROJECT_SOURCE_DIR}/cmake/BranchModel.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/ReportPage.cmake)
+write_report_page(${CMAKE_CURRENT_SOURCE_DIR}/viewer/page ${CMAKE_CURRENT_BINARY_DIR}/page/report_page.h)
 
 # The C++ is slow to compile, so both variants below share one copy of it.
 file(GLOB bridge_sources CONFIGURE_DEPENDS bridge/*.cpp)
@@ -56,6 +58,7 @@ function(add_variant suffix tree flags)
 
   add_executable(weft${suffix} ${cli_sources})
   target_link_libraries(weft${suffix} PRIVATE weft_base${suffix} onnx_schema xgboost)
+  target_include_directories(weft${suffix} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page)
   set_target_properties(weft${suffix} PROPERTIES OUTPUT_NAME weft
                         RUNTIME_OUTPUT_DIRECTORY ${tree}/bin)
 endfunction()

@@ -10,6 +10,7 @@ BUILD_PACKAGES=(
 TEST_PACKAGES=(
     llvm-22-tools libclang-rt-22-dev libcmocka-dev libomp-22-dev gcc
     qemu-user libc6-dev-arm64-cross libgcc-12-dev-arm64-cross
+    chromium
 )
 LINT_PACKAGES=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy git)
 

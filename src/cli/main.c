@@ -7,6 +7,7 @@
 #include <string.h>
 
 static const Command *const commands[] = {
+    &report_command,
     &explain_command,
     &train_command,
 };

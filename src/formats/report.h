@@ -26,7 +26,7 @@ struct ReportBlock {
     const char *title; /* null for a loop */
     SourcePlace place;
     const char *written_in;        /* the function whose source holds the loop */
-    const char *source_line;       /* what its first line says, if that could be read */
+    const char *excerpt;           /* its first lines, unindented, if they could be read */
     VEC(SourcePlace) inlined_into; /* call sites, innermost first */
     bool is_gone;                  /* no such loop is left in the code */
     unsigned copies;               /* identical blocks that this one stands for, itself included */

@@ -42,7 +42,7 @@ static json_t *write_blocks(ReportBlockVec blocks) {
             json_array_append_new(calls, write_place(call));
         json_object_set_new(object, "title", json_from_text(block->title));
         json_object_set_new(object, "written_in", json_from_text(block->written_in));
-        json_object_set_new(object, "source_line", json_from_text(block->source_line));
+        json_object_set_new(object, "excerpt", json_from_text(block->excerpt));
         json_object_set_new(object, "inlined_into", calls);
         json_object_set_new(object, "gone", json_boolean(block->is_gone));
         json_object_set_new(object, "copies", json_integer(block->copies));
@@ -175,7 +175,7 @@ static ReportBlock *read_block(Reader *reader, const json_t *object) {
     block->place = read_place(reader, object);
     block->title = read_optional_string(reader, object, "title");
     block->written_in = read_optional_string(reader, object, "written_in");
-    block->source_line = read_optional_string(reader, object, "source_line");
+    block->excerpt = read_optional_string(reader, object, "excerpt");
     block->is_gone = json_is_true(json_object_get(object, "gone"));
     block->copies = read_number(reader, object, "copies");
     read_each(reader, &block->inlined_into, object, "inlined_into", read_place);

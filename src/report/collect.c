@@ -40,15 +40,26 @@ static RemarkVec collect_remarks(const Collector *collector, Report *report, Rem
     return remarks;
 }
 
-/* An OpenMP loop is located at its directive, which says little about which loop it is. */
-static const char *first_line_of_loop(Arena *arena, const SourceFile *file, unsigned line) {
-    enum { MAX_PRAGMAS = 4, MAX_LENGTH = 160 };
-    const char *text = "#";
-    for (unsigned i = 0; i <= MAX_PRAGMAS && *text == '#'; i++) {
-        text = source_line(file, line + i);
-        text += strspn(text, " \t");
+/* The loop's first line, and those after it that are indented further. An OpenMP loop is located
+ * at its directive, which says little about which loop it is. */
+static const char *excerpt_of_loop(Arena *arena, const SourceFile *file, SourcePlace place) {
+    enum { MAX_PRAGMAS = 4, MAX_LINES = 8, MAX_LINE_LENGTH = 160 };
+    unsigned first = place.line;
+    const char *line = source_line(file, first);
+    for (; first < place.line + MAX_PRAGMAS && line[strspn(line, " \t")] == '#'; first++)
+        line = source_line(file, first + 1);
+
+    Text excerpt = text_new(arena);
+    size_t margin = strspn(line, " \t");
+    for (unsigned i = 0; i < MAX_LINES; i++, line = source_line(file, first + i)) {
+        size_t indent = strspn(line, " \t");
+        if (!line[indent] || line[indent] == '#' || (i == 1 && line[indent] == '{'))
+            continue;
+        if (i > 0 && indent <= margin)
+            break;
+        text_printf(&excerpt, "%s%.*s", excerpt.length ? "\n" : "", MAX_LINE_LENGTH, line + indent);
     }
-    return *text ? arena_strndup(arena, text, strnlen(text, MAX_LENGTH)) : NULL;
+    return excerpt.bytes;
 }
 
 static void collect_lost(Collector *collector, Report *first, ReportBlockVec *blocks) {
@@ -69,7 +80,7 @@ ReportBlock *collect_block(Collector *collector, Report *report, bool is_gone) {
     const SourceFile *file = use_source(collector, location_file(location));
     if (file) {
         block->written_in = md_subprogram_name(md_subprogram(location));
-        block->source_line = first_line_of_loop(arena, file, block->place.line);
+        block->excerpt = excerpt_of_loop(arena, file, block->place);
         map_put(arena, &collector->system_blocks, block, file->is_system ? block : NULL);
     }
     block->origins = collect_remarks(collector, report, REPORT_ORIGINS);

@@ -1,0 +1,13 @@
+# Joins the page of `weft report html` from its parts, and writes it as a C string to `header`.
+function(write_report_page folder header)
+  set(parts ${folder}/page.html ${folder}/page.css ${folder}/page.js)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${parts})
+  file(READ ${folder}/page.html page)
+  file(READ ${folder}/page.css style)
+  file(READ ${folder}/page.js script)
+  string(REPLACE "@STYLE@" "${style}" page "${page}")
+  string(REPLACE "@SCRIPT@" "${script}" page "${page}")
+  string(HEX "${page}" digits)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${digits}")
+  file(CONFIGURE OUTPUT ${header} CONTENT "static const char report_page[] = \"@bytes@\";\n" @ONLY)
+endfunction()

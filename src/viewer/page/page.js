@@ -1,0 +1,182 @@
+"use strict";
+// Everything that comes from a report is set as text, never as markup.
+
+const report = JSON.parse(document.getElementById("data").textContent);
+const [search, count, filters, filePicker, notice, source, tree] =
+  ["search", "count", "filters", "file", "notice", "source", "tree"]
+    .map((id) => document.getElementById(id));
+
+const LINE_HEIGHT = 20;
+const LINES_IN_CHUNK = 200;
+const LOOPS_IN_BATCH = 40;
+
+const functions = [];
+const allLoops = [];
+const shownOutcomes = new Set(report.outcomes.keys());
+let showsSpares = true;
+let lineElements = [];
+let chosen = [];
+
+function add(parent, tag, className, text) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  if (text !== undefined) element.textContent = text;
+  return parent.appendChild(element);
+}
+
+// The source
+
+function showFile(index) {
+  const file = report.files[index];
+  filePicker.value = index;
+  notice.hidden = !file.notice;
+  notice.textContent = `${file.title} ${file.notice}.`;
+  source.replaceChildren();
+  let chunk;
+  lineElements = file.lines.map((text, i) => {
+    if (i % LINES_IN_CHUNK === 0) {
+      chunk = add(source, "div", "chunk");
+      chunk.style.height = `${Math.min(LINES_IN_CHUNK, file.lines.length - i) * LINE_HEIGHT}px`;
+    }
+    const line = add(chunk, "div", "line", text);
+    line.dataset.number = i + 1;
+    return line;
+  });
+  for (const [number, outcome] of file.loops) {
+    const line = lineElements[number - 1];
+    if (!line) continue;
+    line.className = `line outcome${outcome}`;
+    line.title = report.outcomes[outcome];
+    line.role = "button";
+    line.tabIndex = 0;
+  }
+}
+
+// Marks a line of source, and every copy of the loop that starts on it.
+function choose(file, line) {
+  if (Number(filePicker.value) !== file) showFile(file);
+  const copies = allLoops.filter((loop) => loop.file === file && loop.line === line);
+  for (const element of chosen) element.classList.remove("chosen");
+  chosen = [lineElements[line - 1], ...copies.map((loop) => loop.heading)].filter(Boolean);
+  for (const element of chosen) element.classList.add("chosen");
+  return copies;
+}
+
+function goToLoops(event) {
+  if (event.target.role !== "button") return;
+  const copies = choose(Number(filePicker.value), Number(event.target.dataset.number));
+  const first = copies.find((loop) => !loop.element.closest("[hidden]"));
+  first?.heading.scrollIntoView({ block: "center" });
+}
+
+function goToSource(event, loop) {
+  // The triangle folds the loop. The rest of its heading leads to the source.
+  if (event.target !== loop.heading) event.preventDefault();
+  choose(loop.file, loop.line);
+  source.scrollTop = loop.line * LINE_HEIGHT - source.clientHeight / 3;
+}
+
+// The tree
+
+function addRemarks(parent, remarks) {
+  for (const [number, kind, text] of remarks) {
+    const remark = add(parent, "div", `remark kind${kind}`, text);
+    remark.dataset.number = number;
+    remark.title = report.explanations[number] ?? "";
+  }
+}
+
+function addLoop(parent, loop, context) {
+  const element = add(parent, "details", `loop outcome${loop.outcome}${loop.spare ? " spare" : ""}`);
+  element.open = true;
+  loop.element = element;
+  loop.heading = add(element, "summary");
+  add(loop.heading, "b", "", report.outcomes[loop.outcome] ?? "region");
+  add(loop.heading, "span", "", `line ${loop.line}`);
+  add(loop.heading, "code", "", loop.text);
+  loop.heading.addEventListener("click", (event) => goToSource(event, loop));
+  for (const tag of loop.tags) add(element, "span", "tag", tag);
+  addRemarks(element, loop.remarks);
+  loop.words = [context, report.files[loop.file].title, loop.text, ...loop.tags,
+    ...loop.remarks.map(([number, , text]) => `#${number} ${text}`)].join("\n").toLowerCase();
+  allLoops.push(loop);
+  for (const inner of loop.loops) addLoop(element, inner, context);
+}
+
+let batch;
+let batchStart = -Infinity;
+function currentBatch() {
+  if (allLoops.length - batchStart >= LOOPS_IN_BATCH) {
+    batch = add(tree, "div", "batch");
+    batchStart = allLoops.length;
+  }
+  return batch;
+}
+
+function addFunction(file, each) {
+  each.element = add(currentBatch(), "div");
+  const others = each.instances ? `, and ${each.instances} identical` : "";
+  add(add(each.element, "h2", "", each.name), "small", "", file.title + others);
+  addRemarks(each.element, each.remarks);
+  each.words = [each.name, file.title, ...each.remarks.map((remark) => remark[2])]
+    .join("\n").toLowerCase();
+  for (const loop of each.loops) addLoop(currentBatch(), loop, each.name);
+  functions.push(each);
+}
+
+// Filters. A loop that does not match stays if it leads to one that does.
+
+function filterLoops(loops, matches) {
+  let found = 0;
+  for (const loop of loops) {
+    const within = filterLoops(loop.loops, matches) + (matches(loop) ? 1 : 0);
+    loop.element.hidden = within === 0;
+    found += within;
+  }
+  return found;
+}
+
+function applyFilters() {
+  const terms = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+  const hasTerms = (item) => terms.every((term) => item.words.includes(term));
+  const showsAll = shownOutcomes.size === report.outcomes.length;
+  const matches = (loop) => (showsAll || shownOutcomes.has(loop.outcome)) &&
+    (showsSpares || !loop.spare) && hasTerms(loop);
+  let found = 0;
+  for (const each of functions) {
+    const within = filterLoops(each.loops, matches);
+    each.element.hidden = within === 0 && !(showsAll && each.remarks.length && hasTerms(each));
+    found += within;
+  }
+  for (const part of tree.children) part.hidden = [...part.children].every((child) => child.hidden);
+  count.textContent = `${found} of ${allLoops.length} generated loops`;
+}
+
+function addFilter(className, text, change) {
+  const label = add(filters, "label", className);
+  const box = Object.assign(add(label, "input"), { type: "checkbox", checked: true });
+  label.append(text);
+  box.addEventListener("change", () => {
+    change(box.checked);
+    applyFilters();
+  });
+}
+
+report.files.forEach((file, index) => {
+  add(filePicker, "option", "", file.title).value = index;
+  for (const each of file.functions) addFunction(file, each);
+});
+for (const outcome of [...report.outcomes.keys()].reverse()) {
+  const total = allLoops.filter((loop) => loop.outcome === outcome).length;
+  if (total === 0) continue;
+  addFilter(`outcome${outcome}`, `${report.outcomes[outcome]} (${total})`,
+    (isOn) => (isOn ? shownOutcomes.add(outcome) : shownOutcomes.delete(outcome)));
+}
+addFilter("spare", "remainders and fallbacks", (isOn) => { showsSpares = isOn; });
+
+search.addEventListener("input", applyFilters);
+filePicker.addEventListener("change", () => showFile(Number(filePicker.value)));
+source.addEventListener("click", goToLoops);
+source.addEventListener("keydown", (event) => event.key === "Enter" && goToLoops(event));
+if (report.files.length > 0) showFile(0);
+applyFilters();
