@@ -37,7 +37,7 @@
     "    }\n" \
     "}\n"
 #define EXAMPLE_LANES \
-    "// With -O2 -mavx2 -fopenmp-simd\n" \
+    "// weftcc -O2 -mavx2 -fopenmp-simd\n" \
     "void f(int n, int m, float *x, float *w, int *k) {\n" \
     "#pragma omp simd\n" \
     "    for (int i = 0; i < n; i++) {\n" \
@@ -344,4 +344,31 @@
 #define EXAMPLE_UNTOUCHED \
     "for (; *a; a++)         // with -qopt-report=1\n" \
     "    *a += 1;\n"
+#define EXAMPLE_SHORT \
+    "#pragma omp simd\n" \
+    "for (int i = 0; i < 13; i++)    // no multiple of the vector length\n" \
+    "    a[i] = b[i] * b[i];\n"
+#define EXAMPLE_LAST_STORE \
+    "#pragma omp simd\n" \
+    "for (int i = 0; i < n; i++)\n" \
+    "    if (a[i] > 0)\n" \
+    "        *last = i;\n"
+#define EXAMPLE_ESCAPE \
+    "// weftcc -O2 -mavx2 -fopenmp-simd\n" \
+    "void f(int n, float *c, int *steps) {\n" \
+    "#pragma omp simd\n" \
+    "    for (int i = 0; i < n; i++) {\n" \
+    "        int k = 0;\n" \
+    "        for (float z = 0; z < 4 && k < 500; k++)\n" \
+    "            z = z * z + c[i];\n" \
+    "        steps[i] = k;\n" \
+    "    }\n" \
+    "}\n"
+#define EXAMPLE_BY_LANE_ACCESS \
+    "// weftcc -O2 -fopenmp-simd\n" \
+    "void f(int n, float *a, int *k) {\n" \
+    "#pragma omp simd simdlen(4)\n" \
+    "    for (int i = 0; i < n; i++)\n" \
+    "        a[k[i]] += 1;\n" \
+    "}\n"
 // clang-format on

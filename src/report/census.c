@@ -81,7 +81,12 @@ static bool is_uncontradicted(const Matcher *matcher, Report *mark, LLVMMetadata
 
 /* A pass of Weft's has given it a report, or it was read from a file with one. */
 static Report *by_new_report(const Matcher *matcher, const FoundLoop *found) {
-    Report *report = block_mark(ir_loop_header(found->loop), matcher->census->tracker->mark_kind);
+    unsigned kind = matcher->census->tracker->mark_kind;
+    LLVMBasicBlockRef header = ir_loop_header(found->loop);
+    Report *report = block_mark(header, kind);
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(header); !report && LLVMIsAPHINode(phi);
+         phi = LLVMGetNextInstruction(phi))
+        report = instruction_mark(phi, kind);
     if (report)
         return is_owned(matcher, report) ? NULL : report;
     Report *published = report_in_root(loop_id_property(ir_loop_id(found->loop), REPORT_ROOT_TAG));

@@ -122,7 +122,7 @@ static bool finish_ir(LLVMModuleRef module, ReportStage stage) {
         if (!LLVMIsDeclaration(function))
             settle_function(tracker, function, "simplifying the control flow");
 
-    Emitter emitter = options()->report_emitter;
+    ReportEmitter emitter = options()->report_emitter;
     bool goes_on = stage == STAGE_PRELINK || emitter == EMITTER_MIR;
     if (emitter == EMITTER_IR || (emitter == EMITTER_MIR && stage == STAGE_PRELINK))
         emit_module(tracker, module);

@@ -5,7 +5,7 @@
 #include "bridge/watch.h"
 #include "report/report.h"
 
-typedef enum { EMITTER_NONE, EMITTER_HIR, EMITTER_IR, EMITTER_MIR } Emitter;
+typedef enum { EMITTER_NONE, EMITTER_HIR, EMITTER_IR, EMITTER_MIR } ReportEmitter;
 
 extern const PassWatcher loop_tracker;
 extern const MachineWatcher machine_emitter;

@@ -86,11 +86,20 @@ static bool show_place(Arena *arena, Map *shown, SourcePlace place) {
     return true;
 }
 
+/* Some insides only repeat what another copy tells: that of a nest which became a library call,
+ * and, short of the highest level, the scalar inside of a remainder or a fallback. */
+static bool has_dull_inside(const ReportBlock *block) {
+    if (block->is_gone && remarks_have(block->remarks, REMARK_IDIOM))
+        return true;
+    return report_level() < 3 && is_spare_block(block) && !holds_vector_loop(block);
+}
+
 static void show_working(Arena *arena, Map *shown, ReportBlockVec blocks) {
     vec_each (block, blocks) {
         if (!is_idle(block))
             show_place(arena, shown, block->place);
-        show_working(arena, shown, block->children);
+        if (!has_dull_inside(block))
+            show_working(arena, shown, block->children);
     }
 }
 
@@ -151,13 +160,14 @@ static void join_conditions(Arena *arena, ReportBlockVec blocks, const Context *
     }
 }
 
-/* An idle copy stays only where it is the one verdict on its source loop. */
-static ReportBlockVec fold_copies(Arena *arena, Map *shown, ReportBlockVec blocks) {
+/* An idle or dull copy stays only where it is the one verdict on its source loop. */
+static ReportBlockVec fold_copies(Arena *arena, Map *shown, ReportBlockVec blocks, bool are_dull) {
     enum { MAX_LOOK_BACK = 8 };
     ReportBlockVec kept = {0};
     vec_each (block, blocks) {
-        bool is_needed = !is_idle(block) || show_place(arena, shown, block->place);
-        block->children = fold_copies(arena, shown, block->children);
+        bool is_needed = !(are_dull || is_idle(block)) || show_place(arena, shown, block->place);
+        block->children =
+            fold_copies(arena, shown, block->children, are_dull || has_dull_inside(block));
         if (!is_needed && block->children.count == 0)
             continue;
         ReportBlock *twin = NULL;
@@ -181,7 +191,7 @@ bool fold_function(Collector *collector, ReportFunction *function, bool is_in_sy
         Map shown = {0};
         join_conditions(collector->arena, function->blocks, NULL);
         show_working(collector->arena, &shown, function->blocks);
-        function->blocks = fold_copies(collector->arena, &shown, function->blocks);
+        function->blocks = fold_copies(collector->arena, &shown, function->blocks, false);
     }
     word_blocks(collector, function->blocks);
     function->remarks = in_chosen_phases(collector, function->remarks);

@@ -102,6 +102,24 @@ Holder loop_holder(Analyses *analyses, IrLoop *loop) {
     return (Holder){&kind, loop, analyses};
 }
 
+static LLVMContextRef header_context(Holder holder) {
+    return ir_context(LLVMBasicBlockAsValue(holder.object));
+}
+
+static Report *get_header_mark(Holder holder) {
+    return block_mark(holder.object, mark_kind_in(holder.object));
+}
+
+static void set_header_mark(Holder holder, Report *report) {
+    set_header_marks(holder.object, mark_kind_in(holder.object), report);
+}
+
+Holder header_holder(LLVMBasicBlockRef header) {
+    static const HolderKind kind = {
+        .get = get_header_mark, .set = set_header_mark, .context = header_context};
+    return (Holder){&kind, header, NULL};
+}
+
 Report *loop_report(Analyses *analyses, IrLoop *loop) {
     return report_of(loop_holder(analyses, loop));
 }

@@ -297,6 +297,12 @@ static void explain_recursion(Census *census) {
     }
 }
 
+static void explain_lane_loops(Census *census) {
+    vec_each (found, census->found)
+        if (!found->source && found->parent)
+            report_origin(found->report, FROM_LANES);
+}
+
 static void hear_packing(Tracker *tracker, const LlvmRemark *remark) {
     if (remark->block && string_after(remark->message, "Stores SLP vectorized"))
         report_remark(block_mark(remark->block, tracker->mark_kind), SLP);
@@ -322,6 +328,7 @@ static const PassHandler handlers[] = {
     {"LoopFusePass", .explain = explain_merging},
     {"LoopFlattenPass", .explain = explain_merging},
     {"TailCallElimPass", .hear = keep_remark, .explain = explain_recursion},
+    {"weft-vectorize", .explain = explain_lane_loops},
     {"SLPVectorizerPass", .hear = hear_packing},
     {"InlinerPass", .hear = hear_inlining},
     {"ModuleInlinerPass", .hear = hear_inlining},

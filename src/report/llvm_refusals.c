@@ -35,7 +35,7 @@ static unsigned lanes_of_type(LLVMTypeRef type) {
     return is_vector ? LLVMGetVectorSize(type) : 1;
 }
 
-unsigned lanes_of(LLVMValueRef inst) {
+unsigned instruction_lanes(LLVMValueRef inst) {
     unsigned lanes = lanes_of_type(LLVMTypeOf(inst));
     if (lanes > 1 || LLVMGetNumOperands(inst) == 0)
         return lanes;

@@ -8,7 +8,7 @@ void explain_llvm_refusal(const Census *census, const FoundLoop *found, const He
 bool is_forbidden_to_vectorize(const IrLoop *loop);
 
 /* The lanes of the instruction's result, or else of its first operand; 1 for a scalar. */
-unsigned lanes_of(LLVMValueRef inst);
+unsigned instruction_lanes(LLVMValueRef inst);
 
 typedef VEC(LLVMValueRef) InstructionVec;
 InstructionVec instructions_in(Arena *arena, const IrLoop *loop);

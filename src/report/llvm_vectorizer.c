@@ -116,19 +116,26 @@ static void hear_vectorizer(Tracker *tracker, const LlvmRemark *remark) {
     vec_push(tracker->pass_arena, &tracker->vectorizing->loops, loop);
 }
 
-static bool classify_access(LLVMValueRef inst, unsigned lanes, ReportedAccess *access) {
+static bool varies_in(const IrLoop *loop, LLVMValueRef value) {
+    return LLVMIsAInstruction(value) && ir_loop_contains(loop, LLVMGetInstructionParent(value));
+}
+
+static bool classify_access(const IrLoop *loop, LLVMValueRef inst, unsigned lanes,
+                            ReportedAccess *access) {
     const char *masked = LLVMIsACallInst(inst)
                              ? string_after(ir_name(LLVMGetCalledValue(inst)), "llvm.masked.")
                              : NULL;
     if (!masked && !LLVMIsALoadInst(inst) && !LLVMIsAStoreInst(inst))
         return false;
     bool is_store = LLVMGetTypeKind(LLVMTypeOf(inst)) == LLVMVoidTypeKind;
-    unsigned width = lanes_of(inst);
-    AccessForm form = masked ? ACCESS_MASKED : ACCESS_UNIT;
+    unsigned width = instruction_lanes(inst);
+    AccessForm form = masked ? BY_MASK : BY_UNIT_STRIDE;
     if (masked && (string_after(masked, "gather") || string_after(masked, "scatter")))
-        form = ACCESS_INDEXED;
-    else if (width != lanes)
-        form = width == 1 ? ACCESS_SCALAR : ACCESS_STRIDED;
+        form = BY_INDEX;
+    else if (width > 1 && width != lanes)
+        form = BY_STRIDE;
+    else if (width == 1 && !masked)
+        form = varies_in(loop, access_address(inst)) ? BY_SCALARS : BY_ONE_FOR_ALL;
     *access = (ReportedAccess){inst, form, is_store};
     return true;
 }
@@ -138,7 +145,7 @@ static void describe_body(const Census *census, const FoundLoop *found, unsigned
     ReportedAccessVec accesses = {0};
     vec_each (inst, instructions) {
         ReportedAccess access;
-        if (classify_access(inst, lanes, &access))
+        if (classify_access(found->loop, inst, lanes, &access))
             vec_push(census->arena, &accesses, access);
     }
     report_accesses(found->report, accesses);
@@ -146,7 +153,7 @@ static void describe_body(const Census *census, const FoundLoop *found, unsigned
     /* A vector phi whose last value is used after the loop, and that feeds no other. */
     each_ir_inst (phi, ir_loop_header(found->loop)) {
         LLVMValueRef next = LLVMIsAPHINode(phi) ? phi_input(found->loop, phi, true) : NULL;
-        if (!LLVMIsAInstruction(next) || lanes_of(phi) == 1 || LLVMIsALoadInst(next))
+        if (!LLVMIsAInstruction(next) || instruction_lanes(phi) == 1 || LLVMIsALoadInst(next))
             continue;
         each_ir_use(use, next) {
             LLVMValueRef user = LLVMGetUser(use);
@@ -170,7 +177,7 @@ static unsigned lanes_in_loop(const Census *census, const FoundLoop *found) {
     InstructionVec instructions = instructions_in(census->arena, found->loop);
     unsigned fewest = 0;
     vec_each (inst, instructions) {
-        unsigned lanes = lanes_of(inst);
+        unsigned lanes = instruction_lanes(inst);
         if (lanes > 1 && (fewest == 0 || lanes < fewest))
             fewest = lanes;
     }
@@ -226,7 +233,7 @@ static void explain_vectorized(Census *census, const Vectorized *loop) {
     if (loop->has_remainder || !is_checked)
         report_as_remainder(old);
     else
-        report_drop_remarks(old, NULL);
+        report_forget_remarks(old);
     if (is_checked)
         report_remark(report_origin(old, FROM_VERSIONING, 2), FALLBACK);
     for (unsigned i = 0; i < census->lost.count; i++)

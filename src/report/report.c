@@ -88,3 +88,10 @@ void report_move_siblings(Report *from, Report *to) {
     report_set_link(from, REPORT_NEXT_SIBLING, NULL);
     report_append_link(to, REPORT_NEXT_SIBLING, siblings);
 }
+
+void report_forget_remarks(Report *report) {
+    if (!report)
+        return;
+    report_drop_remarks(report, NULL);
+    report_set_link(report, REPORT_FIRST_CHILD, NULL);
+}

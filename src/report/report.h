@@ -44,6 +44,7 @@ struct HolderKind {
 };
 
 Holder loop_holder(Analyses *analyses, IrLoop *loop);
+Holder header_holder(LLVMBasicBlockRef header); /* a loop, while its function has no analyses */
 Holder function_holder(LLVMValueRef function);
 Holder openmp_region_holder(LLVMValueRef fork_call);
 
@@ -63,6 +64,9 @@ void report_move(Holder from, Holder to);
 
 /* Hands over the lost loops that follow `from`, so that none prints between it and `to`. */
 void report_move_siblings(Report *from, Report *to);
+
+/* Drops all remarks and lost children, for a copy whose story is told by another. */
+void report_forget_remarks(Report *report);
 
 /* A report for a clone: all but the lost loops that follow the original. */
 Report *report_copy(Report *report);

@@ -7,14 +7,18 @@
 #include <inttypes.h>
 
 static bool is_refusal_or_its_detail(const RemarkInfo *info) {
-    return (info->phase == PHASE_VEC && info->kind == REMARK_IS_REFUSAL) ||
-           info == &remark_table[REMARK_ADVICE] || info == &remark_table[REMARK_DEPENDENCE_ENDS];
+    RemarkId id = (RemarkId)(info - remark_table);
+    return (info->phase == PHASE_VEC && info->kind == REMARK_IS_REFUSAL) || id == REMARK_ADVICE ||
+           id == REMARK_DEPENDENCE_ENDS || id == REMARK_SCALAR_COST || id == REMARK_CANDIDATE_LOST;
+}
+
+void report_forget_refusals(Report *report) {
+    if (report)
+        report_drop_remarks(report, is_refusal_or_its_detail);
 }
 
 void report_vectorized(Report *report, unsigned lanes, double scalar_cost, double vector_cost) {
-    if (!report)
-        return;
-    report_drop_remarks(report, is_refusal_or_its_detail);
+    report_forget_refusals(report);
     report_remark(report, VECTORIZED);
     report_remark(report, VECTOR_LENGTH, lanes);
     if (scalar_cost <= 0 || vector_cost <= 0)
@@ -25,11 +29,7 @@ void report_vectorized(Report *report, unsigned lanes, double scalar_cost, doubl
 }
 
 void report_as_remainder(Report *report) {
-    if (!report)
-        return;
-    /* What was done to the loop before is told once, in the main loop's block. */
-    report_drop_remarks(report, NULL);
-    report_set_link(report, REPORT_FIRST_CHILD, NULL);
+    report_forget_remarks(report);
     report_origin(report, FROM_VECTOR_REMAINDER);
 }
 
@@ -193,6 +193,16 @@ void report_ordered_access(Report *report, LLVMValueRef access) {
     arena_free(arena);
 }
 
+void report_obstacle(Report *report, const char *reason, LLVMValueRef culprit) {
+    Arena *arena = arena_new();
+    LLVMMetadataRef at = location_of(culprit);
+    report_remark(
+        report, OBSTACLE,
+        at ? arena_format(arena, "%s, at (%u, %u)", reason, location_line(at), location_column(at))
+           : reason);
+    arena_free(arena);
+}
+
 void report_unprofitable(Report *report) {
     report_remark(report, UNPROFITABLE);
     report_remark(report, ADVICE,
@@ -214,11 +224,12 @@ static void report_kind(Report *report, ReportedAccessVec accesses, AccessForm f
                         bool is_store) {
     enum { MAX_NAMED = 8 };
     static const RemarkId remarks[][2] = {
-        [ACCESS_UNIT] = {REMARK_UNIT_LOADS, REMARK_UNIT_STORES},
-        [ACCESS_MASKED] = {REMARK_MASKED_LOADS, REMARK_MASKED_STORES},
-        [ACCESS_STRIDED] = {REMARK_STRIDED_LOADS, REMARK_STRIDED_STORES},
-        [ACCESS_INDEXED] = {REMARK_GATHERS, REMARK_SCATTERS},
-        [ACCESS_SCALAR] = {REMARK_SCALAR_LOADS, REMARK_SCALAR_STORES},
+        [BY_UNIT_STRIDE] = {REMARK_UNIT_LOADS, REMARK_UNIT_STORES},
+        [BY_MASK] = {REMARK_MASKED_LOADS, REMARK_MASKED_STORES},
+        [BY_STRIDE] = {REMARK_STRIDED_LOADS, REMARK_STRIDED_STORES},
+        [BY_INDEX] = {REMARK_GATHERS, REMARK_SCATTERS},
+        [BY_ONE_FOR_ALL] = {REMARK_UNIFORM_LOADS, REMARK_UNIFORM_STORES},
+        [BY_SCALARS] = {REMARK_SCALAR_LOADS, REMARK_SCALAR_STORES},
     };
     Arena *arena = arena_new();
     Text names = text_new(arena);
@@ -240,7 +251,7 @@ static void report_kind(Report *report, ReportedAccessVec accesses, AccessForm f
 }
 
 void report_accesses(Report *report, ReportedAccessVec accesses) {
-    for (AccessForm form = 0; report && report_level() >= 3 && form <= ACCESS_SCALAR; form++) {
+    for (AccessForm form = 0; report && report_level() >= 3 && form <= BY_SCALARS; form++) {
         report_kind(report, accesses, form, false);
         report_kind(report, accesses, form, true);
     }

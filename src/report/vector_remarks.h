@@ -3,7 +3,10 @@
 
 #include "report/report.h"
 
-/* Replaces the refusals of an earlier attempt. Costs are for one iteration of the source loop. */
+/* A later attempt has the last word. */
+void report_forget_refusals(Report *report);
+
+/* Forgets refusals too. Costs are for one iteration of the source loop. */
 void report_vectorized(Report *report, unsigned lanes, double scalar_cost, double vector_cost);
 
 /* Makes a copy of a loop's report, from before it was vectorized, that of its remainder. */
@@ -23,13 +26,15 @@ void report_uncountable(Report *report);
 void report_scalar_call(Report *report, LLVMValueRef call);
 void report_ordered_access(Report *report, LLVMValueRef access);
 void report_unprofitable(Report *report);
+void report_obstacle(Report *report, const char *reason, LLVMValueRef culprit); /* may be null */
 
 typedef enum {
-    ACCESS_UNIT,
-    ACCESS_MASKED,
-    ACCESS_STRIDED,
-    ACCESS_INDEXED,
-    ACCESS_SCALAR
+    BY_UNIT_STRIDE,
+    BY_MASK,
+    BY_STRIDE,
+    BY_INDEX,
+    BY_ONE_FOR_ALL,
+    BY_SCALARS
 } AccessForm;
 
 typedef struct {

@@ -9,7 +9,7 @@
 static bool has_vector_code(const Census *census, const FoundLoop *found) {
     InstructionVec instructions = instructions_in(census->arena, found->loop);
     vec_each (inst, instructions)
-        if (lanes_of(inst) > 1)
+        if (instruction_lanes(inst) > 1)
             return true;
     return false;
 }
@@ -23,12 +23,13 @@ static bool is_of_vectorizer(const RemarkInfo *info) {
     return info->phase == PHASE_VEC;
 }
 
-/* The loops of a remainder or of a fallback are explained by it. */
-static bool is_within_spare_copy(const FoundLoop *found) {
+/* The loops within a vector loop, a remainder or a fallback are explained by it. */
+static bool is_explained_from_outside(const FoundLoop *found) {
     for (; found; found = found->parent)
         if (report_has(found->report, REMARK_FROM_VECTOR_REMAINDER) ||
             report_has(found->report, REMARK_FROM_UNROLL_REMAINDER) ||
             report_has(found->report, REMARK_FALLBACK) ||
+            report_has(found->report, REMARK_VECTORIZED) ||
             report_has(found->report, REMARK_RUNS_IN_LANES))
             return true;
     return false;
@@ -78,7 +79,7 @@ void give_final_verdicts(Census *census) {
         if (is_optnone(function) || !census->tracker->has_run_loop_pass)
             report_remark(report, NOT_OPTIMIZED);
         else if (census->tracker->stage != STAGE_PRELINK && !has_vector_verdict(report) &&
-                 !is_within_spare_copy(found))
+                 !is_explained_from_outside(found))
             give_vector_verdict(found, is_above_vectors);
     }
 }

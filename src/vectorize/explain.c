@@ -2,6 +2,7 @@
 #include "vectorize/verdict.h"
 
 #include "bridge/diagnostics.h"
+#include "vectorize/reporting.h"
 
 static const char PASS_NAME[] = "weft-vectorize";
 
@@ -38,12 +39,13 @@ void explain_refusal(const Verdict *verdict, bool is_final) {
     const char *message =
         arena_format(plan->arena, "loop not vectorized: %s", plan->refusal.reason);
     remark(verdict, LLVM_REMARK_MISSED, "NotVectorized", message);
+    report_refusal(verdict);
     if (!warn_of_false_assertion(verdict) && is_final && verdict->request.wants_warning)
         warn_at(LLVMGetGlobalParent(plan->function), verdict->request.place, WARNING_NOT_VECTORIZED,
                 "%s", message);
 }
 
-static const char *describe_candidate(Arena *arena, const Candidate *candidate) {
+const char *describe_candidate(Arena *arena, const Candidate *candidate) {
     static const char *const kinds[] = {"whole", "overlapping", "masked"};
     Text text = text_new(arena);
     for (unsigned i = 0; i < candidate->stage_count; i++) {
@@ -55,7 +57,7 @@ static const char *describe_candidate(Arena *arena, const Candidate *candidate) 
 }
 
 void explain_success(const Verdict *verdict, const Emission *emission) {
-    (void)emission;
+    report_success(verdict, emission);
     Arena *arena = verdict->plan->arena;
     const Candidate *winner = &verdict->candidates.items[0];
     Layout layout = winner->stages[0].layout;

@@ -16,27 +16,8 @@ const char *const outcome_names[OUTCOME_COUNT] = {
     "scalar",         "partly vectorized", "around a vector loop", "within a vector loop",
     "optimized away", "vectorized"};
 
-bool is_spare_block(const ReportBlock *block) {
-    return remarks_have(block->origins, REMARK_FROM_VECTOR_REMAINDER) ||
-           remarks_have(block->origins, REMARK_FROM_UNROLL_REMAINDER) ||
-           remarks_have(block->remarks, REMARK_FALLBACK);
-}
-
-static bool is_vectorized(const ReportBlock *block) {
-    return remarks_have(block->remarks, REMARK_VECTORIZED) ||
-           remarks_have(block->remarks, REMARK_REMAINDER_VECTORIZED) ||
-           remarks_have(block->remarks, REMARK_REMAINDER_MASKED);
-}
-
-static bool holds_vector_loop(const ReportBlock *block) {
-    vec_each (child, block->children)
-        if (is_vectorized(child) || holds_vector_loop(child))
-            return true;
-    return false;
-}
-
 Outcome block_outcome(const ReportBlock *block) {
-    if (is_vectorized(block))
+    if (is_vector_block(block))
         return OUTCOME_VECTORIZED;
     if (block->is_gone)
         return remarks_have(block->remarks, REMARK_IRREDUCIBLE) ? OUTCOME_SCALAR : OUTCOME_GONE;

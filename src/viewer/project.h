@@ -20,9 +20,6 @@ extern const char *const outcome_names[OUTCOME_COUNT];
 /* Never OUTCOME_PARTLY. */
 Outcome block_outcome(const ReportBlock *block);
 
-/* A remainder or a fallback, which says nothing of how its source loop fared. */
-bool is_spare_block(const ReportBlock *block);
-
 typedef struct {
     const ReportBlock *block;
     const ReportFunction *function;
