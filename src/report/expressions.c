@@ -148,21 +148,6 @@ const char *assigned_expression(Arena *arena, const char *line, unsigned column)
     return NULL;
 }
 
-const char *tested_expression(Arena *arena, const char *line, unsigned column) {
-    const char *at = position(line, column), *test = strstr(line, "if (") ?: strstr(line, "if(");
-    const char *close = test ? skip_brackets(strchr(test, '(')) : NULL;
-    if (!at || !close || at < test || at >= close)
-        return NULL;
-    const char *start = strchr(test, '(') + 1;
-    start += strspn(start, "! ");
-    const char *end = chain_end(start);
-    if (!end || end[-1] == ')')
-        return NULL;
-    const char *rest = skip_blanks(end + strspn(end, " \t=!<>"));
-    return skip_blanks(rest + strspn(rest, "0123456789")) == close - 1 ? cut(arena, start, end)
-                                                                       : NULL;
-}
-
 const char *name_at(Arena *arena, const char *line, unsigned column) {
     const char *at = position(line, column);
     return at && *skip_blanks(skip_name(at)) != '(' ? cut(arena, at, skip_name(at)) : NULL;

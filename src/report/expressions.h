@@ -11,8 +11,5 @@ const char *accessed_expression(Arena *arena, const char *line, unsigned column)
 /* What the statement around this column assigns to. */
 const char *assigned_expression(Arena *arena, const char *line, unsigned column);
 
-/* The operand of `if (x)`, `if (!x)` or `if (x > 3)`, when the column is within the condition. */
-const char *tested_expression(Arena *arena, const char *line, unsigned column);
-
 /* The name at this column, unless it is called like a macro. */
 const char *name_at(Arena *arena, const char *line, unsigned column);

@@ -94,6 +94,12 @@ static bool has_dull_inside(const ReportBlock *block) {
     return report_level() < 3 && is_spare_block(block) && !holds_vector_loop(block);
 }
 
+/* The same goes for what is left over from unrolling a remainder. */
+static bool is_dull(const ReportBlock *block) {
+    return report_level() < 3 && remarks_have(block->origins, REMARK_FROM_UNROLL_REMAINDER) &&
+           remarks_have(block->origins, REMARK_FROM_VECTOR_REMAINDER);
+}
+
 static void show_working(Arena *arena, Map *shown, ReportBlockVec blocks) {
     vec_each (block, blocks) {
         if (!is_idle(block))
@@ -165,7 +171,8 @@ static ReportBlockVec fold_copies(Arena *arena, Map *shown, ReportBlockVec block
     enum { MAX_LOOK_BACK = 8 };
     ReportBlockVec kept = {0};
     vec_each (block, blocks) {
-        bool is_needed = !(are_dull || is_idle(block)) || show_place(arena, shown, block->place);
+        bool is_needed = !(are_dull || is_dull(block) || is_idle(block)) ||
+                         show_place(arena, shown, block->place);
         block->children =
             fold_copies(arena, shown, block->children, are_dull || has_dull_inside(block));
         if (!is_needed && block->children.count == 0)

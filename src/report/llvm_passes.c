@@ -20,18 +20,41 @@ static unsigned line_of(Report *report) {
 
 /* Hoisting and promotion */
 
+static void note_loads(Tracker *tracker, LLVMBasicBlockRef block) {
+    if (!block || map_get(&tracker->noted, block))
+        return;
+    map_put(tracker->pass_arena, &tracker->noted, block, block);
+    each_ir_inst (inst, block)
+        if (LLVMIsALoadInst(inst))
+            map_put(tracker->pass_arena, &tracker->noted, inst, location_of(inst));
+}
+
+/* A hoisted load loses its location, and with that its name in later remarks. */
+static void locate_hoisted_loads(Tracker *tracker, const PassRun *run, bool has_changed) {
+    LLVMValueRef phi = run->loop ? LLVMGetFirstInstruction(ir_loop_header(run->loop)) : NULL;
+    if (!has_changed || tracker->noted.count == 0 || !LLVMIsAPHINode(phi))
+        return;
+    LLVMBasicBlockRef preheader =
+        LLVMGetIncomingBlock(phi, ir_loop_contains(run->loop, LLVMGetIncomingBlock(phi, 0)));
+    each_ir_inst (inst, preheader)
+        if (LLVMIsALoadInst(inst) && !location_of(inst) && map_get(&tracker->noted, inst))
+            remember_location(inst, map_get(&tracker->noted, inst));
+}
+
 static void hear_licm(Tracker *tracker, const LlvmRemark *remark) {
     bool is_promotion = string_equals(remark->name, "PromoteLoopAccessesToScalar");
     bool is_hoist = string_equals(remark->name, "Hoisted");
     if (is_hoist && (!string_equals(remark_argument(remark, "Inst"), "load") || !remark->line)) {
         report_remark(tracker->current_loop, HOISTED);
-    } else if (is_hoist || is_promotion) {
+    } else if (is_hoist) {
+        note_loads(tracker, remark->block);
         keep_remark(tracker, remark);
-        const char *words = access_words(tracker->pass_arena, &vec_last(tracker->heard));
-        if (is_hoist)
-            report_remark(tracker->current_loop, LOAD_HOISTED, words);
-        else
-            report_remark(tracker->current_loop, PROMOTED, words);
+        report_remark(tracker->current_loop, LOAD_HOISTED,
+                      access_words(tracker->pass_arena, &vec_last(tracker->heard)));
+    } else if (is_promotion) {
+        keep_remark(tracker, remark);
+        report_remark(tracker->current_loop, PROMOTED,
+                      access_words(tracker->pass_arena, &vec_last(tracker->heard)));
     }
 }
 
@@ -174,7 +197,7 @@ static const char *words_for_way(const Census *census, LLVMValueRef branch, unsi
     if (LLVMIsASwitchInst(branch))
         return words_for_case(census->arena, branch, way);
     LLVMMetadataRef test = map_get(&census->tracker->noted, tested_value(branch));
-    const char *words = words_for_condition(census->arena, tested_value(branch), way == 0, test);
+    const char *words = words_for_condition(census->arena, tested_value(branch), way == 0);
     const char *outcome = way == 0 ? "goes one way" : "goes the other way";
     if (words || !test)
         return words ?: arena_format(census->arena, "a test before the loop %s", outcome);
@@ -309,7 +332,7 @@ static void hear_packing(Tracker *tracker, const LlvmRemark *remark) {
 }
 
 static const PassHandler handlers[] = {
-    {"LICMPass", .keeps_loops = true, .hear = hear_licm},
+    {"LICMPass", .keeps_loops = true, .hear = hear_licm, .after = locate_hoisted_loads},
     {"LoopRotatePass", .keeps_loops = true},
     {"IndVarSimplifyPass", .keeps_loops = true},
     {"LoopInstSimplifyPass", .keeps_loops = true},

@@ -55,7 +55,53 @@ LLVMMetadataRef location_in_loop_id(LLVMMetadataRef id) {
     return NULL;
 }
 
+LLVMMetadataRef md_from_integer(LLVMContextRef context, unsigned number) {
+    return LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(context), number, false));
+}
+
+LLVMMetadataRef spell_location(const char *tag, LLVMMetadataRef location) {
+    LLVMContextRef context = md_context(location);
+    LLVMMetadataRef name = LLVMMDStringInContext2(context, tag, strlen(tag));
+    LLVMMetadataRef tuple = md_distinct(context, &name, 1);
+    for (; location; location = location_call_site(location)) {
+        md_append(tuple, LLVMDILocationGetScope(location));
+        md_append(tuple, md_from_integer(context, location_line(location)));
+        md_append(tuple, md_from_integer(context, location_column(location)));
+    }
+    return tuple;
+}
+
+static bool is_local_scope(LLVMMetadataRef node) {
+    LLVMMetadataKind kind = node ? LLVMGetMetadataKind(node) : LLVMMDTupleMetadataKind;
+    return kind == LLVMDISubprogramMetadataKind || kind == LLVMDILexicalBlockMetadataKind ||
+           kind == LLVMDILexicalBlockFileMetadataKind;
+}
+
+LLVMMetadataRef location_spelled_in(LLVMMetadataRef tuple) {
+    LLVMMetadataRef location = NULL;
+    for (unsigned end = md_count(tuple); end > 3 && is_local_scope(md_operand(tuple, end - 3));
+         end -= 3)
+        location =
+            location_new(md_operand(tuple, end - 3), md_integer(md_operand(tuple, end - 2), 0),
+                         md_integer(md_operand(tuple, end - 1), 0), location);
+    return location;
+}
+
+#define REMEMBERED "weft.report.location"
+
+static unsigned remembered_kind(LLVMValueRef inst) {
+    return LLVMGetMDKindIDInContext(ir_context(inst), REMEMBERED, strlen(REMEMBERED));
+}
+
 LLVMMetadataRef location_of(LLVMValueRef value) {
-    LLVMMetadataRef location = LLVMIsAInstruction(value) ? LLVMInstructionGetDebugLoc(value) : NULL;
+    if (!LLVMIsAInstruction(value))
+        return NULL;
+    LLVMMetadataRef location = LLVMInstructionGetDebugLoc(value);
+    if (!location_line(location) && LLVMIsALoadInst(value))
+        location = location_spelled_in(md_attached(value, remembered_kind(value)));
     return location_line(location) ? location : NULL;
+}
+
+void remember_location(LLVMValueRef inst, LLVMMetadataRef location) {
+    md_attach(inst, remembered_kind(inst), spell_location(REMEMBERED, location));
 }

@@ -22,5 +22,15 @@ LLVMMetadataRef location_inlined_at(LLVMMetadataRef location, LLVMMetadataRef ca
 /* The place that the front end wrote into a loop ID. */
 LLVMMetadataRef location_in_loop_id(LLVMMetadataRef id);
 
+/* LLVM's verifier allows a DILocation under llvm.loop, but under no other attachment. There it is
+ * spelled out after a tag: a scope, a line and a column, and the same for each call site. */
+LLVMMetadataRef spell_location(const char *tag, LLVMMetadataRef location);
+LLVMMetadataRef location_spelled_in(LLVMMetadataRef tuple);
+
 /* Null too for a value that is no instruction, or whose line was lost when it was merged. */
 LLVMMetadataRef location_of(LLVMValueRef value);
+
+/* Lets location_of find an instruction that has lost its location, without giving it back. */
+void remember_location(LLVMValueRef inst, LLVMMetadataRef location);
+
+LLVMMetadataRef md_from_integer(LLVMContextRef context, unsigned number);

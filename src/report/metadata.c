@@ -3,7 +3,6 @@
 #include "bridge/metadata.h"
 #include "report/locations.h"
 
-#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 #define TAG "intel.optreport"
@@ -19,10 +18,6 @@ static LLVMMetadataRef node_of(Report *report) {
 
 static LLVMMetadataRef string_node(LLVMContextRef context, const char *text) {
     return LLVMMDStringInContext2(context, text, strlen(text));
-}
-
-static LLVMMetadataRef number_node(LLVMContextRef context, unsigned number) {
-    return LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(context), number, false));
 }
 
 static bool has_tag(LLVMMetadataRef node, const char *tag) {
@@ -79,41 +74,17 @@ const char *report_title(Report *report) {
     return md_text(md_operand(field(report, TITLE_TAG), 1));
 }
 
-/* LLVM's verifier allows a DILocation under llvm.loop, but under no other attachment. So until a
- * report is published there, its location is spelled out: a scope, a line and a column, and the
- * same for each call that it was inlined through. */
-
-static bool is_local_scope(LLVMMetadataRef node) {
-    LLVMMetadataKind kind = node ? LLVMGetMetadataKind(node) : LLVMMDTupleMetadataKind;
-    return kind == LLVMDISubprogramMetadataKind || kind == LLVMDILexicalBlockMetadataKind ||
-           kind == LLVMDILexicalBlockFileMetadataKind;
-}
-
+/* Until a report is published in llvm.loop, its location has to be spelled out. */
 LLVMMetadataRef report_location(Report *report) {
-    LLVMMetadataRef stored = field(report, LOCATION_TAG), location = NULL;
-    if (md_is_location(md_operand(stored, 1)))
-        return md_operand(stored, 1);
-    for (unsigned end = md_count(stored); end > 3 && is_local_scope(md_operand(stored, end - 3));
-         end -= 3)
-        location =
-            location_new(md_operand(stored, end - 3), md_integer(md_operand(stored, end - 2), 0),
-                         md_integer(md_operand(stored, end - 1), 0), location);
-    return location;
+    LLVMMetadataRef stored = field(report, LOCATION_TAG);
+    return md_is_location(md_operand(stored, 1)) ? md_operand(stored, 1)
+                                                 : location_spelled_in(stored);
 }
 
 void report_set_location(Report *report, LLVMMetadataRef location) {
     remove_field(report, LOCATION_TAG);
-    if (!location)
-        return;
-    LLVMContextRef context = report_context(report);
-    LLVMMetadataRef tag = string_node(context, LOCATION_TAG),
-                    stored = md_distinct(context, &tag, 1);
-    for (; location; location = location_call_site(location)) {
-        md_append(stored, LLVMDILocationGetScope(location));
-        md_append(stored, number_node(context, location_line(location)));
-        md_append(stored, number_node(context, location_column(location)));
-    }
-    md_append(node_of(report), stored);
+    if (location)
+        md_append(node_of(report), spell_location(LOCATION_TAG, location));
 }
 
 void report_store_locations(Report *report, bool as_published) {
@@ -164,7 +135,7 @@ void report_store(Report *report, RemarkList list, StoredRemark remark) {
     enum { MAX_ARGUMENTS = 16, REPEAT_WINDOW = 256 };
     LLVMContextRef context = report_context(report);
     LLVMMetadataRef operands[3 + MAX_ARGUMENTS] = {string_node(context, REMARK_TAG),
-                                                   number_node(context, remark.number),
+                                                   md_from_integer(context, remark.number),
                                                    string_node(context, remark.format)};
     unsigned count = 3;
     vec_each (argument, remark.arguments)

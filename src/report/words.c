@@ -164,33 +164,28 @@ static const char *comparison_sign(LLVMIntPredicate predicate, bool holds, bool 
     return signs[row][holds];
 }
 
-static const char *words_for_comparison(Arena *arena, LLVMValueRef comparison, bool holds,
-                                        LLVMMetadataRef test) {
+static const char *words_for_comparison(Arena *arena, LLVMValueRef comparison, bool holds) {
     bool is_swapped = LLVMIsAConstant(LLVMGetOperand(comparison, 0));
     LLVMValueRef a = LLVMGetOperand(comparison, is_swapped),
                  b = LLVMGetOperand(comparison, !is_swapped);
     const char *left = words_for_value(arena, a), *right = words_for_value(arena, b);
-    /* A load loses its location when it is hoisted, but a simple test names it too. */
-    if (!left && LLVMIsALoadInst(without_casts(a)) && LLVMIsAConstant(b))
-        left = cut_at(arena, test, tested_expression);
     if (!left || !right)
         return NULL;
     const char *sign = comparison_sign(LLVMGetICmpPredicate(comparison), holds, is_swapped);
     return arena_format(arena, "%s %s %s", left, sign, right);
 }
 
-static const char *describe(Arena *arena, LLVMValueRef condition, bool holds, LLVMMetadataRef test,
-                            unsigned depth) {
+static const char *describe(Arena *arena, LLVMValueRef condition, bool holds, unsigned depth) {
     enum { MAX_DEPTH = 3 };
     condition = without_casts(condition);
     if (LLVMIsAICmpInst(condition))
-        return words_for_comparison(arena, condition, holds, test);
+        return words_for_comparison(arena, condition, holds);
 
     LLVMOpcode opcode = LLVMIsAInstruction(condition) ? LLVMGetInstructionOpcode(condition) : 0;
     bool is_boolean = LLVMGetIntTypeWidth(LLVMTypeOf(condition)) == 1;
     if ((opcode == LLVMAnd || opcode == LLVMOr) && is_boolean && depth < MAX_DEPTH) {
-        const char *a = describe(arena, LLVMGetOperand(condition, 0), holds, NULL, depth + 1);
-        const char *b = describe(arena, LLVMGetOperand(condition, 1), holds, NULL, depth + 1);
+        const char *a = describe(arena, LLVMGetOperand(condition, 0), holds, depth + 1);
+        const char *b = describe(arena, LLVMGetOperand(condition, 1), holds, depth + 1);
         const char *join = (opcode == LLVMAnd) == holds ? "&&" : "||";
         return a && b ? arena_format(arena, depth ? "(%s %s %s)" : "%s %s %s", a, join, b) : NULL;
     }
@@ -198,7 +193,6 @@ static const char *describe(Arena *arena, LLVMValueRef condition, bool holds, LL
     return flag && !holds ? arena_format(arena, "!%s", flag) : flag;
 }
 
-const char *words_for_condition(Arena *arena, LLVMValueRef condition, bool holds,
-                                LLVMMetadataRef test) {
-    return describe(arena, condition, holds, test, 0);
+const char *words_for_condition(Arena *arena, LLVMValueRef condition, bool holds) {
+    return describe(arena, condition, holds, 0);
 }

@@ -16,10 +16,8 @@ const char *words_for_variable(Arena *arena, LLVMValueRef value);
 /* "the call to `f`" */
 const char *words_for_call(Arena *arena, LLVMValueRef call);
 
-/* "n > 0", or its opposite unless `holds`; null if the user's terms are lost. `test` is where the
- * source tests the condition. */
-const char *words_for_condition(Arena *arena, LLVMValueRef condition, bool holds,
-                                LLVMMetadataRef test);
+/* "n > 0", or its opposite unless `holds`; null if the user's terms are lost. */
+const char *words_for_condition(Arena *arena, LLVMValueRef condition, bool holds);
 
 /* "mode", for the operand of a switch; or null. */
 const char *words_for_value(Arena *arena, LLVMValueRef value);
