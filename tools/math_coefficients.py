@@ -98,22 +98,29 @@ def identity(x: Decimal) -> Decimal:
 
 # The intervals are a little wider than in theory, since arguments are reduced with rounding.
 HALF_LN2 = (-0.3467, 0.3467)
-QUARTER_PI_SQUARED = (0, 0.797 ** 2)
+QUARTER_PI_SQUARED = (0, 0.792 ** 2)
+HALF_PI_SQUARED = (0, 1.585 ** 2)
 LOG_RATIO_SQUARED = (0, 0.3432 ** 2)
+EXP_TAIL = series(lambda k: 1 / Decimal(factorial(k + 1)))
+EXP_FORMULA = "exp(r) = 1 + r P(r)"
 LOG_TAIL = series(lambda k: 1 / Decimal((2 * k + 3) * 4 ** (k + 1)))
 LOG_FORMULA = "log((2 + s) / (2 - s)) = s + s^3 P(s^2)"
+SIN_TAIL = series(lambda k: Decimal((-1) ** (k + 1)) / factorial(2 * k + 3))
+SIN_FORMULA = "sin(r) = r (1 + r^2 P(r^2))"
+OVERSHOOT = Decimal(3) / 2 ** 30  # Half an ulp at pi / 2, so that cosf(0) does not round below 1.
 
 PROBLEMS = [
-    Problem("EXP", "exp(r) = 1 + r P(r)", one, identity,
-            series(lambda k: 1 / Decimal(factorial(k + 1))), HALF_LN2, {"FLOAT": 5, "DOUBLE": 11}),
+    Problem("EXP", EXP_FORMULA, one, identity, EXP_TAIL, HALF_LN2, {"FLOAT": 5, "DOUBLE": 11}),
+    Problem("PRECISE_EXP", EXP_FORMULA, one, identity, EXP_TAIL, HALF_LN2, {"FLOAT": 6}),
     Problem("EXPM1", "exp(r) - 1 = r + r^2 P(r)", one, identity,
             series(lambda k: 1 / Decimal(factorial(k + 2))), HALF_LN2, {"FLOAT": 5, "DOUBLE": 10}),
     Problem("LOG", LOG_FORMULA, one, identity, LOG_TAIL, LOG_RATIO_SQUARED,
             {"FLOAT": 3, "DOUBLE": 7}),
     Problem("PRECISE_LOG", LOG_FORMULA, one, identity, LOG_TAIL, LOG_RATIO_SQUARED, {"FLOAT": 4}),
-    Problem("SIN", "sin(r) = r (1 + r^2 P(r^2))", one, identity,
-            series(lambda k: Decimal((-1) ** (k + 1)) / factorial(2 * k + 3)), QUARTER_PI_SQUARED,
+    Problem("SIN", SIN_FORMULA, one, identity, SIN_TAIL, QUARTER_PI_SQUARED,
             {"FLOAT": 3, "DOUBLE": 6}),
+    Problem("WIDE_SIN", SIN_FORMULA, one, identity, lambda z: SIN_TAIL(z) + OVERSHOOT * z,
+            HALF_PI_SQUARED, {"FLOAT": 4}),
     Problem("COS", "cos(r) = 1 + r^2 P(r^2)", one, identity,
             series(lambda k: Decimal((-1) ** (k + 1)) / factorial(2 * k + 2)), QUARTER_PI_SQUARED,
             {"FLOAT": 3, "DOUBLE": 6}),

@@ -7,6 +7,7 @@
 #include "vectorize/candidate.h"
 
 #include "plan/flow.h"
+#include "vectorize/math.h"
 
 #include <math.h>
 
@@ -131,7 +132,7 @@ static Price price_of_access(const Model *model, const Inst *access) {
 }
 
 static Price price_of_lane_loop(const Model *model, const Inst *inst) {
-    double each = inst->op == OP_CALL ? CALL_COST : 3.0 * inst->run->insts.count;
+    double each = inst->op == OP_SERIAL ? 3.0 * inst->run->insts.count : CALL_COST;
     if (!is_vector(model, inst))
         return (Price){0, each, each / SCALAR_ISSUE_RATE};
     double lanes = lanes_of(model->layout) * (inst->mask ? 0.5 : 1);
@@ -140,6 +141,8 @@ static Price price_of_lane_loop(const Model *model, const Inst *inst) {
 
 static Price price_of(const Model *model, const Inst *inst) {
     double parts = model->layout.parts, lanes = model->layout.width;
+    if (inst->op == OP_INTRINSIC && inst->is_original && is_math_call(model->plan, inst->origin))
+        return price_of_lane_loop(model, inst);
     switch (inst->op) {
     case OP_LOAD:
     case OP_STORE:

@@ -18,38 +18,17 @@
 
 typedef struct {
     const char *name;
-    Expander *for_float, *for_double;
+    Expander *expander; /* for float and double */
 } MathFunction;
 
 static const MathFunction functions[] = {
-    {"cos", expand_cos, expand_cos},
-    {"exp", expand_exp, expand_exp},
-    {"exp2", expand_exp2, expand_exp2},
-    {"log", expand_log, expand_log},
-    {"log10", expand_log10, expand_log10},
-    {"log2", expand_log2, expand_log2},
-    {"pow", expand_pow, NULL},
-    {"sin", expand_sin, expand_sin},
-    {"sqrt", expand_sqrt, expand_sqrt},
-    {"tanh", expand_tanh, expand_tanh},
-    {.name = "acos"},
-    {.name = "acosh"},
-    {.name = "asin"},
-    {.name = "asinh"},
-    {.name = "atan"},
-    {.name = "atan2"},
-    {.name = "atanh"},
-    {.name = "cbrt"},
-    {.name = "cosh"},
-    {.name = "erf"},
-    {.name = "erfc"},
-    {.name = "exp10"},
-    {.name = "expm1"},
-    {.name = "fmod"},
-    {.name = "hypot"},
-    {.name = "ldexp"},
-    {.name = "log1p"},
-    {.name = "sinh"},
+    {"cos", expand_cos},     {"exp", expand_exp},   {"exp2", expand_exp2}, {"log", expand_log},
+    {"log10", expand_log10}, {"log2", expand_log2}, {"pow", expand_pow},   {"sin", expand_sin},
+    {"sqrt", expand_sqrt},   {"tanh", expand_tanh}, {.name = "acos"},      {.name = "acosh"},
+    {.name = "asin"},        {.name = "asinh"},     {.name = "atan"},      {.name = "atan2"},
+    {.name = "atanh"},       {.name = "cbrt"},      {.name = "cosh"},      {.name = "erf"},
+    {.name = "erfc"},        {.name = "exp10"},     {.name = "expm1"},     {.name = "fmod"},
+    {.name = "hypot"},       {.name = "ldexp"},     {.name = "log1p"},     {.name = "sinh"},
     {.name = "tan"},
 };
 
@@ -80,11 +59,10 @@ static bool may_approximate(const Request *request, const Inst *call) {
 }
 
 static Expander *choose_expander(const Plan *plan, const PassContext *context, const Inst *call) {
-    const MathFunction *function = math_function(plan, call->origin);
     LLVMTypeKind type = LLVMGetTypeKind(call->type);
-    Expander *expander = type == LLVMFloatTypeKind    ? function->for_float
-                         : type == LLVMDoubleTypeKind ? function->for_double
-                                                      : NULL;
+    if (type != LLVMFloatTypeKind && type != LLVMDoubleTypeKind)
+        return NULL;
+    Expander *expander = math_function(plan, call->origin)->expander;
     if (expander == expand_sqrt)
         return expander;
     return !is_uniform(call) && may_approximate(context->request, call) ? expander : NULL;
@@ -97,7 +75,7 @@ static bool has_fused_multiply_add(TargetInfo *target, LLVMTypeRef element) {
                                  COUNT_OF(arguments)) <= 4;
 }
 
-static void expand(Plan *plan, TargetInfo *target, Inst *call, Expander *expander) {
+static void expand(Plan *plan, TargetInfo *target, Inst *call, Expander *expander, bool is_paired) {
     bool is_double = LLVMGetTypeKind(call->type) == LLVMDoubleTypeKind;
     Expansion e = {
         .b = builder_before(plan, call),
@@ -109,8 +87,11 @@ static void expand(Plan *plan, TargetInfo *target, Inst *call, Expander *expande
         .exponent_bias = (is_double ? DBL_MAX_EXP : FLT_MAX_EXP) - 1,
         .has_fma = has_fused_multiply_add(target, call->type),
         .sets_errno = ir_writes_memory(call->origin),
+        .is_paired = is_paired,
     };
-    inst_replace(call, expander(&e, operand(call, 0)));
+    Inst *value = expander(&e, operand(call, 0));
+    if (value)
+        inst_replace(call, value);
 }
 
 static bool run(Plan *plan, const PassContext *context) {
@@ -127,10 +108,20 @@ static bool run(Plan *plan, const PassContext *context) {
     vec_each (call, calls)
         call->flags &= ~(unsigned)LANE_BY_LANE;
     analyze_shapes(plan);
+
+    Expander **expanders = NEW_ARRAY(plan->arena, Expander *, calls.count);
+    Map sines = {0}, cosines = {0}; /* by angle, as it was before any call was replaced */
     vec_each (call, calls) {
-        Expander *expander = choose_expander(plan, context, call);
-        if (expander)
-            expand(plan, context->target, call, expander);
+        Expander *expander = expanders[call_index] = choose_expander(plan, context, call);
+        if (expander == expand_sin || expander == expand_cos)
+            map_put(plan->arena, expander == expand_sin ? &sines : &cosines,
+                    call->operands.items[0], call);
+    }
+    vec_each (call, calls) {
+        const Inst *angle = call->operands.items[0];
+        if (expanders[call_index])
+            expand(plan, context->target, call, expanders[call_index],
+                   map_get(&sines, angle) && map_get(&cosines, angle));
     }
     return true;
 }

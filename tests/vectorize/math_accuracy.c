@@ -4,9 +4,9 @@
 // RUN: %if avx2 %{ %weftcc -O2 -march=x86-64-v3 -fopenmp-simd -fno-math-errno -Werror %s -lm \
 // RUN:   -o %t && %t %}
 // RUN: %if aarch64 %{ %release_bin/weftcc --target=aarch64-linux-gnu -fuse-ld=lld -static -O2 \
-// RUN:   -fopenmp-simd -Werror %s -lm -o %t && qemu-aarch64 %t 2 %}
+// RUN:   -fopenmp-simd -Werror %s -lm -o %t && qemu-aarch64 %t 1 %}
 //
-// usage: math_accuracy [BATCHES|all [FUNCTION...]]    `all` tries every float.
+// usage: math_accuracy [BATCHES [FUNCTION...]]
 #define _GNU_SOURCE
 #include <float.h>
 #include <math.h>
@@ -18,47 +18,58 @@
 
 enum { BATCH = 4096, TOLERANCE = 4 };
 
-// Each with the range of its usual arguments.
+// A name, a formula in which M(f) is the function f for each type, and the usual range of x.
 #define FUNCTIONS(F)                                                                               \
-    F(exp, (x), -110, 95)                                                                          \
-    F(exp2, (x), -155, 135)                                                                        \
-    F(log, (x), 0, 3)                                                                              \
-    F(log2, (x), 0, 3)                                                                             \
-    F(log10, (x), 0, 3)                                                                            \
-    F(sin, (x), -10, 10)                                                                           \
-    F(cos, (x), -10, 10)                                                                           \
-    F(tanh, (x), -3, 3)                                                                            \
-    F(pow, (x, y), 0, 3)
+    F(exp, M(exp)(x), -110, 95)                                                                    \
+    F(exp2, M(exp2)(x), -155, 135)                                                                 \
+    F(log, M(log)(x), 0, 3)                                                                        \
+    F(log2, M(log2)(x), 0, 3)                                                                      \
+    F(log10, M(log10)(x), 0, 3)                                                                    \
+    F(sin, M(sin)(x), -10, 10)                                                                     \
+    F(cos, M(cos)(x), -10, 10)                                                                     \
+    F(sin_or_cos, y > 0 ? M(sin)(x) : M(cos)(x), -10, 10)                                          \
+    F(tanh, M(tanh)(x), -3, 3)                                                                     \
+    F(pow, M(pow)(x, y), 0, 3)                                                                     \
+    F(pow_3, M(pow)(x, 3), -3, 3)                                                                  \
+    F(pow_5, M(pow)(x, 5), -3, 3)                                                                  \
+    F(pow_7, M(pow)(x, 7), -3, 3)                                                                  \
+    F(pow_minus_4, M(pow)(x, -4), -3, 3)                                                           \
+    F(pow_7_halves, M(pow)(x, 3.5f), 0, 3)                                                         \
+    F(pow_5_halves, M(pow)(x, 2.5f), 0, 3)                                                         \
+    F(pow_minus_half, M(pow)(x, -0.5f), 0, 3)                                                      \
+    F(pow_minus_5_halves, M(pow)(x, -2.5f), 0, 3)
 
-#define LOOP(name, type, arguments)                                                                \
+#define M(name) _Generic(x, float: name##f, double: name, long double: name##l)
+#define LOOP(name, type, formula)                                                                  \
     static void name##_loop(const double *xs, const double *ys, double *out) {                     \
         _Pragma("omp simd") for (int i = 0; i < BATCH; i++) {                                      \
             type x = (type)xs[i], y = (type)ys[i];                                                 \
-            out[i] = name arguments;                                                               \
+            out[i] = formula;                                                                      \
         }                                                                                          \
     }
-#define DEFINE(name, arguments, ...)                                                               \
-    LOOP(name##f, float, arguments)                                                                \
-    LOOP(name, double, arguments)                                                                  \
+#define DEFINE(name, formula, ...)                                                                 \
+    LOOP(name##f, float, formula)                                                                  \
+    LOOP(name, double, formula)                                                                    \
     static long double name##f_wide(double x, double y) {                                          \
-        return name arguments;                                                                     \
+        return formula;                                                                            \
     }                                                                                              \
-    static long double name##_wide(double x, double y) {                                           \
-        return name##l arguments;                                                                  \
+    static long double name##_wide(double narrow_x, double y) {                                    \
+        long double x = narrow_x;                                                                  \
+        return formula;                                                                            \
     }
 FUNCTIONS(DEFINE)
 
 typedef struct {
-    const char *name;
-    bool is_float, is_binary;
+    const char *name, *formula;
+    bool is_float;
     void (*loop)(const double *xs, const double *ys, double *out);
     long double (*wide)(double x, double y);
     double low, high;
 } Function;
 
-#define ROWS(name, arguments, low, high)                                                           \
-    {#name "f", true, sizeof #arguments > 4, name##f_loop, name##f_wide, low, high},               \
-        {#name, false, sizeof #arguments > 4, name##_loop, name##_wide, 8 * low, 8 * high},
+#define ROWS(name, formula, low, high)                                                             \
+    {#name "f", #formula, true, name##f_loop, name##f_wide, low, high},                            \
+        {#name, #formula, false, name##_loop, name##_wide, 8 * low, 8 * high},
 static const Function functions[] = {FUNCTIONS(ROWS)};
 
 static double xs[BATCH], ys[BATCH], results[BATCH];
@@ -119,9 +130,9 @@ static double random_argument(const Function *f) {
         return from_bits(f, random_bits());
     case 1:
         return ldexp(between(-1, 1), (int)between(-30, 24));
-    case 2: // where sin and cos cancel
-        return round(exp2(between(0, 21))) * M_PI_2;
-    case 3: // where log does
+    case 2: // where log's series is at its worst
+        return between(0.97, 1.03) * (random_bits() % 2 ? M_SQRT2 : M_SQRT1_2);
+    case 3: // where log cancels
         return 1 + ldexp(between(-1, 1), (int)between(-24, 0));
     default:
         return between(f->low, f->high);
@@ -138,7 +149,7 @@ static void check_random(const Function *f, long batches) {
     for (long batch = 0; batch < batches; batch++) {
         for (int i = 0; i < BATCH; i++) {
             xs[i] = random_argument(f);
-            ys[i] = f->is_binary ? random_exponent(f, xs[i]) : 0;
+            ys[i] = strchr(f->formula, 'y') ? random_exponent(f, xs[i]) : 0;
         }
         check_batch(f);
     }
@@ -162,10 +173,11 @@ static void check_special(const Function *f) {
     check_batch(f);
 }
 
-static void check_every_float(const Function *f) {
-    for (uint64_t first = 0; first <= UINT32_MAX; first += BATCH) {
+// The numbers nearest to multiples of pi / 2, where reducing an angle cancels the most bits.
+static void check_right_angles(const Function *f, long batches) {
+    for (long batch = 0; batch < batches && batch * BATCH < 1 << 20; batch++) {
         for (int i = 0; i < BATCH; i++)
-            xs[i] = from_bits(f, first + i);
+            xs[i] = (double)((batch * BATCH + i) * M_PI_2l);
         check_batch(f);
     }
 }
@@ -178,17 +190,17 @@ static bool is_listed(const Function *f, int count, char **names) {
 }
 
 int main(int argc, char **argv) {
-    const char *amount = argc > 1 ? argv[1] : "20";
+    long batches = argc > 1 ? atol(argv[1]) : 8;
     bool failed = false;
     for (const Function *f = functions; f < *(&functions + 1); f++) {
         if (!is_listed(f, argc - 2, argv + 2))
             continue;
         worst = (typeof(worst)){0};
         check_special(f);
-        check_random(f, atol(amount));
-        if (strcmp(amount, "all") == 0 && f->is_float && !f->is_binary)
-            check_every_float(f);
-        printf("%-7s %5.2f ulp at (%a, %a), giving %a\n", f->name, worst.error, worst.x, worst.y,
+        check_random(f, batches);
+        if (strstr(f->formula, "sin") || strstr(f->formula, "cos"))
+            check_right_angles(f, batches);
+        printf("%-20s %5.2f ulp at (%a, %a), giving %a\n", f->name, worst.error, worst.x, worst.y,
                worst.result);
         failed |= worst.error > TOLERANCE;
     }

@@ -14,6 +14,10 @@ static const Terms EXP_DOUBLE = {
      0x1.6c16c1856aaa1p-10, 0x1.a01a01117ffb5p-13, 0x1.a019972fde52bp-16, 0x1.71df492456d32p-19,
      0x1.28afc14327868p-22, 0x1.ad595a046e0a3p-26}};
 
+/* exp(r) = 1 + r P(r), with a relative error of 2.0e-9 */
+static const Terms PRECISE_EXP_FLOAT = {
+    6, {0x1p+0, 0x1.fffffcp-2, 0x1.555418p-3, 0x1.555824p-5, 0x1.1267cp-7, 0x1.6ae6f6p-10}};
+
 /* exp(r) - 1 = r + r^2 P(r), with a relative error of 1.3e-8 */
 static const Terms EXPM1_FLOAT = {
     5, {0x1.fffffep-2, 0x1.5554bp-3, 0x1.555674p-5, 0x1.12279cp-7, 0x1.6bebfep-10}};
@@ -38,23 +42,27 @@ static const Terms LOG_DOUBLE = {7,
 static const Terms PRECISE_LOG_FLOAT = {
     4, {0x1.555554p-4, 0x1.999a7ap-7, 0x1.2438e2p-9, 0x1.e2f52cp-12}};
 
-/* sin(r) = r (1 + r^2 P(r^2)), with a relative error of 4.3e-9 */
-static const Terms SIN_FLOAT = {3, {-0x1.555544p-3, 0x1.1106a2p-7, -0x1.990fep-13}};
+/* sin(r) = r (1 + r^2 P(r^2)), with a relative error of 4.1e-9 */
+static const Terms SIN_FLOAT = {3, {-0x1.555544p-3, 0x1.1106e6p-7, -0x1.992662p-13}};
 
-/* sin(r) = r (1 + r^2 P(r^2)), with a relative error of 4.5e-18 */
+/* sin(r) = r (1 + r^2 P(r^2)), with a relative error of 4.1e-18 */
 static const Terms SIN_DOUBLE = {6,
-                                 {-0x1.5555555555546p-3, 0x1.111111110f3cfp-7,
-                                  -0x1.a01a019b7a8f2p-13, 0x1.71de34f38c26bp-19,
-                                  -0x1.ae5dfdf25374bp-26, 0x1.5d749284e203ap-33}};
+                                 {-0x1.5555555555547p-3, 0x1.111111110f599p-7,
+                                  -0x1.a01a019bb4d78p-13, 0x1.71de3526b5fd4p-19,
+                                  -0x1.ae5e265d9a8d2p-26, 0x1.5d805d2cde7f3p-33}};
 
-/* cos(r) = 1 + r^2 P(r^2), with a relative error of 4.3e-8 */
-static const Terms COS_FLOAT = {3, {-0x1.ffffacp-2, 0x1.553d16p-5, -0x1.641142p-10}};
+/* sin(r) = r (1 + r^2 P(r^2)), with a relative error of 6.6e-9 */
+static const Terms WIDE_SIN_FLOAT = {
+    4, {-0x1.55554cp-3, 0x1.110ebap-7, -0x1.9f69b4p-13, 0x1.5d60a4p-19}};
 
-/* cos(r) = 1 + r^2 P(r^2), with a relative error of 7.5e-17 */
+/* cos(r) = 1 + r^2 P(r^2), with a relative error of 4.1e-8 */
+static const Terms COS_FLOAT = {3, {-0x1.ffffaep-2, 0x1.553db4p-5, -0x1.642b4ap-10}};
+
+/* cos(r) = 1 + r^2 P(r^2), with a relative error of 6.9e-17 */
 static const Terms COS_DOUBLE = {6,
-                                 {-0x1.fffffffffff82p-2, 0x1.555555554e074p-5,
-                                  -0x1.6c16c16305f1ap-10, 0x1.a019f7398ce3bp-16,
-                                  -0x1.27deecbb5ed3bp-22, 0x1.1b719cbe48e23p-29}};
+                                 {-0x1.fffffffffff8bp-2, 0x1.555555554e7b6p-5,
+                                  -0x1.6c16c16379ad7p-10, 0x1.a019f79d8b015p-16,
+                                  -0x1.27df13b6ca596p-22, 0x1.1b7cdc310691ep-29}};
 
 /* Constants as sums of pieces, the greatest first. */
 static const Terms LN2_FLOAT = {2, {0x1.62e4p-1, 0x1.7f7d1cp-20}};

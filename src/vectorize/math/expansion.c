@@ -45,6 +45,14 @@ Inst *compare(Expansion *e, Inst *x, LLVMRealPredicate predicate, double bound) 
     return build_fcmp(&e->b, predicate, x, real(e, bound));
 }
 
+Inst *both(Expansion *e, Inst *a, Inst *b) {
+    return build_binary(&e->b, OP_AND, a, b);
+}
+
+Inst *either(Expansion *e, Inst *a, Inst *b) {
+    return build_binary(&e->b, OP_OR, a, b);
+}
+
 Inst *at_least(Expansion *e, Inst *x, double bound) {
     return build_select(&e->b, compare(e, x, LLVMRealOLT, bound), real(e, bound), x);
 }
@@ -96,12 +104,24 @@ Inst *flip_sign(Expansion *e, Inst *x, Inst *sign) {
     return from_bits(e, build_binary(&e->b, OP_XOR, bits_of(e, x), sign));
 }
 
-/* Numbers near 1.5 * 2^fraction_bits are one apart, so adding that does the rounding. */
-Rounded round_product(Expansion *e, Inst *x, double factor, int offset) {
-    Inst *shift = real(e, ldexp(1.5, e->fraction_bits) + offset);
-    Inst *sum = factor == 1 ? real_add(e, x, shift) : mul_add(e, x, real(e, factor), shift);
+/* Numbers near this are one apart, so adding it does the rounding. */
+static double rounding_shift(const Expansion *e) {
+    return ldexp(1.5, e->fraction_bits);
+}
+
+static Rounded unshift(Expansion *e, Inst *sum, Inst *shift) {
     Inst *value = real_sub(e, sum, shift);
     return (Rounded){value, bits_of(e, sum)};
+}
+
+Rounded round_value(Expansion *e, Inst *x) {
+    Inst *shift = real(e, rounding_shift(e));
+    return unshift(e, real_add(e, x, shift), shift);
+}
+
+Rounded round_product(Expansion *e, Inst *x, Inst *factor, int offset) {
+    Inst *shift = real(e, rounding_shift(e) + offset);
+    return unshift(e, mul_add(e, x, factor, shift), shift);
 }
 
 Inst *subtract_multiple(Expansion *e, Inst *x, Inst *n, const Terms *pieces) {

@@ -19,12 +19,13 @@ typedef struct {
     int fraction_bits, exponent_bias;
     bool has_fma;
     bool sets_errno;
+    bool is_paired; /* the plan takes both the sine and the cosine of its argument */
 } Expansion;
 
 /* The table in coefficients.h that suits the call's type. */
 #define TERMS(e, name) ((e)->is_double ? &name##_DOUBLE : &name##_FLOAT)
 
-/* Each builds the value of the call at the cursor. */
+/* Each builds the value of the call at the cursor, or builds nothing and returns null. */
 typedef Inst *Expander(Expansion *e, Inst *x);
 Expander expand_sqrt, expand_exp, expand_exp2, expand_tanh, expand_log, expand_log2, expand_log10,
     expand_pow, expand_sin, expand_cos;
@@ -38,6 +39,8 @@ Inst *real_neg(Expansion *e, Inst *x);
 Inst *real_abs(Expansion *e, Inst *x);
 Inst *mul_add(Expansion *e, Inst *a, Inst *b, Inst *addend); /* fused if the target has that */
 Inst *compare(Expansion *e, Inst *x, LLVMRealPredicate predicate, double bound);
+Inst *both(Expansion *e, Inst *a, Inst *b);
+Inst *either(Expansion *e, Inst *a, Inst *b);
 Inst *at_least(Expansion *e, Inst *x, double bound); /* these two keep a NaN */
 Inst *at_most(Expansion *e, Inst *x, double bound);
 Inst *polynomial_at(Expansion *e, const Terms *coefficients, Inst *x);
@@ -48,12 +51,13 @@ int64_t bits_of_constant(const Expansion *e, double value);
 Inst *sign_of(Expansion *e, Inst *bits); /* the top bit alone */
 Inst *flip_sign(Expansion *e, Inst *x, Inst *sign);
 
-/* The integer nearest to x * factor, which must be below 2^(fraction_bits - 1) in size. */
+/* The integer nearest to a value, which must be below 2^(fraction_bits - 1) in size. */
 typedef struct {
     Inst *value; /* in floating point */
     Inst *bits;  /* its low bits are those of the integer plus `offset` */
 } Rounded;
-Rounded round_product(Expansion *e, Inst *x, double factor, int offset);
+Rounded round_value(Expansion *e, Inst *x);
+Rounded round_product(Expansion *e, Inst *x, Inst *factor, int offset);
 
 /* x - n * c, where c is the sum of `pieces`. */
 Inst *subtract_multiple(Expansion *e, Inst *x, Inst *n, const Terms *pieces);
@@ -69,11 +73,11 @@ Inst *call_library_if(Expansion *e, Inst *condition, Inst *usual);
 /* If the condition holds in any lane, sets errno as the function does for that argument. */
 void set_errno_if(Expansion *e, Inst *condition, double argument);
 
-/* exponential.c, for pow: exp(r) * 2^n, where exp(r) = 1 + r * tail(r). The result is right for n
- * from lowest_exponent, where it is zero, to highest_exponent. */
+/* exponential.c, for pow: (1 + r * tail(r)) * 2^n, for an n from round_exponent. The result is
+ * right from lowest_exponent, where it is zero, to highest_exponent. */
 int lowest_exponent(const Expansion *e);
 int highest_exponent(const Expansion *e);
-Rounded round_exponent(Expansion *e, Inst *x, double factor);
+Rounded round_exponent(Expansion *e, Inst *x, Inst *factor);
 Inst *scaled_exp(Expansion *e, const Terms *tail, Inst *r, Rounded n);
 
 /* logarithm.c, for pow: a positive normal x as 2^exponent * (1 + fraction), the second factor

@@ -24,7 +24,7 @@ static Inst *power_of_two(Expansion *e, Rounded biased) {
     return from_bits(e, build_binary_int(&e->b, OP_SHL, biased.bits, e->fraction_bits));
 }
 
-Rounded round_exponent(Expansion *e, Inst *x, double factor) {
+Rounded round_exponent(Expansion *e, Inst *x, Inst *factor) {
     return round_product(e, x, factor, e->exponent_bias + headroom(e));
 }
 
@@ -39,7 +39,7 @@ Inst *scaled_exp(Expansion *e, const Terms *tail, Inst *r, Rounded n) {
 
 /* base^x / 2^lowered. The base is 2 or e, and is given as its binary logarithm. */
 static Inst *exponential_in_range(Expansion *e, Inst *x, double log2_base, int lowered) {
-    Rounded n = round_product(e, x, log2_base, e->exponent_bias + headroom(e) - lowered);
+    Rounded n = round_product(e, x, real(e, log2_base), e->exponent_bias + headroom(e) - lowered);
     Inst *r = log2_base == 1 ? real_mul(e, real_sub(e, x, n.value), real(e, M_LN2))
                              : subtract_multiple(e, x, n.value, TERMS(e, LN2));
     return scaled_exp(e, TERMS(e, EXP), r, n);
@@ -51,8 +51,7 @@ static Inst *huge_exponential(Expansion *e, Inst *x, double log2_base) {
     Inst *part = exponential_in_range(e, at_most(e, x, overflowing), log2_base, lowered);
     Inst *y = real_mul(e, part, real(e, ldexp(1, lowered)));
     Inst *is_finite = compare(e, x, LLVMRealOLT, INFINITY);
-    set_errno_if(e, build_mask_and(&e->b, is_finite, compare(e, y, LLVMRealOEQ, INFINITY)),
-                 overflowing);
+    set_errno_if(e, both(e, is_finite, compare(e, y, LLVMRealOEQ, INFINITY)), overflowing);
     return y;
 }
 
@@ -72,7 +71,7 @@ Inst *expand_exp2(Expansion *e, Inst *x) {
 
 /* exp(x) - 1 = 2^n * (exp(r) - 1) + (2^n - 1), which loses nothing near zero. */
 static Inst *exp_minus_one(Expansion *e, Inst *x) {
-    Rounded n = round_product(e, x, M_LOG2E, e->exponent_bias);
+    Rounded n = round_product(e, x, real(e, M_LOG2E), e->exponent_bias);
     Inst *r = subtract_multiple(e, x, n.value, TERMS(e, LN2));
     Inst *tail = polynomial_at(e, TERMS(e, EXPM1), r);
     Inst *small = mul_add(e, real_mul(e, r, r), tail, r);

@@ -1,6 +1,7 @@
-/* powf(x, y) = exp(y * log |x|).
+/* pow. A small constant exponent takes a few multiplications. For any other,
+ * powf(x, y) = exp(y * log |x|).
  *
- * The product can reach 100, and its absolute error becomes the result's relative one, so the
+ * That product can reach 100, and its absolute error becomes the result's relative one, so the
  * logarithm needs some 31 bits. It is kept as a sum of two floats where a fused multiply-add makes
  * that cheap, and as a double elsewhere. */
 #include "vectorize/math/coefficients.h"
@@ -9,7 +10,6 @@
 
 /* y * log |x| = n * log(2) + r */
 typedef struct {
-    Inst *rough_log; /* log |x| as one float */
     Rounded n;
     Inst *r;
 } Reduced;
@@ -31,7 +31,7 @@ static Sum log_as_sum(Expansion *e, Factors x) {
     low = mul_add(e, x.exponent, real(e, LN2_FLOAT.items[1]), low);
     /* The error in s is remainder * inverse, and the series has a slope of 1 + s^2 / 4. */
     Inst *square = real_mul(e, s, s);
-    Inst *slope = mul_add(e, real_mul(e, square, real(e, 0.25)), inverse, inverse);
+    Inst *slope = mul_add(e, square, real(e, 0.25), inverse);
     low = mul_add(e, remainder, slope, low);
     Inst *tail = polynomial_at(e, &PRECISE_LOG_FLOAT, square);
     return (Sum){high, mul_add(e, real_mul(e, square, s), tail, low)};
@@ -39,11 +39,10 @@ static Sum log_as_sum(Expansion *e, Factors x) {
 
 static Reduced reduce_with_fma(Expansion *e, Factors x, Inst *y) {
     Sum log = log_as_sum(e, x);
-    Inst *rough_log = real_add(e, log.high, log.low);
-    Rounded n = round_exponent(e, real_mul(e, y, rough_log), M_LOG2E);
+    Rounded n = round_exponent(e, real_add(e, log.high, log.low), real_mul(e, y, real(e, M_LOG2E)));
     Inst *r = mul_add(e, y, log.high, real_mul(e, n.value, real(e, -LN2_FLOAT.items[0])));
     r = mul_add(e, n.value, real(e, -LN2_FLOAT.items[1]), mul_add(e, y, log.low, r));
-    return (Reduced){rough_log, n, r};
+    return (Reduced){n, r};
 }
 
 static Reduced reduce_in_double(Expansion *e, Factors x, Inst *y) {
@@ -57,56 +56,77 @@ static Reduced reduce_in_double(Expansion *e, Factors x, Inst *y) {
         real_mul(e, s, mul_add(e, polynomial_at(e, &PRECISE_LOG_FLOAT, square), square, one));
     log = mul_add(e, build_cast(b, OP_FPEXT, x.exponent, wide), ln2, log);
 
-    Inst *rough_log = build_cast(b, OP_FPTRUNC, log, e->type);
-    Rounded n = round_exponent(e, real_mul(e, y, rough_log), M_LOG2E);
     Inst *product = real_mul(e, build_cast(b, OP_FPEXT, y, wide), log);
+    Rounded n = round_exponent(e, build_cast(b, OP_FPTRUNC, product, e->type), real(e, M_LOG2E));
     Inst *r = real_sub(e, product, real_mul(e, build_cast(b, OP_FPEXT, n.value, wide), ln2));
-    return (Reduced){rough_log, n, build_cast(b, OP_FPTRUNC, r, e->type)};
-}
-
-/* One term more than expf has, to leave room for the logarithm's error. */
-static Terms precise_exp_tail(void) {
-    Terms tail = {EXPM1_FLOAT.count + 1, {1}};
-    for (unsigned i = 0; i < EXPM1_FLOAT.count; i++)
-        tail.items[i + 1] = EXPM1_FLOAT.items[i];
-    return tail;
-}
-
-static Inst *either(Expansion *e, Inst *a, Inst *b) {
-    return build_binary(&e->b, OP_OR, a, b);
-}
-
-static Inst *is_unusual_base(Expansion *e, Inst *x) {
-    Inst *is_nonzero = build_icmp(&e->b, LLVMIntNE, bits_of(e, x), bits_of(e, real(e, 0)));
-    return build_binary(&e->b, OP_AND, is_not_positive_normal(e, x), is_nonzero);
+    return (Reduced){n, build_cast(b, OP_FPTRUNC, r, e->type)};
 }
 
 /* A negative base with a whole exponent only needs its sign; the library does the rest. */
 static Inst *unusual_power(Expansion *e, Inst *x, Inst *y, Inst *size, Inst *is_huge) {
-    Rounded whole = round_product(e, y, 1, 0);
-    Inst *is_hard = either(e, is_huge, is_unusual_base(e, real_abs(e, x)));
+    Rounded whole = round_value(e, y);
+    Inst *is_hard = either(e, is_huge, is_not_positive_normal(e, real_abs(e, x)));
     is_hard = either(e, is_hard, build_fcmp(&e->b, LLVMRealUNE, whole.value, y));
     is_hard = either(e, is_hard, compare(e, real_abs(e, y), LLVMRealOGT, 0x1p21));
     Inst *sign = build_binary_int(&e->b, OP_SHL, whole.bits, 31);
     return call_library_if(e, is_hard, flip_sign(e, size, sign));
 }
 
-Inst *expand_pow(Expansion *e, Inst *x) {
+static Inst *general_power(Expansion *e, Inst *x, Inst *y) {
     Builder *b = &e->b;
-    Inst *y = operand(e->call, 1);
     Factors factors = factorize(e, real_abs(e, x));
     Reduced reduced = (e->has_fma ? reduce_with_fma : reduce_in_double)(e, factors, y);
-    Terms tail = precise_exp_tail();
-    Inst *size = scaled_exp(e, &tail, reduced.r, reduced.n);
+    Inst *size = scaled_exp(e, &PRECISE_EXP_FLOAT, reduced.r, reduced.n);
 
-    /* Zero to a positive power then counts as an underflow, and to any other as huge. */
-    Inst *log =
-        build_select(b, compare(e, x, LLVMRealOEQ, 0), real(e, -INFINITY), reduced.rough_log);
-    Inst *product = real_mul(e, y, log);
-    Inst *vanishes = compare(e, product, LLVMRealOLT, (lowest_exponent(e) + 1) * M_LN2);
-    size = build_select(b, vanishes, real(e, 0), size);
-    Inst *is_huge = compare(e, product, LLVMRealUGT, highest_exponent(e) * M_LN2);
+    Inst *is_zero = build_icmp(b, LLVMIntEQ, bits_of(e, x), plan_int(b->plan, e->bits_type, 0));
+    Inst *underflows = compare(e, reduced.n.value, LLVMRealOLE, lowest_exponent(e));
+    size = build_select(b, either(e, is_zero, underflows), real(e, 0), size);
 
-    Builder after = begin_rare(e, either(e, is_huge, is_unusual_base(e, x)));
+    Inst *is_plain_zero = both(e, is_zero, compare(e, y, LLVMRealOGT, 0));
+    Inst *is_unusual = both(e, is_not_positive_normal(e, x), build_not(b, is_plain_zero));
+    Inst *is_huge = compare(e, reduced.n.value, LLVMRealUGT, highest_exponent(e));
+    Builder after = begin_rare(e, either(e, is_huge, is_unusual));
     return end_rare(e, after, unusual_power(e, x, y, size, is_huge), size);
+}
+
+/* Each rounding adds less than one ulp. Squaring a rounded value counts as two more. */
+static bool takes_few_roundings(double exponent) {
+    double whole = floor(fabs(exponent)), rest = fabs(exponent) - whole;
+    return exponent != 0 && (rest == 0 || rest == 0.5) &&
+           whole - 1 + (rest > 0 ? 2 : 0) + (exponent < 0) <= 4;
+}
+
+static Inst *whole_power(Expansion *e, Inst *x, unsigned exponent) {
+    if (exponent == 1)
+        return x;
+    Inst *half = whole_power(e, x, exponent / 2), *square = real_mul(e, half, half);
+    return exponent % 2 ? real_mul(e, square, x) : square;
+}
+
+static Inst *constant_power(Expansion *e, Inst *x, double exponent) {
+    unsigned whole = (unsigned)fabs(exponent);
+    bool has_root = whole != fabs(exponent);
+    Inst *power = whole ? whole_power(e, x, whole) : NULL;
+    if (has_root) {
+        Inst *root = build_intrinsic(&e->b, "llvm.sqrt", x, NULL, NULL);
+        power = real_abs(e, power ? real_mul(e, power, root) : root); /* for -0 */
+    }
+    /* A divisor that has overflowed or underflowed has lost bits that the quotient needs. */
+    if (exponent < 0)
+        return call_library_if(e, is_not_positive_normal(e, real_abs(e, power)),
+                               real_div(e, real(e, 1), power));
+    if (!has_root && !e->sets_errno)
+        return power;
+    return call_library_if(e, compare(e, real_abs(e, power), LLVMRealUEQ, INFINITY), power);
+}
+
+Inst *expand_pow(Expansion *e, Inst *x) {
+    Inst *y = operand(e->call, 1);
+    LLVMBool loses_bits;
+    if (y->op == OP_INPUT && LLVMIsAConstantFP(y->origin)) {
+        double exponent = LLVMConstRealGetDouble(y->origin, &loses_bits);
+        if (takes_few_roundings(exponent))
+            return constant_power(e, x, exponent);
+    }
+    return e->is_double ? NULL : general_power(e, x, y);
 }

@@ -1,0 +1,72 @@
+// Inlined math sets errno as the library does, except on underflow. Lanes that are off never do.
+//
+// RUN: %weftcc -O2 -fopenmp-simd -fweft-lanes=8 -Werror %s -lm -o %t && %t
+// RUN: %if avx2 %{ %weftcc -O3 -march=x86-64-v3 -fopenmp-simd -Werror %s -lm -o %t && %t %}
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+
+enum { COUNT = 192, ODD_ONE = 77 };
+static double inputs[COUNT], results[COUNT];
+static int is_on[COUNT], failures;
+
+static void check(const char *formula, void (*volatile loop)(void), double input, int expected) {
+    for (int on = 0; on < 2; on++) {
+        for (int i = 0; i < COUNT; i++)
+            inputs[i] = 1.5, is_on[i] = 1;
+        inputs[ODD_ONE] = input, is_on[ODD_ONE] = on;
+        errno = 0;
+        loop();
+        int found = errno;
+        if (found != (on ? expected : 0)) {
+            printf("%s at %g, in a lane that is %s: errno is %d\n", formula, input,
+                   on ? "on" : "off", found);
+            failures++;
+        }
+    }
+}
+
+#define JOIN(a, b) a##b
+#define LOOP_NAME(number) JOIN(loop_, number)
+// The errno that a formula gives when one lane has that input.
+#define CASE(type, formula, input, expected)                                                       \
+    NAMED_CASE(LOOP_NAME(__COUNTER__), type, formula, input, expected)
+#define NAMED_CASE(name, type, formula, input, expected)                                           \
+    static void name(void) {                                                                       \
+        _Pragma("omp simd") for (int i = 0; i < COUNT; i++) {                                      \
+            type x = (type)inputs[i];                                                              \
+            if (is_on[i])                                                                          \
+                results[i] = formula;                                                              \
+        }                                                                                          \
+    }                                                                                              \
+    __attribute__((constructor)) static void JOIN(name, _test)(void) {                             \
+        check(#formula, name, input, expected);                                                    \
+    }
+
+CASE(float, expf(x), 88, 0)
+CASE(float, expf(x), 89, ERANGE)
+CASE(float, expf(x), INFINITY, 0)
+CASE(float, expf(x), -200, 0)
+CASE(double, exp(x), 710, ERANGE)
+CASE(float, exp2f(x), 128, ERANGE)
+CASE(float, logf(x), 0, ERANGE)
+CASE(float, logf(x), -1, EDOM)
+CASE(float, logf(x), 1e-40, 0)
+CASE(float, logf(x), NAN, 0)
+CASE(double, log2(x), -0.0, ERANGE)
+CASE(double, log10(x), -INFINITY, EDOM)
+CASE(float, sinf(x), INFINITY, EDOM)
+CASE(double, cos(x), -INFINITY, EDOM)
+CASE(float, cosf(x), 1e30, 0)
+CASE(float, powf(x, 2.2f), -1, EDOM)
+CASE(float, powf(x, 2.2f), 0, 0)
+CASE(float, powf(x, -2.2f), 0, ERANGE)
+CASE(float, powf(x, 9), -1e10, ERANGE)
+CASE(float, powf(x, 3), -1e20, ERANGE)
+CASE(double, pow(x, 1.5), -1, EDOM)
+CASE(double, pow(x, -3), 0, ERANGE)
+CASE(float, sqrtf(x), -1, EDOM)
+
+int main(void) {
+    return failures > 0;
+}
