@@ -88,12 +88,12 @@ InstVec plan_list_insts(Plan *plan) {
     return insts;
 }
 
-InstVec *plan_find_users(Plan *plan) {
-    InstVec *users = NEW_ARRAY(plan->arena, InstVec, plan->inst_count);
+InstVec *plan_find_users(Arena *arena, const Plan *plan) {
+    InstVec *users = NEW_ARRAY(arena, InstVec, plan->inst_count);
     vec_each (block, plan->blocks)
         each_inst (inst, block)
             vec_each (used, inst->operands)
-                vec_push(plan->arena, &users[inst_current(used)->id], inst);
+                vec_push(arena, &users[inst_current(used)->id], inst);
     return users;
 }
 

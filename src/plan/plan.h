@@ -297,7 +297,7 @@ void plan_apply_replacements(Plan *plan);
 InstVec plan_list_insts(Plan *plan);
 
 /* The instructions that use each one as an operand, by id. Conditions are not included. */
-InstVec *plan_find_users(Plan *plan);
+InstVec *plan_find_users(Arena *arena, const Plan *plan);
 
 static inline Inst *operand(const Inst *inst, unsigned index) {
     return inst_current(inst->operands.items[index]);

@@ -51,6 +51,9 @@ CandidateVec rank_candidates(const Choices *choices);
 /* Estimated cycles for one run of a plan: of a vector plan in a layout, or of a scalar one. */
 double estimate_cycles(Plan *plan, TargetInfo *target, Layout layout);
 
+/* How much of a vector plan's work is gathering, inside loops that leave lanes idle. */
+double share_of_gathers(Plan *plan, TargetInfo *target, Layout layout);
+
 /* How an access is done. The cost model and the emitter both ask, so that they agree. */
 typedef enum {
     METHOD_SCALAR,     /* once, for all lanes */

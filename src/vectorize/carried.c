@@ -60,7 +60,7 @@ static void classify_induction(Plan *plan, unsigned index) {
 
 static void trace(Chain *chain) {
     Plan *plan = chain->plan;
-    chain->users = plan_find_users(plan);
+    chain->users = plan_find_users(plan->arena, plan);
     chain->is_member = NEW_ARRAY(plan->arena, bool, plan->inst_count);
     chain->is_member[chain->start->id] = true;
     vec_push(plan->arena, &chain->members, chain->start);

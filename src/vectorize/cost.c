@@ -12,8 +12,9 @@
 #include <math.h>
 
 /* Of a current out-of-order core; LLVM's target description does not give these. */
-static const double VECTOR_ISSUE_RATE = 3, SCALAR_ISSUE_RATE = 4;
-static const double WINDOW = 96; /* instructions that can wait for their operands at once */
+static const double VECTOR_ISSUE_RATE = 3.5, SCALAR_ISSUE_RATE = 4.5;
+static const double WINDOW = 80; /* instructions that can wait for their operands at once */
+static const double SPILL_COST = 3, RELOAD_COST = 0.75;
 static const double MISPREDICTION = 16, LOAD_LATENCY = 6, CALL_COST = 80;
 
 typedef struct {
@@ -27,7 +28,9 @@ typedef struct {
     Layout layout;
     Arena *scratch;
     double *frequency; /* by block id */
-    Price *prices;     /* by instruction id */
+    const InstVec *users;
+    bool has_fma;
+    Price *prices; /* by instruction id */
 } Model;
 
 static bool is_vector(const Model *model, const Inst *inst) {
@@ -65,12 +68,22 @@ static double operation_cost(const Model *model, const Inst *inst, CostKind kind
                                  second && is_constant(second, &constant) ? second->origin : NULL);
 }
 
+/* A product that its one user will fuse into a multiply-add. */
+static bool is_fused_away(const Model *model, const Inst *inst) {
+    if (inst->op != OP_FMUL || !(inst->fast_math & LLVMFastMathAllowContract) || !model->has_fma ||
+        model->users[inst->id].count != 1)
+        return false;
+    const Inst *user = model->users[inst->id].items[0], *other = operand(user, 0);
+    bool is_second_product =
+        other != inst && other->op == OP_FMUL && model->users[other->id].count == 1;
+    return (user->op == OP_FADD || user->op == OP_FSUB) && !is_second_product;
+}
+
 static Price price_of_operation(const Model *model, const Inst *inst) {
+    if (is_fused_away(model, inst))
+        return (Price){0};
     double cost = operation_cost(model, inst, COST_THROUGHPUT);
     double latency = operation_cost(model, inst, COST_LATENCY);
-    /* LLVM gives these in cycles, not in instructions. */
-    if (inst->op == OP_FDIV || is_intrinsic(inst, "llvm.sqrt"))
-        cost *= 1.5;
     bool is_float_arithmetic = type_is_float(inst->type) && inst->op != OP_SELECT &&
                                inst->op != OP_FNEG && !is_intrinsic(inst, "llvm.fabs");
     if (is_float_arithmetic)
@@ -92,12 +105,13 @@ static Price price_of_method(const Model *model, const Inst *access, bool is_mas
     case METHOD_SCALAR:
         return (Price){0, is_store && is_varying(stored_value(access)) ? 4 : 1, LOAD_LATENCY};
     case METHOD_CONTIGUOUS: {
-        double cost =
+        double masking =
             is_masked
                 ? layout.parts * target_masked_access_cost(
                                      model->target, LLVMVectorType(element, layout.width), is_store)
-                : registers * (is_store ? 1.5 : 0.75);
-        return (Price){cost + (access->access.scale < 0) * registers, 0, LOAD_LATENCY};
+                : 0;
+        return (Price){masking + (is_store + (access->access.scale < 0)) * registers, registers,
+                       LOAD_LATENCY};
     }
     case METHOD_GROUP: {
         double fields = (double)access->access.scale / type_bytes(model->plan, element);
@@ -114,7 +128,8 @@ static Price price_of_method(const Model *model, const Inst *access, bool is_mas
     bool borrows_index = access->access.kind == ACCESS_INDEXED && !is_store;
     double masking = !is_masked ? 0 : borrows_index ? 3 * layout.parts + 6 : lanes;
     bool has_addresses = has_index || is_masked;
-    return (Price){lanes * (is_store ? 2.5 : 1.5) + masking, lanes * (has_addresses ? 1.5 : 0.5),
+    return (Price){lanes * ((is_store ? 2.5 : 1.5) + 0.75 * has_addresses) + masking,
+                   lanes * (has_addresses ? 2.25 : 0.5),
                    (has_addresses ? 4 + 2 * is_masked : 2) * LOAD_LATENCY};
 }
 
@@ -153,7 +168,7 @@ static Price price_of(const Model *model, const Inst *inst) {
     case OP_SPREAD:
         if (!operand(inst, 0)->block)
             return (Price){0};
-        return (Price){(operand(inst, 0)->op == OP_LOAD ? 0.5 : 2) +
+        return (Price){(operand(inst, 0)->op == OP_LOAD ? 0 : 2) +
                            !is_uniform(operand(inst, 0)) * parts * registers_for(model, inst->type),
                        0, 3};
     case OP_ANY:
@@ -179,7 +194,8 @@ typedef struct {
     double vector, scalar;
     double path;       /* the longest chain of results within one iteration */
     double recurrence; /* the longest that the next iteration has to wait for */
-    double registers;  /* vector registers live at once */
+    double registers;  /* for vectors that it computes, at most at once */
+    double invariants; /* registers for those that it only reads */
 } Body;
 
 static Body *body_of(Body *bodies, const Block *block) {
@@ -201,48 +217,62 @@ static void sum_instructions(Model *model, Body *bodies) {
     }
 }
 
-/* When each result is ready: counted from the start of an iteration, and from the values that the
- * previous one hands over, which is negative for what does not depend on those. */
-typedef struct {
-    double from_start, from_carried;
-} Ready;
-
-static Ready ready_time(const Model *model, const Ready *ready, const Inst *inst, double weight) {
-    const Block *block = inst->block;
-    if ((inst->op == OP_PHI && is_header(block)) || inst->op == OP_CARRIED)
-        return (Ready){0, 0};
-    Ready latest = {0, -1};
-    for (unsigned i = 0; i <= inst->operands.count; i++) {
-        const Inst *value = i < inst->operands.count ? operand(inst, i) : inst->mask;
-        if (value && value->block && value->block->region == block->region) {
-            latest.from_start = fmax(latest.from_start, ready[value->id].from_start);
-            latest.from_carried = fmax(latest.from_carried, ready[value->id].from_carried);
+/* Times the instructions of one body from `source`, or from the start of an iteration if that is
+ * null. What does not depend on the source gets a negative time. Returns the latest. */
+static double time_body(const Model *model, const Region *region, const Body *body,
+                        const Inst *source, double *ready) {
+    const Plan *plan = model->plan;
+    unsigned first = region ? region->header->order : 0;
+    unsigned last = region ? region->latch->order : plan->blocks.count - 1;
+    double latest = 0;
+    for (unsigned order = first; order <= last; order++) {
+        const Block *block = plan->blocks.items[order];
+        if (block->region != region)
+            continue;
+        double weight = fmin(1, model->frequency[block->id] / body->runs);
+        each_inst (inst, block) {
+            double time = !source || inst == source ? 0 : -1;
+            bool is_start = inst->op == OP_PHI && is_header(block);
+            for (unsigned i = 0; !is_start && i <= inst->operands.count; i++) {
+                const Inst *value = i < inst->operands.count ? operand(inst, i) : inst->mask;
+                if (value && value->block && value->block->region == region)
+                    time = fmax(time, ready[value->id]);
+            }
+            /* Addresses that no vector feeds are ready long before they are needed. */
+            bool runs_ahead =
+                !source && plan->form == FORM_LINEAR && !is_varying(inst) && time == 0;
+            ready[inst->id] =
+                time < 0 || runs_ahead ? time : time + weight * model->prices[inst->id].latency;
+            latest = fmax(latest, ready[inst->id]);
         }
     }
-    double latency = weight * model->prices[inst->id].latency;
-    return (Ready){latest.from_start + latency,
-                   latest.from_carried < 0 ? -1 : latest.from_carried + latency};
+    return latest;
 }
 
 static void find_chains(Model *model, Body *bodies) {
+    enum { MAX_TIMED = 24 }; /* values for each loop, which keeps this linear */
     Plan *plan = model->plan;
-    Ready *ready = NEW_ARRAY(model->scratch, Ready, plan->inst_count);
-    vec_each (block, plan->blocks) {
-        Body *body = body_of(bodies, block);
-        double weight = body->runs > 0 ? fmin(1, model->frequency[block->id] / body->runs) : 0;
-        each_inst (inst, block) {
-            ready[inst->id] = ready_time(model, ready, inst, weight);
-            body->path = fmax(body->path, ready[inst->id].from_start);
-            if (inst->op == OP_CARRY)
-                body->recurrence = fmax(body->recurrence, ready[inst->id].from_carried);
+    double *ready = NEW_ARRAY(model->scratch, double, plan->inst_count);
+    bodies->path = time_body(model, NULL, bodies, NULL, ready);
+    each_inst (carry, plan->exit) {
+        each_inst (start, plan->entry) {
+            if (carry->op != OP_CARRY || start->op != OP_CARRIED ||
+                start->detail != carry->detail || start->detail > MAX_TIMED)
+                continue;
+            time_body(model, NULL, bodies, start, ready);
+            bodies->recurrence = fmax(bodies->recurrence, ready[carry->id]);
         }
     }
     vec_each (region, plan->regions) {
         Body *body = body_of(bodies, region->header);
+        body->path = time_body(model, region, body, NULL, ready);
+        unsigned timed = 0;
         each_phi (phi, region->header) {
             Inst *next = value_from_latch(phi);
-            if (next->block && next->block->region == region)
-                body->recurrence = fmax(body->recurrence, ready[next->id].from_carried);
+            if (!next->block || next->block->region != region || timed++ >= MAX_TIMED)
+                continue;
+            time_body(model, region, body, phi, ready);
+            body->recurrence = fmax(body->recurrence, ready[next->id]);
         }
     }
 }
@@ -261,7 +291,6 @@ static void find_register_needs(Model *model, Body *bodies) {
 
     bool *is_long_lived = NEW_ARRAY(model->scratch, bool, plan->inst_count);
     const Region **counted_in = NEW_ARRAY(model->scratch, const Region *, plan->inst_count);
-    double *invariants = NEW_ARRAY(model->scratch, double, plan->blocks.count);
     vec_each (block, plan->blocks) {
         each_inst (inst, block) {
             for (unsigned i = 0; i <= inst->operands.count; i++) {
@@ -276,7 +305,7 @@ static void find_register_needs(Model *model, Body *bodies) {
                 } else if (at->region && counted_in[value->id] != at->region) {
                     counted_in[value->id] = at->region;
                     bool is_shared = value->op == OP_SPREAD && is_uniform(operand(value, 0));
-                    invariants[at->region->header->order] +=
+                    body_of(bodies, at)->invariants +=
                         registers_for(model, value->type) * (is_shared ? 1 : model->layout.parts);
                 }
             }
@@ -300,8 +329,7 @@ static void find_register_needs(Model *model, Body *bodies) {
             double registers = registers_for(model, inst->type) * copies;
             live += registers;
             change[last_use[inst->id]] -= registers;
-            /* An invariant can often be a memory operand, for free. */
-            body->registers = fmax(body->registers, live + 0.5 * invariants[body - bodies]);
+            body->registers = fmax(body->registers, live);
         }
     }
 }
@@ -309,21 +337,27 @@ static void find_register_needs(Model *model, Body *bodies) {
 static double cycles_of_body(const Model *model, const Body *body) {
     if (body->runs <= 0)
         return 0;
-    double spilled = fmax(0, body->registers - target_vector_registers(model->target));
-    double vector = body->vector / body->runs + 1.5 * spilled, scalar = body->scalar / body->runs;
+    /* A spilled invariant is reloaded, often for free; any other value is stored as well. */
+    double available = target_vector_registers(model->target);
+    double spilled = fmax(0, body->registers - available);
+    double reloaded = fmax(0, body->registers + body->invariants - available) - spilled;
+    double vector = body->vector / body->runs;
+    double scalar = body->scalar / body->runs + SPILL_COST * spilled + RELOAD_COST * reloaded;
     double issue = fmax(1, fmax(vector / VECTOR_ISSUE_RATE, (vector + scalar) / SCALAR_ISSUE_RATE));
-    double overlapped = body->path / fmax(1, WINDOW / (vector + scalar + 1));
+    double overlapped = body->path / (1 + WINDOW / (fmax(vector, body->scalar / body->runs) + 1));
     double waiting = fmax(body->recurrence, overlapped);
     /* Neither limit is ever reached while the other is close. */
     return body->runs * cbrt(pow(issue, 3) + pow(waiting, 3));
 }
 
-static double cycles_of_mispredictions(const Model *model) {
+/* A loop that ends unforeseen also waits for its last iteration to drain. */
+static double cycles_of_mispredictions(const Model *model, Body *bodies) {
     double missed = 0;
     vec_each (block, model->plan->blocks) {
         if (is_header(block))
             missed += model->frequency[block->region->preheader->id] *
-                      (block->heads_divergent_loop ? 1 : 0.1);
+                      (block->heads_divergent_loop ? 1 : 0.1) *
+                      (1 + body_of(bodies, block)->path / MISPREDICTION);
         if (!block->condition || !region_contains(block->region, block->successors[0]) ||
             !region_contains(block->region, block->successors[1]))
             continue;
@@ -334,17 +368,43 @@ static double cycles_of_mispredictions(const Model *model) {
     return missed * MISPREDICTION;
 }
 
-double estimate_cycles(Plan *plan, TargetInfo *target, Layout layout) {
+static Model new_model(Plan *plan, TargetInfo *target, Layout layout) {
     Model model = {plan, target, layout, .scratch = arena_new()};
+    LLVMTypeRef real = LLVMFloatTypeInContext(plan->context), types[] = {real, real, real};
+    model.has_fma = target_intrinsic_cost(target, COST_THROUGHPUT, intrinsic_id("llvm.fma"), real,
+                                          types, COUNT_OF(types)) <= 2;
+    model.users = plan_find_users(model.scratch, plan);
     model.frequency = plan_estimate_frequencies(plan, lanes_of(layout));
     model.prices = NEW_ARRAY(model.scratch, Price, plan->inst_count);
+    return model;
+}
+
+double share_of_gathers(Plan *plan, TargetInfo *target, Layout layout) {
+    Model model = new_model(plan, target, layout);
+    double gathers = 0, total = 1;
+    vec_each (block, plan->blocks) {
+        each_inst (inst, block) {
+            Price price = price_of(&model, inst);
+            double cost = model.frequency[block->id] * (price.vector + price.scalar);
+            total += cost;
+            if (inst->op == OP_LOAD && inst->access.kind == ACCESS_INDEXED && block->region &&
+                block->region->header->heads_divergent_loop)
+                gathers += cost;
+        }
+    }
+    arena_free(model.scratch);
+    return gathers / total;
+}
+
+double estimate_cycles(Plan *plan, TargetInfo *target, Layout layout) {
+    Model model = new_model(plan, target, layout);
     Body *bodies = NEW_ARRAY(model.scratch, Body, plan->blocks.count);
     sum_instructions(&model, bodies);
     find_chains(&model, bodies);
     if (plan->form == FORM_LINEAR)
         find_register_needs(&model, bodies);
 
-    double cycles = cycles_of_mispredictions(&model);
+    double cycles = cycles_of_mispredictions(&model, bodies);
     for (unsigned i = 0; i < plan->blocks.count; i++)
         cycles += cycles_of_body(&model, &bodies[i]);
     arena_free(model.scratch);

@@ -5,8 +5,10 @@
 #include "plan/import.h"
 #include "vectorize/passes.h"
 
-/* A loop that a directive vouches for is vectorized unless the loss would be at least this. */
-static const double TOLERATED_LOSS = 1.0;
+/* With no directive, the estimate must promise this much, as it may be wrong. */
+static const double REQUIRED_GAIN = 1.25;
+static const double TOLERATED_GAIN = 0.6;
+static const double MOSTLY = 0.75;
 
 static bool check_target(Plan *plan, TargetInfo *target) {
     return target_vector_bits(target) >= 64 ||
@@ -21,14 +23,23 @@ static Plan *plan_masked_tail(const Verdict *verdict) {
     return plan_prepare(plan, &context) && plan_vectorize(plan, &context) ? plan : NULL;
 }
 
-/* Without masked loads and stores, a directive alone does not make vector code a gain. */
+/* A directive that vouches for a loop is followed even at an estimated loss, but for two cases in
+ * which the loss is sure: with no masked loads and stores, and where nearly all the work is gathers
+ * that a scalar loop does just as fast, as in the rows of a sparse matrix. */
 static bool is_worth_it(const Verdict *verdict) {
     const Request *request = &verdict->request;
+    const Candidate *best = &verdict->candidates.items[0];
+    double gain = verdict->scalar_cost / best->cost;
+    if (options()->vector_lanes > 1 || request->width > 1 ||
+        (request->is_demanded && !is_vouched(request)))
+        return true;
+    if (!is_vouched(request))
+        return gain >= REQUIRED_GAIN;
     LLVMTypeRef vector = LLVMVectorType(int_type(verdict->plan, 32), 4);
-    bool is_forced = options()->vector_lanes > 1 || request->width > 1 || !is_vouched(request) ||
-                     target_has_masked_access(verdict->target, vector, true);
-    return (request->is_demanded && is_forced) ||
-           verdict->candidates.items[0].cost < TOLERATED_LOSS * verdict->scalar_cost;
+    if (!target_has_masked_access(verdict->target, vector, true))
+        return gain >= 1;
+    return gain >= TOLERATED_GAIN ||
+           share_of_gathers(verdict->plan, verdict->target, best->stages[0].layout) < MOSTLY;
 }
 
 Verdict judge_loop(Arena *arena, Analyses *analyses, IrLoop *loop, Request request) {

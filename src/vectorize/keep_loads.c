@@ -4,13 +4,16 @@
  * when the condition is false. So each lane loads it when it first gets there, and keeps it:
  *
  *     loop {                        loop {
- *       if (c)                        if (!all_have) all_have = !any(!have)
- *         x = load p        =>        if (c) {
- *     }                                 if (!all_have && !have) { kept = load p; have = true }
+ *       if (c)                        if (c) {
+ *         x = load p        =>          if (!all_have) {
+ *     }                                   if (!have) { kept = load p; have = true }
+ *                                         all_have = !any(!have)
+ *                                       }
  *                                       x = kept
  *                                   } }
+ *
+ * The variables stay until SSA is rebuilt; as phis they would be blended again at every join.
  */
-#include "plan/cleanup.h"
 #include "vectorize/passes.h"
 
 static const double AT_FIRST_ONLY = 0.01;
@@ -65,12 +68,14 @@ static void start_variables(Plan *plan, Site *site) {
     Builder b = builder_at_end(plan, site->preheader);
     site->have = plan_new_variable(plan, int_type(plan, 1), true);
     site->all_have = plan_new_variable(plan, int_type(plan, 1), false);
+    /* Lanes that do not enter the loop lack nothing. */
+    build_write(&b, site->have, plan_bool(plan, true), ALL_LANES);
     build_write(&b, site->have, plan_bool(plan, false), 0);
-    build_write(&b, site->all_have, plan_bool(plan, false), 0);
+    build_write(&b, site->all_have, plan_bool(plan, false), ALL_LANES);
     site->first_value = plan->variables.count;
     vec_each (load, site->loads)
         build_write(&b, plan_new_variable(plan, load->type, true), plan_poison(plan, load->type),
-                    0);
+                    ALL_LANES);
 }
 
 static Builder build_unless(Builder *b, unsigned variable, double probability) {
@@ -87,11 +92,9 @@ static void keep_loads(Plan *plan, const Site *site) {
         b = builder_before(plan, load);
         inst_replace(load, build_read(&b, site->first_value + load_index));
     }
-
-    b = builder_at_start(plan, site->header);
-    Builder check = build_unless(&b, site->all_have, AT_FIRST_ONLY);
-    Inst *any_lacks = build_any(&check, build_not(&check, build_read(&check, site->have)));
-    build_write(&check, site->all_have, build_not(&check, any_lacks), 0);
+    Inst *lacks = build_not(&some_lack, build_read(&some_lack, site->have));
+    build_write(&some_lack, site->all_have, build_not(&some_lack, build_any(&some_lack, lacks)),
+                ALL_LANES);
 }
 
 static bool run(Plan *plan, const PassContext *context) {
@@ -105,8 +108,6 @@ static bool run(Plan *plan, const PassContext *context) {
     }
     vec_each (site, sites)
         keep_loads(plan, &site);
-    if (sites.count > 0)
-        plan_promote_variables(plan);
     return sites.count > 0;
 }
 

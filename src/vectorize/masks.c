@@ -172,11 +172,6 @@ static bool apply_mask(Plan *plan, Inst *inst, Inst *mask) {
         blend_write(plan, inst, mask);
         return false;
     }
-    if (inst->op == OP_ANY) {
-        Builder b = builder_before(plan, inst);
-        inst->operands.items[0] = build_mask_and(&b, mask, operand(inst, 0));
-        return false;
-    }
     if (op_is(inst->op, DIVIDES) && can_trap(inst)) {
         if (!is_uniform(inst))
             guard_divisor(plan, inst, mask);

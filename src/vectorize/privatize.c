@@ -149,7 +149,7 @@ static bool run(Plan *plan, const PassContext *context) {
     if (arrays.count == 0)
         return false;
 
-    const InstVec *users = plan_find_users(plan);
+    const InstVec *users = plan_find_users(plan->arena, plan);
     vec_each (array, arrays) {
         if (array->detail == 0)
             return refuse(plan, REFUSED_INSTRUCTION, array->origin,

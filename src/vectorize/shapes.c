@@ -108,6 +108,8 @@ static Shape shape_of(const Plan *plan, const Inst *inst) {
     case OP_ANY:
     case OP_FIRST_LANE:
         return UNIFORM;
+    case OP_READ:
+        return plan->variables.items[inst->detail].is_varying ? VARYING : UNIFORM;
     case OP_PHI:
         return shape_of_phi(plan, inst);
     case OP_ESCAPE:

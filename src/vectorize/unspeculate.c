@@ -74,7 +74,8 @@ static bool unspeculate(const Finder *finder, Inst *select) {
 
 static bool run(Plan *plan, const PassContext *context) {
     (void)context;
-    Finder finder = {plan, plan_find_users(plan), plan->inst_count, .is_steering = {0}};
+    Finder finder = {plan, plan_find_users(plan->arena, plan), plan->inst_count,
+                     .is_steering = {0}};
     vec_each (block, plan->blocks)
         if (block->condition)
             map_put(plan->arena, &finder.is_steering, block->condition, block);

@@ -71,7 +71,8 @@ static MaskVec find_web(Widener *widener, LLVMValueRef mask) {
 }
 
 static unsigned element_bits(const Widener *widener, LLVMValueRef vector) {
-    return (unsigned)LLVMSizeOfTypeInBits(widener->layout, LLVMGetElementType(LLVMTypeOf(vector)));
+    uint64_t bits = LLVMSizeOfTypeInBits(widener->layout, LLVMGetElementType(LLVMTypeOf(vector)));
+    return bits < 64 ? (unsigned)bits : 64;
 }
 
 /* The width that most of the web's compares and blends have. */
@@ -79,11 +80,15 @@ static LLVMTypeRef wide_type(const Widener *widener, MaskVec web) {
     LLVMTypeRef type = LLVMTypeOf(web.items[0]);
     unsigned lanes = LLVMGetVectorSize(type), votes[65] = {0}, best = 8;
     vec_each (member, web) {
-        if (LLVMIsACmpInst(member) && element_bits(widener, LLVMGetOperand(member, 0)) <= 64)
+        if (LLVMIsACmpInst(member))
             votes[element_bits(widener, LLVMGetOperand(member, 0))]++;
-        each_ir_use(use, member) if (LLVMIsASelectInst(LLVMGetUser(use)) &&
-                                     element_bits(widener, LLVMGetUser(use)) <= 64)
-            votes[element_bits(widener, LLVMGetUser(use))]++;
+        each_ir_use(use, member) {
+            LLVMValueRef user = LLVMGetUser(use);
+            if (LLVMIsASelectInst(user) || ir_calls(user, "llvm.masked.load"))
+                votes[element_bits(widener, user)] += 2;
+            if (ir_calls(user, "llvm.masked.store"))
+                votes[element_bits(widener, LLVMGetOperand(user, 0))] += 2;
+        }
     }
     for (unsigned bits = 16; bits <= 64; bits *= 2)
         if (votes[bits] > votes[best] ||
@@ -211,6 +216,17 @@ static void widen_web(Widener *widener, MaskVec web) {
     }
 }
 
+/* LLVM would turn load, blend and store into a masked store, which can be ten times slower. */
+static void keep_blended_store(TargetInfo *target, LLVMValueRef store) {
+    LLVMValueRef blend = LLVMIsASelectInst(LLVMGetOperand(store, 0));
+    for (unsigned i = 1; blend && is_mask(LLVMGetOperand(blend, 0)) && i <= 2; i++) {
+        LLVMValueRef old = LLVMIsALoadInst(LLVMGetOperand(blend, i));
+        if (old && LLVMGetOperand(old, 0) == LLVMGetOperand(store, 1) &&
+            !target_has_register_for(target, LLVMTypeOf(LLVMGetOperand(blend, 0))))
+            LLVMSetVolatile(store, true);
+    }
+}
+
 static bool run(LLVMValueRef function, Analyses *analyses) {
     if (!ir_string_attribute(function, VECTORIZED_ATTRIBUTE))
         return false;
@@ -227,6 +243,10 @@ static bool run(LLVMValueRef function, Analyses *analyses) {
         each_ir_inst (inst, block)
             if (is_mask(inst) && !target_has_register_for(target, LLVMTypeOf(inst)))
                 vec_push(widener.arena, &webs, find_web(&widener, inst));
+    each_ir_block (block, function)
+        each_ir_inst (inst, block)
+            if (LLVMIsAStoreInst(inst))
+                keep_blended_store(target, inst);
     vec_each (web, webs)
         if (can_widen(web))
             widen_web(&widener, web);
