@@ -100,6 +100,7 @@ static LLVMMetadataRef with_requests(const MarkedLoop *marked, LLVMMetadataRef i
                  {MARK_INSIST, LOOP_INSIST}},
       numbers[] = {{MARK_SAFELEN, LOOP_SAFELEN},
                    {MARK_SIMDLEN, LOOP_SIMDLEN},
+                   {MARK_REDUCTION_OPERATORS, LOOP_REDUCTION_OPERATORS},
                    {MARK_TYPICAL_TRIPS, LOOP_TYPICAL_TRIPS}};
     for (unsigned i = 0; i < COUNT_OF(flags); i++)
         if (number_of(marked, MARK_FLAGS) & flags[i].which)

@@ -43,6 +43,8 @@ typedef enum {
     MARK_ITERATION = 13,
     MARK_LAST_ITERATION = 14,
 
+    MARK_REDUCTION_OPERATORS = 15, /* a number, as LOOP_REDUCTION_OPERATORS holds it */
+
     MARK_KEY_COUNT
 } MarkKey;
 

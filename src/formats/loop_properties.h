@@ -33,6 +33,19 @@
 /* No operand. A reduction clause allows floating-point sums and products to be reordered. */
 #define LOOP_REORDER "weft.loop.reorder"
 
+/* i32, a set of these bits: the operators that the reduction clauses name. */
+#define LOOP_REDUCTION_OPERATORS "weft.loop.reduction_operators"
+typedef enum {
+    REDUCES_FROM_ZERO = 1 << 0, /* + - | ^ */
+    REDUCES_BY_BITWISE_AND = 1 << 1,
+    REDUCES_BY_PRODUCT = 1 << 2,
+    REDUCES_BY_AND = 1 << 3,
+    REDUCES_BY_OR = 1 << 4,
+    REDUCES_BY_MIN = 1 << 5,
+    REDUCES_BY_MAX = 1 << 6,
+    REDUCES_OTHERWISE = 1 << 7, /* a declared operator, a scan, or a variable that is no number */
+} ReductionOperator;
+
 /* i32 n. A hint of the usual trip count. */
 #define LOOP_TYPICAL_TRIPS "weft.loop.typical_trips"
 

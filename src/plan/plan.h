@@ -196,6 +196,7 @@ typedef struct {
     LLVMValueRef phi;    /* in the loop's header, or null */
     LLVMValueRef result; /* the LLVM value that it is after an iteration, or null */
     Combiner combiner;   /* of a reduction or scan */
+    bool is_irregular;   /* of a reduction: only its clause shows it to be one */
     unsigned chooser;    /* of a choice: the carried iteration number, counted from 1 */
     unsigned ranking;    /* of a choice by least or greatest: 1 + that reduction's index */
     bool prefers_first;  /* of such a choice, among equals */

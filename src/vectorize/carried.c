@@ -88,8 +88,9 @@ static bool classify(Plan *plan, const Request *request, unsigned index) {
     }
     trace(&chain);
     if (!chain.is_member[chain.carry->id])
-        return make_recurrence(&chain);
-    return make_reduction(&chain) || make_choice(&chain) || make_scan(&chain);
+        return make_declared_reduction(&chain) || make_recurrence(&chain);
+    return make_reduction(&chain) || make_choice(&chain) || make_scan(&chain) ||
+           make_declared_reduction(&chain);
 }
 
 static bool would_reduce_if_reordered(Plan *plan, const Request *request, unsigned index) {

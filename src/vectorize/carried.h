@@ -22,6 +22,7 @@ static inline Carried *carried_of(const Chain *chain) {
 
 /* Each of these rewrites the plan and returns true if the chain is of its kind. */
 bool make_reduction(Chain *chain);
+bool make_declared_reduction(Chain *chain);
 bool make_choice(Chain *chain);
 bool make_recurrence(Chain *chain);
 bool make_scan(Chain *chain);

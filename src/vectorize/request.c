@@ -20,6 +20,7 @@ Request read_request(IrLoop *loop) {
         .width = count_in(id, LOOP_VECTORIZE_WIDTH),
         .interleave = count_in(id, LOOP_INTERLEAVE_COUNT),
         .typical_trips = count_in(id, LOOP_TYPICAL_TRIPS),
+        .reduction_operators = count_in(id, LOOP_REDUCTION_OPERATORS),
         .source_order = loop_id_property(id, LOOP_SOURCE_ORDER),
         .serial_group = md_operand(loop_id_property(id, LOOP_SERIAL_ACCESSES), 1),
         .nontemporal_group = md_operand(loop_id_property(id, LOOP_NONTEMPORAL), 1),

@@ -18,6 +18,7 @@ typedef struct {
     unsigned width;        /* 0 leaves it to the cost model */
     unsigned interleave;   /* likewise */
     unsigned typical_trips;
+    unsigned reduction_operators; /* a set of ReductionOperator */
 
     LLVMMetadataRef source_order; /* the property, whose operands from 1 on are access groups */
     LLVMMetadataRef serial_group, nontemporal_group;

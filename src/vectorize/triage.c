@@ -9,7 +9,7 @@
 static bool is_plain_carried(Carried carried) {
     bool is_float_extreme = carried.combiner >= COMBINE_FMIN;
     return !carried.phi || carried.kind == CARRIED_INDUCTION ||
-           (carried.kind == CARRIED_REDUCTION && !is_float_extreme);
+           (carried.kind == CARRIED_REDUCTION && !is_float_extreme && !carried.is_irregular);
 }
 
 /* Even a math intrinsic is a call to LLVM, which has no vector library unless it is given one. */

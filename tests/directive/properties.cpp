@@ -67,17 +67,17 @@ void places(int n, float (&row)[100]) {
 
 void clauses(int n, float *bins) {
     float sum = 0, counts[8] = {}, scratch[8];
-    // CHECK-DAG: [[@LINE+1]]:1 omp simd: reorder safelen=unbounded{{$}}
+    // CHECK-DAG: [[@LINE+1]]:1 omp simd: reorder safelen=unbounded reduction_operators=1{{$}}
 #pragma omp simd reduction(+ : sum) private(scratch)
     for (int i = 0; i < n; i++) {
         use(scratch);
         sum += scratch[k[i]];
     }
-    // CHECK-DAG: [[@LINE+1]]:1 omp simd: reorder safelen=unbounded serial_accesses=2{{$}}
+    // CHECK-DAG: [[@LINE+1]]:1 omp simd: reorder safelen=unbounded reduction_operators=1 serial_accesses=2{{$}}
 #pragma omp simd reduction(+ : counts)
     for (int i = 0; i < n; i++)
         counts[k[i]] += p[i];
-    // CHECK-DAG: [[@LINE+1]]:1 omp simd: reorder safelen=unbounded serial_accesses=5{{$}}
+    // CHECK-DAG: [[@LINE+1]]:1 omp simd: reorder safelen=unbounded reduction_operators=1 serial_accesses=5{{$}}
 #pragma omp simd reduction(+ : bins[0 : n])
     for (int i = 0; i < n; i++) {
         float *bin = bins + k[i];

@@ -116,7 +116,20 @@ struct Clauses {
         facts.modifier = modifierOf(clause);
         if (isa<OMPSafelenClause, OMPSimdlenClause>(clause))
             facts.number = valueOf(context, cast<Expr>(*clause->children().begin()));
+        if (auto *reduction = dyn_cast<OMPReductionClause>(clause))
+            facts.reducer = builtInReducerOf(reduction);
         add(facts, clause->children());
+    }
+
+    // A declared or overloaded operator is a call.
+    static const char *builtInReducerOf(OMPReductionClause *clause) {
+        for (const Expr *step : clause->reduction_ops())
+            if (!step || !isa<BinaryOperator>(step->IgnoreImplicit()) ||
+                !step->getType()->isRealType())
+                return nullptr;
+        DeclarationName name = clause->getNameInfo().getName();
+        return name.isIdentifier() ? name.getAsIdentifierInfo()->getNameStart()
+                                   : getOperatorSpelling(name.getCXXOverloadedOperator());
     }
 
     void add(const ASTContext &context, const LoopHintAttr *hint) {
@@ -125,7 +138,8 @@ struct Clauses {
                         state == LoopHintAttr::AssumeSafety ? "assume_safety"
                         : state == LoopHintAttr::Enable     ? "enable"
                                                             : "",
-                        hint->getValue() ? valueOf(context, hint->getValue()) : 0, nullptr, 0});
+                        hint->getValue() ? valueOf(context, hint->getValue()) : 0, nullptr, 0,
+                        nullptr});
     }
 
     static const char *modifierOf(const OMPClause *clause) {
@@ -258,7 +272,7 @@ struct Walk {
         Clauses clauses;
         for (OMPClause *clause : directive->clauses())
             clauses.add(unwrap(unit), clause);
-        clauses.add({"private", "", 0, nullptr, 0}, directive->counters());
+        clauses.add({"private", "", 0, nullptr, 0, nullptr}, directive->counters());
 
         SmallVector<Stmt *> nest;
         OMPLoopBasedDirective::doForAllLoops(

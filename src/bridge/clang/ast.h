@@ -24,6 +24,7 @@ typedef struct {
     int64_t number;       /* of safelen, simdlen and vectorize_width */
     const AstVariable *variables;
     unsigned variable_count;
+    const char *reducer; /* of a reduction whose operator is built in, such as "min"; or null */
 } AstClause;
 
 /* A loop statement, or an OpenMP directive with the nest that it binds. */

@@ -102,6 +102,22 @@ static int32_t number_of(const AstClause *clause) {
     return clause->number < SAFELEN_UNBOUNDED ? (int32_t)clause->number : SAFELEN_UNBOUNDED;
 }
 
+static ReductionOperator operator_of(const AstClause *clause) {
+    static const struct {
+        const char *spelling;
+        ReductionOperator bit;
+    } operators[] = {
+        {"+", REDUCES_FROM_ZERO}, {"-", REDUCES_FROM_ZERO},      {"|", REDUCES_FROM_ZERO},
+        {"^", REDUCES_FROM_ZERO}, {"&", REDUCES_BY_BITWISE_AND}, {"*", REDUCES_BY_PRODUCT},
+        {"&&", REDUCES_BY_AND},   {"||", REDUCES_BY_OR},         {"min", REDUCES_BY_MIN},
+        {"max", REDUCES_BY_MAX},
+    };
+    for (unsigned i = 0; i < COUNT_OF(operators) && clause->reducer && !*clause->modifier; i++)
+        if (string_equals(clause->reducer, operators[i].spelling))
+            return operators[i].bit;
+    return REDUCES_OTHERWISE;
+}
+
 static bool is_in_clause(const AstLoop *loop, const char *name, const AstDecl *declaration) {
     for (const AstClause *clause = loop->clauses; clause < loop->clauses + loop->clause_count;
          clause++)
@@ -183,6 +199,7 @@ static void add_simd_directive(const Front *front, const AstLoop *loop, Request 
             add_variables(arena, request, clause,
                           request->has_one_thread ? MARK_CONDITIONAL : MARK_CARRIED);
             request->flags |= MARK_REORDER;
+            request->reduction_operators |= operator_of(clause);
         } else if (string_equals(clause->modifier, "simd:static") && front->settings.has_threads) {
             /* With the modifier, which only rounds the chunk, clang runs iterations repeatedly. */
             ast_schedule_statically(loop, i);
@@ -267,6 +284,7 @@ static void mark(const Front *front, const AstLoop *loop, const Request *request
                request->flags | (loop->directive ? MARK_IS_OPENMP : 0) |
                    (front->settings.is_optimizing ? 0 : MARK_ONLY_REPAIR));
     add_number(arena, &arguments, unit, MARK_SAFELEN, request->safelen);
+    add_number(arena, &arguments, unit, MARK_REDUCTION_OPERATORS, request->reduction_operators);
     add_number(arena, &arguments, unit, MARK_SIMDLEN, request->simdlen);
     add_number(arena, &arguments, unit, MARK_TYPICAL_TRIPS, request->typical_trips);
     if (front->settings.is_optimizing)

@@ -16,6 +16,7 @@ typedef struct {
     const char *directive; /* the strongest one, for messages; null if nothing is asked */
     AstLocation location;
     unsigned flags;
+    unsigned reduction_operators;
     bool has_one_thread; /* although its directive would share it among a team */
     int32_t safelen, simdlen, typical_trips; /* 0 when not given */
     VEC(NamedVariable) variables;
