@@ -4,6 +4,8 @@ Each function declares one, and most add to `nest.updates` a maker of the statem
 A reduction's floating-point terms are small integers, so every order gives the same bits.
 """
 
+import re
+
 from expressions import below, condition, convert, expression
 from nest import Variable
 from syntax import F32, I32, I64, U32, U64, Code, Value, statement
@@ -28,6 +30,9 @@ def reduction_update(nest, scope, operator, type, target):
     """One statement of a reduction."""
     if operator in ("&&", "||"):
         test = condition(nest, scope)
+        # Whether the right side runs depends on the order, so it must not set errno.
+        if re.search("sqrt|sin|cos", str(test)) or nest.chance(0.3):
+            return statement(f"{{\n_Bool holds = $1;\n$0 = $0 {operator} holds;\n}}", target, test)
         return statement(f"$0 = $0 {operator} $1;", target, test)
     wraps = not type.is_real and (operator not in "+-*" or type in (U32, U64))
     if wraps:
@@ -48,7 +53,9 @@ def reduction_update(nest, scope, operator, type, target):
 
 def reduction_operator(nest, type):
     operators = ["+", "+", "+", "+", "-", "*", "min", "max"]
-    operators += [] if type.is_real else ["&", "|", "^", "&&", "||"]
+    operators += [] if type.is_real else ["&", "|", "^"]
+    # These two skip work by the running value, which a promise about memory does not cover.
+    operators += [] if type.is_real or "assume_safety" in nest.directive else ["&&", "||"]
     operator = nest.pick(*operators)
     nest.features.add(f"reduction {operator}")
     return operator, "(u > -2)" if operator in ("&&", "||") else "u"
