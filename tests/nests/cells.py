@@ -129,7 +129,8 @@ def grid(nest, array):
     array.need(f"(larger(n, {ROWS}) + 2) * (i64){width} + larger(n, {ROWS}) + 2")
 
     def at(scope):
-        inner = nest.pick(*scope.counters).name if scope.counters else nest.pick("0", "m")
+        counters = [c.name for c in scope.counters if c.high < ROWS or c.limit == "n"]
+        inner = nest.pick(*counters or ["0", "m"])
         names = [inner, "i"][:: nest.pick(*orders)]
         down, across = (f"{x} + {nest.random.randint(0, most)}" for x, most in zip(names, reach))
         if array.has_rows:

@@ -136,12 +136,13 @@ class Checker:
         if self.refusal:
             failures = [f"refused: {verdict}" * (self.refusal in verdict) for verdict in verdicts]
         elif can_run(setting.target):
-            failures = self.run(source, subject, setting, len(nests))
+            failures = self.run(source, subject, setting, nests)
         else:
             failures = [""] * len(nests)
         return list(map(Outcome, failures, verdicts))
 
-    def run(self, source, subject, setting, count):
+    def run(self, source, subject, setting, nests):
+        count = len(nests)
         machine = ARM if setting.target == "neon" else ()
         program, reference = self.folder / "program", self.folder / "reference.o"
         require([CLANG, "-O0", *COMMON, *machine, "-DREFERENCE", "-c", source, "-o", reference])
@@ -158,9 +159,11 @@ class Checker:
         lines = []
         while len(lines) < count:
             done = execute([*command, str(len(lines)), check_errno], env=environment)
-            if done.returncode == 2 or "in the reference" in done.stdout:
-                raise SetupError(f"the reference build failed: {done.stdout}{done.stderr}")
             lines += done.stdout.splitlines()
+            if done.returncode == 2:
+                raise SetupError(f"nest {nests[len(lines)].number}: {done.stderr}")
+            if "in the reference" in done.stdout:
+                raise SetupError(f"nest {nests[len(lines) - 1].number}: {lines[-1]}")
             if done.returncode:
                 lines.append(f"fault: the program ended with status {done.returncode}")
         return ["" if line == "ok" else line for line in lines[:count]]
