@@ -164,11 +164,15 @@ def check_function(function: Json, final: Module, plain: Module, tally: Counter[
     return [f"{name}: {problem}" for problem in problems]
 
 
+def write_packaging_headers(folder: Path) -> None:
+    """Debian's lua5.4 includes a header that its packaging writes."""
+    (folder / "lua5.4-deb-multiarch.h").write_text('#define DEB_HOST_MULTIARCH ""\n')
+
+
 def check_file(weftcc: str, source: Path, flags: list[str], tally: Counter[str]) -> list[str]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        # Debian's lua5.4 includes a header that its packaging writes.
-        (folder / "lua5.4-deb-multiarch.h").write_text('#define DEB_HOST_MULTIARCH ""\n')
+        write_packaging_headers(folder)
         compiler: list[str | Path] = [weftcc, "-w", "-I", folder, *flags, source]
         report = ["-qopt-report=3", "-qopt-report-format=json", "-qopt-report-show=all"]
         run(*compiler, "-c", "-o", folder / "off.o")
