@@ -14,12 +14,17 @@ const OptionInfo option_table[] = {
 };
 const unsigned option_count = COUNT_OF(option_table);
 
-static Options current;
+static Options current, defaults;
 
 __attribute__((constructor(101))) static void set_defaults(void) {
     for (unsigned i = 0; i < option_count; i++)
         if (option_table[i].initial)
             option_set(NULL, &option_table[i], option_table[i].initial);
+    defaults = current;
+}
+
+const Options *default_options(void) {
+    return &defaults;
 }
 
 const Options *options(void) {

@@ -27,6 +27,7 @@ typedef struct {
     const char *initial;     /* the default, as text; null for false, 0, the first choice or none */
     unsigned maximum;        /* of a number */
     const char *choices;     /* the words that a choice takes, with commas between */
+    bool is_carried;         /* in bitcode, to the link; for switches and numbers */
     const char *help;        /* null hides the option */
 } OptionInfo;
 
@@ -36,6 +37,7 @@ extern const unsigned option_count;
 /* The options of this process. They are set while the command line is read, before any pass runs
  * or any thread starts, and never change afterwards. */
 const Options *options(void);
+const Options *default_options(void);
 
 /* Returns null, or what is wrong with the value. `value` must outlive the process's passes. */
 const char *option_set(Arena *arena, const OptionInfo *option, const char *value);

@@ -4,6 +4,7 @@
 #include "predict/predict.h"
 #include "report/emit.h"
 #include "support/text.h"
+#include "vectorize/file_options.h"
 #include "vectorize/vectorize.h"
 
 static const IrPass *const all_passes[] = {
@@ -57,6 +58,8 @@ void pipeline_fill(const PipelineSlot *slot) {
     case AT_VECTORIZER_END:
         break;
     case AT_OPTIMIZER_LAST:
+        if (slot->lto_phase == LTO_THIN_COMPILE || slot->lto_phase == LTO_FULL_COMPILE)
+            slot_add_pass(slot, &pass_carry_options);
         if (slot->lto_phase != LTO_FULL_COMPILE)
             slot_add_pass(slot, &pass_widen_masks);
         predict_fill_slot(slot);

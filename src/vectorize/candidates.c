@@ -1,8 +1,6 @@
 /* List the layouts and tails that are legal, and cost each over a whole run of the loop. */
 #include "vectorize/candidate.h"
 
-#include "options/options.h"
-
 #include <math.h>
 #include <stdlib.h>
 
@@ -74,7 +72,7 @@ static OptionVec natural_options(const Choices *choices) {
 /* The layouts for the first stage, where the user has a say in them. */
 static OptionVec requested_options(const Choices *choices, OptionVec natural) {
     const Request *request = choices->request;
-    unsigned limit = most_lanes(choices), lanes = min_of(options()->vector_lanes, limit);
+    unsigned limit = most_lanes(choices), lanes = min_of(request->options.vector_lanes, limit);
     OptionVec list = {0};
     if (lanes > 1) {
         vec_each (option, natural) {

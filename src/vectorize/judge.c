@@ -1,7 +1,6 @@
 /* From a loop to its ranked candidates. */
 #include "vectorize/verdict.h"
 
-#include "options/options.h"
 #include "plan/import.h"
 #include "vectorize/passes.h"
 
@@ -30,7 +29,7 @@ static bool is_worth_it(const Verdict *verdict) {
     const Request *request = &verdict->request;
     const Candidate *best = &verdict->candidates.items[0];
     double gain = verdict->scalar_cost / best->cost;
-    if (options()->vector_lanes > 1 || request->width > 1 ||
+    if (request->options.vector_lanes > 1 || request->width > 1 ||
         (request->is_demanded && !is_vouched(request)))
         return true;
     if (!is_vouched(request))

@@ -9,7 +9,6 @@
 #include "vectorize/math.h"
 
 #include "bridge/memory.h"
-#include "options/options.h"
 #include "plan/import.h"
 #include "vectorize/math/expansion.h"
 #include "vectorize/passes.h"
@@ -54,7 +53,7 @@ bool is_math_call(const Plan *plan, LLVMValueRef inst) {
 }
 
 static bool may_approximate(const Request *request, const Inst *call) {
-    return !options()->exact_math &&
+    return !request->options.exact_math &&
            (is_vouched(request) || (call->fast_math & LLVMFastMathApproxFunc));
 }
 

@@ -53,5 +53,6 @@ Request read_request(IrLoop *loop) {
         enabled == 0 || request.width == 1 || request.safe_lanes == 1 ||
         loop_id_number(id, LOOP_IS_VECTORIZED, 0) ||
         (!request.is_demanded && loop_id_property(id, "llvm.loop.disable_nonforced"));
+    request.options = options_of(LLVMGetBasicBlockParent(ir_loop_header(loop)));
     return request;
 }

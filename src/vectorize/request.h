@@ -3,6 +3,7 @@
 
 #include "bridge/loops.h"
 #include "report/warn.h"
+#include "vectorize/file_options.h"
 
 typedef struct {
     const char *directive; /* its name, or null if no front end has described one */
@@ -22,6 +23,8 @@ typedef struct {
 
     LLVMMetadataRef source_order; /* the property, whose operands from 1 on are access groups */
     LLVMMetadataRef serial_group, nontemporal_group;
+
+    Options options; /* those that the loop's own file was compiled with */
 } Request;
 
 Request read_request(IrLoop *loop);

@@ -2,7 +2,6 @@
 
 #include "bridge/ir.h"
 #include "formats/loop_properties.h"
-#include "options/options.h"
 #include "plan/import.h"
 #include "vectorize/math.h"
 
@@ -41,7 +40,7 @@ static bool is_vouched_to_llvm(const Verdict *verdict) {
 bool is_left_to_llvm(const Verdict *verdict) {
     const Plan *plan = verdict->plan;
     const Request *request = &verdict->request;
-    if (ir_loop_child_count(verdict->loop) > 0 || options()->vector_lanes > 1 ||
+    if (ir_loop_child_count(verdict->loop) > 0 || request->options.vector_lanes > 1 ||
         request->is_variant)
         return false;
     /* Clang's own pragma, with nothing vouched for, keeps the meaning that it always had. */

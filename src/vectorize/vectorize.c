@@ -4,7 +4,7 @@
 #include "bridge/ir.h"
 #include "bridge/rewrite.h"
 #include "formats/loop_properties.h"
-#include "options/options.h"
+#include "vectorize/file_options.h"
 #include "vectorize/triage.h"
 
 typedef VEC(LLVMBasicBlockRef) HeaderVec;
@@ -55,7 +55,7 @@ static bool visit_loop(Walk *walk, IrLoop *loop) {
 }
 
 static bool run(LLVMValueRef function, Analyses *analyses) {
-    if (!options()->vectorize)
+    if (!options_of(function).vectorize)
         return false;
     Walk walk = {arena_new(), analyses, function, .pending = {0}};
     for (unsigned i = ir_function_loop_count(analyses, function); i-- > 0;)
