@@ -71,3 +71,14 @@ bool ir_call_is_pinned(LLVMValueRef call) {
     return site->cannotDuplicate() || site->isConvergent() || site->isMustTailCall() ||
            site->hasFnAttr(Attribute::ReturnsTwice);
 }
+
+bool ir_has_vector_library(Analyses *analyses, LLVMValueRef function) {
+    return analysisOf<TargetLibraryAnalysis>(analyses, *unwrap<Function>(function))
+        .isFunctionVectorizable("sinf");
+}
+
+const char *ir_vector_routine(Analyses *analyses, LLVMValueRef function, const char *name,
+                              unsigned lanes) {
+    auto &library = analysisOf<TargetLibraryAnalysis>(analyses, *unwrap<Function>(function));
+    return library.getVectorizedFunction(name, ElementCount::getFixed(lanes)).data();
+}

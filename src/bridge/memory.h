@@ -35,4 +35,9 @@ const char *ir_library_function(Analyses *analyses, LLVMValueRef call);
 /* Whether a call must not be duplicated, or run under new conditions. */
 bool ir_call_is_pinned(LLVMValueRef call);
 
+/* Whether -fveclib= named a library, and its routine for a math function, or null. */
+bool ir_has_vector_library(Analyses *analyses, LLVMValueRef function);
+const char *ir_vector_routine(Analyses *analyses, LLVMValueRef function, const char *name,
+                              unsigned lanes);
+
 LLVM_C_EXTERN_C_END

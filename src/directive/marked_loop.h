@@ -8,8 +8,8 @@
 #include "support/map.h"
 #include "support/vec.h"
 
-/* On a function with an `ordered simd` region that binds to a caller's loop. */
-#define ATTRIBUTE_HAS_ORDERED "weft-has-ordered"
+/* On a function that may run a region which lanes must run one at a time. */
+#define ATTRIBUTE_HAS_SERIAL "weft-has-serial-region"
 
 typedef VEC(LLVMValueRef) IrValues;
 
@@ -42,6 +42,9 @@ static inline bool is_in_marked_loop(const MarkedLoop *marked, LLVMValueRef inst
 
 /* Inserts before `inst`, with no source location. */
 void position_before(const MarkedLoop *marked, LLVMValueRef inst);
+
+/* Makes -fveclib=none travel with the loop, to a vectorizer that may run in the linker. */
+LLVMMetadataRef with_math_setting(LLVMContextRef context, LLVMMetadataRef id);
 
 /* last_conditional.c: implements lastprivate(conditional:). */
 void keep_conditional_last_values(MarkedLoop *marked);

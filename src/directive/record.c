@@ -3,6 +3,7 @@
 #include "directive/directive.h"
 #include "directive/marked_loop.h"
 #include "formats/loop_properties.h"
+#include "options/options.h"
 #include "plan/vector_abi.h"
 #include "support/text.h"
 
@@ -17,7 +18,7 @@ typedef struct {
     LLVMBuilderRef builder;
     IrValues markers; /* in source order */
     Map alloca_order;
-    Map ordered; /* each instruction of an `ordered simd` region, to the marker that begins it */
+    Map ordered; /* each instruction of a serial region, to the marker that begins it */
     Map claimed; /* the markers of the regions that are in a marked loop */
 } Recorder;
 
@@ -90,6 +91,10 @@ static LLVMMetadataRef with_directive(const MarkedLoop *marked, LLVMMetadataRef 
     return loop_id_with(marked->context, id, LOOP_DIRECTIVE, operands, COUNT_OF(operands));
 }
 
+LLVMMetadataRef with_math_setting(LLVMContextRef context, LLVMMetadataRef id) {
+    return options()->exact_math ? loop_id_with(context, id, LOOP_EXACT_MATH, NULL, 0) : id;
+}
+
 static LLVMMetadataRef with_requests(const MarkedLoop *marked, LLVMMetadataRef id) {
     static const struct {
         int32_t which;
@@ -109,7 +114,7 @@ static LLVMMetadataRef with_requests(const MarkedLoop *marked, LLVMMetadataRef i
         if (marked->values[numbers[i].which])
             id = loop_id_with_number(marked->context, id, numbers[i].property,
                                      number_of(marked, numbers[i].which));
-    return id;
+    return with_math_setting(marked->context, id);
 }
 
 /* With `enable` false and nothing else, LLVM neither vectorizes nor interleaves. */
@@ -122,10 +127,12 @@ static LLVMMetadataRef without_vectorizing(const MarkedLoop *marked, LLVMMetadat
 static void find_ordered_accesses(Recorder *recorder, MarkedLoop *marked) {
     vec_each (inst, marked->insts) {
         LLVMValueRef region = map_get(&recorder->ordered, inst);
-        if (region) {
+        LLVMValueRef callee =
+            LLVMIsACallInst(inst) ? LLVMIsAFunction(LLVMGetCalledValue(inst)) : NULL;
+        if (region || (callee && ir_string_attribute(callee, ATTRIBUTE_HAS_SERIAL)))
             map_put(marked->arena, &marked->serial, inst, inst);
+        if (region)
             map_put(marked->arena, &recorder->claimed, region, region);
-        }
     }
 }
 
@@ -161,13 +168,16 @@ static void record_loop(Recorder *recorder, LLVMValueRef marker) {
 
 static void survey(Recorder *recorder) {
     LLVMValueRef region = NULL;
+    int depth = 0;
     each_ir_block (block, recorder->function) {
         each_ir_inst (inst, block) {
             const char *name = marker_name(inst);
             if (name)
                 vec_push(recorder->arena, &recorder->markers, inst);
-            if (name && string_after(name, MARKER_ORDERED))
-                region = string_equals(name, MARKER_ORDERED_BEGIN) ? inst : NULL;
+            if (name && string_after(name, MARKER_SERIAL)) {
+                depth += string_equals(name, MARKER_SERIAL_END) ? -1 : 1;
+                region = depth > 0 ? region ?: inst : NULL;
+            }
             if (region)
                 map_put(recorder->arena, &recorder->ordered, inst, region);
         }
@@ -181,15 +191,14 @@ static void survey(Recorder *recorder) {
     }
 }
 
-/* A region outside any marked loop binds to a caller's. As a call it runs lane by lane, in order.
- */
+/* An ordered region outside any marked loop binds to a caller's, perhaps in another file that LTO
+ * would inline it into. As a call it runs lane by lane, in order. */
 static void keep_out_of_line(LLVMValueRef function) {
     LLVMContextRef context = LLVMGetModuleContext(LLVMGetGlobalParent(function));
     LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                                    ir_attribute_kind("alwaysinline"));
     LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                             LLVMCreateEnumAttribute(context, ir_attribute_kind("noinline"), 0));
-    ir_set_string_attribute(function, ATTRIBUTE_HAS_ORDERED, "true");
 }
 
 static void erase_with_operands(Arena *arena, LLVMValueRef inst) {
@@ -253,18 +262,45 @@ static void record_function(LLVMValueRef function, Analyses *analyses) {
     arena_free(recorder.arena);
 }
 
+static LLVMValueRef function_of(LLVMUseRef use) {
+    LLVMValueRef user = LLVMIsAInstruction(LLVMGetUser(use));
+    return user ? LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)) : NULL;
+}
+
+/* Labels the functions that hold a serial region, and those that call them. */
+static void find_serial_functions(Arena *arena, IrValues markers) {
+    IrValues pending = {0};
+    vec_each (marker, markers)
+        if (string_after(ir_name(marker), MARKER_SERIAL))
+            vec_push(arena, &pending, marker);
+    vec_each (callee, pending) {
+        each_ir_use(use, callee) {
+            LLVMValueRef caller = function_of(use);
+            if (caller && !ir_string_attribute(caller, ATTRIBUTE_HAS_SERIAL)) {
+                ir_set_string_attribute(caller, ATTRIBUTE_HAS_SERIAL, "true");
+                vec_push(arena, &pending, caller);
+            }
+        }
+    }
+}
+
 static bool record_directives(LLVMModuleRef module, Analyses *analyses) {
     Arena *arena = arena_new();
     IrValues declarations = {0};
     each_function (function, module)
         if (is_marker(function))
             vec_push(arena, &declarations, function);
-    vec_each (declaration, declarations) {
-        for (LLVMUseRef use; (use = LLVMGetFirstUse(declaration));)
-            record_function(LLVMGetBasicBlockParent(LLVMGetInstructionParent(LLVMGetUser(use))),
-                            analyses);
-        LLVMDeleteFunction(declaration);
-    }
+    find_serial_functions(arena, declarations);
+    Map is_marked = {0};
+    vec_each (declaration, declarations)
+        each_ir_use(use, declaration) if (function_of(use))
+            map_put(arena, &is_marked, function_of(use), use);
+    each_function (function, module)
+        if (map_get(&is_marked, function))
+            record_function(function, analyses);
+    vec_each (declaration, declarations)
+        if (!LLVMGetFirstUse(declaration))
+            LLVMDeleteFunction(declaration);
     arena_free(arena);
     return declarations.count > 0;
 }

@@ -164,6 +164,7 @@ static LLVMMetadataRef lane_loop_id(const Definer *d) {
     LLVMMetadataRef id =
         loop_id_with_number(d->context, NULL, LOOP_SAFELEN, (int32_t)d->variant->lanes);
     id = loop_id_with_number(d->context, id, LOOP_SIMDLEN, (int32_t)d->variant->lanes);
+    id = with_math_setting(d->context, id);
     id = loop_id_with(d->context, id, "llvm.loop.unroll.disable", NULL, 0);
     return loop_id_with(d->context, id, LOOP_LANES_OF_VARIANT, NULL, 0);
 }
@@ -246,7 +247,7 @@ static void define_variant(Arena *arena, const Variant *variant) {
     LLVMDisposeBuilder(definer.builder);
     if (!LLVMGetEnumAttributeAtIndex(scalar, LLVMAttributeFunctionIndex,
                                      ir_attribute_kind("optnone")) &&
-        !ir_string_attribute(scalar, ATTRIBUTE_HAS_ORDERED))
+        !ir_string_attribute(scalar, ATTRIBUTE_HAS_SERIAL))
         ir_inline_call(call);
 }
 

@@ -10,10 +10,11 @@
 /* Runs first in each iteration. The directive's name, a colon and the file's name follow. */
 #define MARKER_LOOP "weft.mark.loop:"
 
-/* Around an `ordered simd` region. */
-#define MARKER_ORDERED "weft.mark.ordered."
-#define MARKER_ORDERED_BEGIN MARKER_ORDERED "begin"
-#define MARKER_ORDERED_END MARKER_ORDERED "end"
+/* Around a region that lanes run one at a time: `ordered simd`, or `atomic` with no threads. */
+#define MARKER_SERIAL "weft.mark.serial."
+#define MARKER_ORDERED_BEGIN MARKER_SERIAL "ordered"
+#define MARKER_ATOMIC_BEGIN MARKER_SERIAL "atomic"
+#define MARKER_SERIAL_END MARKER_SERIAL "end"
 
 /* In a `declare simd` function with a variable linear step, which counts in elements of a size that
  * the IR no longer has. A size for each parameter follows, with commas between. */

@@ -30,6 +30,9 @@
 /* No operand. The loop over the lanes of a `declare simd` variant, which Weft itself has made. */
 #define LOOP_LANES_OF_VARIANT "weft.loop.lanes_of_variant"
 
+/* No operand. Compiled with -fveclib=none: math functions stay those of the scalar library. */
+#define LOOP_EXACT_MATH "weft.loop.exact_math"
+
 /* No operand. A reduction clause allows floating-point sums and products to be reordered. */
 #define LOOP_REORDER "weft.loop.reorder"
 

@@ -117,6 +117,7 @@ struct Inst {
         Access access;
         SerialRun *run;
         Scev *scev;
+        struct VectorForms *forms; /* of a call; null if it has none */
     };
     LLVMValueRef origin;
     bool is_original; /* it has its origin's value, and not only its place in the source */

@@ -191,7 +191,7 @@ static const char *read_variant(Arena *arena, Variant *variant) {
     return NULL;
 }
 
-static bool has_vector_abi(LLVMValueRef function) {
+bool has_vector_abi(LLVMValueRef function) {
     const char *triple = LLVMGetTarget(LLVMGetGlobalParent(function));
     return (string_after(triple, "x86_64-") || string_after(triple, "aarch64-")) &&
            !strstr(triple, "windows") && !strstr(triple, "32");

@@ -134,7 +134,7 @@ LLVMValueRef declare_variant(Arena *arena, const Variant *variant) {
         LLVMDeleteFunction(declared);
     }
     LLVMSetValueName2(function, variant->name, strlen(variant->name));
-    if (variant->isa == 'n')
+    if (variant->isa == 'n' && !variant->has_plain_convention)
         LLVMSetFunctionCallConv(function, AARCH64_VECTOR_CALL);
     if (is_indirect)
         LLVMAddAttributeAtIndex(

@@ -30,11 +30,14 @@ typedef struct {
     LLVMValueRef scalar;
     char isa; /* b, c, d and e for SSE2, AVX, AVX2 and AVX-512; n for NEON */
     bool is_masked;
+    bool has_plain_convention; /* it may not save the extra registers that AArch64's variants do */
     unsigned lanes;
     VariantParameter *parameters; /* one for each parameter of `scalar` */
 } Variant;
 
 typedef VEC(Variant) Variants;
+
+bool has_vector_abi(LLVMValueRef function); /* on its target */
 
 /* The variants that a function is declared to have. If the ABI cannot express some of them, they
  * are left out and `*problem` says why. */

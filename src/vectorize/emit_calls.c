@@ -3,6 +3,7 @@
 #include "vectorize/emitter.h"
 
 #include "bridge/metadata.h"
+#include "vectorize/vector_calls.h"
 
 #include <string.h>
 
@@ -81,6 +82,11 @@ static LLVMValueRef emit_one_call(Emitter *e, const LaneLoop *loop, const Inst *
 void emit_call(Emitter *e, const Inst *call) {
     if (!is_varying(call)) {
         new_parts(e, call)[0] = emit_one_call(e, &(LaneLoop){0}, call);
+        return;
+    }
+    const Variant *variant = choose_vector_form(call, lanes_of(e->layout));
+    if (variant) {
+        emit_vector_call(e, call, variant);
         return;
     }
     LLVMValueRef results = type_is_void(call->type) ? NULL : emit_lane_array(e, call->type);

@@ -24,6 +24,7 @@ static const Pass *const vectorization[] = {
     &pass_narrow,
     &pass_divide,
     &pass_access_groups,
+    &pass_vector_calls,
     /* From branches that differ by lane to masks */
     &pass_demote_phis,
     &pass_unify_exits,

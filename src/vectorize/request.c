@@ -2,6 +2,7 @@
 
 #include "bridge/metadata.h"
 #include "formats/loop_properties.h"
+#include "options/options.h"
 
 #include <llvm-c/Core.h>
 
@@ -45,6 +46,8 @@ Request read_request(IrLoop *loop) {
         request.safe_lanes = SAFELEN_UNBOUNDED;
         request.may_reorder = true;
     }
+    request.may_approximate =
+        is_vouched(&request) && !options()->exact_math && !loop_id_property(id, LOOP_EXACT_MATH);
     request.is_demanded = is_vouched(&request) || enabled == 1 || request.width > 1 ||
                           loop_id_property(id, LOOP_ALWAYS);
     request.wants_warning = !request.is_variant && (is_vouched(&request) || enabled == 1 ||

@@ -3,19 +3,33 @@
 #include "bridge/ir.h"
 #include "formats/loop_properties.h"
 #include "plan/import.h"
-#include "vectorize/math.h"
+
+/* LLVM knows a reduction for sure when it is a straight chain of one operation. */
+static bool is_straight_chain(Carried carried) {
+    LLVMValueRef step = carried.phi;
+    while (step != carried.result) {
+        LLVMUseRef use = LLVMGetFirstUse(step);
+        if (!use || LLVMGetNextUse(use))
+            return false;
+        step = LLVMGetUser(use);
+        if (LLVMGetInstructionOpcode(step) != LLVMGetInstructionOpcode(carried.result) ||
+            LLVMIsASelectInst(step) || ir_calls(step, "llvm.fma."))
+            return false;
+    }
+    return true;
+}
 
 static bool is_plain_carried(Carried carried) {
     bool is_float_extreme = carried.combiner >= COMBINE_FMIN;
     return !carried.phi || carried.kind == CARRIED_INDUCTION ||
-           (carried.kind == CARRIED_REDUCTION && !is_float_extreme && !carried.is_irregular);
+           (carried.kind == CARRIED_REDUCTION && !is_float_extreme && !carried.is_irregular &&
+            is_straight_chain(carried));
 }
 
-/* Even a math intrinsic is a call to LLVM, which has no vector library unless it is given one. */
 static bool has_call(const Verdict *verdict) {
     each_ir_inst (inst, ir_loop_header(verdict->loop))
-        if (LLVMIsACallInst(inst) &&
-            (!is_computation(verdict->plan, inst) || is_math_call(verdict->plan, inst)))
+        if (LLVMIsACallInst(inst) && !is_computation(verdict->plan, inst) &&
+            !ir_calls(inst, "llvm.assume"))
             return true;
     return false;
 }
@@ -23,7 +37,7 @@ static bool has_call(const Verdict *verdict) {
 static bool is_plain_inst(const Inst *inst) {
     if (inst->op == OP_STORE && inst->access.kind == ACCESS_UNIFORM)
         return false;
-    return inst->op != OP_SERIAL && !(inst->flags & NONTEMPORAL);
+    return inst->op != OP_CALL && inst->op != OP_SERIAL && !(inst->flags & NONTEMPORAL);
 }
 
 static bool is_enabled_for_llvm(const Verdict *verdict) {

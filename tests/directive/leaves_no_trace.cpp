@@ -26,6 +26,10 @@ inline int total(int n, const int *values) {
 #pragma omp parallel for simd reduction(+ : sum) lastprivate(last)
     for (int i = 0; i < n; i++)
         sum += last = values[i];
+    if (last) {
+#pragma omp atomic
+        sum += last - 9;
+    }
 #pragma ivdep
     while (n-- > 0)
         sum -= values[n];

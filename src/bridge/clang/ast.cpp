@@ -147,6 +147,11 @@ struct Clauses {
             return last->getKind() == OMPC_LASTPRIVATE_conditional ? "conditional" : "";
         if (auto *reduction = dyn_cast<OMPReductionClause>(clause))
             return reduction->getModifier() == OMPC_REDUCTION_inscan ? "inscan" : "";
+        if (auto *condition = dyn_cast<OMPIfClause>(clause))
+            return llvm::is_contained({llvm::omp::OMPD_simd, llvm::omp::OMPD_unknown},
+                                      condition->getNameModifier())
+                       ? "simd"
+                       : "";
         auto *schedule = dyn_cast<OMPScheduleClause>(clause);
         return schedule && schedule->getScheduleKind() == OMPC_SCHEDULE_static &&
                        schedule->getChunkSize() &&
@@ -236,6 +241,8 @@ struct Walk {
             loopDirective(directive, slot);
         else if (auto *ordered = dyn_cast<OMPOrderedDirective>(node))
             orderedDirective(ordered, slot);
+        else if (auto *atomic = dyn_cast<OMPAtomicDirective>(node))
+            atomicDirective(&*atomic->child_begin());
         else if (auto *attributed = dyn_cast<AttributedStmt>(node))
             loop(&*attributed->child_begin(), attributed->getAttrs());
         else if (isa<CompoundStmt>(node) && startsWithMarker(node))
@@ -250,6 +257,12 @@ struct Walk {
     void orderedDirective(OMPOrderedDirective *ordered, Stmt **slot) {
         if (ordered->hasClausesOfKind<OMPSIMDClause>() && taken.insert(ordered).second)
             visitor->ordered_simd(visitor->self, unit, reinterpret_cast<AstStmt **>(slot));
+    }
+
+    void atomicDirective(Stmt **update) const {
+        auto *comma = dyn_cast<BinaryOperator>(*update);
+        if (!startsWithMarker(comma && comma->isCommaOp() ? comma->getLHS() : *update))
+            visitor->atomic(visitor->self, unit, reinterpret_cast<AstStmt **>(update));
     }
 
     void loop(Stmt **slot, ArrayRef<const Attr *> attributes) {
@@ -377,6 +390,17 @@ std::optional<bool> readsFirst(const Stmt *code, const Decl *variable, bool isRe
     return std::nullopt;
 }
 
+template <typename Node> Node *findFirst(Stmt *root, bool (*matches)(Node *)) {
+    for (SmallVector<Stmt *, 32> pending = {root}; !pending.empty();) {
+        Stmt *node = pending.pop_back_val();
+        if (isa_and_nonnull<Node>(node) && matches(cast<Node>(node)))
+            return cast<Node>(node);
+        if (node)
+            llvm::append_range(pending, node->children());
+    }
+    return nullptr;
+}
+
 OMPClause *&clauseOf(const AstLoop *loop, unsigned index) {
     return const_cast<OMPClause *&>(cast<OMPLoopDirective>(unwrap(loop->slot))->clauses()[index]);
 }
@@ -496,8 +520,13 @@ void ast_mark_iterations(const AstLoop *loop, AstStmt *marker) {
 
 void ast_mark_around(AstUnit *unit, AstStmt **slot, AstStmt *before, AstStmt *after) {
     Stmt *&statement = unwrap(slot);
-    statement = CompoundStmt::Create(unwrap(unit), {unwrap(before), statement, unwrap(after)}, {},
-                                     statement->getBeginLoc(), statement->getEndLoc());
+    if (auto *expression = dyn_cast<Expr>(statement))
+        statement = BinaryOperator::Create(
+            unwrap(unit), preceded(unwrap(unit), unwrap(before), expression), unwrap(after),
+            BO_Comma, unwrap(unit).VoidTy, VK_PRValue, OK_Ordinary, expression->getExprLoc(), {});
+    else
+        statement = CompoundStmt::Create(unwrap(unit), {unwrap(before), statement, unwrap(after)},
+                                         {}, statement->getBeginLoc(), statement->getEndLoc());
 }
 
 void ast_drop_lastprivate(const AstLoop *loop, unsigned clause) {
@@ -541,4 +570,37 @@ void ast_drop_scan(const AstLoop *loop) {
     for (Stmt *&statement : cast<OMPLoopDirective>(unwrap(loop->slot))->getBody()->children())
         if (isa_and_nonnull<OMPScanDirective>(statement))
             statement = new (unwrap(loop->unit)) NullStmt(statement->getBeginLoc());
+}
+
+void ast_widen_linear_steps(const AstLoop *loop, unsigned clause) {
+    ASTContext &context = unwrap(loop->unit);
+    QualType wide = context.LongLongTy;
+    auto widen = [&](Expr *factor) {
+        auto *conversion = dyn_cast<ImplicitCastExpr>(factor);
+        bool isConverted = conversion && conversion->getCastKind() == CK_IntegralCast;
+        return converted(context, isConverted ? conversion->getSubExpr() : factor, wide,
+                         CK_IntegralCast);
+    };
+    auto *linear = cast<OMPLinearClause>(clauseOf(loop, clause));
+    for (auto formulas : {linear->updates(), linear->finals()}) {
+        for (auto [variable, formula] : llvm::zip(linear->privates(), formulas)) {
+            auto *product = findFirst<BinaryOperator>(
+                formula, [](BinaryOperator *node) { return node->getOpcode() == BO_Mul; });
+            if (!product || !product->getType()->isUnsignedIntegerType() ||
+                context.getTypeSize(variable->getType()) <= context.getTypeSize(product->getType()))
+                continue;
+            product->setLHS(widen(product->getLHS()));
+            product->setRHS(widen(product->getRHS()));
+            product->setType(wide);
+        }
+    }
+}
+
+bool ast_has_label(const AstLoop *loop) {
+    return findFirst<LabelStmt>(cast<OMPLoopDirective>(unwrap(loop->slot))->getRawStmt(),
+                                [](LabelStmt *) { return true; });
+}
+
+void ast_make_condition_false(const AstLoop *loop, unsigned clause) {
+    *clauseOf(loop, clause)->children().begin() = unwrap(ast_integer(loop->unit, 0));
 }

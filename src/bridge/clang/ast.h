@@ -45,6 +45,7 @@ typedef struct {
     /* Returns whether a directive takes the loops that it binds. If not, they are visited next. */
     bool (*loop)(void *self, const AstLoop *loop);
     void (*ordered_simd)(void *self, AstUnit *unit, AstStmt **slot);
+    void (*atomic)(void *self, AstUnit *unit, AstStmt **slot); /* the statement under it */
     /* A `declare simd` function with a variable step, and the size of what each parameter points
      * to, or 1. Returns a marker for the start of its body. */
     AstStmt *(*variable_step)(void *self, AstUnit *unit, const uint64_t *sizes, unsigned count);
@@ -91,5 +92,12 @@ bool ast_scan_reads_first(const AstLoop *loop, const AstDecl *variable);
 
 /* Removes the `omp scan` line from the body. */
 void ast_drop_scan(const AstLoop *loop);
+
+/* Multiplies a linear clause's step by the iteration number in 64 signed bits, where the variable
+ * is wider than that product. */
+void ast_widen_linear_steps(const AstLoop *loop, unsigned clause);
+
+bool ast_has_label(const AstLoop *loop);
+void ast_make_condition_false(const AstLoop *loop, unsigned clause);
 
 LLVM_C_EXTERN_C_END

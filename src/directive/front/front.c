@@ -190,9 +190,16 @@ static void add_simd_directive(const Front *front, const AstLoop *loop, Request 
             request->safelen = number_of(clause);
         } else if (string_equals(clause->name, "simdlen")) {
             request->simdlen = number_of(clause);
-        } else if (string_equals(clause->name, "private") ||
-                   string_equals(clause->name, "linear")) {
+        } else if (string_equals(clause->name, "private")) {
             add_variables(arena, request, clause, MARK_PRIVATE);
+        } else if (string_equals(clause->name, "linear")) {
+            add_variables(arena, request, clause, MARK_PRIVATE);
+            /* With an unsigned count of iterations, clang would lose the sign of a step. */
+            ast_widen_linear_steps(loop, i);
+        } else if (string_equals(clause->name, "if") && *clause->modifier && ast_has_label(loop)) {
+            /* Clang emits the body twice, and crashes on the second copy of a label. */
+            ast_make_condition_false(loop, i);
+            warn(front, loop->start, "loop not vectorized: it has both an 'if' clause and a label");
         } else if (string_equals(clause->name, "lastprivate")) {
             add_lastprivate(front, loop, i, request);
         } else if (strstr(clause->name, "reduction")) {
@@ -316,7 +323,15 @@ static void visit_ordered_simd(void *self, AstUnit *unit, AstStmt **slot) {
     const Front *front = self;
     if (front->settings.is_optimizing)
         ast_mark_around(unit, slot, ast_marker(unit, MARKER_ORDERED_BEGIN, NULL, 0),
-                        ast_marker(unit, MARKER_ORDERED_END, NULL, 0));
+                        ast_marker(unit, MARKER_SERIAL_END, NULL, 0));
+}
+
+/* Without threads clang compiles a plain update, which lanes must still not do at once. */
+static void visit_atomic(void *self, AstUnit *unit, AstStmt **slot) {
+    const Front *front = self;
+    if (front->settings.is_optimizing && !front->settings.has_threads)
+        ast_mark_around(unit, slot, ast_marker(unit, MARKER_ATOMIC_BEGIN, NULL, 0),
+                        ast_marker(unit, MARKER_SERIAL_END, NULL, 0));
 }
 
 static AstStmt *visit_variable_step(void *self, AstUnit *unit, const uint64_t *sizes,
@@ -329,6 +344,7 @@ static AstStmt *visit_variable_step(void *self, AstUnit *unit, const uint64_t *s
 }
 
 void front_mark_loops(Front *front, AstUnit *unit, AstDecl *declaration) {
-    ast_visit(unit, declaration,
-              &(AstVisitor){front, visit_loop, visit_ordered_simd, visit_variable_step});
+    ast_visit(
+        unit, declaration,
+        &(AstVisitor){front, visit_loop, visit_ordered_simd, visit_atomic, visit_variable_step});
 }

@@ -1,0 +1,24 @@
+/* Calls that have a vector form: a `declare simd` variant, or a routine of a vector math library.
+ */
+#pragma once
+
+#include "plan/vector_abi.h"
+#include "vectorize/emitter.h"
+
+/* The ones that suit a call's arguments. */
+typedef struct VectorForms {
+    Variants variants;
+    bool is_math; /* harmless on any argument */
+} VectorForms;
+
+/* The best way to run `lanes` lanes of a call, or null if it has to go lane by lane. */
+const Variant *choose_vector_form(const Inst *call, unsigned lanes);
+
+static inline unsigned calls_needed(const Variant *variant, unsigned lanes) {
+    return (lanes + variant->lanes - 1) / variant->lanes;
+}
+
+void emit_vector_call(Emitter *e, const Inst *call, const Variant *variant);
+
+/* vector_math.c: the library's routines for a call or an intrinsic. */
+Variants find_vector_math(const Plan *plan, const Inst *inst);
