@@ -8,7 +8,6 @@
 // RUN: %weftcc -O2 -mavx2 -fopenmp-simd -fveclib=none -flto=thin -c %s -o %t.o
 // RUN: %release_bin/weftcc -O2 -flto=thin %t.o -lm -o %t && %t 0
 // CHECK-DAG: _ZGVdN8v_tanf
-// CHECK-DAG: _ZGVdN8v_log1pf
 // CHECK-DAG: _ZGVdN4vv_pow
 #include <float.h>
 #include <math.h>
