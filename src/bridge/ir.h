@@ -33,6 +33,11 @@ static inline unsigned ir_attribute_kind(const char *name) {
     return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
+static inline bool ir_has_attribute(LLVMValueRef function, const char *name) {
+    return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                       ir_attribute_kind(name));
+}
+
 /* Whether `inst` is a call of a function whose name starts with `prefix`. */
 static inline bool ir_calls(LLVMValueRef inst, const char *prefix) {
     return LLVMIsACallInst(inst) &&

@@ -1,6 +1,7 @@
 #include "bridge/handles.hpp"
 
 #include "llvm/IR/Module.h"
+#include "llvm/IR/OptBisect.h"
 
 using namespace llvm;
 
@@ -42,6 +43,11 @@ template <typename Unit> struct SinglePass : PassManager<Unit> {
 
 void analyses_invalidate(Analyses *analyses, LLVMValueRef function) {
     unwrap(analyses)->invalidate(*unwrap<Function>(function), PreservedAnalyses::none());
+}
+
+bool bisect_allows(LLVMContextRef context, const char *pass, const char *step) {
+    OptPassGate &gate = unwrap(context)->getOptPassGate();
+    return !gate.isEnabled() || gate.shouldRunPass(pass, step);
 }
 
 void slot_add_pass(const PipelineSlot *slot, const IrPass *pass) {

@@ -13,6 +13,9 @@ typedef struct Analyses Analyses;
 /* Must follow a change to a function, before its analyses are asked for again. */
 void analyses_invalidate(Analyses *analyses, LLVMValueRef function);
 
+/* Counts one step of a pass towards -opt-bisect-limit, and says whether it may be taken. */
+bool bisect_allows(LLVMContextRef context, const char *pass, const char *step);
+
 /* A pass over LLVM IR. It sets one of the two functions, which returns whether it changed the IR.
  */
 typedef struct {

@@ -13,6 +13,7 @@ static const IrPass *const all_passes[] = {
     &pass_simd_variants,
     &pass_report,
     &pass_vectorize,
+    &pass_vectorize_directed,
     &pass_widen_masks,
     &pass_profile_prelude,
     &pass_predict,
@@ -52,7 +53,8 @@ void pipeline_fill(const PipelineSlot *slot) {
     case AT_VECTORIZER_START:
         if (slot->speed_level > 0) {
             slot_add_pass(slot, &pass_unroll_and_jam);
-            slot_add_pass(slot, &pass_vectorize);
+            bool wants_speed = slot->speed_level >= 2 && slot->size_level == 0;
+            slot_add_pass(slot, wants_speed ? &pass_vectorize : &pass_vectorize_directed);
         }
         break;
     case AT_VECTORIZER_END:

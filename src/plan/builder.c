@@ -84,6 +84,7 @@ Inst *build_copy(Builder *b, const Inst *model) {
     *copy = *model;
     copy->id = b->plan->inst_count++;
     copy->operands = (InstVec){0};
+    copy->replacement = NULL;
     vec_each (value, model->operands)
         vec_push(b->plan->arena, &copy->operands, inst_current(value));
     inst_insert(b->block, b->before, copy);

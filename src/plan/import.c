@@ -83,7 +83,7 @@ static bool is_dead_end(LLVMBasicBlockRef block) {
     return LLVMIsAUnreachableInst(LLVMGetFirstInstruction(block));
 }
 
-static bool leaves_loop(const Plan *plan, LLVMBasicBlockRef block) {
+bool leaves_loop(const Plan *plan, LLVMBasicBlockRef block) {
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
     for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
         LLVMBasicBlockRef successor = LLVMGetSuccessor(terminator, i);
@@ -94,7 +94,8 @@ static bool leaves_loop(const Plan *plan, LLVMBasicBlockRef block) {
 }
 
 /* The vector loop runs only iterations that are known to finish, so exits are left out. */
-static bool find_trip_count(Plan *plan) {
+static bool find_trip_count(Importer *importer) {
+    Plan *plan = importer->plan;
     LLVMBasicBlockRef latch = ir_loop_latch(plan->loop), exiting = NULL;
     unsigned exits = 0;
     for (unsigned i = 0; i < ir_loop_block_count(plan->loop); i++) {
@@ -108,6 +109,9 @@ static bool find_trip_count(Plan *plan) {
     else if (latch)
         plan->back_edges = scev_back_edge_count(plan->evolution, plan->loop);
 
+    importer->is_search = latch && !plan->back_edges && exits > 1 && is_search(plan);
+    if (importer->is_search)
+        plan->back_edges = scev_back_edge_bound(plan->evolution, plan->loop);
     if (!plan->back_edges || type_bits(plan, scev_type(plan->back_edges)) > 64 ||
         !scev_is_available_before(plan->evolution, plan->back_edges, plan->loop))
         return refuse(plan, REFUSED_TRIP_COUNT, NULL,
@@ -376,7 +380,7 @@ Plan *plan_import(Arena *arena, Analyses *analyses, IrLoop *loop, LLVMMetadataRe
     if (!check_limits(plan))
         return plan;
     find_private_allocas(importer);
-    if (!check_entries(plan) || !find_trip_count(plan))
+    if (!check_entries(plan) || !find_trip_count(importer))
         return plan;
 
     create_blocks(&graph);
@@ -401,6 +405,8 @@ Plan *plan_import(Arena *arena, Analyses *analyses, IrLoop *loop, LLVMMetadataRe
     vec_each (block, plan->blocks)
         import_phi_operands(importer, block);
     import_results(importer);
+    if (importer->is_search)
+        import_search(importer);
     vec_each (region, plan->regions)
         region->header->trips = expected_trips(plan, region);
 

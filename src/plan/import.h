@@ -22,3 +22,6 @@ bool is_in_access_group(LLVMValueRef inst, LLVMMetadataRef group);
 
 /* The name of the intrinsic that an instruction calls, with no type suffix; or "". */
 const char *ir_intrinsic_name(LLVMValueRef inst);
+
+/* Whether reading past an object, even within its page, would be reported or would trap. */
+bool checks_every_byte(LLVMValueRef function);

@@ -174,6 +174,17 @@ static bool is_plain_call(const Plan *plan, LLVMValueRef inst) {
            !is_in_loop(plan, LLVMGetCalledValue(inst));
 }
 
+static bool jumps_between_lines(const Plan *plan, LLVMValueRef access, LLVMValueRef pointer) {
+    enum { CACHE_LINE = 64 };
+    Scev *address = scev_of(plan->evolution, pointer);
+    if (scev_kind(address) != SCEV_RECURRENCE ||
+        scev_loop(address) != ir_loop_of_block(plan->analyses, LLVMGetInstructionParent(access)))
+        return false;
+    Scev *step = scev_operand(address, 1);
+    return scev_kind(step) != SCEV_CONSTANT || scev_constant(step) >= CACHE_LINE ||
+           scev_constant(step) <= -CACHE_LINE;
+}
+
 static Inst *import_access(Importer *importer, Builder *b, LLVMValueRef origin) {
     bool is_store = LLVMIsAStoreInst(origin);
     LLVMValueRef pointer = LLVMGetOperand(origin, is_store);
@@ -183,6 +194,7 @@ static Inst *import_access(Importer *importer, Builder *b, LLVMValueRef origin) 
         is_store ? build_store(b, address, imported(importer, LLVMGetOperand(origin, 0)), alignment)
                  : build_load(b, LLVMTypeOf(origin), address, alignment);
     access->access.pointer = pointer;
+    access->access.jumps = jumps_between_lines(importer->plan, origin, pointer);
     access->is_original = true;
     return access;
 }

@@ -9,6 +9,7 @@ typedef struct {
     LLVMMetadataRef serial_group;
     Map values;          /* LLVM value to Inst */
     Map private_derived; /* values outside the loop that are computed from a private alloca */
+    bool is_search;
 } Importer;
 
 /* The plan's counterpart of a value that has been imported, or comes from outside the loop. */
@@ -22,3 +23,10 @@ Inst *import_computation(Importer *importer, Builder *b, LLVMValueRef inst);
 
 /* Whether values of the type can be the lanes of a vector. */
 bool is_lane_type(LLVMTypeRef type);
+
+bool leaves_loop(const Plan *plan, LLVMBasicBlockRef block);
+
+/* Whether a loop with early exits does nothing but read and compute. If so, import_search adds
+ * the test of those exits once all else is imported, or refuses the plan. */
+bool is_search(const Plan *plan);
+void import_search(Importer *importer);

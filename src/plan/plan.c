@@ -97,7 +97,17 @@ InstVec *plan_find_users(Arena *arena, const Plan *plan) {
     return users;
 }
 
+static bool is_listed_as_disjoint(const Plan *plan, const Inst *a, const Inst *b) {
+    const ValueVec *others = plan->disjoint ? map_get(plan->disjoint, a->origin) : NULL;
+    for (unsigned i = 0; others && a->is_original && b->is_original && i < others->count; i++)
+        if (others->items[i] == b->origin)
+            return true;
+    return false;
+}
+
 bool accesses_may_overlap(const Plan *plan, const Inst *a, const Inst *b) {
+    if (is_listed_as_disjoint(plan, a, b) || is_listed_as_disjoint(plan, b, a))
+        return false;
     return pointers_may_overlap(plan->analyses, plan->function, a->access.pointer, a->origin,
                                 b->access.pointer, b->origin);
 }

@@ -92,6 +92,7 @@ typedef struct {
     AccessKind kind;
     int64_t scale;
     unsigned alignment;
+    bool jumps; /* to another cache line in each trip of the loop that it is in */
     AccessGroup *group;
     LLVMValueRef pointer; /* an LLVM pointer into the same object, for alias queries */
 } Access;
@@ -190,6 +191,13 @@ typedef enum {
     COMBINE_NONE,
 } Combiner;
 
+/* How a choice made by least or greatest is settled between lanes. */
+typedef struct {
+    unsigned key;       /* the carried value that is compared */
+    unsigned beats;     /* the strict predicate by which one wins; 0 if the latest does */
+    bool prefers_first; /* among equals */
+} Ranking;
+
 /* A value that passes from one iteration to the next, or out of the loop. */
 typedef struct {
     CarriedKind kind;
@@ -199,8 +207,7 @@ typedef struct {
     Combiner combiner;   /* of a reduction or scan */
     bool is_irregular;   /* of a reduction: only its clause shows it to be one */
     unsigned chooser;    /* of a choice: the carried iteration number, counted from 1 */
-    unsigned ranking;    /* of a choice by least or greatest: 1 + that reduction's index */
-    bool prefers_first;  /* of such a choice, among equals */
+    Ranking ranking;     /* of a choice */
     Inst *step;          /* of an induction */
 } Carried;
 
@@ -208,6 +215,12 @@ typedef struct {
     LLVMTypeRef type;
     bool is_varying; /* otherwise all lanes that reach a read come from the same write */
 } Variable;
+
+/* An array that a search steps through. */
+typedef struct {
+    Inst *start;
+    int64_t stride;
+} SearchedArray;
 
 /* Why a loop stays scalar. */
 typedef enum {
@@ -251,7 +264,9 @@ typedef struct {
     VEC(Region *) regions; /* outer ones first */
     VEC(Carried) carried;
     VEC(Variable) variables;
-    ValueVec private_allocas; /* those whose lifetime starts inside the loop */
+    ValueVec private_allocas;    /* those whose lifetime starts inside the loop */
+    VEC(SearchedArray) searched; /* empty unless the loop can be left early */
+    const Map *disjoint;         /* an LLVM access to a ValueVec of those that it never meets */
     InstVec invariants;
     Map inputs;
     unsigned inst_count, block_count; /* bounds on the ids, for side tables */

@@ -1,6 +1,6 @@
 #include "vectorize/candidate.h"
 
-#include "bridge/ir.h"
+#include "plan/import.h"
 
 /* A masked access that costs more than this many plain ones is worth a branch to avoid. */
 enum { CHEAP_MASKED_ACCESS = 2 };
@@ -36,17 +36,6 @@ bool has_unmasked_version(const Plan *plan, TargetInfo *target, const Inst *acce
     unsigned registers = (type_bits(plan, vector) - 1) / target_vector_bits(target) + 1;
     return target_masked_access_cost(target, vector, access->op == OP_STORE) >
            CHEAP_MASKED_ACCESS * registers;
-}
-
-/* The sanitizers would report it, and tagged memory would trap. */
-static bool checks_every_byte(LLVMValueRef function) {
-    static const char *const names[] = {"sanitize_address", "sanitize_hwaddress", "sanitize_memtag",
-                                        "sanitize_thread"};
-    for (unsigned i = 0; i < COUNT_OF(names); i++)
-        if (LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                        ir_attribute_kind(names[i])))
-            return true;
-    return false;
 }
 
 bool may_load_idle_lanes(const Plan *plan, const Inst *access) {

@@ -48,8 +48,9 @@ typedef struct {
 /* The best candidate for each layout of the first stage, cheapest first. */
 CandidateVec rank_candidates(const Choices *choices);
 
-/* Estimated cycles for one run of a plan: of a vector plan in a layout, or of a scalar one. */
-double estimate_cycles(Plan *plan, TargetInfo *target, Layout layout);
+/* Estimated cycles for one run of a plan: of a vector plan in a layout, or of a scalar one. If
+ * asked, it maps each inner loop's LLVM header to the part spent in that loop's own blocks. */
+double estimate_cycles(Plan *plan, TargetInfo *target, Layout layout, Map *inner_cycles);
 
 /* How much of a vector plan's work is gathering, inside loops that leave lanes idle. */
 double share_of_gathers(Plan *plan, TargetInfo *target, Layout layout);

@@ -8,7 +8,8 @@ enum {
     MAX_PARTS = 6,
     MAX_PRIVATE_BYTES = 512 * 1024, /* of stack, for all lanes together */
     TYPICAL_TRIPS = 250,
-    TRIP_SAMPLES = 96, /* consecutive counts, so that every remainder has its share */
+    TYPICAL_SEARCH = 65, /* which mostly ends long before its bound */
+    TRIP_SAMPLES = 96,   /* consecutive counts, so that every remainder has its share */
 };
 static const double STAGE_START_CYCLES = 4;
 static const double SECOND_STAGE_PENALTY = 1.01; /* for its code */
@@ -50,9 +51,10 @@ static void add_option(const Choices *choices, OptionVec *list, Layout layout) {
     vec_each (known, *list)
         if (known.layout.width == layout.width && known.layout.parts == layout.parts)
             return;
-    Option option = {layout, estimate_cycles(choices->whole, choices->target, layout), INFINITY};
+    Option option = {layout, estimate_cycles(choices->whole, choices->target, layout, NULL),
+                     INFINITY};
     if (choices->masked)
-        option.masked = estimate_cycles(choices->masked, choices->target, layout);
+        option.masked = estimate_cycles(choices->masked, choices->target, layout, NULL);
     vec_push(choices->whole->arena, list, option);
 }
 
@@ -121,7 +123,9 @@ static double cycles_per_iteration(const Choices *choices, const Step *steps, un
     bool is_bounded = scev_signed_range(plan->evolution, plan->back_edges, &least, &greatest) &&
                       least >= 0 && greatest < TYPICAL_TRIPS;
     uint64_t typical = choices->request->typical_trips;
-    if (scev_kind(plan->back_edges) == SCEV_CONSTANT && least >= 0)
+    if (plan->searched.count > 0 && !typical && !is_bounded)
+        typical = TYPICAL_SEARCH;
+    else if (scev_kind(plan->back_edges) == SCEV_CONSTANT && least >= 0)
         typical = (uint64_t)greatest + 1;
     if (typical)
         return cycles_for_trips(choices, steps, count, typical - !plan->ends_at_latch) /
@@ -140,6 +144,8 @@ static double cycles_per_iteration(const Choices *choices, const Step *steps, un
 }
 
 static bool can_overlap(const Choices *choices) {
+    if (choices->whole->searched.count > 0)
+        return true;
     vec_each (carried, choices->whole->carried)
         if (carried.phi && carried.kind != CARRIED_INDUCTION)
             return false;
@@ -148,6 +154,8 @@ static bool can_overlap(const Choices *choices) {
 
 static void consider(const Choices *choices, const Step *steps, unsigned count, Candidate *best) {
     Candidate candidate = {.stage_count = count};
+    if (choices->whole->searched.count > 0 && (count > 1 || steps[0].kind != STAGE_OVERLAPPING))
+        return;
     for (unsigned i = 0; i < count; i++) {
         Plan *plan = steps[i].kind == STAGE_MASKED ? choices->masked : choices->whole;
         if (!plan || (steps[i].kind == STAGE_OVERLAPPING && !can_overlap(choices)))

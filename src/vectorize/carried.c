@@ -3,6 +3,8 @@
  *     induction    i += step               computed from the iteration number
  *     reduction    sum += x                a partial result per lane           (reductions.c)
  *     choice       if (c) last = x         a candidate per lane, and its date  (reductions.c)
+ *     ranking      if (x < best) at = i    the same, settled by comparing      (rankings.c)
+ *     ordered sum  float: sum += x         the lanes' terms, added in turn     (reductions.c)
  *     recurrence   use(old); old = x       x, shifted by one lane              (recurrences.c)
  *     scan         sum += x; use(sum)      a prefix sum across the lanes       (recurrences.c)
  *
@@ -10,6 +12,8 @@
 #include "vectorize/carried.h"
 
 #include "plan/cleanup.h"
+
+enum { MAX_CARRIED = 256 };
 
 static Inst *find_inst(Block *block, Op op, unsigned index) {
     each_inst (inst, block)
@@ -75,22 +79,39 @@ static void trace(Chain *chain) {
         chain->steers_branch |= block->condition && chain->is_member[block->condition->id];
 }
 
-static bool classify(Plan *plan, const Request *request, unsigned index) {
+static Chain chain_of(Plan *plan, const Request *request, unsigned index) {
+    plan_remove_dead_code(plan);
     Chain chain = {.plan = plan,
                    .request = request,
                    .index = index,
                    .start = find_inst(plan->entry, OP_CARRIED, index),
                    .carry = find_inst(plan->exit, OP_CARRY, index)};
+    if (chain.start)
+        trace(&chain);
+    return chain;
+}
+
+/* These go first: taken alone, the position of a minimum would pass for a plain choice. */
+static void classify_ranking(Plan *plan, const Request *request, unsigned index) {
+    Chain chain = chain_of(plan, request, index);
+    unsigned carries = 0;
+    vec_each (member, chain.members)
+        carries += member->op == OP_CARRY;
+    if (carries > 1 && chain.is_member[chain.carry->id])
+        make_ranking(&chain);
+}
+
+static bool classify(Plan *plan, const Request *request, unsigned index) {
+    Chain chain = chain_of(plan, request, index);
     if (!chain.start) {
         chain.carry->op = OP_LAST;
         carried_of(&chain)->kind = CARRIED_SCALAR;
         return true;
     }
-    trace(&chain);
     if (!chain.is_member[chain.carry->id])
         return make_declared_reduction(&chain) || make_recurrence(&chain);
-    return make_reduction(&chain) || make_choice(&chain) || make_scan(&chain) ||
-           make_declared_reduction(&chain);
+    return make_reduction(&chain) || make_choice(&chain) || make_ranking(&chain) ||
+           make_ordered_sum(&chain) || make_scan(&chain) || make_declared_reduction(&chain);
 }
 
 static bool would_reduce_if_reordered(Plan *plan, const Request *request, unsigned index) {
@@ -117,14 +138,22 @@ static bool run(Plan *plan, const PassContext *context) {
         if (carried.phi)
             classify_induction(plan, carried_index);
 
+    vec_each (carried, plan->carried)
+        if (plan->searched.count > 0 && carried.kind != CARRIED_INDUCTION)
+            return refuse(plan, REFUSED_TRIP_COUNT, carried.result, "it can be left early");
+
+    if (plan->carried.count > MAX_CARRIED)
+        return refuse(plan, REFUSED_LIMIT, NULL, "it carries more than %d values", MAX_CARRIED);
+    for (unsigned i = 0; i < plan->carried.count; i++)
+        if (plan->carried.items[i].kind == CARRIED_UNCLASSIFIED)
+            classify_ranking(plan, context->request, i);
+
     /* One recurrence may feed another, which can be placed only after it. */
     for (bool progress = true; progress;) {
         progress = false;
         for (unsigned i = 0; i < plan->carried.count; i++) {
-            if (plan->carried.items[i].kind == CARRIED_UNCLASSIFIED) {
-                plan_remove_dead_code(plan);
+            if (plan->carried.items[i].kind == CARRIED_UNCLASSIFIED)
                 progress |= classify(plan, context->request, i);
-            }
         }
     }
     return refuse_unclassified(plan, context->request);

@@ -26,6 +26,14 @@ bool make_declared_reduction(Chain *chain);
 bool make_choice(Chain *chain);
 bool make_recurrence(Chain *chain);
 bool make_scan(Chain *chain);
+bool make_ranking(Chain *chain);
+bool make_ordered_sum(Chain *chain);
+
+/* Removes the chain's `last`s, for when the value after the loop comes from combining the lanes. */
+void drop_last_values(const Chain *chain);
+
+/* Adds a carried iteration number, which starts at 0. `now` is the current one, counted from 1. */
+unsigned new_chooser(Plan *plan, Inst **now);
 
 /* How `inst` folds a new value into `running`, which is one of its operands; or COMBINE_NONE. */
 Combiner combiner_of(const Inst *inst, const Inst *running);

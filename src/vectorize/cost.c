@@ -11,11 +11,12 @@
 #include "vectorize/vector_calls.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* Of a current out-of-order core; LLVM's target description does not give these. */
 static const double VECTOR_ISSUE_RATE = 3.5, SCALAR_ISSUE_RATE = 4.5;
 static const double WINDOW = 80; /* instructions that can wait for their operands at once */
-static const double SPILL_COST = 3, RELOAD_COST = 0.75;
+static const double LINE_COST = 6, SPILL_COST = 3, RELOAD_COST = 0.75;
 static const double MISPREDICTION = 16, LOAD_LATENCY = 6, CALL_COST = 80;
 
 typedef struct {
@@ -134,7 +135,7 @@ static Price price_of_method(const Model *model, const Inst *access, bool is_mas
                    (has_addresses ? 4 + 2 * is_masked : 2) * LOAD_LATENCY};
 }
 
-static Price price_of_access(const Model *model, const Inst *access) {
+static Price price_in_cache(const Model *model, const Inst *access) {
     if (model->plan->form != FORM_LINEAR)
         return (Price){0, 1, LOAD_LATENCY};
     Price price = price_of_method(model, access, access->mask);
@@ -145,6 +146,20 @@ static Price price_of_access(const Model *model, const Inst *access) {
     double chance = chance_of_needing_no_mask(model->plan, access);
     return (Price){chance * unmasked.vector + (1 - chance) * price.vector + model->layout.parts,
                    chance * unmasked.scalar + (1 - chance) * price.scalar + 2, unmasked.latency};
+}
+
+/* Walking down a column brings in a new line at every step, which no prefetcher hides. Many rows
+ * at once are more streams than it follows, and may share a cache set. */
+static Price price_of_access(const Model *model, const Inst *access) {
+    Price price = price_in_cache(model, access);
+    double lanes = is_vector(model, access) ? lanes_of(model->layout) : 1;
+    double bytes = lanes * type_bytes(model->plan, accessed_type(access));
+    bool is_contiguous = access->access.kind == ACCESS_STRIDED && llabs(access->access.scale) < 64;
+    if (access->access.jumps && !(access->flags & OWN_MEMORY))
+        price.scalar += LINE_COST * (is_contiguous ? 0.75 + bytes / 64 : lanes);
+    else if (access->access.kind == ACCESS_SPACED)
+        price.scalar += lanes * lanes / 16;
+    return price;
 }
 
 static Price price_of_lane_loop(const Model *model, const Inst *inst) {
@@ -178,6 +193,10 @@ static Price price_of(const Model *model, const Inst *inst) {
                        0, 3};
     case OP_ANY:
         return (Price){parts, 1, 4};
+    case OP_LEAVE:
+        return (Price){parts, 10, 4};
+    case OP_FOLD:
+        return (Price){parts * lanes * 4 * VECTOR_ISSUE_RATE, 0, 0};
     case OP_PREVIOUS:
         return (Price){2 * parts, 0, 3};
     case OP_SCAN:
@@ -401,7 +420,7 @@ double share_of_gathers(Plan *plan, TargetInfo *target, Layout layout) {
     return gathers / total;
 }
 
-double estimate_cycles(Plan *plan, TargetInfo *target, Layout layout) {
+double estimate_cycles(Plan *plan, TargetInfo *target, Layout layout, Map *inner_cycles) {
     Model model = new_model(plan, target, layout);
     Body *bodies = NEW_ARRAY(model.scratch, Body, plan->blocks.count);
     sum_instructions(&model, bodies);
@@ -412,6 +431,12 @@ double estimate_cycles(Plan *plan, TargetInfo *target, Layout layout) {
     double cycles = cycles_of_mispredictions(&model, bodies);
     for (unsigned i = 0; i < plan->blocks.count; i++)
         cycles += cycles_of_body(&model, &bodies[i]);
+    for (unsigned i = 0; inner_cycles && i < plan->regions.count; i++) {
+        const Block *header = plan->regions.items[i]->header;
+        double *own = NEW(plan->arena, double);
+        *own = cycles_of_body(&model, body_of(bodies, header));
+        map_put(plan->arena, inner_cycles, header->origin, own);
+    }
     arena_free(model.scratch);
     return cycles;
 }

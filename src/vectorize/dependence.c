@@ -218,6 +218,13 @@ static bool is_exactly_known(Algebra *algebra, const Reference *first, const Ref
            poly_is_constant(poly_coefficient(algebra, first->address, first->loop, &rest), &stride);
 }
 
+static void note_disjoint(Analysis *analysis, const Reference *first, const Reference *second) {
+    Arena *arena = analysis->plan->arena;
+    ValueVec *others = map_get(&analysis->result->disjoint, first->origin) ?: NEW(arena, ValueVec);
+    vec_push(arena, others, second->origin);
+    map_put(arena, &analysis->result->disjoint, first->origin, others);
+}
+
 static void judge_pair(Analysis *analysis, const Reference *first, const Reference *second) {
     Plan *plan = analysis->plan;
     Dependences *result = analysis->result;
@@ -238,6 +245,9 @@ static void judge_pair(Analysis *analysis, const Reference *first, const Referen
     bool is_free = is_proved && proof.checks.count == 0 && proof.max_lanes == MAX_LANES;
     result->is_repeatable &=
         !reads_result || (proof.never_overlap && (is_free || !is_taken_on_trust));
+    if (proof.never_overlap && (is_free || !is_taken_on_trust) &&
+        !is_exactly_known(algebra, first, second))
+        note_disjoint(analysis, first, second);
     if (is_free)
         return;
 
@@ -283,6 +293,7 @@ Dependences *find_dependences(Plan *plan, const Request *request) {
     if (is_vouched(request) && request->safe_lanes < MAX_LANES)
         result->max_lanes = request->safe_lanes;
 
+    plan->disjoint = &result->disjoint;
     Analysis analysis = {.plan = plan, .request = request, .result = result};
     for (unsigned i = 1; i < md_count(request->source_order); i++) {
         unsigned *position = NEW(plan->arena, unsigned);

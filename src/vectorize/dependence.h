@@ -32,6 +32,7 @@ typedef struct {
     bool disproves_directive; /* that conflict is one that the user said there is not */
     CheckVec checks;          /* to be made before the loop; the scalar loop runs if one fails */
     bool is_repeatable;       /* running an iteration twice changes nothing in memory */
+    Map disjoint;             /* for the plan: pairs that never meet, once the checks have passed */
 } Dependences;
 
 /* Refuses the plan if no two lanes can run together. */

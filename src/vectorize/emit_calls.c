@@ -45,8 +45,7 @@ static LaneLoop begin_lane_loop(Emitter *e, const Inst *inst) {
     LLVMPositionBuilderAtEnd(e->builder, loop.header);
     loop.pending = LLVMBuildPhi(e->builder, type, "pending");
     LLVMAddIncoming(loop.pending, &bits, &before, 1);
-    LLVMValueRef arguments[] = {loop.pending, const_int(int_type(e->plan, 1), true)};
-    loop.lane = emit_intrinsic(e, "llvm.cttz", &type, 1, arguments, 2);
+    loop.lane = emit_first_set(e, loop.pending);
     return loop;
 }
 

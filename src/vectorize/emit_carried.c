@@ -80,6 +80,25 @@ static void emit_carry(Emitter *e, const Inst *carry) {
     }
 }
 
+static void emit_fold(Emitter *e, const Inst *fold) {
+    Carried carried = e->plan->carried.items[fold->detail];
+    LLVMValueRef slot = e->slots[fold->detail].scalar;
+    LLVMValueRef total = LLVMBuildLoad2(e->builder, carried.type, slot, "");
+    for (unsigned lane = 0; lane < lanes_of(e->layout); lane++) {
+        unsigned part = lane / e->layout.width, index = lane % e->layout.width;
+        LLVMValueRef in[3] = {[2] = total};
+        vec_each (value, fold->operands)
+            in[value_index] = emit_element(e, part_of(e, value, part), index);
+        LLVMValueRef next = in[1] ? emit_intrinsic(e, "llvm.fmuladd", &carried.type, 1, in, 3)
+                                  : emit_combine(e, carried.combiner, total, in[0]);
+        total = fold->mask ? LLVMBuildSelect(e->builder,
+                                             emit_element(e, part_of(e, fold->mask, part), index),
+                                             next, total, "")
+                           : next;
+    }
+    LLVMBuildStore(e->builder, total, slot);
+}
+
 void emit_carried_inst(Emitter *e, const Inst *inst) {
     if (inst->op == OP_CARRIED) {
         LLVMValueRef *parts = new_parts(e, inst);
@@ -90,6 +109,8 @@ void emit_carried_inst(Emitter *e, const Inst *inst) {
     } else if (inst->op == OP_LAST) {
         LLVMBuildStore(e->builder, emit_last_active(e, operand(inst, 0), inst->mask),
                        e->slots[inst->detail].scalar);
+    } else if (inst->op == OP_FOLD) {
+        emit_fold(e, inst);
     } else if (inst->op == OP_PREVIOUS) {
         emit_previous(e, inst);
     } else {
@@ -147,28 +168,53 @@ static LLVMValueRef emit_reduction(Emitter *e, unsigned index) {
     return total;
 }
 
-/* A candidate for a choice: its value, and the iteration that picked it. */
+/* A candidate for a choice: its value, the iteration that picked it, and what ranks it. */
+enum { VALUE, DATE, KEY, PICK_FIELDS };
 typedef struct {
-    LLVMValueRef value, date;
+    LLVMValueRef of[PICK_FIELDS];
 } Pick;
 
-static Pick emit_later_pick(Emitter *e, Pick a, Pick b) {
-    LLVMValueRef b_wins = LLVMBuildICmp(e->builder, LLVMIntUGT, b.date, a.date, "");
-    return (Pick){LLVMBuildSelect(e->builder, b_wins, b.value, a.value, ""),
-                  LLVMBuildSelect(e->builder, b_wins, b.date, a.date, "")};
+static LLVMValueRef emit_beats(Emitter *e, Ranking ranking, Pick a, Pick b) {
+    if (ranking.beats < LLVMIntEQ)
+        return LLVMBuildFCmp(e->builder, (LLVMRealPredicate)ranking.beats, a.of[KEY], b.of[KEY],
+                             "");
+    return LLVMBuildICmp(e->builder, (LLVMIntPredicate)ranking.beats, a.of[KEY], b.of[KEY], "");
+}
+
+static Pick emit_better_pick(Emitter *e, Ranking ranking, Pick a, Pick b) {
+    LLVMBuilderRef builder = e->builder;
+    LLVMValueRef b_wins = LLVMBuildICmp(builder, ranking.prefers_first ? LLVMIntULT : LLVMIntUGT,
+                                        b.of[DATE], a.of[DATE], "");
+    if (ranking.beats) {
+        b_wins = LLVMBuildAnd(builder, b_wins,
+                              LLVMBuildNot(builder, emit_beats(e, ranking, a, b), ""), "");
+        b_wins = LLVMBuildOr(builder, b_wins, emit_beats(e, ranking, b, a), "");
+    }
+    for (unsigned field = 0; field < PICK_FIELDS; field++)
+        a.of[field] = LLVMBuildSelect(builder, b_wins, b.of[field], a.of[field], "");
+    return a;
+}
+
+static Pick load_pick(Emitter *e, unsigned index, unsigned part) {
+    const Carried *carried = &e->plan->carried.items[index];
+    return (Pick){{load_part(e, index, part), load_part(e, carried->chooser, part),
+                   load_part(e, carried->ranking.beats ? carried->ranking.key : index, part)}};
 }
 
 static LLVMValueRef emit_choice(Emitter *e, unsigned index) {
-    unsigned chooser = e->plan->carried.items[index].chooser;
-    Pick best = {load_part(e, index, 0), load_part(e, chooser, 0)};
+    Ranking ranking = e->plan->carried.items[index].ranking;
+    Pick best = load_pick(e, index, 0);
     for (unsigned part = 1; part < e->layout.parts; part++)
-        best = emit_later_pick(e, best,
-                               (Pick){load_part(e, index, part), load_part(e, chooser, part)});
-    for (unsigned half = e->layout.width / 2; half > 0; half /= 2)
-        best = emit_later_pick(
-            e, (Pick){emit_lower_half(e, best.value, half), emit_lower_half(e, best.date, half)},
-            (Pick){emit_upper_half(e, best.value, half), emit_upper_half(e, best.date, half)});
-    return best.value;
+        best = emit_better_pick(e, ranking, best, load_pick(e, index, part));
+    for (unsigned half = e->layout.width / 2; half > 0; half /= 2) {
+        Pick lower, upper;
+        for (unsigned field = 0; field < PICK_FIELDS; field++) {
+            lower.of[field] = emit_lower_half(e, best.of[field], half);
+            upper.of[field] = emit_upper_half(e, best.of[field], half);
+        }
+        best = emit_better_pick(e, ranking, lower, upper);
+    }
+    return best.of[VALUE];
 }
 
 void emit_carried_end(Emitter *e) {

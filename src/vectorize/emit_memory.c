@@ -23,7 +23,7 @@ static LLVMValueRef emit_load(Emitter *e, const Inst *access, LLVMTypeRef type,
                               LLVMValueRef address) {
     LLVMValueRef load = LLVMBuildLoad2(e->builder, type, address, "");
     /* Keeps LLVM from concluding anything about the object's size. */
-    LLVMSetVolatile(load, e->reads_past_objects);
+    LLVMSetVolatile(load, e->reads_past_objects || e->plan->searched.count > 0);
     return describe(e, access, load);
 }
 
@@ -204,7 +204,6 @@ static LLVMValueRef *emit_version(Emitter *e, const Inst *leader, const Inst *ma
 
 /* Lanes that are off may be loaded too if they lie in the same page as one that is on. */
 static LLVMValueRef emit_needs_no_mask(Emitter *e, const Inst *access) {
-    enum { SMALLEST_PAGE = 4096 };
     LLVMValueRef all = emit_all(e, access->mask);
     if (!may_load_idle_lanes(e->plan, access))
         return all;

@@ -149,6 +149,9 @@ static void emit_inst(Emitter *e, const Inst *inst) {
     case OP_CALL:
         emit_call(e, inst);
         return;
+    case OP_LEAVE:
+        e->leaves = operand(inst, 0);
+        return;
     case OP_SERIAL:
         emit_serial_run(e, inst);
         return;
@@ -157,6 +160,7 @@ static void emit_inst(Emitter *e, const Inst *inst) {
     case OP_LAST:
     case OP_PREVIOUS:
     case OP_SCAN:
+    case OP_FOLD:
         emit_carried_inst(e, inst);
         return;
     default: {

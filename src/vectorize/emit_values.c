@@ -121,6 +121,12 @@ LLVMValueRef emit_mask_bits(Emitter *e, const Inst *mask) {
     return bits;
 }
 
+LLVMValueRef emit_first_set(Emitter *e, LLVMValueRef bits) {
+    LLVMTypeRef type = LLVMTypeOf(bits);
+    LLVMValueRef arguments[] = {bits, const_int(int_type(e->plan, 1), true)};
+    return emit_intrinsic(e, "llvm.cttz", &type, 1, arguments, 2);
+}
+
 LLVMValueRef emit_last_active(Emitter *e, const Inst *value, const Inst *mask) {
     if (!is_varying(value))
         return scalar_of(e, value);

@@ -3,6 +3,8 @@
 
 #include "vectorize/candidate.h"
 
+enum { SMALLEST_PAGE = 4096 };
+
 /* Where a carried value lives: as a scalar between stages, and as vectors within one. These are
  * stack slots, which LLVM promotes afterwards. */
 typedef struct {
@@ -30,6 +32,7 @@ typedef struct {
     CarriedSlots *slots;     /* by index in the plan's `carried` */
     const Map *invariants;   /* Scev to its value */
     LLVMValueRef **values;   /* by id: a vector for each part, or one scalar */
+    const Inst *leaves;      /* in a search: the lanes that end it */
     LLVMValueRef scratch;    /* where lanes that are off load from and store to */
     bool reads_past_objects; /* the loads being emitted may, though never into another page */
     Map *private_storage;    /* alloca to the one that has a copy for every lane */
@@ -61,6 +64,7 @@ LLVMValueRef emit_intrinsic(Emitter *e, const char *name, LLVMTypeRef *overloads
 LLVMValueRef emit_any(Emitter *e, const Inst *mask);
 LLVMValueRef emit_all(Emitter *e, const Inst *mask);
 LLVMValueRef emit_mask_bits(Emitter *e, const Inst *mask); /* a bit for each lane; null is all on */
+LLVMValueRef emit_first_set(Emitter *e, LLVMValueRef bits); /* one of them must be */
 LLVMValueRef emit_last_active(Emitter *e, const Inst *value, const Inst *mask);
 LLVMValueRef emit_stack_slot(Emitter *e, LLVMTypeRef type, unsigned count);
 LLVMBasicBlockRef emit_block(Emitter *e, const char *name);

@@ -191,9 +191,10 @@ bool prove_independent(Algebra *algebra, const Reference *first, const Reference
         return false;
     PolynomialVec rows = candidate_rows(algebra, first, second);
     vec_each (row, rows) {
-        for (int by_range = 0; by_range < 2; by_range++) {
+        /* In a nest, the range test goes first: it also lets sums stay in registers. */
+        for (unsigned turn = 0; turn < 2; turn++) {
             Attempt attempt = {algebra, first, second, row, .proof.max_lanes = MAX_LANES};
-            (by_range ? try_range : try_window)(&attempt);
+            (turn == (algebra->plan->regions.count == 0) ? try_range : try_window)(&attempt);
             if (attempt.failed)
                 continue;
             require_assumptions(&attempt, attempt.assumed);

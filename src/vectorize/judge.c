@@ -4,8 +4,6 @@
 #include "plan/import.h"
 #include "vectorize/passes.h"
 
-/* With no directive, the estimate must promise this much, as it may be wrong. */
-static const double REQUIRED_GAIN = 1.25;
 static const double TOLERATED_GAIN = 0.6;
 static const double MOSTLY = 0.75;
 
@@ -16,10 +14,16 @@ static bool check_target(Plan *plan, TargetInfo *target) {
 
 static Plan *plan_masked_tail(const Verdict *verdict) {
     const Plan *whole = verdict->plan;
+    /* Unasked, a short loop is safest left as it was, and so is the size of the code. */
+    if (!is_directed(&verdict->request) || whole->searched.count > 0)
+        return NULL;
     Plan *plan =
         plan_import(whole->arena, whole->analyses, whole->loop, verdict->request.serial_group);
     PassContext context = {&verdict->request, verdict->target, .has_partial_vectors = true};
-    return plan_prepare(plan, &context) && plan_vectorize(plan, &context) ? plan : NULL;
+    if (!plan_prepare(plan, &context))
+        return NULL;
+    plan->disjoint = whole->disjoint;
+    return plan_vectorize(plan, &context) ? plan : NULL;
 }
 
 /* A directive that vouches for a loop is followed even at an estimated loss, but for two cases in
@@ -29,11 +33,10 @@ static bool is_worth_it(const Verdict *verdict) {
     const Request *request = &verdict->request;
     const Candidate *best = &verdict->candidates.items[0];
     double gain = verdict->scalar_cost / best->cost;
-    if (request->options.vector_lanes > 1 || request->width > 1 ||
-        (request->is_demanded && !is_vouched(request)))
+    if (request->options.vector_lanes > 1 || request->width > 1)
         return true;
     if (!is_vouched(request))
-        return gain >= REQUIRED_GAIN;
+        return request->is_demanded || gain >= 1;
     LLVMTypeRef vector = LLVMVectorType(int_type(verdict->plan, 32), 4);
     if (!target_has_masked_access(verdict->target, vector, true))
         return gain >= 1;
@@ -41,20 +44,30 @@ static bool is_worth_it(const Verdict *verdict) {
            share_of_gathers(verdict->plan, verdict->target, best->stages[0].layout) < MOSTLY;
 }
 
-Verdict judge_loop(Arena *arena, Analyses *analyses, IrLoop *loop, Request request) {
+Verdict prepare_loop(Arena *arena, Analyses *analyses, IrLoop *loop, Request request) {
     Plan *plan = plan_import(arena, analyses, loop, request.serial_group);
     Verdict verdict = {loop, request, target_of(analyses, plan->function), plan,
                        .dependences = NULL};
-    PassContext context = {&verdict.request, verdict.target, .has_partial_vectors = false};
-    if (!check_target(plan, verdict.target) || !plan_prepare(plan, &context))
-        return verdict;
-    verdict.dependences = find_dependences(plan, &verdict.request);
+    if (check_target(plan, verdict.target))
+        plan_prepare(plan, &(PassContext){&request, verdict.target, .has_partial_vectors = false});
+    return verdict;
+}
+
+Verdict judge_loop(Arena *arena, Analyses *analyses, IrLoop *loop, Request request) {
+    return judge_prepared_loop(prepare_loop(arena, analyses, loop, request));
+}
+
+Verdict judge_prepared_loop(Verdict verdict) {
+    Plan *plan = verdict.plan;
+    if (!is_refused(plan))
+        verdict.dependences = find_dependences(plan, &verdict.request);
     if (is_refused(plan))
         return verdict;
 
     analyze_shapes(plan);
-    verdict.scalar_cost = estimate_cycles(plan, verdict.target, (Layout){1, 1});
-    plan->has_shapes = false;
+    verdict.scalar_cost =
+        estimate_cycles(plan, verdict.target, (Layout){1, 1}, &verdict.inner_cycles);
+    PassContext context = {&verdict.request, verdict.target, .has_partial_vectors = false};
     if (!plan_vectorize(plan, &context))
         return verdict;
 

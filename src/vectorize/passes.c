@@ -16,6 +16,7 @@ static const Pass *const vectorization[] = {
     /* Rewrites of one iteration */
     &pass_expand_copies,
     &pass_math_calls,
+    &pass_promote_memory,
     &pass_privatize,
     &pass_keep_loads,
     &pass_unspeculate,

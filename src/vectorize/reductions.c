@@ -152,8 +152,7 @@ static Combiner find_combiner(const Chain *chain) {
     return found;
 }
 
-/* The value after the loop now comes from combining the lanes. */
-static void drop_last_values(const Chain *chain) {
+void drop_last_values(const Chain *chain) {
     vec_each (member, chain->members) {
         if (member->op == OP_LAST) {
             chain->plan->carried.items[member->detail].result = NULL;
@@ -185,21 +184,27 @@ static LLVMTypeRef iteration_number_type(const Plan *plan) {
     return int_type(plan, is_small ? 32 : 64);
 }
 
+unsigned new_chooser(Plan *plan, Inst **now) {
+    LLVMTypeRef type = iteration_number_type(plan);
+    vec_push(plan->arena, &plan->carried,
+             (Carried){.kind = CARRIED_REDUCTION, .type = type, .combiner = COMBINE_UMAX});
+    Builder b = builder_at_start(plan, plan->entry);
+    Inst *one = plan_int(plan, type, 1);
+    *now = build_inst(&b, OP_INDUCTION, type, one, one, NULL);
+    return plan->carried.count - 1;
+}
+
 /* Copies the chain with iteration numbers for values, to record when each lane last chose. */
 static unsigned add_chooser(const Chain *chain) {
     Plan *plan = chain->plan;
-    LLVMTypeRef type = iteration_number_type(plan);
-    unsigned chooser = plan->carried.count;
-    vec_push(plan->arena, &plan->carried,
-             (Carried){.kind = CARRIED_REDUCTION, .type = type, .combiner = COMBINE_UMAX});
-
-    Builder b = builder_before(plan, chain->start);
-    Inst *one = plan_int(plan, type, 1), *now = build_inst(&b, OP_INDUCTION, type, one, one, NULL);
+    Inst *now;
+    unsigned chooser = new_chooser(plan, &now);
+    LLVMTypeRef type = now->type;
     Inst **twins = NEW_ARRAY(plan->arena, Inst *, plan->inst_count);
     vec_each (member, chain->members) {
         if (member->op == OP_LAST)
             continue;
-        b = builder_before(plan, member);
+        Builder b = builder_before(plan, member);
         Inst *twin = twins[member->id] = build_copy(&b, member);
         twin->is_original = false;
         twin->fast_math = 0;
@@ -223,5 +228,33 @@ bool make_choice(Chain *chain) {
     drop_last_values(chain);
     carried_of(chain)->kind = CARRIED_CHOICE;
     carried_of(chain)->chooser = chooser;
+    return true;
+}
+
+/* A floating-point sum that may not be reordered, with one term for each iteration. The terms are
+ * computed as vectors and added one by one, which pays when they are the larger part of the work.
+ */
+bool make_ordered_sum(Chain *chain) {
+    Inst *step = operand(chain->carry, 0);
+    if (!chain->is_member[step->id] || step == chain->start || step->op == OP_SELECT ||
+        is_intrinsic(step, "llvm.fma") || running_operand(chain, step) != chain->start)
+        return false;
+    Combiner combiner = combiner_of(step, chain->start);
+    vec_each (member, chain->members)
+        if (member != chain->start && member != step && !is_result(chain, member))
+            return false;
+    if (combiner != COMBINE_FADD && combiner != COMBINE_FMUL)
+        return false;
+
+    Builder b = builder_before(chain->plan, step);
+    Inst *term = operand(step, operand(step, 0) == chain->start);
+    if (step->op == OP_FSUB)
+        term = build_inst(&b, OP_FNEG, term->type, term, NULL, NULL);
+    Inst *factor = step->op == OP_INTRINSIC ? operand(step, 1) : NULL;
+    build_inst(&b, OP_FOLD, NULL, term, factor, NULL)->detail = chain->index;
+    drop_last_values(chain);
+    inst_remove(chain->carry);
+    carried_of(chain)->kind = CARRIED_SCALAR;
+    carried_of(chain)->combiner = combiner;
     return true;
 }

@@ -132,6 +132,7 @@ static Shape shape_of(const Plan *plan, const Inst *inst) {
     case OP_CARRIED:
     case OP_PREVIOUS:
     case OP_SCAN:
+    case OP_FOLD:
         return VARYING;
     default:
         return shape_from_operands(plan, inst);

@@ -78,3 +78,12 @@ bool should_withdraw_directive(const Verdict *verdict) {
     return ir_loop_child_count(verdict->loop) > 0 || is_vouched(&verdict->request) ||
            !is_enabled_for_llvm(verdict);
 }
+
+bool is_beyond_llvm(const Verdict *verdict) {
+    if (is_refused(verdict->plan))
+        return false;
+    vec_each (carried, verdict->plan->carried)
+        if (carried.kind == CARRIED_CHOICE)
+            return true;
+    return verdict->plan->searched.count > 0;
+}

@@ -4,6 +4,7 @@
 #include "bridge/ir.h"
 #include "bridge/rewrite.h"
 #include "formats/loop_properties.h"
+#include "vectorize/contest.h"
 #include "vectorize/file_options.h"
 #include "vectorize/triage.h"
 
@@ -13,6 +14,8 @@ typedef struct {
     Arena *arena;
     Analyses *analyses;
     LLVMValueRef function;
+    bool takes_unasked;
+    Contest contest;
     HeaderVec pending; /* loops are named by header, since vectorizing one renews the analyses */
     bool has_vectorized, has_changed;
 } Walk;
@@ -32,17 +35,38 @@ static bool withdraw_directive(Walk *walk, const Verdict *verdict) {
     return true;
 }
 
+static bool bisect_allows_loop(const Verdict *verdict) {
+    SourcePlace place = verdict->request.place;
+    return bisect_allows(verdict->plan->context, pass_vectorize.name,
+                         arena_format(verdict->plan->arena, "loop at %s:%u in %s", place.file,
+                                      place.line, ir_name(verdict->plan->function)));
+}
+
+/* Returns whether Weft is to vectorize the loop, and explains it if it cannot. */
+static bool decide(Walk *walk, Verdict *verdict) {
+    bool is_asked = is_directed(&verdict->request);
+    if (!is_asked && ir_loop_child_count(verdict->loop) == 0 && !is_beyond_llvm(verdict))
+        return false;
+    *verdict = judge_prepared_loop(*verdict);
+    if (!is_asked)
+        hold_contest(&walk->contest, verdict);
+    if (is_refused(verdict->plan)) {
+        explain_refusal(verdict, withdraw_directive(walk, verdict));
+        return false;
+    }
+    return !(is_asked && is_left_to_llvm(verdict)) && bisect_allows_loop(verdict);
+}
+
 /* Returns whether the loop was vectorized. */
 static bool visit_loop(Walk *walk, IrLoop *loop) {
     Request request = read_request(loop);
-    if (request.is_forbidden || !is_directed(&request))
+    if (request.is_forbidden ||
+        !(is_directed(&request) || (walk->takes_unasked && may_take_unasked(loop))))
         return false;
 
     Arena *arena = arena_new();
-    Verdict verdict = judge_loop(arena, walk->analyses, loop, request);
-    bool is_taken = !is_refused(verdict.plan) && !is_left_to_llvm(&verdict);
-    if (is_refused(verdict.plan))
-        explain_refusal(&verdict, withdraw_directive(walk, &verdict));
+    Verdict verdict = prepare_loop(arena, walk->analyses, loop, request);
+    bool is_taken = decide(walk, &verdict);
     if (is_taken) {
         Emission emission =
             emit_candidate(&verdict.candidates.items[0], verdict.target, verdict.dependences);
@@ -54,27 +78,38 @@ static bool visit_loop(Walk *walk, IrLoop *loop) {
     return is_taken;
 }
 
-static bool run(LLVMValueRef function, Analyses *analyses) {
+static bool walk_function(LLVMValueRef function, Analyses *analyses, bool takes_unasked) {
     if (!options_of(function).vectorize)
         return false;
-    Walk walk = {arena_new(), analyses, function, .pending = {0}};
+    Arena *arena = arena_new();
+    Walk walk = {arena, analyses, function, takes_unasked,
+                 .contest = {.arena = arena, .analyses = analyses}};
     for (unsigned i = ir_function_loop_count(analyses, function); i-- > 0;)
-        vec_push(walk.arena, &walk.pending,
-                 ir_loop_header(ir_function_loop(analyses, function, i)));
+        vec_push(arena, &walk.pending, ir_loop_header(ir_function_loop(analyses, function, i)));
 
     while (walk.pending.count > 0) {
         IrLoop *loop = ir_loop_of_block(analyses, vec_pop(&walk.pending));
         if (visit_loop(&walk, loop))
             continue;
         for (unsigned i = ir_loop_child_count(loop); i-- > 0;)
-            vec_push(walk.arena, &walk.pending, ir_loop_header(ir_loop_child(loop, i)));
+            vec_push(arena, &walk.pending, ir_loop_header(ir_loop_child(loop, i)));
     }
     if (walk.has_vectorized) {
         ir_tidy_function(analyses, function);
         ir_set_string_attribute(function, VECTORIZED_ATTRIBUTE, "");
     }
-    arena_free(walk.arena);
+    arena_free(arena);
     return walk.has_changed;
 }
 
+static bool run(LLVMValueRef function, Analyses *analyses) {
+    return walk_function(function, analyses, true);
+}
+
+static bool run_on_directives(LLVMValueRef function, Analyses *analyses) {
+    return walk_function(function, analyses, false);
+}
+
+const IrPass pass_vectorize_directed = {.name = "weft-vectorize-directed",
+                                        .run_on_function = run_on_directives};
 const IrPass pass_vectorize = {.name = "weft-vectorize", .run_on_function = run};

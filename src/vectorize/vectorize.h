@@ -4,6 +4,7 @@
 #include "bridge/passes.h"
 
 extern const IrPass pass_vectorize;
+extern const IrPass pass_vectorize_directed; /* only the loops that a directive asks for */
 
 /* Runs last, on the functions that were vectorized: carries masks in the width of their data. */
 extern const IrPass pass_widen_masks;

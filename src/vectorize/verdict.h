@@ -10,11 +10,16 @@ typedef struct {
     Plan *plan;                     /* if refused, plan->refusal says why */
     const Dependences *dependences; /* null if it was refused before they were looked at */
     double scalar_cost;             /* estimated cycles for each iteration */
+    Map inner_cycles;               /* its parts, as estimate_cycles gives them */
     CandidateVec candidates;        /* the winner first */
 } Verdict;
 
 /* Plans a loop. LLVM's IR stays as it is. */
 Verdict judge_loop(Arena *arena, Analyses *analyses, IrLoop *loop, Request request);
+
+/* The same in two steps. The first is cheap, and tells what kind of loop it is. */
+Verdict prepare_loop(Arena *arena, Analyses *analyses, IrLoop *loop, Request request);
+Verdict judge_prepared_loop(Verdict verdict);
 
 /* `is_final` is false if LLVM's own vectorizer may yet take the loop. */
 void explain_refusal(const Verdict *verdict, bool is_final);

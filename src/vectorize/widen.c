@@ -20,6 +20,8 @@ static bool wants_vector(const Inst *inst, unsigned index) {
         return access_wants_vector(inst, index);
     case OP_ANY:
     case OP_CARRY:
+    case OP_FOLD:
+    case OP_LEAVE:
         return true;
     case OP_CALL:
     case OP_SERIAL:

@@ -1,0 +1,98 @@
+/* Keep in a register what an inner loop keeps at one address.
+ *
+ *     loop { c[i][j] += a[i][k] * b[k][j] }     =>     sum = c[i][j]
+ *                                                      loop { sum += a[i][k] * b[k][j] }
+ *                                                      c[i][j] = sum
+ *
+ * LLVM could not, since the arrays might overlap. The vector loop runs only once they are known
+ * not to. */
+#include "plan/cleanup.h"
+#include "vectorize/passes.h"
+
+enum { MAX_ACCESSES = 256 };
+
+static bool runs_before_any_exit(const Region *region, const Inst *inst) {
+    vec_each (exit, region->exits)
+        if (!dominates(inst->block, exit))
+            return false;
+    return true;
+}
+
+/* The accesses to `model`'s address, if nothing else in the loop can touch it; otherwise none. */
+static InstVec find_family(Plan *plan, const Region *region, InstVec accesses, const Inst *model) {
+    InstVec family = {0}, strangers = {0};
+    bool stores = false, always_stores = false;
+    vec_each (access, accesses) {
+        bool is_kin = operand(access, 0) == operand(model, 0) &&
+                      accessed_type(access) == accessed_type(model);
+        if (!access->block)
+            continue;
+        vec_push(plan->arena, is_kin ? &family : &strangers, access);
+        stores |= is_kin && access->op == OP_STORE;
+        always_stores |= is_kin && access->op == OP_STORE && runs_before_any_exit(region, access);
+    }
+    if (stores != always_stores || !runs_before_any_exit(region, model))
+        return (InstVec){0};
+    vec_each (member, family)
+        vec_each (stranger, strangers)
+            if ((member->op == OP_STORE || stranger->op == OP_STORE) &&
+                accesses_may_overlap(plan, member, stranger))
+                return (InstVec){0};
+    return family;
+}
+
+static void promote_family(Plan *plan, const Region *region, InstVec family) {
+    unsigned variable = plan_new_variable(plan, accessed_type(family.items[0]), true);
+    Inst *load = NULL, *store = NULL;
+    vec_each (access, family) {
+        Builder b = builder_before(plan, access);
+        if (access->op == OP_STORE)
+            build_write(&b, variable, stored_value(store = access), 0);
+        inst_replace(access, access->op == OP_LOAD ? build_read(&b, variable) : NULL);
+        load = access->op == OP_LOAD ? access : load;
+    }
+
+    Builder b = builder_at_end(plan, region->preheader);
+    build_write(&b, variable, load ? build_copy(&b, load) : plan_poison(plan, accessed_type(store)),
+                0);
+    for (unsigned i = 0; store && i < region->exits.count; i++) {
+        b = builder_at_start(plan, region->exits.items[i]);
+        Inst *value = build_read(&b, variable);
+        vec_last(build_copy(&b, store)->operands) = value;
+    }
+}
+
+static bool promote_in(Plan *plan, const Region *region) {
+    InstVec accesses = {0};
+    for (unsigned order = region->header->order; order <= region->latch->order; order++) {
+        each_inst (inst, plan->blocks.items[order]) {
+            if (inst->op == OP_CALL || inst->op == OP_SERIAL || accesses.count > MAX_ACCESSES)
+                return false;
+            if (is_access(inst))
+                vec_push(plan->arena, &accesses, inst);
+        }
+    }
+    bool changed = false;
+    vec_each (access, accesses) {
+        const Block *home = operand(access, 0)->block;
+        if (!access->block || (home && region_contains(region, home)))
+            continue;
+        InstVec family = find_family(plan, region, accesses, access);
+        if (family.count > 0)
+            promote_family(plan, region, family);
+        changed |= family.count > 0;
+    }
+    return changed;
+}
+
+static bool run(Plan *plan, const PassContext *context) {
+    (void)context;
+    bool changed = false;
+    vec_each_reversed (region, plan->regions)
+        changed |= promote_in(plan, region);
+    if (changed)
+        plan_promote_variables(plan);
+    return changed;
+}
+
+const Pass pass_promote_memory = {.name = "promote-memory", .changes_flow = true, .run = run};
