@@ -7,7 +7,7 @@ it is a part of. Run `./dev format` on the output.
 from dataclasses import dataclass
 from decimal import Decimal, getcontext
 from itertools import groupby
-from math import cos, factorial, pi
+from math import comb, cos, factorial, pi
 from struct import pack, unpack
 from typing import Callable
 
@@ -109,6 +109,16 @@ SIN_TAIL = series(lambda k: Decimal((-1) ** (k + 1)) / factorial(2 * k + 3))
 SIN_FORMULA = "sin(r) = r (1 + r^2 P(r^2))"
 OVERSHOOT = Decimal(3) / 2 ** 30  # Half an ulp at pi / 2, so that cosf(0) does not round below 1.
 
+
+def atan_tail(square: Decimal) -> Decimal:
+    """By Euler's series, since Taylor's hardly converges at 1."""
+    term = total = 1 / (1 + square)
+    for k in range(1, 100):
+        term *= square / (1 + square) * 2 * k / (2 * k + 1)
+        total += term
+    return (total - 1) / square
+
+
 PROBLEMS = [
     Problem("EXP", EXP_FORMULA, one, identity, EXP_TAIL, HALF_LN2, {"FLOAT": 5, "DOUBLE": 11}),
     Problem("PRECISE_EXP", EXP_FORMULA, one, identity, EXP_TAIL, HALF_LN2, {"FLOAT": 6}),
@@ -124,6 +134,10 @@ PROBLEMS = [
     Problem("COS", "cos(r) = 1 + r^2 P(r^2)", one, identity,
             series(lambda k: Decimal((-1) ** (k + 1)) / factorial(2 * k + 2)), QUARTER_PI_SQUARED,
             {"FLOAT": 3, "DOUBLE": 6}),
+    Problem("ASIN", "asin(r) = r + r^3 P(r^2)", one, identity,
+            series(lambda k: Decimal(comb(2 * k + 2, k + 1)) / (4 ** (k + 1) * (2 * k + 3))),
+            (0, 0.25), {"FLOAT": 5, "DOUBLE": 12}),
+    Problem("ATAN", "atan(r) = r + r^3 P(r^2)", one, identity, atan_tail, (0, 1), {"FLOAT": 8}),
 ]
 
 

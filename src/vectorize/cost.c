@@ -176,7 +176,7 @@ static Price price_of_lane_loop(const Model *model, const Inst *inst) {
 
 static Price price_of(const Model *model, const Inst *inst) {
     double parts = model->layout.parts, lanes = model->layout.width;
-    if (inst->op == OP_INTRINSIC && inst->is_original && is_math_call(model->plan, inst->origin))
+    if (is_math_inst(model->plan, inst))
         return price_of_lane_loop(model, inst);
     switch (inst->op) {
     case OP_LOAD:

@@ -34,7 +34,8 @@ static unsigned work_of(const Inst *inst) {
         return inst->flags & OWN_MEMORY ? 3 : WORTH_A_GUARD;
     if (inst->op == OP_LOAD)
         return inst->access.kind == ACCESS_STRIDED ? 2 : WORTH_A_GUARD;
-    if (inst->op == OP_FDIV || op_is(inst->op, DIVIDES) || is_intrinsic(inst, "llvm.sqrt"))
+    if (inst->op == OP_FDIV || inst->op == OP_FREM || op_is(inst->op, DIVIDES) ||
+        is_intrinsic(inst, "llvm.sqrt"))
         return 8;
     return op_is(inst->op, PURE) && is_varying(inst);
 }

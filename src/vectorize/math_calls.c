@@ -8,6 +8,7 @@
  * All but sqrt round differently from the library, so the user must have allowed that. */
 #include "vectorize/math.h"
 
+#include "bridge/ir.h"
 #include "bridge/memory.h"
 #include "plan/import.h"
 #include "vectorize/math/expansion.h"
@@ -21,14 +22,16 @@ typedef struct {
 } MathFunction;
 
 static const MathFunction functions[] = {
-    {"cos", expand_cos},     {"exp", expand_exp},   {"exp2", expand_exp2}, {"log", expand_log},
-    {"log10", expand_log10}, {"log2", expand_log2}, {"pow", expand_pow},   {"sin", expand_sin},
-    {"sqrt", expand_sqrt},   {"tanh", expand_tanh}, {.name = "acos"},      {.name = "acosh"},
-    {.name = "asin"},        {.name = "asinh"},     {.name = "atan"},      {.name = "atan2"},
-    {.name = "atanh"},       {.name = "cbrt"},      {.name = "cosh"},      {.name = "erf"},
-    {.name = "erfc"},        {.name = "exp10"},     {.name = "expm1"},     {.name = "fmod"},
-    {.name = "hypot"},       {.name = "ldexp"},     {.name = "log1p"},     {.name = "sinh"},
-    {.name = "tan"},
+    {"acos", expand_acos},   {"asin", expand_asin}, {"atan", expand_atan},
+    {"atan2", expand_atan2}, {"cos", expand_cos},   {"exp", expand_exp},
+    {"exp2", expand_exp2},   {"fmod", expand_fmod}, {"hypot", expand_hypot},
+    {"ldexp", expand_ldexp}, {"log", expand_log},   {"log10", expand_log10},
+    {"log2", expand_log2},   {"pow", expand_pow},   {"sin", expand_sin},
+    {"sqrt", expand_sqrt},   {"tanh", expand_tanh}, {.name = "acosh"},
+    {.name = "asinh"},       {.name = "atanh"},     {.name = "cbrt"},
+    {.name = "cosh"},        {.name = "erf"},       {.name = "erfc"},
+    {.name = "exp10"},       {.name = "expm1"},     {.name = "log1p"},
+    {.name = "sinh"},        {.name = "tan"},
 };
 
 /* Whether `name` is `stem`, or its float version. */
@@ -37,11 +40,17 @@ static bool is_version_of(const char *name, const char *stem) {
     return suffix && (!*suffix || string_equals(suffix, "f"));
 }
 
-static const MathFunction *math_function(const Plan *plan, LLVMValueRef inst) {
+static const char *name_of_function(const Plan *plan, LLVMValueRef inst) {
+    if (LLVMGetInstructionOpcode(inst) == LLVMFRem)
+        return "fmod";
     if (!LLVMIsACallInst(inst) || string_equals(ir_intrinsic_name(inst), "llvm.sqrt"))
         return NULL;
-    const char *name =
-        string_after(ir_intrinsic_name(inst), "llvm.") ?: ir_library_function(plan->analyses, inst);
+    return string_after(ir_intrinsic_name(inst), "llvm.")
+               ?: ir_library_function(plan->analyses, inst);
+}
+
+static const MathFunction *math_function(const Plan *plan, LLVMValueRef inst) {
+    const char *name = name_of_function(plan, inst);
     for (unsigned i = 0; name && i < COUNT_OF(functions); i++)
         if (is_version_of(name, functions[i].name))
             return &functions[i];
@@ -50,6 +59,11 @@ static const MathFunction *math_function(const Plan *plan, LLVMValueRef inst) {
 
 bool is_math_call(const Plan *plan, LLVMValueRef inst) {
     return math_function(plan, inst);
+}
+
+bool is_math_inst(const Plan *plan, const Inst *inst) {
+    return (inst->op == OP_CALL || inst->op == OP_INTRINSIC || inst->op == OP_FREM) &&
+           inst->is_original && is_math_call(plan, inst->origin);
 }
 
 static bool may_approximate(const Request *request, const Inst *call) {
@@ -93,14 +107,30 @@ static void expand(Plan *plan, TargetInfo *target, Inst *call, Expander *expande
         inst_replace(call, value);
 }
 
+static bool is_errno(LLVMValueRef pointer) {
+    return pointer && ir_calls(underlying_object(pointer), "__errno_location");
+}
+
+/* Lanes share one errno, so an iteration cannot tell which call has set it. */
+static bool check_errno_unused(Plan *plan, InstVec calls) {
+    bool is_set = false;
+    vec_each (call, calls)
+        is_set |= ir_writes_memory(call->origin);
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            if (is_set && is_access(inst) && is_errno(inst->access.pointer))
+                return refuse(plan, REFUSED_CALL, inst->origin,
+                              "it uses errno, which its math calls set");
+    return true;
+}
+
 static bool run(Plan *plan, const PassContext *context) {
     InstVec calls = {0};
     vec_each (block, plan->blocks)
         each_inst (inst, block)
-            if ((inst->op == OP_CALL || inst->op == OP_INTRINSIC) && inst->is_original &&
-                is_math_call(plan, inst->origin))
+            if (is_math_inst(plan, inst))
                 vec_push(plan->arena, &calls, inst);
-    if (calls.count == 0)
+    if (calls.count == 0 || !check_errno_unused(plan, calls))
         return false;
 
     /* Setting errno twice is the same as setting it once. */

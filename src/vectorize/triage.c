@@ -3,6 +3,7 @@
 #include "bridge/ir.h"
 #include "formats/loop_properties.h"
 #include "plan/import.h"
+#include "vectorize/math.h"
 
 /* LLVM knows a reduction for sure when it is a straight chain of one operation. */
 static bool is_straight_chain(Carried carried) {
@@ -28,8 +29,9 @@ static bool is_plain_carried(Carried carried) {
 
 static bool has_call(const Verdict *verdict) {
     each_ir_inst (inst, ir_loop_header(verdict->loop))
-        if (LLVMIsACallInst(inst) && !is_computation(verdict->plan, inst) &&
-            !ir_calls(inst, "llvm.assume"))
+        if (is_math_call(verdict->plan, inst) ||
+            (LLVMIsACallInst(inst) && !is_computation(verdict->plan, inst) &&
+             !ir_calls(inst, "llvm.assume")))
             return true;
     return false;
 }

@@ -6,6 +6,7 @@
 #include "formats/loop_properties.h"
 #include "vectorize/contest.h"
 #include "vectorize/file_options.h"
+#include "vectorize/math.h"
 #include "vectorize/triage.h"
 
 typedef VEC(LLVMBasicBlockRef) HeaderVec;
@@ -65,6 +66,8 @@ static bool visit_loop(Walk *walk, IrLoop *loop) {
         return false;
 
     Arena *arena = arena_new();
+    if (is_vouched(&request) && !request.options.exact_math)
+        walk->has_changed |= split_sincos(arena, walk->analyses, loop);
     Verdict verdict = prepare_loop(arena, walk->analyses, loop, request);
     bool is_taken = decide(walk, &verdict);
     if (is_taken) {

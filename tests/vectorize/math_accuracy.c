@@ -27,7 +27,19 @@ enum { BATCH = 4096, TOLERANCE = 4 };
     F(log10, M(log10)(x), 0, 3)                                                                    \
     F(sin, M(sin)(x), -10, 10)                                                                     \
     F(cos, M(cos)(x), -10, 10)                                                                     \
-    F(sin_or_cos, y > 0 ? M(sin)(x) : M(cos)(x), -10, 10)                                          \
+    F(asin, M(asin)(x), -1, 1)                                                                     \
+    F(acos, M(acos)(x), -1, 1)                                                                     \
+    F(atan, M(atan)(x), -3, 3)                                                                     \
+    F(atan2, M(atan2)(x, y), -3, 3)                                                                \
+    F(hypot, M(hypot)(x, y), -3, 3)                                                                \
+    F(fmod, M(fmod)(x, y), -100, 100)                                                              \
+    F(ldexp, M(ldexp)(x, y > -3000 && y < 3000 ? (int)y : 0), -3, 3)                               \
+    F(sincos, ({                                                                                   \
+          typeof(x) s, c;                                                                          \
+          M(sincos)(x, &s, &c);                                                                    \
+          y > 0 ? s : c;                                                                           \
+      }),                                                                                          \
+      -10, 10)                                                                                     \
     F(tanh, M(tanh)(x), -3, 3)                                                                     \
     F(pow, M(pow)(x, y), 0, 3)                                                                     \
     F(pow_3, M(pow)(x, 3), -3, 3)                                                                  \
@@ -198,7 +210,7 @@ int main(int argc, char **argv) {
         worst = (typeof(worst)){0};
         check_special(f);
         check_random(f, batches);
-        if (strstr(f->formula, "sin") || strstr(f->formula, "cos"))
+        if (strstr(f->formula, "(sin") || strstr(f->formula, "(cos"))
             check_right_angles(f, batches);
         printf("%-20s %5.2f ulp at (%a, %a), giving %a\n", f->name, worst.error, worst.x, worst.y,
                worst.result);

@@ -13,7 +13,7 @@ static int is_on[COUNT], failures;
 static void check(const char *formula, void (*volatile loop)(void), double input, int expected) {
     for (int on = 0; on < 2; on++) {
         for (int i = 0; i < COUNT; i++)
-            inputs[i] = 1.5, is_on[i] = 1;
+            inputs[i] = 0.75, is_on[i] = 1;
         inputs[ODD_ONE] = input, is_on[ODD_ONE] = on;
         errno = 0;
         loop();
@@ -65,6 +65,11 @@ CASE(float, powf(x, 9), -1e10, ERANGE)
 CASE(float, powf(x, 3), -1e20, ERANGE)
 CASE(double, pow(x, 1.5), -1, EDOM)
 CASE(double, pow(x, -3), 0, ERANGE)
+CASE(float, acosf(x), 1.5, EDOM)
+CASE(double, asin(x), -2, EDOM)
+CASE(float, hypotf(x, x), 3e38, ERANGE)
+CASE(float, fmodf(1, x), 0, EDOM)
+CASE(float, ldexpf(x, (int)x), 127, ERANGE)
 CASE(float, sqrtf(x), -1, EDOM)
 
 int main(void) {

@@ -64,6 +64,22 @@ static const Terms COS_DOUBLE = {6,
                                   -0x1.6c16c16379ad7p-10, 0x1.a019f79d8b015p-16,
                                   -0x1.27df13b6ca596p-22, 0x1.1b7cdc310691ep-29}};
 
+/* asin(r) = r + r^3 P(r^2), with a relative error of 4.8e-9 */
+static const Terms ASIN_FLOAT = {
+    5, {0x1.5555c8p-3, 0x1.3301e4p-4, 0x1.747e4ap-5, 0x1.8c2842p-6, 0x1.596d24p-5}};
+
+/* asin(r) = r + r^3 P(r^2), with a relative error of 1.5e-17 */
+static const Terms ASIN_DOUBLE = {
+    12,
+    {0x1.555555555539p-3, 0x1.333333336e7c8p-4, 0x1.6db6db427ca9fp-5, 0x1.f1c72c38537dp-6,
+     0x1.6e89f44e0b90fp-6, 0x1.1c6be0e88f55dp-6, 0x1.c6fdcf11be988p-7, 0x1.8ec2ab7755779p-7,
+     0x1.abd1e943c72b3p-8, 0x1.3ff3086d71c6fp-6, -0x1.09d0c1743945ap-6, 0x1.056ca5c8d597p-5}};
+
+/* atan(r) = r + r^3 P(r^2), with a relative error of 1.7e-8 */
+static const Terms ATAN_FLOAT = {8,
+                                 {-0x1.5554dcp-2, 0x1.9978f4p-3, -0x1.230adcp-3, 0x1.b4e12ap-4,
+                                  -0x1.3556b6p-4, 0x1.61fddap-5, -0x1.0c2c16p-6, 0x1.7ed236p-9}};
+
 /* Constants as sums of pieces, the greatest first. */
 static const Terms LN2_FLOAT = {2, {0x1.62e4p-1, 0x1.7f7d1cp-20}};
 static const Terms LN2_DOUBLE = {2, {0x1.62e42fefa38p-1, 0x1.ef35793c7673p-45}};

@@ -36,6 +36,10 @@ Inst *real_abs(Expansion *e, Inst *x) {
     return build_intrinsic(&e->b, "llvm.fabs", x, NULL, NULL);
 }
 
+Inst *real_sqrt(Expansion *e, Inst *x) {
+    return build_intrinsic(&e->b, "llvm.sqrt", x, NULL, NULL);
+}
+
 Inst *mul_add(Expansion *e, Inst *a, Inst *b, Inst *addend) {
     /* llvm.fmuladd only allows fusing, and some steps are exact only if they are fused. */
     return build_intrinsic(&e->b, e->has_fma ? "llvm.fma" : "llvm.fmuladd", a, b, addend);
@@ -96,12 +100,24 @@ int64_t bits_of_constant(const Expansion *e, double value) {
     return e->is_double ? bits : narrow_bits;
 }
 
-Inst *sign_of(Expansion *e, Inst *bits) {
+Inst *top_bit_of(Expansion *e, Inst *bits) {
     return build_binary_int(&e->b, OP_AND, bits, bits_of_constant(e, -0.0));
 }
 
-Inst *flip_sign(Expansion *e, Inst *x, Inst *sign) {
-    return from_bits(e, build_binary(&e->b, OP_XOR, bits_of(e, x), sign));
+Inst *has_top_bit(Expansion *e, Inst *bits) {
+    return build_icmp(&e->b, LLVMIntSLT, bits, plan_int(e->b.plan, e->bits_type, 0));
+}
+
+Inst *flip_bits(Expansion *e, Inst *x, Inst *bits) {
+    return from_bits(e, build_binary(&e->b, OP_XOR, bits_of(e, x), bits));
+}
+
+Inst *flip_sign(Expansion *e, Inst *x, Inst *if_negative) {
+    return flip_bits(e, x, top_bit_of(e, bits_of(e, if_negative)));
+}
+
+Inst *with_exponent_field(Expansion *e, Inst *field) {
+    return from_bits(e, build_binary_int(&e->b, OP_SHL, field, e->fraction_bits));
 }
 
 /* Numbers near this are one apart, so adding it does the rounding. */
@@ -144,7 +160,7 @@ Inst *end_rare(Expansion *e, Builder after, Inst *rare, Inst *usual) {
 
 static Inst *build_scalar_call(Expansion *e) {
     Inst *call = build_copy(&e->b, e->call);
-    call->op = OP_CALL;
+    call->op = call->op == OP_FREM ? OP_FREM : OP_CALL;
     call->detail = 0;
     call->is_original = false;
     return call;
@@ -162,10 +178,4 @@ void set_errno_if(Expansion *e, Inst *condition, double argument) {
     Builder after = begin_rare(e, condition);
     build_scalar_call(e)->operands.items[0] = real(e, argument);
     e->b = after;
-}
-
-Inst *expand_sqrt(Expansion *e, Inst *x) {
-    Inst *root = build_intrinsic(&e->b, "llvm.sqrt", x, NULL, NULL);
-    root->fast_math = e->call->fast_math;
-    return call_library_if(e, compare(e, x, LLVMRealOLT, 0), root);
 }

@@ -27,8 +27,12 @@ typedef struct {
 
 /* Each builds the value of the call at the cursor, or builds nothing and returns null. */
 typedef Inst *Expander(Expansion *e, Inst *x);
-Expander expand_sqrt, expand_exp, expand_exp2, expand_tanh, expand_log, expand_log2, expand_log10,
-    expand_pow, expand_sin, expand_cos;
+Expander expand_sqrt, expand_hypot, expand_fmod, expand_ldexp; /* algebraic.c */
+Expander expand_asin, expand_acos, expand_atan, expand_atan2;  /* arcs.c */
+Expander expand_exp, expand_exp2, expand_tanh;                 /* exponential.c */
+Expander expand_log, expand_log2, expand_log10;                /* logarithm.c */
+Expander expand_pow;                                           /* power.c */
+Expander expand_sin, expand_cos;                               /* trigonometric.c */
 
 Inst *real(Expansion *e, double value);
 Inst *real_add(Expansion *e, Inst *a, Inst *b);
@@ -37,6 +41,7 @@ Inst *real_mul(Expansion *e, Inst *a, Inst *b);
 Inst *real_div(Expansion *e, Inst *a, Inst *b);
 Inst *real_neg(Expansion *e, Inst *x);
 Inst *real_abs(Expansion *e, Inst *x);
+Inst *real_sqrt(Expansion *e, Inst *x);
 Inst *mul_add(Expansion *e, Inst *a, Inst *b, Inst *addend); /* fused if the target has that */
 Inst *compare(Expansion *e, Inst *x, LLVMRealPredicate predicate, double bound);
 Inst *both(Expansion *e, Inst *a, Inst *b);
@@ -48,8 +53,11 @@ Inst *polynomial_at(Expansion *e, const Terms *coefficients, Inst *x);
 Inst *bits_of(Expansion *e, Inst *x);
 Inst *from_bits(Expansion *e, Inst *bits);
 int64_t bits_of_constant(const Expansion *e, double value);
-Inst *sign_of(Expansion *e, Inst *bits); /* the top bit alone */
-Inst *flip_sign(Expansion *e, Inst *x, Inst *sign);
+Inst *top_bit_of(Expansion *e, Inst *bits);
+Inst *has_top_bit(Expansion *e, Inst *bits);
+Inst *flip_bits(Expansion *e, Inst *x, Inst *bits);
+Inst *flip_sign(Expansion *e, Inst *x, Inst *if_negative);
+Inst *with_exponent_field(Expansion *e, Inst *field); /* a power of two, from field's low bits */
 
 /* The integer nearest to a value, which must be below 2^(fraction_bits - 1) in size. */
 typedef struct {

@@ -20,10 +20,6 @@ int highest_exponent(const Expansion *e) {
     return e->exponent_bias - headroom(e);
 }
 
-static Inst *power_of_two(Expansion *e, Rounded biased) {
-    return from_bits(e, build_binary_int(&e->b, OP_SHL, biased.bits, e->fraction_bits));
-}
-
 Rounded round_exponent(Expansion *e, Inst *x, Inst *factor) {
     return round_product(e, x, factor, e->exponent_bias + headroom(e));
 }
@@ -34,7 +30,7 @@ Inst *scaled_exp(Expansion *e, const Terms *tail, Inst *r, Rounded n) {
     for (unsigned i = 0; i < tail->count; i++)
         scaled.items[i + 1] = tail->items[i] * scale;
     Inst *fraction = polynomial_at(e, &scaled, r);
-    return real_mul(e, fraction, power_of_two(e, n));
+    return real_mul(e, fraction, with_exponent_field(e, n.bits));
 }
 
 /* base^x / 2^lowered. The base is 2 or e, and is given as its binary logarithm. */
@@ -75,7 +71,7 @@ static Inst *exp_minus_one(Expansion *e, Inst *x) {
     Inst *r = subtract_multiple(e, x, n.value, TERMS(e, LN2));
     Inst *tail = polynomial_at(e, TERMS(e, EXPM1), r);
     Inst *small = mul_add(e, real_mul(e, r, r), tail, r);
-    Inst *scale = power_of_two(e, n);
+    Inst *scale = with_exponent_field(e, n.bits);
     return mul_add(e, small, scale, real_sub(e, scale, real(e, 1)));
 }
 
@@ -85,5 +81,5 @@ Inst *expand_tanh(Expansion *e, Inst *x) {
     Inst *size = real_abs(e, x);
     Inst *t = exp_minus_one(e, at_most(e, real_add(e, size, size), saturated));
     Inst *y = real_div(e, t, real_add(e, t, real(e, 2)));
-    return flip_sign(e, y, sign_of(e, bits_of(e, x)));
+    return flip_sign(e, y, x);
 }

@@ -69,7 +69,7 @@ static Inst *unusual_power(Expansion *e, Inst *x, Inst *y, Inst *size, Inst *is_
     is_hard = either(e, is_hard, build_fcmp(&e->b, LLVMRealUNE, whole.value, y));
     is_hard = either(e, is_hard, compare(e, real_abs(e, y), LLVMRealOGT, 0x1p21));
     Inst *sign = build_binary_int(&e->b, OP_SHL, whole.bits, 31);
-    return call_library_if(e, is_hard, flip_sign(e, size, sign));
+    return call_library_if(e, is_hard, flip_bits(e, size, sign));
 }
 
 static Inst *general_power(Expansion *e, Inst *x, Inst *y) {
@@ -108,7 +108,7 @@ static Inst *constant_power(Expansion *e, Inst *x, double exponent) {
     bool has_root = whole != fabs(exponent);
     Inst *power = whole ? whole_power(e, x, whole) : NULL;
     if (has_root) {
-        Inst *root = build_intrinsic(&e->b, "llvm.sqrt", x, NULL, NULL);
+        Inst *root = real_sqrt(e, x);
         power = real_abs(e, power ? real_mul(e, power, root) : root); /* for -0 */
     }
     /* A divisor that has overflowed or underflowed has lost bits that the quotient needs. */

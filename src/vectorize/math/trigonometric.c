@@ -36,7 +36,7 @@ static Inst *by_half_turns(Expansion *e, Inst *x, bool is_cosine) {
     Inst *excess = mul_add(e, polynomial_at(e, &WIDE_SIN_FLOAT, square), square, real(e, 0));
     /* The polynomial aims a little high, so that the peaks are exactly 1 once they are cut. */
     Inst *sine = at_least(e, at_most(e, mul_add(e, r, excess, r), 1), -1);
-    return flip_sign(e, sine, build_binary_int(&e->b, OP_SHL, n.bits, 31));
+    return flip_bits(e, sine, build_binary_int(&e->b, OP_SHL, n.bits, 31));
 }
 
 static Inst *by_quarter_turns(Expansion *e, Inst *x, bool is_cosine) {
@@ -49,10 +49,10 @@ static Inst *by_quarter_turns(Expansion *e, Inst *x, bool is_cosine) {
 
     unsigned width = type_bits(b->plan, e->type);
     Inst *quarter_turn = build_binary_int(b, OP_SHL, n.bits, width - 1);
-    Inst *half_turn = sign_of(e, build_binary_int(b, OP_SHL, n.bits, width - 2));
-    Inst *is_odd = build_icmp(b, LLVMIntSLT, quarter_turn, plan_int(b->plan, e->bits_type, 0));
+    Inst *half_turn = top_bit_of(e, build_binary_int(b, OP_SHL, n.bits, width - 2));
+    Inst *is_odd = has_top_bit(e, quarter_turn);
     Inst *size = build_select(b, is_odd, is_cosine ? sine : cosine, is_cosine ? cosine : sine);
-    return flip_sign(e, size,
+    return flip_bits(e, size,
                      is_cosine ? build_binary(b, OP_XOR, half_turn, quarter_turn) : half_turn);
 }
 

@@ -1,0 +1,47 @@
+/* sqrt, hypot, fmod and ldexp: a few instructions each, while their arguments are moderate. */
+#include "vectorize/math/expansion.h"
+
+#include <math.h>
+
+Inst *expand_sqrt(Expansion *e, Inst *x) {
+    Inst *root = real_sqrt(e, x);
+    root->fast_math = e->call->fast_math;
+    return call_library_if(e, compare(e, x, LLVMRealOLT, 0), root);
+}
+
+Inst *expand_hypot(Expansion *e, Inst *x) {
+    Inst *y = operand(e->call, 1);
+    Inst *sum = mul_add(e, x, x, real_mul(e, y, y));
+    Inst *is_origin = both(e, compare(e, x, LLVMRealOEQ, 0), compare(e, y, LLVMRealOEQ, 0));
+    Inst *is_extreme = both(e, is_not_positive_normal(e, sum), build_not(&e->b, is_origin));
+    return call_library_if(e, is_extreme, real_sqrt(e, sum));
+}
+
+/* The remainder is always a representable number, so a fused multiply-add finds it exactly. */
+Inst *expand_fmod(Expansion *e, Inst *x) {
+    if (!e->has_fma)
+        return NULL;
+    Inst *dividend = real_abs(e, x), *divisor = real_abs(e, operand(e->call, 1));
+    Inst *quotient = real_div(e, dividend, divisor);
+    Inst *rest = mul_add(e, real_neg(e, round_value(e, quotient).value), divisor, dividend);
+    Inst *overshot = compare(e, rest, LLVMRealOLT, 0);
+    rest = build_select(&e->b, overshot, real_add(e, rest, divisor), rest);
+
+    Inst *is_huge = compare(e, quotient, LLVMRealUGE, ldexp(1, e->fraction_bits - 1));
+    Inst *is_extreme = either(e, is_huge, compare(e, divisor, LLVMRealOEQ, INFINITY));
+    return call_library_if(e, is_extreme, flip_sign(e, rest, x));
+}
+
+Inst *expand_ldexp(Expansion *e, Inst *x) {
+    Builder *b = &e->b;
+    Inst *n = operand(e->call, 1);
+    if (type_bits(b->plan, n->type) != 32)
+        return NULL;
+    Inst *field = build_binary_int(b, OP_ADD, n, e->exponent_bias);
+    Inst *y = real_mul(e, x, with_exponent_field(e, build_resize(b, field, e->bits_type)));
+    Inst *is_extreme = build_icmp(b, LLVMIntUGE, build_binary_int(b, OP_SUB, field, 1),
+                                  plan_int(b->plan, n->type, 2 * e->exponent_bias));
+    if (e->sets_errno)
+        is_extreme = either(e, is_extreme, compare(e, real_abs(e, y), LLVMRealOEQ, INFINITY));
+    return call_library_if(e, is_extreme, y);
+}
