@@ -17,6 +17,11 @@ FUNCTIONS = [
     ("cos", "-10, 10", None),
     ("tanh", "-3, 3", "1 - 2 / (exp(2 * x) + 1)"),
     ("pow", "0.01, 4", None),
+    ("asin", "-1, 1", None),
+    ("acos", "-1, 1", None),
+    ("atan", "-5, 5", None),
+    ("atan2", "-5, 5", None),
+    ("hypot", "-5, 5", "sqrt(x * x + y * y)"),
 ]
 
 LOOP = """#include <math.h>
@@ -45,7 +50,7 @@ static void call(void) {{
 }}
 int main(int argc, char **argv) {{
     xs = random_{type}s(N, {range}), ys = random_{type}s(N, -3, 3), out = allocate(N, sizeof *out);
-    return run(argc, argv, call, (struct result){{*"{type}", out, N, 1e-5, 1e-5}});
+    return run(argc, argv, call, (struct result){{*"{type}", out, N, 1e-4, 1e-4}});
 }}
 """
 
@@ -56,7 +61,7 @@ def main() -> None:
     folder = parser.parse_args().folder
     folder.mkdir(parents=True, exist_ok=True)
     for stem, x_range, formula in FUNCTIONS:
-        arguments = "(x, y)" if stem == "pow" else "(x)"
+        arguments = "(x, y)" if stem in ("pow", "atan2", "hypot") else "(x)"
         for type_name, name, suffix in ("float", f"{stem}f", "f"), ("double", stem, "d"):
             twin = (formula or stem + arguments).replace("d", suffix)
             fields = {"type": type_name, "call": name + arguments, "twin": twin, "range": x_range,

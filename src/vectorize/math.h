@@ -2,11 +2,26 @@
 #pragma once
 
 #include "plan/plan.h"
+#include "plan/vector_abi.h"
+#include "vectorize/request.h"
 
 /* Whether an instruction calls a math function whose only effect is to set errno, or is what
  * stands for one under -fno-math-errno. */
 bool is_math_call(const Plan *plan, LLVMValueRef inst);
 bool is_math_inst(const Plan *plan, const Inst *inst); /* the same, of one in a plan */
 
-/* Rewrites the loop's calls of sincos as sin and cos. Returns whether there were any. */
+/* The name of its version for double, such as "sin". */
+const char *math_function_name(const Plan *plan, const Inst *inst);
+
+/* Whether its result may differ from the scalar library's, in the last few bits. */
+bool may_approximate(const Request *request, const Inst *inst);
+
+/* math/library.c: a vector library's routines for it; whether -fveclib= has named that library; and
+ * an argument for idle lanes, on which the routines are quick and set no errno. */
+Variants find_vector_math(const Plan *plan, const Inst *inst);
+bool is_in_named_library(const Plan *plan, const Inst *inst);
+double harmless_argument(const Plan *plan, const Inst *inst);
+
+/* math/sincos.c: rewrites the loop's calls of sincos as sin and cos. Returns whether there were
+ * any. */
 bool split_sincos(Arena *arena, Analyses *analyses, IrLoop *loop);

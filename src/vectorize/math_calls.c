@@ -66,7 +66,11 @@ bool is_math_inst(const Plan *plan, const Inst *inst) {
            inst->is_original && is_math_call(plan, inst->origin);
 }
 
-static bool may_approximate(const Request *request, const Inst *call) {
+const char *math_function_name(const Plan *plan, const Inst *inst) {
+    return math_function(plan, inst->origin)->name;
+}
+
+bool may_approximate(const Request *request, const Inst *call) {
     return !request->options.exact_math &&
            (is_vouched(request) || (call->fast_math & LLVMFastMathApproxFunc));
 }
@@ -78,7 +82,9 @@ static Expander *choose_expander(const Plan *plan, const PassContext *context, c
     Expander *expander = math_function(plan, call->origin)->expander;
     if (expander == expand_sqrt)
         return expander;
-    return !is_uniform(call) && may_approximate(context->request, call) ? expander : NULL;
+    if (is_uniform(call) || !may_approximate(context->request, call))
+        return NULL;
+    return is_in_named_library(plan, call) ? NULL : expander;
 }
 
 /* Where it is no instruction, it is a call for each lane. */

@@ -2,7 +2,6 @@
 
 #include "bridge/metadata.h"
 #include "formats/loop_properties.h"
-#include "options/options.h"
 
 #include <llvm-c/Core.h>
 
@@ -46,8 +45,6 @@ Request read_request(IrLoop *loop) {
         request.safe_lanes = SAFELEN_UNBOUNDED;
         request.may_reorder = true;
     }
-    request.may_approximate =
-        is_vouched(&request) && !options()->exact_math && !loop_id_property(id, LOOP_EXACT_MATH);
     request.is_demanded = is_vouched(&request) || enabled == 1 || request.width > 1 ||
                           loop_id_property(id, LOOP_ALWAYS);
     request.wants_warning = !request.is_variant && (is_vouched(&request) || enabled == 1 ||
@@ -57,5 +54,6 @@ Request read_request(IrLoop *loop) {
         loop_id_number(id, LOOP_IS_VECTORIZED, 0) ||
         (!request.is_demanded && loop_id_property(id, "llvm.loop.disable_nonforced"));
     request.options = options_of(LLVMGetBasicBlockParent(ir_loop_header(loop)));
+    request.options.exact_math |= loop_id_property(id, LOOP_EXACT_MATH) != NULL;
     return request;
 }

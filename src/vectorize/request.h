@@ -16,7 +16,6 @@ typedef struct {
     unsigned safe_lanes;   /* iterations that the user vouches for; 0 for no such promise */
     bool ignores_unproven; /* only proven dependences count */
     bool may_reorder;      /* floating-point reductions */
-    bool may_approximate;  /* math functions, with a vector library */
     unsigned width;        /* 0 leaves it to the cost model */
     unsigned interleave;   /* likewise */
     unsigned typical_trips;

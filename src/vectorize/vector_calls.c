@@ -50,7 +50,7 @@ static bool find_forms(Plan *plan, const PassContext *context, Inst *inst) {
     if ((inst->op != OP_CALL && inst->op != OP_INTRINSIC) || is_uniform(inst))
         return false;
     VectorForms forms = {0};
-    if (context->request->may_approximate)
+    if (is_math_inst(plan, inst) && may_approximate(context->request, inst))
         forms.variants = find_vector_math(plan, inst);
     forms.is_math = forms.variants.count > 0;
     /* glibc declares its math functions simd under -ffast-math, whatever library was asked for. */
@@ -124,12 +124,22 @@ static LLVMValueRef argument_of(Emitter *e, const Inst *call, const Variant *var
     if (variant->parameters[index].kind == PARAMETER_UNIFORM)
         return scalar_of(e, argument);
     LLVMValueRef filler = NULL;
-    if (call->mask && !variant->is_masked && is_varying(argument))
-        filler = call->forms->is_math ? LLVMConstReal(argument->type, 1)
-                                      : emit_last_active(e, argument, call->mask);
+    if (call->mask && !variant->is_masked && !call->forms->is_math && is_varying(argument))
+        filler = emit_last_active(e, argument, call->mask);
     /* A lane that is off may hold poison, which would spoil the others as their register is cast.
      */
     return LLVMBuildFreeze(e->builder, all_lanes(e, argument, call->mask, filler), "");
+}
+
+/* Idle lanes are those that are off, and those past the end of a narrow vector. */
+static void calm_idle_lanes(Emitter *e, const Inst *call, const Variant *variant,
+                            VariantInputs inputs) {
+    LLVMValueRef *elements = NEW_ARRAY(e->plan->arena, LLVMValueRef, variant->lanes);
+    for (unsigned lane = 0; lane < variant->lanes; lane++)
+        elements[lane] = LLVMConstReal(call->type, harmless_argument(e->plan, call));
+    for (unsigned i = 0; i < call->operands.count; i++)
+        inputs.arguments[i] = LLVMBuildSelect(e->builder, inputs.mask, inputs.arguments[i],
+                                              LLVMConstVector(elements, variant->lanes), "");
 }
 
 void emit_vector_call(Emitter *e, const Inst *call, const Variant *variant) {
@@ -153,6 +163,8 @@ void emit_vector_call(Emitter *e, const Inst *call, const Variant *variant) {
                     ? build_lane_range(e->builder, whole[i], first, variant->lanes)
                     : LLVMBuildExtractElement(e->builder, whole[i], const_i32(e, first), "");
         }
+        if (call->forms->is_math)
+            calm_idle_lanes(e, call, variant, inputs);
         vec_push(arena, &results, build_variant_call(arena, e->builder, variant, inputs));
     }
     if (type_is_void(call->type))

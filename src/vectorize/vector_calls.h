@@ -8,7 +8,7 @@
 /* The ones that suit a call's arguments. */
 typedef struct VectorForms {
     Variants variants;
-    bool is_math; /* harmless on any argument */
+    bool is_math; /* idle lanes may run, on harmless_argument */
 } VectorForms;
 
 /* The best way to run `lanes` lanes of a call, or null if it has to go lane by lane. */
@@ -19,6 +19,3 @@ static inline unsigned calls_needed(const Variant *variant, unsigned lanes) {
 }
 
 void emit_vector_call(Emitter *e, const Inst *call, const Variant *variant);
-
-/* vector_math.c: the library's routines for a call or an intrinsic. */
-Variants find_vector_math(const Plan *plan, const Inst *inst);

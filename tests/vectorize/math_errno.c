@@ -1,6 +1,7 @@
 // Inlined math sets errno as the library does, except on underflow. Lanes that are off never do.
 //
 // RUN: %weftcc -O2 -fopenmp-simd -fweft-lanes=8 -Werror %s -lm -o %t && %t
+// RUN: %release_bin/weftcc -O2 -fopenmp-simd -fweft-lanes=2 -Werror %s -lm -o %t && %t
 // RUN: %if avx2 %{ %weftcc -O3 -march=x86-64-v3 -fopenmp-simd -Werror %s -lm -o %t && %t %}
 #include <errno.h>
 #include <math.h>
@@ -71,6 +72,11 @@ CASE(float, hypotf(x, x), 3e38, ERANGE)
 CASE(float, fmodf(1, x), 0, EDOM)
 CASE(float, ldexpf(x, (int)x), 127, ERANGE)
 CASE(float, sqrtf(x), -1, EDOM)
+
+// A vector library may leave errno alone, but its idle lanes must not set it either.
+CASE(float, atanhf(x), 0.5, 0)
+CASE(float, acoshf(x + 1), 0.5, 0)
+CASE(double, pow(x, -7.5), 2, 0)
 
 int main(void) {
     return failures > 0;

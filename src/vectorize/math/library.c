@@ -1,0 +1,91 @@
+/* The routines of vector math libraries: the one that -fveclib= names, or else glibc's libmvec.
+ *
+ * LLVM is not told of that default. It would then use libmvec in loops that asked for nothing. */
+#include "vectorize/math.h"
+
+#include "bridge/memory.h"
+
+#include <features.h>
+
+#if defined __GLIBC__ && defined __x86_64__
+#define GLIBC_MINOR __GLIBC_MINOR__
+#else
+#define GLIBC_MINOR 22 /* a cross compiler assumes the first release with libmvec */
+#endif
+
+/* The release of glibc 2 that added each, for float and double alike. */
+static const struct {
+    const char *name;
+    unsigned since;
+} libmvec[] = {
+    {"cos", 22},   {"exp", 22},   {"log", 22},   {"pow", 22},   {"sin", 22},   {"acos", 35},
+    {"acosh", 35}, {"asin", 35},  {"asinh", 35}, {"atan", 35},  {"atan2", 35}, {"atanh", 35},
+    {"cbrt", 35},  {"cosh", 35},  {"erf", 35},   {"erfc", 35},  {"exp10", 35}, {"exp2", 35},
+    {"expm1", 35}, {"hypot", 35}, {"log10", 35}, {"log1p", 35}, {"log2", 35},  {"sinh", 35},
+    {"tan", 35},   {"tanh", 35},
+};
+
+static bool is_in_libmvec(const char *stem) {
+    for (unsigned i = 0; i < COUNT_OF(libmvec); i++)
+        if (string_equals(stem, libmvec[i].name))
+            return libmvec[i].since <= GLIBC_MINOR;
+    return false;
+}
+
+/* LLVM knows only a few of libmvec's routines for x86-64, so the table above serves even if
+ * -fveclib= names it. */
+static bool uses_libmvec(const Plan *plan) {
+    const char *triple = LLVMGetTarget(LLVMGetGlobalParent(plan->function));
+    if (!ir_has_vector_library(plan->analyses, plan->function))
+        return string_after(triple, "x86_64") && strstr(triple, "linux-gnu");
+    const char *sine = ir_vector_routine(plan->analyses, plan->function, "sinf", 4);
+    return sine && string_equals(sine, "_ZGVbN4v_sinf");
+}
+
+static const char *routine_name(const Plan *plan, const Inst *inst, const Variant *variant) {
+    const char *stem = math_function_name(plan, inst);
+    const char *name =
+        arena_format(plan->arena, "%s%s", stem, lane_bits(inst->type) == 32 ? "f" : "");
+    if (!uses_libmvec(plan))
+        return ir_vector_routine(plan->analyses, plan->function, name, variant->lanes);
+    if (!is_in_libmvec(stem))
+        return NULL;
+    return arena_format(plan->arena, "_ZGV%cN%u%s_%s", variant->isa, variant->lanes,
+                        inst->operands.count == 2 ? "vv" : "v", name);
+}
+
+static bool has_plain_signature(const Inst *inst) {
+    vec_each (argument, inst->operands)
+        if (argument->type != inst->type)
+            return false;
+    LLVMTypeKind type = LLVMGetTypeKind(inst->type);
+    return inst->op != OP_FREM && (type == LLVMFloatTypeKind || type == LLVMDoubleTypeKind);
+}
+
+Variants find_vector_math(const Plan *plan, const Inst *inst) {
+    Variants found = {0};
+    if (!has_plain_signature(inst) || !has_vector_abi(plan->function))
+        return found;
+    /* Other libraries do not say whether their 256-bit routines need AVX or AVX2. */
+    for (const char *isa = uses_libmvec(plan) ? "bdce" : "bden"; *isa; isa++) {
+        Variant variant = {.scalar = LLVMGetCalledValue(inst->origin),
+                           .isa = *isa,
+                           .has_plain_convention = true,
+                           .parameters =
+                               NEW_ARRAY(plan->arena, VariantParameter, inst->operands.count)};
+        variant.lanes = variant_register_bits(&variant) / lane_bits(inst->type);
+        if (can_call_variant(plan->function, &variant) &&
+            (variant.name = routine_name(plan, inst, &variant)))
+            vec_push(plan->arena, &found, variant);
+    }
+    return found;
+}
+
+bool is_in_named_library(const Plan *plan, const Inst *inst) {
+    return ir_has_vector_library(plan->analyses, plan->function) &&
+           find_vector_math(plan, inst).count > 0;
+}
+
+double harmless_argument(const Plan *plan, const Inst *inst) {
+    return string_equals(math_function_name(plan, inst), "acosh") ? 1.5 : 0.5;
+}
