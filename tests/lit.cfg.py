@@ -34,6 +34,8 @@ if shutil.which("gcc"):
     config.available_features.add("gcc")
 if shutil.which("qemu-aarch64") and Path("/usr/aarch64-linux-gnu").is_dir():
     config.available_features.add("aarch64")
+if shutil.which("qemu-arm") and Path("/usr/arm-linux-gnueabi").is_dir():
+    config.available_features.add("arm")
 
 
 def quoted(path):

@@ -7,10 +7,12 @@ BUILD_PACKAGES=(
     libc6-dev libstdc++-12-dev
     libjansson-dev libxgboost-dev libonnx-dev libprotobuf-c-dev protobuf-c-compiler
 )
+SOFT_FLOAT_PACKAGES=(qemu-user libc6-dev-armel-cross libgcc-12-dev-armel-cross)
 TEST_PACKAGES=(
     llvm-22-tools libclang-rt-22-dev libcmocka-dev libomp-22-dev gcc
     qemu-user libc6-dev-arm64-cross libgcc-12-dev-arm64-cross
     chromium
+    "${SOFT_FLOAT_PACKAGES[@]}"
 )
 LINT_PACKAGES=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy git)
 

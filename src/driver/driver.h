@@ -14,6 +14,7 @@ typedef struct {
     bool collects_profile, has_other_profile;
 } Job;
 
+bool is_one_of(const char *word, const char *list); /* spaces divide the list */
 bool flag_takes_next_word(const char *flag);
 void job_note_flag(Arena *arena, Job *job, const char *flag);
 void job_note_value(Arena *arena, Job *job, const char *flag, const char *value);
@@ -29,6 +30,10 @@ typedef struct {
     StringVec added_flags;    /* for clang, before the user's and unreported if unused */
     Job job;
     const char *report_level; /* null unless a flag of the report was given */
+    struct {
+        const char *stage; /* such as -Xdta, if that was the word before */
+        const void *awaits_value;
+    } taffo;
     bool wants_help, wants_version;
 } Invocation;
 
@@ -51,6 +56,17 @@ void finish_report_flags(Invocation *invocation);
 /* Sets the options that have a variable in the environment. */
 void take_option_variables(Invocation *invocation);
 void finish_predict_flags(Invocation *invocation);
+
+/* Returns whether the word is an option of the `taffo` driver, or the value of one. */
+bool take_taffo_word(Invocation *invocation, const char *word);
+void finish_taffo_flags(const Invocation *invocation);
+
+/* Prepares a command that tunes precision. If that takes several steps, runs them and returns true.
+ */
+bool run_precision_job(Invocation *invocation, const char *clang, int *status);
+
+/* The null-terminated command that runs clang with Weft's plugins. */
+StringVec clang_command(const Invocation *invocation, const char *clang);
 
 /* Adds what makes the linker load Weft, if it may have to optimize. */
 void add_link_plugin(const Invocation *invocation, StringVec *command);

@@ -83,6 +83,8 @@ static void take_word(Parser *parser, const char *word) {
     } else if (flag) {
         job_note_value(invocation->arena, &invocation->job, flag, word);
         pass_on(parser, word);
+    } else if (!parser->only_inputs && take_taffo_word(invocation, word)) {
+        parser->changes++;
     } else if (parser->only_inputs || word[0] != '-' || !word[1]) {
         job_note_input(&invocation->job, word);
         pass_on(parser, word);
@@ -119,6 +121,7 @@ Invocation parse_invocation(Arena *arena, int count, char **words) {
     }
     if (parser.awaits_value && string_equals(parser.awaits_value, "-fp-model"))
         driver_fail("'-fp-model' needs a value");
+    finish_taffo_flags(&parser.invocation);
     finish_report_flags(&parser.invocation);
     finish_predict_flags(&parser.invocation);
     if (parser.warning_flags.length > 0)

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static bool is_one_of(const char *word, const char *list) {
+bool is_one_of(const char *word, const char *list) {
     size_t length = strlen(word);
     for (const char *at = list; length > 0 && (at = strstr(at, word)); at += length)
         if ((at == list || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))

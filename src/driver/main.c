@@ -50,7 +50,7 @@ static void add_plugins(const Invocation *invocation, StringVec *command) {
     vec_push(arena, command, "--end-no-unused-arguments");
 }
 
-static StringVec clang_command(const Invocation *invocation, const char *clang) {
+StringVec clang_command(const Invocation *invocation, const char *clang) {
     StringVec command = {0};
     vec_push(invocation->arena, &command, clang);
     if (strstr(program_invocation_short_name, "++"))
@@ -97,10 +97,16 @@ int main(int count, char **words) {
     }
 
     Invocation invocation = parse_invocation(arena, count - 1, words + 1);
+    int status;
+    if ((options()->precision_tuning || options()->precision_check) &&
+        run_precision_job(&invocation, clang, &status)) {
+        arena_free(arena);
+        return status;
+    }
     StringVec command = clang_command(&invocation, clang);
     if (!invocation.wants_help && !invocation.wants_version)
         become(command.items);
-    int status = describe(&invocation, command);
+    status = describe(&invocation, command);
     arena_free(arena);
     return status;
 }

@@ -1,6 +1,8 @@
 #include "pipeline/pipeline.h"
 
 #include "directive/directive.h"
+#include "options/options.h"
+#include "precision/precision.h"
 #include "predict/predict.h"
 #include "report/emit.h"
 #include "support/text.h"
@@ -19,6 +21,7 @@ static const IrPass *const all_passes[] = {
     &pass_predict,
     &pass_dump_branches,
     &pass_unmark_worksharing,
+    &pass_precision,
     NULL,
 };
 
@@ -39,6 +42,8 @@ void pipeline_fill(const PipelineSlot *slot) {
     case AT_PIPELINE_START:
         slot_add_pass(slot, &pass_record_directives);
         slot_add_pass(slot, &pass_unmark_worksharing);
+        if (options()->precision_tuning || options()->precision_check)
+            slot_add_pass(slot, &pass_precision);
         break;
     case AT_EARLY_SIMPLIFICATION:
         predict_fill_slot(slot);

@@ -86,10 +86,11 @@ void diagnose(void *diagnostics, AstLocation location, bool isError, const char 
 
 // Gives instructions their lines and columns, as -Rpass does, with no debug sections in the object.
 void locateForReport(CompilerInstance &compiler) {
-    bool isWanted = false;
+    bool isWanted =
+        llvm::is_contained(compiler.getFrontendOpts().LLVMArgs, "-weft-precision-check=true");
     for (StringRef argument : compiler.getFrontendOpts().LLVMArgs)
         if (argument = argument.ltrim('-'); argument.consume_front("intel-opt-report="))
-            isWanted = argument != "none";
+            isWanted |= argument != "none";
     CodeGenOptions &options = compiler.getCodeGenOpts();
     if (isWanted && options.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
         options.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);

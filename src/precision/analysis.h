@@ -1,0 +1,104 @@
+/* Range analysis is an abstract interpreter: it runs the program on intervals.
+ *
+ * Both sides of a branch that may go either way are run, and joined where they meet. A short loop
+ * is run trip by trip, which keeps indices exact and array elements apart. Any other loop is
+ * finished by induction (induction.c). Each node gathers the hull of all the values that it takes.
+ *
+ * The first run works in exact arithmetic, and formats are chosen from its ranges. Later runs
+ * follow every rounding of the tuned program, and so prove that nothing overflows and bound the
+ * error. */
+#pragma once
+
+#include "precision/slots.h"
+
+/* A range that a branch has established for a symbol. */
+typedef struct Fact {
+    Symbol symbol;
+    Bounds bounds;
+    const struct Fact *earlier;
+    unsigned count;
+} Fact;
+
+/* The state at one point, over all the ways of getting there. */
+typedef struct {
+    Slots memory;
+    const Fact *facts;
+    bool is_live;
+    bool has_diverged;   /* the original program may be somewhere else by now, */
+    const Block *rejoin; /* until this block; or if null, until `diverged_in` returns */
+    const Routine *diverged_in;
+} Path;
+
+typedef struct {
+    bool has_exited; /* in this trip */
+    bool is_leaving; /* a loop that deals chunks has dealt its one chunk */
+    double distance; /* between the operands of the exit test, to guess the trips that are left */
+} LoopState;
+
+typedef struct {
+    Program *program;
+    bool has_formats, is_recording, must_repeat;
+    const Loop *probed; /* whose invariant is being sought, so that its exits lead nowhere yet */
+    uint64_t steps, symbols, writes;
+
+    Path path;
+    Path *arrivals;  /* by block */
+    Value *values;   /* by node */
+    Value *incoming; /* by phi, for its block's arrival */
+    LoopState *loops;
+
+    SlotPool pool;
+    Map *slot_of_offset; /* by object */
+    CellVec cell_of_slot;
+    IndexVec differences;
+} Analysis;
+
+static inline Symbol fresh_symbol(Analysis *analysis) {
+    return mix(++analysis->symbols, 2);
+}
+
+static inline Value named(Analysis *analysis, Value value) {
+    value.symbol = value.symbol ?: fresh_symbol(analysis);
+    return value;
+}
+
+static inline uint64_t effort(const Analysis *analysis) {
+    enum { STEPS_PER_COPY = 4 };
+    return analysis->steps + STEPS_PER_COPY * analysis->pool.copies;
+}
+
+/* Past the first of these no loop is run trip by trip. Past the second, analysis gives up. */
+enum { PATIENT_EFFORT = 8000000, MAX_EFFORT = 40000000 };
+
+/* evaluate.c */
+Value read_value(const Analysis *analysis, const Node *node);
+Value unknown_value(const Node *node);
+Value refined_value(Analysis *analysis, Node *node, unsigned depth); /* in the light of the facts */
+Value take(Analysis *analysis, Use *use, Value value);               /* into the use's format */
+void define(Analysis *analysis, Node *node, Value value);
+void evaluate(Analysis *analysis, Node *node);
+bool assume(Analysis *analysis, const Node *condition, bool truth); /* false if it cannot be */
+bool assume_within(Analysis *analysis, const Node *node, Bounds bounds);
+
+/* memory.c. Each cell has three slots, and each element whose address is known has one more. */
+typedef enum {
+    SLOT_ALL,    /* every element. Its tag is the epoch; elements of another epoch are void */
+    SLOT_OTHERS, /* the elements that have no slot */
+    SLOT_LATEST, /* the element last written at an unknown address; its tag is that symbol */
+    SLOT_ELEMENT,
+} SlotKind;
+SlotKind slot_kind(const Analysis *analysis, unsigned index, Cell **cell);
+Symbol slot_tag(const Slots *memory, unsigned index);
+Symbol epoch_of(const Slots *memory, const Cell *cell);
+Value slot_value(const Analysis *analysis, const Slots *memory, unsigned index);
+void set_slot_value(Analysis *analysis, Slots *memory, unsigned index, const Value *value);
+void forget_elements(Analysis *analysis, Slots *memory, const Cell *cell);
+void join_memory(Analysis *analysis, Slots *memory, Slots *other);
+
+/* accesses.c */
+void initialize_memory(Analysis *analysis);
+void run_memory_node(Analysis *analysis, Node *node);
+
+/* ranges.c and induction.c */
+void run_trip(Analysis *analysis, const Loop *loop);
+void finish_by_induction(Analysis *analysis, const Loop *loop, double affordable_trips);

@@ -1,0 +1,265 @@
+/* Integer code for each operation on reals. compute_real.c accounts for every rounding made here.
+ */
+#include "precision/conversion.h"
+
+enum { CHECKING_WIDTH = 256 };
+
+static LLVMTypeRef integer_type(Emitter emitter, unsigned bits) {
+    return LLVMIntTypeInContext(emitter.program->context, bits);
+}
+
+static unsigned width_of(LLVMValueRef value) {
+    return LLVMGetIntTypeWidth(LLVMTypeOf(value));
+}
+
+LLVMTypeRef format_type(const Program *program, Format format) {
+    unsigned bits = 8;
+    while (bits < (unsigned)format.width)
+        bits *= 2;
+    return LLVMIntTypeInContext(program->context, bits);
+}
+
+LLVMValueRef fixed_constant(LLVMTypeRef type, double number, Format format) {
+    double scaled = ldexp(quantized(number, format), format.fraction);
+    uint64_t bits = scaled < 0 ? (uint64_t)(int64_t)scaled : (uint64_t)scaled;
+    return LLVMConstInt(type, bits, scaled < 0);
+}
+
+static LLVMValueRef small_constant(Emitter emitter, int number) {
+    return LLVMConstInt(integer_type(emitter, 32), (uint64_t)number, true);
+}
+
+static LLVMValueRef resized(Emitter emitter, LLVMValueRef value, unsigned bits, Format format) {
+    return LLVMBuildIntCast2(emitter.program->builder, value, integer_type(emitter, bits),
+                             !format.is_unsigned, "");
+}
+
+static LLVMValueRef shifted_right(Emitter emitter, LLVMValueRef value, int bits, Format format) {
+    LLVMBuilderRef builder = emitter.program->builder;
+    int last = (int)width_of(value) - 1;
+    if (bits > last && format.is_unsigned)
+        return LLVMConstNull(LLVMTypeOf(value));
+    LLVMValueRef count =
+        LLVMConstInt(LLVMTypeOf(value), (unsigned)(bits < last ? bits : last), false);
+    return format.is_unsigned ? LLVMBuildLShr(builder, value, count, "")
+                              : LLVMBuildAShr(builder, value, count, "");
+}
+
+static LLVMValueRef shifted_left(Emitter emitter, LLVMValueRef value, int bits) {
+    if (bits >= (int)width_of(value))
+        return LLVMConstNull(LLVMTypeOf(value));
+    LLVMValueRef count = LLVMConstInt(LLVMTypeOf(value), (unsigned)bits, false);
+    return bits == 0 ? value : LLVMBuildShl(emitter.program->builder, value, count, "");
+}
+
+static void expect_fit(Emitter emitter, LLVMValueRef exact, Format format) {
+    LLVMBuilderRef builder = emitter.program->builder;
+    LLVMValueRef kept = resized(emitter, exact, (unsigned)format.width, format);
+    LLVMValueRef fits = LLVMBuildICmp(builder, LLVMIntEQ,
+                                      resized(emitter, kept, CHECKING_WIDTH, format), exact, "");
+    fits = LLVMBuildZExt(builder, fits, integer_type(emitter, 32), "");
+    emit_runtime_call(emitter.program, "weft_fixed_expect",
+                      LLVMVoidTypeInContext(emitter.program->context), &fits, 1);
+}
+
+/* Only the fraction and the sign of `from` matter: the value may be of any width. */
+static LLVMValueRef rescaled(Emitter emitter, LLVMValueRef value, Format from, Format to,
+                             bool may_round) {
+    int dropped = from.fraction - to.fraction;
+    if (may_round && rounds_to_nearest(dropped)) {
+        value = shifted_right(emitter, value, dropped - 1, from);
+        value = LLVMBuildAdd(emitter.program->builder, value,
+                             LLVMConstInt(LLVMTypeOf(value), 1, false), "");
+        value = shifted_right(emitter, value, 1, from);
+    } else if (dropped > 0) {
+        value = shifted_right(emitter, value, dropped, from);
+    }
+    int added = dropped < 0 ? -dropped : 0;
+    if (emitter.checks)
+        expect_fit(emitter,
+                   shifted_left(emitter, resized(emitter, value, CHECKING_WIDTH, from), added), to);
+    unsigned bits = LLVMGetIntTypeWidth(format_type(emitter.program, to));
+    return shifted_left(emitter, resized(emitter, value, bits, from), added);
+}
+
+static LLVMValueRef is_wide(Emitter emitter, Format format) {
+    return small_constant(emitter, signed_width(format) > 32);
+}
+
+/* Calls a routine whose last argument says whether its result is wide. */
+static LLVMValueRef call_for_format(Emitter emitter, const char *name, LLVMValueRef *arguments,
+                                    unsigned count, Format format) {
+    /* A check must see the result before it has saturated. */
+    arguments[count - 1] = emitter.checks ? small_constant(emitter, 1) : is_wide(emitter, format);
+    LLVMValueRef result =
+        emit_runtime_call(emitter.program, name, integer_type(emitter, 64), arguments, count);
+    return rescaled(emitter, result, (Format){64, format.fraction, false}, format, false);
+}
+
+LLVMValueRef emit_conversion(Emitter emitter, LLVMValueRef value, LLVMTypeRef real, Format from,
+                             Format to) {
+    LLVMBuilderRef builder = emitter.program->builder;
+    if (same_format(from, to))
+        return value;
+    if (is_fixed(from) && is_fixed(to))
+        return rescaled(emitter, value, from, to, true);
+
+    bool is_float = LLVMGetTypeKind(real) == LLVMFloatTypeKind;
+    LLVMTypeRef bits = integer_type(emitter, is_float ? 32 : 64);
+    if (is_fixed(to)) {
+        LLVMValueRef arguments[] = {LLVMBuildBitCast(builder, value, bits, ""),
+                                    small_constant(emitter, to.fraction), NULL};
+        return call_for_format(emitter,
+                               is_float ? "weft_fixed_from_float" : "weft_fixed_from_double",
+                               arguments, 3, to);
+    }
+    LLVMValueRef arguments[] = {resized(emitter, value, 64, from),
+                                small_constant(emitter, from.fraction), is_wide(emitter, from)};
+    value = emit_runtime_call(emitter.program,
+                              is_float ? "weft_fixed_to_float" : "weft_fixed_to_double", bits,
+                              arguments, 3);
+    return LLVMBuildBitCast(builder, value, real, "");
+}
+
+static LLVMValueRef multiplied(Emitter emitter, LLVMValueRef a, Format a_format, LLVMValueRef b,
+                               Format b_format, Format to) {
+    unsigned bits = width_of(a) + width_of(b);
+    bits = bits > 64 ? 128 : bits > 32 ? 64 : 32;
+    LLVMValueRef exact = LLVMBuildMul(emitter.program->builder, resized(emitter, a, bits, a_format),
+                                      resized(emitter, b, bits, b_format), "");
+    Format format = {(int)bits, a_format.fraction + b_format.fraction,
+                     a_format.is_unsigned && b_format.is_unsigned};
+    return rescaled(emitter, exact, format, to, false);
+}
+
+static LLVMValueRef scaled_by(Emitter emitter, LLVMValueRef value, Format format, double factor,
+                              Format to) {
+    Format factor_format = {32, most_fraction(32, exactly(factor)), false};
+    LLVMValueRef constant = fixed_constant(integer_type(emitter, 32), factor, factor_format);
+    return multiplied(emitter, value, format, constant, factor_format, to);
+}
+
+static LLVMValueRef emit_wave(Emitter emitter, const Node *node, LLVMValueRef angle) {
+    /* Whole turns are meant to overflow. */
+    LLVMValueRef turns = scaled_by((Emitter){emitter.program, false}, angle, node->uses[0].format,
+                                   1 / (2 * M_PI), (Format){32, 32, false});
+    if (node->op == OP_COS)
+        turns = LLVMBuildAdd(emitter.program->builder, turns, small_constant(emitter, 1 << 30), "");
+    LLVMValueRef sine =
+        emit_runtime_call(emitter.program, "weft_fixed_sin", LLVMTypeOf(turns), &turns, 1);
+    return rescaled(emitter, sine, (Format){32, 30, false}, node->format, true);
+}
+
+static LLVMValueRef emit_kernel(Emitter emitter, const Node *node, const LLVMValueRef *operands) {
+    const Format q32 = {64, 32, false};
+    unsigned last = node->use_count - 1;
+    Format first = node->uses[0].format, second = node->uses[last].format, to = node->format;
+    LLVMValueRef a = resized(emitter, operands[0], 64, first);
+    LLVMValueRef b = resized(emitter, operands[last], 64, second);
+    LLVMValueRef are_wide = is_wide(emitter, signed_width(first) > 32 ? first : second);
+    LLVMValueRef fraction = small_constant(emitter, to.fraction), result;
+    switch (node->op) {
+    case OP_DIVIDE:
+        fraction = small_constant(emitter, to.fraction - first.fraction + second.fraction);
+        return call_for_format(emitter, "weft_fixed_divide",
+                               (LLVMValueRef[]){a, b, fraction, are_wide, NULL}, 5, to);
+    case OP_SQRT:
+        return call_for_format(
+            emitter, "weft_fixed_sqrt",
+            (LLVMValueRef[]){a, small_constant(emitter, first.fraction), are_wide, fraction, NULL},
+            5, to);
+    case OP_EXP:
+        a = scaled_by(emitter, operands[0], first, node->number * M_LOG2E, q32);
+        return call_for_format(emitter, "weft_fixed_exp2", (LLVMValueRef[]){a, fraction, NULL}, 3,
+                               to);
+    case OP_LOG:
+        result = emit_runtime_call(
+            emitter.program, "weft_fixed_log", LLVMTypeOf(a),
+            (LLVMValueRef[]){a, small_constant(emitter, first.fraction), are_wide}, 3);
+        return node->number == 1 ? rescaled(emitter, result, q32, to, false)
+                                 : scaled_by(emitter, result, q32, node->number, to);
+    case OP_ATAN2:
+        result = emit_runtime_call(emitter.program, "weft_fixed_atan2", integer_type(emitter, 32),
+                                   (LLVMValueRef[]){a, b, are_wide}, 3);
+        return rescaled(emitter, result, (Format){32, 29, false}, to, true);
+    default:
+        return emit_wave(emitter, node, operands[0]);
+    }
+}
+
+/* No fixed-point number is a NaN, so only the predicate's three other bits matter. */
+static LLVMValueRef emit_comparison(Emitter emitter, const Node *node, LLVMValueRef a,
+                                    LLVMValueRef b) {
+    static const LLVMIntPredicate predicates[] = {LLVMIntEQ,  LLVMIntSGT, LLVMIntSGE,
+                                                  LLVMIntSLT, LLVMIntSLE, LLVMIntNE};
+    unsigned ordered = node->opcode & LLVMRealORD;
+    if (ordered == LLVMRealPredicateFalse || ordered == LLVMRealORD)
+        return LLVMConstInt(node->type, ordered == LLVMRealORD, false);
+    return LLVMBuildICmp(emitter.program->builder, predicates[ordered - LLVMRealOEQ], a, b, "");
+}
+
+static LLVMValueRef fraction_mask(Emitter emitter, LLVMValueRef value, Format format) {
+    LLVMValueRef whole = shifted_left(emitter, LLVMConstAllOnes(LLVMTypeOf(value)),
+                                      format.fraction > 0 ? format.fraction : 0);
+    return LLVMBuildNot(emitter.program->builder, whole, "");
+}
+
+static LLVMValueRef emit_truncation(Emitter emitter, const Node *node, LLVMValueRef value) {
+    LLVMBuilderRef builder = emitter.program->builder;
+    Format format = node->format;
+    LLVMValueRef sign = shifted_right(emitter, value, (int)width_of(value), format);
+    LLVMValueRef bias = LLVMBuildAnd(builder, sign, fraction_mask(emitter, value, format), "");
+    value = rescaled((Emitter){emitter.program, false}, LLVMBuildAdd(builder, value, bias, ""),
+                     format, (Format){64, 0, false}, false);
+    return LLVMBuildIntCast2(builder, value, node->type, true, "");
+}
+
+static LLVMValueRef emit_linear(Emitter emitter, const Node *node, LLVMValueRef a, LLVMValueRef b) {
+    LLVMBuilderRef builder = emitter.program->builder;
+    LLVMValueRef mask = fraction_mask(emitter, a, node->format);
+    switch (node->op) {
+    case OP_ADD:
+        return LLVMBuildAdd(builder, a, b, "");
+    case OP_SUBTRACT:
+        return LLVMBuildSub(builder, a, b, "");
+    case OP_NEGATE:
+        return LLVMBuildNeg(builder, a, "");
+    case OP_ABS:
+        b = LLVMBuildNeg(builder, a, "");
+        return LLVMBuildSelect(
+            builder, LLVMBuildICmp(builder, LLVMIntSLT, a, LLVMConstNull(LLVMTypeOf(a)), ""), b, a,
+            "");
+    case OP_MIN:
+    case OP_MAX:
+        return LLVMBuildSelect(
+            builder, LLVMBuildICmp(builder, node->op == OP_MIN ? LLVMIntSLT : LLVMIntSGT, a, b, ""),
+            a, b, "");
+    default:
+        a = node->op == OP_CEIL ? LLVMBuildAdd(builder, a, mask, "") : a;
+        return LLVMBuildAnd(builder, a, LLVMBuildNot(builder, mask, ""), "");
+    }
+}
+
+LLVMValueRef emit_arithmetic(Emitter emitter, const Node *node, const LLVMValueRef *operands) {
+    LLVMValueRef a = operands[0], b = operands[node->use_count - 1];
+    Format format = node->format;
+    if (needs_kernel(node->op))
+        return emit_kernel(emitter, node, operands);
+    switch (node->op) {
+    case OP_COMPARE:
+        return emit_comparison(emitter, node, a, b);
+    case OP_FROM_INTEGER:
+        return rescaled(emitter, a, (Format){64, 0, node->opcode == LLVMUIToFP}, format, false);
+    case OP_TO_INTEGER:
+        return emit_truncation(emitter, node, a);
+    case OP_MULTIPLY:
+        return multiplied(emitter, a, node->uses[0].format, b, node->uses[1].format, format);
+    default:
+        if (!emitter.checks)
+            return emit_linear(emitter, node, a, b);
+        a = resized(emitter, a, CHECKING_WIDTH, format);
+        b = resized(emitter, b, CHECKING_WIDTH, format);
+        return rescaled(emitter, emit_linear(emitter, node, a, b),
+                        (Format){64, format.fraction, false}, format, false);
+    }
+}

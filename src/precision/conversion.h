@@ -1,0 +1,29 @@
+/* What the files of the conversion stage share. */
+#pragma once
+
+#include "precision/program.h"
+
+/* The integer type that holds a format in a register. */
+LLVMTypeRef format_type(const Program *program, Format format);
+LLVMValueRef fixed_constant(LLVMTypeRef type, double number, Format format);
+
+/* These build at the builder's position. With `checks`, the code traps on an overflow. */
+typedef struct {
+    Program *program;
+    bool checks;
+} Emitter;
+
+LLVMValueRef emit_conversion(Emitter emitter, LLVMValueRef value, LLVMTypeRef real, Format from,
+                             Format to);
+
+/* The operands are in the formats of their uses. */
+LLVMValueRef emit_arithmetic(Emitter emitter, const Node *node, const LLVMValueRef *operands);
+
+/* Calls a function of runtime/kernels.h. */
+LLVMValueRef emit_runtime_call(const Program *program, const char *name, LLVMTypeRef result,
+                               const LLVMValueRef *arguments, unsigned count);
+
+/* Copies into the module the functions that have been called so. */
+void link_runtime(const Program *program);
+
+void convert_initializers(Program *program);

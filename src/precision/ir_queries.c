@@ -1,0 +1,68 @@
+/* Small questions about LLVM IR that several stages ask. */
+#include "precision/program.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+const char *callee_name(LLVMValueRef instruction) {
+    bool is_call = LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction);
+    LLVMValueRef callee = is_call ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
+    return callee ? ir_name(callee) : "";
+}
+
+bool name_is_in(const char *name, const char *list) {
+    while (*name && *list) {
+        size_t length = strcspn(list, " *");
+        bool is_prefix = list[length] == '*';
+        if (strncmp(name, list, length) == 0 && (is_prefix || !name[length]))
+            return true;
+        list += length + strspn(list + length, " *");
+    }
+    return false;
+}
+
+IrValueVec users_of(Arena *arena, LLVMValueRef value) {
+    IrValueVec users = {0};
+    each_ir_use(use, value) if (users.count == 0 || vec_last(users) != LLVMGetUser(use))
+        vec_push(arena, &users, LLVMGetUser(use));
+    return users;
+}
+
+IrValueVec calls_to(const Program *program, const char *names) {
+    IrValueVec calls = {0};
+    each_function (function, program->module) {
+        if (!name_is_in(ir_name(function), names))
+            continue;
+        IrValueVec users = users_of(program->arena, function);
+        vec_each_reversed (user, users)
+            if (LLVMIsACallInst(user) && LLVMGetCalledValue(user) == function)
+                vec_push(program->arena, &calls, user);
+    }
+    return calls;
+}
+
+LLVMValueRef declare_function(const Program *program, const char *name, LLVMTypeRef type) {
+    return LLVMGetNamedFunction(program->module, name)
+               ?: LLVMAddFunction(program->module, name, type);
+}
+
+void build_before(const Program *program, LLVMValueRef instruction) {
+    LLVMPositionBuilderBefore(program->builder, instruction);
+    LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
+    LLVMMetadataRef scope =
+        LLVMGetSubprogram(LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction)));
+    /* A call that can be inlined must have a location, if its function has one. */
+    if (!location && scope)
+        location = LLVMDIBuilderCreateDebugLocation(program->context, 0, 0, scope, NULL);
+    LLVMSetCurrentDebugLocation2(program->builder, location);
+}
+
+void erase_function(const Program *program, LLVMValueRef function) {
+    analyses_invalidate(program->analyses, function);
+    LLVMDeleteFunction(function);
+}
+
+bool is_internal(LLVMValueRef global) {
+    LLVMLinkage linkage = LLVMGetLinkage(global);
+    return linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
+}

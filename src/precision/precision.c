@@ -1,0 +1,93 @@
+/* The stages of precision tuning, in order. docs/precision-internals.md explains them. */
+#include "precision/precision.h"
+
+#include "options/options.h"
+#include "precision/conversion.h"
+#include "precision/openmp.h"
+
+#include <llvm-c/Analysis.h>
+
+/* Formats are widened while the tuned program's ranges outgrow them. After the patient rounds,
+ * what still does not fit stays floating point. */
+enum { PATIENT_ROUNDS = 3, MAX_ROUNDS = 10 };
+
+static void initialize(Program *program) {
+    simplify_functions(program);
+    openmp_insert_trampolines(program);
+    build_routines(program);
+    find_places(program);
+    openmp_find_sites(program);
+    apply_claims(program);
+    collect_storages(program);
+    choose_values(program);
+    print_stage(program, "init");
+}
+
+static bool find_formats(Program *program) {
+    if (!analyze_ranges(program, false))
+        return false;
+    print_stage(program, "ranges");
+    for (unsigned round = 1; round <= MAX_ROUNDS; round++) {
+        allocate_formats(program);
+        print_stage(program, "formats");
+        if (!analyze_ranges(program, true))
+            return false;
+        if (formats_hold(program, round > PATIENT_ROUNDS))
+            return true;
+    }
+    return false;
+}
+
+static void tune(Program *program) {
+    if (!find_formats(program)) {
+        warn_at(program->module, source_place(program->module, NULL), WARNING_PRECISION,
+                "this program is too large or too deeply nested for range analysis, so it stays "
+                "floating point");
+        return;
+    }
+    print_stage(program, "errors");
+    find_changed_routines(program);
+    report_tuning(program);
+    convert_program(program);
+}
+
+static void finish(Program *program) {
+    undo_needless_clones(program);
+    openmp_remove_trampolines(program);
+    remove_marks(program);
+    tidy_clones(program);
+    link_runtime(program);
+    print_stage(program, "conversion");
+#ifdef WEFT_CHECKED
+    LLVMVerifyModule(program->module, LLVMAbortProcessAction, NULL);
+#endif
+}
+
+static bool run_precision(LLVMModuleRef module, Analyses *analyses) {
+    Program program = {
+        .arena = arena_new(),
+        .module = module,
+        .context = LLVMGetModuleContext(module),
+        .layout = LLVMGetModuleDataLayout(module),
+        .builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module)),
+        .analyses = analyses,
+    };
+    bool has_marks = read_marks(&program);
+    if (has_marks) {
+        initialize(&program);
+        if (options()->precision_check)
+            insert_range_checks(&program);
+        else if (!program.has_failed)
+            tune(&program);
+        finish(&program);
+    }
+    LLVMDisposeBuilder(program.builder);
+    arena_free(program.arena);
+    return has_marks;
+}
+
+const IrPass pass_precision = {
+    .name = "weft-precision",
+    .run_on_module = run_precision,
+    .is_required = true,
+};

@@ -1,0 +1,7 @@
+/* Precision tuning: floating point to fixed point, guided by annotations. */
+#pragma once
+
+#include "bridge/passes.h"
+
+/* Expects IR as clang emits it. */
+extern const IrPass pass_precision;

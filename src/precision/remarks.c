@@ -1,0 +1,244 @@
+/* Tell the user what was converted, what was not and why, and how far off each target may be. */
+#include "bridge/diagnostics.h"
+#include "options/options.h"
+#include "precision/program.h"
+#include "report/report.h"
+#include "support/file.h"
+
+#include <errno.h>
+#include <llvm-c/DebugInfo.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char pass_name[] = "weft-precision";
+
+/* All the values that one annotation covers, in every context. */
+typedef struct {
+    Bounds seen;
+    Format format; /* the coarsest */
+    const char *refusal;
+    const Node *node; /* a place to speak at; null if the annotation covers no real */
+    bool is_floating, is_float;
+} Outcome;
+
+typedef struct {
+    Program *program;
+    Text estimates;
+    StringVec said;
+} Reporter;
+
+static const char *why_unconverted(Arena *arena, Bounds needed, bool has_range) {
+    const char *advice = has_range ? "add `final` if its stated range always holds"
+                                   : "annotate it with scalar(range(LOW, HIGH) final)";
+    if (!is_bounded(needed))
+        return arena_format(arena, "its range has no bound; %s", advice);
+    return arena_format(arena, "its range, %g to %g, is too wide for a format; %s", needed.lo,
+                        needed.hi, advice);
+}
+
+static void add_values(Outcome *outcome, Bounds seen, Format format, const char *refusal) {
+    outcome->seen = hull(outcome->seen, seen);
+    outcome->is_floating |= !is_fixed(format);
+    if (!is_fixed(format) && !outcome->refusal)
+        outcome->refusal = refusal;
+    if (is_fixed(format) &&
+        (!is_fixed(outcome->format) || format.fraction < outcome->format.fraction))
+        outcome->format = format;
+}
+
+static const Node *any_node(const Program *program, const Object *object) {
+    if (object->allocation || program->routines.count == 0)
+        return object->allocation;
+    return program->routines.items[0]->blocks.items[0]->nodes.items[0];
+}
+
+static Outcome outcome_of(Program *program, const Mark *mark) {
+    Outcome outcome = {.seen = NO_VALUES};
+    vec_each (pin, mark->pins) {
+        if (!pin->is_real)
+            continue;
+        const char *why =
+            pin->refusal ?: why_unconverted(program->arena, pin->needed, pin->stated.has_range);
+        add_values(&outcome, pin->seen, pin->format, pin->stated.is_disabled ? NULL : why);
+        outcome.node = outcome.node ?: pin;
+        outcome.is_float |= pin->bits == 32;
+    }
+    vec_each (cell, mark->cells) {
+        const Storage *storage = cell->storage;
+        if (!is_real_type(cell->type))
+            continue;
+        bool has_range = cell->claims.items[0].scalar->has_range;
+        const char *why =
+            storage->refusal ?: why_unconverted(program->arena, storage->needed, has_range);
+        add_values(&outcome, cell->seen, storage->format, storage->is_wanted ? why : NULL);
+        const NodeVec *accesses = storage->stores.count > 0 ? &storage->stores : &storage->loads;
+        if (!outcome.node)
+            outcome.node =
+                accesses->count > 0 ? accesses->items[0] : any_node(program, cell->object);
+        outcome.is_float |= LLVMGetTypeKind(cell->type) == LLVMFloatTypeKind;
+    }
+    return outcome;
+}
+
+static bool is_new(Reporter *reporter, const char *text) {
+    vec_each (other, reporter->said)
+        if (string_equals(other, text))
+            return false;
+    vec_push(reporter->program->arena, &reporter->said, text);
+    return true;
+}
+
+/* A clone that did not change gives way to its original, so that is where its remarks go. */
+static LLVMValueRef function_for(const Routine *routine) {
+    return routine->is_changed ? routine->function : routine->original;
+}
+
+/* A variable may belong to many clones, so its remarks go to the entry point above them. */
+static LLVMValueRef holder_for(const Node *node, RemarkId id) {
+    bool is_about_code = id == REMARK_PRECISION_CONVERTED || id == REMARK_PRECISION_OPERATION_KEPT;
+    while (!is_about_code && caller_of(node))
+        node = caller_of(node);
+    return function_for(node->block->routine);
+}
+
+static void say(Reporter *reporter, const Node *node, LlvmRemarkKind kind, const char *name,
+                const char *text) {
+    LLVMMetadataRef location =
+        LLVMIsAInstruction(node->ir) ? LLVMInstructionGetDebugLoc(node->ir) : NULL;
+    if (is_new(reporter, text))
+        emit_llvm_remark(kind, pass_name, name, location, node->block->ir, text);
+}
+
+#define SAY(reporter, node, kind, id, ...)                                                         \
+    do {                                                                                           \
+        report_remark(function_report(holder_for(node, REMARK_##id)), id, __VA_ARGS__);            \
+        say(reporter, node, kind, #id,                                                             \
+            arena_format((reporter)->program->arena, REMARK_TEXT_##id, __VA_ARGS__));              \
+    } while (0)
+
+static const char *place_name(const Program *program, SourcePlace place) {
+    return arena_format(program->arena, "%s:%u", place.file, place.line);
+}
+
+static const char *place_of(const Program *program, const Node *node) {
+    SourcePlace place = source_place(program->module, LLVMInstructionGetDebugLoc(node->ir));
+    return place.line > 0 ? place_name(program, place) : ir_name(node->block->routine->original);
+}
+
+static const char *why_no_bound(const Program *program) {
+    vec_each (node, program->nodes)
+        for (unsigned i = 0; node->may_flip && i < node->users.count; i++)
+            if (node->users.items[i]->op != OP_SELECT)
+                return arena_format(
+                    program->arena,
+                    "errors feed back, or rounding may turn a comparison such as the one at %s",
+                    place_of(program, node));
+    return "errors feed back, or pass through an operation that may magnify them without limit";
+}
+
+/* Up, to the three digits that are printed. */
+static double printable_error(double error) {
+    double unit = error > 0 ? pow(10, floor(log10(error)) - 2) : 1;
+    return ceil(error / unit) * unit;
+}
+
+static void report_target(Reporter *reporter, const Mark *mark, const Outcome *outcome) {
+    Program *program = reporter->program;
+    const char *name = mark->annotation.target;
+    const char *format =
+        format_name(program->arena, outcome->is_floating ? FLOATING : outcome->format);
+    Bounds seen = is_empty(outcome->seen) ? exactly(0) : outcome->seen;
+    /* Whoever prints the value sees it as a float again. */
+    double rounding = outcome->is_floating ? 0 : outcome->is_float ? 0x1p-24 : 0x1p-53;
+    double error = seen.error + times(rounding, magnitude(seen));
+    if (error <= magnitude(seen) && error < INFINITY)
+        SAY(reporter, outcome->node, LLVM_REMARK_ANALYSIS, PRECISION_TARGET, name, seen.lo, seen.hi,
+            format, printable_error(error));
+    else
+        SAY(reporter, outcome->node, LLVM_REMARK_ANALYSIS, PRECISION_TARGET_UNBOUNDED, name,
+            seen.lo, seen.hi, format, why_no_bound(program));
+}
+
+static void report_mark(Reporter *reporter, const Mark *mark) {
+    Program *program = reporter->program;
+    Outcome outcome = outcome_of(program, mark);
+    if (!outcome.node)
+        return;
+    const char *place = place_name(program, mark->place);
+    if (outcome.refusal)
+        SAY(reporter, outcome.node, LLVM_REMARK_MISSED, PRECISION_VARIABLE_KEPT, place,
+            outcome.refusal);
+    else if (is_fixed(outcome.format) && !is_empty(outcome.seen))
+        SAY(reporter, outcome.node, LLVM_REMARK_ANALYSIS, PRECISION_FORMAT, place, outcome.seen.lo,
+            outcome.seen.hi, format_name(program->arena, outcome.format));
+    unsigned said = reporter->said.count;
+    if (mark->annotation.target)
+        report_target(reporter, mark, &outcome);
+    if (reporter->said.count > said)
+        text_printf(&reporter->estimates, "%s: %s\n", place, vec_last(reporter->said));
+}
+
+static const char *why_operation_stays(const Program *program, const Node *node) {
+    if (node->op == OP_LIBRARY || node->op == OP_OPAQUE)
+        return "it has no fixed-point version";
+    if (node->refusal)
+        return node->refusal;
+    for (unsigned i = 0; i < node->use_count; i++)
+        if (!is_bounded(node->uses[i].needed))
+            return "an operand has no bound; annotate that with scalar(range(LOW, HIGH) final)";
+    if (needs_kernel(node->op) && options()->precision_bits > 32)
+        return "its fixed-point version is good to 26 bits only";
+    if (node->op == OP_DIVIDE && !is_bounded(node->needed))
+        return "its divisor may be zero; assign it to a variable that has a range";
+    return why_unconverted(program->arena, node->needed, false);
+}
+
+static bool is_costly(Op op) {
+    return op == OP_ADD || op == OP_SUBTRACT || op == OP_MULTIPLY || op >= OP_DIVIDE;
+}
+
+static bool takes_fixed_operand(const Node *node) {
+    bool takes = false;
+    for (unsigned i = 0; i < node->use_count; i++)
+        takes |= is_fixed(operand(node, i)->format);
+    return takes;
+}
+
+static void report_routine(Reporter *reporter, const Routine *routine) {
+    Program *program = reporter->program;
+    unsigned converted = 0, total = 0;
+    const Node *first = NULL;
+    vec_each (block, routine->blocks) {
+        vec_each (node, block->nodes) {
+            bool is_unknown_math = node->op == OP_OPAQUE && node->is_real && !node->is_helper &&
+                                   takes_fixed_operand(node);
+            if (!is_arithmetic(node->op) && node->op != OP_LIBRARY && !is_unknown_math)
+                continue;
+            total++;
+            converted += is_fixed(node->format);
+            first = first ?: is_fixed(node->format) ? node : NULL;
+            bool is_missed = is_unknown_math ||
+                             (node->is_wanted && is_costly(node->op) && !is_fixed(node->format));
+            if (is_missed)
+                SAY(reporter, node, LLVM_REMARK_MISSED, PRECISION_OPERATION_KEPT,
+                    place_of(program, node), why_operation_stays(program, node));
+        }
+    }
+    if (first)
+        SAY(reporter, first, LLVM_REMARK_PASSED, PRECISION_CONVERTED, converted, total,
+            ir_name(routine->original));
+}
+
+void report_tuning(Program *program) {
+    Reporter reporter = {.program = program, .estimates = text_new(program->arena)};
+    vec_each (routine, program->routines)
+        report_routine(&reporter, routine);
+    vec_each (mark, program->marks)
+        report_mark(&reporter, mark);
+
+    const char *path = options()->precision_errors, *text = text_string(&reporter.estimates);
+    if (path && string_equals(path, "stderr"))
+        fputs(text, stderr);
+    else if (path && !file_replace(path, text, reporter.estimates.length))
+        error_at(program->module, (SourcePlace){0}, "cannot write '%s': %s", path, strerror(errno));
+}
