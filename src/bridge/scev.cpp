@@ -65,6 +65,11 @@ int64_t scev_constant(Scev *scev) {
     return cast<SCEVConstant>(unwrap(scev))->getAPInt().getSExtValue();
 }
 
+LLVMValueRef scev_value(Scev *scev) {
+    auto *name = dyn_cast<SCEVUnknown>(unwrap(scev));
+    return name ? wrap(name->getValue()) : nullptr;
+}
+
 IrLoop *scev_loop(Scev *recurrence) {
     return wrap(cast<SCEVAddRecExpr>(unwrap(recurrence))->getLoop());
 }
@@ -119,4 +124,11 @@ Scev *scev_exit_count(Evolution *evolution, IrLoop *loop, LLVMBasicBlockRef exit
 LLVMValueRef scev_expand(Evolution *evolution, Scev *scev, LLVMValueRef before) {
     SCEVExpander expander(*unwrap(evolution), "weft", /*PreserveLCSSA=*/false);
     return wrap(expander.expandCodeFor(unwrap(scev), nullptr, unwrap<Instruction>(before)));
+}
+
+char *scev_print(Scev *scev) {
+    std::string text;
+    raw_string_ostream out(text);
+    unwrap(scev)->print(out);
+    return strdup(text.c_str());
 }

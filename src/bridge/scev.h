@@ -29,6 +29,7 @@ LLVMTypeRef scev_type(Scev *scev);
 unsigned scev_operand_count(Scev *scev);
 Scev *scev_operand(Scev *scev, unsigned index);
 int64_t scev_constant(Scev *scev);
+LLVMValueRef scev_value(Scev *scev); /* if it is only a name for one; otherwise null */
 IrLoop *scev_loop(Scev *recurrence);
 bool scev_never_wraps(Scev *scev, bool is_signed); /* of a sum, product or recurrence */
 
@@ -48,6 +49,8 @@ Scev *scev_iteration(Evolution *evolution, IrLoop *loop);
 Scev *scev_back_edge_count(Evolution *evolution, IrLoop *loop);
 Scev *scev_back_edge_bound(Evolution *evolution, IrLoop *loop);
 Scev *scev_exit_count(Evolution *evolution, IrLoop *loop, LLVMBasicBlockRef exiting);
+
+char *scev_print(Scev *scev); /* the caller frees it */
 
 /* Emits code for the expression. The function's analyses must be up to date. */
 LLVMValueRef scev_expand(Evolution *evolution, Scev *scev, LLVMValueRef before);

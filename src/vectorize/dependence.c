@@ -12,6 +12,8 @@
 #include "plan/import.h"
 #include "vectorize/math.h"
 
+#include <stdio.h>
+
 enum { MAX_PAIRS = 250000, MAX_CHECKS = 48 };
 
 typedef struct {
@@ -287,6 +289,20 @@ static void judge_pairs(Analysis *analysis) {
                 judge_pair(analysis, &references[i], &references[j]);
 }
 
+static void print_checks(const Dependences *result) {
+    Text text = text_new(result->algebra.plan->arena);
+    vec_each (check, result->checks) {
+        for (unsigned i = 0; i < check.count; i++) {
+            text_append(&text, i ? "\n     or " : "check   ");
+            poly_print(&result->algebra, check.any[i].fixed, &text);
+            text_append(&text, " >= (lanes - 1) * ");
+            poly_print(&result->algebra, check.any[i].per_lane, &text);
+        }
+        text_append(&text, "\n");
+    }
+    fputs(text_string(&text), stderr);
+}
+
 Dependences *find_dependences(Plan *plan, const Request *request) {
     Dependences *result = NEW(plan->arena, Dependences);
     *result = (Dependences){.algebra.plan = plan, .max_lanes = MAX_LANES, .is_repeatable = true};
@@ -305,6 +321,8 @@ Dependences *find_dependences(Plan *plan, const Request *request) {
     if (!is_refused(plan))
         judge_pairs(&analysis);
 
+    if (request->options.print_plans)
+        print_checks(result);
     if (result->max_lanes < 2 && !is_refused(plan)) {
         refuse(plan, REFUSED_DEPENDENCE, result->limit.later,
                result->limit.distance ? "an iteration uses memory that the one before it uses too"

@@ -140,15 +140,29 @@ static void try_window(Attempt *attempt) {
         require_clear_ahead(attempt, b, a, stride);
 }
 
-static void try_range(Attempt *attempt) {
+static void require_apart(Attempt *attempt, Polynomial first_address) {
     Algebra *algebra = attempt->algebra;
-    Span a = span_of(attempt, attempt->first, column_of(attempt, attempt->first));
+    Span a = span_of(attempt, attempt->first, first_address);
     Span b = span_of(attempt, attempt->second, column_of(attempt, attempt->second));
     require_within_row(attempt, a, b, (Polynomial){0});
     Inequality options[] = {{poly_subtract(algebra, b.low, a.high), {0}},
                             {poly_subtract(algebra, a.low, b.high), {0}}};
     require_any(attempt, options, COUNT_OF(options));
+}
+
+static void try_range(Attempt *attempt) {
+    require_apart(attempt, column_of(attempt, attempt->first));
     attempt->proof.never_overlap = true;
+}
+
+/* Only later iterations of the first reference matter, so a row and a column may meet in the corner
+ * where both start. */
+static void try_range_past_corner(Attempt *attempt) {
+    Algebra *algebra = attempt->algebra;
+    Polynomial rest, address = column_of(attempt, attempt->first);
+    Polynomial stride = poly_coefficient(algebra, address, algebra->plan->loop, &rest);
+    attempt->failed = share_inner_loop(attempt->first, attempt->second);
+    require_apart(attempt, poly_add(algebra, address, stride));
 }
 
 /* The steps that either reference takes in any loop, made positive. */
@@ -189,12 +203,15 @@ bool prove_independent(Algebra *algebra, const Reference *first, const Reference
     *proof = (Proof){0};
     if (first->address.is_unknown || second->address.is_unknown)
         return false;
+    /* In a nest, the range test goes first: it also lets sums stay in registers. */
+    bool is_nest = algebra->plan->regions.count > 0;
+    void (*const tests[])(Attempt *) = {is_nest ? try_range : try_window,
+                                        is_nest ? try_window : try_range, try_range_past_corner};
     PolynomialVec rows = candidate_rows(algebra, first, second);
     vec_each (row, rows) {
-        /* In a nest, the range test goes first: it also lets sums stay in registers. */
-        for (unsigned turn = 0; turn < 2; turn++) {
+        for (unsigned i = 0; i < COUNT_OF(tests); i++) {
             Attempt attempt = {algebra, first, second, row, .proof.max_lanes = MAX_LANES};
-            (turn == (algebra->plan->regions.count == 0) ? try_range : try_window)(&attempt);
+            tests[i](&attempt);
             if (attempt.failed)
                 continue;
             require_assumptions(&attempt, attempt.assumed);

@@ -1,5 +1,7 @@
 #include "vectorize/polynomial.h"
 
+#include <stdlib.h>
+
 static const Polynomial UNKNOWN = {.is_unknown = true};
 
 static int compare_powers(const Monomial *a, const Monomial *b) {
@@ -168,13 +170,27 @@ Polynomial poly_reduce(Algebra *algebra, Polynomial a, Polynomial modulus) {
     return a;
 }
 
+/* LLVM finds no recurrence for the counter of a loop with several back edges. */
+static bool is_header_phi(const Plan *plan, LLVMValueRef value) {
+    LLVMBasicBlockRef block =
+        value && LLVMIsAPHINode(value) ? LLVMGetInstructionParent(value) : NULL;
+    IrLoop *loop = block ? ir_loop_of_block(plan->analyses, block) : NULL;
+    return loop && ir_loop_header(loop) == block;
+}
+
 static double typical_value_of(const Algebra *algebra, unsigned number) {
+    enum { POSITION = 3, SIZE = 1000 };
     Symbol symbol = algebra->symbols.items[number];
     if (symbol.counted || symbol.is_outer_counter)
-        return 3;
+        return POSITION;
     if (type_is_pointer(scev_type(symbol.value)))
         return 1e15 * (number + 1);
-    return 1000;
+    if (is_header_phi(algebra->plan, scev_value(symbol.value)))
+        return POSITION;
+    int64_t least, greatest;
+    bool is_small = scev_signed_range(algebra->plan->evolution, symbol.value, &least, &greatest) &&
+                    greatest < SIZE;
+    return is_small ? (double)greatest : SIZE;
 }
 
 double poly_typical_value(const Algebra *algebra, Polynomial a) {
@@ -186,6 +202,19 @@ double poly_typical_value(const Algebra *algebra, Polynomial a) {
         sum += product;
     }
     return sum;
+}
+
+void poly_print(const Algebra *algebra, Polynomial a, Text *out) {
+    text_append(out, a.terms.count ? "" : "0");
+    vec_each (term, a.terms) {
+        text_printf(out, term_index ? " %+lld" : "%lld", (long long)term.coefficient);
+        for (unsigned i = 0; i < term.degree; i++) {
+            Symbol symbol = algebra->symbols.items[term.symbols[i]];
+            char *name = symbol.value ? scev_print(symbol.value) : NULL;
+            text_printf(out, " * %s", name ?: "counter");
+            free(name);
+        }
+    }
 }
 
 LLVMValueRef poly_emit(LLVMBuilderRef builder, LLVMTypeRef type, Polynomial a,

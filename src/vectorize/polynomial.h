@@ -63,6 +63,8 @@ Polynomial poly_from_scev(Algebra *algebra, Scev *scev, PolynomialVec *assumed);
 Polynomial poly_extreme(Algebra *algebra, Polynomial a, IrLoop *loop, bool greatest,
                         PolynomialVec *assumed);
 
+void poly_print(const Algebra *algebra, Polynomial a, Text *out);
+
 /* `symbols` holds each symbol's value as an i64, by number. */
 LLVMValueRef poly_emit(LLVMBuilderRef builder, LLVMTypeRef type, Polynomial a,
                        const LLVMValueRef *symbols);
