@@ -126,17 +126,6 @@ static bool is_same_address(LLVMValueRef a, LLVMValueRef b) {
     return true;
 }
 
-/* Computes a value that the loop does not change again, where the builder stands. */
-static LLVMValueRef recompute(const MarkedLoop *marked, LLVMValueRef value) {
-    if (!LLVMIsAInstruction(value) || !is_in_marked_loop(marked, value))
-        return value;
-    LLVMValueRef copy = LLVMInstructionClone(value);
-    for (int i = 0; i < LLVMGetNumOperands(value); i++)
-        LLVMSetOperand(copy, i, recompute(marked, LLVMGetOperand(value, i)));
-    LLVMInsertIntoBuilder(marked->builder, copy);
-    return copy;
-}
-
 static LLVMValueRef new_local(const MarkedLoop *marked, LLVMTypeRef type) {
     position_before(marked, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(marked->function)));
     return LLVMBuildAlloca(marked->builder, type, "last");
@@ -177,27 +166,8 @@ static IrValues redirect(const MarkedLoop *marked, LLVMValueRef address, LLVMVal
     return assignments;
 }
 
-/* The branch into the loop. */
-static LLVMValueRef loop_entry(const MarkedLoop *marked) {
-    LLVMUseRef use = LLVMGetFirstUse(LLVMBasicBlockAsValue(ir_loop_header(marked->loop)));
-    while (is_in_marked_loop(marked, LLVMGetUser(use)))
-        use = LLVMGetNextUse(use);
-    return LLVMGetUser(use);
-}
-
-/* The first instruction after the loop. Its test is the last way out before the marker. */
 static LLVMValueRef loop_end(const MarkedLoop *marked) {
-    LLVMBasicBlockRef end = NULL;
-    vec_each (inst, marked->insts) {
-        if (inst == marked->marker)
-            break;
-        if (LLVMIsABranchInst(inst) && LLVMIsConditional(inst) &&
-            LLVMIsAICmpInst(LLVMGetCondition(inst)) &&
-            !LLVMGetMetadata(inst, LLVMGetMDKindIDInContext(marked->context, "nosanitize", 10)) &&
-            !ir_loop_contains(marked->loop, LLVMGetSuccessor(inst, 1)))
-            end = LLVMGetSuccessor(inst, 1);
-    }
-    return LLVMGetFirstInstruction(end);
+    return LLVMGetFirstInstruction(LLVMGetSuccessor(loop_test(marked), 1));
 }
 
 static void copy_bytes(const MarkedLoop *marked, LLVMValueRef to, LLVMValueRef from,

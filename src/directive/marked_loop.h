@@ -46,6 +46,14 @@ void position_before(const MarkedLoop *marked, LLVMValueRef inst);
 /* Makes -fveclib=none travel with the loop, to a vectorizer that may run in the linker. */
 LLVMMetadataRef with_math_setting(LLVMContextRef context, LLVMMetadataRef id);
 
+/* loop_shape.c: for the loops of OpenMP directives, which all have one form. */
+LLVMValueRef loop_entry(const MarkedLoop *marked); /* the branch into it */
+LLVMValueRef loop_test(const MarkedLoop *marked);  /* the branch out of it */
+/* Computes a value of the loop again, where the builder stands. */
+LLVMValueRef recompute(const MarkedLoop *marked, LLVMValueRef value);
+void read_bound_once(const MarkedLoop *marked);
+void split_into_rows(const MarkedLoop *marked, unsigned counters); /* adds a loop around it */
+
 /* last_conditional.c: implements lastprivate(conditional:). */
 void keep_conditional_last_values(MarkedLoop *marked);
 

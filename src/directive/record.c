@@ -164,6 +164,12 @@ static void record_loop(Recorder *recorder, LLVMValueRef marker) {
         id = group_accesses(&marked, with_requests(&marked, id), flags & MARK_STREAM_ALL);
     }
     ir_loop_set_id(marked.loop, id);
+    if (!(flags & MARK_IS_OPENMP) || flags & MARK_NEVER || !options()->vectorize ||
+        !loop_test(&marked))
+        return;
+    read_bound_once(&marked);
+    if (number_of(&marked, MARK_COUNTERS) > 1)
+        split_into_rows(&marked, (unsigned)number_of(&marked, MARK_COUNTERS));
 }
 
 static void survey(Recorder *recorder) {

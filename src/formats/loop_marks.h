@@ -46,6 +46,8 @@ typedef enum {
 
     MARK_REDUCTION_OPERATORS = 15, /* a number, as LOOP_REDUCTION_OPERATORS holds it */
 
+    MARK_COUNTERS = 16, /* the number of loops that an OpenMP directive binds */
+
     MARK_KEY_COUNT
 } MarkKey;
 

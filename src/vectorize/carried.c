@@ -109,7 +109,7 @@ static bool classify(Plan *plan, const Request *request, unsigned index) {
         return true;
     }
     if (!chain.is_member[chain.carry->id])
-        return make_declared_reduction(&chain) || make_recurrence(&chain);
+        return make_declared_reduction(&chain) || make_reload(&chain) || make_recurrence(&chain);
     return make_reduction(&chain) || make_choice(&chain) || make_ranking(&chain) ||
            make_ordered_sum(&chain) || make_scan(&chain) || make_declared_reduction(&chain);
 }

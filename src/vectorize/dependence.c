@@ -239,7 +239,7 @@ static void judge_pair(Analysis *analysis, const Reference *first, const Referen
         return;
     }
 
-    bool is_promise = first->pointer && second->pointer && is_promised(analysis, first, second);
+    bool is_promise = is_promised(analysis, first, second);
     bool is_taken_on_trust = is_promise && is_in_source_order(analysis, first, second);
     Proof proof = {0};
     bool is_proved = (first->base == second->base || !is_taken_on_trust) &&

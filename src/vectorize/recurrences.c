@@ -123,17 +123,35 @@ bool make_recurrence(Chain *chain) {
     return true;
 }
 
-/* Recognizes `next = start op x`, perhaps under a select. */
+/* What decides whether the value changes in an iteration: a select, or the branch of an `if`. */
+typedef struct {
+    Inst *condition; /* null if it always does */
+    Inst *values[2]; /* if the condition holds, and if not */
+} Guard;
+
+static Guard guard_of(const Chain *chain, Inst *next) {
+    if (next->op == OP_SELECT && !chain->is_member[operand(next, 0)->id])
+        return (Guard){operand(next, 0), {operand(next, 1), operand(next, 2)}};
+    if (next->op != OP_PHI || next->operands.count != 2 ||
+        !runs_once_per_iteration(chain->plan, next->block))
+        return (Guard){0};
+    const Block *branch = next->block->dominator;
+    Block **arms = next->block->predecessors.items;
+    for (unsigned taken = 0; branch->condition && !branch->region && taken < 2; taken++)
+        if (dominates(branch->successors[0], arms[taken]) &&
+            dominates(branch->successors[1], arms[!taken]))
+            return (Guard){branch->condition, {operand(next, taken), operand(next, !taken)}};
+    return (Guard){0};
+}
+
+/* Recognizes `next = start op x`, perhaps under a condition. */
 bool make_scan(Chain *chain) {
-    Inst *next = operand(chain->carry, 0), *step = next, *condition = NULL;
-    bool is_guarded = next->op == OP_SELECT && !chain->is_member[operand(next, 0)->id];
-    unsigned side = is_guarded && operand(next, 1) == chain->start ? 2 : 1;
-    if (is_guarded) {
-        if (operand(next, 3 - side) != chain->start)
-            return false;
-        condition = operand(next, 0);
-        step = operand(next, side);
-    }
+    Inst *next = operand(chain->carry, 0);
+    Guard guard = guard_of(chain, next);
+    unsigned side = guard.values[0] == chain->start ? 2 : 1;
+    Inst *condition = guard.condition, *step = condition ? guard.values[side - 1] : next;
+    if (condition && guard.values[2 - side] != chain->start)
+        return false;
     Combiner combiner = combiner_of(step, chain->start);
     unsigned first = step->op == OP_SELECT;
     LLVMValueRef identity = combiner_identity(combiner, next->type);
@@ -146,7 +164,9 @@ bool make_scan(Chain *chain) {
 
     Builder b;
     Inst *term = operand(step, other);
-    if (!hoist_before_uses(chain, (Inst *[]){term, condition}, 2, &b))
+    /* What an arm computes might trap if it were moved out. */
+    bool is_in_arm = term->block && !runs_once_per_iteration(chain->plan, term->block);
+    if (is_in_arm || !hoist_before_uses(chain, (Inst *[]){term, condition}, 2, &b))
         return false;
     if (step->op == OP_SUB)
         term = build_binary(&b, OP_SUB, plan_int(b.plan, term->type, 0), term);

@@ -31,3 +31,9 @@ define void @caller(ptr %to, ptr %from, i64 %n) {
 
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.loop.vectorize.safelen", i32 6}
+
+; It needs no other metadata, and bounds the lanes with no run-time check.
+; RUN: %opt -mtriple=x86_64-linux-gnu -mattr=+avx2 -passes=weft-vectorize -S %s | FileCheck %s --check-prefix=USED
+; USED-NOT: ptrtoint
+; USED: load <{{2|4}} x i32>
+; USED-NOT: <8 x i32>

@@ -290,6 +290,9 @@ static void mark(const Front *front, const AstLoop *loop, const Request *request
     add_number(arena, &arguments, unit, MARK_FLAGS,
                request->flags | (loop->directive ? MARK_IS_OPENMP : 0) |
                    (front->settings.is_optimizing ? 0 : MARK_ONLY_REPAIR));
+    if (loop->directive)
+        add_number(arena, &arguments, unit, MARK_COUNTERS,
+                   loop->clauses[loop->clause_count - 1].variable_count);
     add_number(arena, &arguments, unit, MARK_SAFELEN, request->safelen);
     add_number(arena, &arguments, unit, MARK_REDUCTION_OPERATORS, request->reduction_operators);
     add_number(arena, &arguments, unit, MARK_SIMDLEN, request->simdlen);

@@ -33,7 +33,7 @@ lines = Path(source).read_text().splitlines()
 for number, line in enumerate(lines, 1):
     if mark := re.search(r"// expect: (vectorized|scalar)", line):
         first = number
-        while lines[first - 2].startswith("#pragma"):
+        while lines[first - 2].startswith("#pragma") or lines[first - 3].endswith("\\"):
             first -= 1
         about = [text for at, text in said if first <= int(at) <= number]
         is_vectorized = any(re.match("remark: (?!.*not vectorized).*vectorized", t) for t in about)
