@@ -53,6 +53,19 @@ void read_bound_once(const MarkedLoop *marked) {
     }
 }
 
+/* A task runs while k <= last, unsigned, which for all LLVM knows may be always. */
+void make_bound_exclusive(const MarkedLoop *marked) {
+    LLVMValueRef test = loop_test(marked), comparison = LLVMGetCondition(test),
+                 last = LLVMGetOperand(comparison, 1);
+    if (LLVMGetICmpPredicate(comparison) != LLVMIntULE || !strstr(marked->directive, "taskloop"))
+        return;
+    position_before(marked, test);
+    LLVMValueRef end =
+        LLVMBuildNUWAdd(marked->builder, last, LLVMConstInt(LLVMTypeOf(last), 1, false), "");
+    LLVMSetCondition(
+        test, LLVMBuildICmp(marked->builder, LLVMIntULT, LLVMGetOperand(comparison, 0), end, ""));
+}
+
 static bool reads_any(const MarkedLoop *marked, LLVMValueRef value, const Map *variables) {
     if (!LLVMIsAInstruction(value) || !is_in_marked_loop(marked, value))
         return map_get(variables, value);

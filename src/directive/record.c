@@ -168,6 +168,7 @@ static void record_loop(Recorder *recorder, LLVMValueRef marker) {
         !loop_test(&marked))
         return;
     read_bound_once(&marked);
+    make_bound_exclusive(&marked);
     if (number_of(&marked, MARK_COUNTERS) > 1)
         split_into_rows(&marked, (unsigned)number_of(&marked, MARK_COUNTERS));
 }
