@@ -59,11 +59,15 @@ void make_bound_exclusive(const MarkedLoop *marked) {
                  last = LLVMGetOperand(comparison, 1);
     if (LLVMGetICmpPredicate(comparison) != LLVMIntULE || !strstr(marked->directive, "taskloop"))
         return;
+    LLVMValueRef number = LLVMGetOperand(comparison, 0);
+    LLVMIntPredicate is_below = LLVMIsASExtInst(number) ? LLVMIntSLT : LLVMIntULT;
+    number = LLVMIsACastInst(number) ? LLVMGetOperand(number, 0) : number;
+
+    LLVMBuilderRef b = marked->builder;
     position_before(marked, test);
-    LLVMValueRef end =
-        LLVMBuildNUWAdd(marked->builder, last, LLVMConstInt(LLVMTypeOf(last), 1, false), "");
-    LLVMSetCondition(
-        test, LLVMBuildICmp(marked->builder, LLVMIntULT, LLVMGetOperand(comparison, 0), end, ""));
+    last = LLVMBuildTruncOrBitCast(b, last, LLVMTypeOf(number), "");
+    LLVMValueRef end = LLVMBuildAdd(b, last, LLVMConstInt(LLVMTypeOf(last), 1, false), "");
+    LLVMSetCondition(test, LLVMBuildICmp(b, is_below, number, end, ""));
 }
 
 static bool reads_any(const MarkedLoop *marked, LLVMValueRef value, const Map *variables) {
