@@ -107,7 +107,11 @@ LOG_TAIL = series(lambda k: 1 / Decimal((2 * k + 3) * 4 ** (k + 1)))
 LOG_FORMULA = "log((2 + s) / (2 - s)) = s + s^3 P(s^2)"
 SIN_TAIL = series(lambda k: Decimal((-1) ** (k + 1)) / factorial(2 * k + 3))
 SIN_FORMULA = "sin(r) = r (1 + r^2 P(r^2))"
-OVERSHOOT = Decimal(3) / 2 ** 30  # Half an ulp at pi / 2, so that cosf(0) does not round below 1.
+
+
+def overshooting_sin_tail(excess: float) -> Function:
+    """Raises the term in r^5 a little, so that the peak at pi / 2 does not round below 1."""
+    return lambda square: SIN_TAIL(square) + square * Decimal(excess)
 
 
 def atan_tail(square: Decimal) -> Decimal:
@@ -129,8 +133,10 @@ PROBLEMS = [
     Problem("PRECISE_LOG", LOG_FORMULA, one, identity, LOG_TAIL, LOG_RATIO_SQUARED, {"FLOAT": 4}),
     Problem("SIN", SIN_FORMULA, one, identity, SIN_TAIL, QUARTER_PI_SQUARED,
             {"FLOAT": 3, "DOUBLE": 6}),
-    Problem("WIDE_SIN", SIN_FORMULA, one, identity, lambda z: SIN_TAIL(z) + OVERSHOOT * z,
+    Problem("WIDE_SIN", SIN_FORMULA, one, identity, overshooting_sin_tail(3 * 2 ** -30),
             HALF_PI_SQUARED, {"FLOAT": 4}),
+    Problem("WIDE_SIN", SIN_FORMULA, one, identity, overshooting_sin_tail(7 * 2 ** -59),
+            HALF_PI_SQUARED, {"DOUBLE": 8}),
     Problem("COS", "cos(r) = 1 + r^2 P(r^2)", one, identity,
             series(lambda k: Decimal((-1) ** (k + 1)) / factorial(2 * k + 2)), QUARTER_PI_SQUARED,
             {"FLOAT": 3, "DOUBLE": 6}),

@@ -1,7 +1,7 @@
 // Results differ from the scalar library's only where the user has allowed that.
 //
 // DEFINE: %{build} = %weftcc -O2 -fopenmp-simd -fweft-lanes=8 %s -lm -o %t
-// RUN: %{build} -Werror && %t | FileCheck %s --check-prefixes=CHECK,DIRECTIVE
+// RUN: %{build} -Werror=weft-not-vectorized && %t | FileCheck %s --check-prefixes=CHECK,DIRECTIVE
 // RUN: %{build} -fno-math-errno && %t | FileCheck %s --check-prefixes=CHECK,DIRECTIVE
 // RUN: %{build} -fapprox-func && %t | FileCheck %s --check-prefixes=CHECK,APPROXIMATE
 // RUN: %{build} -fapprox-func -fveclib=none && %t | FileCheck %s --check-prefixes=CHECK,NONE

@@ -17,13 +17,21 @@ Inst *expand_hypot(Expansion *e, Inst *x) {
     return call_library_if(e, is_extreme, real_sqrt(e, sum));
 }
 
+/* a * b + c, exactly if that is representable. The product of two floats is exact as a double. */
+static Inst *fused_mul_add(Expansion *e, Inst *a, Inst *b, Inst *c) {
+    if (e->has_fma)
+        return mul_add(e, a, b, c);
+    Inst *wide_a = widened(e, a), *wide_b = widened(e, b), *wide_c = widened(e, c);
+    return narrowed(e, mul_add(e, wide_a, wide_b, wide_c));
+}
+
 /* The remainder is always a representable number, so a fused multiply-add finds it exactly. */
 Inst *expand_fmod(Expansion *e, Inst *x) {
-    if (!e->has_fma)
+    if (e->is_double && !e->has_fma)
         return NULL;
     Inst *dividend = real_abs(e, x), *divisor = real_abs(e, operand(e->call, 1));
     Inst *quotient = real_div(e, dividend, divisor);
-    Inst *rest = mul_add(e, real_neg(e, round_value(e, quotient).value), divisor, dividend);
+    Inst *rest = fused_mul_add(e, real_neg(e, round_value(e, quotient).value), divisor, dividend);
     Inst *overshot = compare(e, rest, LLVMRealOLT, 0);
     rest = build_select(&e->b, overshot, real_add(e, rest, divisor), rest);
 

@@ -83,6 +83,14 @@ Inst *polynomial_at(Expansion *e, const Terms *coefficients, Inst *x) {
     return mul_add(e, mul_add(e, even, x, odd), x, real(e, coefficients->items[0]));
 }
 
+Inst *widened(Expansion *e, Inst *x) {
+    return build_cast(&e->b, OP_FPEXT, x, LLVMDoubleTypeInContext(e->b.plan->context));
+}
+
+Inst *narrowed(Expansion *e, Inst *x) {
+    return build_cast(&e->b, OP_FPTRUNC, x, e->type);
+}
+
 Inst *bits_of(Expansion *e, Inst *x) {
     return build_cast(&e->b, OP_BITCAST, x, e->bits_type);
 }

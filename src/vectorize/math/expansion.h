@@ -50,6 +50,8 @@ Inst *at_least(Expansion *e, Inst *x, double bound); /* these two keep a NaN */
 Inst *at_most(Expansion *e, Inst *x, double bound);
 Inst *polynomial_at(Expansion *e, const Terms *coefficients, Inst *x);
 
+Inst *widened(Expansion *e, Inst *x); /* from float to double, and back */
+Inst *narrowed(Expansion *e, Inst *x);
 Inst *bits_of(Expansion *e, Inst *x);
 Inst *from_bits(Expansion *e, Inst *bits);
 int64_t bits_of_constant(const Expansion *e, double value);

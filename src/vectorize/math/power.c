@@ -46,20 +46,18 @@ static Reduced reduce_with_fma(Expansion *e, Factors x, Inst *y) {
 }
 
 static Reduced reduce_in_double(Expansion *e, Factors x, Inst *y) {
-    Builder *b = &e->b;
-    LLVMTypeRef wide = LLVMDoubleTypeInContext(b->plan->context);
-    Inst *one = plan_float(b->plan, wide, 1), *ln2 = plan_float(b->plan, wide, M_LN2);
-    Inst *f = build_cast(b, OP_FPEXT, x.fraction, wide);
-    Inst *s = real_div(e, f, mul_add(e, f, plan_float(b->plan, wide, 0.5), one));
+    Plan *plan = e->b.plan;
+    Inst *f = widened(e, x.fraction);
+    Inst *one = plan_float(plan, f->type, 1), *ln2 = plan_float(plan, f->type, M_LN2);
+    Inst *s = real_div(e, f, mul_add(e, f, plan_float(plan, f->type, 0.5), one));
     Inst *square = real_mul(e, s, s);
-    Inst *log =
-        real_mul(e, s, mul_add(e, polynomial_at(e, &PRECISE_LOG_FLOAT, square), square, one));
-    log = mul_add(e, build_cast(b, OP_FPEXT, x.exponent, wide), ln2, log);
+    Inst *series = mul_add(e, polynomial_at(e, &PRECISE_LOG_FLOAT, square), square, one);
+    Inst *exponent = widened(e, x.exponent);
+    Inst *log = mul_add(e, exponent, ln2, real_mul(e, s, series));
 
-    Inst *product = real_mul(e, build_cast(b, OP_FPEXT, y, wide), log);
-    Rounded n = round_exponent(e, build_cast(b, OP_FPTRUNC, product, e->type), real(e, M_LOG2E));
-    Inst *r = real_sub(e, product, real_mul(e, build_cast(b, OP_FPEXT, n.value, wide), ln2));
-    return (Reduced){n, build_cast(b, OP_FPTRUNC, r, e->type)};
+    Inst *product = real_mul(e, widened(e, y), log);
+    Rounded n = round_exponent(e, narrowed(e, product), real(e, M_LOG2E));
+    return (Reduced){n, narrowed(e, real_sub(e, product, real_mul(e, widened(e, n.value), ln2)))};
 }
 
 /* A negative base with a whole exponent only needs its sign; the library does the rest. */

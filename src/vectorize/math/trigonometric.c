@@ -4,7 +4,7 @@
  * pick one and its sign. The sine and the cosine of one angle then differ only in that choice, and
  * the plan's cleanup merges the rest.
  *
- * A sinf or cosf by itself is cheaper with n even or odd, respectively. Then |r| <= pi / 2, and the
+ * A sine or cosine by itself is cheaper with n even or odd, respectively. Then |r| <= pi / 2, and the
  * result is sin(r) or its negative. */
 #include "vectorize/math/coefficients.h"
 
@@ -33,10 +33,10 @@ static Inst *by_half_turns(Expansion *e, Inst *x, bool is_cosine) {
     Inst *r = remainder_of(e, x, is_cosine ? real_sub(e, n.value, half) : n.value, 2);
     Inst *square = real_mul(e, r, r);
     /* Adding zero keeps the sign of sin(-0). */
-    Inst *excess = mul_add(e, polynomial_at(e, &WIDE_SIN_FLOAT, square), square, real(e, 0));
+    Inst *excess = mul_add(e, polynomial_at(e, TERMS(e, WIDE_SIN), square), square, real(e, 0));
     /* The polynomial aims a little high, so that the peaks are exactly 1 once they are cut. */
     Inst *sine = at_least(e, at_most(e, mul_add(e, r, excess, r), 1), -1);
-    return flip_bits(e, sine, build_binary_int(&e->b, OP_SHL, n.bits, 31));
+    return flip_bits(e, sine, build_binary_int(&e->b, OP_SHL, n.bits, type_bits(e->b.plan, e->type) - 1));
 }
 
 static Inst *by_quarter_turns(Expansion *e, Inst *x, bool is_cosine) {
@@ -57,7 +57,7 @@ static Inst *by_quarter_turns(Expansion *e, Inst *x, bool is_cosine) {
 }
 
 static Inst *sine_or_cosine(Expansion *e, Inst *x, bool is_cosine) {
-    Inst *y = (e->is_paired || e->is_double ? by_quarter_turns : by_half_turns)(e, x, is_cosine);
+    Inst *y = (e->is_paired ? by_quarter_turns : by_half_turns)(e, x, is_cosine);
     return call_library_if(e, compare(e, real_abs(e, x), LLVMRealOGT, greatest_angle(e)), y);
 }
 
