@@ -164,12 +164,14 @@ static Price price_of_access(const Model *model, const Inst *access) {
 
 static Price price_of_lane_loop(const Model *model, const Inst *inst) {
     double each = inst->op == OP_SERIAL ? 3.0 * inst->run->insts.count : CALL_COST;
+    if (is_math_inst(model->plan, inst))
+        each = SCALAR_ISSUE_RATE * math_call_cycles(model->plan, inst);
     if (!is_vector(model, inst))
         return (Price){0, each, each / SCALAR_ISSUE_RATE};
     const Variant *variant =
         inst->op == OP_CALL ? choose_vector_form(inst, lanes_of(model->layout)) : NULL;
     if (variant)
-        return (Price){calls_needed(variant, lanes_of(model->layout)) * CALL_COST, 0, 0};
+        return (Price){calls_needed(variant, lanes_of(model->layout)) * each, 0, 0};
     double lanes = lanes_of(model->layout) * (inst->mask ? 0.5 : 1);
     return (Price){8.0 * model->layout.parts, lanes * (each + 4 + inst->operands.count) + 40, 0};
 }

@@ -13,6 +13,9 @@ bool is_math_inst(const Plan *plan, const Inst *inst); /* the same, of one in a 
 /* The name of its version for double, such as "sin". */
 const char *math_function_name(const Plan *plan, const Inst *inst);
 
+/* How long one scalar call takes. A vector library's routine takes about as long. */
+double math_call_cycles(const Plan *plan, const Inst *inst);
+
 /* Whether its result may differ from the scalar library's, in the last few bits. */
 bool may_approximate(const Request *request, const Inst *inst);
 

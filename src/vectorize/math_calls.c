@@ -18,20 +18,21 @@
 
 typedef struct {
     const char *name;
+    unsigned cycles;    /* roughly, of glibc's for float. That for double takes twice as long. */
     Expander *expander; /* for float and double */
 } MathFunction;
 
 static const MathFunction functions[] = {
-    {"acos", expand_acos},   {"asin", expand_asin}, {"atan", expand_atan},
-    {"atan2", expand_atan2}, {"cos", expand_cos},   {"exp", expand_exp},
-    {"exp2", expand_exp2},   {"fmod", expand_fmod}, {"hypot", expand_hypot},
-    {"ldexp", expand_ldexp}, {"log", expand_log},   {"log10", expand_log10},
-    {"log2", expand_log2},   {"pow", expand_pow},   {"sin", expand_sin},
-    {"sqrt", expand_sqrt},   {"tanh", expand_tanh}, {.name = "acosh"},
-    {.name = "asinh"},       {.name = "atanh"},     {.name = "cbrt"},
-    {.name = "cosh"},        {.name = "erf"},       {.name = "erfc"},
-    {.name = "exp10"},       {.name = "expm1"},     {.name = "log1p"},
-    {.name = "sinh"},        {.name = "tan"},
+    {"acos", 20, expand_acos},   {"acosh", 30, NULL},       {"asin", 20, expand_asin},
+    {"asinh", 40, NULL},         {"atan", 20, expand_atan}, {"atan2", 45, expand_atan2},
+    {"atanh", 40, NULL},         {"cbrt", 40, NULL},        {"cos", 18, expand_cos},
+    {"cosh", 25, NULL},          {"erf", 30, NULL},         {"erfc", 40, NULL},
+    {"exp", 14, expand_exp},     {"exp10", 20, NULL},       {"exp2", 14, expand_exp2},
+    {"expm1", 30, NULL},         {"fmod", 40, expand_fmod}, {"hypot", 12, expand_hypot},
+    {"ldexp", 12, expand_ldexp}, {"log", 14, expand_log},   {"log10", 20, expand_log10},
+    {"log1p", 30, NULL},         {"log2", 14, expand_log2}, {"pow", 25, expand_pow},
+    {"sin", 18, expand_sin},     {"sinh", 40, NULL},        {"sqrt", 5, expand_sqrt},
+    {"tan", 40, NULL},           {"tanh", 40, expand_tanh},
 };
 
 /* Whether `name` is `stem`, or its float version. */
@@ -68,6 +69,10 @@ bool is_math_inst(const Plan *plan, const Inst *inst) {
 
 const char *math_function_name(const Plan *plan, const Inst *inst) {
     return math_function(plan, inst->origin)->name;
+}
+
+double math_call_cycles(const Plan *plan, const Inst *inst) {
+    return math_function(plan, inst->origin)->cycles * (type_bits(plan, inst->type) > 32 ? 2 : 1);
 }
 
 bool may_approximate(const Request *request, const Inst *call) {

@@ -22,17 +22,16 @@ typedef struct {
 static Sum log_as_sum(Expansion *e, Factors x) {
     Inst *one = real(e, 1), *ln2_high = real(e, LN2_FLOAT.items[0]);
     Inst *minus_half = real_mul(e, x.fraction, real(e, -0.5));
-    Inst *inverse = real_div(e, one, real_sub(e, one, minus_half));
-    Inst *s = real_mul(e, x.fraction, inverse);
+    Inst *s = real_div(e, x.fraction, real_sub(e, one, minus_half));
     Inst *remainder = mul_add(e, s, minus_half, real_sub(e, x.fraction, s));
 
     Inst *high = mul_add(e, x.exponent, ln2_high, s);
     Inst *low = real_add(e, mul_add(e, x.exponent, ln2_high, real_neg(e, high)), s);
     low = mul_add(e, x.exponent, real(e, LN2_FLOAT.items[1]), low);
-    /* The error in s is remainder * inverse, and the series has a slope of 1 + s^2 / 4. */
-    Inst *square = real_mul(e, s, s);
-    Inst *slope = mul_add(e, square, real(e, 0.25), inverse);
+    /* s is short by remainder * (1 - s / 2), and the series has a slope of 1 + s^2 / 4. */
+    Inst *slope = mul_add(e, mul_add(e, s, real(e, 0.25), real(e, -0.5)), s, one);
     low = mul_add(e, remainder, slope, low);
+    Inst *square = real_mul(e, s, s);
     Inst *tail = polynomial_at(e, &PRECISE_LOG_FLOAT, square);
     return (Sum){high, mul_add(e, real_mul(e, square, s), tail, low)};
 }

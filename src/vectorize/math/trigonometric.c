@@ -4,8 +4,8 @@
  * pick one and its sign. The sine and the cosine of one angle then differ only in that choice, and
  * the plan's cleanup merges the rest.
  *
- * A sine or cosine by itself is cheaper with n even or odd, respectively. Then |r| <= pi / 2, and the
- * result is sin(r) or its negative. */
+ * A sine or cosine by itself is cheaper with n even or odd, respectively. Then |r| <= pi / 2, and
+ * the result is sin(r) or its negative. */
 #include "vectorize/math/coefficients.h"
 
 #include <math.h>
@@ -36,7 +36,8 @@ static Inst *by_half_turns(Expansion *e, Inst *x, bool is_cosine) {
     Inst *excess = mul_add(e, polynomial_at(e, TERMS(e, WIDE_SIN), square), square, real(e, 0));
     /* The polynomial aims a little high, so that the peaks are exactly 1 once they are cut. */
     Inst *sine = at_least(e, at_most(e, mul_add(e, r, excess, r), 1), -1);
-    return flip_bits(e, sine, build_binary_int(&e->b, OP_SHL, n.bits, type_bits(e->b.plan, e->type) - 1));
+    return flip_bits(e, sine,
+                     build_binary_int(&e->b, OP_SHL, n.bits, type_bits(e->b.plan, e->type) - 1));
 }
 
 static Inst *by_quarter_turns(Expansion *e, Inst *x, bool is_cosine) {
