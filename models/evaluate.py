@@ -3,6 +3,7 @@
 import argparse
 import csv
 import math
+import re
 import resource
 import shutil
 import statistics
@@ -78,7 +79,7 @@ def check_outputs(program: Program, executables: list[Path]) -> None:
         # Some programs print their own name, and one how long it took.
         program.execute(Path(shutil.copy(executable, program.folder / "checked")))
         lines = (program.folder / "output").read_bytes().splitlines()
-        outputs.add(tuple(line for line in lines if b"milli-seconds" not in line))
+        outputs.add(tuple(line for line in lines if not re.search(rb"milli-sec|time=", line)))
     if len(outputs) > 1:
         sys.exit(f"{program.name}: the builds give different output")
 

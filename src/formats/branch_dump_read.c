@@ -130,22 +130,25 @@ static void split_cells(Arena *arena, Text *line, StringVec *cells) {
 static void read_csv(Reader *reader) {
     Text line = text_new(reader->arena);
     StringVec cells = {0};
+    const char *first_name = NULL;
     unsigned width = 0, cell_of_field[FIELD_COUNT] = {0}; /* counting from 1 */
     while (!reader->problem && read_line(reader, &line)) {
         if (strspn(text_string(&line), " \t,") >= line.length)
             continue;
         split_cells(reader->arena, &line, &cells);
-        if (string_equals(cells.items[0], field_name(VERSION))) {
+        if (!first_name || string_equals(cells.items[0], first_name)) {
+            first_name = first_name ?: arena_strdup(reader->arena, cells.items[0]);
             width = cells.count;
             memset(cell_of_field, 0, sizeof cell_of_field);
             for (unsigned field = 0; field < FIELD_COUNT; field++)
                 vec_each (name, cells)
                     if (string_equals(name, field_name(field)))
                         cell_of_field[field] = name_index + 1;
+            if (!cell_of_field[VERSION])
+                refuse(reader, "this is not a dump: it needs a header of names with commas "
+                               "between, feature_version among them");
             if (!cell_of_field[STAGE])
                 refuse(reader, "the header has no column 'stage'; is the dump truncated?");
-        } else if (width == 0) {
-            refuse(reader, "this is not a dump: its header must start with feature_version");
         } else if (cells.count != width) {
             refuse(reader,
                    "this row has %u columns and the header has %u: the dump is truncated, "

@@ -1,5 +1,6 @@
 #include "train/examples.h"
 
+#include <jansson.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -7,18 +8,16 @@
 typedef struct {
     Arena *arena;
     Examples *all;
-    StringVec profiles; /* of the dump being read */
-    const char *module; /* of the last row */
+    json_t *profiles, *modules; /* of the dump being read: a number for each name */
+    StringVec profile_names;
     unsigned rows;
 } Intake;
 
-static unsigned program_of(Intake *intake, const char *profile) {
-    unsigned first = intake->all->programs.count;
-    vec_each_reversed (known, intake->profiles)
-        if (string_equals(known, profile))
-            return first + known_index;
-    vec_push(intake->arena, &intake->profiles, arena_strdup(intake->arena, profile));
-    return first + intake->profiles.count - 1;
+static unsigned number_for(json_t *numbers, const char *name) {
+    if (!json_object_get(numbers, name))
+        json_object_set_new_nocheck(numbers, name,
+                                    json_integer((json_int_t)json_object_size(numbers)));
+    return (unsigned)json_integer_value(json_object_get(numbers, name));
 }
 
 static void take_row(void *context, const DumpRow *row) {
@@ -27,32 +26,34 @@ static void take_row(void *context, const DumpRow *row) {
     intake->rows++;
     if (row->count == 0)
         return;
-    if (!intake->module || !string_equals(intake->module, row->module)) {
-        intake->module = arena_strdup(intake->arena, row->module);
-        all->module_count++;
-    }
+    unsigned profile = number_for(intake->profiles, row->profile);
+    if (profile == intake->profile_names.count)
+        vec_push(intake->arena, &intake->profile_names, arena_strdup(intake->arena, row->profile));
     vec_push(intake->arena, &all->features, row->features);
     vec_push(intake->arena, &all->examples,
-             (Example){(double)row->count, row->measured, row->llvm,
-                       program_of(intake, row->profile), all->module_count - 1, row->is_late});
+             (Example){(double)row->count, row->measured, row->llvm, all->programs.count + profile,
+                       all->module_count + number_for(intake->modules, row->module)});
 }
 
 const char *examples_read(Arena *arena, StringVec paths, Examples *all) {
     vec_each (path, paths) {
-        Intake intake = {.arena = arena, .all = all};
+        Intake intake = {arena, all, json_object(), .modules = json_object()};
         const char *problem = dump_read(arena, path, take_row, &intake);
+        all->module_count += json_object_size(intake.modules);
+        json_decref(intake.profiles);
+        json_decref(intake.modules);
         if (problem)
             return problem;
         if (intake.rows == 0)
             return arena_format(arena, "%s: the dump has no rows", path);
-        if (intake.profiles.count == 0)
+        if (intake.profile_names.count == 0)
             return arena_format(arena,
                                 "%s: no branch in the dump ever ran; name a profile in "
                                 "INTEL_MLPGO_USE when dumping",
                                 path);
         const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-        vec_each (profile, intake.profiles)
-            vec_push(arena, &all->programs, intake.profiles.count == 1 ? name : profile);
+        vec_each (profile, intake.profile_names)
+            vec_push(arena, &all->programs, intake.profile_names.count == 1 ? name : profile);
     }
     return NULL;
 }

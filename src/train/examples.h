@@ -7,7 +7,6 @@ typedef struct {
     double count;
     float measured, llvm;
     unsigned program, module;
-    bool is_late;
 } Example;
 
 /* A program is the rows of one dump that were measured by one profile. */
