@@ -31,6 +31,7 @@ void model_close(Model *model) {
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <limits.h>
 #include <onnxruntime_c_api.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,15 +58,14 @@ struct Model {
 /* Weft's own copy, which both the programs and the plugins find from where they are. */
 static const char *private_runtime(Arena *arena) {
     Dl_info self;
-    char *path = NULL;
-    if (dladdr(embedded_model, &self) && strstr(self.dli_fname, ".so"))
-        path = realpath(self.dli_fname, NULL);
-    const char *way = path ? "" : "../lib/weft/";
-    if (!path && !(path = realpath("/proc/self/exe", NULL)))
+    bool is_plugin =
+        dladdr(embedded_model, &self) && string_equals(strrchr(self.dli_fname, '.') ?: "", ".so");
+    char path[PATH_MAX];
+    if (!realpath(is_plugin ? self.dli_fname : "/proc/self/exe", path))
         return WEFT_ONNXRUNTIME;
-    const char *library = arena_format(arena, "%.*s/%slibonnxruntime.so",
-                                       (int)(strrchr(path, '/') - path), path, way);
-    free(path);
+    *strrchr(path, '/') = '\0';
+    const char *library =
+        arena_format(arena, "%s/%slibonnxruntime.so", path, is_plugin ? "" : "../lib/weft/");
     return is_regular_file(library) ? library : WEFT_ONNXRUNTIME;
 }
 

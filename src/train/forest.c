@@ -51,7 +51,8 @@ static double *example_weights(Arena *arena, const Examples *all) {
 }
 
 static Table table_of(Arena *arena, const Examples *all, const bool *is_held_out, bool wanted) {
-    Table table = {0};
+    unsigned most = 2 * all->examples.count;
+    Table table = {.rows = {NEW_ARRAY(arena, Features, most), 0, most}};
     const double *weights = example_weights(arena, all);
     vec_each (example, all->examples) {
         if (is_held_out && is_held_out[example_index] != wanted)
