@@ -11,6 +11,7 @@ from dataclasses import replace
 import carried
 import cells
 from actions import assign, new_variable
+from affine import affine_nest
 from control import block
 from expressions import condition, expression
 from nest import Nest, Scope
@@ -196,7 +197,8 @@ def clauses_nest(nest):
             nest.directive, nest.vouched = f"#pragma {nest.pick(*hints)}", False
             # Clang takes a hint as leave to reorder floating point.
             nest.types = [type for type in nest.types if not type.is_real] or [I32]
-            auto_nest(nest)
+            irregular_nest(nest)
+            add_overlaps(nest)
 
 
 def early_exit(nest, scope):
@@ -224,6 +226,11 @@ def add_overlaps(nest):
 
 
 def auto_nest(nest):
+    nest.weighted({affine_nest: 2, irregular_nest: 3})(nest)
+    add_overlaps(nest)
+
+
+def irregular_nest(nest):
     nest.plain = nest.chance(0.7)
     if nest.plain:
         del nest.types[2:]
@@ -246,7 +253,6 @@ def auto_nest(nest):
         kinds |= {carried.recurrence: 1.5, carried.ordered_sum: 1}
     add_carried(nest, scope, kinds, (0, 0, 0, 1))
     fill_frame(nest, scope, opening, spine=nest.pick(0, 1, 1, 1, 1, 2, 2, 3))
-    add_overlaps(nest)
 
 
 def exchange(nest, scope, cell):
