@@ -265,6 +265,14 @@ KERNEL(combined_scan) {
     results[1] = sum;
 }
 
+KERNEL(last_value_with_stealing) {
+    int last = 0;
+#pragma omp parallel for simd lastprivate(last) schedule(dynamic, 2) num_threads(4)
+    for (int i = 0; i < n; i++) // expect: vectorized
+        last = a[i] += i;
+    results[0] = n ? last : 0;
+}
+
 KERNEL(tasks) {
 #pragma omp taskloop simd grainsize(24)
     for (int i = 0; i < n; i++) // expect: vectorized
@@ -298,5 +306,6 @@ int main(void) {
     RUN(complex_arithmetic);
     RUN(combined);
     RUN(combined_scan);
-    RUN(tasks);
+    RUN(last_value_with_stealing);
+RUN(tasks);
 }

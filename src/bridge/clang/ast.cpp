@@ -153,6 +153,7 @@ struct Clauses {
                        ? "simd"
                        : "";
         auto *schedule = dyn_cast<OMPScheduleClause>(clause);
+if (schedule && schedule->getScheduleKind() != OMPC_SCHEDULE_static) return "not static";
         return schedule && schedule->getScheduleKind() == OMPC_SCHEDULE_static &&
                        schedule->getChunkSize() &&
                        (schedule->getFirstScheduleModifier() == OMPC_SCHEDULE_MODIFIER_simd ||
@@ -537,7 +538,7 @@ void ast_drop_lastprivate(const AstLoop *loop, unsigned clause) {
                                         {}, {}, old->getPreInitStmt(), old->getPostUpdateExpr());
 }
 
-void ast_schedule_statically(const AstLoop *loop, unsigned clause) {
+void ast_schedule_monotonically(const AstLoop *loop, unsigned clause) {
     ASTContext &context = unwrap(loop->unit);
     OMPClause *&slot = clauseOf(loop, clause);
     auto *old = dyn_cast<OMPScheduleClause>(slot);
@@ -547,9 +548,9 @@ void ast_schedule_statically(const AstLoop *loop, unsigned clause) {
             : IntegerLiteral::Create(
                   context, llvm::APInt::getSignedMaxValue(context.getIntWidth(type)), type, {});
     slot = new (context) OMPScheduleClause(
-        slot->getBeginLoc(), {}, {}, {}, slot->getEndLoc(), OMPC_SCHEDULE_static, chunk,
+        slot->getBeginLoc(), {}, {}, {}, slot->getEndLoc(), old ? old->getScheduleKind() : OMPC_SCHEDULE_static, chunk,
         old ? old->getPreInitStmt() : preludeOfScan(context, cast<OMPReductionClause>(slot)),
-        OMPC_SCHEDULE_MODIFIER_unknown, {}, OMPC_SCHEDULE_MODIFIER_unknown, {});
+        OMPC_SCHEDULE_MODIFIER_monotonic, {}, OMPC_SCHEDULE_MODIFIER_unknown, {});
 }
 
 bool ast_scan_reads_first(const AstLoop *loop, const AstDecl *variable) {

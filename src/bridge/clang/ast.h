@@ -83,9 +83,9 @@ void ast_mark_around(AstUnit *unit, AstStmt **slot, AstStmt *before, AstStmt *af
 /* Leaves the variables of a lastprivate clause shared. */
 void ast_drop_lastprivate(const AstLoop *loop, unsigned clause);
 
-/* Puts schedule(static, chunk) in the place of a clause. The chunk is that clause's, if it is a
- * schedule, and otherwise the whole loop. */
-void ast_schedule_statically(const AstLoop *loop, unsigned clause);
+/* Makes `monotonic` a schedule clause's only modifier. A scan's reduction clause is replaced by a
+ * static schedule whose one chunk is the whole loop. */
+void ast_schedule_monotonically(const AstLoop *loop, unsigned clause);
 
 /* Whether the input phase of a scan plainly reads the variable before it writes it. */
 bool ast_scan_reads_first(const AstLoop *loop, const AstDecl *variable);

@@ -172,10 +172,17 @@ static bool take_over_scan(const Front *front, const AstLoop *loop) {
     }
     for (unsigned i = 0; i < loop->clause_count; i++)
         if (string_equals(loop->clauses[i].modifier, "inscan"))
-            ast_schedule_statically(loop, i);
+            ast_schedule_monotonically(loop, i);
     if (has_scan)
         ast_drop_scan(loop);
     return has_scan;
+}
+
+static bool has_last_value(const AstLoop *loop) {
+    for (unsigned i = 0; i < loop->clause_count; i++)
+        if (string_equals(loop->clauses[i].name, "lastprivate"))
+            return true;
+    return false;
 }
 
 static void add_simd_directive(const Front *front, const AstLoop *loop, Request *request) {
@@ -209,8 +216,11 @@ static void add_simd_directive(const Front *front, const AstLoop *loop, Request 
             request->reduction_operators |= operator_of(clause);
         } else if (string_equals(clause->modifier, "simd:static") && front->settings.has_threads) {
             /* With the modifier, which only rounds the chunk, clang runs iterations repeatedly. */
-            ast_schedule_statically(loop, i);
-        } else if (string_equals(clause->name, "nontemporal")) {
+            ast_schedule_monotonically(loop, i);
+        } else if (string_equals(clause->modifier, "not static") && front->settings.has_threads && has_last_value(loop)) {
+/* The thread that ran the last chunk could otherwise go on to steal an earlier one. */
+ast_schedule_monotonically(loop, i);
+} else if (string_equals(clause->name, "nontemporal")) {
             add_variables(arena, request, clause, MARK_STREAMED);
         }
     }
