@@ -221,7 +221,7 @@ static LLVMValueRef build_body(const Definer *d) {
                     (LLVMBasicBlockRef[]){entry, latch}, 2);
     LLVMValueRef is_last =
         LLVMBuildICmp(b, LLVMIntEQ, next, LLVMConstInt(d->i64, variant->lanes, false), "");
-    md_attach(LLVMBuildCondBr(b, is_last, done, header), loop_id_kind(), lane_loop_id(d));
+    LLVMBuildCondBr(b, is_last, done, header);
 
     LLVMPositionBuilderAtEnd(b, done);
     if (results)
@@ -245,10 +245,16 @@ static void define_variant(Arena *arena, const Variant *variant) {
     LLVMSetCurrentDebugLocation2(definer.builder, ir_describe_as_copy(definer.function, scalar));
     LLVMValueRef call = build_body(&definer);
     LLVMDisposeBuilder(definer.builder);
-    if (!LLVMGetEnumAttributeAtIndex(scalar, LLVMAttributeFunctionIndex,
-                                     ir_attribute_kind("optnone")) &&
-        !ir_string_attribute(scalar, ATTRIBUTE_HAS_SERIAL))
-        ir_inline_call(call);
+
+    LLVMValueRef back_edge =
+        LLVMGetBasicBlockTerminator(LLVMGetNextBasicBlock(LLVMGetInstructionParent(call)));
+    bool is_inlined = !LLVMGetEnumAttributeAtIndex(scalar, LLVMAttributeFunctionIndex,
+                                                   ir_attribute_kind("optnone")) &&
+                      !ir_string_attribute(scalar, ATTRIBUTE_HAS_SERIAL) && ir_inline_call(call);
+    /* Vectorizing a mere call of the scalar function would make the variant call itself. */
+    md_attach(back_edge, loop_id_kind(),
+              is_inlined ? lane_loop_id(&definer)
+                         : loop_id_with_number(context, NULL, LOOP_IS_VECTORIZED, 1));
 }
 
 static bool is_exported(LLVMValueRef function) {

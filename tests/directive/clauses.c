@@ -307,5 +307,5 @@ int main(void) {
     RUN(combined);
     RUN(combined_scan);
     RUN(last_value_with_stealing);
-RUN(tasks);
+    RUN(tasks);
 }

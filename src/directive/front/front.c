@@ -217,10 +217,11 @@ static void add_simd_directive(const Front *front, const AstLoop *loop, Request 
         } else if (string_equals(clause->modifier, "simd:static") && front->settings.has_threads) {
             /* With the modifier, which only rounds the chunk, clang runs iterations repeatedly. */
             ast_schedule_monotonically(loop, i);
-        } else if (string_equals(clause->modifier, "not static") && front->settings.has_threads && has_last_value(loop)) {
-/* The thread that ran the last chunk could otherwise go on to steal an earlier one. */
-ast_schedule_monotonically(loop, i);
-} else if (string_equals(clause->name, "nontemporal")) {
+        } else if (string_equals(clause->modifier, "not static") && front->settings.has_threads &&
+                   has_last_value(loop)) {
+            /* The thread that ran the last chunk could otherwise go on to steal an earlier one. */
+            ast_schedule_monotonically(loop, i);
+        } else if (string_equals(clause->name, "nontemporal")) {
             add_variables(arena, request, clause, MARK_STREAMED);
         }
     }

@@ -19,6 +19,7 @@ LOOP(call_stored_if, if (c[i] > 3) stored(&a[i], b[i]))
 LOOP(call_stepped, a[i] = stepped(&b[3 * i], 3))
 LOOP(call_gathered, a[i] = gathered(&b[c[i]]))
 LOOP(call_iterated, a[i] = iterated(a[i]))
+LOOP(call_not_inlined, a[i] = recursive(c[i]) + replaceable(b[i]))
 /* Arguments that no variant takes. */
 LOOP(call_irregular, y[i] = looked_up(x, c[i], x[i]))
 LOOP(call_unmasked_if, if (c[i] > 3) a[i] = gathered(&b[c[i]]))
@@ -37,6 +38,7 @@ int main(void) {
     RUN(call_stepped);
     RUN(call_gathered);
     RUN(call_iterated);
+    RUN(call_not_inlined);
     RUN(call_irregular);
     RUN(call_unmasked_if);
 }

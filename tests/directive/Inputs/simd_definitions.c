@@ -46,3 +46,11 @@ int iterated(int v) {
         v = v & 1 ? 3 * v + 1 : v / 2;
     return steps;
 }
+
+int recursive(int v) {
+    return v < 2 ? v : recursive(v - 1) + 2 * recursive(v - 2);
+}
+
+__attribute__((weak)) int replaceable(int v) {
+    return v ^ 5;
+}

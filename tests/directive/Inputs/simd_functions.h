@@ -21,3 +21,9 @@ int stepped(const int *from, int step);
 int gathered(const int *from);
 #pragma omp declare simd
 int iterated(int v);
+
+/* These cannot be inlined into their variants. */
+#pragma omp declare simd
+int recursive(int v);
+#pragma omp declare simd
+int replaceable(int v);
