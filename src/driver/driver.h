@@ -9,7 +9,7 @@ typedef struct {
     const char *output, *linker, *language; /* null unless a flag names them */
     StringVec system_folders;
     bool has_code; /* an input that is no header */
-    bool skips_link, writes_ir, uses_lto;
+    bool is_dry_run, skips_link, writes_ir, uses_lto;
     const char *profile; /* what -fprofile-use names */
     bool collects_profile, has_other_profile;
 } Job;

@@ -52,6 +52,7 @@ void job_note_flag(Arena *arena, Job *job, const char *flag) {
     }
     job->skips_link |= is_one_of(flag, "-c -S -E -M -MM -fsyntax-only --precompile --analyze");
     job_note_profile_flag(job, flag);
+    job->is_dry_run |= string_equals(flag, "-###");
     job->writes_ir |= string_equals(flag, "-emit-llvm");
     if (is_one_of(flag, "-flto -fno-lto") || string_after(flag, "-flto="))
         job->uses_lto = !string_equals(flag, "-fno-lto");

@@ -94,6 +94,6 @@ void finish_report_flags(Invocation *invocation) {
         text_printf(&folders, "%s:", folder);
     if (folders.length > 0)
         set_option(invocation, "weft-report-system", text_string(&folders));
-    if (job_links(job))
+    if (job_links(job) && !job->is_dry_run)
         forget_last_link(arena, output);
 }

@@ -4,6 +4,7 @@
 #include "support/file.h"
 
 #include <limits.h>
+#include <string.h>
 
 #define FORMAT_NAME "weft-opt-report"
 
@@ -225,18 +226,25 @@ static const char *read_report(Reader *reader, const json_t *report, ReportUnitV
     return reader->problem;
 }
 
+/* Standard output gets a report for each source file, one after another. */
 const char *report_parse_json(Arena *arena, const Text *json, ReportUnitVec *units) {
-    const char *start = skip_byte_order_mark(text_string(json));
-    json_error_t error;
-    json_t *report =
-        json_loadb(start, json->length - (size_t)(start - text_string(json)), 0, &error);
-    if (!report && json_error_code(&error) == json_error_premature_end_of_input)
-        return "it is truncated: the JSON ends too early";
-    if (!report)
-        return arena_format(arena, "it is not JSON (line %d, column %d: %s)", error.line,
-                            error.column, error.text);
-    Reader reader = {arena, NULL};
-    const char *problem = read_report(&reader, report, units);
-    json_decref(report);
-    return problem;
+    const char *at = skip_byte_order_mark(text_string(json)),
+               *end = text_string(json) + json->length;
+    do {
+        json_error_t error;
+        json_t *report = json_loadb(at, (size_t)(end - at), JSON_DISABLE_EOF_CHECK, &error);
+        if (!report && json_error_code(&error) == json_error_premature_end_of_input)
+            return "it is truncated: the JSON ends too early";
+        if (!report)
+            return arena_format(arena, "it is not JSON (line %d, column %d: %s)", error.line,
+                                error.column, error.text);
+        Reader reader = {arena, NULL};
+        const char *problem = read_report(&reader, report, units);
+        json_decref(report);
+        if (problem)
+            return problem;
+        at += error.position;
+        at += strspn(at, " \t\r\n");
+    } while (at < end);
+    return NULL;
 }

@@ -84,18 +84,6 @@ void diagnose(void *diagnostics, AstLocation location, bool isError, const char 
     engine.setWarningsAsErrors(wereErrors);
 }
 
-// Gives instructions their lines and columns, as -Rpass does, with no debug sections in the object.
-void locateForReport(CompilerInstance &compiler) {
-    bool isWanted =
-        llvm::is_contained(compiler.getFrontendOpts().LLVMArgs, "-weft-precision-check=true");
-    for (StringRef argument : compiler.getFrontendOpts().LLVMArgs)
-        if (argument = argument.ltrim('-'); argument.consume_front("intel-opt-report="))
-            isWanted |= argument != "none";
-    CodeGenOptions &options = compiler.getCodeGenOpts();
-    if (isWanted && options.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
-        options.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
-}
-
 // It is not created under -E, so the pragmas stay in preprocessed output.
 class Action final : public PluginASTAction {
     ActionType getActionType() override { return AddBeforeMainAction; }
@@ -104,7 +92,6 @@ class Action final : public PluginASTAction {
     }
 
     std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
-        locateForReport(compiler);
         const LangOptions &language = compiler.getLangOpts();
         if (language.OpenMPIsTargetDevice || language.CUDAIsDevice || !compiler.hasPreprocessor())
             return std::make_unique<ASTConsumer>();
@@ -121,6 +108,38 @@ class Action final : public PluginASTAction {
         return std::make_unique<Consumer>(front);
     }
 };
+
+// For the report, gives instructions their lines and columns, with no debug sections in the object.
+// The option is on only while clang sets up its code generator, whose consumer comes before this
+// one. Left on, it would also put source positions into the calls to OpenMP's run time.
+class Locator final : public PluginASTAction {
+    struct Restorer final : ASTConsumer {
+        CodeGenOptions &options;
+        explicit Restorer(CodeGenOptions &options) : options(options) {}
+        void Initialize(ASTContext &) override {
+            options.setDebugInfo(llvm::codegenoptions::NoDebugInfo);
+        }
+    };
+
+    ActionType getActionType() override { return AddAfterMainAction; }
+    bool ParseArgs(const CompilerInstance &compiler, const std::vector<std::string> &) override {
+        bool isWanted =
+            llvm::is_contained(compiler.getFrontendOpts().LLVMArgs, "-weft-precision-check=true");
+        for (StringRef argument : compiler.getFrontendOpts().LLVMArgs)
+            if (argument = argument.ltrim('-'); argument.consume_front("intel-opt-report="))
+                isWanted |= argument != "none";
+        return isWanted &&
+               compiler.getCodeGenOpts().getDebugInfo() == llvm::codegenoptions::NoDebugInfo;
+    }
+
+    std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
+        compiler.getCodeGenOpts().setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+        return std::make_unique<Restorer>(compiler.getCodeGenOpts());
+    }
+};
+
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization)
+const FrontendPluginRegistry::Add<Locator> locator("weft-report", "Locations for Weft's report");
 
 // NOLINTNEXTLINE(bugprone-throwing-static-initialization): clang finds plugins no other way
 const FrontendPluginRegistry::Add<Action> registration("weft", "Weft's loop directives");

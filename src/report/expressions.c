@@ -121,6 +121,10 @@ const char *accessed_expression(Arena *arena, const char *line, unsigned column)
         return cut(arena, at, chain_end(at));
     if (!is_name_character(*at))
         return NULL;
+    /* Two names in a row are a declaration, where OpenMP locates the loads of a loop's bounds. */
+    const char *next = skip_blanks(skip_name(at));
+    if (is_name_character(*next))
+        return NULL;
     bool is_member = at > line && is_in(at[-1], ".>:");
     return cut(arena, is_member ? chain_start(line, at) : at, chain_end(at));
 }

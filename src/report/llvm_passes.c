@@ -21,7 +21,7 @@ static unsigned line_of(Report *report) {
 /* Hoisting and promotion */
 
 static void note_loads(Tracker *tracker, LLVMBasicBlockRef block) {
-    if (!block || map_get(&tracker->noted, block))
+    if (map_get(&tracker->noted, block))
         return;
     map_put(tracker->pass_arena, &tracker->noted, block, block);
     each_ir_inst (inst, block)
@@ -41,16 +41,28 @@ static void locate_hoisted_loads(Tracker *tracker, const PassRun *run, bool has_
             remember_location(inst, map_get(&tracker->noted, inst));
 }
 
+/* In `s->data[i]`, the loads of the pointer and of the element have one location. */
+static const char *hoisted_words(Arena *arena, const Heard *heard, LLVMBasicBlockRef block) {
+    const char *words = access_words(arena, heard);
+    each_ir_inst (inst, block) {
+        LLVMMetadataRef at = LLVMIsALoadInst(inst) ? location_of(inst) : NULL;
+        if (location_line(at) == heard->line && location_column(at) == heard->column) {
+            bool is_pointer = LLVMGetTypeKind(LLVMTypeOf(inst)) == LLVMPointerTypeKind;
+            return is_pointer && strchr(words, '[') ? arena_format(arena, "a pointer in %s", words) : words;
+        }
+    }
+    return words;
+}
+
 static void hear_licm(Tracker *tracker, const LlvmRemark *remark) {
     bool is_promotion = string_equals(remark->name, "PromoteLoopAccessesToScalar");
     bool is_hoist = string_equals(remark->name, "Hoisted");
     if (is_hoist && (!string_equals(remark_argument(remark, "Inst"), "load") || !remark->line)) {
         report_remark(tracker->current_loop, HOISTED);
-    } else if (is_hoist) {
+    } else if (is_hoist && remark->block) {
         note_loads(tracker, remark->block);
         keep_remark(tracker, remark);
-        report_remark(tracker->current_loop, LOAD_HOISTED,
-                      access_words(tracker->pass_arena, &vec_last(tracker->heard)));
+        report_remark(tracker->current_loop, LOAD_HOISTED, hoisted_words(tracker->pass_arena, &vec_last(tracker->heard), remark->block));
     } else if (is_promotion) {
         keep_remark(tracker, remark);
         report_remark(tracker->current_loop, PROMOTED,

@@ -221,6 +221,7 @@ static const struct {
     {"CantVectorizeCall", name_call},
     {"CantVectorizeIntrinsic", name_call},
     {"CantVectorizeInstruction", name_call},
+    {"UnsupportedTerminator", name_call},
     {"NonSimple", name_ordered_access},
     {"NumberOfIterations", name_uncountable},
     {"EarlyExit", name_uncountable},

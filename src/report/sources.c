@@ -24,6 +24,9 @@ static bool is_under_any(Arena *arena, const char *path, const char *folders) {
 /* The IR does not say which headers are the system's, so this goes by the folders that clang
  * searches. */
 static bool is_system_header(Arena *arena, const char *path) {
+    const char *extension = strrchr(path, '.') ?: "";
+    if (fnmatch(".@(c|C|cc|cpp|cxx|[fF]*([0-9]))", extension, FNM_EXTMATCH) == 0)
+        return false;
     return is_under_any(arena, path, "/usr/include:/usr/local/include:/usr/lib") ||
            fnmatch("/usr/*-linux-*/include/*", path, 0) == 0 ||
            is_under_any(arena, path, options()->report_system_folders) ||
