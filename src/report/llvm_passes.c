@@ -48,7 +48,8 @@ static const char *hoisted_words(Arena *arena, const Heard *heard, LLVMBasicBloc
         LLVMMetadataRef at = LLVMIsALoadInst(inst) ? location_of(inst) : NULL;
         if (location_line(at) == heard->line && location_column(at) == heard->column) {
             bool is_pointer = LLVMGetTypeKind(LLVMTypeOf(inst)) == LLVMPointerTypeKind;
-            return is_pointer && strchr(words, '[') ? arena_format(arena, "a pointer in %s", words) : words;
+            return is_pointer && strchr(words, '[') ? arena_format(arena, "a pointer in %s", words)
+                                                    : words;
         }
     }
     return words;
@@ -62,7 +63,8 @@ static void hear_licm(Tracker *tracker, const LlvmRemark *remark) {
     } else if (is_hoist && remark->block) {
         note_loads(tracker, remark->block);
         keep_remark(tracker, remark);
-        report_remark(tracker->current_loop, LOAD_HOISTED, hoisted_words(tracker->pass_arena, &vec_last(tracker->heard), remark->block));
+        report_remark(tracker->current_loop, LOAD_HOISTED,
+                      hoisted_words(tracker->pass_arena, &vec_last(tracker->heard), remark->block));
     } else if (is_promotion) {
         keep_remark(tracker, remark);
         report_remark(tracker->current_loop, PROMOTED,

@@ -10,12 +10,39 @@ Tracker *tracker_of(LLVMContextRef context) {
     return watcher_state(context);
 }
 
+static uint64_t mix(uint64_t hash, const void *pointer) {
+    hash = (hash ^ (uintptr_t)pointer) * 0x9E3779B97F4A7C15;
+    return hash ^ hash >> 29;
+}
+
+static uint64_t hash_control_flow(LLVMValueRef function) {
+    uint64_t hash = 0;
+    each_ir_block (block, function) {
+        LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
+        hash = mix(mix(hash, block), last);
+        for (unsigned i = 0, count = LLVMGetNumSuccessors(last); i < count; i++)
+            hash = mix(hash, LLVMGetSuccessor(last, i));
+    }
+    return hash;
+}
+
 static void take_census(Tracker *tracker, KnownFunction *known, const char *pass) {
     Census census = census_open(tracker, known);
     if (tracker->handler && tracker->handler->explain)
         tracker->handler->explain(&census);
     census_credit(&census, pass);
     census_close(&census);
+}
+
+/* Many passes will not vouch for the control flow, though they left it alone. Comparing it costs
+ * far less than finding its loops. */
+static void take_census_if_changed(Tracker *tracker, KnownFunction *known, const char *pass) {
+    if (known->loops.count == 0)
+        return;
+    uint64_t hash = hash_control_flow(known->function);
+    if (hash != known->control_flow || (tracker->handler && tracker->handler->explain))
+        take_census(tracker, known, pass);
+    known->control_flow = hash;
 }
 
 KnownFunction *tracker_function(Tracker *tracker, LLVMValueRef function) {
@@ -46,8 +73,8 @@ static void visit_functions(Tracker *tracker, LLVMModuleRef module, const char *
         if (LLVMIsDeclaration(function))
             continue;
         KnownFunction *known = tracker_function(tracker, function);
-        if (changing_pass && known->loops.count > 0)
-            take_census(tracker, known, changing_pass);
+        if (changing_pass)
+            take_census_if_changed(tracker, known, changing_pass);
     }
 }
 
@@ -117,10 +144,10 @@ static void after_pass(void *state, const PassRun *run, PassEffect effect) {
     bool awaits_census = handler && handler->explain && tracker->heard.count > 0;
     if (run->is_on_module && may_change_loops) {
         visit_functions(tracker, run->module, run->name);
-    } else if (run->function && (may_change_loops || awaits_census)) {
-        KnownFunction *known = tracker_function(tracker, run->function);
-        if (known->loops.count > 0 || awaits_census)
-            take_census(tracker, known, run->name);
+    } else if (run->function && awaits_census) {
+        take_census(tracker, tracker_function(tracker, run->function), run->name);
+    } else if (run->function && may_change_loops) {
+        take_census_if_changed(tracker, tracker_function(tracker, run->function), run->name);
     } else if (run->loop && effect != CHANGED_NOTHING) {
         follow_header(tracker, tracker_function(tracker, run->function), run->loop);
     }

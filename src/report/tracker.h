@@ -26,7 +26,8 @@ typedef struct {
 typedef struct {
     LLVMValueRef function;
     Report *report;
-    VEC(KnownLoop) loops; /* outer before inner, and in program order */
+    VEC(KnownLoop) loops;  /* outer before inner, and in program order */
+    uint64_t control_flow; /* a hash of it at some earlier census */
 } KnownFunction;
 
 /* A remark of LLVM's, kept until its pass has finished. */
