@@ -1,11 +1,13 @@
 #include "bridge/watch.h"
 #include "bridge/handles.hpp"
 
-#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/BasicAliasAnalysis.h"
 #include "llvm/Analysis/LazyCallGraph.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/ScopedNoAliasAA.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Analysis/TypeBasedAliasAnalysis.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Dominators.h"
@@ -27,8 +29,8 @@ struct Watch {
     SmallVector<Running> stack;
     bool isListening = false;
 
-    explicit Watch(const PassWatcher &watcher)
-        : watcher(watcher), state(watcher.create(wrap(&analyses))) {}
+    Watch(const PassWatcher &watcher, const void *settings)
+        : watcher(watcher), state(watcher.create(wrap(&analyses), settings)) {}
     ~Watch() { watcher.destroy(state); }
     bool hears() const { return !stack.empty() && stack.back().isHeard; }
 
@@ -123,13 +125,20 @@ bool readConstant(const SCEV *value, int64_t *number) {
 
 } // namespace
 
-void watch_passes(void *pass_builder, const PassWatcher *watcher) {
+void watch_passes(void *pass_builder, const PassWatcher *watcher, const void *settings) {
     auto &builder = *static_cast<PassBuilder *>(pass_builder);
     PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks();
     if (!callbacks)
         return;
-    auto watch = std::make_shared<Watch>(*watcher);
+    auto watch = std::make_shared<Watch>(*watcher, settings);
     watch->analyses.registerPass([] { return PassInstrumentationAnalysis(); });
+    watch->analyses.registerPass([] { // without those that need a module's analyses
+        AAManager aliases;
+        aliases.registerFunctionAnalysis<BasicAA>();
+        aliases.registerFunctionAnalysis<ScopedNoAliasAA>();
+        aliases.registerFunctionAnalysis<TypeBasedAA>();
+        return aliases;
+    });
     builder.registerFunctionAnalyses(watch->analyses);
 
     callbacks->registerBeforeNonSkippedPassCallback([watch](StringRef name, const Any &unit) {

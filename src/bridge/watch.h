@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     /* `analyses` are the watcher's own. Several passes do more when they find an analysis cached,
      * so asking LLVM's would change the code. They must be cleared before the IR changes. */
-    void *(*create)(Analyses *analyses);
+    void *(*create)(Analyses *analyses, const void *settings);
     void (*destroy)(void *state);
     /* Returns whether to hear this pass's remarks, which cost time to compose. */
     bool (*before)(void *state, const PassRun *run);
@@ -41,7 +41,7 @@ typedef struct {
     void (*hear)(void *state, const LlvmRemark *remark);
 } PassWatcher;
 
-void watch_passes(void *pass_builder, const PassWatcher *watcher);
+void watch_passes(void *pass_builder, const PassWatcher *watcher, const void *settings);
 
 /* The state of the watcher in this context, or null. It lasts through code generation. */
 void *watcher_state(LLVMContextRef context);

@@ -6,6 +6,7 @@
 #include "predict/predict.h"
 #include "report/emit.h"
 #include "support/text.h"
+#include "vectorize/advice.h"
 #include "vectorize/file_options.h"
 #include "vectorize/vectorize.h"
 
@@ -95,8 +96,9 @@ void pipeline_after_llvm_pass(const char *name, size_t length, LLVMValueRef func
 }
 
 void pipeline_watch(void *pass_builder) {
+    static const TrackerSettings settings = {advise_on_loop};
     if (!report_is_on())
         return;
-    watch_passes(pass_builder, &loop_tracker);
+    watch_passes(pass_builder, &loop_tracker, &settings);
     watch_machine_code(&machine_emitter);
 }

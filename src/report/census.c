@@ -190,6 +190,7 @@ static void give_reports(Matcher *matcher) {
 
 Census census_open(Tracker *tracker, KnownFunction *known) {
     Census census = {.arena = arena_new(), .tracker = tracker, .known = known};
+    tracker->is_taking_census = true;
     for (unsigned i = 0; i < ir_function_loop_count(tracker->analyses, known->function); i++)
         find_loops(&census, ir_function_loop(tracker->analyses, known->function, i), NULL);
 
@@ -330,6 +331,7 @@ void census_close(Census *census) {
         const FoundLoop *found = loop_around(census, block);
         set_block_mark(block, tracker->mark_kind, found ? found->report : NULL);
     }
+    tracker->is_taking_census = false;
     analyses_clear(tracker->analyses);
     arena_free(census->arena);
 }

@@ -7,6 +7,12 @@
 
 typedef enum { EMITTER_NONE, EMITTER_HIR, EMITTER_IR, EMITTER_MIR } ReportEmitter;
 
+/* The tracker's settings. The vectorizer is on a floor above, so the pipeline brings its adviser.
+ */
+typedef struct {
+    void (*advise)(Analyses *analyses, IrLoop *loop, Report *report);
+} TrackerSettings;
+
 extern const PassWatcher loop_tracker;
 extern const MachineWatcher machine_emitter;
 

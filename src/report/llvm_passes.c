@@ -366,6 +366,7 @@ static const PassHandler handlers[] = {
     {"LoopFlattenPass", .explain = explain_merging},
     {"TailCallElimPass", .hear = keep_remark, .explain = explain_recursion},
     {"weft-vectorize", .explain = explain_lane_loops},
+    {"weft-vectorize-directed", .explain = explain_lane_loops},
     {"SLPVectorizerPass", .hear = hear_packing},
     {"InlinerPass", .hear = hear_inlining},
     {"ModuleInlinerPass", .hear = hear_inlining},

@@ -195,7 +195,7 @@ static bool name_ordered_access(const Refusal *refusal) {
 }
 
 static bool name_unprofitable(const Refusal *refusal) {
-    report_unprofitable(refusal->report);
+    report_remark(refusal->report, UNPROFITABLE, "vector code would be no faster on this target");
     return true;
 }
 

@@ -264,8 +264,10 @@ static void explain_vectorizer(Census *census) {
         explain_vectorized(census, &loop);
     vec_each (heard, census->tracker->heard) {
         const FoundLoop *found = loop_awaiting_verdict(census, &heard);
-        if (found && !is_uninformative(&heard))
-            explain_llvm_refusal(census, found, &heard);
+        if (!found || is_uninformative(&heard))
+            continue;
+        explain_llvm_refusal(census, found, &heard);
+        report_remedy(found->report, ir_loop_header(found->loop));
     }
     /* A refusal with no reason means that the loop was not even looked at. */
     vec_each (heard, census->tracker->heard)

@@ -1,6 +1,5 @@
 #include "report/tracker.h"
 
-#include "report/emit.h"
 #include "report/expressions.h"
 
 #include <stdlib.h>
@@ -194,11 +193,12 @@ void keep_remark(Tracker *tracker, const LlvmRemark *remark) {
     vec_push(arena, &tracker->heard, heard);
 }
 
-static void *create(Analyses *analyses) {
+static void *create(Analyses *analyses, const void *settings) {
     Arena *arena = arena_new();
     Tracker *tracker = NEW(arena, Tracker);
     tracker->arena = tracker->sources.arena = arena;
     tracker->analyses = analyses;
+    tracker->settings = settings;
     return tracker;
 }
 

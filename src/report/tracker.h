@@ -13,7 +13,7 @@
  *     inlining.c         reports that follow their loops into callers */
 #pragma once
 
-#include "bridge/watch.h"
+#include "report/emit.h"
 #include "report/locations.h"
 #include "report/metadata.h"
 #include "report/sources.h"
@@ -45,9 +45,10 @@ typedef struct Vectorizing Vectorizing;
 typedef struct {
     Arena *arena;
     Analyses *analyses;
+    const TrackerSettings *settings;
     Sources sources;
     unsigned mark_kind;
-    bool has_started, has_run_loop_pass;
+    bool has_started, has_run_loop_pass, is_taking_census;
     ReportStage stage;
     Map functions; /* LLVMValueRef to KnownFunction */
     Map owners;    /* the Report of a function or of a living loop, to KnownFunction */

@@ -1,7 +1,6 @@
 #include "report/vector_remarks.h"
 
-#include "report/locations.h"
-#include "report/metadata.h"
+#include "report/tracker.h"
 #include "report/words.h"
 
 #include <inttypes.h>
@@ -9,7 +8,8 @@
 static bool is_refusal_or_its_detail(const RemarkInfo *info) {
     RemarkId id = (RemarkId)(info - remark_table);
     return (info->phase == PHASE_VEC && info->kind == REMARK_IS_REFUSAL) || id == REMARK_ADVICE ||
-           id == REMARK_DEPENDENCE_ENDS || id == REMARK_SCALAR_COST || id == REMARK_CANDIDATE_LOST;
+           id == REMARK_CHECKED_ADVICE || id == REMARK_DEPENDENCE_ENDS ||
+           id == REMARK_SCALAR_COST || id == REMARK_CANDIDATE_LOST;
 }
 
 void report_forget_refusals(Report *report) {
@@ -69,15 +69,12 @@ static const char *describe_dependence(Arena *arena, LLVMValueRef earlier, LLVMV
     return arena_format(arena, "%s %ss what %s %s %s before", second, does, first, did, when);
 }
 
-static const char *dependence_advice(LLVMValueRef earlier, LLVMValueRef later, uint64_t distance) {
-    if (distance > 0 && LLVMIsALoadInst(earlier))
+/* No directive removes a proven dependence. */
+static const char *restructuring_advice(LLVMValueRef earlier) {
+    if (LLVMIsALoadInst(earlier))
         return "reading the old value into a variable first, or writing to a second array";
-    if (distance > 0)
-        return "making another loop of the nest the vector loop, or, for a running sum, "
-               "`#pragma omp simd reduction(inscan, ...)`";
-    if (access_base(earlier) != access_base(later))
-        return "`restrict` on the pointers, or `#pragma ivdep`, if the arrays never overlap";
-    return "`#pragma ivdep` or `#pragma omp simd`, if no two iterations touch the same element";
+    return "another loop of the nest for the lanes or, for a running sum, "
+           "`#pragma omp simd reduction(inscan, ...)`";
 }
 
 void report_dependence(Report *report, LLVMValueRef earlier, LLVMValueRef later,
@@ -95,7 +92,8 @@ void report_dependence(Report *report, LLVMValueRef earlier, LLVMValueRef later,
                   source_of_access(arena, earlier) ?: "the access", location_line(from),
                   location_column(from), source_of_access(arena, later) ?: "the access",
                   location_line(to), location_column(to));
-    report_remark(report, ADVICE, dependence_advice(earlier, later, distance));
+    if (distance > 0)
+        report_remark(report, ADVICE, restructuring_advice(earlier));
     arena_free(arena);
 }
 
@@ -154,8 +152,6 @@ void report_recurrence(Report *report, const IrLoop *loop, LLVMValueRef phi) {
 void report_float_order(Report *report, LLVMValueRef operation) {
     Arena *arena = arena_new();
     report_remark(report, FLOAT_ORDER, words_for_variable(arena, operation));
-    report_remark(report, ADVICE,
-                  "`#pragma omp simd reduction(...)` with -fopenmp-simd, or -ffast-math");
     arena_free(arena);
 }
 
@@ -203,10 +199,16 @@ void report_obstacle(Report *report, const char *reason, LLVMValueRef culprit) {
     arena_free(arena);
 }
 
-void report_unprofitable(Report *report) {
-    report_remark(report, UNPROFITABLE);
-    report_remark(report, ADVICE,
-                  "a wider target, such as -march=native, or `#pragma vector always`");
+void report_remedy(Report *report, LLVMBasicBlockRef header) {
+    Tracker *tracker = tracker_of(ir_context(LLVMBasicBlockAsValue(header)));
+    bool may_have_one =
+        report_has(report, REMARK_DEPENDENCE) || report_has(report, REMARK_FLOAT_ORDER);
+    if (!tracker || !may_have_one || report_has(report, REMARK_ADVICE))
+        return;
+    tracker->settings->advise(tracker->analyses, ir_loop_of_block(tracker->analyses, header),
+                              report);
+    if (!tracker->is_taking_census)
+        analyses_clear(tracker->analyses);
 }
 
 static bool repeats_earlier(ReportedAccessVec accesses, unsigned index) {

@@ -25,8 +25,10 @@ void report_float_order(Report *report, LLVMValueRef operation);
 void report_uncountable(Report *report);
 void report_scalar_call(Report *report, LLVMValueRef call);
 void report_ordered_access(Report *report, LLVMValueRef access);
-void report_unprofitable(Report *report);
 void report_obstacle(Report *report, const char *reason, LLVMValueRef culprit); /* may be null */
+
+/* After a refusal: looks for a directive or flag that would get the loop vectorized. */
+void report_remedy(Report *report, LLVMBasicBlockRef header);
 
 typedef enum {
     BY_UNIT_STRIDE,

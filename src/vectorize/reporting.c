@@ -35,7 +35,7 @@ static bool name_obstacle(Report *report, const Verdict *verdict) {
     else if (refusal.kind == REFUSED_TRIP_COUNT)
         report_uncountable(report);
     else if (refusal.kind == REFUSED_UNPROFITABLE)
-        report_unprofitable(report);
+        report_remark(report, UNPROFITABLE, refusal.reason);
     else
         return false;
     return true;
@@ -57,6 +57,7 @@ void report_refusal(const Verdict *verdict) {
     report_forget_refusals(report);
     if (!name_obstacle(report, verdict))
         report_obstacle(report, refusal.reason, refusal.culprit);
+    report_remedy(report, ir_loop_header(verdict->loop));
     if (verdict->candidates.count > 0)
         report_remark(report, SCALAR_COST, verdict->scalar_cost);
     report_losers(report, verdict, 0);

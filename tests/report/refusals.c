@@ -32,10 +32,10 @@ void members(long n, struct grid *s, double *out) {
 
 // CHECK-LABEL: for: indirect
 // CHECK: `from[k[i]]` may read what `to[i]` wrote in an earlier iteration
-// CHECK: try: `restrict`
+// CHECK: #16027: try: `#pragma ivdep`, if no iteration touches memory that another writes (estimated speedup:
 void indirect(int n, float *to, float *from, int *k) {
     for (int i = 0; i < n; i++)
-        to[i] = from[k[i]];
+        to[i] = from[k[i]] / (to[i] * to[i] + 3);
 }
 
 // CHECK-LABEL: for: hash
