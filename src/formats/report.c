@@ -27,19 +27,6 @@ bool is_spare_block(const ReportBlock *block) {
            remarks_have(block->remarks, REMARK_FALLBACK);
 }
 
-bool is_vector_block(const ReportBlock *block) {
-    return remarks_have(block->remarks, REMARK_VECTORIZED) ||
-           remarks_have(block->remarks, REMARK_REMAINDER_VECTORIZED) ||
-           remarks_have(block->remarks, REMARK_REMAINDER_MASKED);
-}
-
-bool holds_vector_loop(const ReportBlock *block) {
-    vec_each (child, block->children)
-        if (is_vector_block(child) || holds_vector_loop(child))
-            return true;
-    return false;
-}
-
 const char *source_fingerprint(Arena *arena, const char *contents) {
     uint64_t hash = 0xcbf29ce484222325; /* FNV-1a */
     for (const char *at = skip_byte_order_mark(contents); *at; at++)

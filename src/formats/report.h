@@ -70,8 +70,6 @@ bool remarks_have(RemarkVec remarks, RemarkId id);
 
 /* A remainder or a fallback, which says nothing of how its source loop fared. */
 bool is_spare_block(const ReportBlock *block);
-bool is_vector_block(const ReportBlock *block);
-bool holds_vector_loop(const ReportBlock *block);
 
 /* Ignores a byte order mark and carriage returns, which change no line or column. */
 const char *source_fingerprint(Arena *arena, const char *contents);

@@ -87,11 +87,11 @@ static bool show_place(Arena *arena, Map *shown, SourcePlace place) {
 }
 
 /* Some insides only repeat what another copy tells: that of a nest which became a library call,
- * and, short of the highest level, the scalar inside of a remainder or a fallback. */
+ * and, short of the highest level, that of a remainder or a fallback. */
 static bool has_dull_inside(const ReportBlock *block) {
     if (block->is_gone && remarks_have(block->remarks, REMARK_IDIOM))
         return true;
-    return report_level() < 3 && is_spare_block(block) && !holds_vector_loop(block);
+    return report_level() < 3 && is_spare_block(block);
 }
 
 /* The same goes for what is left over from unrolling a remainder. */

@@ -16,6 +16,19 @@ const char *const outcome_names[OUTCOME_COUNT] = {
     "scalar",         "partly vectorized", "around a vector loop", "within a vector loop",
     "optimized away", "vectorized"};
 
+static bool is_vector_block(const ReportBlock *block) {
+    return remarks_have(block->remarks, REMARK_VECTORIZED) ||
+           remarks_have(block->remarks, REMARK_REMAINDER_VECTORIZED) ||
+           remarks_have(block->remarks, REMARK_REMAINDER_MASKED);
+}
+
+static bool holds_vector_loop(const ReportBlock *block) {
+    vec_each (child, block->children)
+        if (is_vector_block(child) || holds_vector_loop(child))
+            return true;
+    return false;
+}
+
 Outcome block_outcome(const ReportBlock *block) {
     if (is_vector_block(block))
         return OUTCOME_VECTORIZED;

@@ -17,7 +17,7 @@
 // EMITTER: {{^}}Global optimization report for : f
 void f(int n, int m, float **rows, float *c) {
     // CHECK: {{^}}LOOP BEGIN at {{.*}}nest_order.c ([[#@LINE+2]], 5)
-    // CHECK: {{^}}    remark #15542:
+    // CHECK: {{^}}    remark #{{[0-9]+}}: loop was not vectorized
     for (int i = 0; i < n; i++) {
         float *row = rows[i];
         // CHECK: {{^}}    LOOP BEGIN at {{.*}} ([[#@LINE+8]], 9)
