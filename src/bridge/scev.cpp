@@ -98,6 +98,10 @@ Scev *scev_extend(Evolution *evolution, Scev *scev, LLVMTypeRef type, bool is_si
                           : unwrap(evolution)->getNoopOrZeroExtend(unwrap(scev), unwrap(type)));
 }
 
+Scev *scev_subtract(Evolution *evolution, Scev *a, Scev *b) {
+    return wrap(unwrap(evolution)->getMinusSCEV(unwrap(a), unwrap(b)));
+}
+
 Scev *scev_pointer_base(Evolution *evolution, Scev *pointer) {
     return wrap(unwrap(evolution)->getPointerBase(unwrap(pointer)));
 }

@@ -40,6 +40,7 @@ bool scev_signed_range(Evolution *evolution, Scev *scev, int64_t *least, int64_t
 bool scev_is_available_before(Evolution *evolution, Scev *scev, IrLoop *loop);
 
 Scev *scev_extend(Evolution *evolution, Scev *scev, LLVMTypeRef type, bool is_signed);
+Scev *scev_subtract(Evolution *evolution, Scev *a, Scev *b); /* null for unrelated pointers */
 Scev *scev_pointer_base(Evolution *evolution, Scev *pointer);
 
 /* The number of a loop's current iteration, from 0, as an i64. */

@@ -18,6 +18,15 @@ Region *outermost_region_left(const Block *inside, const Block *outside) {
     return left;
 }
 
+InstVec region_memory_insts(const Plan *plan, const Region *region) {
+    InstVec insts = {0};
+    for (unsigned order = region->header->order; order <= region->latch->order; order++)
+        each_inst (inst, plan->blocks.items[order])
+            if (is_access(inst) || inst->op == OP_CALL || inst->op == OP_SERIAL)
+                vec_push(plan->arena, &insts, inst);
+    return insts;
+}
+
 Inst *value_on_entry(const Inst *phi) {
     return operand(phi, predecessor_index(phi->block, phi->block->region->preheader));
 }

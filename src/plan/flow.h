@@ -62,6 +62,9 @@ double *plan_estimate_frequencies(const Plan *plan, unsigned lanes);
 
 double chance_of_first_successor(const Block *block, unsigned lanes);
 
+/* A region's loads, stores, calls and serial runs, in order. */
+InstVec region_memory_insts(const Plan *plan, const Region *region);
+
 /* A header phi's operands. */
 Inst *value_on_entry(const Inst *phi);
 Inst *value_from_latch(const Inst *phi);

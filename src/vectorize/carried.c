@@ -79,6 +79,19 @@ static void trace(Chain *chain) {
         chain->steers_branch |= block->condition && chain->is_member[block->condition->id];
 }
 
+/* LLVM moves a freeze from a use after the loop to the value's source, where it hides the pattern.
+ * The emitter freezes the result instead. */
+static void thaw(Plan *plan, const Chain *chain) {
+    Inst *next = operand(chain->carry, 0);
+    if (next->op != OP_FREEZE || chain->steers_branch || !chain->is_member[next->id])
+        return;
+    vec_each (user, chain->users[next->id])
+        if (user->op != OP_CARRY && user->op != OP_LAST)
+            return;
+    inst_replace(next, operand(next, 0));
+    plan_apply_replacements(plan);
+}
+
 static Chain chain_of(Plan *plan, const Request *request, unsigned index) {
     plan_remove_dead_code(plan);
     Chain chain = {.plan = plan,
@@ -144,6 +157,12 @@ static bool run(Plan *plan, const PassContext *context) {
 
     if (plan->carried.count > MAX_CARRIED)
         return refuse(plan, REFUSED_LIMIT, NULL, "it carries more than %d values", MAX_CARRIED);
+    for (unsigned i = 0; i < plan->carried.count; i++) {
+        bool is_open = plan->carried.items[i].kind == CARRIED_UNCLASSIFIED;
+        Chain chain = is_open ? chain_of(plan, context->request, i) : (Chain){0};
+        if (chain.start)
+            thaw(plan, &chain);
+    }
     for (unsigned i = 0; i < plan->carried.count; i++)
         if (plan->carried.items[i].kind == CARRIED_UNCLASSIFIED)
             classify_ranking(plan, context->request, i);

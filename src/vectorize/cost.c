@@ -16,7 +16,7 @@
 /* Of a current out-of-order core; LLVM's target description does not give these. */
 static const double VECTOR_ISSUE_RATE = 3.5, SCALAR_ISSUE_RATE = 4.5;
 static const double WINDOW = 80; /* instructions that can wait for their operands at once */
-static const double LINE_COST = 6, SPILL_COST = 3, RELOAD_COST = 0.75;
+static const double LINE_COST = 6, SPILL_COST = 3, RELOAD_COST = 1.25;
 static const double MISPREDICTION = 16, LOAD_LATENCY = 6, CALL_COST = 80;
 
 typedef struct {

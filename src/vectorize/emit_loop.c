@@ -256,8 +256,10 @@ static void emit_search(Skeleton *s) {
 }
 
 static LLVMValueRef load_scalar(Emitter *e, unsigned index) {
-    return LLVMBuildLoad2(e->builder, e->plan->carried.items[index].type, e->slots[index].scalar,
-                          "");
+    LLVMTypeRef type = e->plan->carried.items[index].type;
+    LLVMValueRef value = LLVMBuildLoad2(e->builder, type, e->slots[index].scalar, "");
+    bool was_frozen = LLVMIsAFreezeInst(e->plan->carried.items[index].result);
+    return was_frozen ? LLVMBuildFreeze(e->builder, value, "") : value;
 }
 
 static LLVMValueRef emit_resumed_induction(Skeleton *s, const Carried *carried,

@@ -17,6 +17,7 @@ static const Pass *const vectorization[] = {
     &pass_expand_copies,
     &pass_math_calls,
     &pass_promote_memory,
+    &pass_forward_stores,
     &pass_privatize,
     &pass_keep_loads,
     &pass_unspeculate,

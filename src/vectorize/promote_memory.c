@@ -63,15 +63,10 @@ static void promote_family(Plan *plan, const Region *region, InstVec family) {
 }
 
 static bool promote_in(Plan *plan, const Region *region) {
-    InstVec accesses = {0};
-    for (unsigned order = region->header->order; order <= region->latch->order; order++) {
-        each_inst (inst, plan->blocks.items[order]) {
-            if (inst->op == OP_CALL || inst->op == OP_SERIAL || accesses.count > MAX_ACCESSES)
-                return false;
-            if (is_access(inst))
-                vec_push(plan->arena, &accesses, inst);
-        }
-    }
+    InstVec accesses = region_memory_insts(plan, region);
+    vec_each (access, accesses)
+        if (!is_access(access) || access_index == MAX_ACCESSES)
+            return false;
     bool changed = false;
     vec_each (access, accesses) {
         const Block *home = operand(access, 0)->block;

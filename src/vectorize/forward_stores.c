@@ -1,0 +1,93 @@
+/* Hand a value to an inner loop's next trip in a register, where the source goes through memory.
+ *
+ *     loop { u[k][i] += w * u[k - 1][i] }     =>     last = u[0][i]
+ *                                                    loop { last = u[k][i] += w * last }
+ *
+ * This takes the store and the load off the loop's critical path. */
+#include "vectorize/passes.h"
+
+enum { MAX_ACCESSES = 64, MAX_ADDRESS_DEPTH = 8 };
+
+/* Whether the load reads what the store wrote one trip earlier. */
+static bool trails(const Plan *plan, const Region *region, const Inst *load, const Inst *store) {
+    if (!load->is_original || !store->is_original || load->type != accessed_type(store) ||
+        store->block->region != region || !dominates(store->block, region->latch))
+        return false;
+    Scev *read = scev_of(plan->evolution, load->access.pointer);
+    return scev_kind(read) == SCEV_RECURRENCE &&
+           ir_loop_header(scev_loop(read)) == region->header->origin &&
+           scev_subtract(plan->evolution, scev_of(plan->evolution, store->access.pointer), read) ==
+               scev_operand(read, 1);
+}
+
+/* A value as it is in the region's first trip, computed ahead of it; or null. */
+static Inst *build_first_trip(Builder *b, const Region *region, Inst *value, unsigned depth) {
+    if (!value->block || !region_contains(region, value->block))
+        return value;
+    if (value->op == OP_PHI && value->block == region->header)
+        return value_on_entry(value);
+    if (!op_is(value->op, PURE) || op_is(value->op, DIVIDES) || value->op == OP_ESCAPE ||
+        depth == MAX_ADDRESS_DEPTH)
+        return NULL;
+    InstVec operands = {0};
+    vec_each (used, value->operands) {
+        vec_push(b->plan->arena, &operands,
+                 build_first_trip(b, region, inst_current(used), depth + 1));
+        if (!vec_last(operands))
+            return NULL;
+    }
+    Inst *copy = build_copy(b, value);
+    copy->operands = operands;
+    copy->is_original = false;
+    return copy;
+}
+
+/* The one store that can change what the load reads, if it comes after the load; or null. */
+static Inst *only_writer(const Plan *plan, InstVec accesses, unsigned load_index) {
+    Inst *writer = NULL;
+    vec_each (access, accesses) {
+        if (!may_write_to(plan, access, accesses.items[load_index]))
+            continue;
+        if (writer || access->op != OP_STORE || access_index < load_index)
+            return NULL;
+        writer = access;
+    }
+    return writer;
+}
+
+static bool forward(Plan *plan, const Region *region, Inst *load, Inst *store) {
+    Builder b = builder_at_end(plan, region->preheader);
+    Inst *address = build_first_trip(&b, region, operand(load, 0), 0);
+    if (!address)
+        return false;
+    Inst *first = build_copy(&b, load), *last = build_phi(plan, region->header, load->type);
+    first->operands.items[0] = address;
+    first->is_original = false;
+    vec_each (from, region->header->predecessors)
+        vec_push(plan->arena, &last->operands, from == region->latch ? stored_value(store) : first);
+    inst_replace(load, last);
+    return true;
+}
+
+static bool forward_in(Plan *plan, const Region *region) {
+    InstVec accesses = region_memory_insts(plan, region);
+    bool changed = false;
+    for (unsigned i = 0; accesses.count <= MAX_ACCESSES && i < accesses.count; i++) {
+        Inst *load = accesses.items[i];
+        if (load->op != OP_LOAD || load->block != region->header)
+            continue;
+        Inst *store = only_writer(plan, accesses, i);
+        changed |= store && trails(plan, region, load, store) && forward(plan, region, load, store);
+    }
+    return changed;
+}
+
+static bool run(Plan *plan, const PassContext *context) {
+    (void)context;
+    bool changed = false;
+    vec_each (region, plan->regions)
+        changed |= forward_in(plan, region);
+    return changed;
+}
+
+const Pass pass_forward_stores = {.name = "forward-stores", .run = run};
