@@ -53,6 +53,25 @@ void read_bound_once(const MarkedLoop *marked) {
     }
 }
 
+static bool only_terminates(LLVMBasicBlockRef landing_pad) {
+    each_ir_inst (inst, landing_pad)
+        if (ir_calls(inst, "__clang_call_terminate"))
+            return true;
+    return false;
+}
+
+/* OpenMP lets no exception leave a simd loop. Clang guards against one, and no vector loop can. */
+void assume_no_exceptions(const MarkedLoop *marked) {
+    vec_each (inst, marked->insts) {
+        LLVMValueRef callee =
+            LLVMIsAInvokeInst(inst) ? LLVMIsAFunction(LLVMGetCalledValue(inst)) : NULL;
+        if (callee && LLVMIsDeclaration(callee) && only_terminates(LLVMGetUnwindDest(inst)))
+            LLVMAddCallSiteAttribute(
+                inst, LLVMAttributeFunctionIndex,
+                LLVMCreateEnumAttribute(marked->context, ir_attribute_kind("nounwind"), 0));
+    }
+}
+
 /* A task runs while k <= last, unsigned, which for all LLVM knows may be always. */
 void make_bound_exclusive(const MarkedLoop *marked) {
     LLVMValueRef test = loop_test(marked), comparison = LLVMGetCondition(test),

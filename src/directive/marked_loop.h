@@ -51,6 +51,7 @@ LLVMValueRef loop_entry(const MarkedLoop *marked); /* the branch into it */
 LLVMValueRef loop_test(const MarkedLoop *marked);  /* the branch out of it */
 /* Computes a value of the loop again, where the builder stands. */
 LLVMValueRef recompute(const MarkedLoop *marked, LLVMValueRef value);
+void assume_no_exceptions(const MarkedLoop *marked);
 void read_bound_once(const MarkedLoop *marked);
 void make_bound_exclusive(const MarkedLoop *marked);
 void split_into_rows(const MarkedLoop *marked, unsigned counters); /* adds a loop around it */

@@ -127,8 +127,9 @@ static LLVMMetadataRef without_vectorizing(const MarkedLoop *marked, LLVMMetadat
 static void find_ordered_accesses(Recorder *recorder, MarkedLoop *marked) {
     vec_each (inst, marked->insts) {
         LLVMValueRef region = map_get(&recorder->ordered, inst);
-        LLVMValueRef callee =
-            LLVMIsACallInst(inst) ? LLVMIsAFunction(LLVMGetCalledValue(inst)) : NULL;
+        LLVMValueRef callee = LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst)
+                                  ? LLVMIsAFunction(LLVMGetCalledValue(inst))
+                                  : NULL;
         if (region || (callee && ir_string_attribute(callee, ATTRIBUTE_HAS_SERIAL)))
             map_put(marked->arena, &marked->serial, inst, inst);
         if (region)
@@ -167,6 +168,8 @@ static void record_loop(Recorder *recorder, LLVMValueRef marker) {
     if (!(flags & MARK_IS_OPENMP) || flags & MARK_NEVER || !options()->vectorize ||
         !loop_test(&marked))
         return;
+    if (marked.values[MARK_SAFELEN])
+        assume_no_exceptions(&marked);
     read_bound_once(&marked);
     make_bound_exclusive(&marked);
     if (number_of(&marked, MARK_COUNTERS) > 1)
