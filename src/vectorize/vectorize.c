@@ -9,6 +9,9 @@
 #include "vectorize/math.h"
 #include "vectorize/triage.h"
 
+/* Each vectorized loop has the whole function analyzed again. */
+enum { MAX_LOOPS = 1000, MAX_LOOPS_UNASKED = 250 };
+
 typedef VEC(LLVMBasicBlockRef) HeaderVec;
 
 typedef struct {
@@ -18,7 +21,8 @@ typedef struct {
     bool takes_unasked;
     Contest contest;
     HeaderVec pending; /* loops are named by header, since vectorizing one renews the analyses */
-    bool has_vectorized, has_changed;
+    unsigned vectorized;
+    bool has_changed;
 } Walk;
 
 /* Returns whether LLVM's vectorizer is now sure to leave the loop alone, or get it right unaided.
@@ -48,6 +52,9 @@ static bool decide(Walk *walk, Verdict *verdict) {
     bool is_asked = is_directed(&verdict->request);
     if (!is_asked && ir_loop_child_count(verdict->loop) == 0 && !is_beyond_llvm(verdict))
         return false;
+    if (walk->vectorized >= (is_asked ? MAX_LOOPS : MAX_LOOPS_UNASKED))
+        refuse(verdict->plan, REFUSED_LIMIT, NULL, "%u loops of this function are vectorized already",
+               walk->vectorized);
     *verdict = judge_prepared_loop(*verdict);
     if (!is_asked)
         hold_contest(&walk->contest, verdict);
@@ -75,7 +82,8 @@ static bool visit_loop(Walk *walk, IrLoop *loop) {
             emit_candidate(&verdict.candidates.items[0], verdict.target, verdict.dependences);
         explain_success(&verdict, &emission);
         ir_remove_unreachable_blocks(walk->analyses, walk->function);
-        walk->has_vectorized = walk->has_changed = true;
+        walk->vectorized++;
+        walk->has_changed = true;
     }
     arena_free(arena);
     return is_taken;
@@ -97,7 +105,7 @@ static bool walk_function(LLVMValueRef function, Analyses *analyses, bool takes_
         for (unsigned i = ir_loop_child_count(loop); i-- > 0;)
             vec_push(arena, &walk.pending, ir_loop_header(ir_loop_child(loop, i)));
     }
-    if (walk.has_vectorized) {
+    if (walk.vectorized > 0) {
         ir_tidy_function(analyses, function);
         ir_set_string_attribute(function, VECTORIZED_ATTRIBUTE, "");
     }
