@@ -141,7 +141,7 @@ PROBLEMS = [
             series(lambda k: Decimal((-1) ** (k + 1)) / factorial(2 * k + 2)), QUARTER_PI_SQUARED,
             {"FLOAT": 3, "DOUBLE": 6}),
     Problem("ASIN", "asin(r) = r + r^3 P(r^2)", one, identity,
-            series(lambda k: Decimal(comb(2 * k + 2, k + 1)) / (4 ** (k + 1) * (2 * k + 3))),
+            series(lambda k: comb(2 * k + 2, k + 1) / Decimal(4 ** (k + 1) * (2 * k + 3))),
             (0, 0.25), {"FLOAT": 5, "DOUBLE": 12}),
     Problem("ATAN", "atan(r) = r + r^3 P(r^2)", one, identity, atan_tail, (0, 1), {"FLOAT": 8}),
 ]

@@ -1,11 +1,11 @@
 // Math functions in simd loops are within 4 ulp of a wider type's, and agree on special values.
 //
-// RUN: %weftcc -O2 -fopenmp-simd -fweft-lanes=4 -Werror=weft-not-vectorized %s -lm -o %t && %t
-// RUN: %if avx2 %{ %release_bin/weftcc -O2 -march=x86-64-v3 -fopenmp-simd -fno-math-errno \
-// RUN:   -ffp-contract=fast -Werror=weft-not-vectorized %s -lm \
-// RUN:   -o %t && %t %}
-// RUN: %if aarch64 %{ %release_bin/weftcc --target=aarch64-linux-gnu -fuse-ld=lld -static -O2 \
-// RUN:   -fopenmp-simd -Werror=weft-not-vectorized %s -lm -o %t && qemu-aarch64 %t 1 %}
+// DEFINE: %{simd} = -O2 -fopenmp-simd -Werror=weft-not-vectorized %s -lm -o %t
+// RUN: %weftcc -fweft-lanes=4 %{simd} && %t
+// RUN: %if avx2 %{ %release_bin/weftcc -march=x86-64-v3 -fno-math-errno -ffp-contract=fast \
+// RUN:   %{simd} && %t %}
+// RUN: %if aarch64 %{ %release_bin/weftcc --target=aarch64-linux-gnu -fuse-ld=lld -static \
+// RUN:   -fweft-lanes=4 %{simd} && qemu-aarch64 %t 1 %}
 //
 // usage: math_accuracy [BATCHES [FUNCTION...]]
 #define _GNU_SOURCE

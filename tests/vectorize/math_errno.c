@@ -1,8 +1,9 @@
 // Inlined math sets errno as the library does, except on underflow. Lanes that are off never do.
 //
-// RUN: %weftcc -O2 -fopenmp-simd -fweft-lanes=8 -Werror=weft-not-vectorized %s -lm -o %t && %t
-// RUN: %release_bin/weftcc -O2 -fopenmp-simd -fweft-lanes=2 -Werror=weft-not-vectorized %s -lm -o %t && %t
-// RUN: %if avx2 %{ %weftcc -O3 -march=x86-64-v3 -fopenmp-simd -Werror=weft-not-vectorized %s -lm -o %t && %t %}
+// DEFINE: %{simd} = -O2 -fopenmp-simd -Werror=weft-not-vectorized %s -lm -o %t
+// RUN: %weftcc -fweft-lanes=8 %{simd} && %t
+// RUN: %release_bin/weftcc -fweft-lanes=2 %{simd} && %t
+// RUN: %if avx2 %{ %release_bin/weftcc -march=x86-64-v3 %{simd} && %t %}
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 // What programs count on, though a bound in ulp does not promise it.
 //
-// RUN: %weftcc -O2 -fopenmp-simd -fweft-lanes=4 -Werror=weft-not-vectorized %s -lm -o %t && %t
-// RUN: %if avx2 %{ %release_bin/weftcc -O2 -march=x86-64-v3 -fopenmp-simd -Werror=weft-not-vectorized %s -lm -o %t && %t %}
-// RUN: %if avx2 %{ %release_bin/weftcc -O2 -march=x86-64-v3 -fopenmp-simd -ffast-math -Werror=weft-not-vectorized %s -lm \
-// RUN:   -o %t && %t %}
+// DEFINE: %{simd} = -O2 -fopenmp-simd -Werror=weft-not-vectorized %s -lm -o %t
+// RUN: %weftcc -fweft-lanes=4 %{simd} && %t
+// RUN: %if avx2 %{ %release_bin/weftcc -march=x86-64-v3 %{simd} && %t %}
+// RUN: %if avx2 %{ %release_bin/weftcc -march=x86-64-v3 -ffast-math %{simd} && %t %}
 #include <math.h>
 #include <stdio.h>
 

@@ -5,7 +5,8 @@
 // RUN: %{build} -fno-math-errno && %t | FileCheck %s --check-prefixes=CHECK,DIRECTIVE
 // RUN: %{build} -fapprox-func && %t | FileCheck %s --check-prefixes=CHECK,APPROXIMATE
 // RUN: %{build} -fapprox-func -fveclib=none && %t | FileCheck %s --check-prefixes=CHECK,NONE
-// RUN: %weftcc -O2 -fopenmp-simd -DREADS_ERRNO -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=ERRNO
+// RUN: %weftcc -O2 -fopenmp-simd -DREADS_ERRNO -c %s -o %t.o 2>&1 | \
+// RUN:   FileCheck %s --check-prefix=ERRNO
 #define _GNU_SOURCE
 #include <errno.h>
 #include <math.h>
