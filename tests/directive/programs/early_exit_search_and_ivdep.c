@@ -6,7 +6,7 @@
 
 __attribute__((noinline)) int first_negative(int n, const int *v) {
     int i;
-    for (i = 0; i < n; i++)
+    for (i = 0; i < n; i++) // expect: vectorized
         if (v[i] < 0)
             break;
     return i;

@@ -10,7 +10,7 @@ __attribute__((noinline)) void settle(int n, int steps, const float *restrict go
                                       float *restrict out) {
     if (steps < 1)
         return;
-    for (int i = 0; i < n; i++) {
+    for (int i = 0; i < n; i++) { // expect: vectorized
         float x = 0.0f, v = 1.0f;
         for (int s = 0; s < steps; s++) {
             v = v * 0.875f + (goal[i] - x) * 0.125f;
