@@ -36,7 +36,7 @@ static unsigned field_count(const Plan *plan, const Inst *inst) {
         type_is_pointer(accessed_type(inst)) || inst->flags & OWN_MEMORY)
         return 0;
     bool is_gathered = inst->op == OP_LOAD && type_bytes(plan, inst->type) >= 4 &&
-                       inst->access.kind != ACCESS_POINTERS &&
+
                        inst->access.scale != -(int64_t)type_bytes(plan, inst->type);
     return dense_field_count(plan, inst) ?: is_gathered ? MAX_RECORD_FIELDS : 0;
 }

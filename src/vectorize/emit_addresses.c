@@ -15,7 +15,7 @@ LLVMValueRef emit_base(Emitter *e, const Inst *access, unsigned part) {
     if (!access->access.group)
         return part_of(e, operand(access, 0), part);
     const Inst *leader = access->access.group->leader;
-    return emit_offset_by(e, scalar_of(e, operand(leader, 0)),
+    return emit_offset_by(e, part_of(e, operand(leader, 0), part),
                           (position_in_group(access) - position_in_group(leader)) *
                               type_bytes(e->plan, accessed_type(access)));
 }

@@ -19,6 +19,7 @@ static const Pass *const vectorization[] = {
     &pass_promote_memory,
     &pass_forward_stores,
     &pass_privatize,
+    &pass_carry_indices,
     &pass_keep_loads,
     &pass_unspeculate,
     &pass_split_exits,

@@ -24,9 +24,9 @@ typedef struct {
 
 extern const Pass pass_classify_carried, pass_expand_copies, pass_math_calls, pass_privatize,
     pass_split_exits, pass_addresses, pass_access_groups, pass_demote_phis, pass_unify_exits,
-    pass_masks, pass_linearize, pass_promote, pass_widen, pass_keep_loads, pass_forward_stores,
-    pass_promote_memory, pass_unspeculate, pass_narrow, pass_divide, pass_lane_counters,
-    pass_vector_calls;
+    pass_masks, pass_linearize, pass_promote, pass_widen, pass_keep_loads, pass_carry_indices,
+    pass_forward_stores, pass_promote_memory, pass_unspeculate, pass_narrow, pass_divide,
+    pass_lane_counters, pass_vector_calls;
 
 /* These run the two halves of the pipeline; dependences are checked in between. Each returns
  * false if the plan is refused. */

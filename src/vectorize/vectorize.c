@@ -53,8 +53,8 @@ static bool decide(Walk *walk, Verdict *verdict) {
     if (!is_asked && ir_loop_child_count(verdict->loop) == 0 && !is_beyond_llvm(verdict))
         return false;
     if (walk->vectorized >= (is_asked ? MAX_LOOPS : MAX_LOOPS_UNASKED))
-        refuse(verdict->plan, REFUSED_LIMIT, NULL, "%u loops of this function are vectorized already",
-               walk->vectorized);
+        refuse(verdict->plan, REFUSED_LIMIT, NULL,
+               "%u loops of this function are vectorized already", walk->vectorized);
     *verdict = judge_prepared_loop(*verdict);
     if (!is_asked)
         hold_contest(&walk->contest, verdict);
