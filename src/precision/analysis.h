@@ -29,7 +29,14 @@ typedef struct {
     const Routine *diverged_in;
 } Path;
 
+/* While a trip runs, a cell that the loop sweeps seems to hold what it did before the loop. */
 typedef struct {
+    Value before_loop, before_trip;
+    Symbol epoch; /* before the loop */
+} SweptCell;
+
+typedef struct {
+    SweptCell *swept;
     bool has_exited; /* in this trip */
     bool is_leaving; /* a loop that deals chunks has dealt its one chunk */
     double distance; /* between the operands of the exit test, to guess the trips that are left */
@@ -94,6 +101,9 @@ Value slot_value(const Analysis *analysis, const Slots *memory, unsigned index);
 void set_slot_value(Analysis *analysis, Slots *memory, unsigned index, const Value *value);
 void forget_elements(Analysis *analysis, Slots *memory, const Cell *cell);
 void join_memory(Analysis *analysis, Slots *memory, Slots *other);
+void start_sweep(Analysis *analysis, const Loop *loop);
+void hide_earlier_trips(Analysis *analysis, const Loop *loop);
+void restore_earlier_trips(Analysis *analysis, const Loop *loop);
 
 /* accesses.c */
 void initialize_memory(Analysis *analysis);

@@ -189,6 +189,10 @@ static void size_node(Allocator *allocator, Node *node) {
     if (!node->is_wanted || node->refusal || is_access(node) || node->op == OP_CALL ||
         node->op == OP_LIBRARY)
         return;
+    /* There is no place between an invoke and a phi to convert its result. */
+    for (unsigned i = 0; node->op == OP_PHI && i < node->use_count; i++)
+        if (operand(node, i)->block && LLVMIsAInvokeInst(operand(node, i)->ir))
+            return;
     Need need = need_of(allocator, node->needed);
     for (unsigned i = 0; takes_one_format(node) && i < node->use_count; i++)
         need.range = hull(need.range, node->uses[i].needed);

@@ -205,3 +205,37 @@ void reset_object(Analysis *analysis, const Object *object) {
         forget_latest(analysis, &analysis->path.memory, cell);
     }
 }
+
+void start_sweep(Analysis *analysis, const Loop *loop) {
+    LoopState *state = &analysis->loops[loop->id];
+    const Slots *memory = &analysis->arrivals[loop->header->id].memory;
+    if (!state->swept && loop->swept.count > 0)
+        state->swept = NEW_ARRAY(analysis->pool.arena, SweptCell, loop->swept.count);
+    vec_each (cell, loop->swept) {
+        state->swept[cell_index].before_loop = stored_in(memory, cell_slot(cell, SLOT_ALL));
+        state->swept[cell_index].epoch = epoch_of(memory, cell);
+    }
+}
+
+void hide_earlier_trips(Analysis *analysis, const Loop *loop) {
+    Slots *memory = &analysis->arrivals[loop->header->id].memory;
+    vec_each (cell, loop->swept) {
+        SweptCell *swept = &analysis->loops[loop->id].swept[cell_index];
+        swept->before_trip = stored_in(memory, cell_slot(cell, SLOT_ALL));
+        set_slot_value(analysis, memory, cell_slot(cell, SLOT_ALL), &swept->before_loop);
+        if (epoch_of(memory, cell) != swept->epoch)
+            set_slot_value(analysis, memory, cell_slot(cell, SLOT_OTHERS), &swept->before_loop);
+    }
+}
+
+void restore_earlier_trips(Analysis *analysis, const Loop *loop) {
+    Slots *memory = &analysis->path.memory;
+    vec_each (cell, loop->swept) {
+        const SweptCell *swept = &analysis->loops[loop->id].swept[cell_index];
+        Value now = all_elements(analysis, cell), all = value_join(&swept->before_trip, &now);
+        all.symbol = fresh_symbol(analysis);
+        set_slot_value(analysis, memory, cell_slot(cell, SLOT_ALL), &all);
+        if (epoch_of(memory, cell) != swept->epoch)
+            forget_elements(analysis, memory, cell);
+    }
+}

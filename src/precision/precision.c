@@ -20,6 +20,7 @@ static void initialize(Program *program) {
     apply_claims(program);
     collect_storages(program);
     choose_values(program);
+    find_sweeps(program);
     print_stage(program, "init");
 }
 

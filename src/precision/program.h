@@ -231,6 +231,7 @@ struct Loop {
     BlockVec blocks; /* its own and its inner loops' headers, in reverse postorder */
     bool is_shared;  /* its iterations are divided among threads */
     bool deals_chunks;
+    CellVec swept; /* no two trips touch one element of these */
 };
 
 struct Routine {
@@ -337,6 +338,7 @@ void merge_storage(Program *program, Cell *a, Cell *b);
 void collect_storages(Program *program);
 void apply_claims(Program *program);
 void choose_values(Program *program);
+void find_sweeps(Program *program);
 
 /* Range analysis. Once there are formats it follows the tuned program's rounding. It returns false
  * if the program is too large. */

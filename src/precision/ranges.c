@@ -48,12 +48,16 @@ static void pass_phi_operands(Analysis *analysis, const Block *from, const Block
 /* Hands the current path, whose memory is then the successor's, along an edge. */
 static void take_edge(Analysis *analysis, const Block *from, const Block *to) {
     bool leaves_probe = false;
-    for (const Loop *loop = from->loop; !is_in_loop(to, loop); loop = loop->parent) {
+    const Loop *loop = from->loop;
+    for (; !is_in_loop(to, loop); loop = loop->parent) {
+        restore_earlier_trips(analysis, loop);
         analysis->loops[loop->id].has_exited = true;
         leaves_probe |= loop == analysis->probed;
     }
     if (leaves_probe)
         return;
+    if (to == loop->header)
+        restore_earlier_trips(analysis, loop);
     pass_phi_operands(analysis, from, to);
     Path *arrival = &analysis->arrivals[to->id];
     if (arrival->is_live)
@@ -179,7 +183,8 @@ static void run_loop(Analysis *analysis, const Loop *loop) {
     LoopState *state = &analysis->loops[loop->id];
     const Fact *facts = head->facts;
     uint64_t start = effort(analysis);
-    *state = (LoopState){0};
+    *state = (LoopState){.swept = state->swept};
+    start_sweep(analysis, loop);
     for (unsigned trips = 0; head->is_live && effort(analysis) < MAX_EFFORT; trips++) {
         head->facts = facts;
         double distance = state->distance;
@@ -214,6 +219,7 @@ static void run_blocks(Analysis *analysis, const Loop *loop, Path *at_return) {
 }
 
 void run_trip(Analysis *analysis, const Loop *loop) {
+    hide_earlier_trips(analysis, loop);
     run_blocks(analysis, loop, NULL);
 }
 

@@ -32,7 +32,8 @@ def run(*command):
 
 
 def values_of(program):
-    return [(name, float(value)) for name, value in map(str.split, run(program).splitlines())]
+    lines = "".join(run(program, str(data)) for data in range(4)).splitlines()
+    return [(name, float(value)) for name, value in map(str.split, lines)]
 
 
 def compare(expected, found, reported):
@@ -69,7 +70,7 @@ def main():
     parser.add_argument("--weftcc", default=str(Path(__file__).parents[2] / "build/bin/weftcc"))
     parser.add_argument("--first", type=int, default=0)
     parser.add_argument("--count", type=int, default=2000)
-    parser.add_argument("--batch", type=int, default=10)
+    parser.add_argument("--batch", type=int, default=20)
     parser.add_argument("--print", action="store_true", help="print the programs instead")
     arguments = parser.parse_args()
     seeds = range(arguments.first, arguments.first + arguments.count)

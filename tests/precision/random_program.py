@@ -254,6 +254,36 @@ class Generator:
         self.show(name, f"{name}[i]")
         self.arrays.append(f"{name}[@]")
 
+    def add_sweep(self):
+        """An array too large to follow element by element, updated in place. Some loops touch each
+        element once, and some only seem to."""
+        name, i, j = self.fresh("t"), self.fresh("i"), self.fresh("i")
+        is_flat = self.chance(0.5)
+        shape = "[140 * 130]" if is_flat else "[140][130]"
+        self.outside.append(f"static {self.real} {name}{shape} {self.note(name)};")
+
+        def element(row, column, width=130):
+            return name + (f"[({row}) * {width} + {column}]" if is_flat else f"[{row}][{column}]")
+
+        rows = f"for (int {i} = 0; {i} < 139; {i}++)"
+        columns = f"for (int {j} = 0; {j} < 129; {j}++)"
+        self.lines.append(f"memset({name}, 0, sizeof {name});")
+        self.counters += [i, j]
+        for _ in range(self.random.randint(1, 2)):
+            plain = element(i, j)
+            odd = [element(i, 0), element(0, j), element(f"{i} / 2", j), element(f"{i} + 1", j),
+                   element(i, f"{j} + 1"), element(i, j, 1),
+                   element(i, f"(unsigned char)({j} * 64) / 2")]
+            to = self.random.choice([plain] * 7 + odd)
+            source = self.random.choice([to] * 6 + [plain])
+            again = "for (int k = 0; k < 5; k++)"
+            nest = self.random.choice([(rows, columns), (columns, rows), (rows, again, columns),
+                                       (again, rows, columns), (rows, columns, again)])
+            self.lines.append(f"{' '.join(nest)} {to} = {source} + {self.expression(1)};")
+        self.counters = []
+        for row, column in (0, 0), (0, 128), (1, 1), (69, 32), (138, 0), (138, 128), (139, 129):
+            self.show(name, element(row, column))
+
     def add_parallel(self):
         name, counter = self.declare(self.leaf()), self.fresh("i")
         # Under a plain `dynamic`, libomp lets threads steal work and then loses a lastprivate.
@@ -284,16 +314,17 @@ class Generator:
             self.add_input()
         for _ in range(self.random.randrange(3)):
             self.add_helper()
-        steps = [self.add_value, self.add_loop, self.add_array, self.add_final, self.add_parallel]
-        for step in self.random.choices(steps, [5, 3, 2, 1, 1.5], k=self.random.randint(2, 4)):
+        steps = [self.add_value, self.add_loop, self.add_array, self.add_final, self.add_parallel,
+                 self.add_sweep]
+        for step in self.random.choices(steps, [5, 3, 2, 1, 1.5, 0.5], k=self.random.randint(2, 4)):
             step()
         return "\n".join([*self.outside, f"static void {self.name}(unsigned run) {{",
                           f"seed = run * 977 + {self.name[1:]};", *self.lines, "}"])
 
 
-def source_of(seeds, runs=4):
-    """One file that runs each seed's program on several sets of data."""
+def source_of(seeds):
+    """One file that runs each seed's program, on the set of data that its argument numbers."""
     programs = "\n".join(Generator(seed).program() for seed in seeds)
     calls = " ".join(f"p{seed}(run);" for seed in seeds)
-    return (f"{PRELUDE}{programs}\nstatic volatile unsigned runs = {runs};\n"
-            f"int main(void) {{ for (unsigned run = 0; run < runs; run++) {{ {calls} }} }}\n")
+    return (f"{PRELUDE}{programs}\n"
+            f"int main(int argc, char **argv) {{ int run = atoi(argv[argc - 1]); {calls} }}\n")
