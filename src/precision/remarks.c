@@ -88,17 +88,11 @@ static bool is_new(Reporter *reporter, const char *text) {
     return true;
 }
 
-/* A clone that did not change gives way to its original, so that is where its remarks go. */
-static LLVMValueRef function_for(const Routine *routine) {
-    return routine->is_changed ? routine->function : routine->original;
-}
-
-/* A variable may belong to many clones, so its remarks go to the entry point above them. */
-static LLVMValueRef holder_for(const Node *node, RemarkId id) {
-    bool is_about_code = id == REMARK_PRECISION_CONVERTED || id == REMARK_PRECISION_OPERATION_KEPT;
-    while (!is_about_code && caller_of(node))
+/* Clones are merged, inlined or taken back, so remarks go to the entry point above them. */
+static LLVMValueRef entry_of(const Node *node) {
+    while (caller_of(node))
         node = caller_of(node);
-    return function_for(node->block->routine);
+    return node->block->routine->function;
 }
 
 static void say(Reporter *reporter, const Node *node, LlvmRemarkKind kind, const char *name,
@@ -111,7 +105,7 @@ static void say(Reporter *reporter, const Node *node, LlvmRemarkKind kind, const
 
 #define SAY(reporter, node, kind, id, ...)                                                         \
     do {                                                                                           \
-        report_remark(function_report(holder_for(node, REMARK_##id)), id, __VA_ARGS__);            \
+        report_remark(function_report(entry_of(node)), id, __VA_ARGS__);                           \
         say(reporter, node, kind, #id,                                                             \
             arena_format((reporter)->program->arena, REMARK_TEXT_##id, __VA_ARGS__));              \
     } while (0)

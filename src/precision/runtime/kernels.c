@@ -108,7 +108,7 @@ INLINED uint64_t weft_fixed_to_double(int64_t x, int fraction, int is_wide) {
 }
 
 /* From [1/2, 1) in Q32 to Q30: eight good bits, then two of Newton's steps. */
-SHARED static uint32_t reciprocal(uint32_t x) {
+SHARED static uint32_t weft_reciprocal(uint32_t x) {
     uint32_t guess = POLYNOMIAL(centred(x << 1), -476391520, 714587280, -952783040, 1429174560);
     for (int step = 0; step < 2; step++)
         guess = (uint32_t)((uint64_t)guess * (0x80000000U - high_word(x, guess)) >> 30);
@@ -117,7 +117,7 @@ SHARED static uint32_t reciprocal(uint32_t x) {
 
 INLINED static Scaled quotient(uint64_t a, uint64_t b, int are_wide) {
     Scaled top = normalize(a, are_wide), bottom = normalize(b | (b == 0), are_wide);
-    return (Scaled){high_word(top.mantissa, reciprocal(bottom.mantissa)),
+    return (Scaled){high_word(top.mantissa, weft_reciprocal(bottom.mantissa)),
                     top.exponent - bottom.exponent - 30};
 }
 
@@ -130,7 +130,7 @@ INLINED int64_t weft_fixed_divide(int64_t a, int64_t b, int shift, int operands_
 }
 
 /* From [1/2, 1) in Q32, halved if asked, to Q31. */
-SHARED static uint32_t root(uint32_t x, int halve) {
+SHARED static uint32_t weft_root(uint32_t x, int halve) {
     const uint32_t root_of_half = 3037000500U;
     uint32_t result = POLYNOMIAL(centred(x << 1), -1142078, 2091512, -3310870, 6630888, -14352768,
                                  34444934, -103320805, 619925043, 1859775393);
@@ -143,23 +143,24 @@ INLINED int64_t weft_fixed_sqrt(int64_t x, int x_fraction, int x_is_wide, int fr
         return 0;
     Scaled square = normalize((uint64_t)x, x_is_wide);
     int exponent = square.exponent + 32 - x_fraction;
-    Scaled result = {root(square.mantissa, exponent & 1), ((exponent + 1) >> 1) - 31 + fraction};
+    Scaled result = {weft_root(square.mantissa, exponent & 1),
+                     ((exponent + 1) >> 1) - 31 + fraction};
     return denormalize(result, 0, is_wide);
 }
 
 /* From [0, 1) in Q32 to Q30. */
-SHARED static uint32_t power_of_two(uint32_t x) {
+SHARED static uint32_t weft_power_of_two(uint32_t x) {
     return POLYNOMIAL(centred(x), 234782, 2034855, 14605021, 84281733, 364784014, 1052544207,
                       1518500250);
 }
 
 INLINED int64_t weft_fixed_exp2(int64_t power, int fraction, int is_wide) {
-    Scaled result = {power_of_two((uint32_t)power), (int)(power >> 32) - 30 + fraction};
+    Scaled result = {weft_power_of_two((uint32_t)power), (int)(power >> 32) - 30 + fraction};
     return denormalize(result, 0, is_wide);
 }
 
 /* From [1/2, 1) in Q32 to Q31. */
-SHARED static int32_t logarithm(uint32_t x) {
+SHARED static int32_t weft_logarithm(uint32_t x) {
     return (int32_t)POLYNOMIAL(centred(x << 1), -4855450, 8053865, -10175334, 17468148, -31455282,
                                56613850, -106047062, 212094683, -477218607, 1431655796, -617792546);
 }
@@ -168,7 +169,7 @@ INLINED int64_t weft_fixed_log(int64_t x, int x_fraction, int x_is_wide) {
     const int64_t log_of_two = 2977044472;
     Scaled number = normalize(x > 0 ? (uint64_t)x : 1, x_is_wide);
     return (number.exponent + 32 - x_fraction) * log_of_two +
-           2 * (int64_t)logarithm(number.mantissa);
+           2 * (int64_t)weft_logarithm(number.mantissa);
 }
 
 SHARED int32_t weft_fixed_sin(uint32_t turns) {
@@ -181,7 +182,7 @@ SHARED int32_t weft_fixed_sin(uint32_t turns) {
 }
 
 /* From [0, 1) in Q32 to Q29. */
-SHARED static int32_t arctangent(uint32_t x) {
+SHARED static int32_t weft_arctangent(uint32_t x) {
     uint32_t ratio = POLYNOMIAL(centred(high_word(x, x)), -3653235, 6082498, -7971026, 13763842,
                                 -24822853, 45229926, -86429063, 179115194, -437556420, 1869212187);
     return (int32_t)(high_word(ratio, x) >> 2);
@@ -192,7 +193,8 @@ INLINED int32_t weft_fixed_atan2(int64_t y, int64_t x, int operands_are_wide) {
     uint64_t rise = magnitude(y, operands_are_wide), run = magnitude(x, operands_are_wide);
     int is_steep = rise > run;
     Scaled slope = quotient(is_steep ? run : rise, is_steep ? rise : run, operands_are_wide);
-    int32_t angle = arctangent((uint32_t)shift_narrow(slope.mantissa, slope.exponent + 31) << 1);
+    int32_t angle =
+        weft_arctangent((uint32_t)shift_narrow(slope.mantissa, slope.exponent + 31) << 1);
     angle = is_steep ? pi / 2 - angle : angle;
     angle = x < 0 ? pi - angle : angle;
     return y < 0 ? -angle : angle;
