@@ -1,0 +1,41 @@
+"""Measure again what docs/benchmarks.md shows, and write it into that page.
+
+Each table there follows a comment that holds its command. With arguments, only the tables whose
+heading holds one of them are renewed.
+"""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PAGE = ROOT / "docs/benchmarks.md"
+TABLE = re.compile(r"(^### (.*)\n(?:(?!#).*\n)*?<!-- (.*) -->\n)(?:.*\n)*?(?=<!-- end -->)", re.M)
+
+
+def renew(table: re.Match[str]) -> str:
+    lead, heading, command = table.groups()
+    if sys.argv[1:] and not any(word.lower() in heading.lower() for word in sys.argv[1:]):
+        return table[0]
+    print(command, flush=True)
+    arguments = shlex.split(command.replace("./dev bench", "bench/run.py"))
+    output = subprocess.check_output([sys.executable, *arguments], cwd=ROOT, text=True)
+    print(output)
+    # Lines outside a table become a list, so that Markdown keeps them apart.
+    body = re.sub(r"^(?=\w)", "- ", output.replace("\non ", ", on "), flags=re.M)
+    return f"{lead}\n`{command}`\n\n{body}\n"
+
+
+def main() -> int:
+    try:
+        PAGE.write_text(TABLE.sub(renew, PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+    except subprocess.CalledProcessError as error:
+        print(f"{error.output}record: a run failed, so the page is unchanged", file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
