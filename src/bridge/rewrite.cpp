@@ -15,8 +15,7 @@
 
 using namespace llvm;
 
-LLVMBasicBlockRef ir_loop_isolate(Analyses *analyses, IrLoop *handle) {
-    Loop *loop = unwrap(handle);
+static BasicBlock *isolate(Analyses *analyses, Loop *loop) {
     Function &function = *loop->getHeader()->getParent();
     auto &dominators = analysisOf<DominatorTreeAnalysis>(analyses, function);
     auto &loops = analysisOf<LoopAnalysis>(analyses, function);
@@ -25,7 +24,11 @@ LLVMBasicBlockRef ir_loop_isolate(Analyses *analyses, IrLoop *handle) {
     formDedicatedExitBlocks(loop, &dominators, &loops, nullptr, false);
     formLCSSARecursively(*loop, dominators, &loops,
                          &analysisOf<ScalarEvolutionAnalysis>(analyses, function));
-    return wrap(loop->getLoopPreheader());
+    return loop->getLoopPreheader();
+}
+
+LLVMBasicBlockRef ir_loop_isolate(Analyses *analyses, IrLoop *loop) {
+    return wrap(isolate(analyses, unwrap(loop)));
 }
 
 template <typename Pass> static void run(Pass pass, Analyses *analyses, Function &function) {
@@ -37,10 +40,9 @@ void ir_remove_unreachable_blocks(Analyses *analyses, LLVMValueRef function) {
     EliminateUnreachableBlocks(*unwrap<Function>(function), nullptr, /*KeepOneInputPHIs=*/true);
 }
 
-void ir_tidy_function(Analyses *analyses, LLVMValueRef handle) {
-    Function &function = *unwrap<Function>(handle);
-    run(SROAPass(SROAOptions::PreserveCFG), analyses, function);
-    run(EarlyCSEPass(), analyses, function);
+void ir_tidy_function(Analyses *analyses, LLVMValueRef function) {
+    run(SROAPass(SROAOptions::PreserveCFG), analyses, *unwrap<Function>(function));
+    run(EarlyCSEPass(), analyses, *unwrap<Function>(function));
 }
 
 void ir_erase_dead_code(Analyses *analyses, LLVMValueRef function) {

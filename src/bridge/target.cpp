@@ -61,25 +61,25 @@ bool target_has_fast_gather(TargetInfo *target, LLVMTypeRef vector, bool is_stor
            !info.forceScalarizeMaskedGather(type, Align());
 }
 
-unsigned target_operation_cost(TargetInfo *target, CostKind kind, LLVMOpcode handle,
+unsigned target_operation_cost(TargetInfo *target, CostKind kind, LLVMOpcode opcode,
                                LLVMTypeRef result, LLVMTypeRef operand, LLVMValueRef constant) {
     const TTI &info = describe(target);
-    unsigned opcode = instructionOpcode(handle);
+    unsigned code = instructionOpcode(opcode);
     Type *type = unwrap(result);
-    if (Instruction::isCast(opcode))
-        return number(info.getCastInstrCost(opcode, type, unwrap(operand),
-                                            TTI::CastContextHint::None, costKind(kind)));
-    if (opcode == Instruction::ICmp || opcode == Instruction::FCmp)
+    if (Instruction::isCast(code))
+        return number(info.getCastInstrCost(code, type, unwrap(operand), TTI::CastContextHint::None,
+                                            costKind(kind)));
+    if (code == Instruction::ICmp || code == Instruction::FCmp)
         return number(info.getCmpSelInstrCost(
-            opcode, unwrap(operand), type,
-            opcode == Instruction::ICmp ? CmpInst::ICMP_SGT : CmpInst::FCMP_OGT, costKind(kind)));
-    if (opcode == Instruction::Select)
-        return number(info.getCmpSelInstrCost(opcode, type, unwrap(operand),
+            code, unwrap(operand), type,
+            code == Instruction::ICmp ? CmpInst::ICMP_SGT : CmpInst::FCMP_OGT, costKind(kind)));
+    if (code == Instruction::Select)
+        return number(info.getCmpSelInstrCost(code, type, unwrap(operand),
                                               CmpInst::BAD_ICMP_PREDICATE, costKind(kind)));
     TTI::OperandValueInfo second;
     if (constant)
         second = TTI::getOperandInfo(unwrap(constant));
-    return number(info.getArithmeticInstrCost(opcode, type, costKind(kind), {}, second));
+    return number(info.getArithmeticInstrCost(code, type, costKind(kind), {}, second));
 }
 
 unsigned target_intrinsic_cost(TargetInfo *target, CostKind kind, unsigned intrinsic,

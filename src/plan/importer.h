@@ -19,7 +19,7 @@ Inst *imported(Importer *importer, LLVMValueRef value);
 void import_instructions(Importer *importer, Block *block);
 
 /* Imports one computation, for which is_computation holds. */
-Inst *import_computation(Importer *importer, Builder *b, LLVMValueRef inst);
+Inst *import_computation(Importer *importer, Builder *b, LLVMValueRef origin);
 
 /* Whether values of the type can be the lanes of a vector. */
 bool is_lane_type(LLVMTypeRef type);
