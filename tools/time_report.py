@@ -17,7 +17,7 @@ WEFTCC, WEFT = str(ROOT / "build/bin/weftcc"), str(ROOT / "build/bin/weft")
 
 PAGE_SCRIPT = """
 document.body.getBoundingClientRect();
-say(`${document.querySelectorAll(".loop").length} blocks laid out after`
+say(`${document.getElementById("count").textContent}, laid out after`
     + ` ${(performance.now() / 1000).toFixed(2)} s`);
 const start = performance.now(), box = document.getElementById("search");
 box.value = "reads what";
@@ -56,7 +56,7 @@ def time_page(folder: Path, loops: int) -> None:
     functions = (f"int f{i}(int n, int s, int *a) {{\n{nest}    return s;\n}}\n"
                  for i in range(loops // len(bodies)))
     (folder / "many.c").write_text("void g(int);\n" + "".join(functions))
-    subprocess.run([WEFTCC, "-O2", "-qopt-report-format=json", "-S", "-emit-llvm", "many.c"],
+    subprocess.run([WEFTCC, "-O2", "-qopt-report-format=json", "-c", "-emit-llvm", "many.c"],
                    cwd=folder, check=True)
     seconds = cpu_seconds([WEFT, "report", "html", "-o", "page.html"], folder)
     print(f"{loops} source loops: weft report html takes {seconds:.2f} s")

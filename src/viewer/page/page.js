@@ -8,9 +8,9 @@ const [search, count, filters, filePicker, notice, source, tree] =
 
 const LINE_HEIGHT = 20;
 const LINES_IN_CHUNK = 200;
-const LOOPS_IN_BATCH = 40;
+const ITEMS_IN_BATCH = 40;
 
-const functions = [];
+const batches = [];
 const allLoops = [];
 const shownOutcomes = new Set(report.outcomes.keys());
 let showsSpares = true;
@@ -56,6 +56,7 @@ function showFile(index) {
 function choose(file, line) {
   if (Number(filePicker.value) !== file) showFile(file);
   const copies = allLoops.filter((loop) => loop.file === file && loop.line === line);
+  for (const loop of copies) fill(loop.batch);
   for (const element of chosen) element.classList.remove("chosen");
   chosen = [lineElements[line - 1], ...copies.map((loop) => loop.heading)].filter(Boolean);
   for (const element of chosen) element.classList.add("chosen");
@@ -65,7 +66,7 @@ function choose(file, line) {
 function goToLoops(event) {
   if (event.target.role !== "button") return;
   const copies = choose(Number(filePicker.value), Number(event.target.dataset.number));
-  const first = copies.find((loop) => !loop.element.closest("[hidden]"));
+  const first = copies.find((loop) => loop.isShown);
   first?.heading.scrollIntoView({ block: "center" });
 }
 
@@ -86,9 +87,10 @@ function addRemarks(parent, remarks) {
   }
 }
 
-function addLoop(parent, loop, context) {
+function addLoop(parent, loop) {
   const element = add(parent, "details", `loop outcome${loop.outcome}${loop.spare ? " spare" : ""}`);
   element.open = true;
+  element.hidden = !loop.isShown;
   loop.element = element;
   loop.heading = add(element, "summary");
   add(loop.heading, "b", "", report.outcomes[loop.outcome] ?? "region");
@@ -97,40 +99,69 @@ function addLoop(parent, loop, context) {
   loop.heading.addEventListener("click", (event) => goToSource(event, loop));
   for (const tag of loop.tags) add(element, "span", "tag", tag);
   addRemarks(element, loop.remarks);
-  loop.words = [context, report.files[loop.file].title, loop.text, ...loop.tags,
+  for (const inner of loop.loops) addLoop(element, inner);
+}
+
+function addHeading(parent, each) {
+  each.element = add(parent, "div");
+  each.element.hidden = !each.isShown;
+  const others = each.instances ? `, and ${each.instances} identical` : "";
+  add(add(each.element, "h2", "", each.name), "small", "", each.fileTitle + others);
+  addRemarks(each.element, each.remarks);
+}
+
+// The tree is cut into batches of headings and nests, each built when it comes near the screen.
+
+function fill(batch) {
+  if (batch.isFilled) return;
+  batch.isFilled = true;
+  batch.element.classList.remove("pending");
+  for (const item of batch.items) (item.name === undefined ? addLoop : addHeading)(batch.element, item);
+}
+
+const approach = new IntersectionObserver((entries) => {
+  for (const entry of entries) if (entry.isIntersecting) fill(batches[entry.target.dataset.index]);
+}, { root: tree, rootMargin: "100%" });
+
+function enlist(item) {
+  if (batches.length === 0 || batches.at(-1).items.length >= ITEMS_IN_BATCH) {
+    const element = add(tree, "div", "batch pending");
+    element.dataset.index = batches.length;
+    approach.observe(element);
+    batches.push({ element, items: [] });
+  }
+  batches.at(-1).items.push(item);
+  return batches.at(-1);
+}
+
+function indexLoop(loop, each, batch) {
+  loop.batch = batch;
+  loop.words = [each.name, report.files[loop.file].title, loop.text, ...loop.tags,
     ...loop.remarks.map(([number, , text]) => `#${number} ${text}`)].join("\n").toLowerCase();
   allLoops.push(loop);
-  for (const inner of loop.loops) addLoop(element, inner, context);
+  for (const inner of loop.loops) indexLoop(inner, each, batch);
 }
 
-let batch;
-let batchStart = -Infinity;
-function currentBatch() {
-  if (allLoops.length - batchStart >= LOOPS_IN_BATCH) {
-    batch = add(tree, "div", "batch");
-    batchStart = allLoops.length;
-  }
-  return batch;
-}
-
-function addFunction(file, each) {
-  each.element = add(currentBatch(), "div");
-  const others = each.instances ? `, and ${each.instances} identical` : "";
-  add(add(each.element, "h2", "", each.name), "small", "", file.title + others);
-  addRemarks(each.element, each.remarks);
+function indexFunction(file, each) {
+  each.fileTitle = file.title;
   each.words = [each.name, file.title, ...each.remarks.map((remark) => remark[2])]
     .join("\n").toLowerCase();
-  for (const loop of each.loops) addLoop(currentBatch(), loop, each.name);
-  functions.push(each);
+  enlist(each);
+  for (const loop of each.loops) indexLoop(loop, each, enlist(loop));
 }
 
 // Filters. A loop that does not match stays if it leads to one that does.
+
+function setShown(item, isShown) {
+  item.isShown = isShown;
+  if (item.element) item.element.hidden = !isShown;
+}
 
 function filterLoops(loops, matches) {
   let found = 0;
   for (const loop of loops) {
     const within = filterLoops(loop.loops, matches) + (matches(loop) ? 1 : 0);
-    loop.element.hidden = within === 0;
+    setShown(loop, within > 0);
     found += within;
   }
   return found;
@@ -143,12 +174,13 @@ function applyFilters() {
   const matches = (loop) => (showsAll || shownOutcomes.has(loop.outcome)) &&
     (showsSpares || !loop.spare) && hasTerms(loop);
   let found = 0;
-  for (const each of functions) {
+  for (const each of report.files.flatMap((file) => file.functions)) {
     const within = filterLoops(each.loops, matches);
-    each.element.hidden = within === 0 && !(showsAll && each.remarks.length && hasTerms(each));
+    setShown(each, within > 0 || (showsAll && each.remarks.length > 0 && hasTerms(each)));
     found += within;
   }
-  for (const part of tree.children) part.hidden = [...part.children].every((child) => child.hidden);
+  for (const batch of batches) batch.element.hidden = !batch.items.some((item) => item.isShown);
+  batches.filter((batch) => !batch.element.hidden).slice(0, 2).forEach(fill);
   count.textContent = `${found} of ${allLoops.length} generated loops`;
 }
 
@@ -164,7 +196,7 @@ function addFilter(className, text, change) {
 
 report.files.forEach((file, index) => {
   add(filePicker, "option", "", file.title).value = index;
-  for (const each of file.functions) addFunction(file, each);
+  for (const each of file.functions) indexFunction(file, each);
 });
 for (const outcome of [...report.outcomes.keys()].reverse()) {
   const total = allLoops.filter((loop) => loop.outcome === outcome).length;
