@@ -8,6 +8,7 @@ Block *block_new(Plan *plan, const Block *like) {
     if (like) {
         block->origin = like->origin;
         block->source_rank = like->source_rank;
+        block->checked_order = like->checked_order;
     }
     vec_push(plan->arena, &plan->blocks, block);
     return block;
@@ -51,7 +52,12 @@ void block_retarget(Plan *plan, Block *block, Block *old_target, Block *new_targ
 }
 
 Block *split_edge(Plan *plan, Block *from, Block *to) {
+    /* An empty arm goes first, which saves a blend; an exit stays with what it leads to. */
     Block *middle = block_new(plan, from);
+    if (!region_contains(from->region, to) && to->predecessors.count == 1) {
+        middle->source_rank = to->source_rank;
+        middle->checked_order = to->checked_order;
+    }
     replace_successor(from, to, middle);
     vec_push(plan->arena, &middle->predecessors, from);
     middle->successors[0] = to;

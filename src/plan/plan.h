@@ -131,12 +131,13 @@ struct Block {
     unsigned id;
     Inst *first, *last;
     BlockVec predecessors;
-    Block *successors[2]; /* the first is taken if the condition holds */
-    Inst *condition;      /* null with fewer than two successors */
-    double probability;   /* that the condition holds, for one lane */
-    bool is_weighted;     /* that probability is more than a guess */
-    unsigned source_rank; /* where the graph leaves a choice, lower ranks come first */
-    double trips;         /* of the loop that it heads: the expected number */
+    Block *successors[2];   /* the first is taken if the condition holds */
+    Inst *condition;        /* null with fewer than two successors */
+    double probability;     /* that the condition holds, for one lane */
+    bool is_weighted;       /* that probability is more than a guess */
+    unsigned source_rank;   /* where the graph leaves a choice, lower ranks come first */
+    unsigned checked_order; /* its `order` when dependences were checked, which passes must keep */
+    double trips;           /* of the loop that it heads: the expected number */
     LLVMBasicBlockRef origin;
 
     /* From plan_analyze_flow */

@@ -214,7 +214,7 @@ static bool keeps_its_order(const Reference *first, const Reference *second) {
 static bool is_exactly_known(Algebra *algebra, const Reference *first, const Reference *second) {
     int64_t gap, stride;
     Polynomial rest;
-    return first->loop == algebra->plan->loop && second->loop == first->loop &&
+    return first != second && first->loop == algebra->plan->loop && second->loop == first->loop &&
            first->assumed.count + second->assumed.count == 0 &&
            poly_is_constant(poly_subtract(algebra, second->address, first->address), &gap) &&
            poly_is_constant(poly_coefficient(algebra, first->address, first->loop, &rest), &stride);
@@ -245,10 +245,11 @@ static void judge_pair(Analysis *analysis, const Reference *first, const Referen
     bool is_proved = (first->base == second->base || !is_taken_on_trust) &&
                      prove_independent(algebra, first, second, &proof);
     bool is_free = is_proved && proof.checks.count == 0 && proof.max_lanes == MAX_LANES;
-    result->is_repeatable &=
-        !reads_result || (proof.never_overlap && (is_free || !is_taken_on_trust));
-    if (proof.never_overlap && (is_free || !is_taken_on_trust) &&
-        !is_exactly_known(algebra, first, second))
+    bool never_meet = proof.never_overlap && (is_free || !is_taken_on_trust) &&
+                      (is_free || !is_exactly_known(algebra, first, second));
+    result->is_repeatable &= !reads_result || never_meet;
+    result->relies_on_order |= !never_meet && first->inst->block != second->inst->block;
+    if (never_meet)
         note_disjoint(analysis, first, second);
     if (is_free)
         return;
@@ -264,7 +265,6 @@ static void judge_pair(Analysis *analysis, const Reference *first, const Referen
         return;
     if (is_exactly_known(algebra, first, second)) {
         result->max_lanes = result->max_lanes < 64 ? result->max_lanes : 64;
-        result->is_repeatable &= !reads_result;
         return;
     }
     limit_lanes(analysis, is_proved ? proof.max_lanes : 1, conflict, false);

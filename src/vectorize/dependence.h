@@ -31,6 +31,7 @@ typedef struct {
     Conflict limit;           /* what sets max_lanes, or rules out any */
     bool disproves_directive; /* that conflict is one that the user said there is not */
     CheckVec checks;          /* to be made before the loop; the scalar loop runs if one fails */
+    bool relies_on_order;     /* some accesses may meet, and are safe only in the plan's order */
     bool is_repeatable;       /* running an iteration twice changes nothing in memory */
     Map disjoint;             /* for the plan: pairs that never meet, once the checks have passed */
 } Dependences;

@@ -12,6 +12,13 @@ static bool check_target(Plan *plan, TargetInfo *target) {
            refuse(plan, REFUSED_TARGET, NULL, "the target has no vector registers");
 }
 
+static bool vectorize_in_order(Plan *plan, const PassContext *context, const Verdict *verdict) {
+    return plan_vectorize(plan, context) &&
+           (!verdict->dependences->relies_on_order || plan_keeps_checked_order(plan) ||
+            refuse(plan, REFUSED_CONTROL_FLOW, NULL,
+                   "its branches cannot be run in the order that its dependences need"));
+}
+
 static Plan *plan_masked_tail(const Verdict *verdict) {
     const Plan *whole = verdict->plan;
     /* Unasked, a short loop is safest left as it was, and so is the size of the code. */
@@ -23,7 +30,7 @@ static Plan *plan_masked_tail(const Verdict *verdict) {
     if (!plan_prepare(plan, &context))
         return NULL;
     plan->disjoint = whole->disjoint;
-    return plan_vectorize(plan, &context) ? plan : NULL;
+    return vectorize_in_order(plan, &context, verdict) ? plan : NULL;
 }
 
 /* A directive that vouches for a loop is followed even at an estimated loss, but for two cases in
@@ -68,7 +75,7 @@ Verdict judge_prepared_loop(Verdict verdict) {
     verdict.scalar_cost =
         estimate_cycles(plan, verdict.target, (Layout){1, 1}, &verdict.inner_cycles);
     PassContext context = {&verdict.request, verdict.target, .has_partial_vectors = false};
-    if (!plan_vectorize(plan, &context))
+    if (!vectorize_in_order(plan, &context, &verdict))
         return verdict;
 
     Choices choices = {&verdict.request,           verdict.target,     verdict.dependences, plan,

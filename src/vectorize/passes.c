@@ -109,6 +109,25 @@ bool plan_prepare(Plan *plan, const PassContext *context) {
            run_passes(plan, context, preparation, COUNT_OF(preparation));
 }
 
+bool plan_keeps_checked_order(const Plan *plan) {
+    unsigned latest = 0;
+    vec_each (block, plan->blocks) {
+        each_inst (inst, block) {
+            if (!op_is(inst->op, MASKED) || inst->flags & OWN_MEMORY)
+                continue;
+            if (block->checked_order < latest)
+                return false;
+            latest = block->checked_order;
+        }
+    }
+    return true;
+}
+
 bool plan_vectorize(Plan *plan, const PassContext *context) {
+    enum { ROOM_FOR_NEW_BLOCKS = 16 };
+    vec_each (block, plan->blocks) {
+        block->checked_order = block->order;
+        block->source_rank = ROOM_FOR_NEW_BLOCKS * block->order;
+    }
     return run_passes(plan, context, vectorization, COUNT_OF(vectorization));
 }

@@ -33,6 +33,10 @@ extern const Pass pass_classify_carried, pass_expand_copies, pass_math_calls, pa
 bool plan_prepare(Plan *plan, const PassContext *context);
 bool plan_vectorize(Plan *plan, const PassContext *context);
 
+/* Whether a vectorized plan's accesses are still in the order in which their dependences were
+ * checked. Rewriting a loop's exits can swap blocks that no lane runs both of. */
+bool plan_keeps_checked_order(const Plan *plan);
+
 /* Finds every instruction's shape, and the joins and loops where lanes part or meet. */
 void analyze_shapes(Plan *plan);
 

@@ -43,6 +43,10 @@ static Block *build_dispatch(Plan *plan, const Region *region, Destinations *des
         build_write(&b, destination->taken, plan_bool(plan, false), ALL_LANES);
 
         Block *edge = block_new(plan, destination->block), *rest = block_new(plan, test);
+        rest->source_rank = UINT32_MAX;
+        for (unsigned later = i + 1; later < destinations->count; later++)
+            if (destinations->items[later].block->source_rank < rest->source_rank)
+                rest->source_rank = destinations->items[later].block->source_rank;
         b = builder_at_end(plan, test);
         block_branch(plan, test, build_read(&b, destination->taken), edge, rest);
         block_jump(plan, edge, destination->block);
