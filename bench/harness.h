@@ -88,21 +88,30 @@ static inline double cpu_seconds(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+static inline double time_batch(void (*call)(void), void (*reset)(void), int batch) {
+    double start = cpu_seconds(), resetting = 0;
+    for (int i = 0; i < batch; i++) {
+        if (reset) {
+            double before = cpu_seconds();
+            reset();
+            resetting += cpu_seconds() - before;
+        }
+        call();
+    }
+    return cpu_seconds() - start - resetting;
+}
+
+/* A sample is never short, since the least of many short ones would be the clock's own error. */
 static inline double best_seconds(void (*call)(void), void (*reset)(void), double seconds) {
-    double best = INFINITY, deadline = cpu_seconds() + seconds, end;
+    double best = INFINITY, deadline = cpu_seconds() + seconds;
     int batch = 1;
     do {
-        if (reset)
-            reset();
-        double start = cpu_seconds();
-        for (int i = 0; i < batch; i++)
-            call();
-        end = cpu_seconds();
-        if (!reset && end - start < SAMPLE_SECONDS)
+        double sample = time_batch(call, reset, batch);
+        if (sample < SAMPLE_SECONDS)
             batch *= 2;
         else
-            best = fmin(best, (end - start) / batch);
-    } while (end < deadline || isinf(best));
+            best = fmin(best, sample / batch);
+    } while (cpu_seconds() < deadline || isinf(best));
     return best;
 }
 
