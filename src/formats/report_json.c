@@ -226,6 +226,17 @@ static const char *read_report(Reader *reader, const json_t *report, ReportUnitV
     return reader->problem;
 }
 
+/* A cut may also fall inside a character or a word, which Jansson takes for other mistakes. */
+static bool is_cut_short(const char *json, size_t length, const json_error_t *error) {
+    enum { LONGEST_CHARACTER = 4 };
+    enum json_error_code code = json_error_code(error);
+    size_t unread = length - (size_t)error->position;
+    if (code == json_error_premature_end_of_input)
+        return true;
+    return json[0] == '{' && json[length - 1] != '}' &&
+           unread < (code == json_error_invalid_utf8 ? LONGEST_CHARACTER : 1);
+}
+
 /* Standard output gets a report for each source file, one after another. */
 const char *report_parse_json(Arena *arena, const Text *json, ReportUnitVec *units) {
     const char *at = skip_byte_order_mark(text_string(json)),
@@ -233,7 +244,7 @@ const char *report_parse_json(Arena *arena, const Text *json, ReportUnitVec *uni
     do {
         json_error_t error;
         json_t *report = json_loadb(at, (size_t)(end - at), JSON_DISABLE_EOF_CHECK, &error);
-        if (!report && json_error_code(&error) == json_error_premature_end_of_input)
+        if (!report && is_cut_short(at, (size_t)(end - at), &error))
             return "it is truncated: the JSON ends too early";
         if (!report)
             return arena_format(arena, "it is not JSON (line %d, column %d: %s)", error.line,
