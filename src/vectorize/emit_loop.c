@@ -12,8 +12,6 @@
 #include "bridge/rewrite.h"
 #include "formats/loop_properties.h"
 
-#include <stdlib.h>
-
 typedef struct {
     Emitter e;
     const Candidate *candidate;
@@ -121,10 +119,6 @@ static void emit_initial_state(Skeleton *s) {
     }
 }
 
-static LLVMValueRef emit_umin(Skeleton *s, LLVMValueRef a, LLVMValueRef b) {
-    return emit_intrinsic(&s->e, "llvm.umin", &s->counter_type, 1, (LLVMValueRef[]){a, b}, 2);
-}
-
 static LLVMValueRef emit_has_work(Skeleton *s, StageKind kind, LLVMValueRef done,
                                   LLVMValueRef lanes) {
     LLVMBuilderRef builder = s->e.builder;
@@ -158,7 +152,7 @@ static void emit_stage(Skeleton *s, unsigned index) {
 
     LLVMPositionBuilderAtEnd(builder, header);
     LLVMValueRef done = LLVMBuildPhi(builder, s->counter_type, "weft.index");
-    e->first = stage->kind == STAGE_OVERLAPPING ? emit_umin(s, done, last_start) : done;
+    e->first = stage->kind == STAGE_OVERLAPPING ? emit_umin(e, done, last_start) : done;
     e->remaining = LLVMBuildSub(builder, s->trips, done, "");
     LLVMBasicBlockRef after_stages = e->successor;
     e->successor = finish;
@@ -182,75 +176,6 @@ static void emit_stage(Skeleton *s, unsigned index) {
     LLVMPositionBuilderAtEnd(builder, finish);
     emit_carried_end(e);
     LLVMBuildStore(builder, stage->kind == STAGE_WHOLE ? next : s->trips, s->done);
-    LLVMBuildBr(builder, after);
-    LLVMPositionBuilderAtEnd(builder, after);
-}
-
-/* How many elements, from the one for iteration `done` on, lie in the same page. */
-static LLVMValueRef emit_room(Skeleton *s, SearchedArray array, LLVMValueRef done) {
-    LLVMBuilderRef builder = s->e.builder;
-    LLVMTypeRef type = s->counter_type;
-    LLVMValueRef address =
-        LLVMBuildAdd(builder, LLVMBuildPtrToInt(builder, scalar_of(&s->e, array.start), type, ""),
-                     LLVMBuildMul(builder, done, const_int(type, array.stride), ""), "");
-    LLVMValueRef before = LLVMBuildAnd(builder, address, const_int(type, SMALLEST_PAGE - 1), "");
-    LLVMValueRef bytes = array.stride > 0
-                             ? LLVMBuildSub(builder, const_int(type, SMALLEST_PAGE), before, "")
-                             : LLVMBuildSub(builder, before, const_int(type, array.stride), "");
-    return LLVMBuildUDiv(builder, bytes, const_int(type, llabs(array.stride)), "");
-}
-
-/* A search writes nothing, so a vector that would run into another page, or past the last
- * iteration, steps back over lanes that were tested already. The scalar loop then repeats the
- * iteration that leaves, and so computes whatever is needed after it. */
-static void emit_search(Skeleton *s) {
-    Emitter *e = &s->e;
-    LLVMBuilderRef builder = e->builder;
-    LLVMTypeRef type = s->counter_type;
-    e->layout = s->candidate->stages[0].layout;
-    LLVMValueRef lanes = const_int(type, lanes_of(e->layout)), zero = const_int(type, 0);
-    LLVMBasicBlockRef header = s->emission.stage_headers[0] = emit_block(e, "weft.search");
-    LLVMBasicBlockRef edge = emit_block(e, "weft.edge"), body = emit_block(e, "weft.vector");
-    LLVMBasicBlockRef latch = emit_block(e, "weft.again"), found = emit_block(e, "weft.found");
-    LLVMBasicBlockRef after = emit_block(e, "weft.next");
-    LLVMBuildCondBr(builder, emit_has_work(s, STAGE_WHOLE, zero, lanes), header, after);
-
-    LLVMPositionBuilderAtEnd(builder, header);
-    LLVMValueRef done = LLVMBuildLoad2(builder, type, s->done, "");
-    LLVMValueRef room = LLVMBuildSub(builder, s->trips, done, "");
-    vec_each (array, e->plan->searched)
-        room = emit_umin(s, room, emit_room(s, array, done));
-    LLVMValueRef has_room = LLVMBuildICmp(builder, LLVMIntUGE, room, lanes, "");
-    set_branch_chance(e, LLVMBuildCondBr(builder, has_room, body, edge), 0.99);
-
-    LLVMPositionBuilderAtEnd(builder, edge);
-    LLVMValueRef end = LLVMBuildAdd(builder, done, room, "");
-    LLVMValueRef stepped_back = LLVMBuildSub(builder, end, lanes, "");
-    LLVMBuildCondBr(builder,
-                    LLVMBuildAnd(builder, LLVMBuildIsNotNull(builder, room, ""),
-                                 LLVMBuildICmp(builder, LLVMIntUGE, end, lanes, ""), ""),
-                    body, after);
-
-    LLVMPositionBuilderAtEnd(builder, body);
-    e->first = LLVMBuildPhi(builder, type, "weft.index");
-    LLVMAddIncoming(e->first, (LLVMValueRef[]){done, stepped_back},
-                    (LLVMBasicBlockRef[]){header, edge}, 2);
-    LLVMBasicBlockRef after_stage = e->successor;
-    e->successor = latch;
-    emit_plan(e, &s->emission.inner_loops);
-    e->successor = after_stage;
-    LLVMBuildCondBr(builder, emit_any(e, e->leaves), found, latch);
-
-    LLVMPositionBuilderAtEnd(builder, latch);
-    LLVMBuildStore(builder, LLVMBuildAdd(builder, e->first, lanes, ""), s->done);
-    mark_vector_loop(e->plan->context, LLVMBuildBr(builder, header), ir_loop_id(e->plan->loop));
-
-    LLVMPositionBuilderAtEnd(builder, found);
-    LLVMValueRef lane = emit_first_set(e, emit_mask_bits(e, e->leaves));
-    LLVMBuildStore(
-        builder,
-        LLVMBuildAdd(builder, e->first, LLVMBuildIntCast2(builder, lane, type, false, ""), ""),
-        s->done);
     LLVMBuildBr(builder, after);
     LLVMPositionBuilderAtEnd(builder, after);
 }
@@ -341,6 +266,7 @@ Emission emit_candidate(const Candidate *candidate, TargetInfo *target,
     Emitter *e = &s.e;
     *e = (Emitter){.plan = plan,
                    .target = target,
+                   .layout = candidate->stages[0].layout,
                    .builder = LLVMCreateBuilderInContext(plan->context),
                    .successor = ir_loop_header(plan->loop),
                    .invariants = &s.invariants,
@@ -361,7 +287,7 @@ Emission emit_candidate(const Candidate *candidate, TargetInfo *target,
         LLVMPositionBuilderAtEnd(e->builder, safe);
     }
     if (plan->searched.count > 0)
-        emit_search(&s);
+        s.emission.stage_headers[0] = emit_search(e, s.trips, s.done);
     for (unsigned i = 0; plan->searched.count == 0 && i < candidate->stage_count; i++)
         emit_stage(&s, i);
     e->plan = plan;

@@ -54,8 +54,7 @@ static LLVMValueRef emit_spread(Emitter *e, const Inst *value, unsigned part) {
 
 static LLVMValueRef emit_active_lanes(Emitter *e, unsigned part) {
     LLVMTypeRef wide = LLVMTypeOf(e->remaining), narrow = int_type(e->plan, 32);
-    LLVMValueRef bounds[] = {e->remaining, const_int(wide, lanes_of(e->layout))};
-    LLVMValueRef count = emit_intrinsic(e, "llvm.umin", &wide, 1, bounds, 2);
+    LLVMValueRef count = emit_umin(e, e->remaining, const_int(wide, lanes_of(e->layout)));
     return LLVMBuildICmp(e->builder, LLVMIntSLT, lane_steps(e, narrow, part, 1),
                          emit_splat(e, LLVMBuildTrunc(e->builder, count, narrow, "")), "active");
 }

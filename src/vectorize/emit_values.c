@@ -85,6 +85,11 @@ LLVMValueRef emit_intrinsic(Emitter *e, const char *name, LLVMTypeRef *overloads
     return LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(callee), callee, arguments, count, "");
 }
 
+LLVMValueRef emit_umin(Emitter *e, LLVMValueRef a, LLVMValueRef b) {
+    LLVMTypeRef type = LLVMTypeOf(a);
+    return emit_intrinsic(e, "llvm.umin", &type, 1, (LLVMValueRef[]){a, b}, 2);
+}
+
 static LLVMValueRef emit_part_bits(Emitter *e, LLVMValueRef mask) {
     return LLVMBuildBitCast(e->builder, mask, int_type(e->plan, e->layout.width), "");
 }

@@ -61,6 +61,7 @@ LLVMValueRef emit_shuffle(Emitter *e, LLVMValueRef a, LLVMValueRef b, const int 
                           unsigned count); /* a negative index gives poison */
 LLVMValueRef emit_intrinsic(Emitter *e, const char *name, LLVMTypeRef *overloads,
                             unsigned overload_count, LLVMValueRef *arguments, unsigned count);
+LLVMValueRef emit_umin(Emitter *e, LLVMValueRef a, LLVMValueRef b);
 LLVMValueRef emit_any(Emitter *e, const Inst *mask);
 LLVMValueRef emit_all(Emitter *e, const Inst *mask);
 LLVMValueRef emit_mask_bits(Emitter *e, const Inst *mask); /* a bit for each lane; null is all on */
@@ -92,6 +93,10 @@ void emit_serial_run(Emitter *e, const Inst *serial);
 void emit_carried_inst(Emitter *e, const Inst *inst);
 void emit_carried_start(Emitter *e); /* from scalars to vectors, ahead of a stage */
 void emit_carried_end(Emitter *e);   /* and back, after it */
+
+/* emit_search.c. `progress` is a slot that counts the iterations known not to leave. Returns the
+ * loop's header. */
+LLVMBasicBlockRef emit_search(Emitter *e, LLVMValueRef trips, LLVMValueRef progress);
 
 /* emit_loop.c */
 typedef struct {

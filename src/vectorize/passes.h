@@ -22,11 +22,12 @@ typedef struct {
     bool (*visit_inst)(Plan *plan, const PassContext *context, Inst *inst);
 } Pass;
 
-extern const Pass pass_classify_carried, pass_expand_copies, pass_math_calls, pass_privatize,
-    pass_split_exits, pass_addresses, pass_access_groups, pass_demote_phis, pass_unify_exits,
-    pass_masks, pass_linearize, pass_promote, pass_widen, pass_keep_loads, pass_carry_indices,
-    pass_forward_stores, pass_promote_memory, pass_unspeculate, pass_narrow, pass_divide,
-    pass_lane_counters, pass_vector_calls;
+extern const Pass pass_classify_carried;
+extern const Pass pass_expand_copies, pass_math_calls, pass_promote_memory, pass_forward_stores,
+    pass_privatize, pass_carry_indices, pass_keep_loads, pass_unspeculate, pass_split_exits,
+    pass_addresses, pass_narrow, pass_divide, pass_access_groups;
+extern const Pass pass_demote_phis, pass_unify_exits, pass_masks, pass_linearize, pass_promote;
+extern const Pass pass_lane_counters, pass_vector_calls, pass_widen;
 
 /* These run the two halves of the pipeline; dependences are checked in between. Each returns
  * false if the plan is refused. */
