@@ -31,7 +31,8 @@ static bool is_private(const Plan *plan, LLVMValueRef pointer) {
 static void add_reference(Analysis *analysis, const Inst *inst, LLVMValueRef origin,
                           LLVMValueRef pointer, bool writes, int64_t bytes) {
     Plan *plan = analysis->plan;
-    if (is_private(plan, pointer))
+    LLVMValueRef global = LLVMIsAGlobalVariable(underlying_object(pointer));
+    if (is_private(plan, pointer) || (global && LLVMIsGlobalConstant(global)))
         return;
     Scev *scev = scev_of(plan->evolution, pointer);
     Reference reference = {
@@ -121,6 +122,11 @@ static bool is_in_arm_after(const Block *block, const Block *branch) {
     return false;
 }
 
+static bool has_chosen_pointer(const Reference *reference) {
+    LLVMValueRef object = reference->pointer ? underlying_object(reference->pointer) : NULL;
+    return object && (LLVMIsASelectInst(object) || LLVMIsAPHINode(object));
+}
+
 /* An access merged from the arms of a branch may have had a part on either side of the other. */
 static bool is_in_source_order(const Analysis *analysis, const Reference *first,
                                const Reference *second) {
@@ -130,6 +136,9 @@ static bool is_in_source_order(const Analysis *analysis, const Reference *first,
     if (a && b)
         return a <= b;
     const Block *from = first->inst->block, *to = second->inst->block;
+    /* If both were merged, the branch itself may be gone. */
+    if (!a && !b && (from == to || has_chosen_pointer(first) || has_chosen_pointer(second)))
+        return false;
     return !(!b && is_in_arm_before(from, to)) && !(!a && is_in_arm_after(to, from));
 }
 
