@@ -4,7 +4,7 @@
  *     vec_push(arena, &blocks, block);
  *     vec_each (block, blocks) { ... }
  *
- * The macros evaluate their vector argument more than once. */
+ * All macros but vec_last evaluate their vector argument more than once. */
 #pragma once
 
 #include "support/arena.h"
@@ -30,7 +30,11 @@ void *vec_grow(Arena *arena, void *items, unsigned count, unsigned *capacity, si
     } while (0)
 
 #define vec_pop(vec) ((vec)->items[--(vec)->count])
-#define vec_last(vec) ((vec).items[(vec).count - 1])
+#define vec_last(vec)                                                                              \
+    (*({                                                                                           \
+        __auto_type whole_ = (vec);                                                                \
+        &whole_.items[whole_.count - 1];                                                           \
+    }))
 
 /* Declares `item` as a copy of each element in turn, including those pushed along the way.
  * `break` and `continue` work as in any loop. */
