@@ -25,3 +25,6 @@ const char *ir_intrinsic_name(LLVMValueRef inst);
 
 /* Whether reading past an object, even within its page, would be reported or would trap. */
 bool checks_every_byte(LLVMValueRef function);
+
+/* Has the import pass over a call, or a field of its result, while other instructions stand in. */
+void ir_set_aside(LLVMValueRef inst, bool is_aside);

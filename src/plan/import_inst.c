@@ -199,6 +199,16 @@ static Inst *import_access(Importer *importer, Builder *b, LLVMValueRef origin) 
     return access;
 }
 
+static unsigned set_aside_kind(LLVMValueRef inst) {
+    static const char kind[] = "weft.set_aside";
+    return LLVMGetMDKindIDInContext(LLVMGetValueContext(inst), kind, sizeof kind - 1);
+}
+
+void ir_set_aside(LLVMValueRef inst, bool is_aside) {
+    md_attach(inst, set_aside_kind(inst),
+              is_aside ? LLVMMDNodeInContext2(LLVMGetValueContext(inst), NULL, 0) : NULL);
+}
+
 /* Hints that speak of one iteration, and would not be true of a vector of them. */
 static bool is_hint(LLVMValueRef inst) {
     static const char *const hints[] = {
@@ -211,6 +221,11 @@ static bool is_hint(LLVMValueRef inst) {
         if (string_equals(name, hints[i]))
             return true;
     return false;
+}
+
+static bool is_left_out(LLVMValueRef inst) {
+    return is_hint(inst) || ((LLVMIsACallInst(inst) || LLVMIsAExtractValueInst(inst)) &&
+                             md_attached(inst, set_aside_kind(inst)));
 }
 
 static bool check_supported(Plan *plan, LLVMValueRef inst) {
@@ -235,7 +250,7 @@ static bool check_supported(Plan *plan, LLVMValueRef inst) {
 
 static bool needs_serial_run(const Importer *importer, LLVMValueRef inst) {
     const Plan *plan = importer->plan;
-    if (LLVMIsAPHINode(inst) || LLVMIsATerminatorInst(inst) || is_hint(inst))
+    if (LLVMIsAPHINode(inst) || LLVMIsATerminatorInst(inst) || is_left_out(inst))
         return false;
     return is_in_access_group(inst, importer->serial_group) ||
            !(is_computation(plan, inst) || is_plain_access(plan, inst) ||
@@ -251,7 +266,7 @@ static bool uses_any(LLVMValueRef inst, const Map *values) {
 
 static bool is_used_outside(LLVMValueRef inst, const Map *members) {
     each_ir_use(use, inst) if (!map_get(members, LLVMGetUser(use)) &&
-                               !is_hint(LLVMGetUser(use))) return true;
+                               !is_left_out(LLVMGetUser(use))) return true;
     return false;
 }
 
@@ -321,7 +336,7 @@ void import_instructions(Importer *importer, Block *block) {
     SerialRun *run = last_serial ? NEW(plan->arena, SerialRun) : NULL;
     Map members = {0};
     each_ir_inst (inst, block->origin) {
-        if (LLVMIsATerminatorInst(inst) || is_hint(inst) || map_get(&importer->values, inst))
+        if (LLVMIsATerminatorInst(inst) || is_left_out(inst) || map_get(&importer->values, inst))
             continue;
         bool is_open = run && run->insts.count > 0;
         bool is_caught = is_open && (uses_any(inst, &members) || ir_reads_memory(inst) ||

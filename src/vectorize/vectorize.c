@@ -73,10 +73,11 @@ static bool visit_loop(Walk *walk, IrLoop *loop) {
         return false;
 
     Arena *arena = arena_new();
-    if (is_vouched(&request) && !request.options.exact_math)
-        walk->has_changed |= split_sincos(arena, walk->analyses, loop);
+    bool may_split = is_vouched(&request) && !request.options.exact_math;
+    StandIns stand_ins = may_split ? split_sincos(arena, walk->analyses, loop) : (StandIns){0};
     Verdict verdict = prepare_loop(arena, walk->analyses, loop, request);
     bool is_taken = decide(walk, &verdict);
+    (is_taken ? keep_stand_ins : drop_stand_ins)(stand_ins);
     if (is_taken) {
         Emission emission =
             emit_candidate(&verdict.candidates.items[0], verdict.target, verdict.dependences);
