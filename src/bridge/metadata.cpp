@@ -52,6 +52,11 @@ const char *md_subprogram_name(LLVMMetadataRef subprogram) {
     return md_text(wrap(unwrap<DISubprogram>(subprogram)->getRawName()));
 }
 
+const char *md_unit_flags(LLVMMetadataRef subprogram) {
+    DICompileUnit *unit = unwrap<DISubprogram>(subprogram)->getUnit();
+    return unit ? md_text(wrap(unit->getRawFlags())) : nullptr;
+}
+
 void md_append(LLVMMetadataRef tuple, LLVMMetadataRef operand) {
     unwrap<MDTuple>(tuple)->push_back(unwrap(operand));
 }

@@ -23,6 +23,7 @@ int64_t md_integer(LLVMMetadataRef constant, int64_t otherwise);
 /* The DISubprogram around a DILocation, inlined or not, and its plain name. */
 LLVMMetadataRef md_subprogram(LLVMMetadataRef location);
 const char *md_subprogram_name(LLVMMetadataRef subprogram);
+const char *md_unit_flags(LLVMMetadataRef subprogram); /* of its DICompileUnit, or null */
 
 /* Only a distinct tuple can change. Removing an operand moves the last one into its place. */
 void md_append(LLVMMetadataRef tuple, LLVMMetadataRef operand);

@@ -5,6 +5,7 @@
 #include "formats/loop_properties.h"
 #include "options/options.h"
 #include "plan/vector_abi.h"
+#include "report/report.h"
 #include "support/text.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -148,12 +149,16 @@ static void record_loop(Recorder *recorder, LLVMValueRef marker) {
     read_marker(&marked);
     if (!(marked.loop = loop_of_marker(recorder, &marked)))
         return;
+    int32_t flags = number_of(&marked, MARK_FLAGS);
+    if (flags & MARK_SIMD_IGNORED)
+        report_remark(loop_report(recorder->analyses, marked.loop), SIMD_IGNORED);
+    if (!*marked.directive)
+        return;
     list_instructions(&marked);
     keep_conditional_last_values(&marked);
     find_ordered_accesses(recorder, &marked);
 
     /* if(simd: c) makes two loops, and turns the vectorizer off for the second. */
-    int32_t flags = number_of(&marked, MARK_FLAGS);
     LLVMMetadataRef id = ir_loop_id(marked.loop);
     if (flags & MARK_ONLY_REPAIR || !loop_id_number(id, LOOP_VECTORIZE_ENABLE, true))
         return;

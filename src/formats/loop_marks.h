@@ -7,7 +7,8 @@
  * The arguments are pairs of a key and a value. A key keeps its number in every release. */
 #pragma once
 
-/* Runs first in each iteration. The directive's name, a colon and the file's name follow. */
+/* Runs first in each iteration. The directive's name, a colon and the file's name follow. The name
+ * is empty if the marker is only for the report. */
 #define MARKER_LOOP "weft.mark.loop:"
 
 /* Around a region that lanes run one at a time: `ordered simd`, or `atomic` with no threads. */
@@ -59,5 +60,9 @@ enum {
     MARK_NEVER = 1 << 4,
     MARK_STREAM_ALL = 1 << 5,
     MARK_INSIST = 1 << 6,
-    MARK_ONLY_REPAIR = 1 << 7, /* at -O0, where no loop gets properties */
+    MARK_ONLY_REPAIR = 1 << 7,  /* at -O0, where no loop gets properties */
+    MARK_SIMD_IGNORED = 1 << 8, /* for the report: it has `omp simd`, and OpenMP is off */
 };
+
+/* The flags of a compile unit that has source locations only because Weft asked for them. */
+#define UNIT_LOCATED_FOR_WEFT "weft-locations"

@@ -1,5 +1,6 @@
 // The entry point in clang's front end. It passes pragmas and declarations down into C.
 #include "directive/front/front.h"
+#include "formats/loop_marks.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
@@ -16,6 +17,17 @@ namespace {
 
 // The preprocessor and the consumer both use it, and either may go first.
 using SharedFront = std::shared_ptr<Front>;
+
+void watchTokens(Preprocessor &preprocessor, const SharedFront &front) {
+    // Clang's own pragmas reach the parser as annotations, and OpenMP's words between two.
+    preprocessor.setTokenWatcher([front, inOpenMP = false](const Token &next) mutable {
+        if (next.isOneOf(tok::annot_pragma_openmp, tok::annot_pragma_openmp_end))
+            inOpenMP = next.is(tok::annot_pragma_openmp);
+        else if (!inOpenMP && !next.isAnnotation())
+            front_see_token(front.get(), next.getLocation().getRawEncoding(),
+                            next.isOneOf(tok::kw_for, tok::kw_while, tok::kw_do));
+    });
+}
 
 class LoopPragma final : public PragmaHandler {
 public:
@@ -36,17 +48,32 @@ private:
             tokens.push_back({texts.back().c_str(), token.getLocation().getRawEncoding()});
         } while (token.isNot(tok::eod));
         front_read_pragma(front.get(), name, location, tokens.data());
-
-        // Clang's own pragmas reach the parser as annotations, and OpenMP's words between two.
-        preprocessor.setTokenWatcher([front = front, inOpenMP = false](const Token &next) mutable {
-            if (next.isOneOf(tok::annot_pragma_openmp, tok::annot_pragma_openmp_end))
-                inOpenMP = next.is(tok::annot_pragma_openmp);
-            else if (!inOpenMP && !next.isAnnotation())
-                front_see_token(front.get(), next.getLocation().getRawEncoding(),
-                                next.isOneOf(tok::kw_for, tok::kw_while, tok::kw_do));
-        });
+        watchTokens(preprocessor, front);
     }
 };
+
+// With OpenMP off, clang keeps its pragmas to itself, so they are read ahead of its lexer.
+struct AnyPragma final : PPCallbacks {
+    Preprocessor &preprocessor;
+    SharedFront front;
+    AnyPragma(Preprocessor &preprocessor, SharedFront front)
+        : preprocessor(preprocessor), front(std::move(front)) {}
+
+    void PragmaDirective(SourceLocation location, PragmaIntroducerKind) override {
+        auto *lexer = static_cast<Lexer *>(preprocessor.getCurrentLexer());
+        if (lexer && front_notice_ignored_simd(front.get(), location.getRawEncoding(),
+                                               lexer->getBufferLocation()))
+            watchTokens(preprocessor, front);
+    }
+};
+
+bool wantsReport(const CompilerInstance &compiler) {
+    bool isWanted = false;
+    for (StringRef argument : compiler.getFrontendOpts().LLVMArgs)
+        if (argument = argument.ltrim('-'); argument.consume_front("intel-opt-report="))
+            isWanted = argument != "none";
+    return isWanted;
+}
 
 class Consumer final : public ASTConsumer {
 public:
@@ -103,8 +130,11 @@ class Action final : public PluginASTAction {
             if (argument.consume_front("-weft-warnings="))
                 settings.warning_flags = argument.data();
         SharedFront front(front_new(&settings), front_free);
+        Preprocessor &preprocessor = compiler.getPreprocessor();
         for (const PragmaName *name = front_pragmas; name->name; name++)
-            compiler.getPreprocessor().AddPragmaHandler(name->space, new LoopPragma(front, name));
+            preprocessor.AddPragmaHandler(name->space, new LoopPragma(front, name));
+        if (!language.OpenMP && wantsReport(compiler))
+            preprocessor.addPPCallbacks(std::make_unique<AnyPragma>(preprocessor, front));
         return std::make_unique<Consumer>(front);
     }
 };
@@ -124,16 +154,15 @@ class Locator final : public PluginASTAction {
     ActionType getActionType() override { return AddAfterMainAction; }
     bool ParseArgs(const CompilerInstance &compiler, const std::vector<std::string> &) override {
         bool isWanted =
+            wantsReport(compiler) ||
             llvm::is_contained(compiler.getFrontendOpts().LLVMArgs, "-weft-precision-check=true");
-        for (StringRef argument : compiler.getFrontendOpts().LLVMArgs)
-            if (argument = argument.ltrim('-'); argument.consume_front("intel-opt-report="))
-                isWanted |= argument != "none";
         return isWanted &&
                compiler.getCodeGenOpts().getDebugInfo() == llvm::codegenoptions::NoDebugInfo;
     }
 
     std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
         compiler.getCodeGenOpts().setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+        compiler.getCodeGenOpts().DwarfDebugFlags = UNIT_LOCATED_FOR_WEFT;
         return std::make_unique<Restorer>(compiler.getCodeGenOpts());
     }
 };

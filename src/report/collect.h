@@ -20,6 +20,7 @@ ReportBlock *collect_block(Collector *collector, Report *report, bool is_gone);
 /* verdicts.c: what the final code says of the loops on which no pass has spoken. */
 void give_final_verdicts(Census *census);
 
-/* fold.c: what is worth showing. Returns whether the function is. */
-bool fold_function(Collector *collector, ReportFunction *function, bool is_in_system_header);
+/* fold.c: what is worth showing. Returns whether the function is; one that the user did not
+ * write is foreign. */
+bool fold_function(Collector *collector, ReportFunction *function, bool is_foreign);
 void merge_instances(Collector *collector);

@@ -1,6 +1,8 @@
 /* The emitters, and where their text goes. */
 #include "report/emit.h"
 
+#include "bridge/metadata.h"
+#include "formats/loop_marks.h"
 #include "options/options.h"
 #include "report/collect.h"
 #include "report/publish.h"
@@ -73,10 +75,14 @@ static void write_unit(Arena *arena, LLVMModuleRef module, ReportUnit *unit) {
                  strerror(errno));
 }
 
-static bool is_in_system_header(Tracker *tracker, LLVMValueRef function) {
+/* In a module with source locations, a function that has none was made or linked in by the
+ * compiler. */
+static bool is_not_the_users(Tracker *tracker, LLVMValueRef function) {
     LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
-    const SourceFile *file =
-        subprogram ? source_of_node(&tracker->sources, LLVMDIScopeGetFile(subprogram)) : NULL;
+    if (!subprogram)
+        return LLVMGetNamedMetadataNumOperands(LLVMGetGlobalParent(function), "llvm.dbg.cu") > 0 &&
+               LLVMGetLinkage(function) == LLVMInternalLinkage;
+    const SourceFile *file = source_of_node(&tracker->sources, LLVMDIScopeGetFile(subprogram));
     return file && file->is_system;
 }
 
@@ -90,7 +96,7 @@ static void emit_module(Tracker *tracker, LLVMModuleRef module) {
             continue;
         ReportFunction *collected =
             collect_function(&collector, tracker_function(tracker, function));
-        if (!fold_function(&collector, collected, is_in_system_header(tracker, function)))
+        if (!fold_function(&collector, collected, is_not_the_users(tracker, function)))
             continue;
         if (options()->report_is_mangled)
             collected->name = collected->symbol;
@@ -112,15 +118,30 @@ static void settle_function(Tracker *tracker, LLVMValueRef function, const char 
     census_close(&census);
 }
 
+/* AddressSanitizer would copy these lines into its descriptions of stack variables. */
+static void hide_lines_from_sanitizer(LLVMValueRef function) {
+    LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
+    if (!subprogram || !ir_has_attribute(function, "sanitize_address") ||
+        !string_equals(md_unit_flags(subprogram) ?: "", UNIT_LOCATED_FOR_WEFT))
+        return;
+    each_ir_block (block, function)
+        each_ir_inst (inst, block)
+            if (ir_calls(inst, "llvm.lifetime."))
+                LLVMInstructionSetDebugLoc(inst, NULL);
+}
+
 /* The `ir` emitter. It reports no change to the IR, so that no analysis is computed anew. */
 static bool finish_ir(LLVMModuleRef module, ReportStage stage) {
     Tracker *tracker = tracker_of(LLVMGetModuleContext(module));
     if (!tracker)
         return false;
     tracker->stage = stage;
-    each_function (function, module)
-        if (!LLVMIsDeclaration(function))
-            settle_function(tracker, function, "simplifying the control flow");
+    each_function (function, module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        settle_function(tracker, function, "simplifying the control flow");
+        hide_lines_from_sanitizer(function);
+    }
 
     ReportEmitter emitter = options()->report_emitter;
     bool goes_on = stage == STAGE_PRELINK || emitter == EMITTER_MIR;

@@ -189,7 +189,7 @@ static ReportBlockVec fold_copies(Arena *arena, Map *shown, ReportBlockVec block
     return kept;
 }
 
-bool fold_function(Collector *collector, ReportFunction *function, bool is_in_system_header) {
+bool fold_function(Collector *collector, ReportFunction *function, bool is_foreign) {
     const Selection *selection = &collector->selection;
     if (!selection_has_routine(selection, function))
         return false;
@@ -203,7 +203,7 @@ bool fold_function(Collector *collector, ReportFunction *function, bool is_in_sy
     word_blocks(collector, function->blocks);
     function->remarks = in_chosen_phases(collector, function->remarks);
 
-    bool is_hidden = is_in_system_header && !selection->shows_system;
+    bool is_hidden = is_foreign && !selection->shows_system;
     return function->blocks.count > 0 ||
            (!is_hidden && selection_has_place(selection, function, function->place));
 }

@@ -3,42 +3,6 @@
 #include "report/tracker.h"
 #include "report/words.h"
 
-#include <string.h>
-
-/* Whether the line is `#pragma omp simd`, or a combined directive such as `omp for simd`. */
-static bool is_simd_pragma(const char *line) {
-    static const char *const start[] = {"#", "pragma", "omp"};
-    for (unsigned i = 0; line && i < COUNT_OF(start); i++)
-        line = string_after(line + strspn(line, " \t"), start[i]);
-    for (size_t length = 1; line && length > 0; line += length) {
-        line += strspn(line, " \t");
-        length = strspn(line, "abcdefghijklmnopqrstuvwxyz");
-        if (length == 4 && string_after(line, "simd"))
-            return true;
-    }
-    return false;
-}
-
-static bool is_continued(const char *line) {
-    return *line && line[strlen(line) - 1] == '\\';
-}
-
-/* A loop under a directive that was obeyed is located at the directive, never below it. */
-static bool follows_simd_pragma(const SourceFile *file, unsigned line) {
-    if (is_simd_pragma(source_line(file, line)))
-        return false;
-    while (line-- > 1) {
-        const char *text = source_line(file, line), *start = text + strspn(text, " \t");
-        if (is_simd_pragma(text))
-            return true;
-        bool is_between = !*start || string_after(start, "//") || string_after(start, "#pragma") ||
-                          is_continued(source_line(file, line - 1));
-        if (!is_between)
-            return false;
-    }
-    return false;
-}
-
 static void note_openmp_region(Arena *arena, LLVMValueRef call) {
     enum { OUTLINED_FUNCTION = 2 };
     const char *callee = ir_name(LLVMGetCalledValue(call));
@@ -66,13 +30,6 @@ void intake_function(Tracker *tracker, KnownFunction *known) {
     Arena *arena = arena_new();
     if (known->loops.count > 0)
         remember_parameter_names(known->function);
-    vec_each (loop, known->loops) {
-        LLVMMetadataRef location = report_location(loop.report);
-        const SourceFile *file = source_of_node(&tracker->sources, location_file(location));
-        if (follows_simd_pragma(file, location_line(location)))
-            report_remark(loop.report, SIMD_IGNORED);
-    }
-
     each_ir_block (block, known->function) {
         each_ir_inst (inst, block)
             if (LLVMIsACallInst(inst))

@@ -76,12 +76,40 @@ void front_read_pragma(Front *front, const PragmaName *name, AstLocation locatio
     *front->pending = request;
 }
 
+/* Whether the text is `omp simd`, or a combined directive such as `omp for simd`. */
+static bool is_simd_directive(const char *text) {
+    static const char blanks[] = " \t";
+    text = string_after(text + strspn(text, blanks), "omp");
+    for (size_t length = 1; text && length > 0; text += length) {
+        text += strspn(text, blanks);
+        while (*text == '\\') /* the line goes on */
+            text += 1 + strspn(text + 1, " \t\r\n");
+        length = strspn(text, "abcdefghijklmnopqrstuvwxyz");
+        if (string_after(text, "declare"))
+            return false;
+        if (length == 4 && string_after(text, "simd"))
+            return true;
+    }
+    return false;
+}
+
+bool front_notice_ignored_simd(Front *front, AstLocation location, const char *text) {
+    if (!is_simd_directive(text))
+        return false;
+    if (!front->pending) {
+        front->pending = NEW(front->arena, Request);
+        front->pending->location = location;
+    }
+    front->pending->flags |= MARK_SIMD_IGNORED;
+    return true;
+}
+
 void front_see_token(Front *front, AstLocation location, bool starts_loop) {
     Request *request = front->pending;
     front->pending = NULL;
     if (request && starts_loop)
         map_put(front->arena, &front->requests, key_of(location), request);
-    else if (request)
+    else if (request && request->directive)
         warn(front, request->location,
              arena_format(front->arena, "'#pragma %s' is ignored: no loop follows it",
                           request->directive));
@@ -308,9 +336,10 @@ static void mark(const Front *front, const AstLoop *loop, const Request *request
     add_number(arena, &arguments, unit, MARK_REDUCTION_OPERATORS, request->reduction_operators);
     add_number(arena, &arguments, unit, MARK_SIMDLEN, request->simdlen);
     add_number(arena, &arguments, unit, MARK_TYPICAL_TRIPS, request->typical_trips);
-    if (front->settings.is_optimizing)
+    if (front->settings.is_optimizing && request->directive)
         add_pair(arena, &arguments, unit, MARK_BODY_START, ast_new_temporary(unit));
-    const char *symbol = arena_format(arena, MARKER_LOOP "%s:%s", request->directive, place.file);
+    const char *symbol =
+        arena_format(arena, MARKER_LOOP "%s:%s", request->directive ?: "", place.file);
     ast_mark_iterations(loop, ast_marker(unit, symbol, arguments.items, arguments.count));
 }
 
@@ -328,7 +357,7 @@ static bool visit_loop(void *self, const AstLoop *loop) {
         add_simd_directive(front, loop, &request);
     else if (!loop->directive)
         add_clang_hints(loop, &request);
-    if (request.directive)
+    if (request.directive || request.flags & MARK_SIMD_IGNORED)
         mark(front, loop, &request);
     return true;
 }

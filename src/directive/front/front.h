@@ -36,6 +36,10 @@ typedef struct {
 void front_read_pragma(Front *front, const PragmaName *name, AstLocation location,
                        const PragmaToken *tokens);
 
+/* Tells of any pragma while OpenMP is off, by the text after `pragma`. Returns whether it is a simd
+ * directive, whose loop is then marked for the report. */
+bool front_notice_ignored_simd(Front *front, AstLocation location, const char *text);
+
 /* Tells of a token that is part of no pragma. Only the first after a pragma matters. */
 void front_see_token(Front *front, AstLocation location, bool starts_loop);
 
