@@ -17,6 +17,7 @@ static const IrPass *const all_passes[] = {
     &pass_report,
     &pass_vectorize,
     &pass_vectorize_directed,
+    &pass_alias_scopes,
     &pass_widen_masks,
     &pass_profile_prelude,
     &pass_predict,
@@ -61,6 +62,7 @@ void pipeline_fill(const PipelineSlot *slot) {
             slot_add_pass(slot, &pass_unroll_and_jam);
             bool wants_speed = slot->speed_level >= 2 && slot->size_level == 0;
             slot_add_pass(slot, wants_speed ? &pass_vectorize : &pass_vectorize_directed);
+            slot_add_pass(slot, &pass_alias_scopes);
         }
         break;
     case AT_VECTORIZER_END:

@@ -6,6 +6,9 @@
 extern const IrPass pass_vectorize;
 extern const IrPass pass_vectorize_directed; /* only the loops that a directive asks for */
 
+/* Runs just ahead of LLVM's vectorizer: drops alias facts that it would misread. */
+extern const IrPass pass_alias_scopes;
+
 /* Runs last, on the functions that were vectorized: carries masks in the width of their data. */
 extern const IrPass pass_widen_masks;
 
