@@ -16,18 +16,21 @@ const unsigned char embedded_model[] = "@bytes@";
 const size_t embedded_model_size = sizeof embedded_model - 1;
 ]])
 add_library(embedded_model STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded_model.c)
+target_include_directories(embedded_model SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/model)
 
 if(ONNXRUNTIME_LIBRARY AND ONNXRUNTIME_HEADERS)
   file(REAL_PATH ${ONNXRUNTIME_LIBRARY} runtime)
-  set_source_files_properties(formats/branch_model.c PROPERTIES
-                              COMPILE_DEFINITIONS WEFT_ONNXRUNTIME="${runtime}"
-                              COMPILE_OPTIONS "-isystem;${ONNXRUNTIME_HEADERS}")
+  file(CONFIGURE OUTPUT model/onnx_runtime.h @ONLY CONTENT [[
+#define WEFT_ONNXRUNTIME "@runtime@"
+#include "@ONNXRUNTIME_HEADERS@/onnxruntime_c_api.h"
+]])
   # An installed Weft must outlive the build folder.
   cmake_path(IS_PREFIX private_runtime ${ONNXRUNTIME_LIBRARY} is_private)
   if(is_private)
     install(FILES ${runtime} DESTINATION lib/weft RENAME libonnxruntime.so)
   endif()
 else()
+  file(CONFIGURE OUTPUT model/onnx_runtime.h CONTENT "")
   message(STATUS "ONNX Runtime was not found, so -fprofile-ml-use will only warn")
 endif()
 

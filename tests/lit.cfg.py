@@ -30,6 +30,8 @@ if platform.machine() == "x86_64" and " avx2 " in Path("/proc/cpuinfo").read_tex
 has_runtime = "ONNXRUNTIME_LIBRARY-NOTFOUND" not in (build / "CMakeCache.txt").read_text()
 if has_runtime or os.environ.get("WEFT_TESTS_NEED_ONNXRUNTIME"):
     config.available_features.add("onnxruntime")
+if config.has_checked_variant:
+    config.available_features.add("checked")
 if shutil.which("gcc"):
     config.available_features.add("gcc")
 if shutil.which("qemu-aarch64") and Path("/usr/aarch64-linux-gnu").is_dir():

@@ -51,11 +51,9 @@ static void put_text(Line *line, const char *name, const char *string) {
         text_append_json(line->out, json_from_text(string), JSON_ENCODE_ANY);
         return;
     }
-    Text printable = text_new(line->out->arena);
-    text_append_printable(&printable, string);
     const char *quote = strpbrk(string, ",\"") ? "\"" : "";
     text_append(line->out, quote);
-    for (const char *at = text_string(&printable); *at; at++)
+    for (const char *at = string_printable(line->out->arena, string); *at; at++)
         text_append_bytes(line->out, *at == '"' ? "\"\"" : at, *at == '"' ? 2 : 1);
     text_append(line->out, quote);
 }

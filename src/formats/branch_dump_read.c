@@ -44,10 +44,9 @@ __attribute__((format(printf, 2, 3))) static bool refuse(Reader *reader, const c
     va_start(arguments, format);
     const char *cause = arena_vformat(reader->arena, format, arguments);
     va_end(arguments);
-    Text message = text_new(reader->arena);
-    text_printf(&message, "%s: %s %u: ", reader->path, reader->unit, reader->position);
-    text_append_printable(&message, cause);
-    reader->problem = reader->problem ?: text_string(&message);
+    if (!reader->problem)
+        reader->problem = arena_format(reader->arena, "%s: %s %u: %s", reader->path, reader->unit,
+                                       reader->position, string_printable(reader->arena, cause));
     return false;
 }
 
@@ -105,6 +104,12 @@ static bool read_line(Reader *reader, Text *line) {
     return byte != EOF || line->length > 0;
 }
 
+static const char *trimmed(char *cell) {
+    for (char *end = cell + strlen(cell); end > cell && end[-1] == ' ';)
+        *--end = '\0';
+    return cell + strspn(cell, " ");
+}
+
 /* Cuts the line up in place. */
 static void split_cells(Arena *arena, Text *line, StringVec *cells) {
     char *out = line->bytes;
@@ -124,6 +129,8 @@ static void split_cells(Arena *arena, Text *line, StringVec *cells) {
         }
     }
     *out = '\0';
+    vec_each (cell, *cells)
+        cells->items[cell_index] = trimmed((char *)cell);
 }
 
 /* A header may come again, as in dumps joined by cat. */

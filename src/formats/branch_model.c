@@ -1,5 +1,8 @@
 #include "formats/branch_model.h"
 
+/* From the build: ONNX Runtime's C API and its path in WEFT_ONNXRUNTIME, if there is one. */
+#include <onnx_runtime.h>
+
 #define RUNTIME_ADVICE                                                                             \
     "install ONNX Runtime from your distribution, or micromamba so that ./dev build fetches it, "  \
     "and build Weft again"
@@ -32,7 +35,6 @@ void model_close(Model *model) {
 #include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
-#include <onnxruntime_c_api.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -97,7 +99,8 @@ __attribute__((format(printf, 2, 3))) static bool refuse(Model *model, const cha
     const char *cause = arena_vformat(model->arena, format, arguments);
     va_end(arguments);
     if (!model->problem)
-        model->problem = arena_format(model->arena, "cannot use %s: %s", model->name, cause);
+        model->problem = arena_format(model->arena, "cannot use %s: %s", model->name,
+                                      string_printable(model->arena, cause));
     return false;
 }
 

@@ -92,14 +92,34 @@ void report_append_json(Text *out, ReportUnitVec units) {
 /* Reading. After a problem it goes on with empty values, and the first problem is the answer.
  * Jansson's limit on nesting bounds the recursion. */
 
+/* The way to the element being read, from the inside out. */
+typedef struct Step {
+    const struct Step *outer;
+    const char *key;
+    size_t index;
+} Step;
+
 typedef struct {
     Arena *arena;
+    const Step *step;
     const char *problem;
 } Reader;
 
+/* As jq spells it. */
+static void append_path(Text *out, const Step *step) {
+    if (!step)
+        return;
+    append_path(out, step->outer);
+    text_printf(out, ".%s[%zu]", step->key, step->index);
+}
+
 static void complain(Reader *reader, const char *key, const char *expected) {
-    if (!reader->problem)
-        reader->problem = arena_format(reader->arena, "'%s' should be %s", key, expected);
+    if (reader->problem)
+        return;
+    Text problem = text_new(reader->arena);
+    text_printf(&problem, "'%s' should be %s%s", key, expected, reader->step ? ", in " : "");
+    append_path(&problem, reader->step);
+    reader->problem = text_string(&problem);
 }
 
 static const char *string_value(Reader *reader, const json_t *value, const char *key) {
@@ -147,8 +167,10 @@ static const json_t *read_array(Reader *reader, const json_t *object, const char
 #define read_each(reader, vec, object, key, read_item)                                             \
     do {                                                                                           \
         const json_t *array = read_array(reader, object, key);                                     \
-        for (size_t i = 0; i < json_array_size(array); i++)                                        \
-            vec_push((reader)->arena, vec, read_item(reader, json_array_get(array, i)));           \
+        Step step = {(reader)->step, key, 0};                                                      \
+        for ((reader)->step = &step; step.index < json_array_size(array); step.index++)            \
+            vec_push((reader)->arena, vec, read_item(reader, json_array_get(array, step.index)));  \
+        (reader)->step = step.outer;                                                               \
     } while (0)
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -248,8 +270,8 @@ const char *report_parse_json(Arena *arena, const Text *json, ReportUnitVec *uni
             return "it is truncated: the JSON ends too early";
         if (!report)
             return arena_format(arena, "it is not JSON (line %d, column %d: %s)", error.line,
-                                error.column, error.text);
-        Reader reader = {arena, NULL};
+                                error.column, string_printable(arena, error.text));
+        Reader reader = {.arena = arena};
         const char *problem = read_report(&reader, report, units);
         json_decref(report);
         if (problem)

@@ -6,6 +6,7 @@
 #include "support/text.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 
 static const struct Isa {
@@ -90,7 +91,8 @@ static VariantParameter read_parameter(const char **text, int64_t pointee_size) 
     VariantParameter parameter = {.step_parameter = -1};
     if (letter != 'v' && letter != 'u') {
         if (read_letter(text, 's')) {
-            parameter.step_parameter = (int)read_number(text, 0);
+            int64_t position = read_number(text, 0);
+            parameter.step_parameter = position < INT_MAX ? (int)position : INT_MAX;
             parameter.step = letter == 'R' ? 0 : pointee_size;
         } else {
             parameter.step = read_letter(text, 'n') ? -read_number(text, 1) : read_number(text, 1);
@@ -162,7 +164,8 @@ static bool read_parameters(Arena *arena, Variant *variant, const char **text) {
     }
     for (unsigned i = 0; i < next; i++) {
         int *step = &variant->parameters[i].step_parameter;
-        if (*step >= (int)named.count)
+        if (*step >= (int)named.count ||
+            (*step >= 0 && named.items[*step].kind != PARAMETER_UNIFORM))
             return false;
         if (*step >= 0 && LLVMGetTypeKind(LLVMTypeOf(LLVMGetParam(scalar, position[*step]))) !=
                               LLVMIntegerTypeKind)

@@ -107,6 +107,12 @@ void text_append_printable(Text *text, const char *string) {
     }
 }
 
+const char *string_printable(Arena *arena, const char *string) {
+    Text printable = text_new(arena);
+    text_append_printable(&printable, string);
+    return text_string(&printable);
+}
+
 StringVec string_lines(Arena *arena, const char *string) {
     StringVec lines = {0};
     for (char *at = arena_strdup(arena, string); *at;) {

@@ -37,6 +37,7 @@ const char *string_as_utf8(Arena *arena, const char *string);
 /* Appends users' text so that it stays on its line and cannot steer a terminal: control characters
  * become escapes such as \x1b. */
 void text_append_printable(Text *text, const char *string);
+const char *string_printable(Arena *arena, const char *string);
 
 /* The lines of a file, without their ends, which may be LF, CRLF or CR. */
 StringVec string_lines(Arena *arena, const char *string);

@@ -70,9 +70,7 @@ static double miss_rate(double guess, double measured) {
 }
 
 static void print_row(Arena *arena, const char *name, Score score, double ratio) {
-    Text printable = text_new(arena);
-    text_append_printable(&printable, name);
-    printf("%-32s", text_string(&printable));
+    printf("%-32s", string_printable(arena, name));
     for (unsigned guess = 0; guess < GUESS_COUNT; guess++)
         printf(" %6.1f%%", 100 * score.misses[guess] / score.runs);
     printf(isfinite(ratio) ? " %11.3f\n" : "           -\n", ratio);

@@ -94,7 +94,7 @@ void view_summary(Text *out, const Project *project, const ViewSettings *setting
         text_append_printable(out, file->title);
         const char *notice = source_text(out->arena, file, settings->source_root).notice;
         if (notice)
-            text_printf(out, " (%s)", notice);
+            text_printf(out, " (%s)", string_printable(out->arena, notice));
         text_append(out, "\n");
     }
     append_obstacles(out, project);
