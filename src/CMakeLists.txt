@@ -67,7 +67,8 @@ function(add_variant suffix tree flags)
   set_target_properties(weftcc${suffix} PROPERTIES OUTPUT_NAME weftcc
                         RUNTIME_OUTPUT_DIRECTORY ${tree}/bin)
   add_custom_command(TARGET weftcc${suffix} POST_BUILD VERBATIM
-                     COMMAND ${CMAKE_COMMAND} -E create_symlink weftcc ${tree}/bin/weftc++)
+                     COMMAND ${CMAKE_COMMAND} -E create_symlink weftcc ${tree}/bin/weftc++
+                     COMMAND ${CMAKE_COMMAND} -E create_symlink weftcc ${tree}/bin/weftfc)
 
   add_executable(weft${suffix} ${cli_sources})
   target_link_libraries(weft${suffix} PRIVATE weft_base${suffix} onnx_schema xgboost)
@@ -78,7 +79,7 @@ endfunction()
 
 add_variant("" ${PROJECT_BINARY_DIR} weft_flags)
 install(TARGETS weftcc weft RUNTIME DESTINATION bin)
-install(FILES ${PROJECT_BINARY_DIR}/bin/weftc++ DESTINATION bin)
+install(FILES ${PROJECT_BINARY_DIR}/bin/weftc++ ${PROJECT_BINARY_DIR}/bin/weftfc DESTINATION bin)
 install(TARGETS passes_plugin front_plugin LIBRARY DESTINATION lib/weft)
 
 # The variant that the tests also run: under ASan and UBSan, and with internal checks made fatal.

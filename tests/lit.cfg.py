@@ -51,6 +51,8 @@ config.substitutions += [
     ("%checked_bin", quoted(checked / "bin")),
     ("%weftcc", quoted(checked / "bin/weftcc")),
     ("%weftcxx", quoted(checked / "bin/weftc++")),
+    ("%weftfc", quoted(checked / "bin/weftfc")),
+    ("%fresh_folder", "rm -rf %t && mkdir -p %t && cd %t"),
     ("%weft", quoted(checked / "bin/weft")),
     ("%opt", f"opt -load-pass-plugin={plugin}"),
     ("%unit", quoted(build / "unit")),

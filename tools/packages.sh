@@ -9,7 +9,7 @@ BUILD_PACKAGES=(
 )
 SOFT_FLOAT_PACKAGES=(qemu-user libc6-dev-armel-cross libgcc-12-dev-armel-cross)
 TEST_PACKAGES=(
-    llvm-22-tools libclang-rt-22-dev libcmocka-dev libomp-22-dev gcc
+    llvm-22-tools libclang-rt-22-dev libcmocka-dev libomp-22-dev gcc flang-22
     qemu-user libc6-dev-arm64-cross libgcc-12-dev-arm64-cross
     chromium
     "${SOFT_FLOAT_PACKAGES[@]}"

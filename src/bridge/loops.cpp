@@ -2,6 +2,7 @@
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/VectorUtils.h"
+#include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 
@@ -60,6 +61,15 @@ bool ir_loop_is_annotated_parallel(const IrLoop *loop) {
 }
 
 LLVMMetadataRef ir_loop_location(const IrLoop *loop) {
+    // Flang writes no location in a loop's ID. Its test has that of the DO statement, always.
+    BasicBlock *header = unwrap(loop)->getHeader();
+    DISubprogram *routine = header->getParent()->getSubprogram();
+    if (routine && routine->getUnit()->getSourceLanguage().getName() == dwarf::DW_LANG_Fortran95)
+        for (BasicBlock *block : {unwrap(loop)->getLoopLatch(), header})
+            if (block && unwrap(loop)->isLoopExiting(block))
+                if (DILocation *test = block->getTerminator()->getDebugLoc();
+                    test && test->getLine())
+                    return wrap(test);
     return wrap(unwrap(loop)->getStartLoc().get());
 }
 

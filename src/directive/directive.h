@@ -7,6 +7,9 @@
  * before anything else changes the code. */
 extern const IrPass pass_record_directives;
 
+/* Does the same for flang, which has no markers, from what its IR still shows of each directive. */
+extern const IrPass pass_record_fortran;
+
 /* Withdraws what directives vouch for. That must follow each of LLVM's passes, named by its class,
  * that regroups iterations. It changes only loop IDs, so every analysis stays valid. */
 void expire_directives(LLVMValueRef function);

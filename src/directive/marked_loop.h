@@ -1,4 +1,6 @@
-/* A loop as clang emitted it, with what its marker says. The steps of pass_record_directives. */
+/* A loop as the front end emitted it, with what its directive says, and the steps of recording
+ * that.
+ */
 #pragma once
 
 #include "bridge/ir.h"
@@ -40,6 +42,14 @@ static inline bool is_in_marked_loop(const MarkedLoop *marked, LLVMValueRef inst
     return ir_loop_contains(marked->loop, LLVMGetInstructionParent(inst));
 }
 
+/* properties.c */
+int32_t marked_number(const MarkedLoop *marked, MarkKey key); /* 0 if there is none */
+void describe_loop(MarkedLoop *marked, const Map *alloca_order);
+
+/* An ordered region outside any marked loop binds to a caller's, perhaps in another file that LTO
+ * would inline it into. As a call it runs lane by lane, in order. */
+void keep_out_of_line(LLVMValueRef function);
+
 /* Inserts before `inst`, with no source location. */
 void position_before(const MarkedLoop *marked, LLVMValueRef inst);
 
@@ -61,6 +71,7 @@ void keep_conditional_last_values(MarkedLoop *marked);
 
 /* storage.c: gives each iteration its own storage, or else adds the accesses to `serial`.
  * `alloca_order` numbers the function's fixed-size allocas. */
+Map number_allocas(Arena *arena, LLVMValueRef function);
 void separate_storage(MarkedLoop *marked, const Map *alloca_order);
 
 /* accesses.c */

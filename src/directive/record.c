@@ -32,31 +32,21 @@ static const char *marker_name(LLVMValueRef inst) {
     return is_marker_call ? ir_name(LLVMGetCalledValue(inst)) : NULL;
 }
 
-void position_before(const MarkedLoop *marked, LLVMValueRef inst) {
-    LLVMPositionBuilderBefore(marked->builder, inst);
-    LLVMSetCurrentDebugLocation2(marked->builder, NULL);
-}
-
-static int32_t number_of(const MarkedLoop *marked, MarkKey key) {
-    LLVMValueRef value = marked->values[key];
-    return value ? (int32_t)LLVMConstIntGetSExtValue(value) : 0;
-}
-
 static void read_marker(MarkedLoop *marked) {
     for (unsigned i = 0; i + 1 < LLVMGetNumArgOperands(marked->marker); i += 2) {
         MarkKey key = (MarkKey)LLVMConstIntGetZExtValue(LLVMGetOperand(marked->marker, i));
         LLVMValueRef value = LLVMGetOperand(marked->marker, i + 1);
         if (key >= MARK_PRIVATE && key <= MARK_CONDITIONAL)
             vec_push(marked->arena, &marked->variables,
-                     (MarkedVariable){key, value, number_of(marked, MARK_SIZE)});
+                     (MarkedVariable){key, value, marked_number(marked, MARK_SIZE)});
         else if (key < MARK_KEY_COUNT)
             marked->values[key] = value;
     }
     const char *text = string_after(marker_name(marked->marker), MARKER_LOOP);
     size_t length = strcspn(text, ":");
     marked->directive = arena_strndup(marked->arena, text, length);
-    marked->place = (SourcePlace){text + length + 1, number_of(marked, MARK_LINE),
-                                  number_of(marked, MARK_COLUMN)};
+    marked->place = (SourcePlace){text + length + 1, marked_number(marked, MARK_LINE),
+                                  marked_number(marked, MARK_COLUMN)};
 }
 
 /* Null for a statement that never repeats, such as `do ... while (0)`: the loop around its marker,
@@ -64,7 +54,7 @@ static void read_marker(MarkedLoop *marked) {
 static IrLoop *loop_of_marker(const Recorder *recorder, const MarkedLoop *marked) {
     LLVMBasicBlockRef block = LLVMGetInstructionParent(marked->marker);
     IrLoop *loop = ir_loop_of_block(recorder->analyses, block);
-    bool is_openmp = number_of(marked, MARK_FLAGS) & MARK_IS_OPENMP;
+    bool is_openmp = marked_number(marked, MARK_FLAGS) & MARK_IS_OPENMP;
     return loop && (is_openmp || ir_loop_header(loop) == block) ? loop : NULL;
 }
 
@@ -79,50 +69,6 @@ static void list_instructions(MarkedLoop *marked) {
         }
         block = LLVMGetNextBasicBlock(block) ?: LLVMGetFirstBasicBlock(marked->function);
     }
-}
-
-static LLVMMetadataRef with_directive(const MarkedLoop *marked, LLVMMetadataRef id) {
-    LLVMTypeRef i32 = LLVMInt32TypeInContext(marked->context);
-    LLVMMetadataRef operands[] = {
-        LLVMMDStringInContext2(marked->context, marked->directive, strlen(marked->directive)),
-        LLVMMDStringInContext2(marked->context, marked->place.file, strlen(marked->place.file)),
-        LLVMValueAsMetadata(LLVMConstInt(i32, marked->place.line, false)),
-        LLVMValueAsMetadata(LLVMConstInt(i32, marked->place.column, false)),
-    };
-    return loop_id_with(marked->context, id, LOOP_DIRECTIVE, operands, COUNT_OF(operands));
-}
-
-LLVMMetadataRef with_math_setting(LLVMContextRef context, LLVMMetadataRef id) {
-    return options()->exact_math ? loop_id_with(context, id, LOOP_EXACT_MATH, NULL, 0) : id;
-}
-
-static LLVMMetadataRef with_requests(const MarkedLoop *marked, LLVMMetadataRef id) {
-    static const struct {
-        int32_t which;
-        const char *property;
-    } flags[] = {{MARK_IVDEP, LOOP_IVDEP},
-                 {MARK_ALWAYS, LOOP_ALWAYS},
-                 {MARK_REORDER, LOOP_REORDER},
-                 {MARK_INSIST, LOOP_INSIST}},
-      numbers[] = {{MARK_SAFELEN, LOOP_SAFELEN},
-                   {MARK_SIMDLEN, LOOP_SIMDLEN},
-                   {MARK_REDUCTION_OPERATORS, LOOP_REDUCTION_OPERATORS},
-                   {MARK_TYPICAL_TRIPS, LOOP_TYPICAL_TRIPS}};
-    for (unsigned i = 0; i < COUNT_OF(flags); i++)
-        if (number_of(marked, MARK_FLAGS) & flags[i].which)
-            id = loop_id_with(marked->context, id, flags[i].property, NULL, 0);
-    for (unsigned i = 0; i < COUNT_OF(numbers); i++)
-        if (marked->values[numbers[i].which])
-            id = loop_id_with_number(marked->context, id, numbers[i].property,
-                                     number_of(marked, numbers[i].which));
-    return with_math_setting(marked->context, id);
-}
-
-/* With `enable` false and nothing else, LLVM neither vectorizes nor interleaves. */
-static LLVMMetadataRef without_vectorizing(const MarkedLoop *marked, LLVMMetadataRef id) {
-    LLVMMetadataRef no = LLVMValueAsMetadata(LLVMConstNull(LLVMInt1TypeInContext(marked->context)));
-    id = loop_id_without(marked->context, id, "llvm.loop.vectorize.");
-    return loop_id_with(marked->context, id, LOOP_VECTORIZE_ENABLE, &no, 1);
 }
 
 static void find_ordered_accesses(Recorder *recorder, MarkedLoop *marked) {
@@ -149,7 +95,7 @@ static void record_loop(Recorder *recorder, LLVMValueRef marker) {
     read_marker(&marked);
     if (!(marked.loop = loop_of_marker(recorder, &marked)))
         return;
-    int32_t flags = number_of(&marked, MARK_FLAGS);
+    int32_t flags = marked_number(&marked, MARK_FLAGS);
     if (flags & MARK_SIMD_IGNORED)
         report_remark(loop_report(recorder->analyses, marked.loop), SIMD_IGNORED);
     if (!*marked.directive)
@@ -162,14 +108,7 @@ static void record_loop(Recorder *recorder, LLVMValueRef marker) {
     LLVMMetadataRef id = ir_loop_id(marked.loop);
     if (flags & MARK_ONLY_REPAIR || !loop_id_number(id, LOOP_VECTORIZE_ENABLE, true))
         return;
-    id = with_directive(&marked, id);
-    if (flags & MARK_NEVER) {
-        id = without_vectorizing(&marked, id);
-    } else {
-        separate_storage(&marked, &recorder->alloca_order);
-        id = group_accesses(&marked, with_requests(&marked, id), flags & MARK_STREAM_ALL);
-    }
-    ir_loop_set_id(marked.loop, id);
+    describe_loop(&marked, &recorder->alloca_order);
     if (!(flags & MARK_IS_OPENMP) || flags & MARK_NEVER || !options()->vectorize ||
         !loop_test(&marked))
         return;
@@ -177,8 +116,8 @@ static void record_loop(Recorder *recorder, LLVMValueRef marker) {
         assume_no_exceptions(&marked);
     read_bound_once(&marked);
     make_bound_exclusive(&marked);
-    if (number_of(&marked, MARK_COUNTERS) > 1)
-        split_into_rows(&marked, (unsigned)number_of(&marked, MARK_COUNTERS));
+    if (marked_number(&marked, MARK_COUNTERS) > 1)
+        split_into_rows(&marked, (unsigned)marked_number(&marked, MARK_COUNTERS));
 }
 
 static void survey(Recorder *recorder) {
@@ -197,23 +136,7 @@ static void survey(Recorder *recorder) {
                 map_put(recorder->arena, &recorder->ordered, inst, region);
         }
     }
-    each_ir_inst (inst, LLVMGetEntryBasicBlock(recorder->function)) {
-        if (!LLVMIsAAllocaInst(inst) || !LLVMIsAConstantInt(LLVMGetOperand(inst, 0)))
-            continue;
-        unsigned *position = NEW(recorder->arena, unsigned);
-        *position = recorder->alloca_order.count;
-        map_put(recorder->arena, &recorder->alloca_order, inst, position);
-    }
-}
-
-/* An ordered region outside any marked loop binds to a caller's, perhaps in another file that LTO
- * would inline it into. As a call it runs lane by lane, in order. */
-static void keep_out_of_line(LLVMValueRef function) {
-    LLVMContextRef context = LLVMGetModuleContext(LLVMGetGlobalParent(function));
-    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                   ir_attribute_kind("alwaysinline"));
-    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                            LLVMCreateEnumAttribute(context, ir_attribute_kind("noinline"), 0));
+    recorder->alloca_order = number_allocas(recorder->arena, recorder->function);
 }
 
 static void erase_with_operands(Arena *arena, LLVMValueRef inst) {

@@ -122,6 +122,18 @@ static void separate_local(const MarkedLoop *marked, LLVMValueRef alloca) {
         forget_value(marked, alloca, uses.start_inside);
 }
 
+Map number_allocas(Arena *arena, LLVMValueRef function) {
+    Map order = {0};
+    each_ir_inst (inst, LLVMGetEntryBasicBlock(function)) {
+        if (!LLVMIsAAllocaInst(inst) || !LLVMIsAConstantInt(LLVMGetOperand(inst, 0)))
+            continue;
+        unsigned *position = NEW(arena, unsigned);
+        *position = order.count;
+        map_put(arena, &order, inst, position);
+    }
+    return order;
+}
+
 void separate_storage(MarkedLoop *marked, const Map *alloca_order) {
     vec_each (variable, marked->variables)
         if (variable.role == MARK_PRIVATE || variable.role == MARK_CARRIED ||

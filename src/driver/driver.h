@@ -1,8 +1,19 @@
-/* The compiler drivers. They translate Weft's flags, add the plugins, and become clang. */
+/* The compiler drivers. They translate Weft's flags, add the plugins, and become clang or
+ * flang. What is said of clang here holds for both, unless flang is named. */
 #pragma once
 
 #include "support/text.h"
 #include "support/vec.h"
+
+typedef struct {
+    const char *compiler;     /* the program that does the work, without its version */
+    const char *variable;     /* of the environment, which names another copy of it */
+    const char *to_front_end; /* the flag that passes the next word on to its front end */
+    const char *mode;         /* a first argument for it, or null */
+    bool is_fortran;
+} Language;
+
+const Language *driver_language(void);
 
 /* What clang is going to do. */
 typedef struct {
@@ -66,7 +77,11 @@ void finish_taffo_flags(const Invocation *invocation);
 bool run_precision_job(Invocation *invocation, const char *clang, int *status);
 
 /* The null-terminated command that runs clang with Weft's plugins. */
-StringVec clang_command(const Invocation *invocation, const char *clang);
+StringVec compiler_command(const Invocation *invocation, const char *compiler);
+
+/* Adds words, up to the first that is null. */
+void add_words(Arena *arena, StringVec *words, const char *const *more);
+#define ADD_WORDS(arena, words, ...) add_words(arena, words, (const char *[]){__VA_ARGS__, NULL})
 
 /* Adds what makes the linker load Weft, if it may have to optimize. */
 void add_link_plugin(const Invocation *invocation, StringVec *command);
@@ -75,7 +90,7 @@ void add_link_plugin(const Invocation *invocation, StringVec *command);
 bool read_response_file(Arena *arena, const char *path, StringVec *words);
 
 /* The clang that the plugins were built for. */
-const char *find_clang(Arena *arena);
+const char *find_compiler(Arena *arena);
 
 /* A file in Weft's library folder, which is found relative to this program. */
 const char *find_weft_library(Arena *arena, const char *file);

@@ -13,11 +13,11 @@ bool is_one_of(const char *word, const char *list) {
 
 bool flag_takes_next_word(const char *flag) {
     static const char passed_on[] = "-Xanalyzer -Xassembler -Xclang -Xclangas -Xflang -Xlinker "
-                                    "-Xpreprocessor -Xopenmp-target -mllvm";
+                                    "-Xpreprocessor -Xopenmp-target -mllvm -mmlir";
     return is_one_of(flag, passed_on) || string_after(flag, "-Xarch_") ||
            is_one_of(flag, "-o --output -x -MF -MT -MQ -MJ -include -include-pch -imacros -I -D "
                            "-U -L -B -J -isystem -iquote -idirafter -isysroot --sysroot -target "
-                           "--param -u -z -T -e");
+                           "--param -u -z -T -e -module-dir -fintrinsic-modules-path");
 }
 
 static bool is_header(const Job *job, const char *input) {

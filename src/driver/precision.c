@@ -83,15 +83,9 @@ static Command split_command(Arena *arena, StringVec arguments) {
     return command;
 }
 
-static void add_words(Arena *arena, StringVec *words, const char *const *more) {
-    for (; *more; more++)
-        vec_push(arena, words, *more);
-}
-#define ADD_WORDS(arena, words, ...) add_words(arena, words, (const char *[]){__VA_ARGS__, NULL})
-
 static int run_clang(Invocation invocation, const char *clang, StringVec arguments) {
     invocation.arguments = arguments;
-    return run_command(clang_command(&invocation, clang).items, NULL);
+    return run_command(compiler_command(&invocation, clang).items, NULL);
 }
 
 static bool has_flag(StringVec words, const char *flags) {
@@ -175,6 +169,8 @@ static int build_as_one(const Invocation *invocation, const char *clang, const C
 
 bool run_precision_job(Invocation *invocation, const char *clang, int *status) {
     Arena *arena = invocation->arena;
+    if (driver_language()->is_fortran)
+        driver_fail("precision tuning is for C and C++: Fortran has no annotations for it");
     if (options()->precision_bits < 8 || options()->precision_max_bits < 8)
         driver_fail("a fixed-point word has at least 8 bits");
     vec_push(arena, &invocation->added_flags, "-D__TAFFO__");

@@ -11,8 +11,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define INSTALL_ADVICE "install clang-" WEFT_LLVM_MAJOR ", or name it in WEFT_CLANG"
-
 int run_command(const char *const *command, Text *output) {
     int ends[2];
     posix_spawn_file_actions_t actions;
@@ -60,30 +58,39 @@ static bool is_same_file(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
-static void check_version(Arena *arena, const char *clang) {
-    Text output = text_new(arena);
-    run_command((const char *[]){clang, "-dumpversion", NULL}, &output);
-    const char *version = text_string(&output);
-    if (!string_after(version, WEFT_LLVM_MAJOR "."))
-        driver_fail("'%s' is version '%.*s', not clang " WEFT_LLVM_MAJOR ": " INSTALL_ADVICE, clang,
-                    (int)strcspn(version, "\n"), version);
+static _Noreturn void fail_with_advice(const char *problem) {
+    const Language *language = driver_language();
+    driver_fail("%s: install %s-" WEFT_LLVM_MAJOR ", or name it in %s", problem, language->compiler,
+                language->variable);
 }
 
-const char *find_clang(Arena *arena) {
-    const char *built_against = WEFT_LLVM_BIN "/clang";
-    const char *chosen = getenv("WEFT_CLANG");
-    bool is_chosen = chosen && *chosen;
-    const char *wanted = is_chosen ? chosen : "clang-" WEFT_LLVM_MAJOR;
+static void check_version(Arena *arena, const char *compiler) {
+    Text output = text_new(arena);
+    run_command((const char *[]){compiler, "-dumpversion", NULL}, &output);
+    const char *version = text_string(&output);
+    if (!string_after(version, WEFT_LLVM_MAJOR "."))
+        fail_with_advice(arena_format(arena, "'%s' is version '%.*s', not %s " WEFT_LLVM_MAJOR,
+                                      compiler, (int)strcspn(version, "\n"), version,
+                                      driver_language()->compiler));
+}
 
-    const char *clang = search_path(arena, wanted);
-    if (!clang && !is_chosen)
-        clang = search_path(arena, built_against);
-    if (!clang)
-        driver_fail("cannot find '%s': " INSTALL_ADVICE, wanted);
+const char *find_compiler(Arena *arena) {
+    const Language *language = driver_language();
+    const char *built_against = arena_format(arena, WEFT_LLVM_BIN "/%s", language->compiler);
+    const char *chosen = getenv(language->variable);
+    bool is_chosen = chosen && *chosen;
+    const char *wanted =
+        is_chosen ? chosen : arena_format(arena, "%s-" WEFT_LLVM_MAJOR, language->compiler);
+
+    const char *compiler = search_path(arena, wanted);
+    if (!compiler && !is_chosen)
+        compiler = search_path(arena, built_against);
+    if (!compiler)
+        fail_with_advice(arena_format(arena, "cannot find '%s'", wanted));
     /* Asking costs as much as compiling a small file, so the usual case skips it. */
-    if (!is_same_file(clang, built_against))
-        check_version(arena, clang);
-    return clang;
+    if (!is_same_file(compiler, built_against))
+        check_version(arena, compiler);
+    return compiler;
 }
 
 const char *find_weft_library(Arena *arena, const char *file) {

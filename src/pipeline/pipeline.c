@@ -11,20 +11,11 @@
 #include "vectorize/vectorize.h"
 
 static const IrPass *const all_passes[] = {
-    &pass_record_directives,
-    &pass_unroll_and_jam,
-    &pass_simd_variants,
-    &pass_report,
-    &pass_vectorize,
-    &pass_vectorize_directed,
-    &pass_alias_scopes,
-    &pass_widen_masks,
-    &pass_profile_prelude,
-    &pass_predict,
-    &pass_dump_branches,
-    &pass_unmark_worksharing,
-    &pass_precision,
-    NULL,
+    &pass_record_directives,  &pass_record_fortran, &pass_unroll_and_jam,
+    &pass_simd_variants,      &pass_report,         &pass_vectorize,
+    &pass_vectorize_directed, &pass_alias_scopes,   &pass_widen_masks,
+    &pass_profile_prelude,    &pass_predict,        &pass_dump_branches,
+    &pass_unmark_worksharing, &pass_precision,      NULL,
 };
 
 /* The report describes the final code, so this comes after all other passes. */
@@ -43,6 +34,8 @@ void pipeline_fill(const PipelineSlot *slot) {
     switch (slot->point) {
     case AT_PIPELINE_START:
         slot_add_pass(slot, &pass_record_directives);
+        if (slot->speed_level > 0)
+            slot_add_pass(slot, &pass_record_fortran);
         slot_add_pass(slot, &pass_unmark_worksharing);
         if (options()->precision_tuning || options()->precision_check)
             slot_add_pass(slot, &pass_precision);

@@ -243,6 +243,9 @@ static bool check_supported(Plan *plan, LLVMValueRef inst) {
         return refuse(plan, REFUSED_INSTRUCTION, inst, "it holds inline assembly");
     if (LLVMIsACallInst(inst) && ir_call_is_pinned(inst))
         return refuse(plan, REFUSED_CALL, inst, "it holds a call that must not be duplicated");
+    /* One statement is several calls, which must not be mixed with those of another lane. */
+    if (ir_calls(inst, "_FortranAio"))
+        return refuse(plan, REFUSED_CALL, inst, "it holds an input or output statement");
     if (LLVMIsAPHINode(inst) && !is_lane_type(LLVMTypeOf(inst)))
         return refuse(plan, REFUSED_INSTRUCTION, inst, "it uses a type that has no vector form");
     return true;

@@ -48,7 +48,7 @@ static void write_unit(Arena *arena, LLVMModuleRef module, ReportUnit *unit) {
     const Options *chosen = options();
     ReportFormat format = chosen->report_format;
     size_t length;
-    const char *source = LLVMGetSourceFileName(module, &length), *output = chosen->report_output;
+    const char *source = module_source(module), *output = chosen->report_output;
     const char *name = string_equals(source, "-") ? "stdin" : source;
     char real[PATH_MAX];
     unit->source = arena_strdup(arena, realpath(source, real) ?: source);

@@ -7,9 +7,25 @@
 #include <llvm-c/DebugInfo.h>
 #include <stdio.h>
 
+bool is_fortran_module(LLVMModuleRef module) {
+    size_t length;
+    return string_equals(LLVMGetSourceFileName(module, &length), "FIRModule");
+}
+
+/* Flang gives all modules one name. The file's is in their compile unit, if they have one. */
+const char *module_source(LLVMModuleRef module) {
+    if (is_fortran_module(module) && LLVMGetNamedMetadataNumOperands(module, "llvm.dbg.cu") == 1) {
+        LLVMValueRef unit;
+        LLVMGetNamedMetadataOperands(module, "llvm.dbg.cu", &unit);
+        unsigned length;
+        return LLVMDIFileGetFilename(LLVMDIScopeGetFile(LLVMValueAsMetadata(unit)), &length);
+    }
+    size_t length;
+    return LLVMGetSourceFileName(module, &length);
+}
+
 SourcePlace source_place(LLVMModuleRef module, LLVMMetadataRef location) {
-    size_t module_length;
-    SourcePlace place = {LLVMGetSourceFileName(module, &module_length), 0, 0};
+    SourcePlace place = {module_source(module), 0, 0};
     LLVMMetadataRef file = location ? LLVMDIScopeGetFile(LLVMDILocationGetScope(location)) : NULL;
     if (!file)
         return place;

@@ -6,6 +6,12 @@
 
 #include <llvm-c/Types.h>
 
+/* Whether flang made the module. */
+bool is_fortran_module(LLVMModuleRef module);
+
+/* The file that the module was compiled from. */
+const char *module_source(LLVMModuleRef module);
+
 /* The place that a DILocation names. Without one, only the module's source file is known. */
 SourcePlace source_place(LLVMModuleRef module, LLVMMetadataRef location);
 

@@ -1,0 +1,81 @@
+/* Write what is known about a loop into the properties of formats/loop_properties.h. */
+#include "directive/marked_loop.h"
+#include "formats/loop_properties.h"
+#include "options/options.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+void position_before(const MarkedLoop *marked, LLVMValueRef inst) {
+    LLVMPositionBuilderBefore(marked->builder, inst);
+    LLVMSetCurrentDebugLocation2(marked->builder, NULL);
+}
+
+int32_t marked_number(const MarkedLoop *marked, MarkKey key) {
+    LLVMValueRef value = marked->values[key];
+    return value ? (int32_t)LLVMConstIntGetSExtValue(value) : 0;
+}
+
+static LLVMMetadataRef with_directive(const MarkedLoop *marked, LLVMMetadataRef id) {
+    LLVMTypeRef i32 = LLVMInt32TypeInContext(marked->context);
+    LLVMMetadataRef operands[] = {
+        LLVMMDStringInContext2(marked->context, marked->directive, strlen(marked->directive)),
+        LLVMMDStringInContext2(marked->context, marked->place.file, strlen(marked->place.file)),
+        LLVMValueAsMetadata(LLVMConstInt(i32, marked->place.line, false)),
+        LLVMValueAsMetadata(LLVMConstInt(i32, marked->place.column, false)),
+    };
+    return loop_id_with(marked->context, id, LOOP_DIRECTIVE, operands, COUNT_OF(operands));
+}
+
+LLVMMetadataRef with_math_setting(LLVMContextRef context, LLVMMetadataRef id) {
+    return options()->exact_math ? loop_id_with(context, id, LOOP_EXACT_MATH, NULL, 0) : id;
+}
+
+static LLVMMetadataRef with_requests(const MarkedLoop *marked, LLVMMetadataRef id) {
+    static const struct {
+        int32_t which;
+        const char *property;
+    } flags[] = {{MARK_IVDEP, LOOP_IVDEP},
+                 {MARK_ALWAYS, LOOP_ALWAYS},
+                 {MARK_REORDER, LOOP_REORDER},
+                 {MARK_INSIST, LOOP_INSIST}},
+      numbers[] = {{MARK_SAFELEN, LOOP_SAFELEN},
+                   {MARK_SIMDLEN, LOOP_SIMDLEN},
+                   {MARK_REDUCTION_OPERATORS, LOOP_REDUCTION_OPERATORS},
+                   {MARK_TYPICAL_TRIPS, LOOP_TYPICAL_TRIPS}};
+    for (unsigned i = 0; i < COUNT_OF(flags); i++)
+        if (marked_number(marked, MARK_FLAGS) & flags[i].which)
+            id = loop_id_with(marked->context, id, flags[i].property, NULL, 0);
+    for (unsigned i = 0; i < COUNT_OF(numbers); i++)
+        if (marked->values[numbers[i].which])
+            id = loop_id_with_number(marked->context, id, numbers[i].property,
+                                     marked_number(marked, numbers[i].which));
+    return with_math_setting(marked->context, id);
+}
+
+/* With `enable` false and nothing else, LLVM neither vectorizes nor interleaves. */
+static LLVMMetadataRef without_vectorizing(const MarkedLoop *marked, LLVMMetadataRef id) {
+    LLVMMetadataRef no = LLVMValueAsMetadata(LLVMConstNull(LLVMInt1TypeInContext(marked->context)));
+    id = loop_id_without(marked->context, id, "llvm.loop.vectorize.");
+    return loop_id_with(marked->context, id, LOOP_VECTORIZE_ENABLE, &no, 1);
+}
+
+void describe_loop(MarkedLoop *marked, const Map *alloca_order) {
+    int32_t flags = marked_number(marked, MARK_FLAGS);
+    LLVMMetadataRef id = with_directive(marked, ir_loop_id(marked->loop));
+    if (flags & MARK_NEVER) {
+        id = without_vectorizing(marked, id);
+    } else {
+        separate_storage(marked, alloca_order);
+        id = group_accesses(marked, with_requests(marked, id), flags & MARK_STREAM_ALL);
+    }
+    ir_loop_set_id(marked->loop, id);
+}
+
+void keep_out_of_line(LLVMValueRef function) {
+    LLVMContextRef context = LLVMGetModuleContext(LLVMGetGlobalParent(function));
+    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                   ir_attribute_kind("alwaysinline"));
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                            LLVMCreateEnumAttribute(context, ir_attribute_kind("noinline"), 0));
+}
