@@ -22,6 +22,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O1")
 
 include(cmake/FindLLVM22.cmake)
 add_subdirectory(src)
+add_subdirectory(packaging)
 
 include(CTest)
 if(BUILD_TESTING)

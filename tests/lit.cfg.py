@@ -32,6 +32,8 @@ if has_runtime or os.environ.get("WEFT_TESTS_NEED_ONNXRUNTIME"):
     config.available_features.add("onnxruntime")
 if config.has_checked_variant:
     config.available_features.add("checked")
+if shutil.which("dh"):
+    config.available_features.add("debhelper")
 if shutil.which("gcc"):
     config.available_features.add("gcc")
 if shutil.which("qemu-aarch64") and Path("/usr/aarch64-linux-gnu").is_dir():

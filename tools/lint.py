@@ -69,7 +69,7 @@ def main() -> int:
 
     python = [name for name in files if name.endswith(".py")]
     typed = [name for name in python if not name.startswith("tests/")]
-    shell = [name for name in files if name.endswith(".sh") or name in ("dev", ".ci/run")]
+    shell = [name for name in files if re.search(r"\.(ba)?sh$|^dev$|^\.ci/run$", name)]
     checks = [
         (["clang-format-22", "--dry-run", "--Werror"], c_family),
         (["flake8"], python),

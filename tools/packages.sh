@@ -8,10 +8,12 @@ BUILD_PACKAGES=(
     libjansson-dev libxgboost-dev libonnx-dev libprotobuf-c-dev protobuf-c-compiler
 )
 SOFT_FLOAT_PACKAGES=(qemu-user libc6-dev-armel-cross libgcc-12-dev-armel-cross)
+DEB_PACKAGES=(debhelper)
 TEST_PACKAGES=(
     llvm-22-tools libclang-rt-22-dev libcmocka-dev libomp-22-dev gcc flang-22
     qemu-user libc6-dev-arm64-cross libgcc-12-dev-arm64-cross
     chromium
+    "${DEB_PACKAGES[@]}"
     "${SOFT_FLOAT_PACKAGES[@]}"
 )
 # What the programs in models/corpus.toml need to build and run.

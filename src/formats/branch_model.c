@@ -1,6 +1,7 @@
 #include "formats/branch_model.h"
 
-/* From the build: ONNX Runtime's C API and its path in WEFT_ONNXRUNTIME, if there is one. */
+/* From the build. If there is an ONNX Runtime: its C API, and in WEFT_ONNXRUNTIME the path of the
+ * system's library or the name of Weft's own copy. */
 #include <onnx_runtime.h>
 
 #define RUNTIME_ADVICE                                                                             \
@@ -57,8 +58,11 @@ struct Model {
     const char *problem; /* the first */
 };
 
-/* Weft's own copy, which both the programs and the plugins find from where they are. */
-static const char *private_runtime(Arena *arena) {
+/* Weft's own copy is in lib/weft, which both the programs and the plugins find from where they are.
+ */
+static const char *runtime_path(Arena *arena) {
+    if (*WEFT_ONNXRUNTIME == '/')
+        return WEFT_ONNXRUNTIME;
     Dl_info self;
     bool is_plugin =
         dladdr(embedded_model, &self) && string_equals(strrchr(self.dli_fname, '.') ?: "", ".so");
@@ -66,15 +70,13 @@ static const char *private_runtime(Arena *arena) {
     if (!realpath(is_plugin ? self.dli_fname : "/proc/self/exe", path))
         return WEFT_ONNXRUNTIME;
     *strrchr(path, '/') = '\0';
-    const char *library =
-        arena_format(arena, "%s/%slibonnxruntime.so", path, is_plugin ? "" : "../lib/weft/");
-    return is_regular_file(library) ? library : WEFT_ONNXRUNTIME;
+    return arena_format(arena, "%s/%s" WEFT_ONNXRUNTIME, path, is_plugin ? "" : "../lib/weft/");
 }
 
 static const OrtApi *load_runtime(Arena *arena, const char **problem) {
     const char *path = getenv("WEFT_ONNXRUNTIME");
     if (!path || !*path)
-        path = private_runtime(arena);
+        path = runtime_path(arena);
     void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
     const char *cause = library ? "it is not ONNX Runtime 1.10 or later" : dlerror();
     const OrtApiBase *(*get_base)(void) = library ? dlsym(library, "OrtGetApiBase") : NULL;

@@ -119,6 +119,15 @@ void options_read_link_variables(void) {
     arena_free(arena);
 }
 
+/* Those that stand for no flag. */
+static const struct {
+    const char *name, *help;
+} variables[] = {
+    {"WEFT_CLANG", "The clang to run, instead of clang-" WEFT_LLVM_MAJOR},
+    {"WEFT_FLANG", "The flang that weftfc runs, instead of flang-" WEFT_LLVM_MAJOR},
+    {"WEFT_ONNXRUNTIME", "The path of another libonnxruntime.so, for -fprofile-ml-use"},
+};
+
 static void append_help_entry(Text *help, const char *spelling, const char *meaning) {
     text_printf(help, "  %s\n%26s%s\n", spelling, "", meaning);
 }
@@ -141,4 +150,7 @@ void options_append_help(Text *help) {
     for (unsigned i = 0; i < WARNING_COUNT; i++)
         append_help_entry(help, arena_format(help->arena, "-W%s", warning_table[i].name),
                           warning_table[i].help);
+    text_append(help, "\nWEFT ENVIRONMENT:\n");
+    for (unsigned i = 0; i < COUNT_OF(variables); i++)
+        append_help_entry(help, variables[i].name, variables[i].help);
 }

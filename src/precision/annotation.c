@@ -19,8 +19,12 @@ static void fail_at(Parser *parser, const char *place, const char *message) {
         parser->error = (AnnotationError){message, (unsigned)(place - parser->text)};
 }
 
+static bool is_blank(char c) {
+    return c && ((unsigned char)c <= ' ' || c == '\x7f');
+}
+
 static const char *next_token(Parser *parser) {
-    while (*parser->at && ((unsigned char)*parser->at <= ' ' || *parser->at == '\x7f'))
+    while (is_blank(*parser->at))
         parser->at++;
     return parser->at;
 }
@@ -259,8 +263,7 @@ bool is_precision_annotation(const char *text) {
     first = parser;
     is_ours |= accept(&first, "target") && accept(&first, "(") && accept(&first, "'");
     for (; !is_ours && *next_token(&parser); parser.at++) {
-        bool starts_word =
-            parser.at == text || (unsigned char)parser.at[-1] <= ' ' || parser.at[-1] == ')';
+        bool starts_word = parser.at == text || is_blank(parser.at[-1]) || parser.at[-1] == ')';
         is_ours = starts_word && (starts(parser, "scalar", "(") || starts(parser, "struct", "["));
     }
     arena_free(parser.arena);
