@@ -9,7 +9,6 @@
 
 typedef struct {
     Census *census;
-    Map old;     /* Report to KnownLoop */
     Map claimed; /* Report, to the first FoundLoop that has it as its source */
 } Matcher;
 
@@ -23,7 +22,7 @@ static void find_loops(Census *census, IrLoop *loop, FoundLoop *parent) {
         find_loops(census, ir_loop_child(loop, i), found);
 }
 
-static FoundLoop *loop_around(const Census *census, LLVMBasicBlockRef block) {
+FoundLoop *loop_around(const Census *census, LLVMBasicBlockRef block) {
     IrLoop *loop = ir_loop_of_block(census->tracker->analyses, block);
     return loop ? map_get(&census->by_loop, loop) : NULL;
 }
@@ -63,7 +62,7 @@ static Report *own_mark(const Matcher *matcher, const FoundLoop *found, MarkTest
 }
 
 static bool agrees(const Matcher *matcher, Report *mark, LLVMMetadataRef stated) {
-    bool is_imported = !map_get(&matcher->old, mark);
+    bool is_imported = !map_get(&matcher->census->old, mark);
     return (is_imported ? same_source_place : same_inlined_place)(report_location(mark), stated);
 }
 
@@ -158,7 +157,7 @@ static void find_sources(Matcher *matcher) {
 static void choose_originals(Matcher *matcher) {
     Census *census = matcher->census;
     vec_each (found, census->found) {
-        const KnownLoop *old = found->source ? map_get(&matcher->old, found->source) : NULL;
+        const KnownLoop *old = found->source ? map_get(&matcher->census->old, found->source) : NULL;
         if (!found->source || (!old && is_owned(matcher, found->source)))
             continue;
         if (!map_get(&census->by_report, found->source) ||
@@ -180,6 +179,9 @@ static void give_reports(Matcher *matcher) {
                                           ir_loop_location(found->loop), NULL);
         found->original = original;
         found->is_imported = found->source && !original;
+        /* The inlining was not followed, but the loop's ID names the calls. */
+        if (found->is_imported && census->known->is_behind && stated_location(found))
+            report_set_location(found->report, stated_location(found));
         if (original) {
             found->next_copy = original->next_copy;
             original->next_copy = found;
@@ -196,7 +198,7 @@ Census census_open(Tracker *tracker, KnownFunction *known) {
 
     Matcher matcher = {.census = &census};
     for (unsigned i = 0; i < known->loops.count; i++)
-        map_put(census.arena, &matcher.old, known->loops.items[i].report, &known->loops.items[i]);
+        map_put(census.arena, &census.old, known->loops.items[i].report, &known->loops.items[i]);
     find_sources(&matcher);
     choose_originals(&matcher);
     give_reports(&matcher);
@@ -207,10 +209,8 @@ Census census_open(Tracker *tracker, KnownFunction *known) {
 }
 
 Report *old_parent(const Census *census, Report *report) {
-    vec_each (old, census->known->loops)
-        if (old.report == report)
-            return old.parent;
-    return NULL;
+    const KnownLoop *old = report ? map_get(&census->old, report) : NULL;
+    return old ? old->parent : NULL;
 }
 
 static bool was_copied(const FoundLoop *found) {
@@ -241,69 +241,20 @@ void census_credit(Census *census, const char *maker) {
     }
 }
 
-bool has_ending(Report *report) {
-    static const RemarkId endings[] = {REMARK_FULLY_UNROLLED, REMARK_IDIOM,  REMARK_DELETED,
-                                       REMARK_ONE_TRIP,       REMARK_PRUNED, REMARK_NEVER_REPEATS,
-                                       REMARK_MERGED};
-    for (unsigned i = 0; i < COUNT_OF(endings); i++)
-        if (report_has(report, endings[i]))
-            return true;
-    return false;
-}
-
-/* Whether the block is on a cycle that no natural loop accounts for. */
-static bool is_on_stray_cycle(const Census *census, LLVMBasicBlockRef start) {
-    Analyses *analyses = census->tracker->analyses;
-    Map seen = {0};
-    VEC(LLVMBasicBlockRef) pending = {0};
-    vec_push(census->arena, &pending, start);
-    vec_each (block, pending) {
-        LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
-        for (unsigned i = 0; i < LLVMGetNumSuccessors(last); i++) {
-            LLVMBasicBlockRef next = LLVMGetSuccessor(last, i);
-            if (watched_dominates(analyses, next, block) || map_get(&seen, next))
-                continue;
-            if (next == start)
-                return true;
-            map_put(census->arena, &seen, next, next);
-            vec_push(census->arena, &pending, next);
-        }
-    }
-    return false;
-}
-
-static bool jumps_back(const Census *census, LLVMBasicBlockRef block) {
-    const FoundLoop *around = loop_around(census, block);
-    LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
-    for (unsigned i = 0; around && i < LLVMGetNumSuccessors(last); i++)
-        if (LLVMGetSuccessor(last, i) == ir_loop_header(around->loop))
-            return LLVMGetNumSuccessors(last) > 1;
-    return false;
-}
-
-/* A silent pass took the loop, so what is left of its blocks has to tell how. */
-static void deduce_ending(const Census *census, Report *lost) {
-    enum { MAX_SEARCHES = 4 };
-    unsigned searches = 0;
-    bool is_merged = false;
-    each_ir_block (block, census->known->function) {
-        if (block_mark(block, census->tracker->mark_kind) != lost ||
-            !watched_is_reachable(census->tracker->analyses, block))
-            continue;
-        is_merged |= jumps_back(census, block);
-        if (searches++ < MAX_SEARCHES && is_on_stray_cycle(census, block)) {
-            report_remark(lost, IRREDUCIBLE);
-            return;
-        }
-    }
-    if (is_merged)
-        report_remark(lost, MERGED);
-    else
-        report_remark(lost, NEVER_REPEATS);
-}
-
 /* Lost loops hang on their parent, never on a neighbour: one copy of a nest may lack that
  * neighbour. */
+static void hang_lost_loops(Census *census) {
+    Map last_children = {0};
+    vec_each (lost, census->lost) {
+        if (lost.is_replaced)
+            continue;
+        Report *last = map_get(&last_children, lost.parent);
+        report_append_link(last ?: lost.parent, last ? REPORT_NEXT_SIBLING : REPORT_FIRST_CHILD,
+                           lost.report);
+        map_put(census->arena, &last_children, lost.parent, lost.report);
+    }
+}
+
 void census_close(Census *census) {
     Tracker *tracker = census->tracker;
     KnownFunction *known = census->known;
@@ -320,13 +271,9 @@ void census_close(Census *census) {
         map_put(tracker->arena, &tracker->owners, found->report, known);
         set_header_marks(ir_loop_header(found->loop), tracker->mark_kind, found->report);
     }
-    vec_each (lost, census->lost) {
-        if (lost.is_replaced)
-            continue;
-        if (!has_ending(lost.report))
-            deduce_ending(census, lost.report);
-        report_append_link(lost.parent, REPORT_FIRST_CHILD, lost.report);
-    }
+    give_endings(census);
+    hang_lost_loops(census);
+    known->is_behind = false;
     each_ir_block (block, known->function) {
         const FoundLoop *found = loop_around(census, block);
         set_block_mark(block, tracker->mark_kind, found ? found->report : NULL);

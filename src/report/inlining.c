@@ -79,7 +79,12 @@ void hear_inlining(Tracker *tracker, const LlvmRemark *remark) {
         (callee->loops.count == 0 && !report_link(callee->report, REPORT_FIRST_CHILD)))
         return;
 
-    Census census = census_open(tracker, tracker_function(tracker, remark->function));
+    KnownFunction *caller = tracker_function(tracker, remark->function);
+    if (!may_recount(caller)) {
+        caller->is_behind = true;
+        return;
+    }
+    Census census = census_open(tracker, caller);
     IrLoop *around = remark->block ? ir_loop_of_block(tracker->analyses, remark->block) : NULL;
     Report *host =
         around ? ((FoundLoop *)map_get(&census.by_loop, around))->report : census.known->report;

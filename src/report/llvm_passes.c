@@ -163,6 +163,7 @@ static void explain_partial_unrolling(Census *census, const Heard *heard, bool i
 static void explain_unrolling(Census *census) {
     const Tracker *tracker = census->tracker;
     bool is_jammed = strcasestr(tracker->handler->pass, "jam");
+    Map unrolled = {0};
     vec_each (heard, tracker->heard) {
         if (string_equals(heard.name, "FullyUnrolled"))
             report_remark(heard.report, FULLY_UNROLLED, heard.count);
@@ -172,10 +173,13 @@ static void explain_unrolling(Census *census) {
             explain_partial_unrolling(census, &heard, is_jammed);
         else
             continue;
-        vec_each (found, census->found)
-            if (heard.report && !is_jammed && (found->original || found->next_copy) &&
-                old_parent(census, found->source) == heard.report)
-                report_origin(found->report, FROM_UNROLLED_PARENT, line_of(heard.report));
+        if (heard.report && !is_jammed)
+            map_put(census->arena, &unrolled, heard.report, heard.report);
+    }
+    vec_each (found, census->found) {
+        Report *parent = old_parent(census, found->source);
+        if ((found->original || found->next_copy) && parent && map_get(&unrolled, parent))
+            report_origin(found->report, FROM_UNROLLED_PARENT, line_of(parent));
     }
 }
 

@@ -16,12 +16,14 @@ typedef struct {
     Heard heard; /* its report is the old loop's */
     double scalar_cost;
     Report *main, *epilogue;
+    LLVMBasicBlockRef body; /* of the main loop */
     bool checks_overlap, checks_strides, has_remainder;
 } Vectorized;
 
 struct Vectorizing {
     bool discarded_names;
     Map old_bodies;
+    Map scalar_costs; /* of each loop's own blocks, by its report */
     VEC(Vectorized) loops;
 };
 
@@ -30,8 +32,8 @@ static const char *block_name(LLVMBasicBlockRef block) {
 }
 
 static bool is_body(LLVMBasicBlockRef block) {
-    return string_after(block_name(block), "vector.body") ||
-           string_after(block_name(block), "vec.epilog.vector.body");
+    const char *name = block_name(block);
+    return string_after(name, "vector.body") || string_after(name, "vec.epilog.vector.body");
 }
 
 static bool may_reach_old_loop(LLVMBasicBlockRef middle) {
@@ -43,15 +45,14 @@ static bool may_reach_old_loop(LLVMBasicBlockRef middle) {
 }
 
 /* The checks stand in a row above the vector loop, and the middle block follows it. */
-static void look_around(Tracker *tracker, Vectorized *loop, LLVMBasicBlockRef body) {
-    LLVMBasicBlockRef block = watched_dominator(tracker->analyses, body);
+static void look_around(Tracker *tracker, Vectorized *loop) {
+    LLVMBasicBlockRef block = watched_dominator(tracker->analyses, loop->body);
     for (; block && string_after(block_name(block), "vector.") && !is_body(block);
          block = watched_dominator(tracker->analyses, block)) {
         loop->checks_overlap |= string_after(block_name(block), "vector.memcheck") != NULL;
         loop->checks_strides |= string_after(block_name(block), "vector.scevcheck") != NULL;
     }
-    analyses_clear(tracker->analyses);
-    for (block = body; block && !string_after(block_name(block), "middle.block");)
+    for (block = loop->body; block && !string_after(block_name(block), "middle.block");)
         block = LLVMGetNextBasicBlock(block);
     loop->has_remainder = !block || may_reach_old_loop(block);
 }
@@ -69,8 +70,22 @@ static void note_new_blocks(Tracker *tracker, LLVMValueRef function) {
         Report *made = *(is_main ? &loop->main : &loop->epilogue) = report_copy(loop->heard.report);
         set_block_mark(block, tracker->mark_kind, made);
         if (is_main)
-            look_around(tracker, loop, block);
+            loop->body = block;
     }
+}
+
+static void note_scalar_costs(Tracker *tracker, LLVMValueRef function) {
+    Map *costs = &tracker->vectorizing->scalar_costs;
+    each_ir_block (block, function) {
+        Report *mark = block_mark(block, tracker->mark_kind);
+        if (!mark)
+            continue;
+        double *cost = map_get(costs, mark) ?: NEW(tracker->pass_arena, double);
+        map_put(tracker->pass_arena, costs, mark, cost);
+        each_ir_inst (inst, block)
+            *cost += watched_cost(tracker->analyses, inst);
+    }
+    analyses_clear(tracker->analyses);
 }
 
 static void before_vectorizer(Tracker *tracker, const PassRun *run) {
@@ -83,6 +98,10 @@ static void before_vectorizer(Tracker *tracker, const PassRun *run) {
 
 static void after_vectorizer(Tracker *tracker, const PassRun *run, bool has_changed) {
     note_new_blocks(tracker, run->function);
+    vec_each (loop, tracker->vectorizing->loops)
+        if (loop.body)
+            look_around(tracker, &tracker->vectorizing->loops.items[loop_index]);
+    analyses_clear(tracker->analyses);
     if (!tracker->vectorizing->discarded_names)
         return;
     each_ir_block (block, run->function) {
@@ -94,25 +113,17 @@ static void after_vectorizer(Tracker *tracker, const PassRun *run, bool has_chan
     LLVMContextSetDiscardValueNames(LLVMGetModuleContext(run->module), true);
 }
 
-static double cost_of_marked(Tracker *tracker, LLVMValueRef function, Report *mark) {
-    double cost = 0;
-    each_ir_block (block, function)
-        if (block_mark(block, tracker->mark_kind) == mark)
-            each_ir_inst (inst, block)
-                cost += watched_cost(tracker->analyses, inst);
-    analyses_clear(tracker->analyses);
-    return cost;
-}
-
 static void hear_vectorizer(Tracker *tracker, const LlvmRemark *remark) {
     keep_remark(tracker, remark);
     Heard heard = vec_last(tracker->heard);
     if (!string_equals(heard.name, "Vectorized") && !string_equals(heard.name, "Interleaved"))
         return;
     note_new_blocks(tracker, remark->function);
-    Vectorized loop = {.heard = heard};
-    if (heard.report)
-        loop.scalar_cost = cost_of_marked(tracker, remark->function, heard.report);
+    if (tracker->vectorizing->loops.count == 0)
+        note_scalar_costs(tracker, remark->function);
+    const double *cost =
+        heard.report ? map_get(&tracker->vectorizing->scalar_costs, heard.report) : NULL;
+    Vectorized loop = {.heard = heard, .scalar_cost = cost ? *cost : 0};
     vec_push(tracker->pass_arena, &tracker->vectorizing->loops, loop);
 }
 

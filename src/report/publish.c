@@ -9,24 +9,34 @@ static bool has_property(LLVMMetadataRef id) {
     return false;
 }
 
-static bool comes_before(Report *a, Report *b) {
-    LLVMMetadataRef first = report_location(a), second = report_location(b);
-    return location_line(first) != location_line(second)
-               ? location_line(first) < location_line(second)
-               : location_column(first) <= location_column(second);
+typedef struct {
+    Report *report;
+    uint64_t place; /* its line, and then its column */
+} Placed;
+
+static Placed placed(Report *report) {
+    LLVMMetadataRef location = report_location(report);
+    return (Placed){report, (uint64_t)location_line(location) << 32 | location_column(location)};
 }
 
-static void hang_on_neighbours(const KnownFunction *known, Report *parent) {
+static void hang_on_neighbours(Arena *arena, const KnownFunction *known, Report *parent) {
     Report *lost = report_link(parent, REPORT_FIRST_CHILD);
     report_set_link(parent, REPORT_FIRST_CHILD, NULL);
+    VEC(Placed) living = {0};
+    for (unsigned i = 0; lost && i < known->loops.count; i++)
+        if (known->loops.items[i].parent == parent)
+            vec_push(arena, &living, placed(known->loops.items[i].report));
+
+    Map last_hung = {0};
     while (lost) {
-        Report *next = report_link(lost, REPORT_NEXT_SIBLING), *previous = NULL;
+        Report *next = report_link(lost, REPORT_NEXT_SIBLING), *neighbour = parent;
         report_set_link(lost, REPORT_NEXT_SIBLING, NULL);
-        vec_each (loop, known->loops)
-            if (loop.parent == parent && comes_before(loop.report, lost))
-                previous = loop.report;
-        report_append_link(previous ?: parent, previous ? REPORT_NEXT_SIBLING : REPORT_FIRST_CHILD,
-                           lost);
+        uint64_t place = placed(lost).place;
+        vec_each (loop, living)
+            neighbour = loop.place <= place ? loop.report : neighbour;
+        Report *last = map_get(&last_hung, neighbour) ?: neighbour;
+        report_append_link(last, last == parent ? REPORT_FIRST_CHILD : REPORT_NEXT_SIBLING, lost);
+        map_put(arena, &last_hung, neighbour, lost);
         lost = next;
     }
 }
@@ -61,9 +71,9 @@ static void remove_marks(const Tracker *tracker, LLVMValueRef function, const Ma
 void publish_reports(Tracker *tracker, KnownFunction *known, bool spares_code) {
     Arena *arena = arena_new();
     Map published = {0};
-    hang_on_neighbours(known, known->report);
+    hang_on_neighbours(arena, known, known->report);
     vec_each (each, known->loops)
-        hang_on_neighbours(known, each.report);
+        hang_on_neighbours(arena, known, each.report);
     vec_each (each, known->loops) {
         IrLoop *loop = ir_loop_of_block(tracker->analyses, each.header);
         LLVMMetadataRef id = ir_loop_id(loop);

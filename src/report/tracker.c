@@ -25,6 +25,20 @@ static uint64_t hash_control_flow(LLVMValueRef function) {
     return hash;
 }
 
+static bool has_too_many_changes(const KnownFunction *known) {
+    enum { MAX_RECOUNTED_LOOPS = 100000 };
+    return known->recounted >= MAX_RECOUNTED_LOOPS;
+}
+
+bool may_recount(KnownFunction *known) {
+    if (has_too_many_changes(known))
+        return false;
+    known->recounted += known->loops.count;
+    if (has_too_many_changes(known))
+        report_remark(known->report, TOO_MANY_CHANGES);
+    return true;
+}
+
 static void take_census(Tracker *tracker, KnownFunction *known, const char *pass) {
     Census census = census_open(tracker, known);
     if (tracker->handler && tracker->handler->explain)
@@ -93,13 +107,18 @@ static bool before_pass(void *state, const PassRun *run) {
     if (only_runs_others(run->name))
         return false;
     KnownFunction *known = run->function ? tracker_function(tracker, run->function) : NULL;
+    if (known && known->is_behind && !run->loop)
+        take_census(tracker, known, "an earlier pass");
 
     tracker->current_loop = NULL;
+    tracker->is_on_loop = run->loop;
     if (run->loop) {
+        tracker->has_run_loop_pass = true;
+        if (has_too_many_changes(known))
+            return false;
         LLVMBasicBlockRef header = ir_loop_header(run->loop);
         Report *mark = block_mark(header, tracker->mark_kind);
-        tracker->has_run_loop_pass = true;
-        if (!mark || map_get(&tracker->owners, mark) != known)
+        if ((!mark || map_get(&tracker->owners, mark) != known) && may_recount(known))
             take_census(tracker, known, "an earlier pass");
         tracker->current_loop = block_mark(header, tracker->mark_kind);
     }
@@ -141,14 +160,18 @@ static void after_pass(void *state, const PassRun *run, PassEffect effect) {
 
     bool may_change_loops = effect == CHANGED_CONTROL_FLOW && !(handler && handler->keeps_loops);
     bool awaits_census = handler && handler->explain && tracker->heard.count > 0;
+    KnownFunction *known = run->function && (awaits_census || effect != CHANGED_NOTHING)
+                               ? tracker_function(tracker, run->function)
+                               : NULL;
     if (run->is_on_module && may_change_loops) {
         visit_functions(tracker, run->module, run->name);
-    } else if (run->function && awaits_census) {
-        take_census(tracker, tracker_function(tracker, run->function), run->name);
-    } else if (run->function && may_change_loops) {
-        take_census_if_changed(tracker, tracker_function(tracker, run->function), run->name);
-    } else if (run->loop && effect != CHANGED_NOTHING) {
-        follow_header(tracker, tracker_function(tracker, run->function), run->loop);
+    } else if (known && (awaits_census || may_change_loops)) {
+        if (tracker->is_on_loop && !may_recount(known) && !handler)
+            known->is_behind = true;
+        else
+            (awaits_census ? take_census : take_census_if_changed)(tracker, known, run->name);
+    } else if (run->loop && known && tracker->current_loop) {
+        follow_header(tracker, known, run->loop);
     }
     forget_pass(tracker);
 }

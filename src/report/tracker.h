@@ -8,6 +8,7 @@
  *     tracker.c          when a census is due
  *     intake.c           the first look at a function
  *     census.c           which loop is which
+ *     endings.c          why a loop is gone, if no pass has said
  *     llvm_passes.c      what each of LLVM's passes means by its copies and losses
  *     llvm_vectorizer.c  the same for LLVM's vectorizer
  *     inlining.c         reports that follow their loops into callers */
@@ -28,6 +29,8 @@ typedef struct {
     Report *report;
     VEC(KnownLoop) loops;  /* outer before inner, and in program order */
     uint64_t control_flow; /* a hash of it at some earlier census */
+    unsigned recounted;    /* loops, over all that may_recount has allowed */
+    bool is_behind;        /* some change to its loops has not been followed */
 } KnownFunction;
 
 /* A remark of LLVM's, kept until its pass has finished. */
@@ -56,6 +59,7 @@ typedef struct {
     /* The pass that is running. Only managers nest, and those are not followed. */
     Arena *pass_arena;
     const PassHandler *handler;
+    bool is_on_loop;
     Report *current_loop;
     VEC(Heard) heard;
     Map noted; /* what the handler noted before the pass */
@@ -68,6 +72,10 @@ Tracker *tracker_of(LLVMContextRef context);
 /* Takes a function in, if it is new. */
 KnownFunction *tracker_function(Tracker *tracker, LLVMValueRef function);
 void intake_function(Tracker *tracker, KnownFunction *known);
+
+/* To follow a change to one loop or one call, the whole function is looked at again. Past a limit
+ * that is not done, and only what passes over the whole function do is followed. */
+bool may_recount(KnownFunction *known);
 
 /* A loop that is there now. */
 typedef struct FoundLoop FoundLoop;
@@ -93,6 +101,7 @@ typedef struct {
     VEC(FoundLoop *) found; /* outer before inner, and in program order */
     VEC(LostLoop) lost;
     Map by_loop, by_report; /* to FoundLoop */
+    Map old;                /* Report to KnownLoop, until the census is closed */
 } Census;
 
 /* Between these two, the IR's loops can be looked at, and the reports amended. Closing gives a
@@ -109,8 +118,12 @@ Report *old_parent(const Census *census, Report *report);
 /* Whether this is the outermost loop of a nest that was copied. */
 bool is_top_copy(const FoundLoop *found);
 
-/* Whether a remark says why the loop no longer exists. */
+/* The innermost loop that holds the block, or null. */
+FoundLoop *loop_around(const Census *census, LLVMBasicBlockRef block);
+
+/* Whether a remark says why the loop no longer exists; and one for each lost loop that has none. */
 bool has_ending(Report *report);
+void give_endings(const Census *census);
 
 struct PassHandler {
     const char *pass;

@@ -205,6 +205,9 @@ void report_remedy(Report *report, LLVMBasicBlockRef header) {
         report_has(report, REMARK_DEPENDENCE) || report_has(report, REMARK_FLOAT_ORDER);
     if (!tracker || !may_have_one || report_has(report, REMARK_ADVICE))
         return;
+    if (!tracker->is_taking_census &&
+        !may_recount(tracker_function(tracker, LLVMGetBasicBlockParent(header))))
+        return;
     tracker->settings->advise(tracker->analyses, ir_loop_of_block(tracker->analyses, header),
                               report);
     if (!tracker->is_taking_census)

@@ -1,0 +1,169 @@
+"""Compile very large inputs with clang and with Weft, and compare CPU time and peak memory.
+
+Each input is compiled at its full size and at a tenth of it. `--print` shows one instead.
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from suites import CLANG, HERE
+from tables import print_table
+
+WEFTCC = os.environ.get("WEFTCC", str(HERE.parent / "build/bin/weftcc"))
+SIMD = "#pragma omp simd\n"
+FLAGS = ["-O2", "-fopenmp-simd", "--target=x86_64-linux-gnu", "-march=x86-64-v3", "-w", "-c"]
+SETTINGS = {"weft": [], "report": ["-qopt-report=3"], "model": ["-fprofile-ml-use"]}
+
+
+def function(body: str) -> str:
+    return (
+        "void f(int n, int m, float *restrict a, const float *restrict b, const int *restrict c) "
+        f"{{\n{body}}}\n"
+    )
+
+
+def nests(count: int, pragma: str) -> str:
+    """Sums down columns, each of which is worth vectorizing along its outer loop."""
+    return function("".join(
+        f"{pragma}for (int i = 0; i < n; i++) {{\n"
+        "    float sum = a[i];\n"
+        "    for (int j = 0; j < m; j++)\n"
+        f"        sum = sum * {k + 2} + b[j * n + i];\n"
+        "    a[i] = sum;\n"
+        "}\n"
+        for k in range(count)
+    ))
+
+
+def changing_nests(count: int, pragma: str) -> str:
+    """Loops that LLVM inlines, unrolls and deletes one by one, for the report to follow."""
+    helper = (
+        "static inline float scaled(int m, const float *b, float sum) {\n"
+        "    for (int j = 0; j < m; j++)\n        sum = sum * b[j] + 1;\n    return sum;\n}\n"
+    )
+    insides = [
+        "a[i] = scaled(m, b, a[i - 1]);",
+        "for (int j = 0; j < 3; j++) a[i] = a[i - 1] * a[i] + b[j];",
+        "{ int t = 0; for (int j = 0; j < m; j++) t += i; a[i] = a[i - 1] + t; }",
+    ]
+    return helper + function("".join(
+        f"{pragma}for (int i = 1; i < c[{k}]; i++)\n    {insides[k % len(insides)]}\n"
+        for k in range(count)
+    ))
+
+
+def deep_nest(depth: int, pragma: str) -> str:
+    opening = "".join(f"for (int j{k} = 0; j{k} < c[{k}]; j{k}++) {{\n" for k in range(1, depth))
+    closing = "".join(f"sum = sum * b[j{k}] + 1;\n}}\n" for k in reversed(range(1, depth)))
+    return function(
+        f"{pragma}for (int i = 0; i < n; i++) {{\nfloat sum = a[i];\n"
+        f"{opening}{closing}a[i] = sum;\n}}\n"
+    )
+
+
+def branches(count: int, pragma: str) -> str:
+    """Each arm reads memory, so that LLVM cannot make a select of it."""
+    arms = "".join(
+        f"    if (sum > {k % 97}) sum = sum * b[i + {k}] - {k + 1};\n" for k in range(count)
+    )
+    return function(
+        f"{pragma}for (int i = 0; i < n; i++) {{\n    float sum = a[i];\n"
+        f"    for (int j = 0; j < m; j++) {{\n{arms}    }}\n    a[i] = sum;\n}}\n"
+    )
+
+
+@dataclass
+class Input:
+    write: Callable[[int, str], str]
+    size: int
+    pragma: str
+
+    def source(self, size: int) -> str:
+        return self.write(size, self.pragma)
+
+
+INPUTS = {
+    "few-simd-nests": Input(nests, 200, SIMD),
+    "simd-nests": Input(nests, 2000, SIMD),
+    "nests": Input(nests, 2000, ""),
+    "changing-nests": Input(changing_nests, 2000, ""),
+    "simd-depth": Input(deep_nest, 60, SIMD),
+    "depth": Input(deep_nest, 60, ""),
+    "simd-branches": Input(branches, 5000, SIMD),
+    "branches": Input(branches, 5000, ""),
+}
+
+
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float
+    vectorized: int
+
+
+def compile_once(command: list[str], source: Path) -> Cost:
+    log = source.with_suffix(".log")
+    arguments = [*command, *FLAGS, str(source), "-o", str(source.with_suffix(".o"))]
+    to_log = (os.POSIX_SPAWN_OPEN, 2, log, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o644)
+    child = os.posix_spawnp(arguments[0], arguments, os.environ, file_actions=[to_log])
+    _, status, usage = os.wait4(child, 0)
+    if status:
+        sys.exit(f"limits.py: {' '.join(arguments)} failed:\n{log.read_text()}")
+    vectorized = log.read_text().count("remark: vectorized")
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, vectorized)
+
+
+def measure(source: Path, settings: list[str], rounds: int) -> dict[str, Cost]:
+    """Each compiler counts with its fastest round, and they take turns."""
+    remarks = ["-Rpass=weft-vectorize", "-fno-caret-diagnostics"]
+    commands = {"clang": [CLANG, *remarks]}
+    commands |= {name: [WEFTCC, *remarks, *SETTINGS[name]] for name in settings}
+    costs = [[compile_once(each, source) for each in commands.values()] for _ in range(rounds)]
+    fastest = (min(column, key=lambda cost: cost.seconds) for column in zip(*costs))
+    return dict(zip(commands, fastest))
+
+
+def row(name: str, size: int, costs: dict[str, Cost]) -> list[str]:
+    clang, *others = costs.values()
+    ratios = (
+        f"{cost.seconds / clang.seconds:.2f}, {cost.megabytes / clang.megabytes:.2f}"
+        for cost in others
+    )
+    absolute = f"{clang.seconds:.2f} s, {clang.megabytes:.0f} MB"
+    return [name, str(size), str(others[0].vectorized), absolute, *ratios]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("inputs", nargs="*", metavar="INPUT", help=", ".join(INPUTS))
+    parser.add_argument("--size", type=int, help="that size alone")
+    parser.add_argument("--settings", nargs="+", choices=SETTINGS, default=list(SETTINGS))
+    parser.add_argument("--rounds", type=int, default=1)
+    parser.add_argument("--print", action="store_true", help="print the source and time nothing")
+    options = parser.parse_args()
+    for name in options.inputs:
+        if name not in INPUTS:
+            parser.error(f"there is no input '{name}'")
+    chosen = {name: INPUTS[name] for name in options.inputs or INPUTS}
+    if options.print:
+        print(*(each.source(options.size or each.size) for each in chosen.values()), end="")
+        return
+
+    table = [["input", "size", "vectorized", "clang", *options.settings]]
+    with tempfile.TemporaryDirectory(prefix="weft-limits-") as folder:
+        source = Path(folder) / "large.c"
+        for name, each in chosen.items():
+            for size in [options.size] if options.size else [each.size // 10, each.size]:
+                source.write_text(each.source(size))
+                table.append(row(name, size, measure(source, options.settings, options.rounds)))
+                print(*table[-1], sep="; ", file=sys.stderr)
+    print_table(table)
+
+
+if __name__ == "__main__":
+    main()
