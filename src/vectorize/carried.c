@@ -64,7 +64,6 @@ static void classify_induction(Plan *plan, unsigned index) {
 
 static void trace(Chain *chain) {
     Plan *plan = chain->plan;
-    chain->users = plan_find_users(plan->arena, plan);
     chain->is_member = NEW_ARRAY(plan->arena, bool, plan->inst_count);
     chain->is_member[chain->start->id] = true;
     vec_push(plan->arena, &chain->members, chain->start);
@@ -79,70 +78,86 @@ static void trace(Chain *chain) {
         chain->steers_branch |= block->condition && chain->is_member[block->condition->id];
 }
 
-/* LLVM moves a freeze from a use after the loop to the value's source, where it hides the pattern.
- * The emitter freezes the result instead. */
-static void thaw(Plan *plan, const Chain *chain) {
-    Inst *next = operand(chain->carry, 0);
-    if (next->op != OP_FREEZE || chain->steers_branch || !chain->is_member[next->id])
-        return;
-    vec_each (user, chain->users[next->id])
-        if (user->op != OP_CARRY && user->op != OP_LAST)
-            return;
-    inst_replace(next, operand(next, 0));
-    plan_apply_replacements(plan);
-}
+/* Each of the steps that follow returns whether it changed the plan. */
+typedef bool Step(Chain *chain);
 
-static Chain chain_of(Plan *plan, const Request *request, unsigned index) {
-    plan_remove_dead_code(plan);
-    Chain chain = {.plan = plan,
-                   .request = request,
-                   .index = index,
-                   .start = find_inst(plan->entry, OP_CARRIED, index),
-                   .carry = find_inst(plan->exit, OP_CARRY, index)};
-    if (chain.start)
-        trace(&chain);
-    return chain;
-}
-
-/* These go first: taken alone, the position of a minimum would pass for a plain choice. */
-static void classify_ranking(Plan *plan, const Request *request, unsigned index) {
-    Chain chain = chain_of(plan, request, index);
-    unsigned carries = 0;
-    vec_each (member, chain.members)
-        carries += member->op == OP_CARRY;
-    if (carries > 1 && chain.is_member[chain.carry->id])
-        make_ranking(&chain);
-}
-
-static bool classify(Plan *plan, const Request *request, unsigned index) {
-    Chain chain = chain_of(plan, request, index);
-    if (!chain.start) {
-        chain.carry->op = OP_LAST;
-        carried_of(&chain)->kind = CARRIED_SCALAR;
-        return true;
-    }
-    if (!chain.is_member[chain.carry->id])
-        return make_declared_reduction(&chain) || make_reload(&chain) || make_recurrence(&chain);
-    return make_reduction(&chain) || make_choice(&chain) || make_ranking(&chain) ||
-           make_ordered_sum(&chain) || make_scan(&chain) || make_declared_reduction(&chain);
-}
-
-static bool would_reduce_if_reordered(Plan *plan, const Request *request, unsigned index) {
-    Request permissive = *request;
-    permissive.may_reorder = true;
-    return !request->may_reorder && classify(plan, &permissive, index);
-}
-
-static bool refuse_unclassified(Plan *plan, const Request *request) {
+/* Takes the step on each value that is still unclassified. Returns whether any changed. */
+static bool sweep(Plan *plan, const Request *request, Step *step) {
+    bool changed = false;
+    InstVec *users = NULL;
     vec_each (carried, plan->carried) {
         if (carried.kind != CARRIED_UNCLASSIFIED)
             continue;
-        if (would_reduce_if_reordered(plan, request, carried_index))
-            return refuse(plan, REFUSED_FLOAT_ORDER, carried.result,
-                          "it would have to reorder a floating-point reduction");
-        return refuse(plan, REFUSED_CARRIED_VALUE, carried.result,
-                      "each iteration needs a value that the one before it computes");
+        if (!users) {
+            plan_remove_dead_code(plan);
+            users = plan_find_users(plan->arena, plan);
+        }
+        Chain chain = {.plan = plan,
+                       .request = request,
+                       .index = carried_index,
+                       .start = find_inst(plan->entry, OP_CARRIED, carried_index),
+                       .carry = find_inst(plan->exit, OP_CARRY, carried_index),
+                       .users = users};
+        if (chain.start)
+            trace(&chain);
+        if (step(&chain)) {
+            changed = true;
+            users = NULL;
+        }
     }
+    return changed;
+}
+
+/* LLVM moves a freeze from a use after the loop to the value's source, where it hides the pattern.
+ * The emitter freezes the result instead. */
+static bool thaw(Chain *chain) {
+    Inst *next = operand(chain->carry, 0);
+    if (!chain->start || next->op != OP_FREEZE || chain->steers_branch ||
+        !chain->is_member[next->id])
+        return false;
+    vec_each (user, chain->users[next->id])
+        if (user->op != OP_CARRY && user->op != OP_LAST)
+            return false;
+    inst_replace(next, operand(next, 0));
+    return true;
+}
+
+/* These go first: taken alone, the position of a minimum would pass for a plain choice. */
+static bool classify_ranking(Chain *chain) {
+    unsigned carries = 0;
+    vec_each (member, chain->members)
+        carries += member->op == OP_CARRY;
+    return carries > 1 && chain->is_member[chain->carry->id] && make_ranking(chain);
+}
+
+static bool classify(Chain *chain) {
+    if (!chain->start) {
+        chain->carry->op = OP_LAST;
+        carried_of(chain)->kind = CARRIED_SCALAR;
+        return true;
+    }
+    if (!chain->is_member[chain->carry->id])
+        return make_declared_reduction(chain) || make_reload(chain) || make_recurrence(chain);
+    return make_reduction(chain) || make_choice(chain) || make_ranking(chain) ||
+           make_ordered_sum(chain) || make_scan(chain) || make_declared_reduction(chain);
+}
+
+/* The first value that is left gives the reason. */
+static bool refuse_unclassified(Chain *chain) {
+    Plan *plan = chain->plan;
+    if (is_refused(plan))
+        return false;
+    LLVMValueRef result = carried_of(chain)->result;
+    Request permissive = *chain->request;
+    permissive.may_reorder = true;
+    Chain reordered = *chain;
+    reordered.request = &permissive;
+    if (!chain->request->may_reorder && classify(&reordered))
+        refuse(plan, REFUSED_FLOAT_ORDER, result,
+               "it would have to reorder a floating-point reduction");
+    else
+        refuse(plan, REFUSED_CARRIED_VALUE, result,
+               "each iteration needs a value that the one before it computes");
     return true;
 }
 
@@ -157,25 +172,12 @@ static bool run(Plan *plan, const PassContext *context) {
 
     if (plan->carried.count > MAX_CARRIED)
         return refuse(plan, REFUSED_LIMIT, NULL, "it carries more than %d values", MAX_CARRIED);
-    for (unsigned i = 0; i < plan->carried.count; i++) {
-        bool is_open = plan->carried.items[i].kind == CARRIED_UNCLASSIFIED;
-        Chain chain = is_open ? chain_of(plan, context->request, i) : (Chain){0};
-        if (chain.start)
-            thaw(plan, &chain);
-    }
-    for (unsigned i = 0; i < plan->carried.count; i++)
-        if (plan->carried.items[i].kind == CARRIED_UNCLASSIFIED)
-            classify_ranking(plan, context->request, i);
-
+    sweep(plan, context->request, thaw);
+    sweep(plan, context->request, classify_ranking);
     /* One recurrence may feed another, which can be placed only after it. */
-    for (bool progress = true; progress;) {
-        progress = false;
-        for (unsigned i = 0; i < plan->carried.count; i++) {
-            if (plan->carried.items[i].kind == CARRIED_UNCLASSIFIED)
-                progress |= classify(plan, context->request, i);
-        }
-    }
-    return refuse_unclassified(plan, context->request);
+    while (sweep(plan, context->request, classify))
+        continue;
+    return !sweep(plan, context->request, refuse_unclassified);
 }
 
 const Pass pass_classify_carried = {.name = "classify-carried", .run = run};

@@ -11,6 +11,7 @@ enum { MAX_SELECTED = 8 };
 typedef struct {
     InstVec pointers; /* into the array, the array itself first */
     InstVec accesses;
+    InstVec compares; /* of two pointers */
     bool *is_pointer; /* by id */
 } Web;
 
@@ -28,7 +29,6 @@ static bool takes_only_web_pointers(const Web *web, const Inst *inst) {
 
 /* Returns whether the array's address goes nowhere else. */
 static bool trace_web(Plan *plan, const InstVec *users, Inst *array, Web *web) {
-    InstVec compares = {0};
     web->is_pointer[array->id] = true;
     vec_push(plan->arena, &web->pointers, array);
     vec_each (pointer, web->pointers) {
@@ -36,7 +36,7 @@ static bool trace_web(Plan *plan, const InstVec *users, Inst *array, Web *web) {
             if (is_access(user) && (user->op == OP_LOAD || stored_value(user) != pointer)) {
                 vec_push(plan->arena, &web->accesses, user);
             } else if (user->op == OP_ICMP) {
-                vec_push(plan->arena, &compares, user);
+                vec_push(plan->arena, &web->compares, user);
             } else if (!forwards_pointer(user)) {
                 return false;
             } else if (!web->is_pointer[user->id]) {
@@ -48,7 +48,7 @@ static bool trace_web(Plan *plan, const InstVec *users, Inst *array, Web *web) {
     vec_each (pointer, web->pointers)
         if (!takes_only_web_pointers(web, pointer))
             return false;
-    vec_each (compare, compares)
+    vec_each (compare, web->compares)
         if (!takes_only_web_pointers(web, compare))
             return false;
     return true;
@@ -119,6 +119,10 @@ static void interleave(Plan *plan, Web *web, Inst *array, unsigned element_bytes
         pointer->type = offset_type(plan);
         pointer->is_original = false;
     }
+    /* A pointer that runs down an array often ends up before its start. */
+    vec_each (compare, web->compares)
+        if (compare->detail >= LLVMIntUGT && compare->detail <= LLVMIntULE)
+            compare->detail += LLVMIntSGT - LLVMIntUGT;
     vec_each (access, web->accesses) {
         if (is_varying(operand(access, 0)) && storage->detail <= MAX_SELECTED * element_bytes) {
             select_among_elements(plan, web, access, storage->detail);
