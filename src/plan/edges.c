@@ -40,9 +40,10 @@ static void replace_successor(Block *block, Block *old_target, Block *new_target
 }
 
 void block_forget_predecessor(Block *block, const Block *predecessor) {
-    block->predecessors.items[predecessor_index(block, predecessor)] =
-        vec_last(block->predecessors);
-    block->predecessors.count--;
+    unsigned index = predecessor_index(block, predecessor);
+    block->predecessors.items[index] = vec_pop(&block->predecessors);
+    each_phi (phi, block)
+        phi->operands.items[index] = vec_pop(&phi->operands);
 }
 
 void block_retarget(Plan *plan, Block *block, Block *old_target, Block *new_target) {

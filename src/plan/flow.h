@@ -13,7 +13,7 @@ static inline unsigned successor_count(const Block *block) {
 void block_jump(Plan *plan, Block *block, Block *target);
 void block_branch(Plan *plan, Block *block, Inst *condition, Block *if_true, Block *if_false);
 
-/* Drops the record of an edge at its target, which must have no phis. */
+/* Drops the record of an edge at its target, and the operands that it brought to phis. */
 void block_forget_predecessor(Block *block, const Block *predecessor);
 
 /* Points an edge elsewhere. Neither end may have phis. */

@@ -18,6 +18,10 @@ static Inst *fold_constants(Plan *plan, const Inst *inst, uint64_t left, uint64_
         return plan_int(plan, inst->type, (int64_t)(left - right));
     case OP_MUL:
         return plan_int(plan, inst->type, (int64_t)(left * right));
+    case OP_AND:
+        return plan_int(plan, inst->type, (int64_t)(left & right));
+    case OP_OR:
+        return plan_int(plan, inst->type, (int64_t)(left | right));
     case OP_XOR:
         return plan_int(plan, inst->type, (int64_t)(left ^ right));
     default:
@@ -32,6 +36,10 @@ static Inst *fold_binary(Plan *plan, const Inst *inst) {
         return fold_constants(plan, inst, (uint64_t)a, (uint64_t)b);
 
     switch (inst->op) {
+    case OP_AND:
+        if (is_constant_equal(left, 0) || is_constant_equal(right, -1))
+            return left;
+        return is_constant_equal(right, 0) || is_constant_equal(left, -1) ? right : NULL;
     case OP_ADD:
     case OP_OR:
         return is_constant_equal(left, 0) ? right : is_constant_equal(right, 0) ? left : NULL;
@@ -96,6 +104,7 @@ Inst *fold(Plan *plan, const Inst *inst) {
     case OP_PTRADD:
         return is_constant_equal(operand(inst, 1), 0) ? operand(inst, 0) : NULL;
     case OP_ANY:
+    case OP_ALL:
     case OP_FIRST_LANE:
         return operand(inst, 0)->block ? NULL : operand(inst, 0);
     default:

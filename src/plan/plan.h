@@ -223,6 +223,18 @@ typedef struct {
     int64_t stride;
 } SearchedArray;
 
+/* Stack memory through which the phases of a compaction pass values. */
+typedef enum {
+    BUFFER_RESULT, /* an element for each iteration of the chunk */
+    BUFFER_COLUMN, /* one for each entry of the queue */
+    BUFFER_SHARED, /* one for all entries of this round, and one for those of the next */
+} BufferKind;
+
+typedef struct {
+    BufferKind kind;
+    LLVMTypeRef type;
+} Buffer;
+
 /* Why a loop stays scalar. */
 typedef enum {
     REFUSED_NOT,
@@ -268,6 +280,8 @@ typedef struct {
     ValueVec private_allocas;    /* those whose lifetime starts inside the loop */
     VEC(SearchedArray) searched; /* empty unless the loop can be left early */
     const Map *disjoint;         /* an LLVM access to a ValueVec of those that it never meets */
+    VEC(Buffer) buffers;         /* in a phase of a compaction */
+    LLVMBasicBlockRef compacted_loop; /* its header */
     InstVec invariants;
     Map inputs;
     unsigned inst_count, block_count; /* bounds on the ids, for side tables */

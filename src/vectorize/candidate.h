@@ -19,11 +19,19 @@ typedef enum {
     STAGE_MASKED,      /* switches off the lanes past the end */
 } StageKind;
 
+/* The phases of a compaction (compact/compact.h), which take the place of a stage's plan. */
+typedef struct {
+    Plan *start, *resume, *finish;
+    unsigned chunk;            /* iterations */
+    unsigned period, patience; /* as their operations say */
+} Compaction;
+
 /* One vector loop. */
 typedef struct {
     StageKind kind;
     Layout layout;
     Plan *plan;
+    const Compaction *compaction; /* or null */
 } Stage;
 
 enum { MAX_STAGES = 2 };

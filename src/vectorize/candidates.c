@@ -160,7 +160,7 @@ static void consider(const Choices *choices, const Step *steps, unsigned count, 
         Plan *plan = steps[i].kind == STAGE_MASKED ? choices->masked : choices->whole;
         if (!plan || (steps[i].kind == STAGE_OVERLAPPING && !can_overlap(choices)))
             return;
-        candidate.stages[i] = (Stage){steps[i].kind, steps[i].option->layout, plan};
+        candidate.stages[i] = (Stage){steps[i].kind, steps[i].option->layout, plan, NULL};
     }
     candidate.cost =
         cycles_per_iteration(choices, steps, count) * (count > 1 ? SECOND_STAGE_PENALTY : 1);

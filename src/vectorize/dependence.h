@@ -4,7 +4,7 @@
 #include "vectorize/polynomial.h"
 #include "vectorize/request.h"
 
-enum { MAX_LANES = 256 };
+enum { MAX_LANES = 1024 };
 
 /* fixed - per_lane * (lanes - 1) >= 0 */
 typedef struct {

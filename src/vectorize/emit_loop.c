@@ -48,12 +48,23 @@ static LLVMValueRef expand(Skeleton *s, Scev *scev) {
     return value;
 }
 
+static void expand_for(Skeleton *s, const Plan *plan) {
+    vec_each (invariant, plan->invariants)
+        expand(s, invariant->scev);
+}
+
 /* This needs LLVM's analyses, so it comes before the graph changes. */
 static void expand_invariants(Skeleton *s) {
     expand(s, s->e.plan->back_edges);
-    for (unsigned i = 0; i < s->candidate->stage_count; i++)
-        vec_each (invariant, s->candidate->stages[i].plan->invariants)
-            expand(s, invariant->scev);
+    for (unsigned i = 0; i < s->candidate->stage_count; i++) {
+        const Compaction *compaction = s->candidate->stages[i].compaction;
+        expand_for(s, s->candidate->stages[i].plan);
+        if (compaction) {
+            expand_for(s, compaction->start);
+            expand_for(s, compaction->resume);
+            expand_for(s, compaction->finish);
+        }
+    }
     if (s->dependences->checks.count > 0)
         vec_each (symbol, s->dependences->algebra.symbols)
             if (symbol.value)
@@ -77,7 +88,9 @@ static LLVMValueRef emit_checks(Skeleton *s) {
     }
 
     LLVMValueRef all = const_int(int_type(s->e.plan, 1), true);
-    LLVMValueRef later_lanes = const_int(type, s->e.most_lanes - 1);
+    const Compaction *compaction = s->candidate->stages[0].compaction;
+    LLVMValueRef later_lanes =
+        const_int(type, (compaction ? compaction->chunk : s->e.most_lanes) - 1);
     vec_each (check, s->dependences->checks) {
         LLVMValueRef any = const_int(int_type(s->e.plan, 1), false);
         for (unsigned i = 0; i < check.count; i++) {
@@ -119,65 +132,15 @@ static void emit_initial_state(Skeleton *s) {
     }
 }
 
-static LLVMValueRef emit_has_work(Skeleton *s, StageKind kind, LLVMValueRef done,
-                                  LLVMValueRef lanes) {
-    LLVMBuilderRef builder = s->e.builder;
-    if (kind == STAGE_WHOLE)
-        return LLVMBuildICmp(builder, LLVMIntUGE, LLVMBuildSub(builder, s->trips, done, ""), lanes,
-                             "");
-    LLVMValueRef any_left = LLVMBuildICmp(builder, LLVMIntULT, done, s->trips, "");
-    if (kind == STAGE_MASKED)
-        return any_left;
-    return LLVMBuildAnd(builder, any_left, LLVMBuildICmp(builder, LLVMIntUGE, s->trips, lanes, ""),
-                        "");
-}
-
-static void emit_stage(Skeleton *s, unsigned index) {
-    Emitter *e = &s->e;
-    LLVMBuilderRef builder = e->builder;
-    const Stage *stage = &s->candidate->stages[index];
-    e->plan = stage->plan;
-    e->layout = stage->layout;
-    LLVMValueRef lanes = const_int(s->counter_type, lanes_of(stage->layout));
-    LLVMBasicBlockRef before = emit_block(e, "weft.start"), header = emit_block(e, "weft.vector");
-    LLVMBasicBlockRef finish = emit_block(e, "weft.finish"), after = emit_block(e, "weft.next");
-    s->emission.stage_headers[index] = header;
-
-    LLVMValueRef start = LLVMBuildLoad2(builder, s->counter_type, s->done, "");
-    LLVMBuildCondBr(builder, emit_has_work(s, stage->kind, start, lanes), before, after);
-    LLVMPositionBuilderAtEnd(builder, before);
-    LLVMValueRef last_start = LLVMBuildSub(builder, s->trips, lanes, "");
-    emit_carried_start(e);
-    LLVMBuildBr(builder, header);
-
-    LLVMPositionBuilderAtEnd(builder, header);
-    LLVMValueRef done = LLVMBuildPhi(builder, s->counter_type, "weft.index");
-    e->first = stage->kind == STAGE_OVERLAPPING ? emit_umin(e, done, last_start) : done;
-    e->remaining = LLVMBuildSub(builder, s->trips, done, "");
-    LLVMBasicBlockRef after_stages = e->successor;
-    e->successor = finish;
+static void emit_stages(Skeleton *s) {
     EmittedLoopVec *inner_loops = &s->emission.inner_loops;
-    unsigned known = inner_loops->count;
-    emit_plan(e, inner_loops);
-    for (; known < inner_loops->count; known++)
-        inner_loops->items[known].stage = index;
-    e->successor = after_stages;
-
-    LLVMSetCurrentDebugLocation2(builder, ir_loop_location(e->plan->loop));
-    LLVMValueRef next = LLVMBuildNUWAdd(builder, done, lanes, "");
-    LLVMAddIncoming(done, (LLVMValueRef[]){start, next},
-                    (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(builder)}, 2);
-    LLVMValueRef again = stage->kind == STAGE_WHOLE
-                             ? LLVMBuildICmp(builder, LLVMIntULE, next, last_start, "")
-                             : LLVMBuildICmp(builder, LLVMIntULT, next, s->trips, "");
-    mark_vector_loop(e->plan->context, LLVMBuildCondBr(builder, again, header, finish),
-                     ir_loop_id(e->plan->loop));
-
-    LLVMPositionBuilderAtEnd(builder, finish);
-    emit_carried_end(e);
-    LLVMBuildStore(builder, stage->kind == STAGE_WHOLE ? next : s->trips, s->done);
-    LLVMBuildBr(builder, after);
-    LLVMPositionBuilderAtEnd(builder, after);
+    for (unsigned i = 0; i < s->candidate->stage_count; i++) {
+        unsigned known = inner_loops->count;
+        s->emission.stage_headers[i] =
+            emit_stage(&s->e, &s->candidate->stages[i], s->trips, s->done, inner_loops);
+        for (; known < inner_loops->count; known++)
+            inner_loops->items[known].stage = i;
+    }
 }
 
 static LLVMValueRef load_scalar(Emitter *e, unsigned index) {
@@ -288,8 +251,8 @@ Emission emit_candidate(const Candidate *candidate, TargetInfo *target,
     }
     if (plan->searched.count > 0)
         s.emission.stage_headers[0] = emit_search(e, s.trips, s.done);
-    for (unsigned i = 0; plan->searched.count == 0 && i < candidate->stage_count; i++)
-        emit_stage(&s, i);
+    else
+        emit_stages(&s);
     e->plan = plan;
     emit_ending(&s, scalar);
     LLVMDisposeBuilder(e->builder);

@@ -3,6 +3,7 @@
 #include "vectorize/emitter.h"
 
 #include "plan/flow.h"
+#include "vectorize/compact/emit_queue.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -120,6 +121,8 @@ static LLVMValueRef emit_part(Emitter *e, const Inst *inst, unsigned part) {
         return e->values[operand(inst, 0)->id][inst->detail * e->layout.parts + part];
     case OP_ANY:
         return emit_any(e, operand(inst, 0));
+    case OP_ALL:
+        return emit_all(e, operand(inst, 0));
     case OP_FIRST_LANE:
         return in[0];
     case OP_SPREAD:
@@ -154,6 +157,14 @@ static void emit_inst(Emitter *e, const Inst *inst) {
     case OP_SERIAL:
         emit_serial_run(e, inst);
         return;
+    case OP_BUFFER:
+    case OP_SLOT:
+    case OP_PERIOD:
+    case OP_PATIENCE:
+    case OP_IDLE_LANES:
+    case OP_ENQUEUE:
+        emit_queue_inst(e, inst);
+        return;
     case OP_CARRIED:
     case OP_CARRY:
     case OP_LAST:
@@ -179,9 +190,10 @@ static void emit_inner_loop(Emitter *e, const Region *region, LLVMValueRef back_
                             LLVMBasicBlockRef header, EmittedLoopVec *loops) {
     LLVMBasicBlockRef original = region->header->origin;
     LLVMMetadataRef id =
-        original ? ir_loop_id(ir_loop_of_block(e->plan->analyses, original)) : NULL;
+        original && loops ? ir_loop_id(ir_loop_of_block(e->plan->analyses, original)) : NULL;
     mark_vector_loop(e->plan->context, back_edge, id);
-    vec_push(e->plan->arena, loops, (EmittedLoop){header, original, 0});
+    if (loops)
+        vec_push(e->plan->arena, loops, (EmittedLoop){header, original, 0});
 }
 
 static void emit_branch(Emitter *e, const Block *block, const EmittedBlock *emitted,

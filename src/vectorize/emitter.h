@@ -20,6 +20,8 @@ typedef struct {
 
 typedef VEC(EmittedLoop) EmittedLoopVec;
 
+typedef struct Queue Queue;
+
 typedef struct {
     Plan *plan;
     TargetInfo *target;
@@ -37,9 +39,11 @@ typedef struct {
     bool reads_past_objects; /* the loads being emitted may, though never into another page */
     Map *private_storage;    /* alloca to the one that has a copy for every lane */
     unsigned most_lanes;     /* in any stage */
+    Queue *queue;            /* within a compacted stage */
 } Emitter;
 
-/* Emits one run of the plan at the builder's position, and leaves the builder at its end. */
+/* Emits one run of the plan at the builder's position, and leaves the builder at its end. With no
+ * list for them, its inner loops do not stand for their originals. */
 void emit_plan(Emitter *e, EmittedLoopVec *inner_loops);
 
 /* emit_values.c */
@@ -97,6 +101,10 @@ void emit_carried_end(Emitter *e);   /* and back, after it */
 /* emit_search.c. `progress` is a slot that counts the iterations known not to leave. Returns the
  * loop's header. */
 LLVMBasicBlockRef emit_search(Emitter *e, LLVMValueRef trips, LLVMValueRef progress);
+
+/* emit_stage.c. `progress` is a slot that counts the iterations done. Returns the loop's header. */
+LLVMBasicBlockRef emit_stage(Emitter *e, const Stage *stage, LLVMValueRef trips,
+                             LLVMValueRef progress, EmittedLoopVec *inner_loops);
 
 /* emit_loop.c */
 typedef struct {

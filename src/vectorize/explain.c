@@ -50,8 +50,9 @@ const char *describe_candidate(Arena *arena, const Candidate *candidate) {
     Text text = text_new(arena);
     for (unsigned i = 0; i < candidate->stage_count; i++) {
         const Stage *stage = &candidate->stages[i];
-        text_printf(&text, "%s%u x %u %s", i ? ", then " : "", stage->layout.width,
-                    stage->layout.parts, kinds[stage->kind]);
+        text_printf(&text, "%s%u x %u %s%s", i ? ", then " : "", stage->layout.width,
+                    stage->layout.parts, kinds[stage->kind],
+                    stage->compaction ? " and compacted" : "");
     }
     return text_string(&text);
 }

@@ -12,25 +12,21 @@ static bool check_target(Plan *plan, TargetInfo *target) {
            refuse(plan, REFUSED_TARGET, NULL, "the target has no vector registers");
 }
 
-static bool vectorize_in_order(Plan *plan, const PassContext *context, const Verdict *verdict) {
-    return plan_vectorize(plan, context) &&
-           (!verdict->dependences->relies_on_order || plan_keeps_checked_order(plan) ||
-            refuse(plan, REFUSED_CONTROL_FLOW, NULL,
-                   "its branches cannot be run in the order that its dependences need"));
-}
-
-static Plan *plan_masked_tail(const Verdict *verdict) {
+Plan *plan_again(const Verdict *verdict, PlanPhase phase, bool has_partial_vectors) {
     const Plan *whole = verdict->plan;
-    /* Unasked, a short loop is safest left as it was, and so is the size of the code. */
-    if (!is_directed(&verdict->request) || whole->searched.count > 0)
-        return NULL;
     Plan *plan =
         plan_import(whole->arena, whole->analyses, whole->loop, verdict->request.serial_group);
-    PassContext context = {&verdict->request, verdict->target, .has_partial_vectors = true};
+    PassContext context = {&verdict->request, verdict->target, has_partial_vectors, phase};
     if (!plan_prepare(plan, &context))
         return NULL;
     plan->disjoint = whole->disjoint;
-    return vectorize_in_order(plan, &context, verdict) ? plan : NULL;
+    return plan_vectorize(plan, &context, verdict->dependences->relies_on_order) ? plan : NULL;
+}
+
+/* Unasked, a short loop is safest left as it was, and so is the size of the code. */
+static Plan *plan_masked_tail(const Verdict *verdict) {
+    bool is_wanted = is_directed(&verdict->request) && verdict->plan->searched.count == 0;
+    return is_wanted ? plan_again(verdict, PHASE_WHOLE, true) : NULL;
 }
 
 /* A directive that vouches for a loop is followed even at an estimated loss, but for two cases in
@@ -75,7 +71,7 @@ Verdict judge_prepared_loop(Verdict verdict) {
     verdict.scalar_cost =
         estimate_cycles(plan, verdict.target, (Layout){1, 1}, &verdict.inner_cycles);
     PassContext context = {&verdict.request, verdict.target, .has_partial_vectors = false};
-    if (!vectorize_in_order(plan, &context, &verdict))
+    if (!plan_vectorize(plan, &context, verdict.dependences->relies_on_order))
         return verdict;
 
     Choices choices = {&verdict.request,           verdict.target,     verdict.dependences, plan,

@@ -30,7 +30,8 @@ static unsigned max_of(unsigned a, unsigned b) {
 }
 
 static unsigned work_of(const Inst *inst) {
-    if (inst->op == OP_CALL || inst->op == OP_SERIAL || inst->op == OP_STORE)
+    if (inst->op == OP_CALL || inst->op == OP_SERIAL || inst->op == OP_STORE ||
+        inst->op == OP_ENQUEUE)
         return inst->flags & OWN_MEMORY ? 3 : WORTH_A_GUARD;
     if (inst->op == OP_LOAD)
         return inst->access.kind == ACCESS_STRIDED ? 2 : WORTH_A_GUARD;

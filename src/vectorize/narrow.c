@@ -4,6 +4,8 @@
  *
  * This halves the registers, and gives masks the width of the data. It applies to compares and
  * conversions whose operands are known to fit, and to all that only feeds a truncation. */
+#include "vectorize/narrow.h"
+
 #include "vectorize/passes.h"
 
 enum { MAX_DEPTH = 12 };
@@ -24,6 +26,23 @@ static bool fits_unsigned(Range range) {
 
 static Range range_of(const Plan *plan, const Inst *value, unsigned depth);
 
+/* The exit that every trip passes, and that compares `next` with a bound from before the loop. */
+static const Block *find_bound_test(const Region *region, const Inst *next) {
+    for (const Block *test = region->latch->dominator; region_contains(region, test);
+         test = test->dominator) {
+        const Inst *compare = test->condition;
+        if (!compare || compare->op != OP_ICMP || operand(compare, 0) != next ||
+            test->region != region ||
+            region_contains(region, test->successors[1]) ==
+                region_contains(region, test->successors[0]))
+            continue;
+        const Inst *bound = operand(compare, 1);
+        if (!bound->block || !region_contains(region, bound->block))
+            return test;
+    }
+    return NULL;
+}
+
 /* A counter that moves by one until it meets a bound stays between its start and that bound. */
 static Range range_of_counter(const Plan *plan, const Inst *phi, unsigned depth) {
     const Region *region = phi->block->region;
@@ -31,18 +50,12 @@ static Range range_of_counter(const Plan *plan, const Inst *phi, unsigned depth)
     if (next->op != OP_ADD || operand(next, 0) != phi || !(next->flags & NO_SIGNED_WRAP) ||
         (!is_constant_equal(operand(next, 1), 1) && !is_constant_equal(operand(next, 1), -1)))
         return ANY_VALUE;
-    const Block *test = region->latch->dominator;
-    const Inst *compare = test->condition;
-    if (!compare || compare->op != OP_ICMP || operand(compare, 0) != next ||
-        test->region != region ||
-        region_contains(region, test->successors[1]) ==
-            region_contains(region, test->successors[0]))
-        return ANY_VALUE;
-    const Inst *bound = operand(compare, 1);
-    if (bound->block && region_contains(region, bound->block))
+    const Block *test = find_bound_test(region, next);
+    if (!test)
         return ANY_VALUE;
 
-    bool stays_if_true = test->successors[0] == region->latch;
+    const Inst *compare = test->condition, *bound = operand(compare, 1);
+    bool stays_if_true = region_contains(region, test->successors[0]);
     Range start = range_of(plan, value_on_entry(phi), depth), end = range_of(plan, bound, depth);
     bool counts_up_to = compare->detail == LLVMIntSLT && stays_if_true &&
                         is_constant_equal(operand(next, 1), 1) && start.greatest < INT32_MAX;
@@ -68,12 +81,20 @@ static Range range_of(const Plan *plan, const Inst *value, unsigned depth) {
         return range_of(plan, operand(value, 0), depth);
     if (value->op == OP_SEXT && type_bits(plan, operand(value, 0)->type) <= 32)
         return (Range){INT32_MIN, INT32_MAX};
+    if (value->op == OP_ZEXT && type_bits(plan, operand(value, 0)->type) <= 32 &&
+        !fits_unsigned(range))
+        return (Range){0, UINT32_MAX};
     const Inst *phi = value->op == OP_ADD ? operand(value, 0) : value;
     if (phi->op != OP_PHI || !is_header(phi->block) ||
         (phi != value && value_from_latch(phi) != value))
         return range;
     Range counted = range_of_counter(plan, phi, depth);
     return fits_signed(counted) || fits_unsigned(counted) ? counted : range;
+}
+
+Op extension_from_32_bits(const Plan *plan, const Inst *value) {
+    Range range = type_bits(plan, value->type) == 64 ? range_of(plan, value, 0) : ANY_VALUE;
+    return fits_signed(range) ? OP_SEXT : fits_unsigned(range) ? OP_ZEXT : OP_BITCAST;
 }
 
 typedef struct {

@@ -22,9 +22,11 @@ static const Pass *const vectorization[] = {
     &pass_carry_indices,
     &pass_keep_loads,
     &pass_unspeculate,
+    &pass_phase,
     &pass_split_exits,
     &pass_addresses,
     &pass_narrow,
+    &pass_widen_compares,
     &pass_divide,
     &pass_access_groups,
     &pass_vector_calls,
@@ -34,7 +36,12 @@ static const Pass *const vectorization[] = {
     &pass_masks,
     &pass_linearize,
     &pass_promote,
-    /* From lanes to vectors */
+};
+
+/* From lanes to vectors. These keep the order of accesses on every path. */
+static const Pass *const finishing[] = {
+    &pass_sink,
+    &pass_all_on,
     &pass_lane_counters,
     &pass_widen,
 };
@@ -109,7 +116,8 @@ bool plan_prepare(Plan *plan, const PassContext *context) {
            run_passes(plan, context, preparation, COUNT_OF(preparation));
 }
 
-bool plan_keeps_checked_order(const Plan *plan) {
+/* Rewriting a loop's exits can swap blocks that no lane runs both of. */
+static bool keeps_checked_order(const Plan *plan) {
     unsigned latest = 0;
     vec_each (block, plan->blocks) {
         each_inst (inst, block) {
@@ -123,11 +131,16 @@ bool plan_keeps_checked_order(const Plan *plan) {
     return true;
 }
 
-bool plan_vectorize(Plan *plan, const PassContext *context) {
+bool plan_vectorize(Plan *plan, const PassContext *context, bool relies_on_order) {
     enum { ROOM_FOR_NEW_BLOCKS = 16 };
     vec_each (block, plan->blocks) {
         block->checked_order = block->order;
         block->source_rank = ROOM_FOR_NEW_BLOCKS * block->order;
     }
-    return run_passes(plan, context, vectorization, COUNT_OF(vectorization));
+    if (!run_passes(plan, context, vectorization, COUNT_OF(vectorization)))
+        return false;
+    if (relies_on_order && !keeps_checked_order(plan))
+        return refuse(plan, REFUSED_CONTROL_FLOW, NULL,
+                      "its branches cannot be run in the order that its dependences need");
+    return run_passes(plan, context, finishing, COUNT_OF(finishing));
 }

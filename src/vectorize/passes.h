@@ -6,10 +6,14 @@
 #include "plan/flow.h"
 #include "vectorize/request.h"
 
+/* A plan may be for one phase of a compaction (compact/compact.h). */
+typedef enum { PHASE_WHOLE, PHASE_START, PHASE_RESUME, PHASE_FINISH } PlanPhase;
+
 typedef struct {
     const Request *request;
     TargetInfo *target;
     bool has_partial_vectors; /* the plan is for a tail, where the last lanes may be off */
+    PlanPhase phase;
 } PassContext;
 
 typedef struct {
@@ -25,18 +29,15 @@ typedef struct {
 extern const Pass pass_classify_carried;
 extern const Pass pass_expand_copies, pass_math_calls, pass_promote_memory, pass_forward_stores,
     pass_privatize, pass_carry_indices, pass_keep_loads, pass_unspeculate, pass_split_exits,
-    pass_addresses, pass_narrow, pass_divide, pass_access_groups;
+    pass_phase, pass_addresses, pass_narrow, pass_widen_compares, pass_divide, pass_access_groups;
 extern const Pass pass_demote_phis, pass_unify_exits, pass_masks, pass_linearize, pass_promote;
-extern const Pass pass_lane_counters, pass_vector_calls, pass_widen;
+extern const Pass pass_sink, pass_all_on, pass_lane_counters, pass_vector_calls, pass_widen;
 
 /* These run the two halves of the pipeline; dependences are checked in between. Each returns
- * false if the plan is refused. */
+ * false if the plan is refused: with `relies_on_order`, also if its accesses end up in another
+ * order. */
 bool plan_prepare(Plan *plan, const PassContext *context);
-bool plan_vectorize(Plan *plan, const PassContext *context);
-
-/* Whether a vectorized plan's accesses are still in the order in which their dependences were
- * checked. Rewriting a loop's exits can swap blocks that no lane runs both of. */
-bool plan_keeps_checked_order(const Plan *plan);
+bool plan_vectorize(Plan *plan, const PassContext *context, bool relies_on_order);
 
 /* Finds every instruction's shape, and the joins and loops where lanes part or meet. */
 void analyze_shapes(Plan *plan);

@@ -162,7 +162,16 @@ Price price_of(const Model *model, const Inst *inst) {
                            !is_uniform(operand(inst, 0)) * parts * registers_for(model, inst->type),
                        0, 3};
     case OP_ANY:
+    case OP_ALL:
         return (Price){parts, 1, 4};
+    case OP_IDLE_LANES:
+        return (Price){0, 2 * parts + 1, 0};
+    case OP_ENQUEUE: {
+        double registers = 0;
+        vec_each (value, inst->operands)
+            registers += parts * registers_for(model, value->type);
+        return (Price){4 * registers + 2 * parts, 3 * parts, 0};
+    }
     case OP_LEAVE:
         return (Price){parts, 10, 4};
     case OP_FOLD:

@@ -136,6 +136,8 @@ static void describe_stage(PlanReports *reports, const Verdict *verdict, unsigne
         report_remark(inner, RUNS_IN_LANES, location ? LLVMDILocationGetLine(location) : 0);
         if (loop->header->heads_divergent_loop && index == 0)
             report_remark(inner, LANES_DIVERGE);
+        if (stage->compaction && stage->compaction->start->compacted_loop == loop->header->origin)
+            report_remark(inner, LANES_COMPACTED);
     }
 }
 

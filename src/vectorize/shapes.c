@@ -104,8 +104,10 @@ static Shape shape_of(const Plan *plan, const Inst *inst) {
         return is_constant(operand(inst, 1), &step) ? strided(plan, inst->type, (uint64_t)step)
                                                     : VARYING;
     case OP_LANE:
+    case OP_SLOT:
         return strided(plan, inst->type, 1);
     case OP_ANY:
+    case OP_ALL:
     case OP_FIRST_LANE:
         return UNIFORM;
     case OP_READ:
@@ -133,6 +135,7 @@ static Shape shape_of(const Plan *plan, const Inst *inst) {
     case OP_PREVIOUS:
     case OP_SCAN:
     case OP_FOLD:
+    case OP_ENQUEUE:
         return VARYING;
     default:
         return shape_from_operands(plan, inst);

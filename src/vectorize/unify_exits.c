@@ -18,14 +18,24 @@ typedef struct {
 
 typedef VEC(Destination) Destinations;
 
-/* Destinations in the enclosing loop come last, which keeps the whole dispatch inside that loop. */
+static bool has_parting_exit(const Region *region, const Block *target) {
+    vec_each (exit, region->exits)
+        if (exit->successors[0] == target && !exit->is_joint_exit)
+            return true;
+    return false;
+}
+
+/* Destinations in the enclosing loop come last, which keeps the whole dispatch inside that loop.
+ * The very last needs no flag, so it should be one whose flag would be blended in every trip. */
 static Destinations find_destinations(Plan *plan, const Region *region) {
     Destinations destinations = {0};
     Map seen = {0};
-    for (int is_near = 0; is_near < 2; is_near++) {
+    for (int rank = 0; rank < 4; rank++) {
         vec_each (exit, region->exits) {
             Block *target = exit->successors[0];
-            if (region_contains(region->parent, target) != is_near || map_get(&seen, target))
+            if (map_get(&seen, target) ||
+                2 * region_contains(region->parent, target) + has_parting_exit(region, target) !=
+                    rank)
                 continue;
             map_put(plan->arena, &seen, target, target);
             vec_push(plan->arena, &destinations, (Destination){target, 0});

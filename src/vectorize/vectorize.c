@@ -4,6 +4,7 @@
 #include "bridge/ir.h"
 #include "bridge/rewrite.h"
 #include "formats/loop_properties.h"
+#include "vectorize/compact/compact.h"
 #include "vectorize/contest.h"
 #include "vectorize/file_options.h"
 #include "vectorize/math.h"
@@ -79,6 +80,7 @@ static bool visit_loop(Walk *walk, IrLoop *loop) {
     bool is_taken = decide(walk, &verdict);
     (is_taken ? keep_stand_ins : drop_stand_ins)(stand_ins);
     if (is_taken) {
+        consider_compaction(&verdict);
         Emission emission =
             emit_candidate(&verdict.candidates.items[0], verdict.target, verdict.dependences);
         explain_success(&verdict, &emission);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vectorize/emitter.h"
+#include "vectorize/passes.h"
 
 typedef struct {
     IrLoop *loop;
@@ -20,6 +21,9 @@ Verdict judge_loop(Arena *arena, Analyses *analyses, IrLoop *loop, Request reque
 /* The same in two steps. The first is cheap, and tells what kind of loop it is. */
 Verdict prepare_loop(Arena *arena, Analyses *analyses, IrLoop *loop, Request request);
 Verdict judge_prepared_loop(Verdict verdict);
+
+/* Another plan for a loop that has been judged, or null. */
+Plan *plan_again(const Verdict *verdict, PlanPhase phase, bool has_partial_vectors);
 
 /* `is_final` is false if LLVM's own vectorizer may yet take the loop. */
 void explain_refusal(const Verdict *verdict, bool is_final);

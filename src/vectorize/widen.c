@@ -19,6 +19,7 @@ static bool wants_vector(const Inst *inst, unsigned index) {
     case OP_STORE:
         return access_wants_vector(inst, index);
     case OP_ANY:
+    case OP_ALL:
     case OP_CARRY:
     case OP_FOLD:
     case OP_LEAVE:

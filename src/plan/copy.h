@@ -1,0 +1,11 @@
+/* Make a second version of a part of a plan. */
+#pragma once
+
+#include "plan/plan.h"
+
+/* Copies `blocks`, with `known` standing in for `unknown`. They are entered only at the first,
+ * which has no phis. Returns its copy, which no edge leads to yet.
+ *
+ * Values that are used after the blocks now travel in variables, so the plan needs its flow
+ * analyzed and its variables promoted. */
+Block *plan_copy_blocks(Plan *plan, BlockVec blocks, Inst *unknown, Inst *known);

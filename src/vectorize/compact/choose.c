@@ -1,0 +1,182 @@
+/* Decide whether to compact, and how soon the lanes should give up on each other. */
+#include "vectorize/compact/compact.h"
+
+#include "bridge/ir.h"
+#include "plan/import.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MAX_BUFFER_BYTES = 32 * 1024, LEAST_VECTORS = 3, LONGEST_PERIOD = 8 };
+static const double CYCLES_BETWEEN_CHECKS = 100;
+/* Over the plain loop: the first on input that does not diverge, the second for a resumed trip. */
+static const double MOST_OVERHEAD = 1.15, MOST_SLOWDOWN = 1.4;
+
+bool ties_iterations(const Inst *inst) {
+    switch (inst->op) {
+    case OP_CALL:
+        return inst->flags & LANE_BY_LANE;
+    case OP_WRITE:
+    case OP_ENQUEUE:
+        return false;
+    case OP_PRIVATE:
+    case OP_CARRIED:
+    case OP_PREVIOUS:
+    case OP_SCAN:
+        return true;
+    default:
+        return op_is(inst->op, EFFECT);
+    }
+}
+
+/* Zero if the loop does more than compute and read. */
+static unsigned size_if_pure(const Plan *plan, const Region *region) {
+    unsigned size = 0;
+    for (unsigned order = region->header->order; order <= region->latch->order; order++) {
+        each_inst (inst, plan->blocks.items[order]) {
+            if (ties_iterations(inst) || inst->op == OP_READ || inst->op == OP_WRITE)
+                return 0;
+            size++;
+        }
+    }
+    return size;
+}
+
+/* The early phases leave out all writes, so none of them may come ahead of a read that sees it. */
+static bool reads_earlier_write(const Plan *plan, const Region *region) {
+    enum { MAX_WRITES = 32 };
+    InstVec writes = {0};
+    for (unsigned order = 0; order <= region->latch->order; order++) {
+        each_inst (inst, plan->blocks.items[order]) {
+            if (inst->op == OP_SERIAL || (inst->op == OP_CALL && inst->flags & LANE_BY_LANE))
+                return true;
+            if (inst->op == OP_STORE)
+                vec_push(plan->arena, &writes, inst);
+        }
+    }
+    if (writes.count > MAX_WRITES)
+        return true;
+    for (unsigned order = 0; order <= region->latch->order; order++)
+        each_inst (inst, plan->blocks.items[order])
+            vec_each (write, writes)
+                if ((write->block->order <= order || write->block->region) &&
+                    (inst->op == OP_CALL ||
+                     (inst->op == OP_LOAD && may_write_to(plan, write, inst))))
+                    return true;
+    return false;
+}
+
+Region *find_loop_to_compact(const Plan *plan) {
+    Region *best = NULL;
+    unsigned largest = 0;
+    vec_each (region, plan->regions) {
+        unsigned size = region->depth == 1 && is_divergent(region) ? size_if_pure(plan, region) : 0;
+        best = size > largest ? region : best;
+        largest = size > largest ? size : largest;
+    }
+    return best && !reads_earlier_write(plan, best) ? best : NULL;
+}
+
+/* Packing a vector takes a permutation that is chosen at run time. */
+static bool target_can_pack(const Plan *plan) {
+    const char *features = ir_string_attribute(plan->function, "target-features");
+    return features && strstr(features, "+avx2") && type_bits(plan, offset_type(plan)) == 64;
+}
+
+static bool has_divergent_loop(const Plan *plan) {
+    vec_each (region, plan->regions)
+        if (region->depth == 1 && is_divergent(region))
+            return true;
+    return false;
+}
+
+/* A check that grows with the lanes might pass for a vector, and fail for a whole chunk. */
+static bool allows_any_lanes(const Dependences *dependences) {
+    vec_each (check, dependences->checks) {
+        bool has_fixed_way = false;
+        for (unsigned i = 0; i < check.count; i++) {
+            int64_t per_lane;
+            has_fixed_way |= poly_is_constant(check.any[i].per_lane, &per_lane) && per_lane == 0;
+        }
+        if (!has_fixed_way)
+            return false;
+    }
+    return dependences->max_lanes == MAX_LANES;
+}
+
+static bool may_compact(const Verdict *verdict, const Stage *stage) {
+    const Plan *plan = verdict->plan;
+    return verdict->request.options.compacts && stage->kind != STAGE_MASKED &&
+           stage->layout.width >= 4 && allows_any_lanes(verdict->dependences) &&
+           has_divergent_loop(plan) && target_can_pack(plan) && !checks_every_byte(plan->function);
+}
+
+static unsigned chunk_size(const Plan *plan, Layout layout) {
+    unsigned bytes = 0, lanes = lanes_of(layout);
+    vec_each (buffer, plan->buffers)
+        bytes += buffer.kind == BUFFER_SHARED ? 0 : type_bytes(plan, buffer.type);
+    unsigned most = bytes * MAX_LANES > MAX_BUFFER_BYTES ? MAX_BUFFER_BYTES / bytes : MAX_LANES;
+    return most / lanes * lanes;
+}
+
+static bool is_short(const Verdict *verdict, Layout layout) {
+    const Plan *plan = verdict->plan;
+    int64_t least, greatest, enough = (int64_t)LEAST_VECTORS * lanes_of(layout);
+    unsigned typical = verdict->request.typical_trips;
+    return (typical && typical < enough) ||
+           (scev_signed_range(plan->evolution, plan->back_edges, &least, &greatest) && least >= 0 &&
+            greatest < enough);
+}
+
+typedef struct {
+    double all, loop, trip; /* cycles */
+} Estimate;
+
+static Estimate estimate(const Verdict *verdict, Plan *plan, Layout layout,
+                         LLVMBasicBlockRef compacted) {
+    Map inner = {0};
+    Estimate cycles = {estimate_cycles(plan, verdict->target, layout, &inner), 0, 1};
+    const double *frequency = plan_estimate_frequencies(plan, lanes_of(layout));
+    const Region *top = NULL;
+    vec_each (region, plan->regions) {
+        top = region->depth == 1 && region->header->origin == compacted ? region : top;
+        if (top && region_contains(top, region->header))
+            cycles.loop += *(const double *)map_get(&inner, region->header->origin);
+    }
+    if (top)
+        cycles.trip = cycles.loop / fmax(1e-6, frequency[top->header->id]);
+    return cycles;
+}
+
+/* Stopping pays once the idle lanes have wasted as much as it costs to resume the others. Returns
+ * whether the compaction is cheap enough. */
+static bool tune(const Verdict *verdict, Layout layout, Compaction *c) {
+    LLVMBasicBlockRef loop = c->start->compacted_loop;
+    Estimate plain = estimate(verdict, verdict->plan, layout, loop);
+    Estimate start = estimate(verdict, c->start, layout, loop);
+    Estimate resume = estimate(verdict, c->resume, layout, loop);
+    Estimate finish = estimate(verdict, c->finish, layout, loop);
+    while (c->period * plain.trip < CYCLES_BETWEEN_CHECKS && c->period < LONGEST_PERIOD)
+        c->period *= 2;
+    double checks = (resume.all - resume.loop) / (resume.trip * c->period);
+    c->patience = (unsigned)fmin(1e6, lanes_of(layout) * checks);
+    return start.all + finish.all <= MOST_OVERHEAD * plain.all &&
+           resume.trip <= MOST_SLOWDOWN * plain.trip;
+}
+
+void consider_compaction(Verdict *verdict) {
+    Stage *stage = &verdict->candidates.items[0].stages[0];
+    bool is_forced = verdict->request.options.always_compacts;
+    if (!may_compact(verdict, stage) || (!is_forced && is_short(verdict, stage->layout)))
+        return;
+    Compaction *c = NEW(verdict->plan->arena, Compaction);
+    c->start = plan_again(verdict, PHASE_START, false);
+    c->resume = c->start ? plan_again(verdict, PHASE_RESUME, true) : NULL;
+    c->finish = c->resume ? plan_again(verdict, PHASE_FINISH, false) : NULL;
+    if (!c->finish)
+        return;
+    c->chunk = chunk_size(c->start, stage->layout);
+    c->period = 1;
+    if (c->chunk > lanes_of(stage->layout) && (is_forced || tune(verdict, stage->layout, c)))
+        stage->compaction = c;
+}
