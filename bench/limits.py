@@ -123,13 +123,15 @@ def measure(source: Path, settings: list[str], rounds: int) -> dict[str, Cost]:
     remarks = ["-Rpass=weft-vectorize", "-fno-caret-diagnostics"]
     commands = {"clang": [CLANG, *remarks]}
     commands |= {name: [WEFTCC, *remarks, *SETTINGS[name]] for name in settings}
-    costs = [[compile_once(each, source) for each in commands.values()] for _ in range(rounds)]
-    fastest = (min(column, key=lambda cost: cost.seconds) for column in zip(*costs))
-    return dict(zip(commands, fastest))
+    costs: dict[str, list[Cost]] = {name: [] for name in commands}
+    for _ in range(rounds):
+        for name, command in commands.items():
+            costs[name].append(compile_once(command, source))
+    return {name: min(each, key=lambda cost: cost.seconds) for name, each in costs.items()}
 
 
 def row(name: str, size: int, costs: dict[str, Cost]) -> list[str]:
-    clang, *others = costs.values()
+    clang, others = costs["clang"], list(costs.values())[1:]
     ratios = (
         f"{cost.seconds / clang.seconds:.2f}, {cost.megabytes / clang.megabytes:.2f}"
         for cost in others
