@@ -17,7 +17,9 @@ from tables import print_table
 WEFTCC = os.environ.get("WEFTCC", str(HERE.parent / "build/bin/weftcc"))
 SIMD = "#pragma omp simd\n"
 FLAGS = ["-O2", "-fopenmp-simd", "--target=x86_64-linux-gnu", "-march=x86-64-v3", "-w", "-c"]
-SETTINGS = {"weft": [], "report": ["-qopt-report=3"], "model": ["-fprofile-ml-use"]}
+SETTINGS: dict[str, list[str]] = {
+    "weft": [], "report": ["-qopt-report=3"], "model": ["-fprofile-ml-use"]
+}
 
 
 def function(body: str) -> str:
@@ -122,7 +124,8 @@ def measure(source: Path, settings: list[str], rounds: int) -> dict[str, Cost]:
     """Each compiler counts with its fastest round, and they take turns."""
     remarks = ["-Rpass=weft-vectorize", "-fno-caret-diagnostics"]
     commands = {"clang": [CLANG, *remarks]}
-    commands |= {name: [WEFTCC, *remarks, *SETTINGS[name]] for name in settings}
+    for name in settings:
+        commands[name] = [WEFTCC, *remarks, *SETTINGS[name]]
     costs: dict[str, list[Cost]] = {name: [] for name in commands}
     for _ in range(rounds):
         for name, command in commands.items():
