@@ -70,6 +70,12 @@ function(add_variant suffix tree flags)
                      COMMAND ${CMAKE_COMMAND} -E create_symlink weftcc ${tree}/bin/weftc++
                      COMMAND ${CMAKE_COMMAND} -E create_symlink weftcc ${tree}/bin/weftfc)
 
+  # Debian's flang does not look for this header where it is. Its own folder cannot be searched
+  # instead, as the modules there would then no longer be intrinsic.
+  get_filename_component(llvm_prefix ${LLVM_BIN} DIRECTORY)
+  file(CONFIGURE OUTPUT ${tree}/lib/weft/fortran/omp_lib.h
+       CONTENT "      include '${llvm_prefix}/include/flang/omp_lib.h'\n")
+
   add_executable(weft${suffix} ${cli_sources})
   target_link_libraries(weft${suffix} PRIVATE weft_base${suffix} onnx_schema xgboost)
   target_include_directories(weft${suffix} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page)
@@ -81,6 +87,7 @@ add_variant("" ${PROJECT_BINARY_DIR} weft_flags)
 install(TARGETS weftcc weft RUNTIME DESTINATION bin)
 install(FILES ${PROJECT_BINARY_DIR}/bin/weftc++ ${PROJECT_BINARY_DIR}/bin/weftfc DESTINATION bin)
 install(TARGETS passes_plugin front_plugin LIBRARY DESTINATION lib/weft)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/weft/fortran DESTINATION lib/weft)
 
 # The variant that the tests also run: under ASan and UBSan, and with internal checks made fatal.
 option(WEFT_CHECKED "Also build the checked variant, in checked/" OFF)

@@ -1,18 +1,27 @@
 /* The command that runs clang or flang with Weft's plugins. */
 #include "driver/driver.h"
+#include "options/options.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 void add_words(Arena *arena, StringVec *words, const char *const *more) {
     for (; *more; more++)
         vec_push(arena, words, *more);
 }
 
+void export_options(const Invocation *invocation) {
+    Arena *arena = invocation->arena;
+    vec_each (option, invocation->plugin_options) {
+        const char *equals = strchr(option, '=');
+        const char *name = arena_strndup(arena, option + 1, (size_t)(equals - option - 1));
+        setenv(option_link_variable(arena, name), equals + 1, 1);
+    }
+}
+
 static void add_passes(const Invocation *invocation, const char *passes, StringVec *command) {
     Arena *arena = invocation->arena;
-    const char *to_front_end = driver_language()->to_front_end;
     vec_push(arena, command, arena_format(arena, "-fpass-plugin=%s", passes));
-    /* A bare -mllvm would reach the assembler too, which loads no plugin. */
-    vec_each (option, invocation->plugin_options)
-        ADD_WORDS(arena, command, to_front_end, "-mllvm", to_front_end, option);
     vec_each (flag, invocation->added_flags)
         vec_push(arena, command, flag);
     add_link_plugin(invocation, command);
@@ -25,6 +34,9 @@ static void add_to_clang(const Invocation *invocation, const char *passes, Strin
     ADD_WORDS(arena, command, "--start-no-unused-arguments",
               arena_format(arena, "-fplugin=%s", front),
               arena_format(arena, "-fplugin=%s", passes));
+    /* A bare -mllvm would reach the assembler too, which loads no plugin. */
+    vec_each (option, invocation->plugin_options)
+        ADD_WORDS(arena, command, "-Xclang", "-mllvm", "-Xclang", option);
     add_passes(invocation, passes, command);
     vec_push(arena, command, "--end-no-unused-arguments");
 }
@@ -34,7 +46,13 @@ static void add_to_flang(const Invocation *invocation, const char *passes, Strin
     /* Flang cannot be told to keep quiet about flags that it has no use for. */
     if (!invocation->job.has_code)
         return;
-    ADD_WORDS(arena, command, "-Xflang", "-load", "-Xflang", passes);
+    /* -mllvm needs -load, which Autoconf sees under -v and takes for a library called `oad`. */
+    export_options(invocation);
+    if (has_argument(invocation, "-mllvm"))
+        ADD_WORDS(arena, command, "-Xflang", "-load", "-Xflang", passes);
+    /* For omp_lib.h. Passed so, the folder comes after the user's. */
+    ADD_WORDS(arena, command, "-Xflang",
+              arena_format(arena, "-I%s", find_weft_library(arena, "fortran")));
     /* A format for optimization records, with no file for them, makes flang track lines and do
      * nothing else. Directives need lines as much as the report does. */
     ADD_WORDS(arena, command, "-Xflang", "-opt-record-format", "-Xflang", "yaml");

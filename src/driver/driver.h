@@ -6,10 +6,9 @@
 #include "support/vec.h"
 
 typedef struct {
-    const char *compiler;     /* the program that does the work, without its version */
-    const char *variable;     /* of the environment, which names another copy of it */
-    const char *to_front_end; /* the flag that passes the next word on to its front end */
-    const char *mode;         /* a first argument for it, or null */
+    const char *compiler; /* the program that does the work, without its version */
+    const char *variable; /* of the environment, which names another copy of it */
+    const char *mode;     /* a first argument for it, or null */
     bool is_fortran;
 } Language;
 
@@ -18,9 +17,10 @@ const Language *driver_language(void);
 /* What clang is going to do. */
 typedef struct {
     const char *output, *linker, *language; /* null unless a flag names them */
-    StringVec system_folders;
+    StringVec inputs, include_folders, system_folders, library_folders;
     bool has_code; /* an input that is no header */
-    bool is_dry_run, skips_link, writes_ir, uses_lto;
+    bool is_dry_run, only_preprocesses, skips_link, writes_ir;
+    bool uses_lto, refuses_lto;
     const char *profile; /* what -fprofile-use names */
     bool collects_profile, has_other_profile;
 } Job;
@@ -29,9 +29,18 @@ bool is_one_of(const char *word, const char *list); /* spaces divide the list */
 bool flag_takes_next_word(const char *flag);
 void job_note_flag(Arena *arena, Job *job, const char *flag);
 void job_note_value(Arena *arena, Job *job, const char *flag, const char *value);
-void job_note_input(Job *job, const char *input);
+void job_note_input(Arena *arena, Job *job, const char *input);
 void job_note_profile_flag(Job *job, const char *flag);
 bool job_links(const Job *job);
+
+typedef enum { LAUNCHER_NONE, LAUNCHER_CCACHE, LAUNCHER_DISTCC, LAUNCHER_DISTCCD } Launcher;
+
+/* What -MD and its like ask of weftfc. */
+typedef struct {
+    bool is_on, has_phony_targets;
+    const char *path, *awaits_value;
+    StringVec targets;
+} Dependencies;
 
 /* The command line, split into what is clang's and what is Weft's. */
 typedef struct {
@@ -39,7 +48,10 @@ typedef struct {
     StringVec arguments;      /* for clang, in the user's order */
     StringVec plugin_options; /* each as -NAME=VALUE, to follow -mllvm */
     StringVec added_flags;    /* for clang, before the user's and unreported if unused */
+    StringVec variables;      /* of the environment, that have set an option */
     Job job;
+    Launcher launcher;
+    Dependencies dependencies;
     const char *report_level; /* null unless a flag of the report was given */
     struct {
         const char *stage; /* such as -Xdta, if that was the word before */
@@ -54,11 +66,19 @@ __attribute__((format(printf, 1, 2))) void driver_warn(const char *format, ...);
 
 Invocation parse_invocation(Arena *arena, int count, char **words);
 
+/* Whether one of the arguments for clang starts so. */
+bool has_argument(const Invocation *invocation, const char *prefix);
+
 /* Sets one of Weft's options, here and for the plugins, to a value that is known to be valid. */
 void set_option(Invocation *invocation, const char *name, const char *value);
 
-/* Whether the word is a flag of Intel's, and if so the words that mean the same. */
-bool translate_intel_flag(Arena *arena, const char *word, StringVec *words);
+/* Adds the words that mean the same as a flag, and returns whether they differ from it. */
+bool translate_flag(Arena *arena, const char *flag, StringVec *words);
+
+/* Whether one of Intel's flags takes the next word as its value. The tables have them joined by =.
+ */
+typedef enum { VALUE_NONE, VALUE_OPTIONAL, VALUE_NEEDED } ValueUse;
+ValueUse intel_value_use(const char *flag);
 
 /* Takes those -qopt-report flags that the table of options cannot describe. */
 bool take_report_flag(Invocation *invocation, const char *word);
@@ -86,8 +106,29 @@ void add_words(Arena *arena, StringVec *words, const char *const *more);
 /* Adds what makes the linker load Weft, if it may have to optimize. */
 void add_link_plugin(const Invocation *invocation, StringVec *command);
 
+/* Whether a file is an object of bitcode, or an archive with one. */
+bool holds_bitcode(const char *path);
+
+/* Puts the options where the plugin finds them as it is loaded. */
+void export_options(const Invocation *invocation);
+
+/* Returns whether the word is -MD or its like, or the value of one. */
+bool take_dependency_word(Invocation *invocation, const char *word);
+void write_fortran_dependencies(const Invocation *invocation);
+
+void accommodate_build_tools(Invocation *invocation);
+
+Launcher find_launcher(Arena *arena);
+void prepare_for_distcc(Invocation *invocation);
+int preprocess_for_ccache(const Invocation *invocation, const char *const *command);
+
+/* A short text that changes with anything, besides flags and sources, that can change an object. */
+const char *compiler_identity(const Invocation *invocation, const char *compiler);
+
 /* The words of a response file, with those that it names expanded; false if it cannot be read. */
 bool read_response_file(Arena *arena, const char *path, StringVec *words);
+
+bool is_same_file(const char *a, const char *b);
 
 /* The clang that the plugins were built for. */
 const char *find_compiler(Arena *arena);

@@ -1,27 +1,15 @@
 /* Translate the flags of Intel's compilers into clang's and Weft's. */
-#include "driver/driver.h"
+#include "driver/translate.h"
 
-#include <string.h>
 #include <strings.h>
 
-typedef struct {
-    const char *intel; /* a * at the end stands for any text, which %s then repeats */
-    const char *ours;  /* words with spaces between; null if nothing does the same */
-} Translation;
-
-/* The first row that matches counts. */
 static const Translation translations[] = {
-    {"-ipo", "-flto"},
+    {"-ipo -ipo0 -ipo1", "-flto"},
     {"-no-ipo", "-fno-lto"},
-    {"-qopenmp", "-fopenmp"},
-    {"-fiopenmp", "-fopenmp"},
-    {"-openmp", "-fopenmp"},
-    {"-qno-openmp", "-fno-openmp"},
-    {"-fno-iopenmp", "-fno-openmp"},
-    {"-qopenmp-simd", "-fopenmp-simd"},
-    {"-fiopenmp-simd", "-fopenmp-simd"},
-    {"-openmp-simd", "-fopenmp-simd"},
-    {"-qno-openmp-simd", "-fno-openmp-simd"},
+    {"-qopenmp -fiopenmp -openmp -qopenmp=parallel", "-fopenmp"},
+    {"-qno-openmp -fno-iopenmp", "-fno-openmp"},
+    {"-qopenmp-simd -fiopenmp-simd -openmp-simd", "-fopenmp-simd"},
+    {"-qno-openmp-simd -fno-iopenmp-simd", "-fno-openmp-simd"},
     {"-qopt-zmm-usage=low", "-mprefer-vector-width=256"},
     {"-qopt-zmm-usage=high", "-mprefer-vector-width=512"},
     {"-fp-model=fast", "-ffp-model=fast"},
@@ -33,7 +21,9 @@ static const Translation translations[] = {
     {"-fp-model=consistent", "-ffp-model=precise -Wno-overriding-option -ffp-contract=off"},
     {"-vec", "-fvectorize -fslp-vectorize"},
     {"-no-vec", "-fno-vectorize -fno-slp-vectorize"},
-    {"-vec-threshold100", ""},
+    {"-vec-threshold100 -ip -prec-div -prec-sqrt -no-ftz -restrict -static-intel -shared-intel",
+     NEEDLESS},
+    {"-diag-disable=*", NEEDLESS},
     {"-fma", "-ffp-contract=fast"},
     {"-no-fma", "-ffp-contract=off"},
     {"-ansi-alias", "-fstrict-aliasing"},
@@ -47,17 +37,11 @@ static const Translation translations[] = {
     {"-vec-report0", "-qopt-report=0"},
     {"-vec-report*", "-qopt-report-phase=vec -qopt-report%s"},
     {"-qopt-report*", "-qopt-report%s"},
-    {"-unroll*", NULL},
-    {"-vec-threshold*", NULL},
-    {"-ax*", NULL},
-    {"-qopt-*", NULL},
-    {"-qno-opt-*", NULL},
-    {"-qopenmp-*", NULL},
-    {"-openmp-*", NULL},
-    {"-fimf-*", NULL},
-    {"-no-simd", NULL},
-    {"-no-prec-div", NULL},
-    {"-no-prec-sqrt", NULL},
+    {"-unroll* -vec-threshold* -ax* -qopt-* -qno-opt-* -opt-* -qopenmp-* -openmp-* -fimf-*",
+     IGNORED},
+    {"-no-simd -no-prec-div -no-prec-sqrt -ftz -fp-speculation=* -parallel -qoverride-limits",
+     IGNORED},
+    {"-use-intel-optimized-headers", IGNORED},
 };
 
 /* What follows -x, in either case. Clang would take it for the name of a language. */
@@ -68,11 +52,17 @@ static const Translation targets[] = {
     {"SSSE3", "-march=core2"},
     {"SSE4.1", "-march=penryn"},
     {"SSE4.2", "-march=nehalem"},
+    {"ATOM_SSSE3", "-march=bonnell"},
+    {"ATOM_SSE4.2", "-march=silvermont"},
     {"AVX", "-march=sandybridge"},
     {"CORE-AVX-I", "-march=ivybridge"},
     {"CORE-AVX2", "-march=haswell"},
     {"CORE-AVX512", "-march=skylake-avx512"},
     {"COMMON-AVX512", "-march=haswell -mavx512f -mavx512cd"},
+    {"AMBERLAKE", "-march=skylake"},
+    {"COFFEELAKE", "-march=skylake"},
+    {"KABYLAKE", "-march=skylake"},
+    {"WHISKEYLAKE", "-march=skylake"},
 };
 
 static const char *const processors[] = {
@@ -80,24 +70,18 @@ static const char *const processors[] = {
     "emeraldrapids",  "goldmont",       "goldmont-plus", "graniterapids",  "haswell",
     "icelake-client", "icelake-server", "ivybridge",     "rocketlake",     "sandybridge",
     "sapphirerapids", "silvermont",     "skylake",       "skylake-avx512", "tigerlake",
-    "tremont",
+    "tremont",        "arrowlake",      "lunarlake",     "meteorlake",     "raptorlake",
+    "sierraforest",
 };
 
 static const char *target_flags(Arena *arena, const char *code) {
     for (unsigned i = 0; i < COUNT_OF(targets); i++)
-        if (strcasecmp(code, targets[i].intel) == 0)
+        if (strcasecmp(code, targets[i].theirs) == 0)
             return targets[i].ours;
     for (unsigned i = 0; i < COUNT_OF(processors); i++)
         if (strcasecmp(code, processors[i]) == 0)
             return arena_format(arena, "-march=%s", processors[i]);
     return NULL;
-}
-
-/* The text that the pattern's * stands for, or null if the word does not match. */
-static const char *match(const char *pattern, const char *word) {
-    size_t length = strcspn(pattern, "*");
-    bool matches = strncmp(pattern, word, length) == 0 && (pattern[length] || !word[length]);
-    return matches ? word + length : NULL;
 }
 
 bool translate_intel_flag(Arena *arena, const char *word, StringVec *words) {
@@ -107,21 +91,27 @@ bool translate_intel_flag(Arena *arena, const char *word, StringVec *words) {
         *words = string_split(arena, target, ' ');
         return true;
     }
-    for (unsigned i = 0; i < COUNT_OF(translations); i++) {
-        const char *rest = match(translations[i].intel, word);
-        if (!rest)
-            continue;
-        if (!translations[i].ours)
-            driver_warn("Weft has no equivalent of Intel's '%s', and ignores it", word);
-        StringVec pieces = string_split(arena, translations[i].ours, ' ');
-        vec_each (ours, pieces) {
-            int length = (int)strcspn(ours, "%");
-            vec_push(arena, words,
-                     arena_format(arena, "%.*s%s", length, ours, ours[length] ? rest : ""));
-        }
+    const Dialect intel = {"Intel's", translations, COUNT_OF(translations)};
+    if (translate_by(arena, &intel, word, words))
+        return true;
+    /* The names of languages are in lower case. */
+    if (code && *code >= 'A' && *code <= 'Z') {
+        driver_warn("Weft does not know the processor in '%s', and ignores it; use -march=", word);
         return true;
     }
     if (string_after(word, "-fp-model"))
         driver_fail("invalid value in '%s': expected fast, precise, strict or consistent", word);
     return false;
+}
+
+ValueUse intel_value_use(const char *flag) {
+    if (is_one_of(flag, "-fp-model -fp-speculation -diag-disable"))
+        return VALUE_NEEDED;
+    if (!driver_language()->is_fortran)
+        return VALUE_NONE;
+    if (is_one_of(flag, "-assume -convert -integer-size -real-size"))
+        return VALUE_NEEDED;
+    return is_one_of(flag, "-align -check -extend-source -heap-arrays -stand -warn")
+               ? VALUE_OPTIONAL
+               : VALUE_NONE;
 }

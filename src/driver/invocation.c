@@ -4,10 +4,13 @@
 #include "options/warnings.h"
 #include "support/file.h"
 
+#include <string.h>
+
 typedef struct {
     Invocation invocation;
     Text warning_flags;
     const char *awaits_value; /* the flag that the next word belongs to */
+    const char *intel_flag;   /* likewise, and it waits to be joined with that word */
     bool only_inputs;         /* after -- */
     unsigned changes;         /* words that clang does not get as they were written */
 } Parser;
@@ -22,11 +25,22 @@ void set_option(Invocation *invocation, const char *name, const char *value) {
     set_plugin_option(invocation, name, value);
 }
 
+bool has_argument(const Invocation *invocation, const char *prefix) {
+    vec_each (argument, invocation->arguments)
+        if (string_after(argument, prefix))
+            return true;
+    return false;
+}
+
 /* Returns whether the flag is Weft's alone, and so must be kept from clang. */
 static bool take_flag(Parser *parser, const char *word) {
     Invocation *invocation = &parser->invocation;
     if (take_report_flag(invocation, word))
         return true;
+    /* Ccache will not cache a command with a flag that starts with -fprofile- and is new to it. */
+    const char *learned = string_after(word, "-fweft-ml-");
+    if (learned)
+        word = arena_format(invocation->arena, "-fprofile-ml-%s", learned);
 
     const char *value;
     const OptionInfo *option = option_for_flag(word, &value);
@@ -62,10 +76,7 @@ static void pass_on(Parser *parser, const char *word) {
 
 static void take_any_flag(Parser *parser, const char *flag) {
     StringVec meaning = {0};
-    if (translate_intel_flag(parser->invocation.arena, flag, &meaning))
-        parser->changes++;
-    else
-        vec_push(parser->invocation.arena, &meaning, flag);
+    parser->changes += translate_flag(parser->invocation.arena, flag, &meaning);
     vec_each (word, meaning) {
         if (take_flag(parser, word))
             parser->changes++;
@@ -74,22 +85,38 @@ static void take_any_flag(Parser *parser, const char *flag) {
     }
 }
 
+/* Returns whether the word, which is null at the end, is the flag's value. One that may be left out
+ * is a keyword or a number, and so looks like no flag and no file. */
+static bool finish_intel_flag(Parser *parser, const char *word) {
+    const char *flag = parser->intel_flag;
+    parser->intel_flag = NULL;
+    bool is_needed = intel_value_use(flag) == VALUE_NEEDED;
+    if (is_needed && !word)
+        driver_fail("'%s' needs a value", flag);
+    bool is_value = is_needed || (word && word[0] != '-' && !strpbrk(word, "./"));
+    take_any_flag(parser,
+                  is_value ? arena_format(parser->invocation.arena, "%s=%s", flag, word) : flag);
+    return is_value;
+}
+
 static void take_word(Parser *parser, const char *word) {
     Invocation *invocation = &parser->invocation;
+    if (parser->intel_flag && finish_intel_flag(parser, word))
+        return;
     const char *flag = parser->awaits_value;
     parser->awaits_value = NULL;
-    if (flag && string_equals(flag, "-fp-model")) {
-        take_any_flag(parser, arena_format(invocation->arena, "%s=%s", flag, word));
-    } else if (flag) {
+    if (flag) {
         job_note_value(invocation->arena, &invocation->job, flag, word);
         pass_on(parser, word);
-    } else if (!parser->only_inputs && take_taffo_word(invocation, word)) {
+    } else if (!parser->only_inputs &&
+               (take_taffo_word(invocation, word) ||
+                (driver_language()->is_fortran && take_dependency_word(invocation, word)))) {
         parser->changes++;
     } else if (parser->only_inputs || word[0] != '-' || !word[1]) {
-        job_note_input(&invocation->job, word);
+        job_note_input(invocation->arena, &invocation->job, word);
         pass_on(parser, word);
-    } else if (string_equals(word, "-fp-model")) {
-        parser->awaits_value = word;
+    } else if (intel_value_use(word) != VALUE_NONE) {
+        parser->intel_flag = word;
         parser->changes++;
     } else {
         take_any_flag(parser, word);
@@ -119,11 +146,14 @@ Invocation parse_invocation(Arena *arena, int count, char **words) {
         else
             take_word(&parser, words[i]);
     }
-    if (parser.awaits_value && string_equals(parser.awaits_value, "-fp-model"))
-        driver_fail("'-fp-model' needs a value");
+    if (parser.intel_flag)
+        finish_intel_flag(&parser, NULL);
     finish_taffo_flags(&parser.invocation);
     finish_report_flags(&parser.invocation);
     finish_predict_flags(&parser.invocation);
+    accommodate_build_tools(&parser.invocation);
+    parser.invocation.launcher = find_launcher(arena);
+    prepare_for_distcc(&parser.invocation);
     if (parser.warning_flags.length > 0)
         set_plugin_option(&parser.invocation, "weft-warnings", text_string(&parser.warning_flags));
     return parser.invocation;

@@ -17,7 +17,7 @@ bool flag_takes_next_word(const char *flag) {
     return is_one_of(flag, passed_on) || string_after(flag, "-Xarch_") ||
            is_one_of(flag, "-o --output -x -MF -MT -MQ -MJ -include -include-pch -imacros -I -D "
                            "-U -L -B -J -isystem -iquote -idirafter -isysroot --sysroot -target "
-                           "--param -u -z -T -e -module-dir -fintrinsic-modules-path");
+                           "--param -u -z -T -e -rpath -module-dir -fintrinsic-modules-path");
 }
 
 static bool is_header(const Job *job, const char *input) {
@@ -27,7 +27,8 @@ static bool is_header(const Job *job, const char *input) {
     return extension && is_one_of(extension, ".h .hh .hpp .hxx .H");
 }
 
-void job_note_input(Job *job, const char *input) {
+void job_note_input(Arena *arena, Job *job, const char *input) {
+    vec_push(arena, &job->inputs, input);
     job->has_code |= !is_header(job, input);
 }
 
@@ -38,13 +39,18 @@ void job_note_value(Arena *arena, Job *job, const char *flag, const char *value)
         job->language = value;
     else if (is_one_of(flag, "-isystem -idirafter -isysroot --sysroot --sysroot="))
         vec_push(arena, &job->system_folders, value);
+    else if (string_equals(flag, "-I"))
+        vec_push(arena, &job->include_folders, value);
+    else if (string_equals(flag, "-L"))
+        vec_push(arena, &job->library_folders, value);
     else if (is_one_of(flag, "-fuse-ld= --ld-path="))
         job->linker = value;
 }
 
 void job_note_flag(Arena *arena, Job *job, const char *flag) {
-    static const char *const joined[] = {"-o",         "--output=",  "-x",        "-isystem",
-                                         "-idirafter", "--sysroot=", "-fuse-ld=", "--ld-path="};
+    static const char *const joined[] = {
+        "-o",         "--output=", "-x",         "-isystem", "-idirafter",
+        "--sysroot=", "-fuse-ld=", "--ld-path=", "-L",       "-I"};
     for (unsigned i = 0; i < COUNT_OF(joined); i++) {
         const char *value = string_after(flag, joined[i]);
         if (value && *value)
@@ -52,10 +58,13 @@ void job_note_flag(Arena *arena, Job *job, const char *flag) {
     }
     job->skips_link |= is_one_of(flag, "-c -S -E -M -MM -fsyntax-only --precompile --analyze");
     job_note_profile_flag(job, flag);
+    job->only_preprocesses |= string_equals(flag, "-E");
     job->is_dry_run |= string_equals(flag, "-###");
     job->writes_ir |= string_equals(flag, "-emit-llvm");
-    if (is_one_of(flag, "-flto -fno-lto") || string_after(flag, "-flto="))
-        job->uses_lto = !string_equals(flag, "-fno-lto");
+    if (is_one_of(flag, "-flto -fno-lto") || string_after(flag, "-flto=")) {
+        job->refuses_lto = string_equals(flag, "-fno-lto");
+        job->uses_lto = !job->refuses_lto;
+    }
 }
 
 bool job_links(const Job *job) {

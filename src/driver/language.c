@@ -4,9 +4,9 @@
 #include <errno.h>
 #include <string.h>
 
-static const Language c = {"clang", "WEFT_CLANG", "-Xclang", .mode = NULL};
-static const Language cxx = {"clang", "WEFT_CLANG", "-Xclang", .mode = "--driver-mode=g++"};
-static const Language fortran = {"flang", "WEFT_FLANG", "-Xflang", .is_fortran = true};
+static const Language c = {"clang", "WEFT_CLANG", .mode = NULL};
+static const Language cxx = {"clang", "WEFT_CLANG", .mode = "--driver-mode=g++"};
+static const Language fortran = {"flang", "WEFT_FLANG", .is_fortran = true};
 
 const Language *driver_language(void) {
     const char *name = program_invocation_short_name;

@@ -1,8 +1,6 @@
 /* Link-time optimization. Under ThinLTO the vectorizer runs nowhere but in the linker. */
 #include "driver/driver.h"
-#include "options/options.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool is_lld(const char *linker) {
@@ -10,18 +8,13 @@ static bool is_lld(const char *linker) {
     return strstr(name, "lld");
 }
 
-static bool uses_lld(const Job *job) {
-    return job->linker ? is_lld(job->linker) : job->uses_lto;
-}
-
-/* lld reads its -mllvm options before it loads a plugin, so Weft's go through the environment. */
-static void export_options(const Invocation *invocation) {
-    Arena *arena = invocation->arena;
-    vec_each (option, invocation->plugin_options) {
-        const char *equals = strchr(option, '=');
-        const char *name = arena_strndup(arena, option + 1, (size_t)(equals - option - 1));
-        setenv(option_link_variable(arena, name), equals + 1, 1);
-    }
+/* Under GCC and Intel's compilers a link needs no flag to finish what compiling began, and CMake
+ * and libtool give it none if only a library was built so. */
+static bool links_bitcode(const Job *job) {
+    vec_each (input, job->inputs)
+        if (!job->refuses_lto && holds_bitcode(input))
+            return true;
+    return false;
 }
 
 void add_link_plugin(const Invocation *invocation, StringVec *command) {
@@ -29,15 +22,16 @@ void add_link_plugin(const Invocation *invocation, StringVec *command) {
     const Job *job = &invocation->job;
     if (!job_links(job))
         return;
-    if (!uses_lld(job)) {
-        if (job->uses_lto)
+    bool uses_lto = job->uses_lto || links_bitcode(job);
+    if (job->linker ? !is_lld(job->linker) : !uses_lto) {
+        if (uses_lto)
             driver_warn("the linker '%s' cannot load Weft, so link-time optimization is LLVM's "
                         "alone; use -fuse-ld=lld",
                         job->linker);
         return;
     }
     /* An lld that the user chose may be of another LLVM. Only LTO says that it is not. */
-    if (!job->uses_lto && !string_equals(job->linker, "lld"))
+    if (!uses_lto && !string_equals(job->linker, "lld"))
         return;
     if (!job->linker)
         vec_push(arena, command, "-fuse-ld=lld");
@@ -45,5 +39,6 @@ void add_link_plugin(const Invocation *invocation, StringVec *command) {
     vec_push(
         arena, command,
         arena_format(arena, "--load-pass-plugin=%s", find_weft_library(arena, "weft-passes.so")));
+    /* lld reads its -mllvm options before it loads a plugin. */
     export_options(invocation);
 }

@@ -47,6 +47,22 @@ static _Noreturn void become(const char *const *command) {
     driver_fail("cannot run '%s': %s", command[0], strerror(errno));
 }
 
+static int run(Invocation *invocation, const char *compiler) {
+    if (options()->prints_identity)
+        return puts(compiler_identity(invocation, compiler)) < 0;
+    int status;
+    if ((options()->precision_tuning || options()->precision_check) &&
+        run_precision_job(invocation, compiler, &status))
+        return status;
+    write_fortran_dependencies(invocation);
+    StringVec command = compiler_command(invocation, compiler);
+    if (invocation->wants_help || invocation->wants_version)
+        return describe(invocation, command);
+    if (invocation->launcher == LAUNCHER_CCACHE && invocation->job.only_preprocesses)
+        return preprocess_for_ccache(invocation, command.items);
+    become(command.items);
+}
+
 int main(int count, char **words) {
     Arena *arena = arena_new();
     const char *compiler = find_compiler(arena);
@@ -63,16 +79,7 @@ int main(int count, char **words) {
     }
 
     Invocation invocation = parse_invocation(arena, count - 1, words + 1);
-    int status;
-    if ((options()->precision_tuning || options()->precision_check) &&
-        run_precision_job(&invocation, compiler, &status)) {
-        arena_free(arena);
-        return status;
-    }
-    StringVec command = compiler_command(&invocation, compiler);
-    if (!invocation.wants_help && !invocation.wants_version)
-        become(command.items);
-    status = describe(&invocation, command);
+    int status = run(&invocation, compiler);
     arena_free(arena);
     return status;
 }

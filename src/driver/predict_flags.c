@@ -14,6 +14,7 @@ void take_option_variables(Invocation *invocation) {
         const char *value = option->variable ? getenv(option->variable) : NULL;
         if (!value || !*value)
             continue;
+        vec_push(invocation->arena, &invocation->variables, option->variable);
         if (option->kind == OPTION_SWITCH) {
             bool is_off = string_equals(value, "0") || strcasecmp(value, "false") == 0 ||
                           strcasecmp(value, "off") == 0 || strcasecmp(value, "no") == 0;

@@ -52,6 +52,36 @@ private:
     }
 };
 
+// Under -E clang prints a pragma that it does not know with its macros unexpanded, and drops their
+// definitions. So this expands them, steps aside, and has clang meet the result as a _Pragma.
+template <unsigned Index> class PrintedPragma final : public PragmaHandler {
+public:
+    PrintedPragma() : PragmaHandler(front_pragmas_with_macros[Index]) {}
+
+private:
+    void HandlePragma(Preprocessor &preprocessor, PragmaIntroducer from, Token &token) override {
+        if (!preprocessor.isPreprocessedOutput())
+            return;
+        std::string text = getName().str();
+        for (preprocessor.Lex(token); token.isNot(tok::eod); preprocessor.Lex(token))
+            text += (token.hasLeadingSpace() ? " " : "") + preprocessor.getSpelling(token);
+
+        const tok::TokenKind kinds[] = {tok::identifier, tok::l_paren, tok::string_literal,
+                                        tok::r_paren, tok::semi};
+        auto again = std::make_unique<Token[]>(std::size(kinds));
+        for (auto [index, kind] : llvm::enumerate(kinds)) {
+            again[index].setKind(kind);
+            again[index].setLocation(from.Loc);
+        }
+        again[0].setIdentifierInfo(preprocessor.getIdentifierInfo("_Pragma"));
+        preprocessor.CreateString('"' + Lexer::Stringify(text) + '"', again[2], from.Loc, from.Loc);
+        preprocessor.RemovePragmaHandler(this);
+        preprocessor.EnterTokenStream(std::move(again), std::size(kinds), false, false);
+        preprocessor.Lex(token); // the semicolon, which only shows that the pragma is done
+        preprocessor.AddPragmaHandler(this);
+    }
+};
+
 // With OpenMP off, clang keeps its pragmas to itself, so they are read ahead of its lexer.
 struct AnyPragma final : PPCallbacks {
     Preprocessor &preprocessor;
@@ -111,7 +141,7 @@ void diagnose(void *diagnostics, AstLocation location, bool isError, const char 
     engine.setWarningsAsErrors(wereErrors);
 }
 
-// It is not created under -E, so the pragmas stay in preprocessed output.
+// It is not created under -E.
 class Action final : public PluginASTAction {
     ActionType getActionType() override { return AddBeforeMainAction; }
     bool ParseArgs(const CompilerInstance &, const std::vector<std::string> &) override {
@@ -131,6 +161,10 @@ class Action final : public PluginASTAction {
                 settings.warning_flags = argument.data();
         SharedFront front(front_new(&settings), front_free);
         Preprocessor &preprocessor = compiler.getPreprocessor();
+        for (const char *name : front_pragmas_with_macros) {
+            EmptyPragmaHandler namesake(name); // of the PrintedPragma, which has to make way
+            preprocessor.RemovePragmaHandler(&namesake);
+        }
         for (const PragmaName *name = front_pragmas; name->name; name++)
             preprocessor.AddPragmaHandler(name->space, new LoopPragma(front, name));
         if (!language.OpenMP && wantsReport(compiler))
@@ -172,5 +206,11 @@ const FrontendPluginRegistry::Add<Locator> locator("weft-report", "Locations for
 
 // NOLINTNEXTLINE(bugprone-throwing-static-initialization): clang finds plugins no other way
 const FrontendPluginRegistry::Add<Action> registration("weft", "Weft's loop directives");
+
+// NOLINTBEGIN(bugprone-throwing-static-initialization)
+const PragmaHandlerRegistry::Add<PrintedPragma<0>> printVector("weft-vector", "");
+const PragmaHandlerRegistry::Add<PrintedPragma<1>> printSimd("weft-simd", "");
+const PragmaHandlerRegistry::Add<PrintedPragma<2>> printLoopCount("weft-loop-count", "");
+// NOLINTEND(bugprone-throwing-static-initialization)
 
 } // namespace

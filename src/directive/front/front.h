@@ -27,6 +27,9 @@ typedef struct {
 /* The pragmas to pass to front_read_pragma. A null name ends the list. */
 extern const PragmaName front_pragmas[];
 
+/* Those of them that take arguments, in which macros may stand. */
+extern const char *const front_pragmas_with_macros[3];
+
 typedef struct {
     const char *text;
     AstLocation location;

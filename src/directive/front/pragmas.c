@@ -13,6 +13,7 @@ const PragmaName front_pragmas[] = {
     {"", "ivdep"},  {"GCC", "ivdep"}, {"", "novector"},   {"GCC", "novector"},
     {"", "vector"}, {"", "simd"},     {"", "loop_count"}, {NULL, NULL},
 };
+const char *const front_pragmas_with_macros[] = {"vector", "simd", "loop_count"};
 
 typedef struct {
     Arena *arena;

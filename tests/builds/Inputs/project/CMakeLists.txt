@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.20)
+project(Orbit C CXX Fortran)
+find_package(OpenMP REQUIRED)
+include(CheckIPOSupported)
+check_ipo_supported(LANGUAGES C CXX)
+
+add_library(thin STATIC orbit_c.c orbit_cxx.cpp)
+set_target_properties(thin PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
+target_link_libraries(thin PRIVATE OpenMP::OpenMP_C OpenMP::OpenMP_CXX)
+add_library(shared SHARED settings.f90 orbit_fortran.f90)
+target_link_libraries(shared PRIVATE OpenMP::OpenMP_Fortran)
+
+add_executable(orbit main.f90)
+set_target_properties(orbit PROPERTIES LINKER_LANGUAGE Fortran)
+target_link_libraries(orbit thin shared)

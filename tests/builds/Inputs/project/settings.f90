@@ -1,0 +1,3 @@
+module settings
+  integer :: limit = 200
+end
