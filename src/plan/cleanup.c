@@ -36,8 +36,30 @@ static Inst *recompute_after_join(Plan *plan, Inst *phi) {
     return build_copy(&b, first);
 }
 
+static bool only_chooses_between(const Inst *value, const Inst *a, const Inst *b,
+                                 unsigned *budget) {
+    if (value == a || value == b)
+        return true;
+    if (*budget == 0 || (value->op != OP_SELECT &&
+                         (value->op != OP_PHI || !value->block || is_header(value->block))))
+        return false;
+    --*budget;
+    for (unsigned i = value->op == OP_SELECT; i < value->operands.count; i++)
+        if (!only_chooses_between(operand(value, i), a, b, budget))
+            return false;
+    return true;
+}
+
+/* An exit may blend into a variable the value that it has had all along. */
+static Inst *unchanged_value(const Plan *plan, const Inst *phi) {
+    unsigned budget = 8;
+    bool stays = plan->form == FORM_LINEAR && is_header(phi->block) &&
+                 only_chooses_between(value_from_latch(phi), phi, value_on_entry(phi), &budget);
+    return stays ? value_on_entry(phi) : NULL;
+}
+
 static Inst *simplify_phi(Plan *plan, Inst *phi) {
-    Inst *only = fold(plan, phi);
+    Inst *only = fold(plan, phi) ?: unchanged_value(plan, phi);
     if (!only)
         return recompute_after_join(plan, phi);
     if (plan->form == FORM_LINEAR || is_usable_in(only, phi->block))

@@ -27,6 +27,14 @@ InstVec region_memory_insts(const Plan *plan, const Region *region) {
     return insts;
 }
 
+bool is_clobbered_in(const Plan *plan, const Inst *load, const Region *region) {
+    for (unsigned order = region->header->order; order <= region->latch->order; order++)
+        each_inst (inst, plan->blocks.items[order])
+            if (may_write_to(plan, inst, load))
+                return true;
+    return false;
+}
+
 Inst *value_on_entry(const Inst *phi) {
     return operand(phi, predecessor_index(phi->block, phi->block->region->preheader));
 }

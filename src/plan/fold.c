@@ -71,11 +71,24 @@ static Inst *fold_cast(Plan *plan, const Inst *inst) {
     return undoes_extension && operand(value, 0)->type == inst->type ? operand(value, 0) : NULL;
 }
 
+/* Whether `mask` is a part of `wider`, by the way that it is made. */
+static bool is_within(const Inst *mask, const Inst *wider) {
+    for (unsigned depth = 0; depth < 8 && mask != wider; depth++) {
+        if (mask->op != OP_SELECT || !is_false(operand(mask, 2)))
+            return false;
+        mask = operand(mask, 0);
+    }
+    return mask == wider;
+}
+
 static Inst *fold_select(const Inst *inst) {
     Inst *condition = operand(inst, 0), *if_true = operand(inst, 1), *if_false = operand(inst, 2);
     if (is_true(condition) || is_poison(if_false) || if_true == if_false)
         return if_true;
     if (is_false(condition) || is_poison(if_true))
+        return if_false;
+    if (if_false->op == OP_SELECT && operand(if_false, 1) == if_true &&
+        is_within(condition, operand(if_false, 0)))
         return if_false;
     return is_true(if_true) && is_false(if_false) ? condition : NULL;
 }

@@ -295,10 +295,13 @@ static LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from) {
 }
 
 static void import_phi_operands(Importer *importer, Block *block) {
-    each_phi (phi, block)
+    each_phi (phi, block) {
         vec_each (from, block->predecessors)
             vec_push(importer->plan->arena, &phi->operands,
-                     imported(importer, incoming_value(phi->origin, from->origin)));
+                     imported_element(importer, incoming_value(phi->origin, from->origin),
+                                      (unsigned)phi->detail));
+        phi->detail = 0;
+    }
 }
 
 static void import_carried_values(Importer *importer) {
@@ -394,6 +397,7 @@ Plan *plan_import(Arena *arena, Analyses *analyses, IrLoop *loop, LLVMMetadataRe
     if (!plan_analyze_flow(plan))
         return plan;
 
+    find_split_vectors(importer);
     import_carried_values(importer);
     vec_each (block, plan->blocks)
         if (map_get(&graph.bodies, block) && !is_refused(plan))

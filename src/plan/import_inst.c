@@ -12,6 +12,10 @@ const char *ir_intrinsic_name(LLVMValueRef inst) {
     return id ? intrinsic_base_name(id) : "";
 }
 
+unsigned ir_value_operand_count(LLVMValueRef inst) {
+    return LLVMIsACallInst(inst) ? LLVMGetNumArgOperands(inst) : (unsigned)LLVMGetNumOperands(inst);
+}
+
 LLVMMetadataRef ir_access_groups(LLVMValueRef inst) {
     static const char kind[] = "llvm.access.group";
     return md_attached(inst,
@@ -136,27 +140,27 @@ static void import_flags(const Plan *plan, Inst *inst, LLVMValueRef origin) {
         inst->fast_math = LLVMGetFastMathFlags(origin);
 }
 
-static Inst *import_with_operands(Importer *importer, Builder *b, Op op, LLVMValueRef origin) {
-    unsigned count = LLVMIsACallInst(origin) ? LLVMGetNumArgOperands(origin)
-                                             : (unsigned)LLVMGetNumOperands(origin);
-    InstVec operands = {0};
-    for (unsigned i = 0; i < count; i++)
-        vec_push(b->plan->arena, &operands, imported(importer, LLVMGetOperand(origin, i)));
-    Inst *inst = build_inst(b, op, LLVMTypeOf(origin), NULL, NULL, NULL);
+Inst *import_operation(Builder *b, LLVMValueRef origin, LLVMTypeRef type, InstVec operands) {
+    bool is_call = LLVMIsACallInst(origin);
+    Inst *inst = build_inst(b, is_call ? OP_INTRINSIC : op_for(origin), type, NULL, NULL, NULL);
     inst->operands = operands;
-    inst->is_original = true;
+    inst->detail = is_call ? elementwise_intrinsic(b->plan, origin) : 0;
     import_flags(b->plan, inst, origin);
     return inst;
 }
 
+static Inst *import_with_operands(Importer *importer, Builder *b, LLVMValueRef origin) {
+    InstVec operands = {0};
+    for (unsigned i = 0; i < ir_value_operand_count(origin); i++)
+        vec_push(b->plan->arena, &operands, imported(importer, LLVMGetOperand(origin, i)));
+    Inst *inst = import_operation(b, origin, LLVMTypeOf(origin), operands);
+    inst->is_original = true;
+    return inst;
+}
+
 Inst *import_computation(Importer *importer, Builder *b, LLVMValueRef origin) {
-    if (LLVMIsAGetElementPtrInst(origin))
-        return import_address(importer, b, origin);
-    if (!LLVMIsACallInst(origin))
-        return import_with_operands(importer, b, op_for(origin), origin);
-    Inst *call = import_with_operands(importer, b, OP_INTRINSIC, origin);
-    call->detail = elementwise_intrinsic(b->plan, origin);
-    return call;
+    return LLVMIsAGetElementPtrInst(origin) ? import_address(importer, b, origin)
+                                            : import_with_operands(importer, b, origin);
 }
 
 static bool is_plain_access(const Plan *plan, LLVMValueRef inst) {
@@ -185,14 +189,14 @@ static bool jumps_between_lines(const Plan *plan, LLVMValueRef access, LLVMValue
            scev_constant(step) <= -CACHE_LINE;
 }
 
-static Inst *import_access(Importer *importer, Builder *b, LLVMValueRef origin) {
-    bool is_store = LLVMIsAStoreInst(origin);
-    LLVMValueRef pointer = LLVMGetOperand(origin, is_store);
-    Inst *address = imported(importer, pointer);
+Inst *import_access(Importer *importer, Builder *b, LLVMValueRef origin, unsigned offset,
+                    LLVMTypeRef type, Inst *value) {
+    LLVMValueRef pointer = LLVMGetOperand(origin, value != NULL);
+    Inst *address = build_ptradd(b, imported(importer, pointer),
+                                 plan_int(b->plan, offset_type(b->plan), offset));
     unsigned alignment = LLVMGetAlignment(origin);
     Inst *access =
-        is_store ? build_store(b, address, imported(importer, LLVMGetOperand(origin, 0)), alignment)
-                 : build_load(b, LLVMTypeOf(origin), address, alignment);
+        value ? build_store(b, address, value, alignment) : build_load(b, type, address, alignment);
     access->access.pointer = pointer;
     access->access.jumps = jumps_between_lines(importer->plan, origin, pointer);
     access->is_original = true;
@@ -228,7 +232,8 @@ static bool is_left_out(LLVMValueRef inst) {
                              md_attached(inst, set_aside_kind(inst)));
 }
 
-static bool check_supported(Plan *plan, LLVMValueRef inst) {
+static bool check_supported(const Importer *importer, LLVMValueRef inst) {
+    Plan *plan = importer->plan;
     bool has_volatile_flag = LLVMIsALoadInst(inst) || LLVMIsAStoreInst(inst) ||
                              LLVMIsAAtomicRMWInst(inst) || LLVMIsAAtomicCmpXchgInst(inst);
     if ((has_volatile_flag && LLVMGetVolatile(inst)) ||
@@ -246,14 +251,15 @@ static bool check_supported(Plan *plan, LLVMValueRef inst) {
     /* One statement is several calls, which must not be mixed with those of another lane. */
     if (ir_calls(inst, "_FortranAio"))
         return refuse(plan, REFUSED_CALL, inst, "it holds an input or output statement");
-    if (LLVMIsAPHINode(inst) && !is_lane_type(LLVMTypeOf(inst)))
+    if (LLVMIsAPHINode(inst) && !is_lane_type(LLVMTypeOf(inst)) && !map_get(&importer->split, inst))
         return refuse(plan, REFUSED_INSTRUCTION, inst, "it uses a type that has no vector form");
     return true;
 }
 
 static bool needs_serial_run(const Importer *importer, LLVMValueRef inst) {
     const Plan *plan = importer->plan;
-    if (LLVMIsAPHINode(inst) || LLVMIsATerminatorInst(inst) || is_left_out(inst))
+    if (LLVMIsAPHINode(inst) || LLVMIsATerminatorInst(inst) || is_left_out(inst) ||
+        map_get(&importer->split, inst))
         return false;
     return is_in_access_group(inst, importer->serial_group) ||
            !(is_computation(plan, inst) || is_plain_access(plan, inst) ||
@@ -309,6 +315,8 @@ static void import_serial_run(Importer *importer, Builder *b, SerialRun *run, co
 static Inst *import_instruction(Importer *importer, Builder *b, LLVMValueRef origin) {
     Plan *plan = importer->plan;
     b->origin = origin;
+    if (map_get(&importer->split, origin))
+        return import_split_instruction(importer, b, origin);
     if (LLVMIsAPHINode(origin)) {
         Inst *phi = build_inst(b, OP_PHI, LLVMTypeOf(origin), NULL, NULL, NULL);
         phi->is_original = true;
@@ -317,8 +325,12 @@ static Inst *import_instruction(Importer *importer, Builder *b, LLVMValueRef ori
     if (is_computation(plan, origin))
         return import_computation(importer, b, origin);
     if (!LLVMIsACallInst(origin))
-        return import_access(importer, b, origin);
-    Inst *call = import_with_operands(importer, b, OP_CALL, origin);
+        return import_access(
+            importer, b, origin, 0, LLVMTypeOf(origin),
+            LLVMIsAStoreInst(origin) ? imported(importer, LLVMGetOperand(origin, 0)) : NULL);
+    Inst *call = import_with_operands(importer, b, origin);
+    call->op = OP_CALL;
+    call->detail = 0;
     call->flags = ir_writes_memory(origin) ? LANE_BY_LANE : 0;
     return call;
 }
@@ -329,7 +341,7 @@ void import_instructions(Importer *importer, Block *block) {
     Plan *plan = importer->plan;
     LLVMValueRef last_serial = NULL;
     each_ir_inst (inst, block->origin) {
-        if (!check_supported(plan, inst))
+        if (!check_supported(importer, inst))
             return;
         if (needs_serial_run(importer, inst))
             last_serial = inst;
@@ -347,6 +359,10 @@ void import_instructions(Importer *importer, Block *block) {
         if (!is_caught && !(run && needs_serial_run(importer, inst))) {
             map_put(plan->arena, &importer->values, inst, import_instruction(importer, &b, inst));
             continue;
+        }
+        if (map_get(&importer->split, inst)) {
+            refuse(plan, REFUSED_INSTRUCTION, inst, "it uses a type that has no vector form");
+            return;
         }
         vec_push(plan->arena, &run->insts, inst);
         map_put(plan->arena, &members, inst, inst);

@@ -9,6 +9,7 @@ typedef struct {
     LLVMMetadataRef serial_group;
     Map values;          /* LLVM value to Inst */
     Map private_derived; /* values outside the loop that are computed from a private alloca */
+    Map split;           /* instructions on short vectors, to an InstVec of their elements */
     bool is_search;
 } Importer;
 
@@ -20,6 +21,21 @@ void import_instructions(Importer *importer, Block *block);
 
 /* Imports one computation, for which is_computation holds. */
 Inst *import_computation(Importer *importer, Builder *b, LLVMValueRef origin);
+
+/* The operation that `origin` does, on other operands. */
+Inst *import_operation(Builder *b, LLVMValueRef origin, LLVMTypeRef type, InstVec operands);
+
+/* A load of `type`, or a store of `value`, `offset` bytes into what `origin` accesses. */
+Inst *import_access(Importer *importer, Builder *b, LLVMValueRef origin, unsigned offset,
+                    LLVMTypeRef type, Inst *value);
+
+/* import_elements.c. An element's phi has the element's index as its detail until it has operands.
+ * import_split_instruction returns the instruction's value, if that is no vector. */
+void find_split_vectors(Importer *importer);
+Inst *import_split_instruction(Importer *importer, Builder *b, LLVMValueRef origin);
+Inst *imported_element(Importer *importer, LLVMValueRef value, unsigned index); /* or a scalar */
+
+unsigned ir_value_operand_count(LLVMValueRef inst); /* all but a callee */
 
 /* Whether values of the type can be the lanes of a vector. */
 bool is_lane_type(LLVMTypeRef type);

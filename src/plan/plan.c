@@ -106,6 +106,8 @@ static bool is_listed_as_disjoint(const Plan *plan, const Inst *a, const Inst *b
 }
 
 bool accesses_may_overlap(const Plan *plan, const Inst *a, const Inst *b) {
+    if (!a->access.pointer || !b->access.pointer)
+        return a->access.pointer == b->access.pointer;
     if (is_listed_as_disjoint(plan, a, b) || is_listed_as_disjoint(plan, b, a))
         return false;
     return pointers_may_overlap(plan->analyses, plan->function, a->access.pointer, a->origin,

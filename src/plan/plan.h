@@ -63,10 +63,11 @@ typedef enum {
     EXACT = 1 << 3,
     POISON_FLAGS = NO_SIGNED_WRAP | NO_UNSIGNED_WRAP | NON_NEGATIVE | EXACT,
 
-    ALL_LANES = 1 << 4,    /* a write or an access that may ignore its block's mask */
-    OWN_MEMORY = 1 << 5,   /* an access to a private array, which no other thread can see */
-    NONTEMPORAL = 1 << 6,  /* a store that bypasses the cache */
-    LANE_BY_LANE = 1 << 7, /* a call that runs once for each lane that is on */
+    ALL_LANES = 1 << 4,      /* a write or an access that may ignore its block's mask */
+    OWN_MEMORY = 1 << 5,     /* an access to a private array, which no other thread can see */
+    NONTEMPORAL = 1 << 6,    /* a store that bypasses the cache */
+    LANE_BY_LANE = 1 << 7,   /* a call that runs once for each lane that is on */
+    READS_PAST_END = 1 << 8, /* a load that may leave its object, though never its page */
 } InstFlag;
 
 /* Where a load or store finds each lane's element. `address` is operand 0. */
@@ -94,7 +95,7 @@ typedef struct {
     unsigned alignment;
     bool jumps; /* to another cache line in each trip of the loop that it is in */
     AccessGroup *group;
-    LLVMValueRef pointer; /* an LLVM pointer into the same object, for alias queries */
+    LLVMValueRef pointer; /* an LLVM pointer into the same object; null for a buffer */
 } Access;
 
 /* LLVM instructions that run as they are, for one lane after another. */

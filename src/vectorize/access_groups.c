@@ -5,6 +5,7 @@
  * Loads may leave gaps, since nothing is read beyond the first and last field that the loop itself
  * reads. Stores must fill the whole struct. */
 #include "bridge/memory.h"
+#include "vectorize/pack_fields.h"
 #include "vectorize/passes.h"
 
 enum { MAX_FIELDS = 8, MAX_DISTANCE = 256 };
@@ -35,10 +36,13 @@ static unsigned field_count(const Plan *plan, const Inst *inst) {
     if (!is_access(inst) || inst->access.group || inst->access.kind == ACCESS_UNIFORM ||
         type_is_pointer(accessed_type(inst)) || inst->flags & OWN_MEMORY)
         return 0;
-    bool is_gathered = inst->op == OP_LOAD && type_bytes(plan, inst->type) >= 4 &&
-
-                       inst->access.scale != -(int64_t)type_bytes(plan, inst->type);
-    return dense_field_count(plan, inst) ?: is_gathered ? MAX_RECORD_FIELDS : 0;
+    unsigned bytes = type_bytes(plan, accessed_type(inst));
+    bool is_gathered = inst->op == OP_LOAD && inst->access.scale != -(int64_t)bytes;
+    /* Narrow fields are gathered together only as one 32-bit integer. */
+    return dense_field_count(plan, inst)
+               ?: !is_gathered ? 0
+              : bytes < 4      ? 4 / bytes
+                               : MAX_RECORD_FIELDS;
 }
 
 static bool is_same_array(const Inst *a, const Inst *b) {
@@ -114,23 +118,31 @@ static bool form_group(Plan *plan, Inst *leader) {
     AccessGroup *group = NEW(plan->arena, AccessGroup);
     group->leader = leader;
     group->is_dense = is_dense;
-    for (int field = first; field <= last; field++) {
-        vec_push(plan->arena, &group->fields, fields[field]);
-        if (fields[field])
-            fields[field]->access.group = group;
+    bool is_narrow_gather = !is_dense && bytes < 4;
+    if (is_narrow_gather && last - first == 2) {
+        first += last == 0;
+        last = first + 1;
     }
-    return true;
+    for (int field = first; field <= last; field++)
+        vec_push(plan->arena, &group->fields, fields[field]);
+    if (!fields[first] || !fields[last])
+        return false;
+    if (pack_fields(plan, group))
+        return true;
+    vec_each (field, group->fields)
+        if (field && !is_narrow_gather)
+            field->access.group = group;
+    return !is_narrow_gather;
 }
 
 static bool run(Plan *plan, const PassContext *context) {
     (void)context;
     bool changed = false;
-    vec_each (block, plan->blocks) {
-        each_inst (inst, block)
-            changed |= inst->op == OP_LOAD && form_group(plan, inst);
-        for (Inst *inst = block->last; inst; inst = inst->previous)
-            changed |= inst->op == OP_STORE && form_group(plan, inst);
-    }
+    InstVec insts = plan_list_insts(plan);
+    vec_each (inst, insts)
+        changed |= inst->block && inst->op == OP_LOAD && form_group(plan, inst);
+    vec_each_reversed (inst, insts)
+        changed |= inst->block && inst->op == OP_STORE && form_group(plan, inst);
     return changed;
 }
 

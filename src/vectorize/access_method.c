@@ -4,6 +4,7 @@
 
 /* A masked access that costs more than this many plain ones is worth a branch to avoid. */
 enum { CHEAP_MASKED_ACCESS = 2 };
+enum { MAX_SHARING_DISTANCE = 128 };
 
 static bool is_contiguous(const Plan *plan, const Inst *access) {
     int64_t bytes = type_bytes(plan, accessed_type(access));
@@ -25,6 +26,31 @@ AccessMethod access_method(const Plan *plan, TargetInfo *target, const Inst *acc
     if (access->access.group && !is_masked)
         return METHOD_GROUP;
     return target_has_fast_gather(target, vector, is_store) ? METHOD_GATHER : METHOD_LANES;
+}
+
+const Inst *narrow_index(const Plan *plan, const Inst *access) {
+    const Inst *index = operand(access, 1);
+    const Inst *source = index->op == OP_ZEXT ? operand(index, 0) : index;
+    return source->type == int_type(plan, 32) ? source : index;
+}
+
+bool reads_fixed_table(const Inst *access) {
+    const Inst *base = operand(access, 0);
+    while (base->op == OP_PTRADD && !operand(base, 1)->block)
+        base = operand(base, 0);
+    return !base->block;
+}
+
+const Inst *first_with_same_indices(const Inst *access) {
+    const Inst *first = access, *other = access->previous;
+    for (unsigned distance = 0; other && distance < MAX_SHARING_DISTANCE; distance++) {
+        if (other->op == OP_LOAD && other->access.kind == ACCESS_INDEXED &&
+            operand(other, 1) == operand(access, 1) && other->mask == access->mask &&
+            reads_fixed_table(other) == reads_fixed_table(access))
+            first = other;
+        other = other->previous;
+    }
+    return first;
 }
 
 bool has_unmasked_version(const Plan *plan, TargetInfo *target, const Inst *access,

@@ -63,6 +63,8 @@ double estimate_cycles(Plan *plan, TargetInfo *target, Layout layout, Map *inner
 /* How much of a vector plan's work is gathering, inside loops that leave lanes idle. */
 double share_of_gathers(Plan *plan, TargetInfo *target, Layout layout);
 
+enum { SMALLEST_PAGE = 4096 };
+
 /* How an access is done. The cost model and the emitter both ask, so that they agree. */
 typedef enum {
     METHOD_SCALAR,     /* once, for all lanes */
@@ -76,6 +78,12 @@ typedef enum {
 /* `is_masked` is false for the version that runs when all lanes turn out to be on. */
 AccessMethod access_method(const Plan *plan, TargetInfo *target, const Inst *access, unsigned width,
                            bool is_masked);
+
+/* For an indexed access that is done lane by lane: its index, or the unsigned 32-bit one that this
+ * extends; and the first load of its block to have the same indices, which the others share. */
+const Inst *narrow_index(const Plan *plan, const Inst *access);
+const Inst *first_with_same_indices(const Inst *access);
+bool reads_fixed_table(const Inst *access); /* its base is the same throughout the loop */
 
 /* Whether a masked access tests for all lanes being on, and then does without the mask. */
 bool has_unmasked_version(const Plan *plan, TargetInfo *target, const Inst *access, unsigned width);

@@ -50,12 +50,14 @@ LLVMValueRef emit_pointers(Emitter *e, const Inst *access, unsigned part) {
     }
 }
 
-/* Lanes that are off borrow the index of one that is on: the greatest, which is easy to find. */
+/* Lanes that are off borrow the index of one that is on: of 32-bit ones the greatest, which is easy
+ * to find. */
 static LLVMValueRef emit_borrowed_index(Emitter *e, const Inst *index, const Inst *mask) {
     unsigned width = e->layout.width;
     LLVMTypeRef type = vector_type(e, index->type);
-    LLVMValueRef least = emit_splat(
-        e, const_int(index->type, type_bits(e->plan, index->type) == 32 ? INT32_MIN : INT64_MIN));
+    if (type_bits(e->plan, index->type) > 32)
+        return emit_splat(e, emit_last_active(e, index, mask));
+    LLVMValueRef least = emit_splat(e, const_int(index->type, INT32_MIN));
     LLVMValueRef greatest = NULL;
     for (unsigned part = 0; part < e->layout.parts; part++) {
         LLVMValueRef own =
@@ -74,17 +76,22 @@ static LLVMValueRef emit_borrowed_index(Emitter *e, const Inst *index, const Ins
     return greatest;
 }
 
-/* A branch skips this while all lanes are on, which keeps it off the path to the loads. */
-static LLVMValueRef *emit_safe_indices(Emitter *e, const Inst *index, const Inst *mask) {
+static LLVMValueRef *emit_filled(Emitter *e, const Inst *index, const Inst *mask,
+                                 LLVMValueRef filler) {
     LLVMValueRef *parts = NEW_ARRAY(e->plan->arena, LLVMValueRef, e->layout.parts);
+    for (unsigned part = 0; part < e->layout.parts; part++)
+        parts[part] = LLVMBuildSelect(e->builder, part_of(e, mask, part), part_of(e, index, part),
+                                      filler, "");
+    return parts;
+}
+
+/* A branch skips this while all lanes are on, which keeps it off the path to the loads. */
+static LLVMValueRef *emit_borrowing_anew(Emitter *e, const Inst *index, const Inst *mask) {
     LLVMBasicBlockRef from[] = {LLVMGetInsertBlock(e->builder), emit_block(e, "weft.borrow")};
     LLVMBasicBlockRef join = emit_block(e, "weft.indexed");
     LLVMBuildCondBr(e->builder, emit_all(e, mask), join, from[1]);
     LLVMPositionBuilderAtEnd(e->builder, from[1]);
-    LLVMValueRef borrowed = emit_borrowed_index(e, index, mask);
-    for (unsigned part = 0; part < e->layout.parts; part++)
-        parts[part] = LLVMBuildSelect(e->builder, part_of(e, mask, part), part_of(e, index, part),
-                                      borrowed, "");
+    LLVMValueRef *parts = emit_filled(e, index, mask, emit_borrowed_index(e, index, mask));
     LLVMBuildBr(e->builder, join);
 
     LLVMPositionBuilderAtEnd(e->builder, join);
@@ -94,6 +101,37 @@ static LLVMValueRef *emit_safe_indices(Emitter *e, const Inst *index, const Inst
         LLVMAddIncoming(parts[part], incoming, from, 2);
     }
     return parts;
+}
+
+/* An index into a fixed table stays good, so the first one borrowed serves the whole loop. */
+static LLVMValueRef *emit_borrowing_once(Emitter *e, const Inst *index, const Inst *mask) {
+    LLVMBuilderRef builder = e->builder;
+    LLVMTypeRef flag = int_type(e->plan, 1), type = vector_type(e, index->type);
+    LLVMValueRef is_known = emit_variable(e, const_int(flag, false), e->preheader);
+    LLVMValueRef filler = emit_variable(e, LLVMGetPoison(type), e->preheader);
+    LLVMBasicBlockRef borrow = emit_block(e, "weft.borrow"), join = emit_block(e, "weft.indexed");
+    set_branch_chance(
+        e, LLVMBuildCondBr(builder, LLVMBuildLoad2(builder, flag, is_known, ""), join, borrow),
+        0.999);
+    LLVMPositionBuilderAtEnd(builder, borrow);
+    LLVMBuildStore(builder, emit_borrowed_index(e, index, mask), filler);
+    LLVMBuildStore(builder, const_int(flag, true), is_known);
+    LLVMBuildBr(builder, join);
+    LLVMPositionBuilderAtEnd(builder, join);
+    return emit_filled(e, index, mask, LLVMBuildLoad2(builder, type, filler, ""));
+}
+
+static LLVMValueRef *safe_indices_for(Emitter *e, const Inst *access) {
+    const Inst *first = first_with_same_indices(access);
+    LLVMValueRef *safe = map_get(&e->safe_indices, first);
+    if (!safe) {
+        const Inst *index = narrow_index(e->plan, access);
+        safe = reads_fixed_table(access) && !e->may_free_memory
+                   ? emit_borrowing_once(e, index, access->mask)
+                   : emit_borrowing_anew(e, index, access->mask);
+        map_put(e->plan->arena, &e->safe_indices, first, safe);
+    }
+    return safe;
 }
 
 /* The same value, in a register, with its origin hidden from LLVM. */
@@ -127,7 +165,8 @@ static void emit_scalar_indices(Emitter *e, LLVMValueRef vector, LLVMValueRef *i
     for (unsigned i = 0; i < width; i += 2) {
         LLVMValueRef pair = emit_opaque(e, emit_element(e, pairs, i / 2));
         indices[i] = LLVMBuildTrunc(e->builder, pair, narrow, "");
-        indices[i + 1] = LLVMBuildAShr(e->builder, pair, const_int(wide, 32), "");
+        indices[i + 1] = LLVMBuildTrunc(
+            e->builder, LLVMBuildAShr(e->builder, pair, const_int(wide, 32), ""), narrow, "");
     }
 }
 
@@ -147,16 +186,19 @@ LLVMValueRef *emit_lane_addresses(Emitter *e, const Inst *access, const Inst *ma
     AccessKind kind = access->access.kind;
     LLVMValueRef *addresses = NEW_ARRAY(e->plan->arena, LLVMValueRef, lanes_of(e->layout));
     bool borrows = mask && kind == ACCESS_INDEXED && access->op == OP_LOAD;
-    LLVMValueRef *safe = borrows ? emit_safe_indices(e, operand(access, 1), mask) : NULL;
+    LLVMValueRef *safe = borrows ? safe_indices_for(e, access) : NULL;
 
     for (unsigned part = 0; part < e->layout.parts; part++) {
         LLVMValueRef *own = addresses + part * width, base = emit_base(e, access, part);
         if (kind == ACCESS_POINTERS || (mask && !borrows)) {
             emit_scalar_indices(e, mask ? emit_safe_pointers(e, access, mask, part) : base, own);
         } else if (kind == ACCESS_INDEXED) {
-            emit_scalar_indices(e, safe ? safe[part] : part_of(e, operand(access, 1), part), own);
+            const Inst *index = narrow_index(e->plan, access);
+            emit_scalar_indices(e, safe ? safe[part] : part_of(e, index, part), own);
             for (unsigned i = 0; i < width; i++)
-                own[i] = emit_indexed(e, access, own[i]);
+                own[i] = emit_indexed(
+                    e, access,
+                    LLVMBuildZExtOrBitCast(e->builder, own[i], operand(access, 1)->type, ""));
         } else {
             LLVMTypeRef type = offset_type(e->plan);
             LLVMValueRef stride = kind == ACCESS_SPACED ? scalar_of(e, operand(access, 1))

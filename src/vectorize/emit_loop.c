@@ -236,7 +236,7 @@ Emission emit_candidate(const Candidate *candidate, TargetInfo *target,
                    .private_storage = &s.private_storage,
                    .most_lanes = lanes_of(candidate->stages[0].layout)};
     s.counter_type = int_type(plan, 64);
-    s.preheader = ir_loop_isolate(plan->analyses, plan->loop);
+    e->preheader = s.preheader = ir_loop_isolate(plan->analyses, plan->loop);
     expand_invariants(&s);
 
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(s.preheader));

@@ -88,6 +88,9 @@ static Queue *emit_queue(Emitter *e, const Compaction *c) {
     vec_each (buffer, plan->buffers)
         queue->buffers[buffer_index] = emit_buffer(e, buffer, c->chunk);
     queue->length = emit_stack_slot(e, int_type(plan, 64), 1);
+    queue->resumed = emit_stack_slot(e, int_type(plan, 64), 1);
+    queue->learned_patience =
+        emit_variable(e, const_i32(e, c->patience), LLVMGetEntryBasicBlock(plan->function));
     queue->period = c->period;
     return queue;
 }
@@ -108,18 +111,42 @@ static void pass_on_shared_values(Emitter *e) {
     }
 }
 
+static LLVMValueRef load_i32(Emitter *e, LLVMValueRef slot) {
+    return LLVMBuildLoad2(e->builder, int_type(e->plan, 32), slot, "");
+}
+
 static LLVMValueRef load_length(Emitter *e) {
     return LLVMBuildLoad2(e->builder, int_type(e->plan, 64), e->queue->length, "");
 }
 
 /* Stopping is no use when there is no other vector to merge with. */
-static void open_round(Emitter *e, const Compaction *c, LLVMValueRef waiting) {
+static void open_round(Emitter *e, LLVMValueRef waiting) {
     LLVMBuildStore(e->builder, LLVMConstNull(LLVMTypeOf(waiting)), e->queue->length);
     LLVMBuildStore(e->builder, const_i32(e, 0), shared_element(e, DEADLINE_BUFFER, NEXT_ROUND));
     LLVMValueRef has_others =
         LLVMBuildICmp(e->builder, LLVMIntUGT, waiting, lanes_like(e, waiting), "");
-    e->queue->patience = LLVMBuildSelect(e->builder, has_others, const_i32(e, c->patience),
-                                         const_i32(e, INT32_MAX), "");
+    e->queue->patience =
+        LLVMBuildSelect(e->builder, has_others, load_i32(e, e->queue->learned_patience),
+                        const_i32(e, INT32_MAX), "");
+}
+
+/* The estimated patience is also what resuming costs, and an entry should last twice that. */
+static void emit_lesson(Emitter *e, const Compaction *c, LLVMValueRef resumed) {
+    LLVMBuilderRef builder = e->builder;
+    LLVMTypeRef wide = LLVMTypeOf(resumed);
+    int64_t lanes = lanes_of(e->layout);
+    LLVMValueRef checks =
+        LLVMBuildZExt(builder, load_i32(e, shared_element(e, CHECKS_BUFFER, NEXT_ROUND)), wide, "");
+    LLVMValueRef has_paid = LLVMBuildICmp(
+        builder, LLVMIntUGE, LLVMBuildMul(builder, checks, const_int(wide, lanes * lanes), ""),
+        LLVMBuildMul(builder, resumed, const_int(wide, 2 * (int64_t)c->patience), ""), "");
+    LLVMValueRef old = load_i32(e, e->queue->learned_patience), one = const_i32(e, 1);
+    LLVMValueRef less =
+        LLVMBuildLShr(builder, LLVMBuildAdd(builder, old, const_i32(e, c->patience), ""), one, "");
+    LLVMValueRef more =
+        emit_umin(e, LLVMBuildShl(builder, old, one, ""), const_i32(e, MOST_PATIENCE));
+    LLVMBuildStore(builder, LLVMBuildSelect(builder, has_paid, less, more, ""),
+                   e->queue->learned_patience);
 }
 
 /* Each round packs what it leaves unfinished into the part of the queue that it has read. */
@@ -131,13 +158,19 @@ static void emit_rounds(Emitter *e, const Compaction *c) {
     LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, length, ""), rounds, empty);
     LLVMPositionBuilderAtEnd(builder, rounds);
 
+    LLVMBuildStore(builder, zero, e->queue->resumed);
+    LLVMBuildStore(builder, const_i32(e, 0), shared_element(e, CHECKS_BUFFER, NEXT_ROUND));
     Counter round = open_counter(e, length, "weft.round");
+    LLVMValueRef resumed = LLVMBuildAdd(
+        builder, LLVMBuildLoad2(builder, LLVMTypeOf(zero), e->queue->resumed, ""), round.index, "");
+    LLVMBuildStore(builder, resumed, e->queue->resumed);
     pass_on_shared_values(e);
-    open_round(e, c, round.index);
+    open_round(e, round.index);
     emit_sweep(e, &(Sweep){c->resume, zero, round.index, .trips = round.index}, zero);
     length = load_length(e);
     close_counter(e, &round, length, LLVMBuildIsNotNull(builder, length, ""), NULL);
 
+    emit_lesson(e, c, resumed);
     LLVMBuildBr(builder, empty);
     LLVMPositionBuilderAtEnd(builder, empty);
     e->successor = successor;
@@ -153,7 +186,7 @@ static LLVMValueRef emit_chunks(Emitter *e, const Compaction *c, Sweep *all) {
     sweep.plan = c->start;
     sweep.start = chunk.index;
     sweep.end = LLVMBuildNUWAdd(builder, chunk.index, size, "");
-    open_round(e, c, size);
+    open_round(e, size);
     emit_sweep(e, &sweep, chunk.index);
     all->header = sweep.header;
 

@@ -156,6 +156,15 @@ LLVMValueRef emit_stack_slot(Emitter *e, LLVMTypeRef type, unsigned count) {
     return slot;
 }
 
+LLVMValueRef emit_variable(Emitter *e, LLVMValueRef constant, LLVMBasicBlockRef earlier) {
+    LLVMValueRef slot = emit_stack_slot(e, LLVMTypeOf(constant), 1);
+    LLVMBuilderRef before = LLVMCreateBuilderInContext(e->plan->context);
+    LLVMPositionBuilderBefore(before, LLVMGetBasicBlockTerminator(earlier));
+    LLVMBuildStore(before, constant, slot);
+    LLVMDisposeBuilder(before);
+    return slot;
+}
+
 LLVMBasicBlockRef emit_block(Emitter *e, const char *name) {
     return LLVMInsertBasicBlockInContext(e->plan->context, e->successor, name);
 }

@@ -3,8 +3,6 @@
 
 #include "vectorize/candidate.h"
 
-enum { SMALLEST_PAGE = 4096 };
-
 /* Where a carried value lives: as a scalar between stages, and as vectors within one. These are
  * stack slots, which LLVM promotes afterwards. */
 typedef struct {
@@ -29,17 +27,20 @@ typedef struct {
     LLVMBuilderRef builder;
     LLVMBasicBlockRef successor; /* new blocks are laid out ahead of this one */
 
-    LLVMValueRef first;      /* the iteration that lane 0 runs, as an i64 */
-    LLVMValueRef remaining;  /* iterations from there to the end */
-    CarriedSlots *slots;     /* by index in the plan's `carried` */
-    const Map *invariants;   /* Scev to its value */
-    LLVMValueRef **values;   /* by id: a vector for each part, or one scalar */
-    const Inst *leaves;      /* in a search: the lanes that end it */
-    LLVMValueRef scratch;    /* where lanes that are off load from and store to */
-    bool reads_past_objects; /* the loads being emitted may, though never into another page */
-    Map *private_storage;    /* alloca to the one that has a copy for every lane */
-    unsigned most_lanes;     /* in any stage */
-    Queue *queue;            /* within a compacted stage */
+    LLVMValueRef first;          /* the iteration that lane 0 runs, as an i64 */
+    LLVMValueRef remaining;      /* iterations from there to the end */
+    CarriedSlots *slots;         /* by index in the plan's `carried` */
+    const Map *invariants;       /* Scev to its value */
+    LLVMValueRef **values;       /* by id: a vector for each part, or one scalar */
+    const Inst *leaves;          /* in a search: the lanes that end it */
+    LLVMValueRef scratch;        /* where lanes that are off load from and store to */
+    bool reads_past_objects;     /* the loads being emitted may, though never into another page */
+    Map *private_storage;        /* alloca to the one that has a copy for every lane */
+    unsigned most_lanes;         /* in any stage */
+    LLVMBasicBlockRef preheader; /* of the original loop, and so ahead of all stages */
+    bool may_free_memory;        /* the plan has calls that write */
+    Map safe_indices;            /* of masked gathers, by the first that has them */
+    Queue *queue;                /* within a compacted stage */
 } Emitter;
 
 /* Emits one run of the plan at the builder's position, and leaves the builder at its end. With no
@@ -72,6 +73,8 @@ LLVMValueRef emit_mask_bits(Emitter *e, const Inst *mask); /* a bit for each lan
 LLVMValueRef emit_first_set(Emitter *e, LLVMValueRef bits); /* one of them must be */
 LLVMValueRef emit_last_active(Emitter *e, const Inst *value, const Inst *mask);
 LLVMValueRef emit_stack_slot(Emitter *e, LLVMTypeRef type, unsigned count);
+/* A stack slot that is set to `constant` at the end of an earlier block. */
+LLVMValueRef emit_variable(Emitter *e, LLVMValueRef constant, LLVMBasicBlockRef earlier);
 LLVMBasicBlockRef emit_block(Emitter *e, const char *name);
 void set_branch_chance(Emitter *e, LLVMValueRef branch, double chance);
 

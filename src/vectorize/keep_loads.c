@@ -26,14 +26,6 @@ typedef struct {
     unsigned have, all_have, first_value; /* variables; there is a value for each load */
 } Site;
 
-static bool is_clobbered_in(const Plan *plan, const Inst *load, const Region *region) {
-    for (unsigned order = region->header->order; order <= region->latch->order; order++)
-        each_inst (inst, plan->blocks.items[order])
-            if (may_write_to(plan, inst, load))
-                return true;
-    return false;
-}
-
 static Region *region_to_keep_in(const Plan *plan, const PassContext *context, const Inst *load) {
     if (load->op != OP_LOAD || !is_varying(load))
         return NULL;

@@ -6,6 +6,7 @@
  * conversions whose operands are known to fit, and to all that only feeds a truncation. */
 #include "vectorize/narrow.h"
 
+#include "vectorize/counters.h"
 #include "vectorize/passes.h"
 
 enum { MAX_DEPTH = 12 };
@@ -25,23 +26,6 @@ static bool fits_unsigned(Range range) {
 }
 
 static Range range_of(const Plan *plan, const Inst *value, unsigned depth);
-
-/* The exit that every trip passes, and that compares `next` with a bound from before the loop. */
-static const Block *find_bound_test(const Region *region, const Inst *next) {
-    for (const Block *test = region->latch->dominator; region_contains(region, test);
-         test = test->dominator) {
-        const Inst *compare = test->condition;
-        if (!compare || compare->op != OP_ICMP || operand(compare, 0) != next ||
-            test->region != region ||
-            region_contains(region, test->successors[1]) ==
-                region_contains(region, test->successors[0]))
-            continue;
-        const Inst *bound = operand(compare, 1);
-        if (!bound->block || !region_contains(region, bound->block))
-            return test;
-    }
-    return NULL;
-}
 
 /* A counter that moves by one until it meets a bound stays between its start and that bound. */
 static Range range_of_counter(const Plan *plan, const Inst *phi, unsigned depth) {

@@ -28,6 +28,7 @@ static const Pass *const vectorization[] = {
     &pass_narrow,
     &pass_widen_compares,
     &pass_divide,
+    &pass_read_ahead,
     &pass_access_groups,
     &pass_vector_calls,
     /* From branches that differ by lane to masks */

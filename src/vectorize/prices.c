@@ -87,15 +87,19 @@ static Price price_of_method(const Model *model, const Inst *access, bool is_mas
         double fields = (double)access->access.scale / type_bytes(model->plan, element);
         return (Price){registers * (1 + 1.5 * fields), 0, LOAD_LATENCY + 6};
     }
-    case METHOD_RECORDS:
-        return (Price){registers * 3 + lanes * (0.5 + is_masked * 0.2), lanes / 2,
-                       4 * LOAD_LATENCY};
+    case METHOD_RECORDS: {
+        double share = 1.0 / access->access.group->fields.count;
+        return (Price){registers * 2 + share * lanes * (0.5 + has_index * 0.75 + is_masked * 0.5),
+                       share * lanes * (has_index ? 2.5 : 1), 4 * LOAD_LATENCY};
+    }
     case METHOD_GATHER:
         return (Price){lanes * (is_store ? 3 : 1.5), 0, 4 * LOAD_LATENCY};
     case METHOD_LANES:
         break;
     }
     bool borrows_index = access->access.kind == ACCESS_INDEXED && !is_store;
+    if (borrows_index && first_with_same_indices(access) != access)
+        return (Price){lanes * 1.5, lanes, (4 + 2 * is_masked) * LOAD_LATENCY};
     double masking = !is_masked ? 0 : borrows_index ? 3 * layout.parts + 6 : lanes;
     bool has_addresses = has_index || is_masked;
     return (Price){lanes * ((is_store ? 2.5 : 1.5) + 0.75 * has_addresses) + masking,

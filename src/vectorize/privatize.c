@@ -6,7 +6,8 @@
  * Interleaved, an index that is the same in all lanes makes one contiguous access. */
 #include "vectorize/passes.h"
 
-enum { MAX_SELECTED = 8 };
+/* Narrow elements have more lanes to a register, so more of them are worth it. */
+enum { MAX_SELECTED = 8, MAX_SELECTED_BYTES = 32 };
 
 typedef struct {
     InstVec pointers; /* into the array, the array itself first */
@@ -83,7 +84,10 @@ static unsigned common_element_bytes(const Plan *plan, const Web *web, const Ins
 static void select_among_elements(Plan *plan, Web *web, Inst *access, int64_t array_bytes) {
     Builder b = builder_before(plan, access);
     LLVMTypeRef type = accessed_type(access);
-    Inst *offset = build_cast(&b, OP_TRUNC, operand(access, 0), int_type(plan, 32)), *result = NULL;
+    Inst *offset =
+        build_cast(&b, OP_TRUNC, operand(access, 0),
+                   int_type(plan, type_bytes(plan, type) < 4 ? type_bits(plan, type) : 32));
+    Inst *result = NULL;
     for (int64_t at = 0; at + type_bytes(plan, type) <= array_bytes; at += type_bytes(plan, type)) {
         Inst *is_wanted = build_icmp(&b, LLVMIntEQ, offset, plan_int(plan, offset->type, at));
         Inst *load = build_load(&b, type, plan_int(plan, offset_type(plan), at), 0);
@@ -124,7 +128,8 @@ static void interleave(Plan *plan, Web *web, Inst *array, unsigned element_bytes
         if (compare->detail >= LLVMIntUGT && compare->detail <= LLVMIntULE)
             compare->detail += LLVMIntSGT - LLVMIntUGT;
     vec_each (access, web->accesses) {
-        if (is_varying(operand(access, 0)) && storage->detail <= MAX_SELECTED * element_bytes) {
+        if (is_varying(operand(access, 0)) && (storage->detail <= MAX_SELECTED * element_bytes ||
+                                               storage->detail <= MAX_SELECTED_BYTES)) {
             select_among_elements(plan, web, access, storage->detail);
             continue;
         }

@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { MAX_BUFFER_BYTES = 32 * 1024, LEAST_VECTORS = 3, LONGEST_PERIOD = 8 };
+enum { LARGEST_PLAN = 2000 }; /* instructions: it is planned three more times, and emitted twice */
 static const double CYCLES_BETWEEN_CHECKS = 100;
 /* Over the plain loop: the first on input that does not diverge, the second for a resumed trip. */
 static const double MOST_OVERHEAD = 1.15, MOST_SLOWDOWN = 1.4;
@@ -108,7 +109,8 @@ static bool may_compact(const Verdict *verdict, const Stage *stage) {
     const Plan *plan = verdict->plan;
     return verdict->request.options.compacts && stage->kind != STAGE_MASKED &&
            stage->layout.width >= 4 && allows_any_lanes(verdict->dependences) &&
-           has_divergent_loop(plan) && target_can_pack(plan) && !checks_every_byte(plan->function);
+           plan->inst_count <= LARGEST_PLAN && has_divergent_loop(plan) && target_can_pack(plan) &&
+           !checks_every_byte(plan->function);
 }
 
 static unsigned chunk_size(const Plan *plan, Layout layout) {
@@ -159,7 +161,7 @@ static bool tune(const Verdict *verdict, Layout layout, Compaction *c) {
     while (c->period * plain.trip < CYCLES_BETWEEN_CHECKS && c->period < LONGEST_PERIOD)
         c->period *= 2;
     double checks = (resume.all - resume.loop) / (resume.trip * c->period);
-    c->patience = (unsigned)fmin(1e6, lanes_of(layout) * checks);
+    c->patience = (unsigned)fmin(MOST_PATIENCE, ceil(lanes_of(layout) * checks));
     return start.all + finish.all <= MOST_OVERHEAD * plain.all &&
            resume.trip <= MOST_SLOWDOWN * plain.trip;
 }

@@ -10,13 +10,20 @@
  *
  * A round has no set length. The first vector in which too many lanes idle for too long stops, and
  * the later ones stop at the same trip. So counters stay scalar, and where lanes finish together
- * nothing is ever queued. */
+ * nothing is ever queued. A chunk whose resumed vectors end too soon to have been worth it makes
+ * the next one more patient. */
 #pragma once
 
 #include "vectorize/passes.h"
 #include "vectorize/verdict.h"
 
-enum { DEADLINE_BUFFER };        /* the trip at which this round stops, or 0 while it is open */
+enum { MOST_PATIENCE = 1 << 16 };
+
+/* The first buffers, which are shared. */
+enum {
+    DEADLINE_BUFFER, /* the trip at which this round stops, or 0 while it is open */
+    CHECKS_BUFFER,   /* how many checks the resumed vectors of this chunk have lived to see */
+};
 enum { THIS_ROUND, NEXT_ROUND }; /* the elements of a shared buffer */
 
 /* Gives the first stage of the verdict's winner a compaction, if that is possible and cheap. */

@@ -22,6 +22,7 @@ typedef VEC(Inst **) UseVec;
 typedef struct {
     Plan *plan;
     Region *region;
+    PlanPhase phase;
     Block *gathered;
     FieldVec results, state;
     unsigned slots; /* the column that says whose results a lane works out */
@@ -85,7 +86,8 @@ static UseVec find_inputs(const Splitter *s) {
 
 static void find_fields(Splitter *s, UseVec inputs) {
     Plan *plan = s->plan;
-    add_buffer(plan, BUFFER_SHARED, int_type(plan, 32)); /* DEADLINE_BUFFER */
+    for (unsigned i = DEADLINE_BUFFER; i <= CHECKS_BUFFER; i++)
+        add_buffer(plan, BUFFER_SHARED, int_type(plan, 32));
     each_phi (result, s->gathered)
         vec_push(plan->arena, &s->results, new_field(plan, BUFFER_RESULT, result));
     each_phi (phi, s->region->header)
@@ -189,6 +191,10 @@ static void add_checks(Splitter *s, Block *preheader, Inst *slot) {
     Inst *left = build_binary(&check, OP_SUB, patience, build_leaf(&check, OP_IDLE_LANES, type, 0));
     Inst *stops = build_binary(&check, OP_OR, build_icmp(&check, LLVMIntSLT, left, zero),
                                build_icmp(&check, LLVMIntEQ, done, deadline));
+    if (s->phase == PHASE_RESUME)
+        build_save(
+            &check, CHECKS_BUFFER, next_round,
+            build_binary_int(&check, OP_ADD, build_fetch(&check, CHECKS_BUFFER, next_round), 1));
     /* Still inside the loop, where the values that lanes share are scalars. */
     Builder stop = build_if(&check, stops, CHANCE_OF_STOPPING).then;
     build_save(&stop, DEADLINE_BUFFER, next_round, done);
@@ -305,7 +311,7 @@ static void check_independence(Plan *plan) {
 static bool run(Plan *plan, const PassContext *context) {
     if (context->phase == PHASE_WHOLE)
         return false;
-    Splitter s = {plan, find_loop_to_compact(plan), .gathered = NULL};
+    Splitter s = {plan, find_loop_to_compact(plan), context->phase, .gathered = NULL};
     if (!s.region)
         return refuse(plan, REFUSED_CONTROL_FLOW, NULL, "it has no inner loop to compact");
     plan->compacted_loop = s.region->header->origin;

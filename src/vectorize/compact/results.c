@@ -94,6 +94,18 @@ static void dispatch(Gathering *g) {
     }
 }
 
+/* Poison stands where an exit has no use for the result. */
+static Inst *only_value(const Inst *result) {
+    Inst *only = NULL;
+    for (unsigned i = 0; i < result->operands.count; i++) {
+        Inst *value = operand(result, i);
+        if (only && value != only && !is_poison(value))
+            return NULL;
+        only = is_poison(value) ? only : value;
+    }
+    return only;
+}
+
 Block *gather_results(Plan *plan, Region *region) {
     Gathering g = {.plan = plan};
     vec_each (exit, region->exits) {
@@ -108,8 +120,8 @@ Block *gather_results(Plan *plan, Region *region) {
         block_jump(plan, exit, g.gathered);
 
     each_phi (result, g.gathered) {
-        Inst *only = fold(plan, result);
-        if (only && (!only->block || !region_contains(region, only->block)))
+        Inst *only = only_value(result);
+        if (only && inst_dominates_block_end(only, region->preheader))
             inst_replace(result, only);
     }
     plan_apply_replacements(plan);

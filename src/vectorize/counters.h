@@ -1,0 +1,10 @@
+/* What moves by a fixed step in each trip of an inner loop. */
+#pragma once
+
+#include "plan/flow.h"
+
+/* The constant that each trip adds to `value`, which is 0 for one from before the loop. */
+bool find_step(const Region *region, const Inst *value, int64_t *step);
+
+/* The exit that every trip passes, and that compares `next` with a bound from before the loop. */
+const Block *find_bound_test(const Region *region, const Inst *next);
