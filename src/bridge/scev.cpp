@@ -21,6 +21,16 @@ Evolution *evolution_of(Analyses *analyses, LLVMValueRef function) {
     return wrap(&analysisOf<ScalarEvolutionAnalysis>(analyses, *unwrap<Function>(function)));
 }
 
+void evolution_forget(Evolution *evolution) {
+    unwrap(evolution)->forgetAllLoops();
+}
+
+void evolution_discard(Analyses *analyses, LLVMValueRef function) {
+    PreservedAnalyses kept = PreservedAnalyses::all();
+    kept.abandon<ScalarEvolutionAnalysis>();
+    unwrap(analyses)->invalidate(*unwrap<Function>(function), kept);
+}
+
 Scev *scev_of(Evolution *evolution, LLVMValueRef value) {
     if (!unwrap(evolution)->isSCEVable(unwrap(value)->getType()))
         return nullptr;
@@ -100,6 +110,12 @@ Scev *scev_extend(Evolution *evolution, Scev *scev, LLVMTypeRef type, bool is_si
 
 Scev *scev_subtract(Evolution *evolution, Scev *a, Scev *b) {
     return wrap(unwrap(evolution)->getMinusSCEV(unwrap(a), unwrap(b)));
+}
+
+Scev *scev_divide(Evolution *evolution, Scev *a, uint64_t divisor) {
+    ScalarEvolution &analysis = *unwrap(evolution);
+    return wrap(
+        analysis.getUDivExpr(unwrap(a), analysis.getConstant(unwrap(a)->getType(), divisor)));
 }
 
 Scev *scev_pointer_base(Evolution *evolution, Scev *pointer) {

@@ -21,6 +21,11 @@ typedef enum {
 
 Evolution *evolution_of(Analyses *analyses, LLVMValueRef function);
 
+/* For changes that keep the graph. After the first, expressions stay valid, and keep what was
+ * proved of them; after the second, the Evolution itself is gone. */
+void evolution_forget(Evolution *evolution);
+void evolution_discard(Analyses *analyses, LLVMValueRef function);
+
 /* Null for a value that is neither an integer nor a pointer. */
 Scev *scev_of(Evolution *evolution, LLVMValueRef value);
 
@@ -41,6 +46,7 @@ bool scev_is_available_before(Evolution *evolution, Scev *scev, IrLoop *loop);
 
 Scev *scev_extend(Evolution *evolution, Scev *scev, LLVMTypeRef type, bool is_signed);
 Scev *scev_subtract(Evolution *evolution, Scev *a, Scev *b); /* null for unrelated pointers */
+Scev *scev_divide(Evolution *evolution, Scev *a, uint64_t divisor); /* unsigned */
 Scev *scev_pointer_base(Evolution *evolution, Scev *pointer);
 
 /* The number of a loop's current iteration, from 0, as an i64. */

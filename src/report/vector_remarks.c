@@ -201,8 +201,9 @@ void report_obstacle(Report *report, const char *reason, LLVMValueRef culprit) {
 
 void report_remedy(Report *report, LLVMBasicBlockRef header) {
     Tracker *tracker = tracker_of(ir_context(LLVMBasicBlockAsValue(header)));
-    bool may_have_one =
-        report_has(report, REMARK_DEPENDENCE) || report_has(report, REMARK_FLOAT_ORDER);
+    bool may_have_one = report_has(report, REMARK_DEPENDENCE) ||
+                        report_has(report, REMARK_FLOAT_ORDER) ||
+                        report_has(report, REMARK_UNPROFITABLE);
     if (!tracker || !may_have_one || report_has(report, REMARK_ADVICE))
         return;
     if (!tracker->is_taking_census &&

@@ -12,6 +12,8 @@ enum { MAX_LEVELS = 4 };
 /* The estimate may be wrong, and more so where it has to guess how many lanes are busy. */
 static const double REQUIRED_GAIN = 1.25, REQUIRED_GAIN_IF_DIVERGENT = 2;
 
+static const char TOO_LITTLE[] = "vector code would gain too little on this target";
+
 /* A pragma anywhere in the nest has settled which loop the user wants vectorized, or not. */
 static bool is_open_nest(IrLoop *loop, unsigned levels) {
     Request request = read_request(loop);
@@ -49,23 +51,31 @@ static bool has_ordered_sum(const Plan *plan) {
 }
 
 /* For an innermost loop, Weft's plan stands in for the one that LLVM will make. */
+static Rival rival_of(Arena *arena, const Verdict *verdict) {
+    bool is_innermost = ir_loop_child_count(verdict->loop) == 0;
+    if (is_innermost && has_ordered_sum(verdict->plan))
+        return (Rival){1, "its floating-point sum has to be added up in order"};
+    if (is_refused(verdict->plan))
+        return (Rival){1, arena_format(arena, "%s", verdict->plan->refusal.reason)};
+    double gain = verdict->scalar_cost / verdict->candidates.items[0].cost;
+    return is_innermost || gain >= required_gain(verdict->plan) ? (Rival){gain, NULL}
+                                                                : (Rival){1, TOO_LITTLE};
+}
+
 static double gain_of(Contest *contest, IrLoop *loop) {
-    double *gain = map_get(&contest->gains, ir_loop_header(loop));
-    if (gain)
-        return *gain;
-    gain = NEW(contest->arena, double);
-    map_put(contest->arena, &contest->gains, ir_loop_header(loop), gain);
+    Rival *rival = map_get(&contest->rivals, ir_loop_header(loop));
+    if (rival)
+        return rival->gain;
+    rival = NEW(contest->arena, Rival);
+    map_put(contest->arena, &contest->rivals, ir_loop_header(loop), rival);
 
     Arena *arena = arena_new();
     Verdict verdict = judge_loop(arena, contest->analyses, loop, read_request(loop));
-    bool is_innermost = ir_loop_child_count(loop) == 0;
-    *gain = 1;
-    if (!is_refused(verdict.plan) && !(is_innermost && has_ordered_sum(verdict.plan)))
-        *gain = verdict.scalar_cost / verdict.candidates.items[0].cost;
-    if (!is_innermost && *gain < required_gain(verdict.plan))
-        *gain = 1;
+    *rival = rival_of(contest->arena, &verdict);
+    contest->has_speculated |= verdict.speculation != NULL;
+    speculation_end(verdict.speculation);
     arena_free(arena);
-    return *gain;
+    return rival->gain;
 }
 
 typedef struct {
@@ -86,6 +96,11 @@ static Times time_inner_loops(Contest *contest, const Verdict *verdict, IrLoop *
     return total;
 }
 
+double cost_of_rival(Contest *contest, const Verdict *verdict) {
+    Times inner = time_inner_loops(contest, verdict, verdict->loop);
+    return verdict->scalar_cost - inner.scalar + inner.best;
+}
+
 void hold_contest(Contest *contest, Verdict *verdict) {
     Plan *plan = verdict->plan;
     /* With a forced lane count, every loop that can be vectorized is. */
@@ -93,14 +108,23 @@ void hold_contest(Contest *contest, Verdict *verdict) {
         return;
     double cost = verdict->candidates.items[0].cost;
     if (verdict->scalar_cost < required_gain(plan) * cost) {
-        refuse(plan, REFUSED_UNPROFITABLE, NULL,
-               "vector code would gain too little on this target");
+        refuse(plan, REFUSED_UNPROFITABLE, NULL, "%s", TOO_LITTLE);
         return;
     }
-    Times inner = time_inner_loops(contest, verdict, verdict->loop);
-    double rival = verdict->scalar_cost - inner.scalar + inner.best;
+    double rival = verdict->rival_cost = cost_of_rival(contest, verdict);
+    verdict->rivals = &contest->rivals;
     if (rival < REQUIRED_GAIN * cost)
         refuse(plan, REFUSED_UNPROFITABLE, NULL,
                "vectorizing a loop inside it gains as much (an estimated %.1f times, against %.1f)",
                verdict->scalar_cost / rival, verdict->scalar_cost / cost);
+    else
+        consider_jam(contest, verdict);
+}
+
+void end_contest(Contest *contest, const Verdict *verdict) {
+    speculation_end(verdict->speculation);
+    speculation_end(verdict->jam ? verdict->jam->speculation : NULL);
+    if (verdict->speculation || contest->has_speculated)
+        evolution_discard(contest->analyses, verdict->plan->function);
+    contest->has_speculated = false;
 }

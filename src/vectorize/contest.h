@@ -3,15 +3,25 @@
 
 #include "vectorize/verdict.h"
 
-/* What vectorizing each loop of a function would gain, by header, as far as it has been needed. */
+/* The Rival that each loop of a function is, by header, as far as it has been needed. */
 typedef struct {
     Arena *arena;
     Analyses *analyses;
-    Map gains;
+    Map rivals;
+    bool has_speculated;
 } Contest;
 
 /* Whether Weft looks at a loop that no directive asks it to. */
 bool may_take_unasked(IrLoop *loop);
 
+/* Cycles for one iteration of a loop that stays scalar, while those inside do the best they can. */
+double cost_of_rival(Contest *contest, const Verdict *verdict);
+
 /* Refuses the verdict's plan unless it wins. */
 void hold_contest(Contest *contest, Verdict *verdict);
+
+/* jam.c: sets the verdict's jam if one is legal and gains enough. */
+void consider_jam(Contest *contest, Verdict *verdict);
+
+/* Takes back what was assumed in judging a loop and its rivals, once it is emitted or refused. */
+void end_contest(Contest *contest, const Verdict *verdict);

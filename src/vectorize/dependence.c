@@ -28,25 +28,52 @@ static bool is_private(const Plan *plan, LLVMValueRef pointer) {
     return plan_owns_object(plan, underlying_object(pointer));
 }
 
-static void add_reference(Analysis *analysis, const Inst *inst, LLVMValueRef origin,
-                          LLVMValueRef pointer, bool writes, int64_t bytes) {
+/* Under a directive, bounds would seldom be needed. */
+static void find_address(Analysis *analysis, Reference *reference, Scev *scev) {
+    Algebra *algebra = &analysis->result->algebra;
+    reference->address = poly_from_scev(algebra, scev, &reference->assumed);
+    if (reference->address.is_unknown && reference->inst && is_access(reference->inst) &&
+        !is_vouched(analysis->request)) {
+        reference->assumed.count = 0;
+        Bounds bounds = bounds_of_address(algebra, operand(reference->inst, 0), reference->loop,
+                                          &reference->assumed);
+        reference->address = bounds.low;
+        reference->slack = bounds.slack;
+    }
+    bool is_usable = poly_find_table(algebra, reference->address, &reference->table) &&
+                     poly_find_table(algebra, reference->slack, &reference->table);
+    vec_each (assumption, reference->assumed)
+        is_usable &= poly_find_table(algebra, assumption, &reference->table);
+    if (!is_usable)
+        reference->address = (Polynomial){.is_unknown = true};
+}
+
+static Reference new_reference(Analysis *analysis, const Inst *inst, LLVMValueRef origin,
+                               LLVMValueRef pointer, int64_t bytes) {
     Plan *plan = analysis->plan;
-    LLVMValueRef global = LLVMIsAGlobalVariable(underlying_object(pointer));
-    if (is_private(plan, pointer) || (global && LLVMIsGlobalConstant(global)))
-        return;
     Scev *scev = scev_of(plan->evolution, pointer);
     Reference reference = {
         .inst = inst,
         .origin = origin,
         .pointer = pointer,
         .loop = ir_loop_of_block(plan->analyses, LLVMGetInstructionParent(origin)),
-        .writes = writes,
         .bytes = bytes,
         .address.is_unknown = true,
         .base = scev_pointer_base(plan->evolution, scev),
     };
     if (bytes > 0 && type_bits(plan, offset_type(plan)) == 64)
-        reference.address = poly_from_scev(&analysis->result->algebra, scev, &reference.assumed);
+        find_address(analysis, &reference, scev);
+    return reference;
+}
+
+static void add_reference(Analysis *analysis, const Inst *inst, LLVMValueRef origin,
+                          LLVMValueRef pointer, bool writes, int64_t bytes) {
+    Plan *plan = analysis->plan;
+    LLVMValueRef global = LLVMIsAGlobalVariable(underlying_object(pointer));
+    if (is_private(plan, pointer) || (global && LLVMIsGlobalConstant(global)))
+        return;
+    Reference reference = new_reference(analysis, inst, origin, pointer, bytes);
+    reference.writes = writes;
     vec_push(plan->arena, &analysis->references, reference);
 }
 
@@ -212,6 +239,21 @@ static bool may_overlap(const Plan *plan, const Reference *first, const Referenc
                                 second->pointer, second->origin);
 }
 
+/* Whether `restrict` on the parameter that `reference` goes through would settle the pair. */
+static bool assume_restrict(Analysis *analysis, const Reference *reference,
+                            const Reference *other) {
+    if (!analysis->request->assumes_restrict || !reference->pointer || !other->pointer)
+        return false;
+    LLVMValueRef parameter = LLVMIsAArgument(underlying_object(reference->pointer));
+    if (!parameter || parameter == underlying_object(other->pointer) || has_chosen_pointer(other))
+        return false;
+    vec_each (known, analysis->result->restricted)
+        if (known == parameter)
+            return true;
+    vec_push(analysis->plan->arena, &analysis->result->restricted, parameter);
+    return true;
+}
+
 /* The lanes of one store, or of one serial run, go in order. */
 static bool keeps_its_order(const Reference *first, const Reference *second) {
     bool is_one_store = first == second && first->inst->op == OP_STORE;
@@ -224,7 +266,8 @@ static bool is_exactly_known(Algebra *algebra, const Reference *first, const Ref
     int64_t gap, stride;
     Polynomial rest;
     return first != second && first->loop == algebra->plan->loop && second->loop == first->loop &&
-           first->assumed.count + second->assumed.count == 0 &&
+           first->assumed.count + second->assumed.count == 0 && is_exact(first) &&
+           is_exact(second) &&
            poly_is_constant(poly_subtract(algebra, second->address, first->address), &gap) &&
            poly_is_constant(poly_coefficient(algebra, first->address, first->loop, &rest), &stride);
 }
@@ -243,6 +286,12 @@ static void judge_pair(Analysis *analysis, const Reference *first, const Referen
     bool reads_result = first->writes != second->writes;
     if (!may_overlap(plan, first, second))
         return;
+    const Reference *writer = first->writes ? first : second,
+                    *other = first->writes ? second : first;
+    if (assume_restrict(analysis, writer, other) || assume_restrict(analysis, other, writer)) {
+        note_disjoint(analysis, first, second);
+        return;
+    }
     if (keeps_its_order(first, second)) {
         result->is_repeatable &= !reads_result;
         return;
@@ -298,6 +347,64 @@ static void judge_pairs(Analysis *analysis) {
                 judge_pair(analysis, &references[i], &references[j]);
 }
 
+/* What was loaded ahead of the loop is right only if nothing in the loop can change it. */
+static void protect_load(Analysis *analysis, LLVMValueRef load) {
+    Plan *plan = analysis->plan;
+    Reference held = new_reference(analysis, NULL, load, LLVMGetOperand(load, 0),
+                                   type_bytes(plan, LLVMTypeOf(load)));
+    if (is_private(plan, held.pointer))
+        limit_lanes(analysis, 1, (Conflict){load, load, 0}, false);
+    vec_each (other, analysis->references) {
+        Proof proof = {0};
+        if (!other.writes || analysis->result->max_lanes < 2 || is_refused(plan) ||
+            !may_overlap(plan, &held, &other))
+            continue;
+        if (!prove_apart(&analysis->result->algebra, &held, &other, &proof))
+            limit_lanes(analysis, 1, (Conflict){other.origin, load, 0}, false);
+        vec_each (check, proof.checks)
+            add_check(analysis, check);
+    }
+}
+
+const Table *table_of_check(const Algebra *algebra, Check check) {
+    const Table *table = NULL;
+    for (unsigned i = 0; i < check.count; i++) {
+        poly_find_table(algebra, check.any[i].fixed, &table);
+        poly_find_table(algebra, check.any[i].per_lane, &table);
+    }
+    return table;
+}
+
+bool is_scanned(const Dependences *dependences, const Table *table) {
+    vec_each (check, dependences->checks)
+        if (table && table_of_check(&dependences->algebra, check) == table)
+            return true;
+    return false;
+}
+
+static void check_speculation(Analysis *analysis, const Speculation *speculation) {
+    Algebra *algebra = &analysis->result->algebra;
+    vec_each (load, speculation->held)
+        protect_load(analysis, load);
+    /* Protecting one table can bring in another: that of a store's address. */
+    bool *is_protected = NEW_ARRAY(analysis->plan->arena, bool, speculation->tables.count);
+    for (bool has_more = true; has_more;) {
+        has_more = false;
+        for (unsigned i = 0; i < speculation->tables.count; i++) {
+            if (!is_protected[i] && is_scanned(analysis->result, &speculation->tables.items[i])) {
+                protect_load(analysis, speculation->tables.items[i].load);
+                has_more = is_protected[i] = true;
+            }
+        }
+    }
+    if (speculation->holds) {
+        /* As a symbol, true is -1. */
+        Symbol holds = {.value = scev_of(analysis->plan->evolution, speculation->holds)};
+        Polynomial excess = poly_offset(algebra, poly_symbol(algebra, holds), 1);
+        add_check(analysis, (Check){{{.fixed = poly_scale(algebra, excess, -1)}}, 1});
+    }
+}
+
 static void print_checks(const Dependences *result) {
     Text text = text_new(result->algebra.plan->arena);
     vec_each (check, result->checks) {
@@ -312,9 +419,11 @@ static void print_checks(const Dependences *result) {
     fputs(text_string(&text), stderr);
 }
 
-Dependences *find_dependences(Plan *plan, const Request *request) {
+Dependences *find_dependences(Plan *plan, const Request *request, const Speculation *speculation) {
     Dependences *result = NEW(plan->arena, Dependences);
-    *result = (Dependences){.algebra.plan = plan, .max_lanes = MAX_LANES, .is_repeatable = true};
+    *result = (Dependences){.algebra = {.plan = plan, .speculation = speculation},
+                            .max_lanes = MAX_LANES,
+                            .is_repeatable = true};
     if (is_vouched(request) && request->safe_lanes < MAX_LANES)
         result->max_lanes = request->safe_lanes;
 
@@ -329,6 +438,8 @@ Dependences *find_dependences(Plan *plan, const Request *request) {
     collect_references(&analysis);
     if (!is_refused(plan))
         judge_pairs(&analysis);
+    if (speculation && !is_refused(plan) && result->max_lanes > 1)
+        check_speculation(&analysis, speculation);
 
     if (request->options.print_plans)
         print_checks(result);

@@ -34,12 +34,24 @@ typedef struct {
     bool relies_on_order;     /* some accesses may meet, and are safe only in the plan's order */
     bool is_repeatable;       /* running an iteration twice changes nothing in memory */
     Map disjoint;             /* for the plan: pairs that never meet, once the checks have passed */
+    ValueVec restricted;      /* parameters that were assumed to be `restrict` */
 } Dependences;
 
-/* Refuses the plan if no two lanes can run together. */
-Dependences *find_dependences(Plan *plan, const Request *request);
+/* Refuses the plan if no two lanes can run together. `speculation` may be null. */
+Dependences *find_dependences(Plan *plan, const Request *request, const Speculation *speculation);
+
+/* The table for each of whose entries a check must hold, or null. */
+const Table *table_of_check(const Algebra *algebra, Check check);
+bool is_scanned(const Dependences *dependences, const Table *table); /* whether any must */
 
 /* What follows is shared by the files that do this. */
+
+/* A value from `low` up to `low + slack`. The slack has no counter in it. */
+typedef struct {
+    Polynomial low, slack;
+} Bounds;
+Bounds bounds_of_address(Algebra *algebra, const Inst *address, IrLoop *loop,
+                         PolynomialVec *assumed);
 
 /* A load, a store, or one side of a memory intrinsic. */
 typedef struct {
@@ -48,10 +60,15 @@ typedef struct {
     IrLoop *loop; /* the innermost around it */
     bool writes;
     int64_t bytes;
-    Polynomial address;
-    PolynomialVec assumed; /* for `address` to be right */
+    Polynomial address, slack; /* as in Bounds */
+    const Table *table;        /* that they use, or null */
+    PolynomialVec assumed;     /* for `address` to be right */
     Scev *base;
 } Reference;
+
+static inline bool is_exact(const Reference *reference) {
+    return reference->slack.terms.count == 0 && !reference->table;
+}
 
 /* Looks for a proof that running `first` for all lanes and then `second` is as good as running
  * them iteration by iteration. The proof may rest on checks and on a limit to the lanes. */
@@ -62,6 +79,9 @@ typedef struct {
 } Proof;
 bool prove_independent(Algebra *algebra, const Reference *first, const Reference *second,
                        Proof *proof);
+
+/* The same for the stronger claim that they never overlap. */
+bool prove_apart(Algebra *algebra, const Reference *first, const Reference *second, Proof *proof);
 
 /* The least distance at which that is plainly not so, or 0. It is negative if `first` is the one
  * in the earlier iteration. */

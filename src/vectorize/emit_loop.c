@@ -11,6 +11,7 @@
 #include "bridge/metadata.h"
 #include "bridge/rewrite.h"
 #include "formats/loop_properties.h"
+#include "vectorize/jam.h"
 
 typedef struct {
     Emitter e;
@@ -53,6 +54,12 @@ static void expand_for(Skeleton *s, const Plan *plan) {
         expand(s, invariant->scev);
 }
 
+static void expand_for_checks(Skeleton *s, const Dependences *dependences) {
+    ScevVec inputs = inputs_of_checks(dependences);
+    vec_each (scev, inputs)
+        expand(s, scev);
+}
+
 /* This needs LLVM's analyses, so it comes before the graph changes. */
 static void expand_invariants(Skeleton *s) {
     expand(s, s->e.plan->back_edges);
@@ -65,44 +72,28 @@ static void expand_invariants(Skeleton *s) {
             expand_for(s, compaction->finish);
         }
     }
-    if (s->dependences->checks.count > 0)
-        vec_each (symbol, s->dependences->algebra.symbols)
-            if (symbol.value)
-                expand(s, symbol.value);
+    expand_for_checks(s, s->dependences);
 }
 
-static LLVMValueRef emit_checks(Skeleton *s) {
-    LLVMBuilderRef builder = s->e.builder;
-    LLVMTypeRef type = s->counter_type;
-    const Algebra *algebra = &s->dependences->algebra;
-    LLVMValueRef *symbols = NEW_ARRAY(s->e.plan->arena, LLVMValueRef, algebra->symbols.count);
-    vec_each (symbol, algebra->symbols) {
-        LLVMValueRef value = symbol.value ? map_get(&s->invariants, symbol.value) : NULL;
-        if (value)
-            symbols[symbol_index] =
-                LLVMBuildFreeze(builder,
-                                type_is_pointer(LLVMTypeOf(value))
-                                    ? LLVMBuildPtrToInt(builder, value, type, "")
-                                    : LLVMBuildSExtOrBitCast(builder, value, type, ""),
-                                "");
-    }
+static JamEmitter expand_for_jam(Skeleton *s, const Jam *jam) {
+    expand_for(s, jam->stage.plan);
+    expand_for_checks(s, jam->between_rows);
+    expand_for_checks(s, jam->within_row);
+    return prepare_jam(&s->e, jam, s->preheader);
+}
 
-    LLVMValueRef all = const_int(int_type(s->e.plan, 1), true);
-    const Compaction *compaction = s->candidate->stages[0].compaction;
-    LLVMValueRef later_lanes =
-        const_int(type, (compaction ? compaction->chunk : s->e.most_lanes) - 1);
-    vec_each (check, s->dependences->checks) {
-        LLVMValueRef any = const_int(int_type(s->e.plan, 1), false);
-        for (unsigned i = 0; i < check.count; i++) {
-            LLVMValueRef fixed = poly_emit(builder, type, check.any[i].fixed, symbols);
-            LLVMValueRef reach = LLVMBuildMul(
-                builder, poly_emit(builder, type, check.any[i].per_lane, symbols), later_lanes, "");
-            any =
-                LLVMBuildOr(builder, LLVMBuildICmp(builder, LLVMIntSGE, fixed, reach, ""), any, "");
-        }
-        all = LLVMBuildAnd(builder, any, all, "weft.safe");
+/* A loop too short for any stage does not pay for the checks. */
+static void emit_tests(Skeleton *s, LLVMBasicBlockRef scalar) {
+    const Stage *last = &s->candidate->stages[s->candidate->stage_count - 1];
+    if (last->kind != STAGE_MASKED) {
+        LLVMValueRef lanes = const_int(s->counter_type, lanes_of(last->layout));
+        LLVMBasicBlockRef is_long = emit_block(&s->e, "weft.long");
+        LLVMBuildCondBr(s->e.builder, LLVMBuildICmp(s->e.builder, LLVMIntUGE, s->trips, lanes, ""),
+                        is_long, scalar);
+        LLVMPositionBuilderAtEnd(s->e.builder, is_long);
     }
-    return all;
+    const Compaction *compaction = s->candidate->stages[0].compaction;
+    emit_checks(&s->e, s->dependences, compaction ? compaction->chunk : s->e.most_lanes, scalar);
 }
 
 static unsigned incoming_index(LLVMValueRef phi, LLVMBasicBlockRef from) {
@@ -132,15 +123,12 @@ static void emit_initial_state(Skeleton *s) {
     }
 }
 
-static void emit_stages(Skeleton *s) {
+static void add_stage(Skeleton *s, const Stage *stage, unsigned index) {
     EmittedLoopVec *inner_loops = &s->emission.inner_loops;
-    for (unsigned i = 0; i < s->candidate->stage_count; i++) {
-        unsigned known = inner_loops->count;
-        s->emission.stage_headers[i] =
-            emit_stage(&s->e, &s->candidate->stages[i], s->trips, s->done, inner_loops);
-        for (; known < inner_loops->count; known++)
-            inner_loops->items[known].stage = i;
-    }
+    unsigned known = inner_loops->count;
+    s->emission.stage_headers[index] = emit_stage(&s->e, stage, s->trips, s->done, inner_loops);
+    for (; known < inner_loops->count; known++)
+        inner_loops->items[known].stage = index;
 }
 
 static LLVMValueRef load_scalar(Emitter *e, unsigned index) {
@@ -222,7 +210,7 @@ static void emit_ending(Skeleton *s, LLVMBasicBlockRef scalar) {
     resume_scalar_loop(s, scalar);
 }
 
-Emission emit_candidate(const Candidate *candidate, TargetInfo *target,
+Emission emit_candidate(const Candidate *candidate, const Jam *jam, TargetInfo *target,
                         const Dependences *dependences) {
     Plan *plan = candidate->stages[0].plan;
     Skeleton s = {.candidate = candidate, .dependences = dependences};
@@ -238,21 +226,26 @@ Emission emit_candidate(const Candidate *candidate, TargetInfo *target,
     s.counter_type = int_type(plan, 64);
     e->preheader = s.preheader = ir_loop_isolate(plan->analyses, plan->loop);
     expand_invariants(&s);
+    JamEmitter jammer = jam ? expand_for_jam(&s, jam) : (JamEmitter){0};
 
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(s.preheader));
     LLVMPositionBuilderAtEnd(e->builder, s.preheader);
     LLVMSetCurrentDebugLocation2(e->builder, ir_loop_location(plan->loop));
     emit_initial_state(&s);
     LLVMBasicBlockRef scalar = e->successor = emit_block(e, "weft.scalar");
-    if (dependences->checks.count > 0) {
-        LLVMBasicBlockRef safe = emit_block(e, "weft.checked");
-        set_branch_chance(e, LLVMBuildCondBr(e->builder, emit_checks(&s), safe, scalar), 0.99);
-        LLVMPositionBuilderAtEnd(e->builder, safe);
+    if (jam)
+        emit_jam_shortcut(e, &jammer, s.done, s.trips);
+    if (dependences->checks.count > 0)
+        emit_tests(&s, scalar);
+    if (jam) {
+        emit_jam_start(e, &jammer);
+        add_stage(&s, &jam->stage, JAMMED_STAGE);
+        emit_jam_end(e, &jammer);
     }
     if (plan->searched.count > 0)
         s.emission.stage_headers[0] = emit_search(e, s.trips, s.done);
-    else
-        emit_stages(&s);
+    for (unsigned i = 0; plan->searched.count == 0 && i < candidate->stage_count; i++)
+        add_stage(&s, &candidate->stages[i], i);
     e->plan = plan;
     emit_ending(&s, scalar);
     LLVMDisposeBuilder(e->builder);

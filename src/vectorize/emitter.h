@@ -110,8 +110,10 @@ LLVMBasicBlockRef emit_stage(Emitter *e, const Stage *stage, LLVMValueRef trips,
                              LLVMValueRef progress, EmittedLoopVec *inner_loops);
 
 /* emit_loop.c */
+struct Jam;
+enum { JAMMED_STAGE = MAX_STAGES };
 typedef struct {
-    LLVMBasicBlockRef stage_headers[MAX_STAGES];
+    LLVMBasicBlockRef stage_headers[JAMMED_STAGE + 1];
     EmittedLoopVec inner_loops;
     bool keeps_scalar_loop; /* otherwise it is left unreachable */
 } Emission;
@@ -121,5 +123,5 @@ void mark_vector_loop(LLVMContextRef context, LLVMValueRef back_edge, LLVMMetada
 
 /* Puts the candidate's loops ahead of the original. The function's analyses are stale afterwards,
  * though the original IrLoop can still be read. */
-Emission emit_candidate(const Candidate *candidate, TargetInfo *target,
+Emission emit_candidate(const Candidate *candidate, const struct Jam *jam, TargetInfo *target,
                         const Dependences *dependences);

@@ -68,6 +68,13 @@ void explain_success(const Verdict *verdict, const Emission *emission) {
                         "estimated speed-up: %.1f)",
                         ir_loop_child_count(verdict->loop) ? "outer " : "", layout.width,
                         layout.parts, verdict->scalar_cost / winner->cost));
+    if (verdict->jam)
+        remark(verdict, LLVM_REMARK_PASSED, "Jammed",
+               arena_format(arena,
+                            "jammed %u iterations of the loop around it (%u x %u lanes each, "
+                            "estimated further speed-up: %.1f)",
+                            verdict->jam->rows, layout.width, verdict->jam->stage.layout.parts,
+                            verdict->jam->gain));
     vec_each (candidate, verdict->candidates)
         remark(verdict, LLVM_REMARK_ANALYSIS, "Candidate",
                arena_format(arena, "candidate %s: %.2f cycles an iteration, against %.2f",

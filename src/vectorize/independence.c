@@ -46,6 +46,12 @@ static unsigned lanes_allowed(int64_t fixed, int64_t per_lane) {
                                                         : MAX_LANES;
 }
 
+/* That an index fits its type is likely even if a product of typical sizes would not. */
+static bool is_limit_of_type(Polynomial a) {
+    return a.terms.count > 0 && a.terms.items[0].degree == 0 &&
+           a.terms.items[0].coefficient > INT32_MAX / 2;
+}
+
 /* What can be settled now is. A check that typical values fail would be code that never runs. */
 static void require_any(Attempt *attempt, const Inequality *options, unsigned count) {
     Algebra *algebra = attempt->algebra;
@@ -61,8 +67,9 @@ static void require_any(Attempt *attempt, const Inequality *options, unsigned co
             lanes = allowed > lanes ? allowed : lanes;
         } else if (!option.fixed.is_unknown && !option.per_lane.is_unknown) {
             check.any[check.count++] = option;
-            is_plausible |= poly_typical_value(algebra, option.fixed) >=
-                            poly_typical_value(algebra, option.per_lane);
+            is_plausible |=
+                is_limit_of_type(option.fixed) || poly_typical_value(algebra, option.fixed) >=
+                                                      poly_typical_value(algebra, option.per_lane);
         }
     }
     if (lanes < MAX_LANES && is_plausible)
@@ -85,8 +92,9 @@ static Polynomial column_of(const Attempt *attempt, const Reference *reference) 
 static Span span_of(Attempt *attempt, const Reference *reference, Polynomial address) {
     Algebra *algebra = attempt->algebra;
     Polynomial high = poly_extreme(algebra, address, reference->loop, true, &attempt->assumed);
-    return (Span){poly_extreme(algebra, address, reference->loop, false, &attempt->assumed),
-                  poly_offset(algebra, high, reference->bytes)};
+    return (Span){
+        poly_extreme(algebra, address, reference->loop, false, &attempt->assumed),
+        poly_offset(algebra, poly_add(algebra, high, reference->slack), reference->bytes)};
 }
 
 static Span mirrored(Algebra *algebra, Span span) {
@@ -198,18 +206,17 @@ static bool is_better(const Proof *a, const Proof *b) {
     return a->checks.count == 0 && b->checks.count > 0;
 }
 
-bool prove_independent(Algebra *algebra, const Reference *first, const Reference *second,
-                       Proof *proof) {
+typedef void Test(Attempt *attempt);
+
+static bool try_tests(Algebra *algebra, const Reference *first, const Reference *second,
+                      Test *const *tests, Proof *proof) {
     *proof = (Proof){0};
-    if (first->address.is_unknown || second->address.is_unknown)
+    /* A check is repeated for each entry of one table, not for each pair of entries. */
+    if (first->address.is_unknown || second->address.is_unknown || (first->table && second->table))
         return false;
-    /* In a nest, the range test goes first: it also lets sums stay in registers. */
-    bool is_nest = algebra->plan->regions.count > 0;
-    void (*const tests[])(Attempt *) = {is_nest ? try_range : try_window,
-                                        is_nest ? try_window : try_range, try_range_past_corner};
     PolynomialVec rows = candidate_rows(algebra, first, second);
     vec_each (row, rows) {
-        for (unsigned i = 0; i < COUNT_OF(tests); i++) {
+        for (unsigned i = 0; tests[i]; i++) {
             Attempt attempt = {algebra, first, second, row, .proof.max_lanes = MAX_LANES};
             tests[i](&attempt);
             if (attempt.failed)
@@ -226,6 +233,19 @@ bool prove_independent(Algebra *algebra, const Reference *first, const Reference
     return proof->max_lanes >= 2;
 }
 
+bool prove_independent(Algebra *algebra, const Reference *first, const Reference *second,
+                       Proof *proof) {
+    /* In a nest, the range test goes first: it also lets sums stay in registers. */
+    bool is_nest = algebra->plan->regions.count > 0;
+    Test *const tests[] = {is_nest ? try_range : try_window, is_nest ? try_window : try_range,
+                           try_range_past_corner, NULL};
+    return try_tests(algebra, first, second, tests, proof);
+}
+
+bool prove_apart(Algebra *algebra, const Reference *first, const Reference *second, Proof *proof) {
+    return try_tests(algebra, first, second, (Test *const[]){try_range, NULL}, proof);
+}
+
 static bool overlaps(Polynomial gap, const Reference *first, const Reference *second) {
     int64_t bytes;
     return poly_is_constant(gap, &bytes) && bytes > -second->bytes && bytes < first->bytes;
@@ -235,7 +255,8 @@ static bool overlaps(Polynomial gap, const Reference *first, const Reference *se
 int find_evident_conflict(Algebra *algebra, const Reference *first, const Reference *second) {
     Polynomial rest, gap = poly_subtract(algebra, second->address, first->address);
     Polynomial stride = poly_coefficient(algebra, first->address, algebra->plan->loop, &rest);
-    if (gap.is_unknown || stride.is_unknown || poly_has_counter(algebra, gap))
+    if (!is_exact(first) || !is_exact(second) || gap.is_unknown || stride.is_unknown ||
+        poly_has_counter(algebra, gap))
         return 0;
     bool is_nested = first->loop == second->loop && first->loop != algebra->plan->loop;
     Polynomial inner = poly_coefficient(algebra, first->address, first->loop, &rest);

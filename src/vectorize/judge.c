@@ -60,10 +60,10 @@ Verdict judge_loop(Arena *arena, Analyses *analyses, IrLoop *loop, Request reque
     return judge_prepared_loop(prepare_loop(arena, analyses, loop, request));
 }
 
-Verdict judge_prepared_loop(Verdict verdict) {
+static Verdict judge_as_it_stands(Verdict verdict) {
     Plan *plan = verdict.plan;
     if (!is_refused(plan))
-        verdict.dependences = find_dependences(plan, &verdict.request);
+        verdict.dependences = find_dependences(plan, &verdict.request, verdict.speculation);
     if (is_refused(plan))
         return verdict;
 
@@ -82,4 +82,30 @@ Verdict judge_prepared_loop(Verdict verdict) {
     else if (!is_worth_it(&verdict))
         refuse(plan, REFUSED_UNPROFITABLE, NULL, "vector code would be no faster on this target");
     return verdict;
+}
+
+static bool may_gain_by_speculation(const Verdict *verdict) {
+    RefusalKind kind = verdict->plan->refusal.kind;
+    bool is_proven = verdict->dependences && verdict->dependences->limit.distance > 0;
+    return ((kind == REFUSED_DEPENDENCE && !is_proven) || kind == REFUSED_TRIP_COUNT ||
+            kind == REFUSED_CARRIED_VALUE) &&
+           ir_loop_child_count(verdict->loop) > 0 && !is_vouched(&verdict->request) &&
+           !verdict->request.ignores_unproven;
+}
+
+Verdict judge_prepared_loop(Verdict prepared) {
+    Verdict plain = judge_as_it_stands(prepared);
+    Plan *plan = plain.plan;
+    StrideVec strides = find_descriptor_strides(plan->arena, plan->evolution, plan->loop);
+    Speculation *speculation = strides.count > 0 || may_gain_by_speculation(&plain)
+                                   ? speculate(plan->arena, plan->analyses, plan->loop, strides)
+                                   : NULL;
+    if (!speculation)
+        return plain;
+    Verdict verdict = prepare_loop(plan->arena, plan->analyses, plan->loop, plain.request);
+    verdict.speculation = speculation;
+    verdict = judge_as_it_stands(verdict);
+    (is_refused(verdict.plan) ? speculation_end : speculation_restore_loop)(speculation);
+    plain.speculation = speculation;
+    return is_refused(verdict.plan) && !is_refused(plan) ? plain : verdict;
 }

@@ -112,6 +112,18 @@ bool poly_has_counter(const Algebra *algebra, Polynomial a) {
     return false;
 }
 
+bool poly_find_table(const Algebra *algebra, Polynomial a, const Table **table) {
+    vec_each (term, a.terms) {
+        for (unsigned i = 0; i < term.degree; i++) {
+            const Table *found = algebra->symbols.items[term.symbols[i]].table;
+            if (found && *table && found != *table)
+                return false;
+            *table = found ?: *table;
+        }
+    }
+    return true;
+}
+
 /* Takes the symbols of `divisor` out of `term`, if it has them all. */
 static bool divide_powers(Monomial *term, const Monomial *divisor) {
     Monomial quotient = {.coefficient = term->coefficient};
@@ -179,10 +191,14 @@ static bool is_header_phi(const Plan *plan, LLVMValueRef value) {
 }
 
 static double typical_value_of(const Algebra *algebra, unsigned number) {
-    enum { POSITION = 3, SIZE = 1000 };
+    enum { POSITION = 3, SIZE = 1000, ROW_BYTES = 16 * SIZE };
     Symbol symbol = algebra->symbols.items[number];
     if (symbol.counted || symbol.is_outer_counter)
         return POSITION;
+    if (symbol.typical != 0)
+        return symbol.typical;
+    if (may_be_byte_stride(scev_value(symbol.value)))
+        return ROW_BYTES;
     if (type_is_pointer(scev_type(symbol.value)))
         return 1e15 * (number + 1);
     if (is_header_phi(algebra->plan, scev_value(symbol.value)))

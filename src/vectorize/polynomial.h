@@ -4,14 +4,16 @@
  * fixed before the nest starts. */
 #pragma once
 
-#include "plan/plan.h"
+#include "vectorize/speculation.h"
 
-enum { MAX_DEGREE = 4, MAX_MONOMIALS = 32 };
+enum { MAX_DEGREE = 5, MAX_MONOMIALS = 48 };
 
 typedef struct {
     IrLoop *counted; /* the loop that it counts, or null */
     Scev *value;     /* otherwise; a narrow integer stands for its sign extension */
     bool is_outer_counter;
+    double typical;     /* 0 for whatever is usual for its kind */
+    const Table *table; /* if the value is any one of its entries */
 } Symbol;
 
 typedef struct {
@@ -30,6 +32,7 @@ typedef VEC(Polynomial) PolynomialVec;
 
 typedef struct {
     Plan *plan;
+    const Speculation *speculation; /* or null */
     VEC(Symbol) symbols;
     Map symbol_numbers;
 } Algebra;
@@ -45,6 +48,9 @@ Polynomial poly_offset(Algebra *algebra, Polynomial a, int64_t constant);
 bool poly_is_constant(Polynomial a, int64_t *value);
 bool poly_equals(Algebra *algebra, Polynomial a, Polynomial b);
 bool poly_has_counter(const Algebra *algebra, Polynomial a);
+
+/* Sets `table` to the one whose entries `a` uses, if any. False if that makes two. */
+bool poly_find_table(const Algebra *algebra, Polynomial a, const Table **table);
 
 /* Writes `a` as coefficient * counter + rest. Unknown if it is not linear in the loop's counter. */
 Polynomial poly_coefficient(Algebra *algebra, Polynomial a, IrLoop *loop, Polynomial *rest);

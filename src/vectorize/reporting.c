@@ -94,10 +94,14 @@ static void describe_body(Report *report, const Verdict *verdict, const Stage *s
             report_remark(report, REDUCTION, words_for_variable(arena, carried.result));
 }
 
-static void describe_main_loop(Report *report, const Verdict *verdict) {
-    const Candidate *winner = &verdict->candidates.items[0];
-    const Stage *stage = &winner->stages[0];
-    report_vectorized(report, stage->layout.width, verdict->scalar_cost, winner->cost);
+static double winning_cost(const Verdict *verdict) {
+    return verdict->candidates.items[0].cost / (verdict->jam ? verdict->jam->gain : 1);
+}
+
+static void describe_main_loop(Report *report, const Verdict *verdict, const Stage *stage) {
+    report_vectorized(report, stage->layout.width, verdict->scalar_cost, winning_cost(verdict));
+    if (verdict->jam)
+        report_remark(report, JAMMED_ROWS, verdict->jam->rows);
     if (stage->layout.parts > 1)
         report_remark(report, INTERLEAVED, stage->layout.parts);
     if (stage->kind == STAGE_MASKED)
@@ -119,10 +123,28 @@ static void describe_tail(Report *report, const Stage *stage) {
     report_remark(report, VECTOR_LENGTH, stage->layout.width);
 }
 
-static void describe_stage(PlanReports *reports, const Verdict *verdict, unsigned index) {
-    const Stage *stage = &verdict->candidates.items[0].stages[index];
-    if (index == 0)
-        describe_main_loop(reports->outermost, verdict);
+static void describe_contest(PlanReports *reports, const Verdict *verdict) {
+    if (!verdict->rivals || verdict->plan->regions.count == 0)
+        return;
+    report_remark(reports->outermost, WON_CONTEST, verdict->scalar_cost / winning_cost(verdict),
+                  verdict->scalar_cost / verdict->rival_cost);
+    vec_each (loop, reports->plan->regions) {
+        const Rival *rival =
+            loop->header->origin ? map_get(verdict->rivals, loop->header->origin) : NULL;
+        if (rival)
+            report_remark(
+                report_of(plan_loop_holder(reports, loop)), LOST_CONTEST,
+                rival->obstacle
+                    ?: arena_format(reports->plan->arena,
+                                    "it would speed up only itself, an estimated %.1f times",
+                                    rival->gain));
+    }
+}
+
+static void describe_stage(PlanReports *reports, const Verdict *verdict, const Stage *stage,
+                           bool is_main) {
+    if (is_main)
+        describe_main_loop(reports->outermost, verdict, stage);
     else
         describe_tail(reports->outermost, stage);
     if (stage->kind == STAGE_OVERLAPPING)
@@ -131,14 +153,16 @@ static void describe_stage(PlanReports *reports, const Verdict *verdict, unsigne
     LLVMMetadataRef location = ir_loop_location(verdict->loop);
     vec_each (loop, stage->plan->regions) {
         Report *inner = report_of(plan_loop_holder(reports, loop));
-        if (index > 0)
+        if (!is_main)
             report_forget_remarks(inner);
         report_remark(inner, RUNS_IN_LANES, location ? LLVMDILocationGetLine(location) : 0);
-        if (loop->header->heads_divergent_loop && index == 0)
+        if (loop->header->heads_divergent_loop && is_main)
             report_remark(inner, LANES_DIVERGE);
         if (stage->compaction && stage->compaction->start->compacted_loop == loop->header->origin)
             report_remark(inner, LANES_COMPACTED);
     }
+    if (is_main)
+        describe_contest(reports, verdict);
 }
 
 /* The emitter has listed the inner loops in the order of their latches, and by their originals. */
@@ -178,15 +202,23 @@ void report_success(const Verdict *verdict, const Emission *emission) {
     if (!report_is_on())
         return;
     const Candidate *winner = &verdict->candidates.items[0];
-    PlanReports stages[MAX_STAGES];
+    PlanReports stages[JAMMED_STAGE + 1];
+    unsigned numbers[JAMMED_STAGE + 1], count = 0; /* in the order in which they run */
+    if (verdict->jam)
+        numbers[count++] = JAMMED_STAGE;
+    for (unsigned i = 0; i < winner->stage_count; i++)
+        numbers[count++] = i;
+
     NestedReportVec nest = {0};
-    for (unsigned i = 0; i < winner->stage_count; i++) {
-        stages[i] = plan_reports_import(winner->stages[i].plan);
-        describe_stage(&stages[i], verdict, i);
+    for (unsigned i = 0; i < count; i++) {
+        const Stage *stage =
+            verdict->jam && i == 0 ? &verdict->jam->stage : &winner->stages[numbers[i]];
+        stages[i] = plan_reports_import(stage->plan);
+        describe_stage(&stages[i], verdict, stage, i == 0);
         plan_reports_list(&stages[i], &nest);
     }
     report_print_nest(verdict->plan->function, nest);
-    for (unsigned i = 0; i < winner->stage_count; i++)
-        hand_to_code(&stages[i], emission, i);
+    for (unsigned i = 0; i < count; i++)
+        hand_to_code(&stages[i], emission, numbers[i]);
     describe_original(verdict);
 }

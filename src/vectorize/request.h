@@ -15,6 +15,7 @@ typedef struct {
     bool is_variant;       /* it runs the lanes of a `declare simd` function */
     unsigned safe_lanes;   /* iterations that the user vouches for; 0 for no such promise */
     bool ignores_unproven; /* only proven dependences count */
+    bool assumes_restrict; /* of any parameter; only to check advice */
     bool may_reorder;      /* floating-point reductions */
     unsigned width;        /* 0 leaves it to the cost model */
     unsigned interleave;   /* likewise */

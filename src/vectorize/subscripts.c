@@ -23,6 +23,63 @@ static Polynomial as_symbol(Algebra *algebra, Scev *scev) {
     return poly_symbol(algebra, (Symbol){.value = scev});
 }
 
+/* The term with a stride in bytes replaced by one in elements, which is assumed to be whole. */
+static Polynomial divide_term(Conversion *conversion, Monomial term, int64_t element_bytes) {
+    Algebra *algebra = conversion->algebra;
+    Polynomial quotient = poly_constant(algebra, term.coefficient);
+    bool is_divided = false;
+    for (unsigned i = 0; i < term.degree; i++) {
+        Symbol symbol = algebra->symbols.items[term.symbols[i]];
+        Polynomial factor = poly_symbol(algebra, symbol);
+        if (!is_divided && symbol.value && !symbol.table &&
+            may_be_byte_stride(scev_value(symbol.value))) {
+            Polynomial bytes = factor;
+            factor = poly_symbol(
+                algebra,
+                (Symbol){.value =
+                             scev_divide(algebra->plan->evolution, symbol.value, element_bytes),
+                         .typical = poly_typical_value(algebra, bytes) / (double)element_bytes});
+            vec_push(algebra->plan->arena, conversion->assumed, bytes);
+            vec_push(algebra->plan->arena, conversion->assumed,
+                     poly_subtract(algebra, poly_scale(algebra, factor, element_bytes), bytes));
+            is_divided = true;
+        }
+        quotient = poly_multiply(algebra, quotient, factor);
+    }
+    return is_divided ? quotient : UNKNOWN;
+}
+
+/* Where flang has found an array's columns contiguous, it finds one by (j * stride) >> 3. */
+static Polynomial convert_shift(Conversion *conversion, LLVMValueRef shift) {
+    enum { MAX_SHIFT = 4 };
+    Algebra *algebra = conversion->algebra;
+    LLVMValueRef amount = LLVMIsAConstantInt(LLVMGetOperand(shift, 1));
+    if (!amount || LLVMConstIntGetZExtValue(amount) > MAX_SHIFT)
+        return UNKNOWN;
+    Polynomial bytes =
+        convert(conversion, scev_of(algebra->plan->evolution, LLVMGetOperand(shift, 0)));
+    Polynomial elements = {.is_unknown = bytes.is_unknown};
+    vec_each (term, bytes.terms)
+        elements =
+            poly_add(algebra, elements,
+                     divide_term(conversion, term, INT64_C(1) << LLVMConstIntGetZExtValue(amount)));
+    return elements;
+}
+
+static Polynomial convert_other(Conversion *conversion, Scev *scev) {
+    LLVMValueRef inst = LLVMIsAInstruction(scev_value(scev));
+    if (inst && LLVMGetInstructionOpcode(inst) == LLVMAShr &&
+        is_in_loop(conversion->algebra->plan, inst))
+        return convert_shift(conversion, inst);
+    const Speculation *speculation = conversion->algebra->speculation;
+    for (unsigned i = 0; speculation && i < speculation->tables.count; i++) {
+        const Table *table = &speculation->tables.items[i];
+        if (table->load == scev_value(scev) && !conversion->is_trip_count)
+            return poly_symbol(conversion->algebra, (Symbol){.value = scev, .table = table});
+    }
+    return as_symbol(conversion->algebra, scev);
+}
+
 static Polynomial convert_recurrence(Conversion *conversion, Scev *scev) {
     Algebra *algebra = conversion->algebra;
     Plan *plan = algebra->plan;
@@ -106,7 +163,7 @@ static Polynomial convert(Conversion *conversion, Scev *scev) {
     case SCEV_OTHER:
         break;
     }
-    return as_symbol(algebra, scev);
+    return convert_other(conversion, scev);
 }
 
 enum { CONVERSION_BUDGET = 256 };

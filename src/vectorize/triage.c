@@ -1,9 +1,13 @@
 #include "vectorize/triage.h"
 
 #include "bridge/ir.h"
+#include "bridge/memory.h"
 #include "formats/loop_properties.h"
 #include "plan/import.h"
 #include "vectorize/math.h"
+#include "vectorize/passes.h"
+
+#include <stdlib.h>
 
 /* LLVM knows a reduction for sure when it is a straight chain of one operation. */
 static bool is_straight_chain(Carried carried) {
@@ -81,11 +85,38 @@ bool should_withdraw_directive(const Verdict *verdict) {
            !is_enabled_for_llvm(verdict);
 }
 
+static bool has_masked_form(const Verdict *verdict, const Inst *load) {
+    const Plan *plan = verdict->plan;
+    LLVMTypeRef vector = LLVMVectorType(load->type, 4);
+    if (llabs(stride_of(operand(load, 0))) == type_bytes(plan, load->type))
+        return target_has_masked_access(verdict->target, vector, false);
+    return target_has_fast_gather(verdict->target, vector, false);
+}
+
+/* LLVM gives up on a load under a condition unless the target has a masked form of it, even if all
+ * lanes read the same element. */
+static bool has_guarded_load(const Verdict *verdict) {
+    Plan *plan = verdict->plan;
+    if (ir_loop_child_count(verdict->loop) > 0 || ir_loop_block_count(verdict->loop) == 1)
+        return false;
+    if (!plan->has_shapes)
+        analyze_shapes(plan);
+    vec_each (block, plan->blocks)
+        each_inst (load, block)
+            if (load->op == OP_LOAD && !dominates(block, plan->exit) &&
+                !is_varying(operand(load, 0)) && !has_masked_form(verdict, load) &&
+                !ir_can_speculate(load->origin))
+                return true;
+    return false;
+}
+
 bool is_beyond_llvm(const Verdict *verdict) {
     if (is_refused(verdict->plan))
         return false;
     vec_each (carried, verdict->plan->carried)
         if (carried.kind == CARRIED_CHOICE)
             return true;
-    return verdict->plan->searched.count > 0;
+    return verdict->plan->searched.count > 0 || has_guarded_load(verdict) ||
+           find_descriptor_strides(verdict->plan->arena, verdict->plan->evolution, verdict->loop)
+                   .count > 0;
 }

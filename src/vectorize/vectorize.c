@@ -80,14 +80,18 @@ static bool visit_loop(Walk *walk, IrLoop *loop) {
     bool is_taken = decide(walk, &verdict);
     (is_taken ? keep_stand_ins : drop_stand_ins)(stand_ins);
     if (is_taken) {
+        speculation_resume(verdict.speculation);
         consider_compaction(&verdict);
-        Emission emission =
-            emit_candidate(&verdict.candidates.items[0], verdict.target, verdict.dependences);
+        speculation_restore_loop(verdict.speculation);
+        Emission emission = emit_candidate(&verdict.candidates.items[0], verdict.jam,
+                                           verdict.target, verdict.dependences);
         explain_success(&verdict, &emission);
-        ir_remove_unreachable_blocks(walk->analyses, walk->function);
         walk->vectorized++;
         walk->has_changed = true;
     }
+    end_contest(&walk->contest, &verdict);
+    if (is_taken)
+        ir_remove_unreachable_blocks(walk->analyses, walk->function);
     arena_free(arena);
     return is_taken;
 }

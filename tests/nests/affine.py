@@ -1,13 +1,15 @@
 """Nests like those of a textbook: two or three counted loops over a few shared matrices.
 
 Any counter may stand in any subscript, so dependences run in every direction, and any level may be
-the one that is safe to vectorize.
+the one that is safe to vectorize. Some find their rows through pointers, load their bounds from
+memory that they may also write, or clamp and wrap their subscripts.
 """
 
-from syntax import F32, F64, U8, U32, U64, Code, sequence, statement
+from syntax import F32, F64, I32, U8, U32, U64, Code, sequence, statement
 
 # Every counter is below SIDE, and a subscript adds at most 2 to one, or to the sum of two.
 SIDE = "larger(n, 7)"
+MAX_SIDE = 70
 
 
 class Affine:
@@ -15,19 +17,59 @@ class Affine:
         self.nest, self.type = nest, nest.pick(U32, U32, U64, F32, F64, F64, U8)
         self.offsets = nest.pick([0], [0], [0, 0, 0, 1], [0, 1, 2])
         self.width = nest.pick("n", "n", "pitch", "wide", "rows")
+        self.has_row_pointers = self.width != "rows" and nest.chance(0.2)
+        self.loaded_share, self.irregular_share = nest.pick(0, 0, 0, 0.5), nest.pick(0, 0, 0.25)
+        self.sizes = nest.array("size", U32 if self.type.is_real else self.type, "4")
+        self.order = nest.array(
+            "order", I32, f"{SIDE} + 2", maker="values_between", bounds=(0, 6), restrict=True
+        )
         self.matrices = [self.matrix() for _ in range(nest.pick(1, 2, 2, 3))]
         self.vectors = [nest.array("x", self.type, f"2 * {SIDE} + 2") for _ in range(2)]
 
     def matrix(self):
         width = "wide" if self.width == "rows" else self.width
         extent = f"({SIDE} + 2) * {width} + {SIDE} + 2"
-        return self.nest.array("a", self.type, extent, has_rows=self.width == "rows")
+        array = self.nest.array("a", self.type, extent, has_rows=self.width == "rows")
+        if self.has_row_pointers:
+            name, row = f"{array.name}_rows", self.nest.pick("r", "r", f"{SIDE} + 1 - r")
+            fill = f"{name}[r] = ({self.type} *){array.name} + ({row}) * {width};"
+            loop = f"for (i32 r = 0; r < {SIDE} + 2; r++)\n{fill}\n"
+            self.nest.declare(name, before=f"{self.type} *{name}[{MAX_SIDE + 2}];\n{loop}")
+        return array
+
+    def irregular_subscript(self, counter):
+        self.nest.features.add("irregular subscript")
+        return self.nest.pick(
+            f"({counter} > 2 ? {counter} - 2 : 0)",
+            f"({counter} + 3 < n ? {counter} + 3 : n)",
+            f"({counter} + m) % (n + 1)",
+            f"({counter} & 3)",
+            f"{self.order.name}[{counter}]",
+        )
+
+    def bound(self):
+        if not self.nest.chance(self.loaded_share):
+            return "n"
+        self.nest.features.add("loaded bound")
+        return f"n - (i32)({self.sizes.name}[{self.nest.pick(0, 1)}] & 3)"
 
     def subscript(self, counter):
         offset = self.nest.pick(*self.offsets)
+        if self.nest.chance(self.irregular_share):
+            return self.irregular_subscript(counter)
+        if self.nest.chance(self.loaded_share / 2):
+            return f"{counter} + (i32)({self.sizes.name}[{self.nest.pick(2, 3)}] & 1)"
         if self.nest.chance(0.05):
             return self.nest.pick("0", f"(n > 7 ? n : 7) - 1 - {counter}")
         return f"{counter} + {offset}" if offset else counter
+
+    def entry(self, array, first, second):
+        down, across = self.subscript(first), self.subscript(second)
+        if self.has_row_pointers:
+            self.nest.features.add("row pointers")
+            return f"{array.name}_rows[{down}][{across}]"
+        flat = f"[({down}) * {self.width} + {across}]"
+        return array.name + (f"[{down}][{across}]" if array.has_rows else flat)
 
     def element(self, counters, written=False):
         nest = self.nest
@@ -38,9 +80,7 @@ class Affine:
             text = f"{array.name}[{other} + {nest.pick(*self.offsets)}]"
         else:
             array = self.matrices[0] if written and nest.chance(0.8) else nest.pick(*self.matrices)
-            down, across = self.subscript(first), self.subscript(second)
-            flat = f"[({down}) * {self.width} + {across}]"
-            text = array.name + (f"[{down}][{across}]" if array.has_rows else flat)
+            text = self.entry(array, first, second)
         array.written |= written
         return text
 
@@ -52,7 +92,7 @@ class Affine:
 
     def header(self, counter, outer):
         start, end = self.nest.pick(
-            *[("0", "n")] * 6,
+            *[("0", self.bound())] * 6,
             ("1", "n - 1"),
             ("0", "m"),
             ("cut", "n"),
@@ -91,8 +131,31 @@ class Affine:
 def affine_nest(nest):
     maker, inner = Affine(nest), nest.pick(["j"], ["j", "k"])
     nest.may_run_long = False
-    nest.adjust_n = f"n %= {70 if len(inner) == 1 else 27};"
+    nest.adjust_n = f"n %= {MAX_SIDE if len(inner) == 1 else 27};"
     nest.header = maker.header("i", [])
     nest.body.parts = [maker.body(["i"], inner)]
     if nest.chance(0.15):
         nest.body.parts.append(maker.body(["i"], inner[:1]))
+
+
+def product_nest(nest):
+    """Each element of one matrix is a sum over others, so two levels can be unrolled at once."""
+    maker = Affine(nest)
+    nest.may_run_long = False
+    nest.adjust_n = "n %= 41;"
+    nest.header = maker.header("i", [])
+    result = maker.matrix()
+    target = maker.entry(result, *nest.pick(("i", "j"), ("i", "j"), ("i", "j"), ("j", "i")))
+    result.written = True
+    left = maker.entry(nest.pick(*maker.matrices), *nest.pick(("i", "k"), ("k", "i")))
+    right = maker.entry(nest.pick(*maker.matrices * 8, result), "k", "j")
+    term = f"{left} * {right} * 0.01f" if maker.type.is_real else f"3u * {left} * {right}"
+    term = Code(nest.pick(term, term, f"({left} > {right} ? {left} : {right})"), simpler=["1"])
+    header = maker.header("k", nest.pick([], [], [], ["i"], ["j"]))
+    extra = nest.pick("0", "0", "i", maker.element(["i", "j"]))
+    if nest.chance(0.5):
+        loop = statement(f"{header}{target} += $0;\n}}", term)
+    else:
+        start = f"{maker.type} sum = {extra};"
+        loop = statement(f"{start}\n{header}sum += $0;\n}}\n{target} = sum;", term)
+    nest.body.parts = [statement(f"{maker.header('j', ['i'])}$0}}", loop)]

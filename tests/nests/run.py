@@ -39,6 +39,7 @@ def choose_setting(options, first):
         threads = options.mode == "clauses" and target != "neon" and chooser.random() < 0.25
         flags.append("-fopenmp" if threads else "-fopenmp-simd")
     flags += [flag for flag in ("-fno-math-errno", "-g") if chooser.random() < 0.15]
+    flags += ["-fweft-always-compact"] * (target == "avx2" and chooser.random() < 0.33)
     flags = flags if options.flags is None else shlex.split(options.flags)
     return Setting(target, lanes if options.lanes is None else options.lanes, tuple(flags))
 

@@ -4,6 +4,7 @@
 // RUN: %t | diff - %t.want
 // RUN: %weftcc -O2 -ffp-contract=off -fweft-lanes=12 %s -o %t && %t | diff - %t.want
 // RUN: %if avx2 %{ %weftcc -O3 -march=x86-64-v3 -ffp-contract=off %s -o %t && %t | diff - %t.want %}
+// RUN: %if avx2 %{ %weftcc -O2 -mavx2 -Rpass=weft -c %s -o %t.o 2>&1 | FileCheck %s --check-prefix=AVX2 %}
 //
 // Each of these leaves every loop to clang.
 // RUN: %weftcc -O1 -Rpass=weft -c %s -o %t.o 2>&1 | count 0
@@ -77,6 +78,17 @@ KERNEL int find(int n, const short *text, short wanted) {
     return -1;
 }
 
+KERNEL void take_if_better(int n, int weight, const double *value, const double *old,
+                           double *best) {
+    // A load that all lanes share is under a condition, which stops LLVM.
+    // AVX2: :[[@LINE+1]]:5: remark: vectorized loop
+    for (int i = 0; i < n; i++) {
+        best[i] = old[i];
+        if (i >= weight && old[i - weight] + *value > best[i])
+            best[i] = old[i - weight] + *value;
+    }
+}
+
 enum { N = 37, PAGE = 4096 };
 
 static void print_sum(const double *values) {
@@ -95,6 +107,8 @@ __attribute__((optnone)) int main(void) {
             wide[i] = 1.0 / (N + i % 11);
         product(N, wide, wide + N, wide + offset);
         sweep(N - offset % 5, wide);
+        take_if_better(N * N, offset % 7, wide + 2, wide + N, wide + offset);
+        take_if_better(N, N, NULL, wide, wide + N);
         print_sum(wide);
     }
     print_sum((product(N, wide, wide, wide + 2 * N * N), wide));
