@@ -176,7 +176,17 @@ static bool may_be_serial(const Analysis *analysis, const Reference *reference) 
            (is_in_access_group(reference->origin, group) || !ir_access_groups(reference->origin));
 }
 
+/* A directive says nothing of the counters that coverage and profiling add to its loop. */
+static bool is_counter(const Reference *reference) {
+    LLVMValueRef object = reference->pointer ? underlying_object(reference->pointer) : NULL;
+    return object && LLVMIsAGlobalVariable(object) &&
+           (string_after(ir_name(object), "__profc_") ||
+            string_after(ir_name(object), "__llvm_gcov_ctr"));
+}
+
 static bool is_promised(const Analysis *analysis, const Reference *first, const Reference *second) {
+    if (is_counter(first) && is_counter(second))
+        return false;
     if (may_be_serial(analysis, first) && may_be_serial(analysis, second))
         return false;
     /* Only a front end can say whether a local array was named in a `private` clause. */

@@ -14,7 +14,8 @@ common = [source, "-ffp-contract=off", "-lm", "-o", output]
 clang = "clang++" if source.endswith(".cpp") else "clang"
 runner = ["qemu-aarch64"] if any("aarch64" in flag for flag in flags) else []
 
-subprocess.run([clang, "-w", *common], check=True)
+dialect = [flag for flag in flags if flag.startswith("-std=")]
+subprocess.run([clang, "-w", *dialect, *common], check=True)
 expected = subprocess.check_output([output], text=True).splitlines()
 
 remarks = ["-Rpass=weft-vectorize|loop-vectorize", "-Rpass-missed=weft-vectorize"]
