@@ -51,7 +51,8 @@ def tidy_commands(files: list[str]) -> list[list[str]]:
     samples = [n for n in files if n not in built and n.endswith((".c", ".cpp"))]
     for name in samples:
         if "NOLINTFILE" not in Path(name).read_text(errors="replace"):
-            commands.append([*tidy, f"--checks={SAMPLE_CHECKS}", name, "--", "-w", "-Isrc"])
+            flags = ["-w", "-Isrc", *(["-std=c++20"] if name.endswith(".cpp") else [])]
+            commands.append([*tidy, f"--checks={SAMPLE_CHECKS}", name, "--", *flags])
     return commands
 
 
