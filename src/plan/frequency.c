@@ -6,7 +6,7 @@
 /* A divergent loop runs as long as its slowest lane. Neighbouring iterations tend to be alike, so
  * that grows slowly with the lane count. */
 static double expected_trips(const Block *header, unsigned lanes) {
-    return header->trips * (header->heads_divergent_loop ? pow(lanes, 0.2) : 1);
+    return header->trips * (header->heads_divergent_loop ? pow(lanes, 0.11) : 1);
 }
 
 /* For the same reason, lanes count as fewer independent chances than there are. */

@@ -13,6 +13,7 @@ enum {
 };
 static const double STAGE_START_CYCLES = 4;
 static const double SECOND_STAGE_PENALTY = 1.01; /* for its code */
+static const double MASKED_PENALTY = 1.04; /* for the mask's registers, and work that it hinders */
 
 typedef struct {
     Layout layout;
@@ -54,7 +55,8 @@ static void add_option(const Choices *choices, OptionVec *list, Layout layout) {
     Option option = {layout, estimate_cycles(choices->whole, choices->target, layout, NULL),
                      INFINITY};
     if (choices->masked)
-        option.masked = estimate_cycles(choices->masked, choices->target, layout, NULL);
+        option.masked =
+            MASKED_PENALTY * estimate_cycles(choices->masked, choices->target, layout, NULL);
     vec_push(choices->whole->arena, list, option);
 }
 

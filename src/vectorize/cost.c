@@ -10,8 +10,11 @@
 
 #include <math.h>
 
-static const double WINDOW = 80; /* instructions that can wait for their operands at once */
-static const double SPILL_COST = 3, RELOAD_COST = 1.25, MISPREDICTION = 16;
+static const double WINDOW = 75; /* instructions that can wait for their operands at once */
+static const double SPILL_COST = 4, RELOAD_COST = 1.6, MISPREDICTION = 16;
+/* What a very wide layout loses in the caches for data and for instructions. */
+static const double CACHED_PRIVATE_BYTES = 8192, LOSS_BY_PRIVATE_BYTES = 0.3;
+static const double FREE_REGISTERS_A_VALUE = 3, LOSS_BY_REGISTERS = 0.025;
 
 /* A region, or the plan itself, without the loops inside it. */
 typedef struct {
@@ -21,6 +24,7 @@ typedef struct {
     double recurrence; /* the longest that the next iteration has to wait for */
     double registers;  /* for vectors that it computes, at most at once */
     double invariants; /* registers for those that it only reads */
+    double live, held; /* while those are counted: for one part, now and at the last fork or join */
 } Body;
 
 static Body *body_of(Body *bodies, const Block *block) {
@@ -102,6 +106,10 @@ static void find_chains(Model *model, Body *bodies) {
     }
 }
 
+static bool is_cold(const Model *model, Body *bodies, const Block *block) {
+    return model->frequency[block->id] < 0.15 * body_of(bodies, block)->runs;
+}
+
 /* Only values that a loop itself uses compete for its registers; the others wait on the stack. */
 static void find_register_needs(Model *model, Body *bodies) {
     Plan *plan = model->plan;
@@ -111,10 +119,9 @@ static void find_register_needs(Model *model, Body *bodies) {
     vec_each (block, plan->blocks) {
         each_inst (inst, block)
             position[inst->id] = count++;
-        block_end[block->id] = count;
+        block_end[block->id] = count++;
     }
 
-    bool *is_long_lived = NEW_ARRAY(model->scratch, bool, plan->inst_count);
     const Region **counted_in = NEW_ARRAY(model->scratch, const Region *, plan->inst_count);
     vec_each (block, plan->blocks) {
         each_inst (inst, block) {
@@ -123,10 +130,11 @@ static void find_register_needs(Model *model, Body *bodies) {
                 if (!value || !is_vector(model, value))
                     continue;
                 const Block *at = inst->op == OP_PHI ? block->predecessors.items[i] : block;
+                if (is_cold(model, bodies, at))
+                    continue;
                 unsigned use = inst->op == OP_PHI ? block_end[at->id] : position[inst->id];
                 if (value->block->region == at->region) {
                     last_use[value->id] = use > last_use[value->id] ? use : last_use[value->id];
-                    is_long_lived[value->id] |= value->block != at || inst->op == OP_PHI;
                 } else if (at->region && counted_in[value->id] != at->region) {
                     counted_in[value->id] = at->region;
                     bool is_shared = value->op == OP_SPREAD && is_uniform(operand(value, 0));
@@ -137,25 +145,30 @@ static void find_register_needs(Model *model, Body *bodies) {
         }
     }
 
-    double *change = NEW_ARRAY(model->scratch, double, count + 1), live = 0;
+    /* All parts are held where control flow forks or joins. In between, the scheduler can finish
+     * with some before it starts on others. */
+    double *freed = NEW_ARRAY(model->scratch, double, count + 1);
+    double parts = model->layout.parts, at_once = fmin(parts, 1 + 0.4 * parts);
     vec_each (block, plan->blocks) {
         Body *body = body_of(bodies, block);
+        bool is_boundary = block->predecessors.count != 1 || block->dominator->condition;
+        body->held = is_boundary ? body->live : body->held;
         each_inst (inst, block) {
             unsigned at = position[inst->id];
-            live += change[at];
-            if (last_use[inst->id] <= at)
-                continue;
-            /* The scheduler need not keep a short-lived value for all parts at once. */
             bool is_shared = inst->op == OP_SPREAD && is_uniform(operand(inst, 0));
-            bool is_lasting = is_long_lived[inst->id] || inst->op == OP_PHI;
-            double copies = is_shared    ? 0.5
-                            : is_lasting ? model->layout.parts
-                                         : fmin(model->layout.parts, 1 + 0.5 * model->layout.parts);
-            double registers = registers_for(model, inst->type) * copies;
-            live += registers;
-            change[last_use[inst->id]] -= registers;
-            body->registers = fmax(body->registers, live);
+            if (last_use[inst->id] > at) {
+                double registers = registers_for(model, inst->type) * (is_shared ? 0.5 / parts : 1);
+                body->live += registers;
+                freed[last_use[inst->id]] += registers;
+            }
+            body->live -= freed[at];
+            body->held = inst->op == OP_PHI ? body->live : body->held;
+            double held = fmin(body->held, body->live);
+            if (!is_cold(model, bodies, block))
+                body->registers =
+                    fmax(body->registers, parts * held + at_once * (body->live - held));
         }
+        body->live -= freed[block_end[block->id]];
     }
 }
 
@@ -191,6 +204,23 @@ static double cycles_of_mispredictions(const Model *model, Body *bodies) {
             missed += 0.3 * model->frequency[block->id] * fmin(chance, 1 - chance);
     }
     return missed * MISPREDICTION;
+}
+
+static double loss_by_width(const Model *model) {
+    double private_bytes = 0, registers = 0, values = 1e-9;
+    vec_each (block, model->plan->blocks) {
+        each_inst (inst, block) {
+            if (inst->op == OP_PRIVATE)
+                private_bytes += (double)inst->detail * lanes_of(model->layout);
+            if (!is_vector(model, inst) || type_is_void(inst->type))
+                continue;
+            values += model->frequency[block->id];
+            registers += model->frequency[block->id] * registers_for(model, inst->type);
+        }
+    }
+    double overflow = fmin(3, fmax(0, private_bytes / CACHED_PRIVATE_BYTES - 1));
+    double excess = fmax(0, model->layout.parts * registers / values - FREE_REGISTERS_A_VALUE);
+    return (1 + LOSS_BY_PRIVATE_BYTES * overflow) * (1 + LOSS_BY_REGISTERS * excess);
 }
 
 static Model new_model(Plan *plan, TargetInfo *target, Layout layout) {
@@ -229,13 +259,14 @@ double estimate_cycles(Plan *plan, TargetInfo *target, Layout layout, Map *inner
     if (plan->form == FORM_LINEAR)
         find_register_needs(&model, bodies);
 
+    double loss = plan->form == FORM_LINEAR ? loss_by_width(&model) : 1;
     double cycles = cycles_of_mispredictions(&model, bodies);
     for (unsigned i = 0; i < plan->blocks.count; i++)
-        cycles += cycles_of_body(&model, &bodies[i]);
+        cycles += loss * cycles_of_body(&model, &bodies[i]);
     for (unsigned i = 0; inner_cycles && i < plan->regions.count; i++) {
         const Block *header = plan->regions.items[i]->header;
         double *own = NEW(plan->arena, double);
-        *own = cycles_of_body(&model, body_of(bodies, header));
+        *own = loss * cycles_of_body(&model, body_of(bodies, header));
         map_put(plan->arena, inner_cycles, header->origin, own);
     }
     arena_free(model.scratch);

@@ -20,9 +20,9 @@ LLVMValueRef emit_base(Emitter *e, const Inst *access, unsigned part) {
                               type_bytes(e->plan, accessed_type(access)));
 }
 
-static LLVMValueRef emit_indexed(Emitter *e, const Inst *access, LLVMValueRef index) {
+static LLVMValueRef emit_indexed(Emitter *e, const Inst *access, LLVMValueRef base,
+                                 LLVMValueRef index) {
     int64_t scale = access->access.scale;
-    LLVMValueRef base = emit_base(e, access, 0);
     if (scale > 0 && scale <= INT32_MAX)
         return LLVMBuildGEP2(e->builder, LLVMArrayType2(int_type(e->plan, 8), (uint64_t)scale),
                              base, &index, 1, "");
@@ -44,7 +44,7 @@ LLVMValueRef emit_pointers(Emitter *e, const Inst *access, unsigned part) {
                            LLVMBuildMul(e->builder, emit_splat(e, scalar_of(e, operand(access, 1))),
                                         lane_steps(e, type, part, 1), ""));
     case ACCESS_INDEXED:
-        return emit_indexed(e, access, part_of(e, operand(access, 1), part));
+        return emit_indexed(e, access, base, part_of(e, operand(access, 1), part));
     default:
         return base;
     }
@@ -193,11 +193,13 @@ LLVMValueRef *emit_lane_addresses(Emitter *e, const Inst *access, const Inst *ma
         if (kind == ACCESS_POINTERS || (mask && !borrows)) {
             emit_scalar_indices(e, mask ? emit_safe_pointers(e, access, mask, part) : base, own);
         } else if (kind == ACCESS_INDEXED) {
+            /* LLVM would add the moving part of the base to each lane's address in turn. */
+            base = reads_fixed_table(access) ? base : emit_opaque(e, base);
             const Inst *index = narrow_index(e->plan, access);
             emit_scalar_indices(e, safe ? safe[part] : part_of(e, index, part), own);
             for (unsigned i = 0; i < width; i++)
                 own[i] = emit_indexed(
-                    e, access,
+                    e, access, base,
                     LLVMBuildZExtOrBitCast(e->builder, own[i], operand(access, 1)->type, ""));
         } else {
             LLVMTypeRef type = offset_type(e->plan);

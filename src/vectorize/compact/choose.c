@@ -8,7 +8,10 @@
 #include <string.h>
 
 enum { MAX_BUFFER_BYTES = 32 * 1024, LEAST_VECTORS = 3, LONGEST_PERIOD = 8 };
-enum { LARGEST_PLAN = 2000 }; /* instructions: it is planned three more times, and emitted twice */
+enum { MOST_PATIENCE = 1 << 16 };
+enum {
+    LARGEST_PLAN = 2000
+}; /* instructions: it is planned three more times, and emitted as often */
 static const double CYCLES_BETWEEN_CHECKS = 100;
 /* Over the plain loop: the first on input that does not diverge, the second for a resumed trip. */
 static const double MOST_OVERHEAD = 1.15, MOST_SLOWDOWN = 1.4;
@@ -107,10 +110,9 @@ static bool allows_any_lanes(const Dependences *dependences) {
 
 static bool may_compact(const Verdict *verdict, const Stage *stage) {
     const Plan *plan = verdict->plan;
-    return verdict->request.options.compacts && stage->kind != STAGE_MASKED &&
-           stage->layout.width >= 4 && allows_any_lanes(verdict->dependences) &&
-           plan->inst_count <= LARGEST_PLAN && has_divergent_loop(plan) && target_can_pack(plan) &&
-           !checks_every_byte(plan->function);
+    return verdict->request.options.compacts && stage->layout.width >= 4 &&
+           allows_any_lanes(verdict->dependences) && plan->inst_count <= LARGEST_PLAN &&
+           has_divergent_loop(plan) && target_can_pack(plan) && !checks_every_byte(plan->function);
 }
 
 static unsigned chunk_size(const Plan *plan, Layout layout) {
@@ -152,9 +154,10 @@ static Estimate estimate(const Verdict *verdict, Plan *plan, Layout layout,
 
 /* Stopping pays once the idle lanes have wasted as much as it costs to resume the others. Returns
  * whether the compaction is cheap enough. */
-static bool tune(const Verdict *verdict, Layout layout, Compaction *c) {
+static bool tune(const Verdict *verdict, const Stage *stage, Compaction *c) {
+    Layout layout = stage->layout;
     LLVMBasicBlockRef loop = c->start->compacted_loop;
-    Estimate plain = estimate(verdict, verdict->plan, layout, loop);
+    Estimate plain = estimate(verdict, stage->plan, layout, loop);
     Estimate start = estimate(verdict, c->start, layout, loop);
     Estimate resume = estimate(verdict, c->resume, layout, loop);
     Estimate finish = estimate(verdict, c->finish, layout, loop);
@@ -172,13 +175,13 @@ void consider_compaction(Verdict *verdict) {
     if (!may_compact(verdict, stage) || (!is_forced && is_short(verdict, stage->layout)))
         return;
     Compaction *c = NEW(verdict->plan->arena, Compaction);
-    c->start = plan_again(verdict, PHASE_START, false);
+    c->start = plan_again(verdict, PHASE_START, stage->kind == STAGE_MASKED);
     c->resume = c->start ? plan_again(verdict, PHASE_RESUME, true) : NULL;
-    c->finish = c->resume ? plan_again(verdict, PHASE_FINISH, false) : NULL;
+    c->finish = c->resume ? plan_again(verdict, PHASE_FINISH, stage->kind == STAGE_MASKED) : NULL;
     if (!c->finish)
         return;
     c->chunk = chunk_size(c->start, stage->layout);
     c->period = 1;
-    if (c->chunk > lanes_of(stage->layout) && (is_forced || tune(verdict, stage->layout, c)))
+    if (c->chunk > lanes_of(stage->layout) && (is_forced || tune(verdict, stage, c)))
         stage->compaction = c;
 }

@@ -10,14 +10,12 @@
  *
  * A round has no set length. The first vector in which too many lanes idle for too long stops, and
  * the later ones stop at the same trip. So counters stay scalar, and where lanes finish together
- * nothing is ever queued. A chunk whose resumed vectors end too soon to have been worth it makes
- * the next one more patient. */
+ * nothing is ever queued. After a chunk that gained too little, the plain plan runs the next few.
+ */
 #pragma once
 
 #include "vectorize/passes.h"
 #include "vectorize/verdict.h"
-
-enum { MOST_PATIENCE = 1 << 16 };
 
 /* The first buffers, which are shared. */
 enum {

@@ -12,7 +12,7 @@ static LLVMValueRef packing_table(Emitter *e, unsigned words_each) {
         return table;
 
     unsigned masks = 1U << (WORDS / words_each);
-    char *orders = NEW_ARRAY(e->plan->arena, char, masks *WORDS);
+    char *orders = NEW_ARRAY(e->plan->arena, char, WORDS *masks);
     for (unsigned mask = 0; mask < masks; mask++)
         for (unsigned word = 0, packed = 0; word < WORDS; word++)
             if (mask >> (word / words_each) & 1)

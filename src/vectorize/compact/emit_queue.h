@@ -4,11 +4,10 @@
 #include "vectorize/emitter.h"
 
 struct Queue {
-    LLVMValueRef *buffers;                  /* by index in the plans' `buffers` */
-    LLVMValueRef length;                    /* a stack slot: the entries queued so far */
-    LLVMValueRef slot;                      /* lane 0's */
-    LLVMValueRef patience;                  /* in this round */
-    LLVMValueRef learned_patience, resumed; /* stack slots; the second counts entries */
+    LLVMValueRef *buffers; /* by index in the plans' `buffers` */
+    LLVMValueRef length;   /* a stack slot: the entries queued so far */
+    LLVMValueRef slot;     /* lane 0's */
+    LLVMValueRef patience; /* in this round */
     unsigned period;
 };
 
