@@ -7,6 +7,7 @@
 enum {
     MAX_PARTS = 6,
     MAX_PRIVATE_BYTES = 512 * 1024, /* of stack, for all lanes together */
+    MAX_CODE = 6000,                /* instructions in all parts; code generation is slow on more */
     TYPICAL_TRIPS = 250,
     TYPICAL_SEARCH = 65, /* which mostly ends long before its bound */
     TRIP_SAMPLES = 96,   /* consecutive counts, so that every remainder has its share */
@@ -48,6 +49,15 @@ static unsigned most_lanes(const Choices *choices) {
                   bytes ? (unsigned)(MAX_PRIVATE_BYTES / bytes) : MAX_LANES);
 }
 
+/* How many times over the plan may be emitted. */
+static unsigned most_copies(const Plan *plan) {
+    unsigned size = 1;
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            size++;
+    return MAX_CODE / size ?: 1;
+}
+
 static void add_option(const Choices *choices, OptionVec *list, Layout layout) {
     vec_each (known, *list)
         if (known.layout.width == layout.width && known.layout.parts == layout.parts)
@@ -63,10 +73,11 @@ static void add_option(const Choices *choices, OptionVec *list, Layout layout) {
 static OptionVec natural_options(const Choices *choices) {
     OptionVec list = {0};
     unsigned limit = most_lanes(choices), sizes = element_sizes(choices->whole);
+    unsigned most_parts = min_of(MAX_PARTS, most_copies(choices->whole));
     for (unsigned bits = 8; bits <= 64; bits *= 2) {
         unsigned width =
             min_of(target_vector_bits(choices->target) / bits, floor_power_of_two(limit));
-        for (unsigned parts = 1; sizes & bits && width > 1 && parts <= MAX_PARTS; parts++)
+        for (unsigned parts = 1; sizes & bits && width > 1 && parts <= most_parts; parts++)
             if (width * parts <= min_of(limit, bits == 8 ? 128 : 64))
                 add_option(choices, &list, (Layout){width, parts});
     }
@@ -199,10 +210,11 @@ static int compare_costs(const void *left, const void *right) {
 
 CandidateVec rank_candidates(const Choices *choices) {
     OptionVec natural = natural_options(choices), firsts = requested_options(choices, natural);
+    OptionVec tails = most_copies(choices->whole) > 1 ? natural : (OptionVec){0};
     CandidateVec ranked = {0};
     for (unsigned i = 0; i < firsts.count; i++)
         vec_push(choices->whole->arena, &ranked,
-                 best_with_first_stage(choices, &firsts.items[i], natural));
+                 best_with_first_stage(choices, &firsts.items[i], tails));
     if (ranked.count > 1)
         qsort(ranked.items, ranked.count, sizeof(Candidate), compare_costs);
     return ranked;
