@@ -30,13 +30,19 @@ static Inst *build_span(Builder *b, LLVMTypeRef type, int64_t stride) {
     return build_binary_int(b, OP_MUL, build_binary_int(b, OP_SUB, lanes, 1), stride);
 }
 
-/* Measured in 64 bits, so this also rules out wrapping between the two ends. */
+/* This also rules out wrapping between the two ends: a narrow value is measured in 64 bits, and the
+ * ends of a wide one must be in order. */
 static void require_full_span(Guesser *guesser, Ends ends, Op extension) {
     Builder *b = guesser->b;
     LLVMTypeRef wide = int_type(b->plan, 64);
     Inst *span = build_binary(b, OP_SUB, build_cast(b, extension, ends.last, wide),
                               build_cast(b, extension, ends.first, wide));
     require(guesser, build_icmp(b, LLVMIntEQ, span, build_span(b, wide, ends.stride)));
+    if (ends.first->type != wide)
+        return;
+    LLVMIntPredicate at_most = extension == OP_SEXT ? LLVMIntSLE : LLVMIntULE;
+    require(guesser, ends.stride > 0 ? build_icmp(b, at_most, ends.first, ends.last)
+                                     : build_icmp(b, at_most, ends.last, ends.first));
 }
 
 static Inst *apply(Builder *b, const Inst *inst, Inst *left, Inst *right) {
