@@ -110,8 +110,10 @@ bool accesses_may_overlap(const Plan *plan, const Inst *a, const Inst *b) {
         return a->access.pointer == b->access.pointer;
     if (is_listed_as_disjoint(plan, a, b) || is_listed_as_disjoint(plan, b, a))
         return false;
-    return pointers_may_overlap(plan->analyses, plan->function, a->access.pointer, a->origin,
-                                b->access.pointer, b->origin);
+    bool has_tags = !((a->flags | b->flags) & SPANS_FIELDS);
+    return pointers_may_overlap(plan->analyses, plan->function, a->access.pointer,
+                                has_tags ? a->origin : NULL, b->access.pointer,
+                                has_tags ? b->origin : NULL);
 }
 
 bool may_write_to(const Plan *plan, const Inst *inst, const Inst *load) {

@@ -21,6 +21,7 @@ static Inst *build_wide_access(Builder *b, const AccessGroup *group) {
     access->operands.items[0] = address;
     access->access.alignment = first->access.alignment;
     access->is_original = false;
+    access->flags |= SPANS_FIELDS;
     return access;
 }
 

@@ -9,6 +9,8 @@
 
 #include <stdlib.h>
 
+#include <stdlib.h>
+
 /* LLVM knows a reduction for sure when it is a straight chain of one operation. */
 static bool is_straight_chain(Carried carried) {
     LLVMValueRef step = carried.phi;
@@ -46,6 +48,37 @@ static bool is_plain_inst(const Inst *inst) {
     return inst->op != OP_CALL && inst->op != OP_SERIAL && !(inst->flags & NONTEMPORAL);
 }
 
+static bool is_strided(const Plan *plan, LLVMValueRef access) {
+    bool is_store = LLVMIsAStoreInst(access);
+    Scev *address = scev_of(plan->evolution, LLVMGetOperand(access, is_store));
+    int64_t bytes = type_bytes(plan, LLVMTypeOf(is_store ? LLVMGetOperand(access, 0) : access));
+    return scev_kind(address) == SCEV_RECURRENCE &&
+           scev_kind(scev_operand(address, 1)) == SCEV_CONSTANT &&
+           llabs(scev_constant(scev_operand(address, 1))) > bytes;
+}
+
+/* Trusting the directive, LLVM moves the fields of a struct together past any store, even one that
+ * the same iteration reads. */
+static bool has_fields_after_store(const Plan *plan) {
+    ValueVec stores = {0};
+    each_ir_inst (inst, ir_loop_header(plan->loop)) {
+        bool is_store = LLVMIsAStoreInst(inst);
+        if (!is_store && !LLVMIsALoadInst(inst))
+            continue;
+        LLVMValueRef pointer = LLVMGetOperand(inst, is_store);
+        vec_each (store, stores) {
+            LLVMValueRef written = LLVMGetOperand(store, 1);
+            if (underlying_object(written) != underlying_object(pointer) &&
+                (is_strided(plan, inst) || is_strided(plan, store)) &&
+                pointers_may_overlap(plan->analyses, plan->function, written, store, pointer, inst))
+                return true;
+        }
+        if (is_store)
+            vec_push(plan->arena, &stores, inst);
+    }
+    return false;
+}
+
 static bool is_enabled_for_llvm(const Verdict *verdict) {
     return loop_id_number(ir_loop_id(verdict->loop), LOOP_VECTORIZE_ENABLE, 0);
 }
@@ -68,7 +101,8 @@ bool is_left_to_llvm(const Verdict *verdict) {
         return is_enabled_for_llvm(verdict) && !request->ignores_unproven;
 
     if (ir_loop_block_count(verdict->loop) > 1 || plan->private_allocas.count > 0 ||
-        has_call(verdict) || !is_enabled_for_llvm(verdict) || !is_vouched_to_llvm(verdict))
+        has_call(verdict) || !is_enabled_for_llvm(verdict) || !is_vouched_to_llvm(verdict) ||
+        has_fields_after_store(plan))
         return false;
     vec_each (carried, plan->carried)
         if (!is_plain_carried(carried))
