@@ -38,6 +38,18 @@ static inline bool ir_has_attribute(LLVMValueRef function, const char *name) {
                                        ir_attribute_kind(name));
 }
 
+/* Which of a phi's operands comes from a block. One must. */
+static inline unsigned ir_incoming_index(LLVMValueRef phi, LLVMBasicBlockRef from) {
+    unsigned index = 0;
+    while (LLVMGetIncomingBlock(phi, index) != from)
+        index++;
+    return index;
+}
+
+static inline LLVMValueRef ir_incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from) {
+    return LLVMGetIncomingValue(phi, ir_incoming_index(phi, from));
+}
+
 /* Whether `inst` is a call of a function whose name starts with `prefix`. */
 static inline bool ir_calls(LLVMValueRef inst, const char *prefix) {
     return LLVMIsACallInst(inst) &&

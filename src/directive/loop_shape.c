@@ -63,9 +63,7 @@ static bool only_terminates(LLVMBasicBlockRef landing_pad) {
 /* OpenMP lets no exception leave a simd loop. Clang guards against one, and no vector loop can. */
 void assume_no_exceptions(const MarkedLoop *marked) {
     vec_each (inst, marked->insts) {
-        LLVMValueRef callee =
-            LLVMIsAInvokeInst(inst) ? LLVMIsAFunction(LLVMGetCalledValue(inst)) : NULL;
-        if (callee && LLVMIsDeclaration(callee) && only_terminates(LLVMGetUnwindDest(inst)))
+        if (LLVMIsAInvokeInst(inst) && only_terminates(LLVMGetUnwindDest(inst)))
             LLVMAddCallSiteAttribute(
                 inst, LLVMAttributeFunctionIndex,
                 LLVMCreateEnumAttribute(marked->context, ir_attribute_kind("nounwind"), 0));

@@ -12,6 +12,8 @@
  * for. */
 #include "directive/marked_loop.h"
 
+#include "bridge/memory.h"
+
 #include <string.h>
 
 #define LIFETIME_START "llvm.lifetime.start"
@@ -22,7 +24,15 @@ typedef struct {
     IrValues lifetime_outside;
     bool is_used_outside;
     bool stays_in_memory; /* or at least, more is done with it than to load and store it whole */
+    bool is_passed;       /* to a function that may be inlined */
 } Uses;
+
+static bool calls_definition(LLVMValueRef inst) {
+    LLVMValueRef callee = LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst)
+                              ? LLVMIsAFunction(LLVMGetCalledValue(inst))
+                              : NULL;
+    return callee && !LLVMIsDeclaration(callee);
+}
 
 static Uses uses_of(const MarkedLoop *marked, LLVMValueRef alloca) {
     Uses uses = {0};
@@ -36,6 +46,7 @@ static Uses uses_of(const MarkedLoop *marked, LLVMValueRef alloca) {
                 uses.start_inside = user;
         } else if (!ir_calls(user, MARKER_LOOP)) {
             uses.is_used_outside |= !is_inside;
+            uses.is_passed |= calls_definition(user);
             uses.stays_in_memory |= !LLVMIsALoadInst(user) &&
                                     !(LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != alloca);
         }
@@ -86,14 +97,25 @@ static bool may_be_read_unset(const MarkedLoop *marked, LLVMValueRef alloca, LLV
 }
 
 /* Promotion to registers ignores lifetimes. In `if (c) t = 1; if (c) use(t);` it would carry t from
- * one iteration into the next. */
-static void forget_value(const MarkedLoop *marked, LLVMValueRef alloca, LLVMValueRef start) {
-    if (!may_be_read_unset(marked, alloca, start))
+ * one iteration into the next, and so it would the fields of a small object. */
+static void forget_value(const MarkedLoop *marked, LLVMValueRef alloca, const Uses *uses,
+                         LLVMValueRef start) {
+    enum { MAX_BYTES = 128 };
+    LLVMTypeRef type = LLVMGetAllocatedType(alloca);
+    uint64_t bytes = ir_static_alloca_bytes(alloca);
+    if (uses->stays_in_memory ? bytes > MAX_BYTES : !may_be_read_unset(marked, alloca, start))
         return;
     position_before(marked, LLVMGetNextInstruction(start));
-    LLVMValueRef store =
-        LLVMBuildStore(marked->builder, LLVMGetUndef(LLVMGetAllocatedType(alloca)), alloca);
-    LLVMSetAlignment(store, LLVMGetAlignment(alloca));
+    /* A store of an undefined value would not last until the function is inlined. */
+    if (uses->is_passed && LLVMGetTypeKind(type) != LLVMArrayTypeKind &&
+        !ir_has_attribute(marked->function, "sanitize_memory"))
+        LLVMBuildMemSet(marked->builder, alloca,
+                        LLVMConstNull(LLVMInt8TypeInContext(marked->context)),
+                        LLVMConstInt(LLVMInt64TypeInContext(marked->context), bytes, false),
+                        LLVMGetAlignment(alloca));
+    else
+        LLVMSetAlignment(LLVMBuildStore(marked->builder, LLVMGetUndef(type), alloca),
+                         LLVMGetAlignment(alloca));
 }
 
 static void separate_variable(MarkedLoop *marked, MarkedVariable variable,
@@ -104,13 +126,14 @@ static void separate_variable(MarkedLoop *marked, MarkedVariable variable,
 
     if (is_fixed_alloca && !uses.stays_in_memory && variable.role != MARK_POINTEE) {
         if (is_private)
-            forget_value(marked, variable.address, marked->marker);
+            forget_value(marked, variable.address, &uses, marked->marker);
     } else if (!is_private) {
         find_accesses_through(marked, variable.address, &marked->serial);
     } else if (!uses.start_inside) {
         vec_each (call, uses.lifetime_outside)
             LLVMInstructionEraseFromParent(call);
         confine_to_iteration(marked, variable.address);
+        forget_value(marked, variable.address, &uses, marked->marker);
     }
 }
 
@@ -118,8 +141,8 @@ static void separate_local(const MarkedLoop *marked, LLVMValueRef alloca) {
     Uses uses = uses_of(marked, alloca);
     if (uses.stays_in_memory && !uses.start_inside)
         confine_to_iteration(marked, alloca);
-    else if (!uses.stays_in_memory && uses.start_inside)
-        forget_value(marked, alloca, uses.start_inside);
+    else if (uses.start_inside)
+        forget_value(marked, alloca, &uses, uses.start_inside);
 }
 
 Map number_allocas(Arena *arena, LLVMValueRef function) {

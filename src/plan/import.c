@@ -79,15 +79,11 @@ static bool check_limits(Plan *plan) {
                   MAX_NEST_INSTRUCTIONS);
 }
 
-static bool is_dead_end(LLVMBasicBlockRef block) {
-    return LLVMIsAUnreachableInst(LLVMGetFirstInstruction(block));
-}
-
 bool leaves_loop(const Plan *plan, LLVMBasicBlockRef block) {
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
     for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
         LLVMBasicBlockRef successor = LLVMGetSuccessor(terminator, i);
-        if (!ir_loop_contains(plan->loop, successor) && !is_dead_end(successor))
+        if (!ir_loop_contains(plan->loop, successor) && !is_dead_end(plan, successor))
             return true;
     }
     return false;
@@ -213,25 +209,30 @@ static void import_edges(GraphImporter *graph, Block *block) {
         block_jump(plan, block, target_of_edge(graph, destinations.items[0]));
 }
 
-static void import_condition(Importer *importer, PendingBranch branch) {
+Inst *build_goes_to(Importer *importer, Builder *b, LLVMValueRef terminator,
+                    LLVMBasicBlockRef destination) {
     Plan *plan = importer->plan;
-    Inst *tested = imported(importer, LLVMIsASwitchInst(branch.terminator)
-                                          ? LLVMGetOperand(branch.terminator, 0)
-                                          : LLVMGetCondition(branch.terminator));
-    if (!LLVMIsASwitchInst(branch.terminator)) {
-        branch.block->condition = tested;
-        return;
+    bool is_first = LLVMGetSuccessor(terminator, 0) == destination;
+    if (!LLVMIsASwitchInst(terminator)) {
+        Inst *condition = imported(importer, LLVMGetCondition(terminator));
+        return is_first ? condition : build_not(b, condition);
     }
-    Builder b = builder_at_end(plan, branch.block);
-    b.origin = branch.terminator;
-    Inst *matches = plan_bool(plan, false);
-    for (unsigned i = 1; i < LLVMGetNumSuccessors(branch.terminator); i++) {
-        if (LLVMGetSuccessor(branch.terminator, i) == branch.destination) {
-            Inst *label = plan_input(plan, LLVMGetSwitchCaseValue(branch.terminator, i));
-            matches = build_binary(&b, OP_OR, matches, build_icmp(&b, LLVMIntEQ, tested, label));
+    /* The cases that go the other way from the default. */
+    Inst *tested = imported(importer, LLVMGetOperand(terminator, 0));
+    Inst *differs = plan_bool(plan, false);
+    for (unsigned i = 1; i < LLVMGetNumSuccessors(terminator); i++) {
+        if ((LLVMGetSuccessor(terminator, i) == destination) != is_first) {
+            Inst *label = plan_input(plan, LLVMGetSwitchCaseValue(terminator, i));
+            differs = build_binary(b, OP_OR, differs, build_icmp(b, LLVMIntEQ, tested, label));
         }
     }
-    branch.block->condition = matches;
+    return is_first ? build_not(b, differs) : differs;
+}
+
+static void import_condition(Importer *importer, PendingBranch branch) {
+    Builder b = builder_at_end(importer->plan, branch.block);
+    b.origin = branch.terminator;
+    branch.block->condition = build_goes_to(importer, &b, branch.terminator, branch.destination);
 }
 
 static void mark_derived(Importer *importer, LLVMValueRef alloca) {
@@ -287,18 +288,11 @@ static void find_private_allocas(Importer *importer) {
     }
 }
 
-static LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from) {
-    unsigned index = 0;
-    while (LLVMGetIncomingBlock(phi, index) != from)
-        index++;
-    return LLVMGetIncomingValue(phi, index);
-}
-
 static void import_phi_operands(Importer *importer, Block *block) {
     each_phi (phi, block) {
         vec_each (from, block->predecessors)
             vec_push(importer->plan->arena, &phi->operands,
-                     imported_element(importer, incoming_value(phi->origin, from->origin),
+                     imported_element(importer, ir_incoming_value(phi->origin, from->origin),
                                       (unsigned)phi->detail));
         phi->detail = 0;
     }
@@ -319,7 +313,7 @@ static void import_carried_values(Importer *importer) {
         vec_push(plan->arena, &plan->carried,
                  (Carried){.type = carried->type,
                            .phi = phi,
-                           .result = incoming_value(phi, ir_loop_latch(plan->loop))});
+                           .result = ir_incoming_value(phi, ir_loop_latch(plan->loop))});
     }
 }
 
@@ -413,6 +407,11 @@ Plan *plan_import(Arena *arena, Analyses *analyses, IrLoop *loop, LLVMMetadataRe
         import_search(importer);
     vec_each (region, plan->regions)
         region->header->trips = expected_trips(plan, region);
+    vec_each (block, plan->blocks)
+        if (map_get(&graph.bodies, block))
+            import_failures(importer, block);
+    if (is_refused(plan))
+        return plan;
 
     plan_normalize_flow(plan);
     plan_mark_escapes(plan);

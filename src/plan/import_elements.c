@@ -6,8 +6,9 @@
 #include "plan/importer.h"
 
 #include "bridge/ir.h"
+#include "formats/loop_properties.h"
 
-enum { MAX_ELEMENTS = 4 };
+enum { MAX_ELEMENTS = 4, MAX_BITS_UNASKED = 64 };
 
 static bool is_vector(LLVMValueRef value) {
     return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind;
@@ -24,6 +25,10 @@ static unsigned element_count(LLVMValueRef value) {
 static bool is_short_vector(const Plan *plan, LLVMValueRef value) {
     LLVMTypeRef element = element_type(value);
     if (element_count(value) > MAX_ELEMENTS || !is_lane_type(element) || type_is_pointer(element))
+        return false;
+    /* A whole register's worth was most likely vectorized by hand, which the costs would miss. */
+    if (type_bits(plan, LLVMTypeOf(value)) > MAX_BITS_UNASKED &&
+        !loop_id_property(ir_loop_id(plan->loop), LOOP_DIRECTIVE))
         return false;
     unsigned bits = type_bits(plan, element);
     return bits == 8 || bits == 16 || bits == 32 || bits == 64;
@@ -165,7 +170,6 @@ static Inst *import_element_access(Importer *importer, Builder *b, LLVMValueRef 
     unsigned bytes = type_bytes(plan, element_type(vector));
     Inst *value = vector == origin ? NULL : imported_element(importer, vector, index);
     Inst *access = import_access(importer, b, origin, index * bytes, element_type(vector), value);
-    access->access.alignment = access->access.alignment < bytes ? access->access.alignment : bytes;
     access->is_original = false;
     return access;
 }

@@ -194,7 +194,10 @@ Inst *import_access(Importer *importer, Builder *b, LLVMValueRef origin, unsigne
     LLVMValueRef pointer = LLVMGetOperand(origin, value != NULL);
     Inst *address = build_ptradd(b, imported(importer, pointer),
                                  plan_int(b->plan, offset_type(b->plan), offset));
-    unsigned alignment = LLVMGetAlignment(origin);
+    /* Any more than its own size may hold only in the iterations that get here. */
+    unsigned alignment = LLVMGetAlignment(origin),
+             bytes = type_bytes(b->plan, value ? value->type : type);
+    alignment = alignment < bytes ? alignment : bytes;
     Inst *access =
         value ? build_store(b, address, value, alignment) : build_load(b, type, address, alignment);
     access->access.pointer = pointer;
@@ -227,7 +230,7 @@ static bool is_hint(LLVMValueRef inst) {
     return false;
 }
 
-static bool is_left_out(LLVMValueRef inst) {
+bool is_left_out(LLVMValueRef inst) {
     return is_hint(inst) || ((LLVMIsACallInst(inst) || LLVMIsAExtractValueInst(inst)) &&
                              md_attached(inst, set_aside_kind(inst)));
 }
@@ -279,26 +282,36 @@ static bool is_used_outside(LLVMValueRef inst, const Map *members) {
     return false;
 }
 
-static void import_serial_run(Importer *importer, Builder *b, SerialRun *run, const Map *members) {
+Inst *build_serial(Importer *importer, Builder *b, SerialRun *run, const Map *arrivals) {
     Plan *plan = importer->plan;
     InstVec operands = {0};
     Map listed = {0};
     vec_each (inst, run->insts) {
         for (int i = 0; i < LLVMGetNumOperands(inst); i++) {
-            LLVMValueRef used = LLVMGetOperand(inst, i);
+            LLVMValueRef used =
+                map_get(arrivals, LLVMGetOperand(inst, i)) ?: LLVMGetOperand(inst, i);
+            vec_push(plan->arena, &run->used, used);
             bool differs = is_in_loop(plan, used) || map_get(&importer->private_derived, used);
-            if (!differs || map_get(members, used) || map_get(&listed, used))
+            if (!differs || map_get(&listed, used))
                 continue;
+            if (!is_lane_type(LLVMTypeOf(used)))
+                refuse(plan, REFUSED_INSTRUCTION, inst, "it uses a type that has no vector form");
             map_put(plan->arena, &listed, used, used);
             vec_push(plan->arena, &run->inputs, used);
             vec_push(plan->arena, &operands, imported(importer, used));
         }
+        map_put(plan->arena, &listed, inst, inst);
     }
     b->origin = run->insts.items[0];
     Inst *serial = build_inst(b, OP_SERIAL, NULL, NULL, NULL, NULL);
     serial->operands = operands;
     serial->run = run;
+    return serial;
+}
 
+static void import_serial_run(Importer *importer, Builder *b, SerialRun *run, const Map *members) {
+    Plan *plan = importer->plan;
+    Inst *serial = build_serial(importer, b, run, &(Map){0});
     vec_each (inst, run->insts) {
         if (!is_used_outside(inst, members))
             continue;

@@ -40,6 +40,21 @@ unsigned ir_value_operand_count(LLVMValueRef inst); /* all but a callee */
 /* Whether values of the type can be the lanes of a vector. */
 bool is_lane_type(LLVMTypeRef type);
 
+/* Whether an instruction is only a hint, or has been set aside. */
+bool is_left_out(LLVMValueRef inst);
+
+/* Finds the inputs of a run that has its instructions. `arrivals` maps a phi to its value. */
+Inst *build_serial(Importer *importer, Builder *b, SerialRun *run, const Map *arrivals);
+
+/* Whether a branch or switch leads to `destination`. */
+Inst *build_goes_to(Importer *importer, Builder *b, LLVMValueRef terminator,
+                    LLVMBasicBlockRef destination);
+
+/* Whether a block outside the loop is never reached, or ends the program. Once all else is
+ * imported, import_failures adds what happens there to each block that leads to one. */
+bool is_dead_end(const Plan *plan, LLVMBasicBlockRef block);
+void import_failures(Importer *importer, Block *block);
+
 bool leaves_loop(const Plan *plan, LLVMBasicBlockRef block);
 
 /* Whether a loop with early exits does nothing but read and compute. If so, import_search adds

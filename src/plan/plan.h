@@ -68,6 +68,7 @@ typedef enum {
     NONTEMPORAL = 1 << 6,    /* a store that bypasses the cache */
     LANE_BY_LANE = 1 << 7,   /* a call that runs once for each lane that is on */
     READS_PAST_END = 1 << 8, /* a load that may leave its object, though never its page */
+    SPANS_FIELDS = 1 << 9,   /* an access that its origin's type tag does not describe */
 } InstFlag;
 
 /* Where a load or store finds each lane's element. `address` is operand 0. */
@@ -101,6 +102,7 @@ typedef struct {
 /* LLVM instructions that run as they are, for one lane after another. */
 typedef struct {
     ValueVec insts;
+    ValueVec used;    /* their operands, one after another, before LLVM's loop was touched */
     ValueVec inputs;  /* the values that the operands stand for */
     ValueVec outputs; /* those of `insts` that are used elsewhere */
 } SerialRun;

@@ -121,7 +121,8 @@ static void collect_references(Analysis *analysis) {
             if (is_access(inst) || inst->op == OP_CALL)
                 add_references(analysis, inst, inst->origin);
             for (unsigned i = 0; inst->op == OP_SERIAL && i < inst->run->insts.count; i++)
-                add_references(analysis, inst, inst->run->insts.items[i]);
+                if (is_in_loop(analysis->plan, inst->run->insts.items[i])) /* or it is a failure */
+                    add_references(analysis, inst, inst->run->insts.items[i]);
         }
     }
 }

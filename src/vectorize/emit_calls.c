@@ -105,11 +105,11 @@ void emit_serial_run(Emitter *e, const Inst *serial) {
     Map copies = {0};
     vec_each (input, run->inputs)
         map_put(arena, &copies, input, lane_operand(e, &loop, serial, input_index));
+    const LLVMValueRef *used = run->used.items;
     vec_each (original, run->insts) {
         LLVMValueRef copy = emit_copy(e, original);
-        for (int i = 0; i < LLVMGetNumOperands(copy); i++)
-            LLVMSetOperand(copy, i,
-                           map_get(&copies, LLVMGetOperand(copy, i)) ?: LLVMGetOperand(copy, i));
+        for (int i = 0; i < LLVMGetNumOperands(copy); i++, used++)
+            LLVMSetOperand(copy, i, map_get(&copies, *used) ?: *used);
         map_put(arena, &copies, original, copy);
     }
 
