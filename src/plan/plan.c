@@ -25,6 +25,13 @@ bool is_in_loop(const Plan *plan, LLVMValueRef value) {
            ir_loop_contains(plan->loop, LLVMGetInstructionParent(value));
 }
 
+bool is_defined_for_good(LLVMValueRef global) {
+    LLVMLinkage linkage = LLVMGetLinkage(global);
+    return !LLVMIsDeclaration(global) &&
+           (linkage == LLVMExternalLinkage || linkage == LLVMInternalLinkage ||
+            linkage == LLVMPrivateLinkage || linkage == LLVMLinkOnceODRLinkage);
+}
+
 bool plan_owns_object(const Plan *plan, LLVMValueRef object) {
     vec_each (alloca, plan->private_allocas)
         if (alloca == object)

@@ -320,6 +320,9 @@ bool is_in_loop(const Plan *plan, LLVMValueRef value);
 /* Whether `object` is an alloca that belongs to one iteration. */
 bool plan_owns_object(const Plan *plan, LLVMValueRef object);
 
+/* Whether the linker cannot put another definition in the place of a global variable's. */
+bool is_defined_for_good(LLVMValueRef global);
+
 /* Instructions */
 Inst *inst_new(Plan *plan, Op op, LLVMTypeRef type);
 void inst_insert(Block *block, Inst *before, Inst *inst); /* at the end if `before` is null */

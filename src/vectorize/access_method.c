@@ -1,15 +1,36 @@
 #include "vectorize/candidate.h"
 
+#include "bridge/ir.h"
 #include "plan/import.h"
+
+#include <string.h>
 
 /* A masked access that costs more than this many plain ones is worth a branch to avoid. */
 enum { CHEAP_MASKED_ACCESS = 2 };
-enum { MAX_SHARING_DISTANCE = 128 };
+enum { MAX_SHARING_DISTANCE = 128, LONGEST_SMALL_TABLE = 32 };
 
 static bool is_contiguous(const Plan *plan, const Inst *access) {
     int64_t bytes = type_bytes(plan, accessed_type(access));
     return access->access.kind == ACCESS_STRIDED &&
            (access->access.scale == bytes || access->access.scale == -bytes);
+}
+
+bool can_permute_words(const Plan *plan) {
+    const char *features = ir_string_attribute(plan->function, "target-features");
+    return features && strstr(features, "+avx2");
+}
+
+unsigned small_table_length(const Plan *plan, const Inst *load) {
+    if (load->op != OP_LOAD || load->access.kind != ACCESS_INDEXED || load->access.scale != 4 ||
+        type_bytes(plan, load->type) != 4 || operand(load, 0)->op != OP_INPUT ||
+        load->access.group || type_is_pointer(load->type) ||
+        operand(load, 1)->type != int_type(plan, 32))
+        return 0;
+    LLVMValueRef table = LLVMIsAGlobalVariable(operand(load, 0)->origin);
+    if (!table || !LLVMIsGlobalConstant(table) || !is_defined_for_good(table))
+        return 0;
+    uint64_t length = LLVMABISizeOfType(plan->layout, LLVMGlobalGetValueType(table)) / 4;
+    return length <= LONGEST_SMALL_TABLE && can_permute_words(plan) ? (unsigned)length : 0;
 }
 
 AccessMethod access_method(const Plan *plan, TargetInfo *target, const Inst *access, unsigned width,
@@ -21,6 +42,8 @@ AccessMethod access_method(const Plan *plan, TargetInfo *target, const Inst *acc
     if (is_contiguous(plan, access) &&
         (!is_masked || target_has_masked_access(target, vector, is_store)))
         return METHOD_CONTIGUOUS;
+    if (width == 8 && small_table_length(plan, access) > 0)
+        return METHOD_PERMUTE;
     if (access->access.group && !access->access.group->is_dense)
         return METHOD_RECORDS;
     if (access->access.group && !is_masked)

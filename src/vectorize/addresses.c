@@ -282,10 +282,7 @@ static bool is_small_object(const Plan *plan, const Inst *root) {
     if (root->op == OP_PRIVATE)
         return true;
     LLVMValueRef global = root->op == OP_INPUT ? LLVMIsAGlobalVariable(root->origin) : NULL;
-    return global && !LLVMIsDeclaration(global) &&
-           (LLVMGetLinkage(global) == LLVMExternalLinkage ||
-            LLVMGetLinkage(global) == LLVMInternalLinkage ||
-            LLVMGetLinkage(global) == LLVMPrivateLinkage) &&
+    return global && is_defined_for_good(global) &&
            LLVMABISizeOfType(plan->layout, LLVMGlobalGetValueType(global)) <= INT32_MAX;
 }
 
@@ -311,10 +308,17 @@ static int64_t common_scale(const Sum *sum, bool of_all_terms) {
     return scale;
 }
 
+static bool is_never_negative(const Inst *value) {
+    int64_t constant;
+    return (value->op == OP_LSHR && is_constant(operand(value, 1), &constant) && constant > 0) ||
+           (value->op == OP_AND && is_constant(operand(value, 1), &constant) && constant >= 0);
+}
+
 static void set_indexed(Builder *b, Inst *access, Sum *sum, unsigned moving, Term only) {
     Plan *plan = b->plan;
     unsigned bits = type_bits(plan, only.value->type);
-    if (moving == 1 && !only.factor && bits <= 32 && (bits < 32 || only.extension != OP_ZEXT)) {
+    if (moving == 1 && !only.factor && bits <= 32 &&
+        (bits < 32 || only.extension != OP_ZEXT || is_never_negative(only.value))) {
         Op extension = only.extension == OP_ZEXT ? OP_ZEXT : OP_SEXT;
         set_address(b, access, sum, build_base(b, sum, false), ACCESS_INDEXED, only.scale,
                     build_cast(b, extension, only.value, int_type(plan, 32)));

@@ -71,6 +71,7 @@ typedef enum {
     METHOD_CONTIGUOUS, /* a vector access, reversed if the stride is negative */
     METHOD_GROUP,      /* wide accesses and shuffles, at the group's leader */
     METHOD_RECORDS,    /* a short load for each lane, and shuffles, at the group's leader */
+    METHOD_PERMUTE,    /* all of a small constant table in registers, and a permutation */
     METHOD_GATHER,     /* the target's gather or scatter instruction */
     METHOD_LANES,      /* a scalar access for each lane */
 } AccessMethod;
@@ -84,6 +85,12 @@ AccessMethod access_method(const Plan *plan, TargetInfo *target, const Inst *acc
 const Inst *narrow_index(const Plan *plan, const Inst *access);
 const Inst *first_with_same_indices(const Inst *access);
 bool reads_fixed_table(const Inst *access); /* its base is the same throughout the loop */
+
+/* Whether the target can permute eight 32-bit words in an order that is chosen at run time. */
+bool can_permute_words(const Plan *plan);
+
+/* The elements of the constant array that a load indexes, if it can be done by permutations. */
+unsigned small_table_length(const Plan *plan, const Inst *load);
 
 /* Whether a masked access tests for all lanes being on, and then does without the mask. */
 bool has_unmasked_version(const Plan *plan, TargetInfo *target, const Inst *access, unsigned width);

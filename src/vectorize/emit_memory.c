@@ -180,6 +180,30 @@ static LLVMValueRef emit_gather(Emitter *e, const Inst *access, const Inst *mask
                        emit_pointers(e, access, part), lanes);
 }
 
+/* Any index is harmless here, so there is no need of a mask. */
+static LLVMValueRef emit_lookup(Emitter *e, const Inst *load, unsigned part) {
+    LLVMBuilderRef builder = e->builder;
+    unsigned length = small_table_length(e->plan, load), width = e->layout.width;
+    LLVMTypeRef word = int_type(e->plan, 32);
+    LLVMValueRef index = LLVMBuildFreeze(builder, part_of(e, operand(load, 1), part), ""),
+                 result = NULL;
+    for (unsigned first = 0; first < length; first += width) {
+        unsigned count = length - first < width ? length - first : width;
+        LLVMValueRef words = LLVMBuildLoad2(
+            builder, LLVMVectorType(word, count),
+            emit_offset_by(e, scalar_of(e, operand(load, 0)), 4 * (int64_t)first), "");
+        LLVMSetAlignment(words, 1);
+        int *indices = NEW_ARRAY(e->plan->arena, int, width);
+        for (unsigned i = 0; i < count; i++)
+            indices[i] = (int)i;
+        LLVMValueRef found = emit_permuted(e, emit_shuffle(e, words, NULL, indices, width), index);
+        LLVMValueRef is_here =
+            LLVMBuildICmp(builder, LLVMIntSGE, index, emit_splat(e, const_i32(e, first)), "");
+        result = result ? LLVMBuildSelect(builder, is_here, found, result, "") : found;
+    }
+    return LLVMBuildBitCast(builder, result, vector_type(e, load->type), "");
+}
+
 static LLVMValueRef emit_interleaved(Emitter *e, InstVec fields, LLVMTypeRef type, unsigned part) {
     unsigned width = e->layout.width, total = width * fields.count;
     int *indices = NEW_ARRAY(e->plan->arena, int, total);
@@ -271,6 +295,8 @@ static LLVMValueRef *emit_version(Emitter *e, const Inst *leader, const Inst *ma
             emit_lanes(e, field, mask, own);
         for (unsigned part = 0; field && method == METHOD_CONTIGUOUS && part < parts; part++)
             own[part] = emit_contiguous(e, field, mask, part);
+        for (unsigned part = 0; field && method == METHOD_PERMUTE && part < parts; part++)
+            own[part] = emit_lookup(e, field, part);
         for (unsigned part = 0; field && method == METHOD_GATHER && part < parts; part++)
             own[part] = emit_gather(e, field, mask, part);
     }

@@ -4,6 +4,7 @@
 
 #include "plan/flow.h"
 #include "vectorize/compact/emit_queue.h"
+#include "vectorize/passes.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -62,15 +63,16 @@ static LLVMValueRef emit_active_lanes(Emitter *e, unsigned part) {
 
 /* The stages share one array, since they never run at once. */
 static LLVMValueRef emit_private_storage(Emitter *e, const Inst *inst) {
+    unsigned needed = LLVMGetAlignment(inst->origin), wanted = target_vector_bits(e->target) / 8;
+    unsigned margin = needed > PRIVATE_MARGIN ? needed : PRIVATE_MARGIN;
     LLVMValueRef storage = map_get(e->private_storage, inst->origin);
     if (storage)
-        return storage;
-    storage = emit_stack_slot(e, LLVMArrayType2(int_type(e->plan, 8), (uint64_t)inst->detail),
-                              e->most_lanes);
-    unsigned needed = LLVMGetAlignment(inst->origin), wanted = target_vector_bits(e->target) / 8;
+        return emit_offset_by(e, storage, margin);
+    storage =
+        emit_stack_slot(e, int_type(e->plan, 8), margin + (unsigned)inst->detail * e->most_lanes);
     LLVMSetAlignment(storage, needed > wanted ? needed : wanted);
     map_put(e->plan->arena, e->private_storage, inst->origin, storage);
-    return storage;
+    return emit_offset_by(e, storage, margin);
 }
 
 static LLVMValueRef emit_operation(Emitter *e, const Inst *inst, LLVMValueRef *in) {

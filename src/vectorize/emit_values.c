@@ -85,6 +85,10 @@ LLVMValueRef emit_intrinsic(Emitter *e, const char *name, LLVMTypeRef *overloads
     return LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(callee), callee, arguments, count, "");
 }
 
+LLVMValueRef emit_permuted(Emitter *e, LLVMValueRef words, LLVMValueRef order) {
+    return emit_intrinsic(e, "llvm.x86.avx2.permd", NULL, 0, (LLVMValueRef[]){words, order}, 2);
+}
+
 LLVMValueRef emit_umin(Emitter *e, LLVMValueRef a, LLVMValueRef b) {
     LLVMTypeRef type = LLVMTypeOf(a);
     return emit_intrinsic(e, "llvm.umin", &type, 1, (LLVMValueRef[]){a, b}, 2);

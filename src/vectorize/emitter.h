@@ -66,6 +66,8 @@ LLVMValueRef emit_shuffle(Emitter *e, LLVMValueRef a, LLVMValueRef b, const int 
                           unsigned count); /* a negative index gives poison */
 LLVMValueRef emit_intrinsic(Emitter *e, const char *name, LLVMTypeRef *overloads,
                             unsigned overload_count, LLVMValueRef *arguments, unsigned count);
+LLVMValueRef emit_permuted(Emitter *e, LLVMValueRef words,
+                           LLVMValueRef order); /* can_permute_words */
 LLVMValueRef emit_umin(Emitter *e, LLVMValueRef a, LLVMValueRef b);
 LLVMValueRef emit_any(Emitter *e, const Inst *mask);
 LLVMValueRef emit_all(Emitter *e, const Inst *mask);

@@ -23,6 +23,16 @@ static Inst *first_value_of(Builder *b, const Region *region, Inst *value, int64
     return counts && (*step == 1 || *step == -1) ? value_on_entry(value) : NULL;
 }
 
+/* Masks come out as wide as what is compared, and narrowing them costs more than a wide count. */
+static bool compares_mostly_64_bits(const Plan *plan, const Region *region) {
+    int balance = 0;
+    for (unsigned order = region->header->order; order <= region->latch->order; order++)
+        each_inst (inst, plan->blocks.items[order])
+            if ((inst->op == OP_ICMP || inst->op == OP_FCMP) && is_varying(inst))
+                balance += type_bits(plan, operand(inst, 0)->type) == 64 ? 1 : -1;
+    return balance > 0;
+}
+
 static bool count_lanes(Plan *plan, Region *region, Inst *kept) {
     Inst *blend = value_from_latch(kept);
     if (!is_poison(value_on_entry(kept)) || blend->op != OP_SELECT || operand(blend, 2) != kept ||
@@ -34,12 +44,17 @@ static bool count_lanes(Plan *plan, Region *region, Inst *kept) {
     Inst *first = first_value_of(&b, region, operand(blend, 1), &step);
     if (!first)
         return false;
-    kept->operands.items[predecessor_index(region->header, region->preheader)] =
-        build_binary_int(&b, OP_SUB, first, step);
-
+    LLVMTypeRef type = type_bits(plan, kept->type) < 64 && compares_mostly_64_bits(plan, region)
+                           ? int_type(plan, 64)
+                           : kept->type;
+    first = build_resize(&b, build_binary_int(&b, OP_SUB, first, step), type);
+    Inst *count = build_phi(plan, region->header, type);
     b = builder_before(plan, blend);
-    Inst *minus_one = build_cast(&b, OP_SEXT, operand(blend, 0), kept->type);
-    inst_replace(blend, build_binary(&b, step > 0 ? OP_SUB : OP_ADD, kept, minus_one));
+    Inst *minus_one = build_cast(&b, OP_SEXT, operand(blend, 0), type);
+    Inst *next = build_binary(&b, step > 0 ? OP_SUB : OP_ADD, count, minus_one);
+    vec_each (from, region->header->predecessors)
+        vec_push(plan->arena, &count->operands, from == region->latch ? next : first);
+    inst_replace(blend, build_resize(&b, next, kept->type));
     return true;
 }
 

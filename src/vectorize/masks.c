@@ -152,9 +152,19 @@ static void guard_divisor(Plan *plan, Inst *division, Inst *mask) {
         build_select(&b, mask, operand(division, 1), plan_int(plan, division->type, 1));
 }
 
-/* A private array has room for every lane, so all of them can be loaded and blended. */
+/* A private array has room for every lane, so all of them can be loaded and blended. Where each has
+ * an index of its own, those that are off use the margin. */
 static bool unmask_own_memory(Plan *plan, Inst *access, Inst *mask) {
-    if (!(access->flags & OWN_MEMORY) || access->access.kind != ACCESS_STRIDED)
+    if (!(access->flags & OWN_MEMORY))
+        return false;
+    if (access->access.kind == ACCESS_INDEXED && operand(access, 0)->op == OP_PRIVATE &&
+        access->access.scale > 0 && access->access.scale <= PRIVATE_MARGIN / 8) {
+        Builder b = builder_before(plan, access);
+        Inst *index = operand(access, 1);
+        access->operands.items[1] = build_select(&b, mask, index, plan_int(plan, index->type, -8));
+        return true;
+    }
+    if (access->access.kind != ACCESS_STRIDED)
         return false;
     if (access->op == OP_STORE) {
         Builder b = builder_before(plan, access);

@@ -11,10 +11,6 @@
 
 enum { MAX_DEPTH = 12 };
 
-typedef struct {
-    int64_t least, greatest;
-} Range;
-
 static const Range ANY_VALUE = {INT64_MIN, INT64_MAX};
 
 static bool fits_signed(Range range) {
@@ -76,6 +72,10 @@ static Range range_of(const Plan *plan, const Inst *value, unsigned depth) {
     return fits_signed(counted) || fits_unsigned(counted) ? counted : range;
 }
 
+Range range_of_integer(const Plan *plan, const Inst *value) {
+    return range_of(plan, value, 0);
+}
+
 Op extension_from_32_bits(const Plan *plan, const Inst *value) {
     Range range = type_bits(plan, value->type) == 64 ? range_of(plan, value, 0) : ANY_VALUE;
     return fits_signed(range) ? OP_SEXT : fits_unsigned(range) ? OP_ZEXT : OP_BITCAST;
@@ -83,7 +83,8 @@ Op extension_from_32_bits(const Plan *plan, const Inst *value) {
 
 typedef struct {
     Plan *plan;
-    Map twins; /* a wide value to its low 32 bits */
+    Map twins;      /* a wide value to its low 32 bits */
+    Map stays_wide; /* values whose upper half is needed, so that a twin would be extra work */
 } Narrower;
 
 static bool commutes_with_truncation(const Inst *inst) {
@@ -100,7 +101,8 @@ static Inst *low_half(Narrower *narrower, Inst *value, unsigned depth) {
         return twin;
 
     Builder b = value->block ? builder_after(plan, value) : builder_at_start(plan, plan->entry);
-    bool goes_deeper = is_varying(value) && commutes_with_truncation(value) && depth < MAX_DEPTH;
+    bool goes_deeper = is_varying(value) && commutes_with_truncation(value) && depth < MAX_DEPTH &&
+                       !map_get(&narrower->stays_wide, value);
     if (goes_deeper) {
         b = builder_before(plan, value);
         twin = build_copy(&b, value);
@@ -116,49 +118,66 @@ static Inst *low_half(Narrower *narrower, Inst *value, unsigned depth) {
     return twin;
 }
 
-static bool narrow_compare(Narrower *narrower, Inst *compare) {
-    Range left = range_of(narrower->plan, operand(compare, 0), 0);
-    Range right = range_of(narrower->plan, operand(compare, 1), 0);
-    if (!fits_signed(left) || !fits_signed(right)) {
-        if (!fits_unsigned(left) || !fits_unsigned(right))
-            return false;
-        if (compare->detail >= LLVMIntSGT)
-            compare->detail -= LLVMIntSGT - LLVMIntUGT;
-    }
-    for (unsigned i = 0; i < 2; i++)
-        compare->operands.items[i] = low_half(narrower, operand(compare, i), 0);
-    return true;
+static bool compares_signed_halves(const Plan *plan, const Inst *compare) {
+    return fits_signed(range_of(plan, operand(compare, 0), 0)) &&
+           fits_signed(range_of(plan, operand(compare, 1), 0));
 }
 
-static bool narrow(Narrower *narrower, Inst *inst) {
-    Plan *plan = narrower->plan;
+static bool needs_only_low_half(const Plan *plan, const Inst *inst) {
     if (!is_varying(inst) || inst->operands.count == 0 ||
         operand(inst, 0)->type != int_type(plan, 64))
         return false;
     if (inst->op == OP_ICMP)
-        return narrow_compare(narrower, inst);
+        return compares_signed_halves(plan, inst) ||
+               (fits_unsigned(range_of(plan, operand(inst, 0), 0)) &&
+                fits_unsigned(range_of(plan, operand(inst, 1), 0)));
+    if (inst->op != OP_SITOFP && inst->op != OP_UITOFP)
+        return inst->op == OP_TRUNC && type_bits(plan, inst->type) <= 32;
+    Range range = range_of(plan, operand(inst, 0), 0);
+    return fits_signed(range) && (inst->op == OP_SITOFP || range.least >= 0);
+}
 
-    Inst *wide = operand(inst, 0);
-    if (inst->op == OP_SITOFP || inst->op == OP_UITOFP) {
-        Range range = range_of(plan, wide, 0);
-        if (!fits_signed(range) || (inst->op == OP_UITOFP && range.least < 0))
-            return false;
+static void keep_operands_wide(Narrower *narrower, InstVec *pending, const Inst *user) {
+    Plan *plan = narrower->plan;
+    vec_each (value, user->operands) {
+        if (value->type != int_type(plan, 64) || map_get(&narrower->stays_wide, value))
+            continue;
+        map_put(plan->arena, &narrower->stays_wide, value, value);
+        if (commutes_with_truncation(value))
+            vec_push(plan->arena, pending, value);
+    }
+}
+
+static bool narrow(Narrower *narrower, Inst *inst) {
+    if (inst->op == OP_ICMP) {
+        if (!compares_signed_halves(narrower->plan, inst) && inst->detail >= LLVMIntSGT)
+            inst->detail -= LLVMIntSGT - LLVMIntUGT;
+    } else if (inst->op != OP_TRUNC) {
         inst->op = OP_SITOFP;
-    } else if (inst->op != OP_TRUNC || type_bits(plan, inst->type) > 32 ||
-               !commutes_with_truncation(wide)) {
+    } else if (!commutes_with_truncation(operand(inst, 0)) ||
+               map_get(&narrower->stays_wide, operand(inst, 0))) {
         return false;
     }
     inst->flags = 0;
-    inst->operands.items[0] = low_half(narrower, wide, 0);
+    vec_each (wide, inst->operands)
+        inst->operands.items[wide_index] = low_half(narrower, wide, 0);
     return true;
 }
 
 static bool run(Plan *plan, const PassContext *context) {
     (void)context;
     Narrower narrower = {.plan = plan};
+    InstVec insts = plan_list_insts(plan), narrowed = {0}, wide = {0};
+    vec_each (inst, insts) {
+        if (needs_only_low_half(plan, inst))
+            vec_push(plan->arena, &narrowed, inst);
+        else if (is_varying(inst) && !commutes_with_truncation(inst))
+            keep_operands_wide(&narrower, &wide, inst);
+    }
+    vec_each (inst, wide)
+        keep_operands_wide(&narrower, &wide, inst);
     bool changed = false;
-    InstVec insts = plan_list_insts(plan);
-    vec_each (inst, insts)
+    vec_each (inst, narrowed)
         changed |= narrow(&narrower, inst);
     return changed;
 }

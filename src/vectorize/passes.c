@@ -27,6 +27,7 @@ static const Pass *const vectorization[] = {
     &pass_addresses,
     &pass_narrow,
     &pass_widen_compares,
+    &pass_convert,
     &pass_divide,
     &pass_read_ahead,
     &pass_access_groups,

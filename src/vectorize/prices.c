@@ -92,6 +92,9 @@ static Price price_of_method(const Model *model, const Inst *access, bool is_mas
         return (Price){registers * 2 + share * lanes * (0.5 + has_index * 0.75 + is_masked * 0.5),
                        share * lanes * (has_index ? 2.5 : 1), 4 * LOAD_LATENCY};
     }
+    case METHOD_PERMUTE:
+        return (Price){layout.parts * (4 * ceil(small_table_length(model->plan, access) / 8.0) - 2),
+                       0, LOAD_LATENCY};
     case METHOD_GATHER:
         return (Price){lanes * (is_store ? 3 : 1.5), 0, 4 * LOAD_LATENCY};
     case METHOD_LANES:

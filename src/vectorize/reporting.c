@@ -70,6 +70,7 @@ static AccessForm form_of(const Verdict *verdict, const Stage *stage, const Inst
         return is_masked ? BY_MASK : BY_UNIT_STRIDE;
     case METHOD_GROUP:
         return BY_STRIDE;
+    case METHOD_PERMUTE:
     case METHOD_GATHER:
         return BY_INDEX;
     case METHOD_SCALAR:

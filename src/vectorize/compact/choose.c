@@ -1,11 +1,9 @@
 /* Decide whether to compact, and how soon the lanes should give up on each other. */
 #include "vectorize/compact/compact.h"
 
-#include "bridge/ir.h"
 #include "plan/import.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { MAX_BUFFER_BYTES = 32 * 1024, LEAST_VECTORS = 3, LONGEST_PERIOD = 8 };
 enum { MOST_PATIENCE = 1 << 16 };
@@ -81,12 +79,6 @@ Region *find_loop_to_compact(const Plan *plan) {
     return best && !reads_earlier_write(plan, best) ? best : NULL;
 }
 
-/* Packing a vector takes a permutation that is chosen at run time. */
-static bool target_can_pack(const Plan *plan) {
-    const char *features = ir_string_attribute(plan->function, "target-features");
-    return features && strstr(features, "+avx2") && type_bits(plan, offset_type(plan)) == 64;
-}
-
 static bool has_divergent_loop(const Plan *plan) {
     vec_each (region, plan->regions)
         if (region->depth == 1 && is_divergent(region))
@@ -112,7 +104,8 @@ static bool may_compact(const Verdict *verdict, const Stage *stage) {
     const Plan *plan = verdict->plan;
     return verdict->request.options.compacts && stage->layout.width >= 4 &&
            allows_any_lanes(verdict->dependences) && plan->inst_count <= LARGEST_PLAN &&
-           has_divergent_loop(plan) && target_can_pack(plan) && !checks_every_byte(plan->function);
+           has_divergent_loop(plan) && can_permute_words(plan) &&
+           type_bits(plan, offset_type(plan)) == 64 && !checks_every_byte(plan->function);
 }
 
 static unsigned chunk_size(const Plan *plan, Layout layout) {

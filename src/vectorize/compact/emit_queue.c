@@ -66,8 +66,7 @@ static LLVMValueRef emit_packed(Emitter *e, LLVMValueRef piece, unsigned words_e
     LLVMValueRef row = LLVMBuildGEP2(builder, order, packing_table(e, words_each), &bits, 1, "");
     LLVMValueRef indices =
         LLVMBuildZExt(builder, LLVMBuildLoad2(builder, order, row, ""), LLVMTypeOf(words), "");
-    LLVMValueRef packed =
-        emit_intrinsic(e, "llvm.x86.avx2.permd", NULL, 0, (LLVMValueRef[]){words, indices}, 2);
+    LLVMValueRef packed = emit_permuted(e, words, indices);
     return count < WORDS ? emit_pick(e, packed, NULL, count, 0, 1) : packed;
 }
 
