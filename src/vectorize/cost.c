@@ -20,6 +20,7 @@ static const double FREE_REGISTERS_A_VALUE = 3, LOSS_BY_REGISTERS = 0.025;
 typedef struct {
     double runs;
     double vector, scalar;
+    double missed; /* branches, in all runs; the end of an inner loop counts here */
     double path;       /* the longest chain of results within one iteration */
     double recurrence; /* the longest that the next iteration has to wait for */
     double registers;  /* for vectors that it computes, at most at once */
@@ -189,11 +190,10 @@ static double cycles_of_body(const Model *model, const Body *body) {
 }
 
 /* A loop that ends unforeseen also waits for its last iteration to drain. */
-static double cycles_of_mispredictions(const Model *model, Body *bodies) {
-    double missed = 0;
+static void count_mispredictions(const Model *model, Body *bodies) {
     vec_each (block, model->plan->blocks) {
         if (is_header(block))
-            missed += model->frequency[block->region->preheader->id] *
+            body_of(bodies, block->region->preheader)->missed += model->frequency[block->region->preheader->id] *
                       (block->heads_divergent_loop ? 1 : 0.1) *
                       (1 + body_of(bodies, block)->path / MISPREDICTION);
         if (!block->condition || !region_contains(block->region, block->successors[0]) ||
@@ -201,9 +201,8 @@ static double cycles_of_mispredictions(const Model *model, Body *bodies) {
             continue;
         double chance = chance_of_first_successor(block, lanes_of(model->layout));
         if (block->is_guard || is_varying(block->condition))
-            missed += 0.3 * model->frequency[block->id] * fmin(chance, 1 - chance);
+            body_of(bodies, block)->missed += 0.3 * model->frequency[block->id] * fmin(chance, 1 - chance);
     }
-    return missed * MISPREDICTION;
 }
 
 static double loss_by_width(const Model *model) {
@@ -259,15 +258,20 @@ double estimate_cycles(Plan *plan, TargetInfo *target, Layout layout, Map *inner
     if (plan->form == FORM_LINEAR)
         find_register_needs(&model, bodies);
 
-    double loss = plan->form == FORM_LINEAR ? loss_by_width(&model) : 1;
-    double cycles = cycles_of_mispredictions(&model, bodies);
-    for (unsigned i = 0; i < plan->blocks.count; i++)
-        cycles += loss * cycles_of_body(&model, &bodies[i]);
-    for (unsigned i = 0; inner_cycles && i < plan->regions.count; i++) {
-        const Block *header = plan->regions.items[i]->header;
-        double *own = NEW(plan->arena, double);
-        *own = loss * cycles_of_body(&model, body_of(bodies, header));
-        map_put(plan->arena, inner_cycles, header->origin, own);
+    count_mispredictions(&model, bodies);
+
+    double loss = plan->form == FORM_LINEAR ? loss_by_width(&model) : 1, cycles = 0;
+    vec_each (header, plan->blocks) {
+        if (header != plan->entry && !is_header(header))
+            continue;
+        const Body *body = body_of(bodies, header);
+        double own = loss * cycles_of_body(&model, body) + MISPREDICTION * body->missed;
+        cycles += own;
+        if (!inner_cycles || !header->origin || header == plan->entry)
+            continue;
+        double *kept = NEW(plan->arena, double);
+        *kept = own;
+        map_put(plan->arena, inner_cycles, header->origin, kept);
     }
     arena_free(model.scratch);
     return cycles;

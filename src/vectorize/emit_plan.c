@@ -196,6 +196,8 @@ static void emit_inner_loop(Emitter *e, const Region *region, LLVMValueRef back_
     mark_vector_loop(e->plan->context, back_edge, id);
     if (loops)
         vec_push(e->plan->arena, loops, (EmittedLoop){header, original, 0});
+    else
+        report_role(e, header, "the inner loop, for one round");
 }
 
 static void emit_branch(Emitter *e, const Block *block, const EmittedBlock *emitted,

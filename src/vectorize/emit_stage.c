@@ -18,6 +18,8 @@ void close_counter(Emitter *e, Counter *loop, LLVMValueRef next, LLVMValueRef ag
                     (LLVMBasicBlockRef[]){loop->before, LLVMGetInsertBlock(e->builder)}, 2);
     mark_vector_loop(e->plan->context,
                      LLVMBuildCondBr(e->builder, again, loop->header, loop->after), id);
+    if (e->role)
+        report_role(e, loop->header, e->role);
     LLVMPositionBuilderAtEnd(e->builder, loop->after);
     e->successor = loop->successor;
 }
@@ -37,8 +39,7 @@ LLVMValueRef emit_sweep(Emitter *e, Sweep *sweep) {
 
     LLVMSetCurrentDebugLocation2(builder, ir_loop_location(e->plan->loop));
     LLVMValueRef next = LLVMBuildNUWAdd(builder, loop.index, lanes, "");
-    close_counter(e, &loop, next, LLVMBuildICmp(builder, LLVMIntULT, next, sweep->end, ""),
-                  sweep->inner_loops ? ir_loop_id(e->plan->loop) : NULL);
+    close_counter(e, &loop, next, LLVMBuildICmp(builder, LLVMIntULT, next, sweep->end, ""), e->role ? NULL : ir_loop_id(e->plan->loop));
     return next;
 }
 

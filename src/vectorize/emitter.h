@@ -40,6 +40,7 @@ typedef struct {
     LLVMBasicBlockRef preheader; /* of the original loop, and so ahead of all stages */
     bool may_free_memory;        /* the plan has calls that write */
     Map safe_indices;            /* of masked gathers, by the first that has them */
+    const char *role; /* for the report: what the loops being emitted do in a compaction */
     Queue *queue;                /* within a compacted stage */
 } Emitter;
 

@@ -137,7 +137,7 @@ static Estimate estimate(const Verdict *verdict, Plan *plan, Layout layout,
     const Region *top = NULL;
     vec_each (region, plan->regions) {
         top = region->depth == 1 && region->header->origin == compacted ? region : top;
-        if (top && region_contains(top, region->header))
+        if (top && region_contains(top, region->header) && region->header->origin)
             cycles.loop += *(const double *)map_get(&inner, region->header->origin);
     }
     if (top)

@@ -7,6 +7,8 @@
  *             for each vector of the queue: resume
  *         for each vector of the chunk: finish
  */
+#include "report/metadata.h"
+#include "report/report.h"
 #include "vectorize/compact/compact.h"
 #include "vectorize/compact/emit_queue.h"
 #include "vectorize/emit_sweep.h"
@@ -18,6 +20,14 @@ typedef struct {
     LLVMValueRef pause, latest_pause; /* chunks until the next try */
     LLVMValueRef resumed;             /* entries of this chunk, over all rounds */
 } Record;
+
+void report_role(const Emitter *e, LLVMBasicBlockRef header, const char *role) {
+    Report *report = report_of(header_holder(header));
+    if (!report)
+        return;
+    report_set_location(report, ir_loop_location(e->plan->loop));
+    report_origin(report, FROM_COMPACTION, role);
+}
 
 static LLVMValueRef load_count(Emitter *e, LLVMValueRef slot) {
     return LLVMBuildLoad2(e->builder, int_type(e->plan, 64), slot, "");
@@ -90,8 +100,10 @@ static void emit_rounds(Emitter *e, const Compaction *c, const Record *record) {
                    record->resumed);
     pass_on_shared_values(e);
     open_round(e, c, round.index);
+    e->role = "resumes the queue";
     emit_sweep(e, &(Sweep){c->resume, zero, round.index, .trips = round.index});
     length = load_count(e, e->queue->length);
+    e->role = "rounds";
     close_counter(e, &round, length, LLVMBuildIsNotNull(builder, length, ""), NULL);
 
     LLVMBuildBr(builder, empty);
@@ -134,10 +146,12 @@ static LLVMValueRef emit_phases(Emitter *e, const Compaction *c, const Record *r
     e->plan = chunk.plan = c->start;
     chunk.inner_loops = NULL;
     open_round(e, c, size);
+    e->role = "starts a chunk";
     emit_sweep(e, &chunk);
     emit_rounds(e, c, record);
     emit_lesson(e, c, record, size);
     chunk.plan = c->finish;
+    e->role = "finishes a chunk";
     LLVMValueRef next = emit_sweep(e, &chunk);
     e->queue = NULL;
     return next;
@@ -160,22 +174,28 @@ LLVMValueRef emit_chunks(Emitter *e, const Compaction *compaction, Sweep *all) {
     LLVMBasicBlockRef ways[] = {emit_block(e, "weft.plain"), emit_block(e, "weft.compacted")};
     LLVMBasicBlockRef join = emit_block(e, "weft.chunk.done");
     LLVMValueRef pause = load_count(e, record.pause), nexts[2];
-    set_branch_chance(
-        e, LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, pause, ""), ways[0], ways[1]), 0.5);
-    for (unsigned i = 0; i < COUNT_OF(ways); i++) {
-        LLVMPositionBuilderAtEnd(builder, ways[i]);
-        e->successor = i == 0 ? ways[1] : join;
-        if (i == 0)
-            LLVMBuildStore(builder, LLVMBuildSub(builder, pause, const_count(e, 1), ""),
-                           record.pause);
-        nexts[i] = i == 0 ? emit_sweep(e, &chunk) : emit_phases(e, compaction, &record, chunk);
-        ways[i] = LLVMGetInsertBlock(builder);
-        LLVMBuildBr(builder, join);
-    }
+    LLVMValueRef is_paused = LLVMBuildIsNotNull(builder, pause, "");
+    set_branch_chance(e, LLVMBuildCondBr(builder, is_paused, ways[0], ways[1]), 0.5);
+
+    LLVMPositionBuilderAtEnd(builder, ways[0]);
+    LLVMBuildStore(builder, LLVMBuildSub(builder, pause, const_count(e, 1), ""), record.pause);
+    e->successor = ways[1];
+    e->role = "runs a chunk plainly";
+    nexts[0] = emit_sweep(e, &chunk);
+    ways[0] = LLVMGetInsertBlock(builder);
+    LLVMBuildBr(builder, join);
+
+    LLVMPositionBuilderAtEnd(builder, ways[1]);
+    e->successor = join;
+    nexts[1] = emit_phases(e, compaction, &record, chunk);
+    ways[1] = LLVMGetInsertBlock(builder);
+    LLVMBuildBr(builder, join);
+
     LLVMPositionBuilderAtEnd(builder, join);
+    e->role = NULL;
     LLVMValueRef next = LLVMBuildPhi(builder, LLVMTypeOf(zero), "");
     LLVMAddIncoming(next, nexts, ways, COUNT_OF(ways));
-    close_counter(e, &chunks, next, LLVMBuildICmp(builder, LLVMIntULT, next, all->end, ""), NULL);
-    all->header = chunk.header;
+    close_counter(e, &chunks, next, LLVMBuildICmp(builder, LLVMIntULT, next, all->end, ""), ir_loop_id(e->plan->loop));
+    all->header = chunks.header;
     return next;
 }
