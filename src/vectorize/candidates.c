@@ -9,6 +9,7 @@ enum {
     MAX_PRIVATE_BYTES = 512 * 1024, /* of stack, for all lanes together */
     MAX_CODE = 6000,                /* instructions in all parts; code generation is slow on more */
     TYPICAL_TRIPS = 250,
+    LONGEST_BURIED_LOOP = 48,
     TYPICAL_SEARCH = 65, /* which mostly ends long before its bound */
     TRIP_SAMPLES = 96,   /* consecutive counts, so that every remainder has its share */
 };
@@ -129,6 +130,12 @@ static double cycles_for_trips(const Choices *choices, const Step *steps, unsign
     return cycles + (double)left * choices->scalar_cost;
 }
 
+/* With two loops around it and more inside, a long loop would make a nest that never ends. */
+static bool is_buried(const Choices *choices) {
+    const IrLoop *loop = choices->whole->loop, *parent = ir_loop_parent(loop);
+    return !is_directed(choices->request) && ir_loop_child_count(loop) > 0 && parent && ir_loop_parent(parent);
+}
+
 /* An unknown trip count is usually long, but a short one must not be ruinous. */
 static double cycles_per_iteration(const Choices *choices, const Step *steps, unsigned count) {
     const Plan *plan = choices->whole;
@@ -144,6 +151,10 @@ static double cycles_per_iteration(const Choices *choices, const Step *steps, un
         return cycles_for_trips(choices, steps, count, typical - !plan->ends_at_latch) /
                (double)typical;
 
+    if (!is_bounded && is_buried(choices)) {
+        is_bounded = true;
+        greatest = LONGEST_BURIED_LOOP - 1;
+    }
     double cycles = 0, iterations = 0;
     for (unsigned i = 1; i <= TRIP_SAMPLES; i++) {
         uint64_t samples[] = {TYPICAL_TRIPS + i, 4 * TYPICAL_TRIPS + i, i};
