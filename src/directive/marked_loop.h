@@ -53,8 +53,9 @@ void keep_out_of_line(LLVMValueRef function);
 /* Inserts before `inst`, with no source location. */
 void position_before(const MarkedLoop *marked, LLVMValueRef inst);
 
-/* Makes -fveclib=none travel with the loop, to a vectorizer that may run in the linker. */
-LLVMMetadataRef with_math_setting(LLVMContextRef context, LLVMMetadataRef id);
+/* Makes -fveclib=none and the warning flags travel with the loop, to a vectorizer that may run in
+ * the linker. */
+LLVMMetadataRef with_file_settings(LLVMContextRef context, LLVMMetadataRef id);
 
 /* loop_shape.c: for the loops of OpenMP directives, which all have one form. */
 LLVMValueRef loop_entry(const MarkedLoop *marked); /* the branch into it */

@@ -27,7 +27,12 @@ static LLVMMetadataRef with_directive(const MarkedLoop *marked, LLVMMetadataRef 
     return loop_id_with(marked->context, id, LOOP_DIRECTIVE, operands, COUNT_OF(operands));
 }
 
-LLVMMetadataRef with_math_setting(LLVMContextRef context, LLVMMetadataRef id) {
+LLVMMetadataRef with_file_settings(LLVMContextRef context, LLVMMetadataRef id) {
+    const char *warnings = options()->warning_flags;
+    if (warnings) {
+        LLVMMetadataRef text = LLVMMDStringInContext2(context, warnings, strlen(warnings));
+        id = loop_id_with(context, id, LOOP_WARNINGS, &text, 1);
+    }
     return options()->exact_math ? loop_id_with(context, id, LOOP_EXACT_MATH, NULL, 0) : id;
 }
 
@@ -50,7 +55,7 @@ static LLVMMetadataRef with_requests(const MarkedLoop *marked, LLVMMetadataRef i
         if (marked->values[numbers[i].which])
             id = loop_id_with_number(marked->context, id, numbers[i].property,
                                      marked_number(marked, numbers[i].which));
-    return with_math_setting(marked->context, id);
+    return with_file_settings(marked->context, id);
 }
 
 /* With `enable` false and nothing else, LLVM neither vectorizes nor interleaves. */

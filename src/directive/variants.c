@@ -164,7 +164,7 @@ static LLVMMetadataRef lane_loop_id(const Definer *d) {
     LLVMMetadataRef id =
         loop_id_with_number(d->context, NULL, LOOP_SAFELEN, (int32_t)d->variant->lanes);
     id = loop_id_with_number(d->context, id, LOOP_SIMDLEN, (int32_t)d->variant->lanes);
-    id = with_math_setting(d->context, id);
+    id = with_file_settings(d->context, id);
     id = loop_id_with(d->context, id, "llvm.loop.unroll.disable", NULL, 0);
     return loop_id_with(d->context, id, LOOP_LANES_OF_VARIANT, NULL, 0);
 }

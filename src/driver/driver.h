@@ -20,7 +20,7 @@ typedef struct {
     StringVec inputs, include_folders, system_folders, library_folders;
     bool has_code; /* an input that is no header */
     bool is_dry_run, only_preprocesses, skips_link, writes_ir;
-    bool uses_lto, refuses_lto;
+    bool uses_lto, refuses_lto, caches_link;
     const char *profile; /* what -fprofile-use names */
     bool collects_profile, has_other_profile;
 } Job;
@@ -106,6 +106,10 @@ void add_words(Arena *arena, StringVec *words, const char *const *more);
 /* Adds what makes the linker load Weft, if it may have to optimize. */
 void add_link_plugin(const Invocation *invocation, StringVec *command);
 
+/* Keeps lld's cache of ThinLTO objects, which knows nothing of plugins, from handing back what
+ * another Weft or other flags made, and from swallowing a report. */
+void guard_link_cache(Invocation *invocation, const char *compiler);
+
 /* Whether a file is an object of bitcode, or an archive with one. */
 bool holds_bitcode(const char *path);
 
@@ -117,6 +121,9 @@ bool take_dependency_word(Invocation *invocation, const char *word);
 void write_fortran_dependencies(const Invocation *invocation);
 
 void accommodate_build_tools(Invocation *invocation);
+
+/* Whether a report or another file is asked for, which no cache would keep. */
+bool writes_more_than_code(void);
 
 Launcher find_launcher(Arena *arena);
 void prepare_for_distcc(Invocation *invocation);

@@ -39,6 +39,8 @@ void job_note_value(Arena *arena, Job *job, const char *flag, const char *value)
         job->language = value;
     else if (is_one_of(flag, "-isystem -idirafter -isysroot --sysroot --sysroot="))
         vec_push(arena, &job->system_folders, value);
+    else if (string_equals(flag, "-Xlinker"))
+        job->caches_link |= strstr(value, "-thinlto-cache-dir") != NULL;
     else if (string_equals(flag, "-I"))
         vec_push(arena, &job->include_folders, value);
     else if (string_equals(flag, "-L"))
@@ -59,6 +61,7 @@ void job_note_flag(Arena *arena, Job *job, const char *flag) {
     job->skips_link |= is_one_of(flag, "-c -S -E -M -MM -fsyntax-only --precompile --analyze");
     job_note_profile_flag(job, flag);
     job->only_preprocesses |= string_equals(flag, "-E");
+    job->caches_link |= string_after(flag, "-Wl,") && strstr(flag, "-thinlto-cache-dir");
     job->is_dry_run |= string_equals(flag, "-###");
     job->writes_ir |= string_equals(flag, "-emit-llvm");
     if (is_one_of(flag, "-flto -fno-lto") || string_after(flag, "-flto=")) {

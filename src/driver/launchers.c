@@ -58,6 +58,10 @@ static bool writes_other_files(void) {
            chosen->precision_float_output || chosen->precision_temp_dir;
 }
 
+bool writes_more_than_code(void) {
+    return options()->report_level > 0 || writes_other_files();
+}
+
 /* distcc */
 
 /* When a server fails, distcc compiles the file again on the user's own machine. */
@@ -133,7 +137,7 @@ static bool ccache_asks_for_identity(void) {
  * line names a file that does not exist, which also keeps ccache from skipping the preprocessor
  * next time. If the preprocessor fails, ccache stores nothing and runs the compiler. */
 int preprocess_for_ccache(const Invocation *invocation, const char *const *command) {
-    if (options()->report_level > 0 || writes_other_files())
+    if (writes_more_than_code())
         return 1;
     int status = run_command(command, NULL);
     if (status != 0 || ccache_asks_for_identity())

@@ -1,5 +1,6 @@
 /* Link-time optimization. Under ThinLTO the vectorizer runs nowhere but in the linker. */
 #include "driver/driver.h"
+#include "formats/report.h"
 
 #include <string.h>
 
@@ -15,6 +16,21 @@ static bool links_bitcode(const Job *job) {
         if (!job->refuses_lto && holds_bitcode(input))
             return true;
     return false;
+}
+
+void guard_link_cache(Invocation *invocation, const char *compiler) {
+    Arena *arena = invocation->arena;
+    if (!invocation->job.caches_link || !job_links(&invocation->job))
+        return;
+    Text key = text_new(arena);
+    text_append(&key, compiler_identity(invocation, compiler));
+    vec_each (option, invocation->plugin_options)
+        text_append(&key, option);
+    /* Its key covers LLVM's options, and this one does nothing while no IR is printed. */
+    const char *option = arena_format(arena, "-Wl,-mllvm,-filter-print-funcs=weft-%s",
+                                      source_fingerprint(arena, text_string(&key)));
+    vec_push(arena, &invocation->arguments,
+             writes_more_than_code() ? "-Wl,--thinlto-cache-dir=" : option);
 }
 
 void add_link_plugin(const Invocation *invocation, StringVec *command) {

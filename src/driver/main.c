@@ -54,6 +54,7 @@ static int run(Invocation *invocation, const char *compiler) {
     if ((options()->precision_tuning || options()->precision_check) &&
         run_precision_job(invocation, compiler, &status))
         return status;
+    guard_link_cache(invocation, compiler);
     write_fortran_dependencies(invocation);
     StringVec command = compiler_command(invocation, compiler);
     if (invocation->wants_help || invocation->wants_version)

@@ -33,6 +33,9 @@
 /* No operand. Compiled with -fveclib=none: math functions stay those of the scalar library. */
 #define LOOP_EXACT_MATH "weft.loop.exact_math"
 
+/* !"-Wno-weft,". The file's flags for Weft's warnings, each followed by a comma. */
+#define LOOP_WARNINGS "weft.loop.warnings"
+
 /* No operand. A reduction clause allows floating-point sums and products to be reordered. */
 #define LOOP_REORDER "weft.loop.reorder"
 

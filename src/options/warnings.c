@@ -1,7 +1,6 @@
 #include "options/warnings.h"
 
-#include "options/options.h"
-#include "support/vec.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -35,9 +34,9 @@ bool is_weft_warning_flag(const char *argument) {
     return false;
 }
 
-Severity warning_severity(Warning warning) {
+Severity warning_severity(const char *flags, Warning warning) {
     bool enabled = true, error = false, silenced = false;
-    for (const char *flag = options()->warning_flags; flag && *flag;) {
+    for (const char *flag = flags; flag && *flag;) {
         size_t length = strcspn(flag, ",");
         silenced |= length == 2 && string_after(flag, "-w");
         Effect effect = effect_of(flag, warning);

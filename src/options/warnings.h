@@ -22,5 +22,5 @@ typedef enum { SEVERITY_IGNORED, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
 /* Whether a driver argument is a -W flag for one of these warnings. */
 bool is_weft_warning_flag(const char *argument);
 
-/* Applies the flags in options()->warning_flags, a list with commas, from left to right. */
-Severity warning_severity(Warning warning);
+/* Applies the flags, a list with commas or null, from left to right. */
+Severity warning_severity(const char *flags, Warning warning);

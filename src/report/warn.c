@@ -45,8 +45,9 @@ static const char *prefix_for(Arena *arena, SourcePlace place) {
 }
 
 /* Printed here rather than through LLVM, whose warnings a plain -Werror would make fatal. */
-void warn_at(LLVMModuleRef module, SourcePlace place, Warning warning, const char *format, ...) {
-    Severity severity = warning_severity(warning);
+void warn_under(const char *flags, LLVMModuleRef module, SourcePlace place, Warning warning,
+                const char *format, ...) {
+    Severity severity = warning_severity(flags, warning);
     if (severity == SEVERITY_IGNORED)
         return;
 

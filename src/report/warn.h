@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/report.h"
+#include "options/options.h"
 #include "options/warnings.h"
 
 #include <llvm-c/Types.h>
@@ -15,8 +16,11 @@ const char *module_source(LLVMModuleRef module);
 /* The place that a DILocation names. Without one, only the module's source file is known. */
 SourcePlace source_place(LLVMModuleRef module, LLVMMetadataRef location);
 
-__attribute__((format(printf, 4, 5))) void warn_at(LLVMModuleRef module, SourcePlace place,
-                                                   Warning warning, const char *format, ...);
+/* `flags` are the -W flags that apply, which in the linker need not be those of its own options. */
+__attribute__((format(printf, 5, 6))) void warn_under(const char *flags, LLVMModuleRef module,
+                                                      SourcePlace place, Warning warning,
+                                                      const char *format, ...);
+#define warn_at(...) warn_under(options()->warning_flags, __VA_ARGS__)
 
 /* Fails the compilation. */
 __attribute__((format(printf, 3, 4))) void error_at(LLVMModuleRef module, SourcePlace place,

@@ -25,12 +25,14 @@ static bool warn_of_false_assertion(const Verdict *verdict) {
         return false;
     Plan *plan = verdict->plan;
     Conflict conflict = dependences->limit;
-    warn_at(LLVMGetGlobalParent(plan->function), verdict->request.place, WARNING_FALSE_ASSERTION,
-            "iterations are not independent as the directive says: %s touches what %s touched %u "
-            "iteration%s before",
-            describe_access(plan->arena, conflict.later),
-            describe_access(plan->arena, conflict.earlier), conflict.distance,
-            conflict.distance == 1 ? "" : "s");
+    warn_under(
+        verdict->request.options.warning_flags, LLVMGetGlobalParent(plan->function),
+        verdict->request.place, WARNING_FALSE_ASSERTION,
+        "iterations are not independent as the directive says: %s touches what %s touched %u "
+        "iteration%s before",
+        describe_access(plan->arena, conflict.later),
+        describe_access(plan->arena, conflict.earlier), conflict.distance,
+        conflict.distance == 1 ? "" : "s");
     return true;
 }
 
@@ -41,8 +43,8 @@ void explain_refusal(const Verdict *verdict, bool is_final) {
     remark(verdict, LLVM_REMARK_MISSED, "NotVectorized", message);
     report_refusal(verdict);
     if (!warn_of_false_assertion(verdict) && is_final && verdict->request.wants_warning)
-        warn_at(LLVMGetGlobalParent(plan->function), verdict->request.place, WARNING_NOT_VECTORIZED,
-                "%s", message);
+        warn_under(verdict->request.options.warning_flags, LLVMGetGlobalParent(plan->function),
+                   verdict->request.place, WARNING_NOT_VECTORIZED, "%s", message);
 }
 
 const char *describe_candidate(Arena *arena, const Candidate *candidate) {

@@ -55,5 +55,7 @@ Request read_request(IrLoop *loop) {
         (!request.is_demanded && loop_id_property(id, "llvm.loop.disable_nonforced"));
     request.options = options_of(LLVMGetBasicBlockParent(ir_loop_header(loop)));
     request.options.exact_math |= loop_id_property(id, LOOP_EXACT_MATH) != NULL;
+    request.options.warning_flags =
+        md_text(md_operand(loop_id_property(id, LOOP_WARNINGS), 1)) ?: options()->warning_flags;
     return request;
 }

@@ -1,9 +1,9 @@
 /* Tie each pragma to the loop after it, add what the loop's own clauses say, and mark the loop. */
 #include "directive/front/request.h"
 #include "formats/loop_properties.h"
-#include "options/options.h"
 #include "options/warnings.h"
 #include "support/map.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -17,10 +17,6 @@ struct Front {
 typedef VEC(AstStmt *) Arguments;
 
 Front *front_new(const FrontSettings *settings) {
-    /* This plugin has its own copy of the options, which -mllvm does not reach. */
-    for (unsigned i = 0; i < option_count; i++)
-        if (string_equals(option_table[i].name, "weft-warnings"))
-            option_set(NULL, &option_table[i], settings->warning_flags);
     Arena *arena = arena_new();
     Front *front = NEW(arena, Front);
     *front = (Front){.arena = arena, .settings = *settings};
@@ -32,7 +28,7 @@ void front_free(Front *front) {
 }
 
 static void warn(const Front *front, AstLocation location, const char *message) {
-    Severity severity = warning_severity(WARNING_PRAGMAS);
+    Severity severity = warning_severity(front->settings.warning_flags, WARNING_PRAGMAS);
     bool is_error = severity == SEVERITY_ERROR;
     if (severity != SEVERITY_IGNORED)
         front->settings.diagnose(front->settings.diagnostics, location, is_error,
