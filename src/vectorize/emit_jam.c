@@ -50,14 +50,6 @@ JamEmitter prepare_jam(Emitter *e, const Jam *jam, LLVMBasicBlockRef preheader) 
 
 static LLVMValueRef in_row(Row *row, LLVMValueRef value);
 
-static LLVMValueRef advance_induction(Row *row, LLVMValueRef phi, LLVMValueRef step) {
-    LLVMBuilderRef builder = row->e->builder;
-    LLVMValueRef distance =
-        LLVMBuildMul(builder, step, const_int(LLVMTypeOf(step), row->number), "");
-    return type_is_pointer(LLVMTypeOf(phi)) ? emit_offset(row->e, phi, distance)
-                                            : LLVMBuildAdd(builder, phi, distance, "");
-}
-
 static LLVMValueRef repeat_instruction(Row *row, LLVMValueRef inst) {
     LLVMValueRef copy = NULL;
     for (int i = 0; i < LLVMGetNumOperands(inst); i++) {
@@ -75,7 +67,8 @@ static LLVMValueRef in_row(Row *row, LLVMValueRef value) {
     LLVMValueRef known = map_get(&row->values, value), step = map_get(&row->j->steps, value);
     if (known || row->number == 0 || !is_in_loop(outer_plan(row->j), value))
         return known ?: value;
-    known = step ? advance_induction(row, value, step) : repeat_instruction(row, value);
+    known = step ? emit_induction(row->e, value, step, const_int(LLVMTypeOf(step), row->number))
+                 : repeat_instruction(row, value);
     map_put(row->e->plan->arena, &row->values, value, known);
     return known;
 }

@@ -8,12 +8,13 @@
  */
 #include "vectorize/emitter.h"
 
+#include "bridge/ir.h"
 #include "bridge/metadata.h"
 #include "bridge/rewrite.h"
 #include "formats/loop_properties.h"
 #include "vectorize/jam.h"
 
-typedef struct {
+struct Skeleton {
     Emitter e;
     const Candidate *candidate;
     const Dependences *dependences;
@@ -22,8 +23,9 @@ typedef struct {
     LLVMValueRef trips; /* that the stages may run */
     LLVMValueRef done;  /* a slot: how many they have */
     Map invariants, private_storage;
+    JamEmitter jammer;
     Emission emission;
-} Skeleton;
+};
 
 static LLVMMetadataRef without_requests(LLVMContextRef context, LLVMMetadataRef id) {
     static const char *const prefixes[] = {"llvm.loop.vectorize.", "llvm.loop.interleave.",
@@ -96,13 +98,6 @@ static void emit_tests(Skeleton *s, LLVMBasicBlockRef scalar) {
     emit_checks(&s->e, s->dependences, compaction ? compaction->chunk : s->e.most_lanes, scalar);
 }
 
-static unsigned incoming_index(LLVMValueRef phi, LLVMBasicBlockRef from) {
-    unsigned index = 0;
-    while (LLVMGetIncomingBlock(phi, index) != from)
-        index++;
-    return index;
-}
-
 static void emit_initial_state(Skeleton *s) {
     Emitter *e = &s->e;
     Plan *plan = e->plan;
@@ -117,9 +112,7 @@ static void emit_initial_state(Skeleton *s) {
     vec_each (carried, plan->carried) {
         LLVMValueRef slot = e->slots[carried_index].scalar = emit_stack_slot(e, carried.type, 1);
         if (carried.phi)
-            LLVMBuildStore(
-                e->builder,
-                LLVMGetIncomingValue(carried.phi, incoming_index(carried.phi, s->preheader)), slot);
+            LLVMBuildStore(e->builder, ir_incoming_value(carried.phi, s->preheader), slot);
     }
 }
 
@@ -138,17 +131,6 @@ static LLVMValueRef load_scalar(Emitter *e, unsigned index) {
     return was_frozen ? LLVMBuildFreeze(e->builder, value, "") : value;
 }
 
-static LLVMValueRef emit_resumed_induction(Skeleton *s, const Carried *carried,
-                                           LLVMValueRef start) {
-    Emitter *e = &s->e;
-    LLVMValueRef step = scalar_of(e, carried->step);
-    LLVMValueRef done = LLVMBuildLoad2(e->builder, s->counter_type, s->done, "");
-    LLVMValueRef distance = LLVMBuildMul(
-        e->builder, LLVMBuildTruncOrBitCast(e->builder, done, LLVMTypeOf(step), ""), step, "");
-    return type_is_pointer(carried->type) ? emit_offset(e, start, distance)
-                                          : LLVMBuildAdd(e->builder, start, distance, "");
-}
-
 static void resume_scalar_loop(Skeleton *s, LLVMBasicBlockRef from) {
     Emitter *e = &s->e;
     LLVMPositionBuilderAtEnd(e->builder, from);
@@ -157,8 +139,9 @@ static void resume_scalar_loop(Skeleton *s, LLVMBasicBlockRef from) {
             continue;
         LLVMValueRef value = load_scalar(e, carried_index);
         if (carried.kind == CARRIED_INDUCTION)
-            value = emit_resumed_induction(s, &carried, value);
-        unsigned incoming = incoming_index(carried.phi, s->preheader);
+            value = emit_induction(e, value, scalar_of(e, carried.step),
+                                   LLVMBuildLoad2(e->builder, s->counter_type, s->done, ""));
+        unsigned incoming = ir_incoming_index(carried.phi, s->preheader);
         LLVMSetOperand(carried.phi, incoming, value);
         ir_phi_set_incoming_block(carried.phi, incoming, from);
     }
@@ -185,7 +168,7 @@ static void skip_scalar_loop(Skeleton *s, LLVMBasicBlockRef from) {
     LLVMPositionBuilderAtEnd(e->builder, from);
     for (LLVMValueRef phi = LLVMGetFirstInstruction(exit); LLVMIsAPHINode(phi);
          phi = LLVMGetNextInstruction(phi)) {
-        LLVMValueRef value = emit_result(e, LLVMGetIncomingValue(phi, incoming_index(phi, latch)));
+        LLVMValueRef value = emit_result(e, ir_incoming_value(phi, latch));
         LLVMAddIncoming(phi, &value, &from, 1);
     }
     LLVMBuildBr(e->builder, exit);
@@ -210,44 +193,53 @@ static void emit_ending(Skeleton *s, LLVMBasicBlockRef scalar) {
     resume_scalar_loop(s, scalar);
 }
 
-Emission emit_candidate(const Candidate *candidate, const Jam *jam, TargetInfo *target,
-                        const Dependences *dependences) {
+Skeleton *prepare_emission(const Candidate *candidate, const Jam *jam, TargetInfo *target,
+                           const Dependences *dependences) {
     Plan *plan = candidate->stages[0].plan;
-    Skeleton s = {.candidate = candidate, .dependences = dependences};
-    Emitter *e = &s.e;
+    Skeleton *s = NEW(plan->arena, Skeleton);
+    *s = (Skeleton){.candidate = candidate, .dependences = dependences};
+    Emitter *e = &s->e;
     *e = (Emitter){.plan = plan,
                    .target = target,
                    .layout = candidate->stages[0].layout,
                    .builder = LLVMCreateBuilderInContext(plan->context),
                    .successor = ir_loop_header(plan->loop),
-                   .invariants = &s.invariants,
-                   .private_storage = &s.private_storage,
+                   .invariants = &s->invariants,
+                   .private_storage = &s->private_storage,
                    .most_lanes = lanes_of(candidate->stages[0].layout)};
-    s.counter_type = int_type(plan, 64);
-    e->preheader = s.preheader = ir_loop_isolate(plan->analyses, plan->loop);
-    expand_invariants(&s);
-    JamEmitter jammer = jam ? expand_for_jam(&s, jam) : (JamEmitter){0};
+    s->counter_type = int_type(plan, 64);
+    e->preheader = s->preheader = ir_loop_isolate(plan->analyses, plan->loop);
+    expand_invariants(s);
+    if (jam)
+        s->jammer = expand_for_jam(s, jam);
+    return s;
+}
 
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(s.preheader));
-    LLVMPositionBuilderAtEnd(e->builder, s.preheader);
+Emission emit_prepared(Skeleton *s) {
+    Emitter *e = &s->e;
+    Plan *plan = e->plan;
+    const Candidate *candidate = s->candidate;
+    const Jam *jam = s->jammer.jam;
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(s->preheader));
+    LLVMPositionBuilderAtEnd(e->builder, s->preheader);
     LLVMSetCurrentDebugLocation2(e->builder, ir_loop_location(plan->loop));
-    emit_initial_state(&s);
+    emit_initial_state(s);
     LLVMBasicBlockRef scalar = e->successor = emit_block(e, "weft.scalar");
     if (jam)
-        emit_jam_shortcut(e, &jammer, s.done, s.trips);
-    if (dependences->checks.count > 0)
-        emit_tests(&s, scalar);
+        emit_jam_shortcut(e, &s->jammer, s->done, s->trips);
+    if (s->dependences->checks.count > 0)
+        emit_tests(s, scalar);
     if (jam) {
-        emit_jam_start(e, &jammer);
-        add_stage(&s, &jam->stage, JAMMED_STAGE);
-        emit_jam_end(e, &jammer);
+        emit_jam_start(e, &s->jammer);
+        add_stage(s, &jam->stage, JAMMED_STAGE);
+        emit_jam_end(e, &s->jammer);
     }
     if (plan->searched.count > 0)
-        s.emission.stage_headers[0] = emit_search(e, s.trips, s.done);
+        s->emission.stage_headers[0] = emit_search(e, s->trips, s->done);
     for (unsigned i = 0; plan->searched.count == 0 && i < candidate->stage_count; i++)
-        add_stage(&s, &candidate->stages[i], i);
+        add_stage(s, &candidate->stages[i], i);
     e->plan = plan;
-    emit_ending(&s, scalar);
+    emit_ending(s, scalar);
     LLVMDisposeBuilder(e->builder);
-    return s.emission;
+    return s->emission;
 }

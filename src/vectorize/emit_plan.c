@@ -38,14 +38,6 @@ static LLVMValueRef emit_elementwise_intrinsic(Emitter *e, const Inst *inst, LLV
     return emit_intrinsic(e, intrinsic_base_name(id), overloads, count, in, inst->operands.count);
 }
 
-static LLVMValueRef emit_advanced(Emitter *e, LLVMValueRef start, LLVMValueRef distance) {
-    LLVMTypeRef type = LLVMTypeOf(start);
-    bool is_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
-    return type_is_pointer(is_vector ? LLVMGetElementType(type) : type)
-               ? emit_offset(e, start, distance)
-               : LLVMBuildAdd(e->builder, start, distance, "");
-}
-
 static LLVMValueRef emit_spread(Emitter *e, const Inst *value, unsigned part) {
     LLVMValueRef splat = emit_splat(e, scalar_of(e, value));
     if (value->shape.kind != SHAPE_STRIDED)
@@ -107,10 +99,8 @@ static LLVMValueRef emit_part(Emitter *e, const Inst *inst, unsigned part) {
     switch (inst->op) {
     case OP_PHI:
         return LLVMBuildPhi(e->builder, emitted_type(e, inst), "");
-    case OP_INDUCTION: {
-        LLVMValueRef done = LLVMBuildTruncOrBitCast(e->builder, e->first, LLVMTypeOf(in[1]), "");
-        return emit_advanced(e, in[0], LLVMBuildMul(e->builder, done, in[1], ""));
-    }
+    case OP_INDUCTION:
+        return emit_induction(e, in[0], in[1], e->first);
     case OP_LANE:
         return const_int(inst->type, 0);
     case OP_LANE_COUNT:

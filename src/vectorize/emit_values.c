@@ -78,6 +78,20 @@ LLVMValueRef emit_offset_by(Emitter *e, LLVMValueRef pointer, int64_t bytes) {
     return bytes ? emit_offset(e, pointer, const_int(offset_type(e->plan), bytes)) : pointer;
 }
 
+LLVMValueRef emit_advanced(Emitter *e, LLVMValueRef start, LLVMValueRef distance) {
+    LLVMTypeRef type = LLVMTypeOf(start);
+    bool is_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
+    return type_is_pointer(is_vector ? LLVMGetElementType(type) : type)
+               ? emit_offset(e, start, distance)
+               : LLVMBuildAdd(e->builder, start, distance, "");
+}
+
+LLVMValueRef emit_induction(Emitter *e, LLVMValueRef start, LLVMValueRef step,
+                            LLVMValueRef iteration) {
+    iteration = LLVMBuildTruncOrBitCast(e->builder, iteration, LLVMTypeOf(step), "");
+    return emit_advanced(e, start, LLVMBuildMul(e->builder, iteration, step, ""));
+}
+
 LLVMValueRef emit_intrinsic(Emitter *e, const char *name, LLVMTypeRef *overloads,
                             unsigned overload_count, LLVMValueRef *arguments, unsigned count) {
     LLVMValueRef callee = LLVMGetIntrinsicDeclaration(

@@ -60,6 +60,9 @@ LLVMValueRef emit_splat(Emitter *e, LLVMValueRef scalar);
 LLVMValueRef lane_steps(Emitter *e, LLVMTypeRef type, unsigned part, int64_t stride);
 LLVMValueRef emit_offset(Emitter *e, LLVMValueRef pointer, LLVMValueRef bytes);
 LLVMValueRef emit_offset_by(Emitter *e, LLVMValueRef pointer, int64_t bytes);
+LLVMValueRef emit_advanced(Emitter *e, LLVMValueRef start, LLVMValueRef distance); /* either kind */
+LLVMValueRef emit_induction(Emitter *e, LLVMValueRef start, LLVMValueRef step,
+                            LLVMValueRef iteration);
 /* Element i is element first + i * step of a and b, which may be null, laid end to end. */
 LLVMValueRef emit_pick(Emitter *e, LLVMValueRef a, LLVMValueRef b, unsigned count, int first,
                        int step);
@@ -124,7 +127,11 @@ typedef struct {
 /* Gives a back edge the properties of `id`, which may be null, less any request to vectorize. */
 void mark_vector_loop(LLVMContextRef context, LLVMValueRef back_edge, LLVMMetadataRef id);
 
+/* The part that needs the function's analyses, and leaves them valid. */
+typedef struct Skeleton Skeleton;
+Skeleton *prepare_emission(const Candidate *candidate, const struct Jam *jam, TargetInfo *target,
+                           const Dependences *dependences);
+
 /* Puts the candidate's loops ahead of the original. The function's analyses are stale afterwards,
  * though the original IrLoop can still be read. */
-Emission emit_candidate(const Candidate *candidate, const struct Jam *jam, TargetInfo *target,
-                        const Dependences *dependences);
+Emission emit_prepared(Skeleton *skeleton);

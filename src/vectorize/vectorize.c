@@ -9,9 +9,11 @@
 #include "vectorize/file_options.h"
 #include "vectorize/math.h"
 #include "vectorize/triage.h"
+#include "vectorize/winners.h"
 
-/* Each vectorized loop has the whole function analyzed again. */
+/* LLVM's later passes take more than linear time in the size of a function. */
 enum { MAX_LOOPS = 1000, MAX_LOOPS_UNASKED = 250 };
+enum { MAX_EMITTED_ALONE = 16 };
 
 typedef VEC(LLVMBasicBlockRef) HeaderVec;
 
@@ -22,6 +24,7 @@ typedef struct {
     bool takes_unasked;
     Contest contest;
     HeaderVec pending; /* loops are named by header, since vectorizing one renews the analyses */
+    Winners winners;
     unsigned vectorized;
     bool has_changed;
 } Walk;
@@ -83,35 +86,53 @@ static bool visit_loop(Walk *walk, IrLoop *loop) {
         speculation_resume(verdict.speculation);
         consider_compaction(&verdict);
         speculation_restore_loop(verdict.speculation);
-        Emission emission = emit_candidate(&verdict.candidates.items[0], verdict.jam,
-                                           verdict.target, verdict.dependences);
-        explain_success(&verdict, &emission);
+        add_winner(&walk->winners, &verdict);
         walk->vectorized++;
         walk->has_changed = true;
     }
+    /* The end of a speculation discards analyses that waiting plans refer to. */
+    bool may_wait = !verdict.speculation && !walk->contest.has_speculated &&
+                    walk->vectorized > MAX_EMITTED_ALONE &&
+                    (!is_taken || let_winner_wait(&walk->winners));
+    if (!may_wait)
+        emit_winners(&walk->winners);
     end_contest(&walk->contest, &verdict);
-    if (is_taken)
-        ir_remove_unreachable_blocks(walk->analyses, walk->function);
-    arena_free(arena);
+    if (!may_wait)
+        release_winners(&walk->winners);
+    if (!is_taken)
+        arena_free(arena);
     return is_taken;
+}
+
+static void stop_waiting(Walk *walk) {
+    emit_winners(&walk->winners);
+    release_winners(&walk->winners);
 }
 
 static bool walk_function(LLVMValueRef function, Analyses *analyses, bool takes_unasked) {
     if (!options_of(function).vectorize)
         return false;
     Arena *arena = arena_new();
-    Walk walk = {arena, analyses, function, takes_unasked,
-                 .contest = {.arena = arena, .analyses = analyses}};
+    Walk walk = {arena,
+                 analyses,
+                 function,
+                 takes_unasked,
+                 .contest = {.arena = arena, .analyses = analyses},
+                 .winners = {.arena = arena}};
     for (unsigned i = ir_function_loop_count(analyses, function); i-- > 0;)
         vec_push(arena, &walk.pending, ir_loop_header(ir_function_loop(analyses, function, i)));
 
     while (walk.pending.count > 0) {
-        IrLoop *loop = ir_loop_of_block(analyses, vec_pop(&walk.pending));
-        if (visit_loop(&walk, loop))
+        LLVMBasicBlockRef header = vec_pop(&walk.pending);
+        if (winners_depend_on(&walk.winners, ir_loop_of_block(analyses, header)))
+            stop_waiting(&walk);
+        if (visit_loop(&walk, ir_loop_of_block(analyses, header)))
             continue;
+        IrLoop *loop = ir_loop_of_block(analyses, header);
         for (unsigned i = ir_loop_child_count(loop); i-- > 0;)
             vec_push(arena, &walk.pending, ir_loop_header(ir_loop_child(loop, i)));
     }
+    stop_waiting(&walk);
     if (walk.vectorized > 0) {
         ir_tidy_function(analyses, function);
         ir_set_string_attribute(function, VECTORIZED_ATTRIBUTE, "");
