@@ -3,7 +3,8 @@
  *     re = load a[2 * i]; im = load a[2 * i + 1]     =>     one wide load, and two shuffles
  *
  * Loads may leave gaps, since nothing is read beyond the first and last field that the loop itself
- * reads. Stores must fill the whole struct. */
+ * reads. Stores may leave none: those that fill only a part of the struct go lane by lane, each
+ * lane's fields together. */
 #include "bridge/memory.h"
 #include "vectorize/pack_fields.h"
 #include "vectorize/passes.h"
@@ -31,18 +32,26 @@ static unsigned dense_field_count(const Plan *plan, const Inst *access) {
     return is_dense ? (unsigned)(stride / bytes) : 0;
 }
 
+/* Whether all lanes' addresses are a multiple of the access's scale apart. */
+static bool has_fixed_pitch(const Inst *access) {
+    return (access->access.kind == ACCESS_STRIDED || access->access.kind == ACCESS_INDEXED) &&
+           access->access.scale > 0;
+}
+
 /* How many fields a group around this instruction could span. */
 static unsigned field_count(const Plan *plan, const Inst *inst) {
     if (!is_access(inst) || inst->access.group || inst->access.kind == ACCESS_UNIFORM ||
         type_is_pointer(accessed_type(inst)) || inst->flags & OWN_MEMORY)
         return 0;
     unsigned bytes = type_bytes(plan, accessed_type(inst));
-    bool is_gathered = inst->op == OP_LOAD && inst->access.scale != -(int64_t)bytes;
+    if (dense_field_count(plan, inst) > 0)
+        return dense_field_count(plan, inst);
+    if (inst->op == OP_STORE)
+        return has_fixed_pitch(inst) && bytes >= 4 ? MAX_RECORD_FIELDS : 0;
+    if (inst->access.scale == -(int64_t)bytes)
+        return 0;
     /* Narrow fields are gathered together only as one 32-bit integer. */
-    return dense_field_count(plan, inst)
-               ?: !is_gathered ? 0
-              : bytes < 4      ? 4 / bytes
-                               : MAX_RECORD_FIELDS;
+    return bytes < 4 ? 4 / bytes : MAX_RECORD_FIELDS;
 }
 
 static bool is_same_array(const Inst *a, const Inst *b) {
@@ -58,7 +67,7 @@ static bool commute(const Plan *plan, const Inst *access, const Inst *other) {
                (access->op == OP_LOAD || !ir_reads_memory(other->origin));
     if (!is_access(other) || (access->op == OP_LOAD && other->op == OP_LOAD))
         return true;
-    if (dense_field_count(plan, access) && is_same_array(access, other)) {
+    if (has_fixed_pitch(access) && is_same_array(access, other)) {
         int64_t stride = access->access.scale;
         int64_t gap =
             ((place_of(other).offset - place_of(access).offset) % stride + stride) % stride;
@@ -111,8 +120,12 @@ static bool form_group(Plan *plan, Inst *leader) {
         found++;
     }
     /* Sparse loads would bring in mostly gaps. */
-    bool is_dense = dense_field_count(plan, leader) > 0;
-    if (leader->op == OP_STORE ? found < count : is_dense ? 4 * found < count : found < 2)
+    bool is_dense =
+        dense_field_count(plan, leader) > 0 && (leader->op == OP_LOAD || found == count);
+    if (is_dense ? 4 * found < count : found < 2)
+        return false;
+    if (leader->op == OP_STORE && !is_dense &&
+        (bytes < 4 || found > MAX_RECORD_FIELDS || found <= last - first))
         return false;
 
     AccessGroup *group = NEW(plan->arena, AccessGroup);

@@ -44,10 +44,13 @@ AccessMethod access_method(const Plan *plan, TargetInfo *target, const Inst *acc
         return METHOD_CONTIGUOUS;
     if (width == 8 && small_table_length(plan, access) > 0)
         return METHOD_PERMUTE;
-    if (access->access.group && !access->access.group->is_dense)
-        return METHOD_RECORDS;
-    if (access->access.group && !is_masked)
+    const AccessGroup *group = access->access.group;
+    if (group && group->is_dense && !is_masked)
         return METHOD_GROUP;
+    if (group && group->fields.count > 1 && group->fields.count <= MAX_RECORD_FIELDS &&
+        padded_record_size(group->fields.count) <= width &&
+        type_bytes(plan, accessed_type(access)) >= 4)
+        return METHOD_RECORDS;
     return target_has_fast_gather(target, vector, is_store) ? METHOD_GATHER : METHOD_LANES;
 }
 

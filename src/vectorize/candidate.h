@@ -70,11 +70,15 @@ typedef enum {
     METHOD_SCALAR,     /* once, for all lanes */
     METHOD_CONTIGUOUS, /* a vector access, reversed if the stride is negative */
     METHOD_GROUP,      /* wide accesses and shuffles, at the group's leader */
-    METHOD_RECORDS,    /* a short load for each lane, and shuffles, at the group's leader */
+    METHOD_RECORDS,    /* a short access for each lane, and shuffles, at the group's leader */
     METHOD_PERMUTE,    /* all of a small constant table in registers, and a permutation */
     METHOD_GATHER,     /* the target's gather or scatter instruction */
     METHOD_LANES,      /* a scalar access for each lane */
 } AccessMethod;
+
+static inline unsigned padded_record_size(unsigned fields) {
+    return fields == 3 ? 4 : fields;
+}
 
 /* `is_masked` is false for the version that runs when all lanes turn out to be on. */
 AccessMethod access_method(const Plan *plan, TargetInfo *target, const Inst *access, unsigned width,

@@ -6,8 +6,6 @@
 
 #include <stdlib.h>
 
-enum { NARROWEST_VECTOR_BYTES = 16 };
-
 static unsigned metadata_kind(const Emitter *e, const char *name, unsigned length) {
     return LLVMGetMDKindIDInContext(e->plan->context, name, length);
 }
@@ -21,8 +19,7 @@ static LLVMValueRef describe(Emitter *e, const Inst *access, LLVMValueRef emitte
     return emitted;
 }
 
-static LLVMValueRef emit_load(Emitter *e, const Inst *access, LLVMTypeRef type,
-                              LLVMValueRef address) {
+LLVMValueRef emit_load(Emitter *e, const Inst *access, LLVMTypeRef type, LLVMValueRef address) {
     LLVMValueRef load = LLVMBuildLoad2(e->builder, type, address, "");
     /* Keeps LLVM from concluding anything about the object's size. */
     LLVMSetVolatile(load, e->reads_past_objects || access->flags & READS_PAST_END ||
@@ -30,8 +27,7 @@ static LLVMValueRef emit_load(Emitter *e, const Inst *access, LLVMTypeRef type,
     return describe(e, access, load);
 }
 
-static LLVMValueRef emit_store(Emitter *e, const Inst *access, LLVMValueRef value,
-                               LLVMValueRef address) {
+LLVMValueRef emit_store(Emitter *e, const Inst *access, LLVMValueRef value, LLVMValueRef address) {
     return describe(e, access, LLVMBuildStore(e->builder, value, address));
 }
 
@@ -105,73 +101,6 @@ static void emit_lanes(Emitter *e, const Inst *access, const Inst *mask, LLVMVal
     }
 }
 
-static LLVMValueRef emit_concatenation(Emitter *e, LLVMValueRef *pieces, unsigned count) {
-    for (; count > 1; count /= 2) {
-        unsigned length = 2 * LLVMGetVectorSize(LLVMTypeOf(pieces[0]));
-        for (unsigned i = 0; i < count / 2; i++)
-            pieces[i] = emit_pick(e, pieces[2 * i], pieces[2 * i + 1], length, 0, 1);
-    }
-    return pieces[0];
-}
-
-/* Interleaves the lower or the upper halves of each run of `size` elements. */
-static LLVMValueRef emit_zip(Emitter *e, LLVMValueRef a, LLVMValueRef b, unsigned size,
-                             bool is_upper) {
-    unsigned width = e->layout.width;
-    int *indices = NEW_ARRAY(e->plan->arena, int, width);
-    for (unsigned i = 0; i < width; i++)
-        indices[i] = (int)(i % 2 * width + i / size * size + is_upper * size / 2 + i % size / 2);
-    return emit_shuffle(e, a, b, indices, width);
-}
-
-/* From a record of `size` fields for each lane to a vector for each field. Square blocks are turned
- * over side by side, so that no shuffle needs to cross between the halves of a register. */
-static LLVMValueRef *emit_transposition(Emitter *e, LLVMValueRef *records, unsigned size) {
-    unsigned width = e->layout.width;
-    LLVMValueRef *rows = NEW_ARRAY(e->plan->arena, LLVMValueRef, size);
-    if (width < size) {
-        LLVMValueRef all = emit_concatenation(e, records, width);
-        for (unsigned i = 0; i < size; i++)
-            rows[i] = emit_pick(e, all, NULL, width, (int)i, (int)size);
-        return rows;
-    }
-    LLVMValueRef *others = NEW_ARRAY(e->plan->arena, LLVMValueRef, width);
-    for (unsigned i = 0; i < size; i++) {
-        for (unsigned block = 0; block < width / size; block++)
-            others[block] = records[block * size + i];
-        rows[i] = emit_concatenation(e, others, width / size);
-    }
-    for (unsigned done = 1; done < size; done *= 2) {
-        for (unsigned i = 0; i < size; i++)
-            others[i] = emit_zip(e, rows[i / 2], rows[i / 2 + size / 2], size, i % 2);
-        for (unsigned i = 0; i < size; i++)
-            rows[i] = others[i];
-    }
-    return rows;
-}
-
-/* One short vector load for each lane's struct, and then a transposition. */
-static void emit_records(Emitter *e, const Inst *leader, const Inst *mask, LLVMValueRef *results) {
-    InstVec fields = leader->access.group->fields;
-    const Inst *first = fields.items[0];
-    unsigned width = e->layout.width, parts = e->layout.parts;
-    unsigned padded = fields.count == 3 ? 4 : fields.count;
-    const LLVMValueRef *address = emit_lane_addresses(e, first, mask);
-    LLVMValueRef *records = NEW_ARRAY(e->plan->arena, LLVMValueRef, width);
-    for (unsigned part = 0; part < parts; part++) {
-        for (unsigned i = 0; i < width; i++, address++) {
-            records[i] = emit_load(e, first, LLVMVectorType(first->type, fields.count), *address);
-            if (padded != fields.count)
-                records[i] = emit_shuffle(e, records[i], NULL, (const int[]){0, 1, 2, -1}, padded);
-        }
-        const LLVMValueRef *rows = emit_transposition(e, records, padded);
-        vec_each (field, fields)
-            if (field)
-                results[field_index * parts + part] = LLVMBuildBitCast(
-                    e->builder, rows[field_index], vector_type(e, field->type), "");
-    }
-}
-
 static LLVMValueRef emit_gather(Emitter *e, const Inst *access, const Inst *mask, unsigned part) {
     LLVMValueRef value = value_part(e, access, part);
     LLVMValueRef lanes =
@@ -202,81 +131,6 @@ static LLVMValueRef emit_lookup(Emitter *e, const Inst *load, unsigned part) {
         result = result ? LLVMBuildSelect(builder, is_here, found, result, "") : found;
     }
     return LLVMBuildBitCast(builder, result, vector_type(e, load->type), "");
-}
-
-static LLVMValueRef emit_interleaved(Emitter *e, InstVec fields, LLVMTypeRef type, unsigned part) {
-    unsigned width = e->layout.width, total = width * fields.count;
-    int *indices = NEW_ARRAY(e->plan->arena, int, total);
-    LLVMValueRef all = NULL;
-    vec_each (field, fields) {
-        for (unsigned i = 0; i < total; i++)
-            indices[i] = i / width == field_index ? (int)(i % width) : -1;
-        LLVMValueRef own = LLVMBuildBitCast(e->builder, value_part(e, field, part), type, "");
-        own = emit_shuffle(e, own, NULL, indices, total);
-        for (unsigned i = 0; i < total; i++)
-            indices[i] = (int)(i / width == field_index ? total + i : i);
-        all = all ? emit_shuffle(e, all, own, indices, total) : own;
-    }
-    for (unsigned i = 0; i < total; i++)
-        indices[i] = (int)(i % fields.count * width + i / fields.count);
-    return emit_shuffle(e, all, NULL, indices, total);
-}
-
-/* The gap after the last lane's fields may lie past the end of the array. So the last piece starts
- * that much earlier, which LLVM does far better than a load of an odd length. */
-static LLVMValueRef emit_load_short_of(Emitter *e, const Inst *first, LLVMValueRef address,
-                                       unsigned length, unsigned gap) {
-    unsigned bytes = type_bytes(e->plan, first->type), piece = NARROWEST_VECTOR_BYTES / bytes;
-    if (gap == 0 || gap >= piece || length < 2 * piece)
-        return emit_load(e, first, LLVMVectorType(first->type, length - gap), address);
-    unsigned front = length - piece;
-    LLVMValueRef head = emit_load(e, first, LLVMVectorType(first->type, front), address);
-    LLVMValueRef tail = emit_load(e, first, LLVMVectorType(first->type, piece),
-                                  emit_offset_by(e, address, (int64_t)(front - gap) * bytes));
-    int *indices = NEW_ARRAY(e->plan->arena, int, front);
-    for (unsigned i = 0; i < front; i++)
-        indices[i] = i + gap < piece ? (int)(i + gap) : i < piece ? (int)piece : -1;
-    tail = emit_shuffle(e, tail, LLVMConstNull(LLVMTypeOf(tail)), indices, front);
-    return emit_pick(e, head, tail, length, 0, 1);
-}
-
-/* Fields that share a 32-bit word are shifted out of it, which leaves them ready to be extended. */
-static LLVMValueRef emit_field(Emitter *e, LLVMValueRef wide, const Inst *field, unsigned index,
-                               unsigned step) {
-    LLVMBuilderRef builder = e->builder;
-    unsigned bits = type_bits(e->plan, field->type);
-    if (bits * step != 32 || LLVMGetVectorSize(LLVMTypeOf(wide)) != step * e->layout.width ||
-        LLVMByteOrder(e->plan->layout) != LLVMLittleEndian)
-        return emit_pick(e, wide, NULL, e->layout.width, (int)index, (int)step);
-    LLVMValueRef words = LLVMBuildBitCast(builder, LLVMBuildFreeze(builder, wide, ""),
-                                          vector_type(e, int_type(e->plan, 32)), "");
-    words = LLVMBuildLShr(builder, words, emit_splat(e, const_i32(e, index * bits)), "");
-    return LLVMBuildTrunc(builder, words, vector_type(e, int_type(e->plan, bits)), "");
-}
-
-static void emit_group(Emitter *e, const Inst *leader, LLVMValueRef *results) {
-    InstVec fields = leader->access.group->fields;
-    const Inst *first = fields.items[0];
-    unsigned width = e->layout.width, parts = e->layout.parts;
-    LLVMTypeRef element = accessed_type(first);
-    int64_t stride = leader->access.scale, step = stride / type_bytes(e->plan, element);
-    LLVMValueRef start = emit_base(e, first, 0);
-
-    for (unsigned part = 0; part < parts; part++) {
-        LLVMValueRef address = emit_offset_by(e, start, stride * width * part);
-        if (leader->op == OP_STORE) {
-            emit_store(e, first, emit_interleaved(e, fields, vector_type(e, element), part),
-                       address);
-            continue;
-        }
-        unsigned gap = part + 1 < parts ? 0 : (unsigned)step - fields.count;
-        LLVMValueRef wide = emit_load_short_of(e, first, address, (unsigned)step * width, gap);
-        vec_each (field, fields)
-            if (field)
-                results[field_index * parts + part] = LLVMBuildBitCast(
-                    e->builder, emit_field(e, wide, field, field_index, (unsigned)step),
-                    vector_type(e, field->type), "");
-    }
 }
 
 /* Returns what each field loads, part by part. */

@@ -41,7 +41,7 @@ typedef struct {
     bool may_free_memory;        /* the plan has calls that write */
     Map safe_indices;            /* of masked gathers, by the first that has them */
     const char *role; /* for the report: what the loops being emitted do in a compaction */
-    Queue *queue;                /* within a compacted stage */
+    Queue *queue;     /* within a compacted stage */
 } Emitter;
 
 /* Emits one run of the plan at the builder's position, and leaves the builder at its end. With no
@@ -97,7 +97,13 @@ LLVMValueRef emit_pointers(Emitter *e, const Inst *access, unsigned part);
 /* An address for each lane that is harmless to use, whether the lane is on or not. */
 LLVMValueRef *emit_lane_addresses(Emitter *e, const Inst *access, const Inst *mask);
 
+/* emit_groups.c. What a field loads goes in `results`, field by field and part by part. */
+void emit_group(Emitter *e, const Inst *leader, LLVMValueRef *results);
+void emit_records(Emitter *e, const Inst *leader, const Inst *mask, LLVMValueRef *results);
+
 /* emit_memory.c, emit_calls.c */
+LLVMValueRef emit_load(Emitter *e, const Inst *access, LLVMTypeRef type, LLVMValueRef address);
+LLVMValueRef emit_store(Emitter *e, const Inst *access, LLVMValueRef value, LLVMValueRef address);
 void emit_access(Emitter *e, const Inst *access);
 void emit_call(Emitter *e, const Inst *call);
 void emit_serial_run(Emitter *e, const Inst *serial);

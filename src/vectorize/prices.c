@@ -89,7 +89,8 @@ static Price price_of_method(const Model *model, const Inst *access, bool is_mas
     }
     case METHOD_RECORDS: {
         double share = 1.0 / access->access.group->fields.count;
-        return (Price){registers * 2 + share * lanes * (0.5 + has_index * 0.75 + is_masked * 0.5),
+        return (Price){registers * (2 + is_store) +
+                           share * lanes * (0.5 + has_index * 0.75 + is_masked * 0.5),
                        share * lanes * (has_index ? 2.5 : 1), 4 * LOAD_LATENCY};
     }
     case METHOD_PERMUTE:

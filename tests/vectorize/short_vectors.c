@@ -48,12 +48,41 @@ KERNEL swirl(int n, float4 *restrict colour, float4 tint) {
     }
 }
 
+struct particle {
+    vec3 position;
+    float mass;
+    double charge, spin;
+};
+
+// Each lane stores a part of a struct, under a mask; some lanes store to the same one.
+// CHECK: in scatter after widen
+KERNEL scatter(int n, const vec3 *restrict from, struct particle *restrict to,
+               vec3 *restrict kept) {
+#pragma omp simd
+    for (int i = 0; i < n; i++) {
+        vec3 p = from[i];
+        for (int k = 0; k < n / 8; k++)
+            p = scale(p, 1.125f);
+        if (p.x > 0)
+            kept[i] = (vec3){p.z, p.x, p.y};
+        struct particle *own = &to[(int)(p.y * p.y) % n];
+        if (p.z > -1) {
+            own->position.x = p.x, own->position.y = p.y, own->position.z = p.z;
+            own->charge = p.x, own->spin = i;
+        }
+    }
+}
+
 int main(void) {
     for (int n = 0; n < 70; n += 23) {
         vec3 *position = fenced_floats(3 * n), *velocity = fenced_floats(3 * n);
         bounce(n, position, velocity, (vec3){0.125f, -0.25f, 0.5f});
         print_digest("position", position, n * sizeof *position);
         print_digest("velocity", velocity, n * sizeof *velocity);
+        struct particle *particles = fenced_bytes(n * sizeof *particles);
+        scatter(n, position, particles, velocity);
+        print_digest("particles", particles, n * sizeof *particles);
+        print_digest("kept", velocity, n * sizeof *velocity);
         float4 *colour = fenced_floats(4 * n);
         swirl(n, colour, (float4){0.5f, 0.75f, -1, 2});
         print_digest("colour", colour, n * sizeof *colour);
