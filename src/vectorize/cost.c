@@ -20,7 +20,7 @@ static const double FREE_REGISTERS_A_VALUE = 3, LOSS_BY_REGISTERS = 0.025;
 typedef struct {
     double runs;
     double vector, scalar;
-    double missed; /* branches, in all runs; the end of an inner loop counts here */
+    double missed;     /* branches, in all runs; the end of an inner loop counts here */
     double path;       /* the longest chain of results within one iteration */
     double recurrence; /* the longest that the next iteration has to wait for */
     double registers;  /* for vectors that it computes, at most at once */
@@ -193,15 +193,17 @@ static double cycles_of_body(const Model *model, const Body *body) {
 static void count_mispredictions(const Model *model, Body *bodies) {
     vec_each (block, model->plan->blocks) {
         if (is_header(block))
-            body_of(bodies, block->region->preheader)->missed += model->frequency[block->region->preheader->id] *
-                      (block->heads_divergent_loop ? 1 : 0.1) *
-                      (1 + body_of(bodies, block)->path / MISPREDICTION);
+            body_of(bodies, block->region->preheader)->missed +=
+                model->frequency[block->region->preheader->id] *
+                (block->heads_divergent_loop ? 1 : 0.1) *
+                (1 + body_of(bodies, block)->path / MISPREDICTION);
         if (!block->condition || !region_contains(block->region, block->successors[0]) ||
             !region_contains(block->region, block->successors[1]))
             continue;
         double chance = chance_of_first_successor(block, lanes_of(model->layout));
         if (block->is_guard || is_varying(block->condition))
-            body_of(bodies, block)->missed += 0.3 * model->frequency[block->id] * fmin(chance, 1 - chance);
+            body_of(bodies, block)->missed +=
+                0.3 * model->frequency[block->id] * fmin(chance, 1 - chance);
     }
 }
 
@@ -224,9 +226,7 @@ static double loss_by_width(const Model *model) {
 
 static Model new_model(Plan *plan, TargetInfo *target, Layout layout) {
     Model model = {plan, target, layout, .scratch = arena_new()};
-    LLVMTypeRef real = LLVMFloatTypeInContext(plan->context), types[] = {real, real, real};
-    model.has_fma = target_intrinsic_cost(target, COST_THROUGHPUT, intrinsic_id("llvm.fma"), real,
-                                          types, COUNT_OF(types)) <= 2;
+    model.has_fma = has_multiply_add(plan, target);
     model.users = plan_find_users(model.scratch, plan);
     model.frequency = plan_estimate_frequencies(plan, lanes_of(layout));
     model.prices = NEW_ARRAY(model.scratch, Price, plan->inst_count);

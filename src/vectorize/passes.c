@@ -28,6 +28,7 @@ static const Pass *const vectorization[] = {
     &pass_narrow,
     &pass_widen_compares,
     &pass_convert,
+    &pass_fuse,
     &pass_divide,
     &pass_read_ahead,
     &pass_access_groups,

@@ -38,6 +38,12 @@ static double operation_cost(const Model *model, const Inst *inst, CostKind kind
                                  second && is_constant(second, &constant) ? second->origin : NULL);
 }
 
+bool has_multiply_add(const Plan *plan, TargetInfo *target) {
+    LLVMTypeRef real = LLVMFloatTypeInContext(plan->context), types[] = {real, real, real};
+    return target_intrinsic_cost(target, COST_THROUGHPUT, intrinsic_id("llvm.fma"), real, types,
+                                 COUNT_OF(types)) <= 2;
+}
+
 /* A product that its one user will fuse into a multiply-add. */
 static bool is_fused_away(const Model *model, const Inst *inst) {
     if (inst->op != OP_FMUL || !(inst->fast_math & LLVMFastMathAllowContract) || !model->has_fma ||
@@ -49,8 +55,13 @@ static bool is_fused_away(const Model *model, const Inst *inst) {
     return (user->op == OP_FADD || user->op == OP_FSUB) && !is_second_product;
 }
 
+static bool is_negated_for_free(const Model *model, const Inst *inst) {
+    InstVec users = model->users[inst->id];
+    return inst->op == OP_FNEG && users.count == 1 && is_intrinsic(users.items[0], "llvm.fmuladd");
+}
+
 static Price price_of_operation(const Model *model, const Inst *inst) {
-    if (is_fused_away(model, inst))
+    if (is_fused_away(model, inst) || is_negated_for_free(model, inst))
         return (Price){0};
     double cost = operation_cost(model, inst, COST_THROUGHPUT);
     double latency = operation_cost(model, inst, COST_LATENCY);

@@ -26,6 +26,8 @@ static inline bool is_vector(const Model *model, const Inst *inst) {
     return model->plan->form == FORM_LINEAR && is_varying(inst);
 }
 
+bool has_multiply_add(const Plan *plan, TargetInfo *target);
+
 Price price_of(const Model *model, const Inst *inst);
 
 /* For one part. Masks count as wide as the data that they select. */
