@@ -1,7 +1,7 @@
 /* The whole driver, up to the point where it would run a program.
  *
  * The input has a word on each line: variables as NAME=VALUE, the program's name, its arguments.
- * Each form feed starts another response file: @1, @2 and so on. */
+ * Each form feed starts the contents of the next of `files`. */
 #include "fuzz.h"
 #include "options/options.h"
 
@@ -11,6 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+static const char *const files[] = {"1", "2", "3.f90", "4.a"};
 
 static Arena *run_arena;
 static jmp_buf run_end;
@@ -90,8 +92,8 @@ void fuzz(Arena *arena, const Text *input) {
     for (char *slash = text; (slash = strchr(slash, '/'));)
         *slash = '_';
     StringVec parts = string_split(arena, text, '\f');
-    for (unsigned i = 1; i < parts.count && i < 4; i++)
-        scratch_file(arena_format(arena, "%u", i), parts.items[i], strlen(parts.items[i]));
+    for (unsigned i = 1; i < parts.count && i <= COUNT_OF(files); i++)
+        scratch_file(files[i - 1], parts.items[i], strlen(parts.items[i]));
     StringVec words = string_lines(arena, parts.count > 0 ? parts.items[0] : "");
     vec_push(arena, &words, NULL);
 

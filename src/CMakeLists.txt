@@ -38,7 +38,8 @@ add_library(weft_bridge STATIC ${bridge_sources})
 target_link_libraries(weft_bridge PUBLIC weft_flags llvm_library)
 add_library(passes_entry OBJECT plugin/passes.cpp)
 target_link_libraries(passes_entry PUBLIC weft_flags llvm_library)
-add_library(front_entry OBJECT plugin/front.cpp bridge/clang/ast.cpp bridge/clang/clauses.cpp)
+file(GLOB clang_sources CONFIGURE_DEPENDS bridge/clang/*.cpp)
+add_library(front_entry OBJECT plugin/front.cpp ${clang_sources})
 target_link_libraries(front_entry PUBLIC weft_flags clang_library)
 
 # Builds the whole product into `tree`/bin and `tree`/lib/weft, with `suffix` on each target's name.

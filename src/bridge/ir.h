@@ -29,6 +29,22 @@ static inline LLVMContextRef ir_context(LLVMValueRef value) {
     return LLVMGetTypeContext(LLVMTypeOf(value));
 }
 
+static inline LLVMValueRef ir_function_of(LLVMValueRef inst) {
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(inst));
+}
+
+/* Null unless the value has exactly one use. */
+static inline LLVMValueRef ir_only_user(LLVMValueRef value) {
+    LLVMUseRef use = LLVMGetFirstUse(value);
+    return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
+}
+
+/* Whether the function's code goes into this module's object. */
+static inline bool ir_is_emitted(LLVMValueRef function) {
+    return !LLVMIsDeclaration(function) &&
+           LLVMGetLinkage(function) != LLVMAvailableExternallyLinkage;
+}
+
 static inline unsigned ir_attribute_kind(const char *name) {
     return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }

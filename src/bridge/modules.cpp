@@ -1,7 +1,6 @@
 #include "bridge/modules.h"
 #include "bridge/handles.hpp"
 
-#include "llvm/Analysis/PostDominators.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/InstrTypes.h"
@@ -77,12 +76,6 @@ LLVMValueRef ir_strip_constant_offset(LLVMModuleRef module, LLVMValueRef pointer
     Value *base = unwrap(pointer)->stripAndAccumulateConstantOffsets(layout, bytes, true);
     *offset = bytes.getSExtValue();
     return wrap(base);
-}
-
-LLVMBasicBlockRef ir_post_dominator(Analyses *analyses, LLVMBasicBlockRef block) {
-    auto &tree = analysisOf<PostDominatorTreeAnalysis>(analyses, *unwrap(block)->getParent());
-    DomTreeNode *node = tree.getNode(unwrap(block));
-    return node && node->getIDom() ? wrap(node->getIDom()->getBlock()) : nullptr;
 }
 
 void ir_link_library(LLVMModuleRef module, const void *bitcode, size_t length) {

@@ -34,9 +34,6 @@ void ir_replace_initializer(LLVMValueRef global, LLVMValueRef initializer);
 LLVMValueRef ir_strip_constant_offset(LLVMModuleRef module, LLVMValueRef pointer,
                                       long long *offset);
 
-/* The first block that every path from `block` reaches, or null. */
-LLVMBasicBlockRef ir_post_dominator(Analyses *analyses, LLVMBasicBlockRef block);
-
 /* Copies in, as internal, the functions of a portable library that the module declares. */
 void ir_link_library(LLVMModuleRef module, const void *bitcode, size_t length);
 

@@ -4,10 +4,8 @@
 #include "llvm-c/Core.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
-#include "llvm/Analysis/PostDominators.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -42,20 +40,6 @@ double ir_block_frequency(Analyses *analyses, LLVMBasicBlockRef block) {
            double(info.getEntryFreq().getFrequency());
 }
 
-LLVMBasicBlockRef ir_immediate_dominator(Analyses *analyses, LLVMBasicBlockRef block) {
-    DomTreeNode *node = around<DominatorTreeAnalysis>(analyses, block).getNode(unwrap(block));
-    return node && node->getIDom() ? wrap(node->getIDom()->getBlock()) : nullptr;
-}
-
-bool ir_dominates(Analyses *analyses, LLVMBasicBlockRef above, LLVMBasicBlockRef below) {
-    return around<DominatorTreeAnalysis>(analyses, above).dominates(unwrap(above), unwrap(below));
-}
-
-bool ir_postdominates(Analyses *analyses, LLVMBasicBlockRef below, LLVMBasicBlockRef above) {
-    return around<PostDominatorTreeAnalysis>(analyses, above)
-        .dominates(unwrap(below), unwrap(above));
-}
-
 WeightsOrigin ir_branch_weights(LLVMValueRef terminator, uint32_t *weights) {
     MDNode *node = getValidBranchWeightMDNode(*unwrap<Instruction>(terminator));
     SmallVector<uint32_t> found;
@@ -80,19 +64,6 @@ int64_t ir_entry_count(LLVMValueRef function) {
 
 void ir_set_entry_count(LLVMValueRef function, uint64_t count) {
     unwrap<Function>(function)->setEntryCount(count);
-}
-
-const char *ir_opcode_name(LLVMValueRef instruction) {
-    return unwrap<Instruction>(instruction)->getOpcodeName();
-}
-
-void ir_base_name(LLVMValueRef function, char *name, size_t size) {
-    std::string symbol = unwrap(function)->getName().str();
-    ItaniumPartialDemangler demangler;
-    bool failed = demangler.partialDemangle(symbol.c_str());
-    char *base = failed ? nullptr : demangler.getFunctionBaseName(nullptr, nullptr);
-    snprintf(name, size, "%s", base ? base : symbol.c_str());
-    free(base);
 }
 
 struct Profile {

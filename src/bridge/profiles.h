@@ -1,4 +1,4 @@
-/* Profiles, branch probabilities and dominance. */
+/* Profiles and branch probabilities. */
 #pragma once
 
 #include "bridge/passes.h"
@@ -14,10 +14,6 @@ double ir_edge_probability(Analyses *analyses, LLVMValueRef terminator, unsigned
 /* How often a block runs, per call of its function. */
 double ir_block_frequency(Analyses *analyses, LLVMBasicBlockRef block);
 
-LLVMBasicBlockRef ir_immediate_dominator(Analyses *analyses, LLVMBasicBlockRef block);
-bool ir_dominates(Analyses *analyses, LLVMBasicBlockRef above, LLVMBasicBlockRef below);
-bool ir_postdominates(Analyses *analyses, LLVMBasicBlockRef below, LLVMBasicBlockRef above);
-
 typedef enum { WEIGHTS_NONE, WEIGHTS_PLAIN, WEIGHTS_FROM_EXPECT } WeightsOrigin;
 
 /* `weights` has one element for each successor. Setting null removes them. */
@@ -27,11 +23,6 @@ void ir_set_branch_weights(LLVMValueRef terminator, const uint32_t *weights);
 /* Negative if the function has none. */
 int64_t ir_entry_count(LLVMValueRef function);
 void ir_set_entry_count(LLVMValueRef function, uint64_t count);
-
-const char *ir_opcode_name(LLVMValueRef instruction);
-
-/* A function's name, without the scope and parameters that C++ mangles into it. */
-void ir_base_name(LLVMValueRef function, char *name, size_t size);
 
 /* An indexed profile, as llvm-profdata writes it. */
 typedef struct Profile Profile;

@@ -94,6 +94,13 @@ unsigned target_masked_access_cost(TargetInfo *target, LLVMTypeRef vector, bool 
     return number(describe(target).getMemIntrinsicInstrCost(access, TTI::TCK_RecipThroughput));
 }
 
+double ir_instruction_cost(Analyses *analyses, LLVMValueRef instruction) {
+    auto *subject = unwrap<Instruction>(instruction);
+    InstructionCost cost = analysisOf<TargetIRAnalysis>(analyses, *subject->getFunction())
+                               .getInstructionCost(subject, TTI::TCK_RecipThroughput);
+    return cost.isValid() ? static_cast<double>(cost.getValue()) : 1;
+}
+
 bool intrinsic_is_elementwise(unsigned intrinsic) {
     return isTriviallyVectorizable(intrinsic);
 }

@@ -27,6 +27,8 @@ unsigned target_intrinsic_cost(TargetInfo *target, CostKind kind, unsigned intri
                                LLVMTypeRef result, LLVMTypeRef *arguments, unsigned count);
 unsigned target_masked_access_cost(TargetInfo *target, LLVMTypeRef vector, bool is_store);
 
+double ir_instruction_cost(Analyses *analyses, LLVMValueRef instruction); /* throughput */
+
 const char *intrinsic_base_name(unsigned intrinsic); /* with no type suffix */
 
 /* Whether an intrinsic works lane by lane on vectors; which of its arguments then stay scalar; and

@@ -4,13 +4,9 @@
 #include "llvm/Analysis/BasicAliasAnalysis.h"
 #include "llvm/Analysis/LazyCallGraph.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ScopedNoAliasAA.h"
-#include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/TypeBasedAliasAnalysis.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DiagnosticInfo.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 
@@ -109,20 +105,6 @@ PassRun runOn(const Any &unit) {
     return run;
 }
 
-DominatorTree &treeOf(Analyses *analyses, LLVMBasicBlockRef block) {
-    return analysisOf<DominatorTreeAnalysis>(analyses, *unwrap(block)->getParent());
-}
-
-ScalarEvolution &evolutionOf(Analyses *analyses, IrLoop *loop) {
-    return analysisOf<ScalarEvolutionAnalysis>(analyses, *unwrap(loop)->getHeader()->getParent());
-}
-
-bool readConstant(const SCEV *value, int64_t *number) {
-    auto *constant = dyn_cast<SCEVConstant>(value);
-    *number = constant ? constant->getAPInt().trySExtValue().value_or(0) : 0;
-    return constant;
-}
-
 } // namespace
 
 void watch_passes(void *pass_builder, const PassWatcher *watcher, const void *settings) {
@@ -173,57 +155,4 @@ void *watcher_state(LLVMContextRef context) {
 
 void analyses_clear(Analyses *analyses) {
     unwrap(analyses)->clear();
-}
-
-bool watched_is_reachable(Analyses *analyses, LLVMBasicBlockRef block) {
-    return treeOf(analyses, block).isReachableFromEntry(unwrap(block));
-}
-
-bool watched_dominates(Analyses *analyses, LLVMBasicBlockRef above, LLVMBasicBlockRef below) {
-    return treeOf(analyses, above).dominates(unwrap(above), unwrap(below));
-}
-
-LLVMBasicBlockRef watched_dominator(Analyses *analyses, LLVMBasicBlockRef block) {
-    DomTreeNode *node = treeOf(analyses, block).getNode(unwrap(block));
-    return node && node->getIDom() ? wrap(node->getIDom()->getBlock()) : nullptr;
-}
-
-LLVMBasicBlockRef watched_common_dominator(Analyses *analyses, LLVMBasicBlockRef a,
-                                           LLVMBasicBlockRef b) {
-    return wrap(treeOf(analyses, a).findNearestCommonDominator(unwrap(a), unwrap(b)));
-}
-
-bool watched_is_affine(Analyses *analyses, IrLoop *loop, LLVMValueRef value, int64_t *step) {
-    ScalarEvolution &evolution = evolutionOf(analyses, loop);
-    if (!evolution.isSCEVable(unwrap(value)->getType()))
-        return false;
-    auto *series = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(unwrap(value)));
-    if (!series || series->getLoop() != unwrap(loop) || !series->isAffine())
-        return false;
-    readConstant(series->getStepRecurrence(evolution), step);
-    return true;
-}
-
-bool watched_is_countable(Analyses *analyses, IrLoop *loop) {
-    return evolutionOf(analyses, loop).hasLoopInvariantBackedgeTakenCount(unwrap(loop));
-}
-
-bool watched_difference(Analyses *analyses, IrLoop *loop, LLVMValueRef a, LLVMValueRef b,
-                        int64_t *difference) {
-    ScalarEvolution &evolution = evolutionOf(analyses, loop);
-    return unwrap(a)->getType() == unwrap(b)->getType() &&
-           readConstant(
-               evolution.getMinusSCEV(evolution.getSCEV(unwrap(a)), evolution.getSCEV(unwrap(b))),
-               difference);
-}
-
-double watched_cost(Analyses *analyses, LLVMValueRef instruction) {
-    auto *subject = unwrap<Instruction>(instruction);
-    InstructionCost cost = analysisOf<TargetIRAnalysis>(analyses, *subject->getFunction())
-                               .getInstructionCost(subject, TTI::TCK_RecipThroughput);
-    return cost.isValid() ? static_cast<double>(cost.getValue()) : 1;
-}
-
-char *demangled_name(const char *symbol) {
-    return strdup(demangle(symbol).c_str());
 }

@@ -48,21 +48,4 @@ void *watcher_state(LLVMContextRef context);
 
 void analyses_clear(Analyses *analyses);
 
-/* What a watcher asks of its analyses. */
-bool watched_is_reachable(Analyses *analyses, LLVMBasicBlockRef block);
-bool watched_dominates(Analyses *analyses, LLVMBasicBlockRef above, LLVMBasicBlockRef below);
-LLVMBasicBlockRef watched_dominator(Analyses *analyses, LLVMBasicBlockRef block); /* or null */
-LLVMBasicBlockRef watched_common_dominator(Analyses *analyses, LLVMBasicBlockRef a,
-                                           LLVMBasicBlockRef b);
-/* Whether the value moves by the same amount in each iteration; `step` is 0 unless that is known.
- */
-bool watched_is_affine(Analyses *analyses, IrLoop *loop, LLVMValueRef value, int64_t *step);
-bool watched_is_countable(Analyses *analyses, IrLoop *loop);
-bool watched_difference(Analyses *analyses, IrLoop *loop, LLVMValueRef a, LLVMValueRef b,
-                        int64_t *difference);
-double watched_cost(Analyses *analyses, LLVMValueRef instruction); /* reciprocal throughput */
-
-/* The caller frees the result. A name that is not mangled is copied. */
-char *demangled_name(const char *symbol);
-
 LLVM_C_EXTERN_C_END

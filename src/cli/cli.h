@@ -20,3 +20,7 @@ extern const Command report_command;
 
 /* Prints one line and exits with EXIT_TROUBLE. */
 __attribute__((format(printf, 1, 2))) _Noreturn void cli_fail(const char *format, ...);
+void cli_check(const char *problem); /* fails unless it is null */
+
+/* The value of `--NAME=VALUE` or `--NAME VALUE` at `*index`; null if another word is there. */
+const char *cli_value(StringVec words, unsigned *index, const char *name);

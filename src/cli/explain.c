@@ -2,8 +2,8 @@
 #include "cli/cli.h"
 #include "formats/remarks.h"
 
+#include <limits.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { PAGE_WIDTH = 88 };
@@ -39,9 +39,9 @@ static void explain(Arena *arena, const RemarkInfo *info) {
 }
 
 static const RemarkInfo *remark_named(const char *word) {
-    char *end;
-    unsigned long number = strtoul(word + (word[0] == '#'), &end, 10);
-    const RemarkInfo *info = *end || number > 99999 ? NULL : remark_numbered((unsigned)number);
+    unsigned number;
+    bool is_number = string_to_number(word + (word[0] == '#'), UINT_MAX, &number);
+    const RemarkInfo *info = is_number ? remark_numbered(number) : NULL;
     if (!info)
         cli_fail("there is no remark '%s'; `weft explain` lists them", word);
     return info;

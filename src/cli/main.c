@@ -22,6 +22,21 @@ void cli_fail(const char *format, ...) {
     exit(EXIT_TROUBLE);
 }
 
+void cli_check(const char *problem) {
+    if (problem)
+        cli_fail("%s", problem);
+}
+
+const char *cli_value(StringVec words, unsigned *index, const char *name) {
+    const char *rest = string_after(words.items[*index], name);
+    if (!rest || (*rest && *rest != '='))
+        return NULL;
+    const char *value = *rest ? rest + 1 : *index + 1 < words.count ? words.items[++*index] : "";
+    if (!*value)
+        cli_fail("'%s' needs a value", name);
+    return value;
+}
+
 static void print_usage(FILE *out) {
     fputs("usage: weft COMMAND [ARGUMENT...]\n\n", out);
     for (unsigned i = 0; i < COUNT_OF(commands); i++)

@@ -20,25 +20,19 @@ typedef struct {
     ViewSettings settings;
 } Request;
 
-/* Takes `NAME VALUE` or `NAME=VALUE` at `*index`. */
-static bool take_option(StringVec words, unsigned *index, const char *name, const char **value) {
-    const char *rest = string_after(words.items[*index], name);
-    if (!rest || (*rest && *rest != '='))
-        return false;
-    if (!*rest && *index + 1 == words.count)
-        cli_fail("'%s' needs a value", name);
-    *value = *rest ? rest + 1 : words.items[++*index];
-    return true;
-}
-
 static Request parse_request(Arena *arena, StringVec words, unsigned first) {
     Request request = {.color = "auto"};
     for (unsigned i = first; i < words.count; i++) {
+        const char *value;
         if (words.items[i][0] != '-')
             vec_push(arena, &request.paths, words.items[i]);
-        else if (!take_option(words, &i, "-o", &request.output) &&
-                 !take_option(words, &i, "--source-root", &request.settings.source_root) &&
-                 !take_option(words, &i, "--color", &request.color))
+        else if ((value = cli_value(words, &i, "-o")))
+            request.output = value;
+        else if ((value = cli_value(words, &i, "--source-root")))
+            request.settings.source_root = value;
+        else if ((value = cli_value(words, &i, "--color")))
+            request.color = value;
+        else
             cli_fail("unknown option '%s'; see `weft report --help`", words.items[i]);
     }
     if (string_equals(request.color, "auto"))
@@ -53,9 +47,7 @@ static Request parse_request(Arena *arena, StringVec words, unsigned first) {
 
 static Project load(Arena *arena, StringVec paths) {
     Project project;
-    const char *problem = project_load(arena, paths, &project);
-    if (problem)
-        cli_fail("%s", problem);
+    cli_check(project_load(arena, paths, &project));
     return project;
 }
 

@@ -4,9 +4,7 @@
 #include "support/file.h"
 #include "train/forest.h"
 
-#include <ctype.h>
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -19,43 +17,26 @@ typedef struct {
     FitSettings fit;
 } Request;
 
-static void check(const char *problem) {
-    if (problem)
-        cli_fail("%s", problem);
-}
-
-/* The value of `--NAME=VALUE` or `--NAME VALUE` at `*index`; null if another word is there. */
-static const char *value_of(StringVec words, unsigned *index, const char *name) {
-    const char *rest = string_after(words.items[*index], name);
-    if (!rest || (*rest && *rest != '='))
-        return NULL;
-    const char *value = *rest ? rest + 1 : *index + 1 < words.count ? words.items[++*index] : "";
-    if (!*value)
-        cli_fail("'%s' needs a value", name);
-    return value;
-}
-
 static unsigned number_from(const char *name, const char *text, unsigned least, unsigned most) {
-    char *end;
-    unsigned long number = strtoul(text, &end, 10);
-    if (!isdigit((unsigned char)*text) || *end || number < least || number > most)
+    unsigned number;
+    if (!string_to_number(text, most, &number) || number < least)
         cli_fail("invalid value '%s' for %s: expected %u to %u", text, name, least, most);
-    return (unsigned)number;
+    return number;
 }
 
 static Request parse_request(Arena *arena, StringVec words) {
     Request request = {.folds = 4, .fit = {.trees = 160, .depth = 10}};
     for (unsigned i = 0; i < words.count; i++) {
         const char *word = words.items[i], *value;
-        if ((value = value_of(words, &i, "-o") ?: value_of(words, &i, "--output")))
+        if ((value = cli_value(words, &i, "-o") ?: cli_value(words, &i, "--output")))
             request.output = value;
-        else if ((value = value_of(words, &i, "--model")))
+        else if ((value = cli_value(words, &i, "--model")))
             request.model = value;
-        else if ((value = value_of(words, &i, "--folds")))
+        else if ((value = cli_value(words, &i, "--folds")))
             request.folds = number_from("--folds", value, 0, 1000);
-        else if ((value = value_of(words, &i, "--trees")))
+        else if ((value = cli_value(words, &i, "--trees")))
             request.fit.trees = number_from("--trees", value, 1, 2000);
-        else if ((value = value_of(words, &i, "--depth")))
+        else if ((value = cli_value(words, &i, "--depth")))
             request.fit.depth = number_from("--depth", value, 1, 16);
         else if (string_equals(word, "--evaluate"))
             request.evaluates = true;
@@ -74,22 +55,21 @@ static Request parse_request(Arena *arena, StringVec words) {
 static void check_output(Arena *arena, const Request *request) {
     const char *path = request->output, *slash = strrchr(path, '/');
     const char *folder = slash ? arena_strndup(arena, path, (size_t)(slash - path) + 1) : ".";
-    struct stat output, dump;
+    struct stat output;
     bool exists = stat(path, &output) == 0;
     if (exists && S_ISDIR(output.st_mode))
         cli_fail("cannot write '%s': %s", path, strerror(EISDIR));
     if (!exists && access(folder, W_OK) != 0)
         cli_fail("cannot write '%s': %s", path, strerror(errno));
     vec_each (name, request->dumps)
-        if (exists && stat(name, &dump) == 0 && dump.st_dev == output.st_dev &&
-            dump.st_ino == output.st_ino)
+        if (is_same_file(name, path))
             cli_fail("'%s' is both a dump and the output", path);
 }
 
 static void evaluate(Arena *arena, const char *path, const Examples *all, float *chances) {
     Model *model;
-    check(model_open(arena, path, &model));
-    check(model_predict(model, all->features, chances));
+    cli_check(model_open(arena, path, &model));
+    cli_check(model_predict(model, all->features, chances));
     model_close(model);
     print_miss_rates(arena, all, chances);
 }
@@ -106,7 +86,7 @@ static void validate(Arena *arena, const Request *request, const Examples *all, 
                 (by_program ? example.program : example.module) % folds == fold;
         FitSettings settings = request->fit;
         settings.label = arena_format(arena, "validating, part %u of %u", fold + 1, folds);
-        check(forest_fit(arena, all, settings, is_held_out, chances, NULL));
+        cli_check(forest_fit(arena, all, settings, is_held_out, chances, NULL));
     }
     printf("Each %s is predicted by a model that has not seen it.\n",
            by_program ? "program" : "source file of the one program");
@@ -120,7 +100,7 @@ static void fit(Arena *arena, Request *request, const Examples *all, float *chan
 
     Forest forest = {0};
     request->fit.label = "fitting";
-    check(forest_fit(arena, all, request->fit, NULL, chances, &forest));
+    cli_check(forest_fit(arena, all, request->fit, NULL, chances, &forest));
     if (!validates) {
         puts("Not validated: these are the very branches that the model has learned.");
         print_miss_rates(arena, all, chances);
@@ -147,7 +127,7 @@ static int train(Arena *arena, StringVec words) {
         check_output(arena, &request);
 
     Examples all = {0};
-    check(examples_read(arena, request.dumps, &all));
+    cli_check(examples_read(arena, request.dumps, &all));
     float *chances = NEW_ARRAY(arena, float, all.examples.count);
     if (request.evaluates)
         evaluate(arena, request.model, &all, chances);
@@ -157,24 +137,25 @@ static int train(Arena *arena, StringVec words) {
 }
 
 const Command train_command = {
-    "train",
-    "Fit a model for -fprofile-ml-use to dumps of branch features, or judge one",
-    "usage: weft train DUMP... -o MODEL.onnx [--folds=N] [--trees=N] [--depth=N]\n"
-    "       weft train DUMP... --evaluate [--model=MODEL.onnx]\n"
-    "       weft train --features\n"
-    "\n"
-    "  -o MODEL      fit a model and write it there\n"
-    "  --folds=N     validate first, leaving out each of N parts in turn (4; 0 skips this)\n"
-    "  --trees=N     the number of trees (160)\n"
-    "  --depth=N     their greatest depth (10)\n"
-    "  --evaluate    only print the miss rates of the built-in model, or that of --model\n"
-    "  --features    list the features\n"
-    "\n"
-    "To train on your own code:\n"
-    "  1. weftcc -O2 -fprofile-generate app.c -o app\n"
-    "  2. ./app; llvm-profdata-22 merge *.profraw -o app.profdata\n"
-    "  3. INTEL_MLPGO_USE=app.profdata MLPGO_OUTPUT=app.csv weftcc -O2 app.c -o app\n"
-    "  4. weft train app.csv -o app.onnx\n"
-    "Then build with -fprofile-ml-use and INTEL_MLPGO_MODEL_PATH=app.onnx.\n",
-    train,
+    .name = "train",
+    .summary = "fit a model for -fprofile-ml-use to dumps of branch features, or judge one",
+    .usage =
+        "usage: weft train DUMP... -o MODEL.onnx [--folds=N] [--trees=N] [--depth=N]\n"
+        "       weft train DUMP... --evaluate [--model=MODEL.onnx]\n"
+        "       weft train --features\n"
+        "\n"
+        "  -o MODEL      fit a model and write it there\n"
+        "  --folds=N     validate first, leaving out each of N parts in turn (4; 0 skips this)\n"
+        "  --trees=N     the number of trees (160)\n"
+        "  --depth=N     their greatest depth (10)\n"
+        "  --evaluate    only print the miss rates of the built-in model, or that of --model\n"
+        "  --features    list the features\n"
+        "\n"
+        "To train on your own code:\n"
+        "  1. weftcc -O2 -fprofile-generate app.c -o app\n"
+        "  2. ./app; llvm-profdata-22 merge *.profraw -o app.profdata\n"
+        "  3. INTEL_MLPGO_USE=app.profdata MLPGO_OUTPUT=app.csv weftcc -O2 app.c -o app\n"
+        "  4. weft train app.csv -o app.onnx\n"
+        "Then build with -fprofile-ml-use and INTEL_MLPGO_MODEL_PATH=app.onnx.\n",
+    .run = train,
 };

@@ -41,7 +41,7 @@ static void follow_use(Search *search, LLVMValueRef value, LLVMValueRef user) {
     if (LLVMIsAConstantExpr(user))
         reach(search, user);
     if (!LLVMIsAInstruction(user) || ir_calls(user, MARKER_LOOP) ||
-        LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)) != marked->function)
+        ir_function_of(user) != marked->function)
         return;
 
     if (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) == value) {

@@ -202,7 +202,7 @@ static void record_function(LLVMValueRef function, Analyses *analyses) {
 
 static LLVMValueRef function_of(LLVMUseRef use) {
     LLVMValueRef user = LLVMIsAInstruction(LLVMGetUser(use));
-    return user ? LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)) : NULL;
+    return user ? ir_function_of(user) : NULL;
 }
 
 /* Labels the functions that hold a serial region, and those that call them. */

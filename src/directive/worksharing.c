@@ -15,7 +15,7 @@ static bool asks_for_chunks(LLVMValueRef function) {
         for (LLVMUseRef use = callee ? LLVMGetFirstUse(callee) : NULL; use;
              use = LLVMGetNextUse(use)) {
             LLVMValueRef call = LLVMIsAInstruction(LLVMGetUser(use));
-            if (call && LLVMGetBasicBlockParent(LLVMGetInstructionParent(call)) == function)
+            if (call && ir_function_of(call) == function)
                 return true;
         }
     }

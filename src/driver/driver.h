@@ -25,7 +25,6 @@ typedef struct {
     bool collects_profile, has_other_profile;
 } Job;
 
-bool is_one_of(const char *word, const char *list); /* spaces divide the list */
 bool flag_takes_next_word(const char *flag);
 void job_note_flag(Arena *arena, Job *job, const char *flag);
 void job_note_value(Arena *arena, Job *job, const char *flag, const char *value);
@@ -134,8 +133,6 @@ const char *compiler_identity(const Invocation *invocation, const char *compiler
 
 /* The words of a response file, with those that it names expanded; false if it cannot be read. */
 bool read_response_file(Arena *arena, const char *path, StringVec *words);
-
-bool is_same_file(const char *a, const char *b);
 
 /* The clang that the plugins were built for. */
 const char *find_compiler(Arena *arena);

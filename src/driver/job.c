@@ -3,14 +3,6 @@
 
 #include <string.h>
 
-bool is_one_of(const char *word, const char *list) {
-    size_t length = strlen(word);
-    for (const char *at = list; length > 0 && (at = strstr(at, word)); at += length)
-        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
-            return true;
-    return false;
-}
-
 bool flag_takes_next_word(const char *flag) {
     static const char passed_on[] = "-Xanalyzer -Xassembler -Xclang -Xclangas -Xflang -Xlinker "
                                     "-Xpreprocessor -Xopenmp-target -mllvm -mmlir";

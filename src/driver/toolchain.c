@@ -1,5 +1,6 @@
 /* Find clang and Weft's own files, and run programs. */
 #include "driver/driver.h"
+#include "support/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -50,12 +51,6 @@ static const char *search_path(Arena *arena, const char *program) {
         folder += length + (folder[length] == ':');
     }
     return NULL;
-}
-
-bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
 }
 
 static _Noreturn void fail_with_advice(const char *problem) {

@@ -16,18 +16,13 @@
 #define UNIT_HEADING "Optimization report of "
 #define UNIT_ARROW " -> "
 
-static const char *base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 const char *report_path_in_folder_of(Arena *arena, const char *output, const char *name,
                                      ReportFormat format) {
     /* `-o /dev/null` means that no object is wanted. The report then goes where the user is. */
     int folder = string_after(output, "/dev/") && !string_after(output, "/dev/shm/")
                      ? 0
-                     : (int)(base_name(output) - output);
-    name = base_name(name);
+                     : (int)(basename(output) - output);
+    name = basename(name);
     const char *dot = strrchr(name, '.');
     int stem = dot && dot != name ? (int)(dot - name) : (int)strlen(name);
     return arena_format(arena, "%.*s%.*s.optrpt%s", folder, output, stem, name,
@@ -122,7 +117,7 @@ static void edit_text(const Edit *edit, const Text *old, Text *new) {
 
 /* Writers queue on the file's folder, since the file itself is replaced by each of them. */
 static bool edit_shared(const Edit *edit, const char *path) {
-    const char *folder = arena_format(edit->arena, "%.*s.", (int)(base_name(path) - path), path);
+    const char *folder = arena_format(edit->arena, "%.*s.", (int)(basename(path) - path), path);
     int lock = open(folder, O_RDONLY | O_CLOEXEC);
     while (lock >= 0 && flock(lock, LOCK_EX) != 0 && errno == EINTR)
         continue;

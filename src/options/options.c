@@ -1,6 +1,5 @@
 #include "options/options.h"
 
-#include "options/warnings.h"
 #include "support/vec.h"
 
 #include <ctype.h>
@@ -38,15 +37,6 @@ static const char *set_switch(bool *field, const char *value) {
     return "expected true or false";
 }
 
-static const char *set_number(Arena *arena, unsigned *field, const char *value, unsigned maximum) {
-    char *end;
-    unsigned long number = strtoul(value, &end, 10);
-    if (!isdigit((unsigned char)*value) || *end || number > maximum)
-        return arena_format(arena, "expected a number from 0 to %u", maximum);
-    *field = (unsigned)number;
-    return NULL;
-}
-
 static const char *set_choice(Arena *arena, unsigned *field, const char *value,
                               const char *choices) {
     StringVec words = string_split(arena, choices, ',');
@@ -68,7 +58,9 @@ const char *option_set(Arena *arena, const OptionInfo *option, const char *value
     case OPTION_SWITCH:
         return set_switch(field, value);
     case OPTION_NUMBER:
-        return set_number(arena, field, value, option->maximum);
+        if (!string_to_number(value, option->maximum, field))
+            return arena_format(arena, "expected a number from 0 to %u", option->maximum);
+        break;
     case OPTION_CHOICE:
         return set_choice(arena, field, value, option->choices);
     case OPTION_TEXT:
@@ -117,40 +109,4 @@ void options_read_link_variables(void) {
             option_set(arena, &option_table[i], value); /* the driver has checked it */
     }
     arena_free(arena);
-}
-
-/* Those that stand for no flag. */
-static const struct {
-    const char *name, *help;
-} variables[] = {
-    {"WEFT_CLANG", "The clang to run, instead of clang-" WEFT_LLVM_MAJOR},
-    {"WEFT_FLANG", "The flang that weftfc runs, instead of flang-" WEFT_LLVM_MAJOR},
-    {"WEFT_ONNXRUNTIME", "The path of another libonnxruntime.so, for -fprofile-ml-use"},
-};
-
-static void append_help_entry(Text *help, const char *spelling, const char *meaning) {
-    text_printf(help, "  %s\n%26s%s\n", spelling, "", meaning);
-}
-
-void options_append_help(Text *help) {
-    text_append(help, "WEFT OPTIONS:\n");
-    for (unsigned i = 0; i < option_count; i++) {
-        const OptionInfo *option = &option_table[i];
-        if (!(option->flag || option->usage) || !option->help)
-            continue;
-        Text spelling = text_new(help->arena);
-        text_printf(&spelling, "%s%s", option->flag ?: option->usage, option->placeholder ?: "");
-        if (option->negation)
-            text_printf(&spelling, ", %s", option->negation);
-        if (option->variable)
-            text_printf(&spelling, " (or %s)", option->variable);
-        append_help_entry(help, text_string(&spelling), option->help);
-    }
-    text_append(help, "\nWEFT WARNINGS (-Wno-NAME, -Werror=NAME; `weft` names them all):\n");
-    for (unsigned i = 0; i < WARNING_COUNT; i++)
-        append_help_entry(help, arena_format(help->arena, "-W%s", warning_table[i].name),
-                          warning_table[i].help);
-    text_append(help, "\nWEFT ENVIRONMENT:\n");
-    for (unsigned i = 0; i < COUNT_OF(variables); i++)
-        append_help_entry(help, variables[i].name, variables[i].help);
 }

@@ -97,12 +97,11 @@ struct AnyPragma final : PPCallbacks {
     }
 };
 
-bool wantsReport(const CompilerInstance &compiler) {
-    bool isWanted = false;
-    for (StringRef argument : compiler.getFrontendOpts().LLVMArgs)
-        if (argument = argument.ltrim('-'); argument.consume_front("intel-opt-report="))
-            isWanted = argument != "none";
-    return isWanted;
+FrontOptions optionsOf(const CompilerInstance &compiler) {
+    FrontOptions options = {};
+    for (const std::string &argument : compiler.getFrontendOpts().LLVMArgs)
+        front_note_option(&options, argument.c_str());
+    return options;
 }
 
 class Consumer final : public ASTConsumer {
@@ -154,11 +153,8 @@ class Action final : public PluginASTAction {
             return std::make_unique<ASTConsumer>();
 
         FrontSettings settings = {compiler.getCodeGenOpts().OptimizationLevel > 0,
-                                  language.OpenMP && !language.OpenMPSimd, nullptr,
+                                  language.OpenMP && !language.OpenMPSimd, optionsOf(compiler),
                                   &compiler.getDiagnostics(), diagnose};
-        for (StringRef argument : compiler.getFrontendOpts().LLVMArgs)
-            if (argument.consume_front("-weft-warnings="))
-                settings.warning_flags = argument.data();
         SharedFront front(front_new(&settings), front_free);
         Preprocessor &preprocessor = compiler.getPreprocessor();
         for (const char *name : front_pragmas_with_macros) {
@@ -167,7 +163,7 @@ class Action final : public PluginASTAction {
         }
         for (const PragmaName *name = front_pragmas; name->name; name++)
             preprocessor.AddPragmaHandler(name->space, new LoopPragma(front, name));
-        if (!language.OpenMP && wantsReport(compiler))
+        if (!language.OpenMP && settings.options.has_report)
             preprocessor.addPPCallbacks(std::make_unique<AnyPragma>(preprocessor, front));
         return std::make_unique<Consumer>(front);
     }
@@ -187,10 +183,8 @@ class Locator final : public PluginASTAction {
 
     ActionType getActionType() override { return AddAfterMainAction; }
     bool ParseArgs(const CompilerInstance &compiler, const std::vector<std::string> &) override {
-        bool isWanted =
-            wantsReport(compiler) ||
-            llvm::is_contained(compiler.getFrontendOpts().LLVMArgs, "-weft-precision-check=true");
-        return isWanted &&
+        FrontOptions options = optionsOf(compiler);
+        return front_needs_locations(&options) &&
                compiler.getCodeGenOpts().getDebugInfo() == llvm::codegenoptions::NoDebugInfo;
     }
 

@@ -1,4 +1,5 @@
 /* A routine's control flow: its blocks in reverse postorder, and its loops. */
+#include "bridge/dominance.h"
 #include "bridge/loops.h"
 #include "bridge/modules.h"
 #include "precision/program.h"
@@ -32,11 +33,6 @@ static IrBlockVec postorder(Arena *arena, LLVMValueRef function) {
     return order;
 }
 
-static bool has_attribute(LLVMValueRef function, const char *name) {
-    unsigned kind = ir_attribute_kind(name);
-    return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, kind);
-}
-
 static bool has_hidden_control_flow(LLVMValueRef inst) {
     switch (LLVMGetInstructionOpcode(inst)) {
     case LLVMIndirectBr:
@@ -47,9 +43,9 @@ static bool has_hidden_control_flow(LLVMValueRef inst) {
     case LLVMCall:
     case LLVMInvoke:
         return (LLVMIsACallInst(inst) && LLVMGetTailCallKind(inst) == LLVMTailCallKindMustTail) ||
-               name_is_in(callee_name(inst),
-                          "llvm.eh.sjlj.* llvm.coro.* llvm.experimental.constr*") ||
-               (*callee_name(inst) && has_attribute(LLVMGetCalledValue(inst), "returns_twice"));
+               is_one_of(callee_name(inst),
+                         "llvm.eh.sjlj.* llvm.coro.* llvm.experimental.constr*") ||
+               (*callee_name(inst) && ir_has_attribute(LLVMGetCalledValue(inst), "returns_twice"));
     default:
         return false;
     }
@@ -73,7 +69,7 @@ bool can_analyze(Program *program, LLVMValueRef function) {
                 return false;
         }
     }
-    return order.count == LLVMCountBasicBlocks(function) && !has_attribute(function, "naked");
+    return order.count == LLVMCountBasicBlocks(function) && !ir_has_attribute(function, "naked");
 }
 
 void build_blocks(Program *program, Routine *routine, Map *block_of) {

@@ -313,7 +313,7 @@ static Value evaluate_unknown(Analysis *analysis, Node *node) {
     const char *callee = callee_name(node->ir);
     analysis->writes++;
     if (node->op == OP_INERT) {
-        if (name_is_in(callee, "rand omp_get_*"))
+        if (is_one_of(callee, "rand omp_get_*"))
             result.bounds.lo = 0;
         return result;
     }

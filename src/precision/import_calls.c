@@ -31,7 +31,7 @@ static const MathFunction *math_function(Arena *arena, const Node *call) {
     name = intrinsic ? arena_strndup(arena, intrinsic, strcspn(intrinsic, "."))
                      : arena_strndup(arena, name, length - (call->bits == 32));
     for (unsigned i = 0; i < COUNT_OF(table); i++) {
-        bool fits = name_is_in(name, table[i].name) &&
+        bool fits = is_one_of(name, table[i].name) &&
                     LLVMGetNumArgOperands(call->ir) == table[i].operand_count;
         for (unsigned k = 0; fits && k < table[i].operand_count; k++)
             fits = LLVMTypeOf(LLVMGetOperand(call->ir, k)) == call->type;
@@ -78,7 +78,7 @@ static void import_next_chunk(Importer *importer, Node *node) {
     /* The latest start, since blocks come in reverse postorder and such loops do not nest. */
     vec_each_reversed (start, importer->program->nodes) {
         if (start->block && start->block->routine == importer->routine &&
-            name_is_in(callee_name(start->ir), "__kmpc_dispatch_init_*")) {
+            is_one_of(callee_name(start->ir), "__kmpc_dispatch_init_*")) {
             node->op = OP_INERT;
             for (unsigned i = LOWER; i <= UPPER; i++) {
                 LLVMValueRef bound = LLVMGetOperand(start->ir, i);
@@ -111,29 +111,29 @@ void import_call(Importer *importer, Node *node) {
     const MathFunction *function = math_function(importer->program->arena, node);
     if (function) {
         import_math(importer, node, function);
-    } else if (name_is_in(name, "weft.pin.* weft.read.* weft.claim")) {
-        set_op(importer, node, name_is_in(name, "weft.claim") ? OP_CLAIM : OP_PIN, 1);
+    } else if (is_one_of(name, "weft.pin.* weft.read.* weft.claim")) {
+        set_op(importer, node, is_one_of(name, "weft.claim") ? OP_CLAIM : OP_PIN, 1);
         node->mark =
             importer->program->marks.items[LLVMConstIntGetZExtValue(LLVMGetOperand(node->ir, 1))];
-    } else if (name_is_in(name, "llvm.expect.i*")) {
+    } else if (is_one_of(name, "llvm.expect.i*")) {
         set_op(importer, node, OP_COPY, 1);
-    } else if (name_is_in(name, "malloc calloc aligned_alloc memalign _Znwm _Znam _Znwj _Znaj") ||
+    } else if (is_one_of(name, "malloc calloc aligned_alloc memalign _Znwm _Znam _Znwj _Znaj") ||
                openmp_allocates_task(node->ir)) {
         node->op = node->is_pointer ? OP_ALLOCATE : OP_OPAQUE;
-    } else if (name_is_in(name, "llvm.memcpy.p* llvm.memmove.p* llvm.memset.p*")) {
+    } else if (is_one_of(name, "llvm.memcpy.p* llvm.memmove.p* llvm.memset.p*")) {
         if (LLVMIsNull(LLVMGetOperand(node->ir, 3)))
             set_op(importer, node, strstr(name, "memset") ? OP_FILL : OP_COPY_MEMORY, 3);
-    } else if (name_is_in(name, "memcpy memmove memset")) {
+    } else if (is_one_of(name, "memcpy memmove memset")) {
         if (!LLVMGetFirstUse(node->ir) && LLVMGetNumArgOperands(node->ir) == 3)
             set_op(importer, node, strstr(name, "memset") ? OP_FILL : OP_COPY_MEMORY, 3);
-    } else if (name_is_in(name, "__kmpc_dispatch_next_*")) {
+    } else if (is_one_of(name, "__kmpc_dispatch_next_*")) {
         import_last_flag(importer, node, 2);
         import_next_chunk(importer, node);
-    } else if (name_is_in(name, inert) || openmp_call_is_inert(node->ir)) {
+    } else if (is_one_of(name, inert) || openmp_call_is_inert(node->ir)) {
         node->op = OP_INERT;
-        if (name_is_in(name, "__kmpc_for_static_init_*"))
+        if (is_one_of(name, "__kmpc_for_static_init_*"))
             import_last_flag(importer, node, 3);
-        if (name_is_in(name, OPENMP_REDUCE))
+        if (is_one_of(name, OPENMP_REDUCE))
             use_operand(importer, node, OPENMP_REDUCE_LIST);
     }
 }

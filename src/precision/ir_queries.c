@@ -10,17 +10,6 @@ const char *callee_name(LLVMValueRef instruction) {
     return callee ? ir_name(callee) : "";
 }
 
-bool name_is_in(const char *name, const char *list) {
-    while (*name && *list) {
-        size_t length = strcspn(list, " *");
-        bool is_prefix = list[length] == '*';
-        if (strncmp(name, list, length) == 0 && (is_prefix || !name[length]))
-            return true;
-        list += length + strspn(list + length, " *");
-    }
-    return false;
-}
-
 IrValueVec users_of(Arena *arena, LLVMValueRef value) {
     IrValueVec users = {0};
     each_ir_use(use, value) if (users.count == 0 || vec_last(users) != LLVMGetUser(use))
@@ -31,7 +20,7 @@ IrValueVec users_of(Arena *arena, LLVMValueRef value) {
 IrValueVec calls_to(const Program *program, const char *names) {
     IrValueVec calls = {0};
     each_function (function, program->module) {
-        if (!name_is_in(ir_name(function), names))
+        if (!is_one_of(ir_name(function), names))
             continue;
         IrValueVec users = users_of(program->arena, function);
         vec_each_reversed (user, users)
@@ -49,8 +38,7 @@ LLVMValueRef declare_function(const Program *program, const char *name, LLVMType
 void build_before(const Program *program, LLVMValueRef instruction) {
     LLVMPositionBuilderBefore(program->builder, instruction);
     LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
-    LLVMMetadataRef scope =
-        LLVMGetSubprogram(LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction)));
+    LLVMMetadataRef scope = LLVMGetSubprogram(ir_function_of(instruction));
     /* A call that can be inlined must have a location, if its function has one. */
     if (!location && scope)
         location = LLVMDIBuilderCreateDebugLocation(program->context, 0, 0, scope, NULL);

@@ -118,7 +118,7 @@ static bool fits_in_register(Program *program, LLVMValueRef slot) {
     IrValueVec users = users_of(program->arena, slot);
     vec_each (user, users)
         if (!is_plain_access(user, slot) &&
-            !name_is_in(callee_name(user), "llvm.lifetime.* llvm.var.annotation*"))
+            !is_one_of(callee_name(user), "llvm.lifetime.* llvm.var.annotation*"))
             return false;
     LLVMTypeRef type = LLVMGetAllocatedType(slot);
     return is_number_type(type) || is_pointer_type(type);
@@ -127,7 +127,7 @@ static bool fits_in_register(Program *program, LLVMValueRef slot) {
 /* Copying a constant or a variable needs no pin, since the value gets one when it is read. */
 static bool is_mere_copy(LLVMValueRef value) {
     return LLVMIsAConstant(value) || LLVMIsALoadInst(value) ||
-           name_is_in(callee_name(value), "weft.read.*");
+           is_one_of(callee_name(value), "weft.read.*");
 }
 
 static void mark_local(Program *program, LLVMValueRef call) {
@@ -210,7 +210,7 @@ bool read_marks(Program *program) {
     read_global_marks(program);
     IrValueVec calls = calls_to(program, intrinsics);
     vec_each (call, calls) {
-        LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(call));
+        LLVMValueRef function = ir_function_of(call);
         Mark *mark = read_mark(program, call, function);
         if (!mark)
             continue;
@@ -237,7 +237,7 @@ void remove_marks(Program *program) {
     for (LLVMValueRef next, function = LLVMGetFirstFunction(program->module); function;
          function = next) {
         next = LLVMGetNextFunction(function);
-        if (name_is_in(ir_name(function), markers))
+        if (is_one_of(ir_name(function), markers))
             LLVMDeleteFunction(function);
     }
 }

@@ -1,4 +1,4 @@
-/* Make clang's lowering of OpenMP look like ordinary calls and typed memory. */
+/* Make clang's lowering of OpenMP keep its data in typed memory. */
 #include "precision/openmp.h"
 
 #include "bridge/cloning.h"
@@ -6,13 +6,6 @@
 #include "bridge/modules.h"
 
 #include <string.h>
-
-/* Operands of the run time's functions. */
-enum { FORK_FUNCTION = 2, REDUCE_FUNCTION = 5, SPAWN_TASK = 2, TASK_FLAGS = 2, TASK_ENTRY = 5 };
-
-static LLVMValueRef function_of(LLVMValueRef instruction) {
-    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
-}
 
 static LLVMValueRef retype_slot(Program *program, LLVMValueRef slot, LLVMTypeRef type) {
     build_before(program, slot);
@@ -22,11 +15,6 @@ static LLVMValueRef retype_slot(Program *program, LLVMValueRef slot, LLVMTypeRef
     LLVMReplaceAllUsesWith(slot, typed);
     LLVMInstructionEraseFromParent(slot);
     return typed;
-}
-
-static LLVMValueRef only_user(LLVMValueRef value) {
-    LLVMUseRef use = LLVMGetFirstUse(value);
-    return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
 }
 
 /* The type that was stored to a slot, if `argument` reads it back as a pointer-sized integer. */
@@ -51,7 +39,7 @@ static void pass_firstprivates_by_address(Program *program, LLVMValueRef fork) {
     LLVMTypeRef *packed = NEW_ARRAY(program->arena, LLVMTypeRef, count);
     LLVMGetParamTypes(LLVMGlobalGetValueType(outlined), types);
     for (unsigned i = 2; i < count; i++) {
-        LLVMValueRef spill = only_user(LLVMGetParam(outlined, i));
+        LLVMValueRef spill = ir_only_user(LLVMGetParam(outlined, i));
         if (spill && LLVMIsAStoreInst(spill) && LLVMIsAAllocaInst(LLVMGetOperand(spill, 1)))
             packed[i] = packed_type(program, LLVMGetOperand(fork, i + 1));
         types[i] = packed[i] ? types[0] : types[i];
@@ -66,7 +54,7 @@ static void pass_firstprivates_by_address(Program *program, LLVMValueRef fork) {
             LLVMReplaceAllUsesWith(LLVMGetParam(outlined, i), parameter);
             continue;
         }
-        LLVMValueRef spill = only_user(LLVMGetParam(outlined, i));
+        LLVMValueRef spill = ir_only_user(LLVMGetParam(outlined, i));
         LLVMValueRef slot = retype_slot(program, LLVMGetOperand(spill, 1), packed[i]);
         build_before(program, spill);
         LLVMBuildStore(program->builder, LLVMBuildLoad2(program->builder, packed[i], parameter, ""),
@@ -147,7 +135,7 @@ static void keep_carried_variables(Program *program, LLVMValueRef start) {
         return;
     LLVMValueRef first = LLVMGetFirstInstruction(ir_loop_header(loop));
     LLVMValueRef counter = LLVMIsALoadInst(first) ? LLVMGetOperand(first, 0) : NULL;
-    each_ir_inst (slot, LLVMGetEntryBasicBlock(function_of(start))) {
+    each_ir_inst (slot, LLVMGetEntryBasicBlock(ir_function_of(start))) {
         if (!LLVMIsAAllocaInst(slot) || slot == counter)
             continue;
         bool is_written = false;
@@ -208,7 +196,7 @@ void openmp_expose_data(Program *program) {
 static LLVMValueRef find_call(LLVMValueRef function, const char *names) {
     each_ir_block (block, function)
         each_ir_inst (inst, block)
-            if (LLVMIsACallInst(inst) && name_is_in(callee_name(inst), names))
+            if (LLVMIsACallInst(inst) && is_one_of(callee_name(inst), names))
                 return inst;
     return NULL;
 }
@@ -229,106 +217,10 @@ bool openmp_flatten_tasks(Program *program) {
     return allocations.count > 0;
 }
 
-/* The call that names the outlined function, for a call that runs it; and which operand does. */
-static LLVMValueRef naming_call(LLVMValueRef call, unsigned *index) {
-    const char *name = callee_name(call);
-    *index = name_is_in(name, OPENMP_SPAWN)    ? TASK_ENTRY
-             : name_is_in(name, OPENMP_REDUCE) ? REDUCE_FUNCTION
-                                               : FORK_FUNCTION;
-    if (!name_is_in(name, OPENMP_SPAWN))
-        return call;
-    LLVMValueRef task = LLVMGetOperand(call, SPAWN_TASK);
-    if (!name_is_in(callee_name(task), "__kmpc_omp_task_alloc"))
-        return NULL;
-    /* An untied task runs in several parts. */
-    LLVMValueRef flags = LLVMGetOperand(task, TASK_FLAGS);
-    if (LLVMIsABinaryOperator(flags))
-        flags = LLVMGetOperand(flags, 1);
-    return LLVMIsAConstantInt(flags) && LLVMConstIntGetZExtValue(flags) & 1 ? task : NULL;
-}
-
-static const char hiding_calls[] = "__kmpc_fork_call " OPENMP_REDUCE " " OPENMP_SPAWN;
-
-static bool has_trampoline(LLVMValueRef call) {
-    unsigned index;
-    LLVMValueRef naming = naming_call(call, &index);
-    return naming && LLVMIsNull(LLVMGetOperand(naming, index));
-}
-
-static IrValueVec trampoline_arguments(Program *program, LLVMValueRef call) {
-    Arena *arena = program->arena;
-    IrValueVec arguments = {0};
-    if (name_is_in(callee_name(call), OPENMP_SPAWN)) {
-        vec_push(arena, &arguments, LLVMGetOperand(call, 1));
-        vec_push(arena, &arguments, LLVMGetOperand(call, SPAWN_TASK));
-        return arguments;
-    }
-    bool reduces = name_is_in(callee_name(call), OPENMP_REDUCE);
-    LLVMValueRef no_thread = LLVMConstNull(LLVMTypeOf(LLVMGetOperand(call, 0)));
-    for (unsigned i = 0; i < 2; i++)
-        vec_push(arena, &arguments, reduces ? LLVMGetOperand(call, OPENMP_REDUCE_LIST) : no_thread);
-    for (unsigned i = FORK_FUNCTION + 1; !reduces && i < LLVMGetNumArgOperands(call); i++)
-        vec_push(arena, &arguments, LLVMGetOperand(call, i));
-    return arguments;
-}
-
-static bool takes(LLVMValueRef function, IrValueVec arguments) {
-    bool fits = LLVMCountParams(function) == arguments.count;
-    vec_each (argument, arguments)
-        fits = fits && LLVMTypeOf(argument) == LLVMTypeOf(LLVMGetParam(function, argument_index)) &&
-               !is_real_type(LLVMTypeOf(argument));
-    return fits;
-}
-
-void openmp_insert_trampolines(Program *program) {
-    IrValueVec calls = calls_to(program, hiding_calls);
-    vec_each (call, calls) {
-        unsigned index;
-        LLVMValueRef naming = naming_call(call, &index);
-        LLVMValueRef outlined = naming ? LLVMIsAFunction(LLVMGetOperand(naming, index)) : NULL;
-        IrValueVec arguments = trampoline_arguments(program, call);
-        if (!outlined || !takes(outlined, arguments))
-            continue;
-        build_before(program, call);
-        LLVMPositionBuilderBefore(program->builder, LLVMGetNextInstruction(call));
-        LLVMBuildCall2(program->builder, LLVMGlobalGetValueType(outlined), outlined,
-                       arguments.items, arguments.count, "");
-        LLVMSetOperand(naming, index, LLVMConstNull(LLVMTypeOf(outlined)));
-    }
-}
-
-void openmp_remove_trampolines(Program *program) {
-    IrValueVec calls = calls_to(program, hiding_calls);
-    vec_each (call, calls) {
-        if (!has_trampoline(call))
-            continue;
-        unsigned index;
-        LLVMValueRef naming = naming_call(call, &index), trampoline = LLVMGetNextInstruction(call);
-        LLVMSetOperand(naming, index, LLVMGetCalledValue(trampoline));
-        LLVMInstructionEraseFromParent(trampoline);
-    }
-}
-
-bool openmp_call_is_inert(LLVMValueRef call) {
-    static const char inert[] = OPENMP_LOOP_STARTS
-        " __kmpc_for_static_fini __kmpc_dispatch_fini_* __kmpc_dispatch_deinit __kmpc_barrier "
-        "__kmpc_global_thread_num __kmpc_push_* __kmpc_serialized_parallel __kmpc_single "
-        "__kmpc_master __kmpc_masked __kmpc_critical* __kmpc_ordered __kmpc_end_* __kmpc_flush "
-        "__kmpc_omp_taskwait* __kmpc_omp_taskyield __kmpc_taskgroup __kmpc_omp_task_begin_if0 "
-        "__kmpc_omp_task_complete_if0 omp_get_thread_num omp_get_num_threads omp_get_max_threads";
-    const char *name = callee_name(call);
-    return name_is_in(name, hiding_calls) ? has_trampoline(call) : name_is_in(name, inert);
-}
-
-bool openmp_allocates_task(LLVMValueRef call) {
-    return name_is_in(callee_name(call), "__kmpc_omp_task_alloc") &&
-           LLVMIsNull(LLVMGetOperand(call, TASK_ENTRY));
-}
-
 bool openmp_names_dependence(LLVMValueRef user) {
     LLVMValueRef field =
         LLVMIsAStoreInst(user) ? LLVMIsAGetElementPtrInst(LLVMGetOperand(user, 1)) : NULL;
     LLVMTypeRef type = field ? LLVMGetGEPSourceElementType(field) : NULL;
     return type && LLVMGetTypeKind(type) == LLVMStructTypeKind && !LLVMIsLiteralStruct(type) &&
-           name_is_in(LLVMGetStructName(type), "struct.kmp_depend_info*");
+           is_one_of(LLVMGetStructName(type), "struct.kmp_depend_info*");
 }

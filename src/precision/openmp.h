@@ -30,4 +30,7 @@ void openmp_find_sites(Program *program);
 #define OPENMP_LOOP_STARTS "__kmpc_for_static_init_* __kmpc_dispatch_init_*"
 #define OPENMP_REDUCE "__kmpc_reduce __kmpc_reduce_nowait"
 #define OPENMP_SPAWN "__kmpc_omp_task __kmpc_omp_task_with_deps"
+
+/* Operands of the run time's functions. */
+enum { FORK_FUNCTION = 2, REDUCE_FUNCTION = 5, SPAWN_TASK = 2, TASK_FLAGS = 2, TASK_ENTRY = 5 };
 enum { OPENMP_REDUCE_LIST = 4 };

@@ -15,7 +15,7 @@
 #include <float.h>
 
 static bool calls(const Node *node, const char *names) {
-    return node->ir && !node->is_helper && name_is_in(callee_name(node->ir), names);
+    return node->ir && !node->is_helper && is_one_of(callee_name(node->ir), names);
 }
 
 /* Marks the code from a place in a block up to a call that ends it. Returns whether all paths do.

@@ -11,6 +11,7 @@
 #include "precision/bounds.h"
 #include "report/warn.h"
 #include "support/map.h"
+#include "support/text.h"
 
 #include <llvm-c/Target.h>
 #include <stdint.h>
@@ -311,8 +312,7 @@ static inline const Node *caller_of(const Node *node) {
 }
 
 /* ir_queries.c */
-const char *callee_name(LLVMValueRef instruction);   /* "" unless it calls a function directly */
-bool name_is_in(const char *name, const char *list); /* spaces divide; a final * matches any rest */
+const char *callee_name(LLVMValueRef instruction); /* "" unless it calls a function directly */
 IrValueVec users_of(Arena *arena, LLVMValueRef value);
 IrValueVec calls_to(const Program *program, const char *names);
 LLVMValueRef declare_function(const Program *program, const char *name, LLVMTypeRef type);

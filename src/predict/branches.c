@@ -18,7 +18,7 @@ bool has_branches(LLVMModuleRef module, FunctionFilter *accepts) {
 }
 
 LLVMValueRef branch_function(const Branch *branch) {
-    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(branch->terminator));
+    return ir_function_of(branch->terminator);
 }
 
 int branch_row_of(const Branch *branch, unsigned successor) {

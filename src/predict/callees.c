@@ -1,7 +1,7 @@
 #include "predict/callees.h"
 
 #include "bridge/ir.h"
-#include "bridge/profiles.h"
+#include "bridge/names.h"
 #include "support/text.h"
 
 #include <ctype.h>
@@ -40,11 +40,6 @@ static const char *spaced_words(Arena *arena, const char *name) {
     return text_string(&words);
 }
 
-static bool has_attribute(LLVMValueRef function, const char *name) {
-    return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                       ir_attribute_kind(name));
-}
-
 static CallKind kind_of_call(Arena *arena, Map *known, LLVMValueRef inst, unsigned depth);
 
 /* A function that never returns fails; a wrapper is what it wraps. */
@@ -61,7 +56,7 @@ static CallKind kind_by_body(Arena *arena, Map *known, LLVMValueRef function, un
 }
 
 static CallKind kind_of_callee(Arena *arena, Map *known, LLVMValueRef callee, unsigned depth) {
-    if (has_attribute(callee, "noreturn") || has_attribute(callee, "cold"))
+    if (ir_has_attribute(callee, "noreturn") || ir_has_attribute(callee, "cold"))
         return CALL_FAILURE;
     if (LLVMGetIntrinsicID(callee))
         return string_after(ir_name(callee), "llvm.mem") ? CALL_COPY : CALL_NONE;
@@ -90,7 +85,7 @@ static CallKind kind_of_call(Arena *arena, Map *known, LLVMValueRef inst, unsign
     LLVMValueRef callee = LLVMGetCalledValue(inst);
     if (!LLVMIsAFunction(callee))
         return LLVMIsAInlineAsm(callee) ? CALL_NONE : CALL_INDIRECT;
-    if (callee == LLVMGetBasicBlockParent(LLVMGetInstructionParent(inst)))
+    if (callee == ir_function_of(inst))
         return CALL_RECURSIVE;
     CallKind *kind = map_get(known, callee);
     if (!kind) {

@@ -31,11 +31,6 @@ typedef struct {
     DumpRow *rows;
 } Dump;
 
-static bool is_emitted(LLVMValueRef function) {
-    return !LLVMIsDeclaration(function) &&
-           LLVMGetLinkage(function) != LLVMAvailableExternallyLinkage;
-}
-
 static Profile *open_profile(LLVMModuleRef module, const char *path) {
     char *problem = NULL;
     Profile *profile = profile_open(path, &problem);
@@ -138,7 +133,7 @@ static const char *profile_identity(Arena *arena, const char *path) {
 
 static void describe(Dump *dump, bool is_late) {
     LLVMModuleRef module = dump->copy->module;
-    dump->all = describe_branches(dump->arena, module, dump->copy->analyses, is_emitted);
+    dump->all = describe_branches(dump->arena, module, dump->copy->analyses, ir_is_emitted);
     dump->rows = NEW_ARRAY(dump->arena, DumpRow, dump->all.rows.count + 1);
     DumpRow row = {.profile = profile_identity(dump->arena, dump->profile),
                    .module = source_place(module, NULL).file ?: "",
@@ -253,11 +248,11 @@ void dump_early_branches(LLVMModuleRef module, const ProfilePrelude *prelude) {
     if (profile && profile_kind(profile) != PROFILE_FRONT_END) {
         describe(&dump, is_late);
         replace_weights(dump.arena, copy, path, false);
-        measure(&dump, is_emitted, true);
+        measure(&dump, ir_is_emitted, true);
         fits = check_fit(module, copy, profile, path);
         has_counts = has_any_count(copy);
     } else {
-        measure_then_describe(&dump, is_emitted, is_late);
+        measure_then_describe(&dump, ir_is_emitted, is_late);
         fits = !profile || check_fit(module, module, profile, path);
         has_counts = has_any_count(module);
     }

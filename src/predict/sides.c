@@ -1,7 +1,7 @@
 #include "predict/sides.h"
 
+#include "bridge/dominance.h"
 #include "bridge/ir.h"
-#include "bridge/profiles.h"
 
 #include <math.h>
 

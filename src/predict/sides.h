@@ -1,7 +1,7 @@
 /* What lies along one edge out of a branch. */
 #pragma once
 
-#include "predict/operands.h"
+#include "predict/conditions.h"
 
 typedef struct {
     const BlockFacts *from, *to;

@@ -1,5 +1,6 @@
 #include "predict/survey.h"
 
+#include "bridge/dominance.h"
 #include "bridge/ir.h"
 #include "bridge/metadata.h"
 #include "bridge/profiles.h"

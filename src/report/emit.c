@@ -15,12 +15,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* An available_externally body is there only to be inlined. */
-static bool is_emitted(LLVMValueRef function) {
-    return !LLVMIsDeclaration(function) &&
-           LLVMGetLinkage(function) != LLVMAvailableExternallyLinkage;
-}
-
 static bool start_collector(Collector *collector, Tracker *tracker, LLVMModuleRef module) {
     const Options *chosen = options();
     *collector = (Collector){.arena = arena_new(), .tracker = tracker};
@@ -92,7 +86,7 @@ static void emit_module(Tracker *tracker, LLVMModuleRef module) {
         return;
     ReportUnit *unit = collector.unit;
     each_function (function, module) {
-        if (!is_emitted(function))
+        if (!ir_is_emitted(function))
             continue;
         ReportFunction *collected =
             collect_function(&collector, tracker_function(tracker, function));

@@ -1,4 +1,5 @@
 /* Say why a loop is gone, when the pass that took it did not. */
+#include "bridge/dominance.h"
 #include "report/tracker.h"
 
 bool has_ending(Report *report) {
@@ -24,7 +25,7 @@ static bool is_on_stray_cycle(const Census *census, LLVMBasicBlockRef start) {
         LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
         for (unsigned i = 0; i < LLVMGetNumSuccessors(last); i++) {
             LLVMBasicBlockRef next = LLVMGetSuccessor(last, i);
-            if (watched_dominates(analyses, next, block) || map_get(&seen, next))
+            if (ir_dominates(analyses, next, block) || map_get(&seen, next))
                 continue;
             if (next == start)
                 return true;
@@ -78,7 +79,7 @@ void give_endings(const Census *census) {
     each_ir_block (block, census->known->function) {
         Report *mark = block_mark(block, census->tracker->mark_kind);
         IrBlocks *blocks = mark ? map_get(&remains, mark) : NULL;
-        if (blocks && watched_is_reachable(census->tracker->analyses, block))
+        if (blocks && ir_is_reachable(census->tracker->analyses, block))
             vec_push(census->arena, blocks, block);
     }
     vec_each (lost, census->lost) {

@@ -34,7 +34,7 @@ static LLVMMetadataRef region_location(Holder holder) {
 }
 
 static Holder region_parent(Holder holder) {
-    return function_holder(LLVMGetBasicBlockParent(LLVMGetInstructionParent(holder.object)));
+    return function_holder(ir_function_of(holder.object));
 }
 
 Holder openmp_region_holder(LLVMValueRef fork_call) {

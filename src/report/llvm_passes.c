@@ -1,4 +1,5 @@
 /* What LLVM's passes mean when they copy a loop, lose one, or send a remark. */
+#include "bridge/dominance.h"
 #include "report/tracker.h"
 #include "report/vector_remarks.h"
 #include "report/words.h"
@@ -115,7 +116,7 @@ static void after_idiom(Tracker *tracker, const PassRun *run, bool has_changed) 
             report_remark(tracker->current_loop, IDIOM, "the bit-by-bit computation", idiom);
             break;
         }
-        block = has_changed ? watched_dominator(tracker->analyses, block) : NULL;
+        block = has_changed ? ir_immediate_dominator(tracker->analyses, block) : NULL;
     }
     analyses_clear(tracker->analyses);
 }
@@ -228,9 +229,9 @@ static void label_unswitched(const Census *census, const FoundLoop *copy) {
     LLVMBasicBlockRef header = ir_loop_header(copy->loop);
     const FoundLoop *other = copy->original ?: copy->next_copy;
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(
-        watched_common_dominator(analyses, header, ir_loop_header(other->loop)));
+        ir_common_dominator(analyses, header, ir_loop_header(other->loop)));
     for (unsigned way = 0; tested_value(branch) && way < LLVMGetNumSuccessors(branch); way++) {
-        if (watched_dominates(analyses, LLVMGetSuccessor(branch, way), header)) {
+        if (ir_dominates(analyses, LLVMGetSuccessor(branch, way), header)) {
             report_origin(copy->report, FROM_UNSWITCHING, words_for_way(census, branch, way));
             break;
         }
@@ -298,8 +299,8 @@ static void explain_distribution(Census *census) {
             continue;
         unsigned chunks = 0;
         for (const FoundLoop *copy = last->next_copy; copy; copy = copy->next_copy) {
-            if (watched_dominates(census->tracker->analyses, ir_loop_header(copy->loop),
-                                  ir_loop_header(last->loop)))
+            if (ir_dominates(census->tracker->analyses, ir_loop_header(copy->loop),
+                             ir_loop_header(last->loop)))
                 report_origin(copy->report, FROM_DISTRIBUTION, ++chunks);
             else
                 label_versions(last, copy);

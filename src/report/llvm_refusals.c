@@ -1,5 +1,6 @@
 #include "report/llvm_refusals.h"
 
+#include "bridge/scev.h"
 #include "formats/loop_properties.h"
 #include "report/vector_remarks.h"
 #include "report/words.h"
@@ -48,20 +49,34 @@ static bool is_at_remark(const Refusal *refusal, LLVMValueRef inst) {
            location_column(location) == refusal->heard->column;
 }
 
-static int64_t step_of(const Refusal *refusal, LLVMValueRef access) {
-    int64_t step = 0;
-    watched_is_affine(refusal->analyses, refusal->loop, access_address(access), &step);
-    return step;
+static Evolution *evolution_in(const Refusal *refusal) {
+    return evolution_of(refusal->analyses, LLVMGetBasicBlockParent(ir_loop_header(refusal->loop)));
+}
+
+static int64_t constant_or_zero(Scev *scev) {
+    return scev && scev_kind(scev) == SCEV_CONSTANT ? scev_constant(scev) : 0;
+}
+
+/* What each iteration adds to the value; null unless that is always the same. */
+static Scev *step_of(const Refusal *refusal, LLVMValueRef value) {
+    Scev *series = scev_of(evolution_in(refusal), value);
+    bool is_affine =
+        series && scev_kind(series) == SCEV_RECURRENCE && scev_loop(series) == refusal->loop;
+    return is_affine ? scev_operand(series, 1) : NULL;
 }
 
 /* How many iterations after `b` touches an element `a` does; 0 if never, or unknown. */
 static int64_t distance_between(const Refusal *refusal, LLVMValueRef a, LLVMValueRef b) {
     if (!LLVMIsAStoreInst(a) && !LLVMIsAStoreInst(b))
         return 0;
-    int64_t step = step_of(refusal, a), bytes;
-    bool is_known = step != 0 && watched_difference(refusal->analyses, refusal->loop,
-                                                    access_address(b), access_address(a), &bytes);
-    return is_known && bytes != INT64_MIN && bytes % step == 0 ? bytes / step : 0;
+    LLVMValueRef from = access_address(a), to = access_address(b);
+    int64_t step = constant_or_zero(step_of(refusal, from));
+    if (step == 0 || LLVMTypeOf(from) != LLVMTypeOf(to))
+        return 0;
+    Evolution *evolution = evolution_in(refusal);
+    int64_t bytes = constant_or_zero(
+        scev_subtract(evolution, scev_of(evolution, to), scev_of(evolution, from)));
+    return bytes != INT64_MIN && bytes % step == 0 ? bytes / step : 0;
 }
 
 /* The shortest dependence that runs against the order of the body, which vectors would reverse. */
@@ -86,14 +101,13 @@ static bool name_proven_dependence(const Refusal *refusal) {
 }
 
 static LLVMValueRef suspect_access(const Refusal *refusal) {
-    int64_t step;
     vec_each (access, refusal->accesses)
         if (is_at_remark(refusal, access))
             return access;
     vec_each (access, refusal->accesses) {
         LLVMValueRef address = LLVMIsAInstruction(access_address(access));
         if (address && ir_loop_contains(refusal->loop, LLVMGetInstructionParent(address)) &&
-            !watched_is_affine(refusal->analyses, refusal->loop, address, &step))
+            !step_of(refusal, address))
             return access;
     }
     return NULL;
@@ -130,14 +144,12 @@ static unsigned count_users_within(const IrLoop *loop, LLVMValueRef value) {
 static LLVMValueRef carried_value(const Refusal *refusal, bool wants_float) {
     LLVMValueRef best = NULL;
     each_ir_inst (phi, ir_loop_header(refusal->loop)) {
-        int64_t step;
         if (!LLVMIsAPHINode(phi))
             break;
         LLVMValueRef next = LLVMIsAInstruction(phi_input(refusal->loop, phi, true));
         LLVMTypeKind type = LLVMGetTypeKind(LLVMTypeOf(phi));
         bool is_float = type != LLVMIntegerTypeKind && type != LLVMPointerTypeKind;
-        if (!next || (wants_float && !is_float) ||
-            watched_is_affine(refusal->analyses, refusal->loop, phi, &step))
+        if (!next || (wants_float && !is_float) || step_of(refusal, phi))
             continue;
         LLVMUseRef use = LLVMGetFirstUse(phi);
         bool is_plain = use && !LLVMGetNextUse(use) && LLVMGetUser(use) == next &&
@@ -156,7 +168,7 @@ static bool name_uncountable(const Refusal *refusal) {
 
 /* LLVM looks at phis first. In a loop with no count, those are often what the condition tests. */
 static bool name_recurrence(const Refusal *refusal) {
-    if (!watched_is_countable(refusal->analyses, refusal->loop))
+    if (!scev_back_edge_count(evolution_in(refusal), refusal->loop))
         return name_uncountable(refusal);
     LLVMValueRef phi = carried_value(refusal, false);
     if (phi)

@@ -5,6 +5,8 @@
  * Only the names of the new blocks tell which is which, so names are kept while the pass runs. The
  * remark comes before the blocks are made: they are looked for at the next remark, or at the end.
  */
+#include "bridge/dominance.h"
+#include "bridge/target.h"
 #include "formats/loop_properties.h"
 #include "report/llvm_refusals.h"
 #include "report/vector_remarks.h"
@@ -46,9 +48,9 @@ static bool may_reach_old_loop(LLVMBasicBlockRef middle) {
 
 /* The checks stand in a row above the vector loop, and the middle block follows it. */
 static void look_around(Tracker *tracker, Vectorized *loop) {
-    LLVMBasicBlockRef block = watched_dominator(tracker->analyses, loop->body);
+    LLVMBasicBlockRef block = ir_immediate_dominator(tracker->analyses, loop->body);
     for (; block && string_after(block_name(block), "vector.") && !is_body(block);
-         block = watched_dominator(tracker->analyses, block)) {
+         block = ir_immediate_dominator(tracker->analyses, block)) {
         loop->checks_overlap |= string_after(block_name(block), "vector.memcheck") != NULL;
         loop->checks_strides |= string_after(block_name(block), "vector.scevcheck") != NULL;
     }
@@ -83,7 +85,7 @@ static void note_scalar_costs(Tracker *tracker, LLVMValueRef function) {
         double *cost = map_get(costs, mark) ?: NEW(tracker->pass_arena, double);
         map_put(tracker->pass_arena, costs, mark, cost);
         each_ir_inst (inst, block)
-            *cost += watched_cost(tracker->analyses, inst);
+            *cost += ir_instruction_cost(tracker->analyses, inst);
     }
     analyses_clear(tracker->analyses);
 }
@@ -179,7 +181,7 @@ static double cost_of_loop(const Census *census, const FoundLoop *found) {
     InstructionVec instructions = instructions_in(census->arena, found->loop);
     double cost = 0;
     vec_each (inst, instructions)
-        cost += watched_cost(census->tracker->analyses, inst);
+        cost += ir_instruction_cost(census->tracker->analyses, inst);
     return cost;
 }
 

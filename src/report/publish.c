@@ -1,5 +1,6 @@
 #include "report/publish.h"
 
+#include "bridge/dominance.h"
 #include "bridge/metadata.h"
 
 static bool has_property(LLVMMetadataRef id) {
@@ -50,8 +51,7 @@ static bool shares_a_latch(Analyses *analyses, const IrLoop *loop) {
         for (unsigned way = 0; way < LLVMGetNumSuccessors(last); way++) {
             LLVMBasicBlockRef next = LLVMGetSuccessor(last, way);
             repeats_this |= next == ir_loop_header(loop);
-            repeats_other |=
-                next != ir_loop_header(loop) && watched_dominates(analyses, next, block);
+            repeats_other |= next != ir_loop_header(loop) && ir_dominates(analyses, next, block);
         }
         if (repeats_this && repeats_other)
             return true;

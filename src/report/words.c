@@ -1,6 +1,7 @@
 #include "report/words.h"
 
 #include "bridge/metadata.h"
+#include "bridge/names.h"
 #include "report/expressions.h"
 #include "report/tracker.h"
 

@@ -1,6 +1,8 @@
 #include "support/text.h"
 
+#include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Returns where `extra` more bytes and a terminator fit. */
@@ -47,6 +49,26 @@ bool string_equals(const char *a, const char *b) {
 const char *string_after(const char *string, const char *prefix) {
     size_t length = strlen(prefix);
     return strncmp(string, prefix, length) == 0 ? string + length : NULL;
+}
+
+bool is_one_of(const char *word, const char *list) {
+    while (*word && *list) {
+        size_t length = strcspn(list, " *");
+        bool is_prefix = list[length] == '*';
+        if (strncmp(word, list, length) == 0 && (is_prefix || !word[length]))
+            return true;
+        list += length + strspn(list + length, " *");
+    }
+    return false;
+}
+
+bool string_to_number(const char *string, unsigned most, unsigned *number) {
+    char *end;
+    unsigned long long value = strtoull(string, &end, 10);
+    if (!isdigit((unsigned char)*string) || *end || value > most)
+        return false;
+    *number = (unsigned)value;
+    return true;
 }
 
 StringVec string_split(Arena *arena, const char *string, char separator) {

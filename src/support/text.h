@@ -28,6 +28,12 @@ bool string_equals(const char *a, const char *b);
 /* What follows `prefix` in `string`, or null if it does not start so. */
 const char *string_after(const char *string, const char *prefix);
 
+/* Spaces divide the list. An entry that ends in * matches any word that starts so. */
+bool is_one_of(const char *word, const char *list);
+
+/* Whether the whole string is a decimal number from 0 to `most`, with no sign or blank. */
+bool string_to_number(const char *string, unsigned most, unsigned *number);
+
 /* The pieces between separators, empty ones too. A null or empty string has none. */
 StringVec string_split(Arena *arena, const char *string, char separator);
 

@@ -51,9 +51,9 @@ const char *examples_read(Arena *arena, StringVec paths, Examples *all) {
                                 "%s: no branch in the dump ever ran; name a profile in "
                                 "INTEL_MLPGO_USE when dumping",
                                 path);
-        const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
         vec_each (profile, intake.profile_names)
-            vec_push(arena, &all->programs, intake.profile_names.count == 1 ? name : profile);
+            vec_push(arena, &all->programs,
+                     intake.profile_names.count == 1 ? basename(path) : profile);
     }
     return NULL;
 }

@@ -7,10 +7,10 @@
  * the declaration in it. Its vectorizer takes a scope that a loop does not declare to hold across
  * all iterations. So a scope that has lost its declaration is dropped, wherever it is all that
  * keeps two accesses apart. */
+#include "bridge/dominance.h"
 #include "bridge/ir.h"
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
-#include "bridge/profiles.h"
 #include "formats/loop_properties.h"
 #include "plan/plan.h"
 #include "vectorize/file_options.h"

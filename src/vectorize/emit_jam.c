@@ -9,8 +9,8 @@
  */
 #include "vectorize/jam.h"
 
+#include "bridge/dominance.h"
 #include "bridge/ir.h"
-#include "bridge/profiles.h"
 
 typedef struct {
     Emitter *e;

@@ -8,9 +8,9 @@
  * outer loop could itself be vectorized, and does nothing but prepare for this one. */
 #include "vectorize/contest.h"
 
+#include "bridge/dominance.h"
 #include "bridge/ir.h"
 #include "bridge/memory.h"
-#include "bridge/profiles.h"
 #include "plan/import.h"
 #include "vectorize/passes.h"
 

@@ -12,10 +12,10 @@
  * A twin reads the load's address only if the loop is sure to; otherwise it reads a stack slot. */
 #include "vectorize/speculation.h"
 
+#include "bridge/dominance.h"
 #include "bridge/ir.h"
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
-#include "bridge/profiles.h"
 #include "plan/import.h"
 
 enum { MAX_BLOCKS = 128, MAX_TWINS = 128, MAX_STORES = 64 };

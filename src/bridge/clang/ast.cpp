@@ -1,3 +1,4 @@
+// Finding loops in the tree, and describing their clauses.
 #include "bridge/clang/handles.hpp"
 
 #include "clang/AST/Attr.h"
@@ -11,23 +12,6 @@ using namespace clang;
 
 namespace {
 
-struct LoopParts {
-    Expr *condition;
-    Stmt *body; // null if the statement is no loop
-};
-
-LoopParts partsOf(Stmt *statement) {
-    if (auto *loop = dyn_cast<ForStmt>(statement))
-        return {loop->getCond(), loop->getBody()};
-    if (auto *loop = dyn_cast<CXXForRangeStmt>(statement))
-        return {loop->getCond(), loop->getBody()};
-    if (auto *loop = dyn_cast<WhileStmt>(statement))
-        return {loop->getCond(), loop->getBody()};
-    if (auto *loop = dyn_cast<DoStmt>(statement))
-        return {nullptr, loop->getBody()};
-    return {};
-}
-
 bool startsWithMarker(const Stmt *statement) {
     if (auto *block = dyn_cast_or_null<CompoundStmt>(statement))
         statement = block->body_front();
@@ -37,17 +21,6 @@ bool startsWithMarker(const Stmt *statement) {
     const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
     return callee && callee->getLocation().isInvalid() &&
            callee->getBuiltinID() == Builtin::BI__builtin_assume;
-}
-
-// A block stays one block, since each is a scope in debug information.
-Stmt *prefixed(ASTContext &context, Expr *marker, Stmt *body) {
-    auto *block = dyn_cast<CompoundStmt>(body);
-    SmallVector<Stmt *> parts = {marker};
-    llvm::append_range(parts,
-                       block ? ArrayRef(block->body_begin(), block->size()) : ArrayRef(body));
-    return CompoundStmt::Create(context, parts,
-                                block ? block->getStoredFPFeaturesOrDefault() : FPOptionsOverride(),
-                                body->getBeginLoc(), body->getEndLoc());
 }
 
 // Clang names a function's variants only if the very declaration that it compiles has the
@@ -299,32 +272,6 @@ struct Walk {
     }
 };
 
-Expr *callOf(ASTContext &context, StringRef name, Attr *identity, QualType result,
-             ArrayRef<Expr *> arguments) {
-    FunctionProtoType::ExtProtoInfo prototype;
-    prototype.Variadic = true;
-    QualType type = context.getFunctionType(result, {}, prototype);
-    auto *function = FunctionDecl::Create(context, context.getTranslationUnitDecl(), {}, {},
-                                          &context.Idents.get(name), type, nullptr, SC_Extern);
-    function->setImplicit();
-    for (Attr *attribute : std::initializer_list<Attr *>{
-             identity, ConstAttr::CreateImplicit(context), NoThrowAttr::CreateImplicit(context),
-             NoDebugAttr::CreateImplicit(context)})
-        function->addAttr(attribute);
-    Expr *use =
-        DeclRefExpr::Create(context, {}, {}, function, false, SourceLocation(), type, VK_LValue);
-    Expr *callee = converted(context, use, context.getPointerType(type), CK_FunctionToPointerDecay);
-    return CallExpr::Create(context, callee, arguments, result, VK_PRValue, {}, {});
-}
-
-Expr *preceded(ASTContext &context, Expr *marker, Expr *value) {
-    // The whole must start where the value did, since debug information says so.
-    marker = new (context) ParenExpr(value->getBeginLoc(), value->getBeginLoc(), marker);
-    return BinaryOperator::Create(context, marker, value, BO_Comma, value->getType(),
-                                  value->getValueKind(), value->getObjectKind(),
-                                  value->getExprLoc(), {});
-}
-
 } // namespace
 
 void ast_visit(AstUnit *unit, AstDecl *declaration, const AstVisitor *visitor) {
@@ -375,76 +322,4 @@ uint64_t ast_size_of(AstUnit *unit, const AstStmt *expression) {
 
 bool ast_is_scalar(const AstStmt *expression) {
     return unwrap(expression)->getType()->isScalarType();
-}
-
-AstStmt *ast_integer(AstUnit *unit, int32_t value) {
-    ASTContext &context = unwrap(unit);
-    return wrap(IntegerLiteral::Create(context, context.MakeIntValue(value, context.IntTy),
-                                       context.IntTy, {}));
-}
-
-AstStmt *ast_address_of(AstUnit *unit, AstStmt *variable_use) {
-    ASTContext &context = unwrap(unit);
-    Expr *object = unwrap(variable_use);
-    return wrap(UnaryOperator::Create(context, object, UO_AddrOf,
-                                      context.getPointerType(object->getType()), VK_PRValue,
-                                      OK_Ordinary, {}, false, {}));
-}
-
-AstStmt *ast_new_temporary(AstUnit *unit) {
-    ASTContext &context = unwrap(unit);
-    QualType type = context.IntTy;
-    auto *literal =
-        new (context) CompoundLiteralExpr({}, context.getTrivialTypeSourceInfo(type), type,
-                                          VK_LValue, unwrap(ast_integer(unit, 0)), false);
-    return ast_address_of(unit, wrap(literal));
-}
-
-AstStmt *ast_marker(AstUnit *unit, const char *symbol, AstStmt *const *arguments, unsigned count) {
-    ASTContext &context = unwrap(unit);
-    SmallVector<Expr *> values;
-    for (AstStmt *argument : ArrayRef(arguments, count)) {
-        Expr *value = unwrap(argument);
-        values.push_back(value->isPRValue()
-                             ? value
-                             : converted(context, value, value->getType(), CK_LValueToRValue));
-    }
-    Expr *call = callOf(context, "__weft_marker", AsmLabelAttr::CreateImplicit(context, symbol),
-                        context.BoolTy, values);
-    return wrap(callOf(context, "__builtin_assume",
-                       BuiltinAttr::CreateImplicit(context, Builtin::BI__builtin_assume),
-                       context.VoidTy, call));
-}
-
-void ast_mark_iterations(const AstLoop *loop, AstStmt *marker) {
-    ASTContext &context = unwrap(loop->unit);
-    Stmt *statement = unwrap(loop->slot);
-    if (auto *directive = dyn_cast<OMPLoopDirective>(statement)) {
-        auto &update = const_cast<Expr *&>(directive->updates().front());
-        update = preceded(context, unwrap(marker), update);
-        return;
-    }
-    // A constant condition has to stay one: it decides whether the loop may be assumed to end.
-    auto [condition, body] = partsOf(statement);
-    Stmt *old = condition, *marked = nullptr;
-    if (condition && !condition->isEvaluatable(context)) {
-        marked = preceded(context, unwrap(marker), condition);
-    } else if (auto *expression = dyn_cast<Expr>(body)) {
-        marked = preceded(context, unwrap(marker), expression);
-        old = body;
-    } else {
-        marked = prefixed(context, unwrap(marker), old = body);
-    }
-    *llvm::find(statement->children(), old) = marked;
-}
-
-void ast_mark_around(AstUnit *unit, AstStmt **slot, AstStmt *before, AstStmt *after) {
-    Stmt *&statement = unwrap(slot);
-    if (auto *expression = dyn_cast<Expr>(statement))
-        statement = BinaryOperator::Create(
-            unwrap(unit), preceded(unwrap(unit), unwrap(before), expression), unwrap(after),
-            BO_Comma, unwrap(unit).VoidTy, VK_PRValue, OK_Ordinary, expression->getExprLoc(), {});
-    else
-        statement = CompoundStmt::Create(unwrap(unit), {unwrap(before), statement, unwrap(after)},
-                                         {}, statement->getBeginLoc(), statement->getEndLoc());
 }

@@ -70,20 +70,15 @@ static LLVMValueRef replace_in_loop(const MarkedLoop *marked, LLVMValueRef varia
     return own;
 }
 
-static LLVMValueRef only_user(LLVMValueRef value) {
-    LLVMUseRef use = LLVMGetFirstUse(value);
-    return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
-}
-
 /* The temporary in which a descriptor of the allocation is put together, if that is its only use.
  */
 static LLVMValueRef descriptor_built_around(LLVMValueRef allocation) {
-    LLVMValueRef value = allocation, user = only_user(value);
+    LLVMValueRef value = allocation, user = ir_only_user(value);
     if (!user || !LLVMIsAInsertValueInst(user) || LLVMGetNumIndices(user) != 1 ||
         LLVMGetIndices(user)[0] != 0)
         return NULL;
     while (user && LLVMIsAInsertValueInst(user))
-        user = only_user(value = user);
+        user = ir_only_user(value = user);
     return user && LLVMIsAStoreInst(user) ? LLVMIsAAllocaInst(LLVMGetOperand(user, 1)) : NULL;
 }
 

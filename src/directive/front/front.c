@@ -16,6 +16,19 @@ struct Front {
 
 typedef VEC(AstStmt *) Arguments;
 
+void front_note_option(FrontOptions *options, const char *argument) {
+    argument += strspn(argument, "-");
+    const char *level = string_after(argument, "intel-opt-report=");
+    options->has_report = level ? !string_equals(level, "none") : options->has_report;
+    options->warning_flags = string_after(argument, "weft-warnings=") ?: options->warning_flags;
+    if (string_after(argument, "weft-precision-check"))
+        options->checks_ranges = !strstr(argument, "=false");
+}
+
+bool front_needs_locations(const FrontOptions *options) {
+    return options->has_report || options->checks_ranges;
+}
+
 Front *front_new(const FrontSettings *settings) {
     Arena *arena = arena_new();
     Front *front = NEW(arena, Front);
@@ -28,7 +41,7 @@ void front_free(Front *front) {
 }
 
 static void warn(const Front *front, AstLocation location, const char *message) {
-    Severity severity = warning_severity(front->settings.warning_flags, WARNING_PRAGMAS);
+    Severity severity = warning_severity(front->settings.options.warning_flags, WARNING_PRAGMAS);
     bool is_error = severity == SEVERITY_ERROR;
     if (severity != SEVERITY_IGNORED)
         front->settings.diagnose(front->settings.diagnostics, location, is_error,

@@ -8,10 +8,22 @@ LLVM_C_EXTERN_C_BEGIN
 
 typedef struct Front Front;
 
+/* What the front end needs of Weft's options, which -mllvm gives to the other plugin alone. */
+typedef struct {
+    const char *warning_flags; /* or null */
+    bool has_report, checks_ranges;
+} FrontOptions;
+
+/* Takes each -mllvm argument in turn, which must outlive the options. */
+void front_note_option(FrontOptions *options, const char *argument);
+
+/* Whether instructions need their lines and columns, even without -g. */
+bool front_needs_locations(const FrontOptions *options);
+
 typedef struct {
     bool is_optimizing;
-    bool has_threads;          /* -fopenmp, rather than -fopenmp-simd */
-    const char *warning_flags; /* the value of -weft-warnings, or null */
+    bool has_threads; /* -fopenmp, rather than -fopenmp-simd */
+    FrontOptions options;
     void *diagnostics;
     void (*diagnose)(void *diagnostics, AstLocation location, bool is_error, const char *message);
 } FrontSettings;
