@@ -1,7 +1,7 @@
 #include "vectorize/winners.h"
 
+#include "bridge/dominance.h"
 #include "bridge/ir.h"
-#include "bridge/profiles.h"
 #include "bridge/rewrite.h"
 
 enum { MAX_WAITING = 48 }; /* each holds on to its plans */
