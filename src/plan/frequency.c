@@ -6,12 +6,12 @@
 /* A divergent loop runs as long as its slowest lane. Neighbouring iterations tend to be alike, so
  * that grows slowly with the lane count. */
 static double expected_trips(const Block *header, unsigned lanes) {
-    return header->trips * (header->heads_divergent_loop ? pow(lanes, 0.11) : 1);
+    return header->trips * (header->heads_divergent_loop ? pow(lanes, 0.09) : 1);
 }
 
 /* For the same reason, lanes count as fewer independent chances than there are. */
 double chance_of_first_successor(const Block *block, unsigned lanes) {
-    return block->is_guard ? 1 - pow(1 - block->probability, sqrt(lanes)) : block->probability;
+    return block->is_guard ? 1 - pow(1 - block->probability, cbrt(lanes)) : block->probability;
 }
 
 static double share_of_edge(const Block *block, unsigned side, unsigned lanes) {

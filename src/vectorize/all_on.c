@@ -41,7 +41,7 @@ static Stretch guarded_stretch(const Plan *plan, Block *guard) {
     }
     stretch.chance = is_coherent(guard->mask)
                          ? 0.95
-                         : pow(guard->probability, sqrt(TYPICAL_LANES)) /
+                         : pow(guard->probability, cbrt(TYPICAL_LANES)) /
                                fmax(0.01, chance_of_first_successor(guard, TYPICAL_LANES));
     return stretch;
 }

@@ -14,7 +14,7 @@ static const double WINDOW = 75; /* instructions that can wait for their operand
 static const double SPILL_COST = 4, RELOAD_COST = 1.6, MISPREDICTION = 16;
 /* What a very wide layout loses in the caches for data and for instructions. */
 static const double CACHED_PRIVATE_BYTES = 8192, LOSS_BY_PRIVATE_BYTES = 0.3;
-static const double FREE_REGISTERS_A_VALUE = 3, LOSS_BY_REGISTERS = 0.025;
+static const double FREE_REGISTERS_A_VALUE = 3, LOSS_BY_REGISTERS = 0.028;
 
 /* A region, or the plan itself, without the loops inside it. */
 typedef struct {

@@ -73,6 +73,32 @@ static void note_destination(Builder *b, Destinations destinations, const Block 
             build_write(b, destinations.items[i].taken, takes_it, 0);
 }
 
+static void count_writes(const Block *block, unsigned *writes) {
+    each_inst (inst, block)
+        if (inst->op == OP_WRITE)
+            writes[inst->detail]++;
+}
+
+/* A value from before the loop can be written before the loop, unless some lane might have it
+ * overwritten while it stays. */
+static void hoist_fixed_writes(Plan *plan, const Region *region) {
+    unsigned *writes = NEW_ARRAY(plan->arena, unsigned, plan->variables.count);
+    for (unsigned order = region->header->order; order <= region->latch->order; order++)
+        count_writes(plan->blocks.items[order], writes);
+    vec_each (exit, region->exits)
+        if (!exit->is_joint_exit)
+            count_writes(exit, writes);
+    vec_each (exit, region->exits) {
+        each_inst (write, exit) {
+            if (exit->is_joint_exit || write->op != OP_WRITE || writes[write->detail] > 1 ||
+                !inst_dominates_block_end(operand(write, 0), region->preheader))
+                continue;
+            inst_remove(write);
+            inst_insert(region->preheader, NULL, write);
+        }
+    }
+}
+
 static void redirect_exit(Plan *plan, Block *exit, Destinations destinations, Block *meeting) {
     Block *target = exit->successors[0], *from = exit->predecessors.items[0];
     if (exit->is_joint_exit) {
@@ -105,6 +131,7 @@ static bool run(Plan *plan, const PassContext *context) {
         vec_each (region, plan->regions) {
             if (region->depth != depth || !is_divergent(region))
                 continue;
+            hoist_fixed_writes(plan, region);
             Destinations destinations = find_destinations(plan, region);
             Block *meeting = build_dispatch(plan, region, &destinations);
             vec_each (exit, region->exits)
