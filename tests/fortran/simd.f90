@@ -158,6 +158,16 @@ subroutine collapsed(a, rows, columns)
   end do
 end
 
+subroutine work_array_under_ivdep(a, pick, n, work)
+  integer :: n, pick(n), i
+  real :: a(n), work(4)
+  !dir$ ivdep
+  do i = 1, n
+    call halve(a(i), work(pick(i)))
+    a(i) = work(pick(i))
+  end do
+end
+
 ! Flang drops these two under -fopenmp-simd.
 subroutine atomic_update(a, pick, n)
   integer :: n, pick(n), i
@@ -198,7 +208,7 @@ end
 program main
   integer, parameter :: n = 187
   integer :: pick(n), i
-  real :: a(n)
+  real :: a(n), work(4)
   pick = [(mod(i * i / 3, 4) + 1, i = 1, n)]
   call show
   call delay_line(a, n, 4); call show
@@ -211,6 +221,7 @@ program main
   call arguments(a, n); call show
   call inner_counter_as_argument(a, pick, n); call show
   call local_to_block(a, pick, n); call show
+  call work_array_under_ivdep(a, pick, n, work); call show
   call collapsed(a, 17, 11); call show
   call atomic_update(a, pick, n); call show
   call atomic_in_callee(a, pick, n); call show

@@ -104,7 +104,7 @@ def check(name, options, scratch):
 
 
 def print_row(cells):
-    print("|", " | ".join(f"{cell:14}" for cell in cells), "|", flush=True)
+    print("|", " | ".join(f"{cell:16}" for cell in cells), "|", flush=True)
 
 
 def main():
@@ -118,7 +118,7 @@ def main():
         parser.error(f"unknown package '{name}'; choose from {', '.join(PACKAGES)}")
 
     print_row(["package", "build system", "files", "OpenMP", "its tests"])
-    print_row(["-" * 14] * 5)
+    print_row(["-" * 16] * 5)
     status = 0
     for name in dict.fromkeys(options.packages or PACKAGES):
         with tempfile.TemporaryDirectory(prefix="weft-drop-in-") as scratch:

@@ -156,6 +156,19 @@ static void add_described_storage(MarkedLoop *marked, LLVMValueRef inst) {
         add_variable(marked, MARK_POINTEE, LLVMGetOperand(inst, 1));
 }
 
+/* Fortran's compilers do not let IVDEP speak for a procedure that they cannot see, so old programs
+ * hand such procedures one work array for all iterations. */
+static bool is_beyond_ivdep(const MarkedLoop *marked, LLVMValueRef inst) {
+    if (!(marked_number(marked, MARK_FLAGS) & MARK_IVDEP) || !LLVMIsACallInst(inst) ||
+        LLVMIsAIntrinsicInst(inst))
+        return false;
+    LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(inst));
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(inst); i++)
+        if (LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(inst, i))) == LLVMPointerTypeKind)
+            return !callee || LLVMIsDeclaration(callee);
+    return false;
+}
+
 void find_variable_roles(MarkedLoop *marked, IrBlocks prologue, const Map *moved) {
     vec_each (block, prologue) {
         each_ir_inst (inst, block) {
@@ -165,6 +178,8 @@ void find_variable_roles(MarkedLoop *marked, IrBlocks prologue, const Map *moved
     }
     Map seen = {0};
     vec_each (inst, marked->insts) {
+        if (is_beyond_ivdep(marked, inst))
+            map_put(marked->arena, &marked->serial, inst, inst);
         for (int i = 0; i < LLVMGetNumOperands(inst); i++) {
             LLVMValueRef value = LLVMGetOperand(inst, i);
             bool is_outside = !LLVMIsAInstruction(value) || !is_in_marked_loop(marked, value);
