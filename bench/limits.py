@@ -17,8 +17,9 @@ from tables import print_table
 WEFTCC = os.environ.get("WEFTCC", str(HERE.parent / "build/bin/weftcc"))
 SIMD = "#pragma omp simd\n"
 FLAGS = ["-O2", "-fopenmp-simd", "--target=x86_64-linux-gnu", "-march=x86-64-v3", "-w", "-c"]
+REPORT, MODEL = "-qopt-report=3", "-fprofile-ml-use"
 SETTINGS: dict[str, list[str]] = {
-    "weft": [], "report": ["-qopt-report=3"], "model": ["-fprofile-ml-use"]
+    "weft": [], "report": [REPORT], "model": [MODEL], "both": [REPORT, MODEL]
 }
 
 
@@ -32,10 +33,10 @@ def function(body: str) -> str:
 def nests(count: int, pragma: str) -> str:
     """Sums down columns, each of which is worth vectorizing along its outer loop."""
     return function("".join(
-        f"{pragma}for (int i = 0; i < n; i++) {{\n"
+        f"{pragma}for (long i = 0; i < c[{2 * k}]; i++) {{\n"
         "    float sum = a[i];\n"
-        "    for (int j = 0; j < m; j++)\n"
-        f"        sum = sum * {k + 2} + b[j * n + i];\n"
+        f"    for (long j = 0; j < c[{2 * k + 1}]; j++)\n"
+        "        sum = sum * sum + b[j * 1024 + i];\n"
         "    a[i] = sum;\n"
         "}\n"
         for k in range(count)
@@ -71,11 +72,11 @@ def deep_nest(depth: int, pragma: str) -> str:
 def branches(count: int, pragma: str) -> str:
     """Each arm reads memory, so that LLVM cannot make a select of it."""
     arms = "".join(
-        f"    if (sum > {k % 97}) sum = sum * b[i + {k}] - {k + 1};\n" for k in range(count)
+        f"    if (sum > {k % 7}) sum = sum * b[(j + {k}) * 64 + i] - 1;\n" for k in range(count)
     )
     return function(
         f"{pragma}for (int i = 0; i < n; i++) {{\n    float sum = a[i];\n"
-        f"    for (int j = 0; j < m; j++) {{\n{arms}    }}\n    a[i] = sum;\n}}\n"
+        f"    for (long j = 0; j < m; j++) {{\n{arms}    }}\n    a[i] = sum;\n}}\n"
     )
 
 
@@ -147,7 +148,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("inputs", nargs="*", metavar="INPUT", help=", ".join(INPUTS))
     parser.add_argument("--size", type=int, help="that size alone")
-    parser.add_argument("--settings", nargs="+", choices=SETTINGS, default=list(SETTINGS))
+    parser.add_argument("--settings", nargs="+", choices=SETTINGS, default=["weft", "both"])
     parser.add_argument("--rounds", type=int, default=1)
     parser.add_argument("--print", action="store_true", help="print the source and time nothing")
     options = parser.parse_args()
