@@ -69,7 +69,8 @@ static const char *chain_end(const char *at) {
 /* The start of the chain that ends here. */
 static const char *chain_start(const char *line, const char *at) {
     while (at && at > line) {
-        if (is_in(at[-1], ")]"))
+        /* Before a name, a bracket closes a cast or a statement's head. */
+        if (is_in(at[-1], ")]") && !is_name_character(*at))
             at = back_over_brackets(line, at);
         else if (at - line >= 2 && selector_length(at - 2) == 2)
             at -= 2;

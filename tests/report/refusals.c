@@ -85,3 +85,12 @@ void not_simd(int n, float *a) {
     for (int i = 0; i < n; i++)
         a[i] += 1;
 }
+
+// CHECK-LABEL: for: cramped
+// CHECK: #15331: {{.*}} on `total`
+float cramped(int n, const float *a) {
+    // clang-format off
+    float total=0;for(int i=0;i<n;i++)total+=a[i];
+    // clang-format on
+    return total;
+}
