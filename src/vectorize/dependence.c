@@ -24,8 +24,24 @@ typedef struct {
     Map source_positions; /* access group to its operand in the source order */
 } Analysis;
 
+/* It may be any of several arrays, as when two rows take turns. */
 static bool is_private(const Plan *plan, LLVMValueRef pointer) {
-    return plan_owns_object(plan, underlying_object(pointer));
+    enum { MAX_CHOICES = 16 };
+    if (plan->private_allocas.count == 0)
+        return false;
+    ValueVec objects = {0};
+    Map seen = {0};
+    vec_push(plan->arena, &objects, underlying_object(pointer));
+    vec_each (object, objects) {
+        if (plan_owns_object(plan, object) || map_get(&seen, object))
+            continue;
+        if ((!LLVMIsAPHINode(object) && !LLVMIsASelectInst(object)) || seen.count == MAX_CHOICES)
+            return false;
+        map_put(plan->arena, &seen, object, object);
+        for (int i = LLVMIsASelectInst(object) != NULL; i < LLVMGetNumOperands(object); i++)
+            vec_push(plan->arena, &objects, underlying_object(LLVMGetOperand(object, i)));
+    }
+    return true;
 }
 
 /* Under a directive, bounds would seldom be needed. */

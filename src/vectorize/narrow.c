@@ -149,13 +149,10 @@ static void keep_operands_wide(Narrower *narrower, InstVec *pending, const Inst 
 }
 
 static bool narrow(Narrower *narrower, Inst *inst) {
-    if (inst->op == OP_ICMP) {
-        if (!compares_signed_halves(narrower->plan, inst) && inst->detail >= LLVMIntSGT)
-            inst->detail -= LLVMIntSGT - LLVMIntUGT;
-    } else if (inst->op != OP_TRUNC) {
+    if (inst->op == OP_SITOFP || inst->op == OP_UITOFP) {
         inst->op = OP_SITOFP;
-    } else if (!commutes_with_truncation(operand(inst, 0)) ||
-               map_get(&narrower->stays_wide, operand(inst, 0))) {
+    } else if (inst->op == OP_TRUNC && (!commutes_with_truncation(operand(inst, 0)) ||
+                                        map_get(&narrower->stays_wide, operand(inst, 0)))) {
         return false;
     }
     inst->flags = 0;
@@ -176,6 +173,11 @@ static bool run(Plan *plan, const PassContext *context) {
     }
     vec_each (inst, wide)
         keep_operands_wide(&narrower, &wide, inst);
+    /* Narrowing a loop's test hides the range of its counter, so this comes first. */
+    vec_each (inst, narrowed)
+        if (inst->op == OP_ICMP && inst->detail >= LLVMIntSGT &&
+            !compares_signed_halves(plan, inst))
+            inst->detail -= LLVMIntSGT - LLVMIntUGT;
     bool changed = false;
     vec_each (inst, narrowed)
         changed |= narrow(&narrower, inst);

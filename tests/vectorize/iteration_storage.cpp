@@ -4,6 +4,7 @@
 // RUN: %t | diff - %t.want
 #include <cstdio>
 #include <optional>
+#include <utility>
 
 struct Hit {
     int distance, id;
@@ -67,6 +68,21 @@ static void downwards(int n, int m, const int *in, int *out) {
     }
 }
 
+static void two_rows(int n, int m, const int *in, int *out) {
+#pragma omp simd
+    for (int i = 0; i < n; i++) {
+        int first[12], second[12], *old = first, *next = second;
+        for (int j = 0; j < m + 6; j++)
+            old[j] = in[i + j];
+        for (int round = 0; round < m; round++) {
+            for (int j = 0; j < m + 6; j++)
+                next[j] = old[j] + old[j / 2];
+            std::swap(old, next);
+        }
+        out[i] = old[m];
+    }
+}
+
 // What runs lane by lane takes its operand from an inner loop.
 static void extended(int n, int, const int *in, int *out) {
 #pragma omp simd
@@ -103,7 +119,7 @@ int main() {
         in[i] = i * i % 37;
     using Kernel = void(int, int, const int *, int *);
     for (Kernel *volatile kernel :
-         {passed_on, in_clause, optional, downwards, extended, virtual_calls}) {
+         {passed_on, in_clause, optional, downwards, two_rows, extended, virtual_calls}) {
         kernel(N, 3, in, out);
         for (int value : out)
             printf("%d\n", value);
