@@ -3,6 +3,7 @@
 
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/VectorUtils.h"
+#include "llvm/TargetParser/X86TargetParser.h"
 
 using namespace llvm;
 
@@ -32,6 +33,20 @@ static unsigned instructionOpcode(LLVMOpcode opcode) {
 TargetInfo *target_of(Analyses *analyses, LLVMValueRef function) {
     return reinterpret_cast<TargetInfo *>(
         &analysisOf<TargetIRAnalysis>(analyses, *unwrap<Function>(function)));
+}
+
+bool function_has_feature(LLVMValueRef function, const char *feature) {
+    auto attribute = [&](StringRef name) {
+        return unwrap<Function>(function)->getFnAttribute(name).getValueAsString();
+    };
+    SmallVector<StringRef, 128> features;
+    if (X86::parseArchX86(attribute("target-cpu")) != X86::CK_None)
+        X86::getFeaturesForCPU(attribute("target-cpu"), features, /*NeedPlus=*/true);
+    attribute("target-features").split(features, ',', -1, /*KeepEmpty=*/false);
+    for (StringRef listed : reverse(features))
+        if (listed.drop_front() == feature + 1)
+            return listed == feature;
+    return false;
 }
 
 unsigned target_vector_bits(TargetInfo *target) {

@@ -13,6 +13,9 @@ typedef enum { COST_THROUGHPUT, COST_LATENCY } CostKind;
 
 TargetInfo *target_of(Analyses *analyses, LLVMValueRef function);
 
+/* Such as "+avx2". Clang lists every feature of a function's processor, but flang only names it. */
+bool function_has_feature(LLVMValueRef function, const char *feature);
+
 unsigned target_vector_bits(TargetInfo *target); /* 0 with no vector unit */
 unsigned target_vector_registers(TargetInfo *target);
 bool target_has_register_for(TargetInfo *target, LLVMTypeRef type);

@@ -53,9 +53,13 @@ static void add_to_flang(const Invocation *invocation, const char *passes, Strin
     /* For omp_lib.h. Passed so, the folder comes after the user's. */
     ADD_WORDS(arena, command, "-Xflang",
               arena_format(arena, "-I%s", find_weft_library(arena, "fortran")));
+    /* Flang would call on an assembler of its own that it does not have. */
+    if (has_argument(invocation, "-save-temps") || has_argument(invocation, "--save-temps"))
+        vec_push(arena, command, "-fno-integrated-as");
     /* A format for optimization records, with no file for them, makes flang track lines and do
      * nothing else. Directives need lines as much as the report does. */
-    ADD_WORDS(arena, command, "-Xflang", "-opt-record-format", "-Xflang", "yaml");
+    if (!has_argument(invocation, "-fsave-optimization-record"))
+        ADD_WORDS(arena, command, "-Xflang", "-opt-record-format", "-Xflang", "yaml");
     add_passes(invocation, passes, command);
 }
 

@@ -42,6 +42,8 @@ static const Translation translations[] = {
     {"-no-simd -no-prec-div -no-prec-sqrt -ftz -fp-speculation=* -parallel -qoverride-limits",
      IGNORED},
     {"-use-intel-optimized-headers", IGNORED},
+    /* A program that needs these libraries then fails to link, and the warning says why. */
+    {"-qmkl* -mkl -mkl=* -qipp* -ipp -ipp=* -ipp-link=* -qtbb -tbb -qdaal* -daal*", IGNORED},
 };
 
 /* What follows -x, in either case. Clang would take it for the name of a language. */

@@ -2,6 +2,7 @@
  *
  *     _ZGV d N 8 vul4 _shape      ISA, mask (M) or none (N), lanes, parameters, scalar name
  */
+#include "bridge/target.h"
 #include "plan/vector_abi.h"
 #include "support/text.h"
 
@@ -37,12 +38,7 @@ unsigned variant_register_bits(const Variant *variant) {
 }
 
 bool can_call_variant(LLVMValueRef caller, const Variant *variant) {
-    const char *features = ir_string_attribute(caller, "target-features");
-    const char *wanted = strrchr(variant_features(variant), '+');
-    for (const char *at = features; at && (at = strstr(at, wanted)); at++)
-        if (at[strlen(wanted)] == ',' || at[strlen(wanted)] == '\0')
-            return true;
-    return false;
+    return function_has_feature(caller, strrchr(variant_features(variant), '+'));
 }
 
 unsigned lane_bits(LLVMTypeRef type) {

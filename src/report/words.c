@@ -20,7 +20,24 @@ static const char *cut_at(Arena *arena, LLVMMetadataRef location, Cutter *cut) {
     return cut(arena, source_line(file, location_line(location)), location_column(location));
 }
 
+/* Flang writes _Q, then a capital before each module, submodule, host and procedure or variable. */
+static const char *fortran_name(Arena *arena, const char *symbol) {
+    const char *at = string_after(symbol, "_Q");
+    if (at && string_after(at, "Qmain"))
+        return arena_format(arena, "main program%s", at + strlen("Qmain"));
+    Text name = text_new(arena);
+    while (at && *at && strchr("MSFPE", *at)) {
+        int length = (int)strcspn(++at, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+        text_printf(&name, "%s%.*s", name.length > 0 ? "::" : "", length, at);
+        at += length;
+    }
+    return name.length > 0 && !*at ? text_string(&name) : NULL;
+}
+
 const char *demangled(Arena *arena, const char *symbol) {
+    const char *fortran = fortran_name(arena, symbol);
+    if (fortran)
+        return fortran;
     char *name = demangled_name(symbol);
     const char *copy = arena_strdup(arena, name);
     free(name);

@@ -3,8 +3,6 @@
 #include "bridge/ir.h"
 #include "plan/import.h"
 
-#include <string.h>
-
 /* A masked access that costs more than this many plain ones is worth a branch to avoid. */
 enum { CHEAP_MASKED_ACCESS = 2 };
 enum { MAX_SHARING_DISTANCE = 128, LONGEST_SMALL_TABLE = 32 };
@@ -16,8 +14,7 @@ static bool is_contiguous(const Plan *plan, const Inst *access) {
 }
 
 bool can_permute_words(const Plan *plan) {
-    const char *features = ir_string_attribute(plan->function, "target-features");
-    return features && strstr(features, "+avx2");
+    return function_has_feature(plan->function, "+avx2");
 }
 
 unsigned small_table_length(const Plan *plan, const Inst *load) {
