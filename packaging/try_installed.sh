@@ -34,6 +34,13 @@ grep -q 'the model predicted [1-9]' mandelbrot.optrpt
 draws_the_same
 echo "uses the embedded model"
 
+if command -v flang-22 >/dev/null; then
+    printf '%s\n' "include 'omp_lib.h'" "print *, 6 * 7" "end" >answer.f90
+    weftfc -O2 answer.f90 -o answer
+    test "$(./answer)" -eq 42
+    echo "compiles Fortran"
+fi
+
 weftcc -O2 filter.c filter_main.c -o floating
 weftcc -O2 -fprecision-tuning -qopt-report filter.c filter_main.c -o fixed
 grep -q 'operations in .* are fixed point' ./*.optrpt
