@@ -112,6 +112,11 @@ Scev *scev_subtract(Evolution *evolution, Scev *a, Scev *b) {
     return wrap(unwrap(evolution)->getMinusSCEV(unwrap(a), unwrap(b)));
 }
 
+Scev *scev_multiply(Evolution *evolution, Scev *a, Scev *b) {
+    ScalarEvolution &analysis = *unwrap(evolution);
+    return wrap(analysis.getMulExpr(analysis.getTruncateOrSignExtend(unwrap(a), unwrap(b)->getType()), unwrap(b)));
+}
+
 Scev *scev_divide(Evolution *evolution, Scev *a, uint64_t divisor) {
     ScalarEvolution &analysis = *unwrap(evolution);
     return wrap(

@@ -46,6 +46,7 @@ bool scev_is_available_before(Evolution *evolution, Scev *scev, IrLoop *loop);
 
 Scev *scev_extend(Evolution *evolution, Scev *scev, LLVMTypeRef type, bool is_signed);
 Scev *scev_subtract(Evolution *evolution, Scev *a, Scev *b); /* null for unrelated pointers */
+Scev *scev_multiply(Evolution *evolution, Scev *a, Scev *b); /* in the type of `b` */
 Scev *scev_divide(Evolution *evolution, Scev *a, uint64_t divisor); /* unsigned */
 Scev *scev_pointer_base(Evolution *evolution, Scev *pointer);
 

@@ -151,27 +151,28 @@ void split_into_rows(const MarkedLoop *marked, unsigned counters) {
     for (unsigned i = 0; i < LLVMGetNumSuccessors(entry); i++)
         if (LLVMGetSuccessor(entry, i) == header)
             LLVMSetSuccessor(entry, i, rows);
-    position_before(marked, test);
+    /* Only the first row can start in the middle, so no other has to wait for a division. */
+    bool is_signed = LLVMGetInstructionOpcode(vec_last(divisions)) == LLVMSDiv;
+    position_before(marked, entry);
+    LLVMValueRef start = recompute(marked, number);
+    width = LLVMBuildSelect(b, recompute(marked, comparison), recompute(marked, width), LLVMConstInt(LLVMTypeOf(width), 1, false), "");
+    LLVMValueRef first_row = LLVMBuildBinOp(b, is_signed ? LLVMSDiv : LLVMUDiv, start, width, "");
     LLVMPositionBuilderAtEnd(b, rows);
+    LLVMValueRef quotient = LLVMBuildPhi(b, LLVMTypeOf(width), "omp.row.number");
     LLVMBuildCondBr(b, recompute(marked, comparison), row, LLVMGetSuccessor(test, 1));
 
     LLVMPositionBuilderAtEnd(b, row);
-    LLVMValueRef first = recompute(marked, number);
-    width = recompute(marked, width);
-
-    bool is_signed = LLVMGetInstructionOpcode(vec_last(divisions)) == LLVMSDiv;
-    LLVMValueRef left = LLVMBuildSub(
-        b, width, LLVMBuildBinOp(b, is_signed ? LLVMSRem : LLVMURem, first, width, ""), "");
+    LLVMValueRef next_row = LLVMBuildAdd(b, quotient, LLVMConstInt(LLVMTypeOf(width), 1, false), "");
     LLVMIntPredicate is_within = LLVMGetICmpPredicate(comparison);
     bool is_inclusive = is_within == LLVMIntSLE || is_within == LLVMIntULE;
-    LLVMValueRef row_end = LLVMBuildSub(b, LLVMBuildAdd(b, first, left, ""),
-                                        LLVMConstInt(LLVMTypeOf(first), is_inclusive, false), "");
+    LLVMValueRef row_end = LLVMBuildSub(b, LLVMBuildMul(b, next_row, width, ""),
+                                        LLVMConstInt(LLVMTypeOf(width), is_inclusive, false), "");
     LLVMValueRef end = recompute(marked, LLVMGetOperand(comparison, 1));
     end = LLVMBuildSelect(b, LLVMBuildICmp(b, is_within, row_end, end, ""), row_end, end, "");
     /* Scalar evolution would otherwise see a division, which it dare not compute again. */
     end = LLVMBuildFreeze(b, end, "");
     vec_each (division, divisions)
-        LLVMReplaceAllUsesWith(division, recompute(marked, division));
+        LLVMReplaceAllUsesWith(division, counters == 2 ? quotient : recompute(marked, division));
     LLVMBuildBr(b, header);
 
     LLVMSetOperand(comparison, 1, end);
@@ -181,6 +182,7 @@ void split_into_rows(const MarkedLoop *marked, unsigned counters) {
         LLVMInsertBasicBlockInContext(marked->context, LLVMGetSuccessor(test, 1), "omp.row.next");
     LLVMSetSuccessor(test, 1, next);
     LLVMPositionBuilderAtEnd(b, next);
-    md_attach(LLVMBuildBr(b, rows), loop_id_kind(),
-              loop_id_with(marked->context, NULL, "llvm.loop.disable_nonforced", NULL, 0));
+    LLVMMetadataRef id = loop_id_with(marked->context, NULL, "llvm.loop.disable_nonforced", NULL, 0);
+    md_attach(LLVMBuildBr(b, rows), loop_id_kind(), loop_id_with(marked->context, id, LOOP_ROWS, NULL, 0));
+    LLVMAddIncoming(quotient, (LLVMValueRef[]){first_row, next_row}, (LLVMBasicBlockRef[]){LLVMGetInstructionParent(entry), next}, 2);
 }

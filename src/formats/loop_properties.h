@@ -15,6 +15,7 @@
 #define LOOP_DIRECTIVE "weft.loop.directive"
 
 /* No operand. Dependences that are only assumed may be dropped; proven ones hold. */
+#define LOOP_ROWS "weft.loop.rows" /* on the loop that `collapse` gets around its rows */
 #define LOOP_IVDEP "weft.loop.ivdep"
 
 /* No operand. Vectorize if that is legal, whatever it costs. */

@@ -173,6 +173,13 @@
     "            for (int k = 0; k < n; k++)\n" \
     "                c[i * n + j] += a[i * n + k] * b[k * n + j];\n" \
     "}\n"
+#define EXAMPLE_DENSE_ROWS \
+    "// weftcc -O2 -mavx2\n" \
+    "void f(int n, int width, int pitch, float *a) {\n" \
+    "    for (int i = 0; i < n; i++)\n" \
+    "        for (int j = 0; j < width; j++)\n" \
+    "            a[i * pitch + j] *= 2;\n" \
+    "}\n"
 #define EXAMPLE_ROW_POINTERS \
     "// weftcc -O2 -mavx2\n" \
     "void f(int n, int m, float **row, float *total) {\n" \

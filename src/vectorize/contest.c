@@ -62,7 +62,7 @@ static Rival rival_of(Arena *arena, const Verdict *verdict) {
                                                                 : (Rival){1, TOO_LITTLE};
 }
 
-static double gain_of(Contest *contest, IrLoop *loop) {
+double gain_of(Contest *contest, IrLoop *loop) {
     Rival *rival = map_get(&contest->rivals, ir_loop_header(loop));
     if (rival)
         return rival->gain;

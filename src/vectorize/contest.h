@@ -14,11 +14,17 @@ typedef struct {
 /* Whether Weft looks at a loop that no directive asks it to. */
 bool may_take_unasked(IrLoop *loop);
 
+/* How much faster a loop would be as vectors, be they Weft's or LLVM's. */
+double gain_of(Contest *contest, IrLoop *loop);
+
 /* Cycles for one iteration of a loop that stays scalar, while those inside do the best they can. */
 double cost_of_rival(Contest *contest, const Verdict *verdict);
 
 /* Refuses the verdict's plan unless it wins. */
 void hold_contest(Contest *contest, Verdict *verdict);
+
+/* join_rows.c: lets a loop run on through the iterations of the one around it, if it can. */
+bool join_rows(Contest *contest, IrLoop *loop, bool takes_unasked);
 
 /* jam.c: sets the verdict's jam if one is legal and gains enough. */
 void consider_jam(Contest *contest, Verdict *verdict);

@@ -323,7 +323,7 @@ static void use_twin(Prelude *p, LLVMValueRef original) {
     lend(p, original, copy, NULL);
 }
 
-static bool ends_only_at_latch(IrLoop *loop) {
+bool ends_only_at_latch(IrLoop *loop) {
     for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
         LLVMBasicBlockRef block = ir_loop_block(loop, i);
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);

@@ -76,6 +76,7 @@ static bool visit_loop(Walk *walk, IrLoop *loop) {
         !(is_directed(&request) || (walk->takes_unasked && may_take_unasked(loop))))
         return false;
 
+    walk->has_changed |= join_rows(&walk->contest, loop, walk->takes_unasked);
     Arena *arena = arena_new();
     bool may_split = is_vouched(&request) && !request.options.exact_math;
     StandIns stand_ins = may_split ? split_sincos(arena, walk->analyses, loop) : (StandIns){0};

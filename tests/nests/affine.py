@@ -159,3 +159,27 @@ def product_nest(nest):
         start = f"{maker.type} sum = {extra};"
         loop = statement(f"{start}\n{header}sum += $0;\n}}\n{target} = sum;", term)
     nest.body.parts = [statement(f"{maker.header('j', ['i'])}$0}}", loop)]
+
+
+def dense_nest(nest):
+    """A sweep over short rows, which may lie end to end, and over fields that are treated alike."""
+    type, fields = nest.pick(U32, F32, F32, F64, U8), nest.pick(1, 1, 1, 2, 3, 3, 4, 5)
+    pitch, width = nest.pick(("columns", "columns"), ("pitch", "columns"), ("m", "m"))
+    extent = f"{fields} * ((n + 1) * larger({pitch}, {width}) + 2)"
+    out, other, single = (nest.array("a", type, extent) for _ in range(3))
+    out.written, nest.may_run_long = True, False
+    place = f"i * {pitch} + j" if fields == 1 else "i"
+    shifts = [nest.pick(*["0"] * 5, "1", pitch) for _ in range(2)]
+    count = nest.name("count")
+    nest.declare(count, before=f"u32 {count} = 0;\n", after=f"tally({count});\n")
+    extras = ["(FIELD + 2)", "(FIELD + 2)", f"{single.name}[{place}]", f"{single.name}[FIELD]", "m"]
+    extras += ["3", "j", "i", f"({count}++ & 7)"] * (fields == 1)
+    source = f"{nest.pick(out, other, other).name}[{fields} * ({place} + {shifts[0]}) + FIELD]"
+    scale, sign = "0.25f" if type.is_real else "3u", nest.pick("+", "-")
+    value = f"{scale} * {source} * {nest.pick(*extras[:-1])} {sign} {nest.pick(*extras)}"
+    target = f"{out.name}[{fields} * ({place} + {shifts[1]}) + FIELD] {nest.pick('=', '+=')}"
+    order = nest.random.sample(range(fields), fields)
+    updates = sequence([statement(f"{target} {value};".replace("FIELD", str(f))) for f in order])
+    nest.header = f"for ({nest.pick('i32', 'i64')} i = 0; i < n; i++) {{\n"
+    row = f"for (i32 j = {nest.pick(0, 0, 0, 1)}; j < {width}; j++) {{\n$0}}"
+    nest.body.parts = [statement(row, updates) if fields == 1 else updates]

@@ -11,7 +11,7 @@ from dataclasses import replace
 import carried
 import cells
 from actions import assign, new_variable
-from affine import affine_nest, product_nest
+from affine import affine_nest, dense_nest, product_nest
 from control import block
 from expressions import condition, expression
 from nest import Nest, Scope
@@ -226,7 +226,7 @@ def add_overlaps(nest):
 
 
 def auto_nest(nest):
-    nest.weighted({affine_nest: 2, product_nest: 0.6, irregular_nest: 3})(nest)
+    nest.weighted({affine_nest: 2, product_nest: 0.6, dense_nest: 0.6, irregular_nest: 3})(nest)
     add_overlaps(nest)
 
 
