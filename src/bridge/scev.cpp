@@ -114,7 +114,8 @@ Scev *scev_subtract(Evolution *evolution, Scev *a, Scev *b) {
 
 Scev *scev_multiply(Evolution *evolution, Scev *a, Scev *b) {
     ScalarEvolution &analysis = *unwrap(evolution);
-    return wrap(analysis.getMulExpr(analysis.getTruncateOrSignExtend(unwrap(a), unwrap(b)->getType()), unwrap(b)));
+    return wrap(analysis.getMulExpr(
+        analysis.getTruncateOrSignExtend(unwrap(a), unwrap(b)->getType()), unwrap(b)));
 }
 
 Scev *scev_divide(Evolution *evolution, Scev *a, uint64_t divisor) {

@@ -155,14 +155,16 @@ void split_into_rows(const MarkedLoop *marked, unsigned counters) {
     bool is_signed = LLVMGetInstructionOpcode(vec_last(divisions)) == LLVMSDiv;
     position_before(marked, entry);
     LLVMValueRef start = recompute(marked, number);
-    width = LLVMBuildSelect(b, recompute(marked, comparison), recompute(marked, width), LLVMConstInt(LLVMTypeOf(width), 1, false), "");
+    width = LLVMBuildSelect(b, recompute(marked, comparison), recompute(marked, width),
+                            LLVMConstInt(LLVMTypeOf(width), 1, false), "");
     LLVMValueRef first_row = LLVMBuildBinOp(b, is_signed ? LLVMSDiv : LLVMUDiv, start, width, "");
     LLVMPositionBuilderAtEnd(b, rows);
     LLVMValueRef quotient = LLVMBuildPhi(b, LLVMTypeOf(width), "omp.row.number");
     LLVMBuildCondBr(b, recompute(marked, comparison), row, LLVMGetSuccessor(test, 1));
 
     LLVMPositionBuilderAtEnd(b, row);
-    LLVMValueRef next_row = LLVMBuildAdd(b, quotient, LLVMConstInt(LLVMTypeOf(width), 1, false), "");
+    LLVMValueRef next_row =
+        LLVMBuildAdd(b, quotient, LLVMConstInt(LLVMTypeOf(width), 1, false), "");
     LLVMIntPredicate is_within = LLVMGetICmpPredicate(comparison);
     bool is_inclusive = is_within == LLVMIntSLE || is_within == LLVMIntULE;
     LLVMValueRef row_end = LLVMBuildSub(b, LLVMBuildMul(b, next_row, width, ""),
@@ -182,7 +184,10 @@ void split_into_rows(const MarkedLoop *marked, unsigned counters) {
         LLVMInsertBasicBlockInContext(marked->context, LLVMGetSuccessor(test, 1), "omp.row.next");
     LLVMSetSuccessor(test, 1, next);
     LLVMPositionBuilderAtEnd(b, next);
-    LLVMMetadataRef id = loop_id_with(marked->context, NULL, "llvm.loop.disable_nonforced", NULL, 0);
-    md_attach(LLVMBuildBr(b, rows), loop_id_kind(), loop_id_with(marked->context, id, LOOP_ROWS, NULL, 0));
-    LLVMAddIncoming(quotient, (LLVMValueRef[]){first_row, next_row}, (LLVMBasicBlockRef[]){LLVMGetInstructionParent(entry), next}, 2);
+    LLVMMetadataRef id =
+        loop_id_with(marked->context, NULL, "llvm.loop.disable_nonforced", NULL, 0);
+    md_attach(LLVMBuildBr(b, rows), loop_id_kind(),
+              loop_id_with(marked->context, id, LOOP_ROWS, NULL, 0));
+    LLVMAddIncoming(quotient, (LLVMValueRef[]){first_row, next_row},
+                    (LLVMBasicBlockRef[]){LLVMGetInstructionParent(entry), next}, 2);
 }

@@ -180,6 +180,12 @@
     "        for (int j = 0; j < width; j++)\n" \
     "            a[i * pitch + j] *= 2;\n" \
     "}\n"
+#define EXAMPLE_FIELDS \
+    "// weftcc -O2 -mavx2\n" \
+    "void f(int n, struct { float x, y, z; } *p, float dx, float dy, float dz) {\n" \
+    "    for (int i = 0; i < n; i++)\n" \
+    "        p[i].x += dx, p[i].y += dy, p[i].z += dz;\n" \
+    "}\n"
 #define EXAMPLE_ROW_POINTERS \
     "// weftcc -O2 -mavx2\n" \
     "void f(int n, int m, float **row, float *total) {\n" \

@@ -292,6 +292,7 @@ typedef struct {
     Scev *back_edges;   /* how often the loop goes round */
     bool ends_at_latch; /* otherwise its last iteration is partial, and left to scalar code */
     bool has_shapes;    /* every instruction's shape is up to date */
+    bool has_packed_statements;
     PlanForm form;
     Refusal refusal;
 } Plan;

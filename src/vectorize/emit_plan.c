@@ -117,6 +117,8 @@ static LLVMValueRef emit_part(Emitter *e, const Inst *inst, unsigned part) {
         return emit_all(e, operand(inst, 0));
     case OP_FIRST_LANE:
         return in[0];
+    case OP_INTERLEAVE:
+        return emit_mixed_fields(e, inst, part);
     case OP_SPREAD:
         return emit_spread(e, operand(inst, 0), part);
     default: {

@@ -44,6 +44,28 @@ LLVMValueRef emit_shuffle(Emitter *e, LLVMValueRef a, LLVMValueRef b, const int 
                                   LLVMConstVector(elements, count), "");
 }
 
+/* The lanes of one part come from at most two parts of each operand. */
+LLVMValueRef emit_mixed_fields(Emitter *e, const Inst *interleave, unsigned part) {
+    unsigned width = e->layout.width, fields = interleave->operands.count;
+    unsigned first = (unsigned)interleave->detail * lanes_of(e->layout) + part * width;
+    unsigned low = first / fields / width, high = (first + width - 1) / fields / width;
+    int *lanes = NEW_ARRAY(e->plan->arena, int, width);
+    int *blend = NEW_ARRAY(e->plan->arena, int, width);
+    LLVMValueRef result = NULL;
+    vec_each (field, interleave->operands) {
+        if (result && field == operand(interleave, 0))
+            continue;
+        for (unsigned i = 0; i < width; i++) {
+            lanes[i] = (int)((first + i) / fields - low * width);
+            blend[i] = (int)((first + i) % fields == field_index ? width + i : i);
+        }
+        LLVMValueRef own =
+            emit_shuffle(e, part_of(e, field, low), part_of(e, field, high), lanes, width);
+        result = result ? emit_shuffle(e, result, own, blend, width) : own;
+    }
+    return result;
+}
+
 LLVMValueRef emit_pick(Emitter *e, LLVMValueRef a, LLVMValueRef b, unsigned count, int first,
                        int step) {
     int *indices = NEW_ARRAY(e->plan->arena, int, count);

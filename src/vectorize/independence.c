@@ -233,12 +233,21 @@ static bool try_tests(Algebra *algebra, const Reference *first, const Reference 
     return proof->max_lanes >= 2;
 }
 
+static bool is_field(Algebra *algebra, const Reference *reference) {
+    int64_t stride;
+    Polynomial rest;
+    return poly_is_constant(
+               poly_coefficient(algebra, reference->address, algebra->plan->loop, &rest),
+               &stride) &&
+           stride > reference->bytes;
+}
+
 bool prove_independent(Algebra *algebra, const Reference *first, const Reference *second,
                        Proof *proof) {
-    /* In a nest, the range test goes first: it also lets sums stay in registers. */
-    bool is_nest = algebra->plan->regions.count > 0;
-    Test *const tests[] = {is_nest ? try_range : try_window, is_nest ? try_window : try_range,
-                           try_range_past_corner, NULL};
+    /* The range test also lets sums stay in registers, and a struct's fields move together. */
+    bool prefers_range = algebra->plan->regions.count > 0 || is_field(algebra, first);
+    Test *const tests[] = {prefers_range ? try_range : try_window,
+                           prefers_range ? try_window : try_range, try_range_past_corner, NULL};
     return try_tests(algebra, first, second, tests, proof);
 }
 

@@ -45,15 +45,16 @@ static LLVMValueRef latch_branch(const IrLoop *loop) {
 }
 
 static bool is_plain_loop(IrLoop *loop) {
-    if (!ir_loop_latch(loop) || !ends_only_at_latch(loop) || !LLVMIsABranchInst(latch_branch(loop)) ||
-        !LLVMIsConditional(latch_branch(loop)))
+    if (!ir_loop_latch(loop) || !ends_only_at_latch(loop) ||
+        !LLVMIsABranchInst(latch_branch(loop)) || !LLVMIsConditional(latch_branch(loop)))
         return false;
     LLVMValueRef phi = LLVMGetFirstInstruction(ir_loop_header(loop));
     return LLVMIsAPHINode(phi) && LLVMCountIncoming(phi) == 2;
 }
 
 static LLVMValueRef incoming(const IrLoop *loop, LLVMValueRef phi, bool from_latch) {
-    return LLVMGetIncomingValue(phi, (LLVMGetIncomingBlock(phi, 0) == ir_loop_latch(loop)) != from_latch);
+    return LLVMGetIncomingValue(phi, (LLVMGetIncomingBlock(phi, 0) == ir_loop_latch(loop)) !=
+                                         from_latch);
 }
 
 static bool is_header_phi(const IrLoop *loop, LLVMValueRef value) {
@@ -102,7 +103,8 @@ static bool ignores_rows(Rows *r, Scev *scev) {
         return !map_get(&r->is_positional, scev_value(scev));
     ScevKind kind = scev_kind(scev);
     if (kind != SCEV_RECURRENCE || scev_loop(scev) != r->inner) {
-        bool ignores = kind != SCEV_OTHER && (kind != SCEV_RECURRENCE || scev_loop(scev) != r->outer);
+        bool ignores =
+            kind != SCEV_OTHER && (kind != SCEV_RECURRENCE || scev_loop(scev) != r->outer);
         for (unsigned i = 0; ignores && i < scev_operand_count(scev); i++)
             ignores = ignores_rows(r, scev_operand(scev, i));
         return ignores;
@@ -113,7 +115,8 @@ static bool ignores_rows(Rows *r, Scev *scev) {
         return false;
     Scev *rest = scev_subtract(r->evolution, scev_operand(scev, 0),
                                scev_multiply(r->evolution, r->row_start, step));
-    if (rest && !r->flat_counter && scev_kind(rest) == SCEV_RECURRENCE && scev_loop(rest) == r->outer) {
+    if (rest && !r->flat_counter && scev_kind(rest) == SCEV_RECURRENCE &&
+        scev_loop(rest) == r->outer) {
         bool is_known = false;
         vec_each (gap, r->gaps)
             is_known |= gap == scev_operand(rest, 1);
@@ -127,16 +130,19 @@ static bool ignores_rows(Rows *r, Scev *scev) {
 /* Whether it stays free of poison, and true to its scalar evolution, past the end of a row. */
 static bool extends_past_row(const Rows *r, LLVMValueRef inst) {
     LLVMOpcode opcode = LLVMGetInstructionOpcode(inst);
-    if (r->flat_counter && (opcode == LLVMSub || opcode == LLVMTrunc || opcode == LLVMSExt || opcode == LLVMZExt))
+    if (r->flat_counter &&
+        (opcode == LLVMSub || opcode == LLVMTrunc || opcode == LLVMSExt || opcode == LLVMZExt))
         return true;
-    bool is_narrow = type_is_integer(LLVMTypeOf(inst)) && LLVMGetIntTypeWidth(LLVMTypeOf(inst)) < 64;
+    bool is_narrow =
+        type_is_integer(LLVMTypeOf(inst)) && LLVMGetIntTypeWidth(LLVMTypeOf(inst)) < 64;
     return (r->flat_counter || !is_narrow) &&
            (opcode == LLVMAdd || opcode == LLVMMul || opcode == LLVMShl ||
             opcode == LLVMGetElementPtr || is_header_phi(r->inner, inst));
 }
 
 static bool is_inner_test(const Rows *r, LLVMValueRef inst) {
-    return inst == LLVMGetCondition(latch_branch(r->inner)) && !LLVMGetNextUse(LLVMGetFirstUse(inst));
+    return inst == LLVMGetCondition(latch_branch(r->inner)) &&
+           !LLVMGetNextUse(LLVMGetFirstUse(inst));
 }
 
 /* Follows the counters to all that is made of them, and lists the addresses among that. */
@@ -144,12 +150,14 @@ static bool trace_positions(Rows *r, ValueVec *addresses) {
     vec_each (value, r->positional) {
         each_ir_use(use, value) {
             LLVMValueRef user = LLVMGetUser(use);
-            if ((map_get(&r->unaffected, user) && !is_in(r->inner, value)) || is_inner_test(r, user))
+            if ((map_get(&r->unaffected, user) && !is_in(r->inner, value)) ||
+                is_inner_test(r, user))
                 continue;
             if (!is_in(r->outer, user) || map_get(&r->unaffected, user))
                 return false;
             if (!is_in(r->inner, user)) {
-                if (LLVMIsATerminatorInst(user) && user != latch_branch(r->outer) && !r->flat_counter)
+                if (LLVMIsATerminatorInst(user) && user != latch_branch(r->outer) &&
+                    !r->flat_counter)
                     return false;
                 add_positional(r, user);
             } else if (LLVMIsALoadInst(user) ||
@@ -237,7 +245,8 @@ static Scev *trips_of(const Rows *r, IrLoop *loop, LLVMTypeRef type) {
 
 /* Rows with a border, or of different arrays' lengths, would never pass the test. */
 static bool are_gaps_likely_closed(const Rows *r, Analyses *analyses) {
-    Algebra algebra = {.plan = prepare_loop(r->arena, analyses, r->inner, read_request(r->inner)).plan};
+    Algebra algebra = {.plan =
+                           prepare_loop(r->arena, analyses, r->inner, read_request(r->inner)).plan};
     if (is_refused(algebra.plan))
         return false;
     vec_each (gap, r->gaps) {
@@ -262,7 +271,8 @@ static void lengthen_first_row(const Rows *r, LLVMValueRef before, Scev *rows, S
     vec_each (gap, r->gaps)
         gaps = LLVMBuildOr(builder, scev_expand(r->evolution, gap, before), gaps, "");
     LLVMValueRef all = LLVMBuildMul(builder, scev_expand(r->evolution, rows, before), columns, "");
-    LLVMValueRef is_joined = LLVMBuildFreeze(builder, LLVMBuildIsNull(builder, gaps, ""), "weft.joined");
+    LLVMValueRef is_joined =
+        LLVMBuildFreeze(builder, LLVMBuildIsNull(builder, gaps, ""), "weft.joined");
     LLVMValueRef trips = LLVMBuildSelect(builder, is_joined, all, columns, "");
 
     LLVMValueRef model = LLVMGetFirstInstruction(ir_loop_header(r->inner));
@@ -279,15 +289,18 @@ static void lengthen_first_row(const Rows *r, LLVMValueRef before, Scev *rows, S
 
     LLVMValueRef branch = latch_branch(r->outer);
     LLVMPositionBuilderBefore(builder, branch);
-    LLVMValueRef leaves = LLVMConstInt(LLVMTypeOf(is_joined), LLVMGetSuccessor(branch, 0) != ir_loop_header(r->outer), false);
-    LLVMSetCondition(branch, LLVMBuildSelect(builder, is_joined, leaves, LLVMGetCondition(branch), ""));
+    LLVMValueRef leaves = LLVMConstInt(
+        LLVMTypeOf(is_joined), LLVMGetSuccessor(branch, 0) != ir_loop_header(r->outer), false);
+    LLVMSetCondition(branch,
+                     LLVMBuildSelect(builder, is_joined, leaves, LLVMGetCondition(branch), ""));
     LLVMDisposeBuilder(builder);
 }
 
 static bool join_unasked(Rows *r, Contest *contest, LLVMValueRef function) {
     LLVMContextRef context = ir_context(function);
     LLVMTypeRef type = LLVMInt64TypeInContext(context);
-    if (!may_take_unasked(r->outer) || LLVMPointerSize(LLVMGetModuleDataLayout(LLVMGetGlobalParent(function))) != 8)
+    if (!may_take_unasked(r->outer) ||
+        LLVMPointerSize(LLVMGetModuleDataLayout(LLVMGetGlobalParent(function))) != 8)
         return false;
     Scev *rows = trips_of(r, r->outer, type), *width = rows ? trips_of(r, r->inner, type) : NULL;
     /* A row of a known length is unrolled or vectorized to fit. */
@@ -296,9 +309,11 @@ static bool join_unasked(Rows *r, Contest *contest, LLVMValueRef function) {
     r->row_start = scev_multiply(r->evolution, scev_iteration(r->evolution, r->outer), width);
     LLVMValueRef before = LLVMGetBasicBlockTerminator(
         ir_immediate_dominator(contest->analyses, ir_loop_header(r->outer)));
-    if (!LLVMIsABranchInst(before) || !can_join(r) || !are_gaps_likely_closed(r, contest->analyses) ||
+    if (!LLVMIsABranchInst(before) || !can_join(r) ||
+        !are_gaps_likely_closed(r, contest->analyses) ||
         gain_of(contest, r->inner) < REQUIRED_GAIN ||
-        !bisect_allows(context, "weft-vectorize", arena_format(r->arena, "rows in %s", ir_name(function))))
+        !bisect_allows(context, "weft-vectorize",
+                       arena_format(r->arena, "rows in %s", ir_name(function))))
         return false;
     lengthen_first_row(r, before, rows, width);
     return true;
@@ -310,7 +325,8 @@ bool join_rows(Contest *contest, IrLoop *loop, bool takes_unasked) {
         !is_plain_loop(outer) || !is_plain_loop(loop))
         return false;
     LLVMValueRef function = LLVMGetBasicBlockParent(ir_loop_header(loop));
-    Rows r = {arena_new(), evolution_of(contest->analyses, function), outer, loop, .budget = BUDGET};
+    Rows r = {arena_new(), evolution_of(contest->analyses, function), outer, loop,
+              .budget = BUDGET};
     bool is_joined = loop_id_property(ir_loop_id(outer), LOOP_ROWS)
                          ? join_collapsed_rows(&r)
                          : takes_unasked && join_unasked(&r, contest, function);

@@ -1,11 +1,13 @@
 /* From a loop to its ranked candidates. */
 #include "vectorize/verdict.h"
 
+#include "formats/loop_properties.h"
 #include "plan/import.h"
 #include "vectorize/passes.h"
 
 static const double TOLERATED_GAIN = 0.6;
 static const double MOSTLY = 0.75;
+static const double LIGHT_CYCLES = 8;
 
 static bool check_target(Plan *plan, TargetInfo *target) {
     return target_vector_bits(target) >= 64 ||
@@ -23,9 +25,17 @@ Plan *plan_again(const Verdict *verdict, PlanPhase phase, bool has_partial_vecto
     return plan_vectorize(plan, &context, verdict->dependences->relies_on_order) ? plan : NULL;
 }
 
+/* `collapse` suggests that rows are short, and a few cheap iterations are quickest as scalars. */
+static bool is_light_row(const Verdict *verdict) {
+    IrLoop *outer = ir_loop_parent(verdict->loop);
+    return outer && loop_id_property(ir_loop_id(outer), LOOP_ROWS) &&
+           verdict->scalar_cost < LIGHT_CYCLES;
+}
+
 /* Unasked, a short loop is safest left as it was, and so is the size of the code. */
 static Plan *plan_masked_tail(const Verdict *verdict) {
-    bool is_wanted = is_directed(&verdict->request) && verdict->plan->searched.count == 0;
+    bool is_wanted = is_directed(&verdict->request) && verdict->plan->searched.count == 0 &&
+                     !is_light_row(verdict);
     return is_wanted ? plan_again(verdict, PHASE_WHOLE, true) : NULL;
 }
 

@@ -43,10 +43,7 @@ static const Pass *const vectorization[] = {
 
 /* From lanes to vectors. These keep the order of accesses on every path. */
 static const Pass *const finishing[] = {
-    &pass_sink,
-    &pass_all_on,
-    &pass_lane_counters,
-    &pass_widen,
+    &pass_pack_statements, &pass_sink, &pass_all_on, &pass_lane_counters, &pass_widen,
 };
 
 static void print_plan(const Plan *plan, const char *step) {

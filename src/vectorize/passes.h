@@ -34,7 +34,8 @@ extern const Pass pass_expand_copies, pass_math_calls, pass_promote_memory, pass
     pass_phase, pass_addresses, pass_narrow, pass_widen_compares, pass_convert, pass_fuse,
     pass_divide, pass_read_ahead, pass_access_groups;
 extern const Pass pass_demote_phis, pass_unify_exits, pass_masks, pass_linearize, pass_promote;
-extern const Pass pass_sink, pass_all_on, pass_lane_counters, pass_vector_calls, pass_widen;
+extern const Pass pass_sink, pass_all_on, pass_pack_statements, pass_lane_counters,
+    pass_vector_calls, pass_widen;
 
 /* These run the two halves of the pipeline; dependences are checked in between. Each returns
  * false if the plan is refused: with `relies_on_order`, also if its accesses end up in another

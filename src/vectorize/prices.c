@@ -195,6 +195,12 @@ Price price_of(const Model *model, const Inst *inst) {
         return (Price){parts, 10, 4};
     case OP_FOLD:
         return (Price){parts * lanes * 4 * VECTOR_ISSUE_RATE, 0, 0};
+    case OP_INTERLEAVE: {
+        /* LLVM hoists a pattern of values from outside the loop. */
+        const Inst *first = operand(inst, 0);
+        bool is_hoisted = first->op == OP_SPREAD && !operand(first, 0)->block;
+        return (Price){is_hoisted ? 0 : 2 * parts * registers_for(model, inst->type), 0, 3};
+    }
     case OP_PREVIOUS:
         return (Price){2 * parts, 0, 3};
     case OP_SCAN:

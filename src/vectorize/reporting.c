@@ -121,6 +121,8 @@ static double winning_cost(const Verdict *verdict) {
 
 static void describe_main_loop(Report *report, const Verdict *verdict, const Stage *stage) {
     report_vectorized(report, stage->layout.width, verdict->scalar_cost, winning_cost(verdict));
+    if (stage->plan->has_packed_statements)
+        report_remark(report, FIELDS_PACKED);
     if (verdict->jam)
         report_remark(report, JAMMED_ROWS, verdict->jam->rows);
     if (stage->layout.parts > 1)

@@ -132,6 +132,7 @@ static Shape shape_of(const Plan *plan, const Inst *inst) {
     case OP_SERIAL:
     case OP_RESULT:
     case OP_CARRIED:
+    case OP_INTERLEAVE:
     case OP_PREVIOUS:
     case OP_SCAN:
     case OP_FOLD:

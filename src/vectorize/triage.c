@@ -90,11 +90,20 @@ static bool is_vouched_to_llvm(const Verdict *verdict) {
            verdict->dependences->max_lanes == MAX_LANES && verdict->dependences->checks.count == 0;
 }
 
+/* LLVM sees through its own shuffles only where all fields have the very same operands. */
+static bool packs_better_than_llvm(const Plan *plan) {
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            if (inst->op == OP_INTERLEAVE)
+                return true;
+    return false;
+}
+
 bool is_left_to_llvm(const Verdict *verdict) {
     const Plan *plan = verdict->plan;
     const Request *request = &verdict->request;
     if (ir_loop_child_count(verdict->loop) > 0 || request->options.vector_lanes > 1 ||
-        request->is_variant)
+        request->is_variant || packs_better_than_llvm(plan))
         return false;
     /* Clang's own pragma, with nothing vouched for, keeps the meaning that it always had. */
     if (!is_vouched(request))
@@ -144,6 +153,30 @@ static bool has_guarded_load(const Verdict *verdict) {
     return false;
 }
 
+/* Planning costs time, so it must first look as if every field of a struct were stored. */
+static bool has_fields_to_pack(const Verdict *verdict) {
+    Plan *plan = verdict->plan;
+    InstVec insts = plan_list_insts(plan), stores = {0};
+    vec_each (inst, insts)
+        if (inst->op == OP_STORE)
+            vec_push(plan->arena, &stores, inst);
+    if (stores.count < 2 || ir_loop_block_count(verdict->loop) > 1)
+        return false;
+    if (!plan->has_shapes)
+        analyze_shapes(plan);
+    vec_each (store, stores) {
+        int64_t fields = stride_of(operand(store, 0)) / type_bytes(plan, accessed_type(store));
+        if (fields < 2 || fields > stores.count)
+            return false;
+    }
+    Arena *arena = arena_new();
+    Verdict trial = judge_loop(arena, plan->analyses, verdict->loop, verdict->request);
+    bool packs = !is_refused(trial.plan) && packs_better_than_llvm(trial.plan);
+    speculation_end(trial.speculation);
+    arena_free(arena);
+    return packs;
+}
+
 bool is_beyond_llvm(const Verdict *verdict) {
     if (is_refused(verdict->plan))
         return false;
@@ -152,5 +185,6 @@ bool is_beyond_llvm(const Verdict *verdict) {
             return true;
     return verdict->plan->searched.count > 0 || has_guarded_load(verdict) ||
            find_descriptor_strides(verdict->plan->arena, verdict->plan->evolution, verdict->loop)
-                   .count > 0;
+                   .count > 0 ||
+           has_fields_to_pack(verdict);
 }

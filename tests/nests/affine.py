@@ -165,7 +165,7 @@ def dense_nest(nest):
     """A sweep over short rows, which may lie end to end, and over fields that are treated alike."""
     type, fields = nest.pick(U32, F32, F32, F64, U8), nest.pick(1, 1, 1, 2, 3, 3, 4, 5)
     pitch, width = nest.pick(("columns", "columns"), ("pitch", "columns"), ("m", "m"))
-    extent = f"{fields} * ((n + 1) * larger({pitch}, {width}) + 2)"
+    extent = f"{fields} * (n + 2) * (larger({pitch}, {width}) + 1)"
     out, other, single = (nest.array("a", type, extent) for _ in range(3))
     out.written, nest.may_run_long = True, False
     place = f"i * {pitch} + j" if fields == 1 else "i"

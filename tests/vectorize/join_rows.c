@@ -5,7 +5,7 @@
 // RUN: %if avx2 %{ %weftcc -O3 -march=x86-64-v3 -ffp-contract=off -fopenmp-simd %s -o %t && %t | diff - %t.want %}
 #include <stdio.h>
 
-#define KERNEL(name) \
+#define KERNEL(name)                                                                               \
     __attribute__((noinline)) long name(int n, int w, int pitch, unsigned *a, const unsigned *b)
 
 KERNEL(padded) {
