@@ -86,9 +86,12 @@ static Inst *step_away_from_leader(const Inst *inst, const Inst *leader) {
 static bool can_join(const Plan *plan, const Inst *leader, const Inst *member) {
     for (const Inst *crossed = leader; crossed != member;
          crossed = step_away_from_leader(crossed, leader)) {
+        AccessGroup *group = is_access(crossed) ? crossed->access.group : NULL;
+        /* Loads have moved up, so a store that moves down meets them only at their leader. */
+        if (group && crossed->op == OP_LOAD && member->op == OP_STORE && crossed != group->leader)
+            continue;
         if (!commute(plan, member, crossed))
             return false;
-        AccessGroup *group = is_access(crossed) ? crossed->access.group : NULL;
         for (unsigned i = 0; group && i < group->fields.count; i++)
             if (group->fields.items[i] && !commute(plan, member, group->fields.items[i]))
                 return false;

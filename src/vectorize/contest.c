@@ -72,7 +72,7 @@ double gain_of(Contest *contest, IrLoop *loop) {
     Arena *arena = arena_new();
     Verdict verdict = judge_loop(arena, contest->analyses, loop, read_request(loop));
     *rival = rival_of(contest->arena, &verdict);
-    contest->has_speculated |= verdict.speculation != NULL;
+    contest->has_stale_evolution |= verdict.speculation != NULL;
     speculation_end(verdict.speculation);
     arena_free(arena);
     return rival->gain;
@@ -124,7 +124,7 @@ void hold_contest(Contest *contest, Verdict *verdict) {
 void end_contest(Contest *contest, const Verdict *verdict) {
     speculation_end(verdict->speculation);
     speculation_end(verdict->jam ? verdict->jam->speculation : NULL);
-    if (verdict->speculation || contest->has_speculated)
+    if (verdict->speculation || contest->has_stale_evolution)
         evolution_discard(contest->analyses, verdict->plan->function);
-    contest->has_speculated = false;
+    contest->has_stale_evolution = false;
 }

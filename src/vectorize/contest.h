@@ -8,7 +8,7 @@ typedef struct {
     Arena *arena;
     Analyses *analyses;
     Map rivals;
-    bool has_speculated;
+    bool has_stale_evolution; /* it has seen IR that was changed since */
 } Contest;
 
 /* Whether Weft looks at a loop that no directive asks it to. */

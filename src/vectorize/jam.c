@@ -252,7 +252,7 @@ void consider_jam(Contest *contest, Verdict *verdict) {
     *jam = (Jam){.rows = 1,
                  .gain = 1,
                  .speculation = speculate(plan->arena, plan->analyses, outer, strides)};
-    contest->has_speculated |= jam->speculation != NULL;
+    contest->has_stale_evolution |= jam->speculation != NULL;
     verdict->jam =
         plan_rows(&(Jammer){.jam = jam, .plan = plan, .outer = outer}, verdict) ? jam : NULL;
     (verdict->jam ? speculation_restore_loop : speculation_end)(jam->speculation);

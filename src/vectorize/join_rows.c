@@ -12,9 +12,9 @@
 #include "vectorize/contest.h"
 
 #include "bridge/diagnostics.h"
+#include "bridge/dominance.h"
 #include "bridge/ir.h"
 #include "bridge/memory.h"
-#include "bridge/profiles.h"
 #include "formats/loop_properties.h"
 #include "report/report.h"
 
@@ -331,9 +331,9 @@ bool join_rows(Contest *contest, IrLoop *loop, bool takes_unasked) {
                          ? join_collapsed_rows(&r)
                          : takes_unasked && join_unasked(&r, contest, function);
     arena_free(r.arena);
-    if (is_joined || contest->has_speculated)
-        evolution_discard(contest->analyses, function);
     if (is_joined) {
+        evolution_forget(r.evolution);
+        contest->has_stale_evolution = true;
         emit_llvm_remark(LLVM_REMARK_PASSED, "weft-vectorize", "Joined", ir_loop_location(loop),
                          ir_loop_header(loop), "joined rows that lie end to end into one loop");
         report_remark(loop_report(contest->analyses, loop), ROWS_JOINED);

@@ -92,7 +92,7 @@ static bool visit_loop(Walk *walk, IrLoop *loop) {
         walk->has_changed = true;
     }
     /* The end of a speculation discards analyses that waiting plans refer to. */
-    bool may_wait = !verdict.speculation && !walk->contest.has_speculated &&
+    bool may_wait = !verdict.speculation && !walk->contest.has_stale_evolution &&
                     walk->vectorized > MAX_EMITTED_ALONE &&
                     (!is_taken || let_winner_wait(&walk->winners));
     if (!may_wait)
