@@ -9,8 +9,6 @@
 
 #include <stdlib.h>
 
-#include <stdlib.h>
-
 /* LLVM knows a reduction for sure when it is a straight chain of one operation. */
 static bool is_straight_chain(Carried carried) {
     LLVMValueRef step = carried.phi;
