@@ -126,7 +126,7 @@ bool accesses_may_overlap(const Plan *plan, const Inst *a, const Inst *b) {
 bool may_write_to(const Plan *plan, const Inst *inst, const Inst *load) {
     if (inst->op == OP_STORE)
         return accesses_may_overlap(plan, inst, load);
-    return inst->op == OP_SERIAL || (inst->op == OP_CALL && inst->flags & LANE_BY_LANE);
+    return may_write_anywhere(inst);
 }
 
 bool is_constant(const Inst *inst, int64_t *value) {

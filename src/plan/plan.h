@@ -362,6 +362,10 @@ static inline bool is_varying(const Inst *inst) {
     return inst->shape.kind == SHAPE_VARYING;
 }
 
+static inline bool may_write_anywhere(const Inst *inst) {
+    return inst->op == OP_SERIAL || (inst->op == OP_CALL && inst->flags & LANE_BY_LANE);
+}
+
 /* Whether two loads or stores might touch the same memory, in any two iterations. */
 bool accesses_may_overlap(const Plan *plan, const Inst *a, const Inst *b);
 

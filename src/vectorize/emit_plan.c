@@ -217,19 +217,10 @@ static void fill_phi(Emitter *e, const Inst *phi, const EmittedBlock *emitted) {
     }
 }
 
-static bool has_writing_call(const Plan *plan) {
-    vec_each (block, plan->blocks)
-        each_inst (inst, block)
-            if (inst->op == OP_SERIAL || (inst->op == OP_CALL && inst->flags & LANE_BY_LANE))
-                return true;
-    return false;
-}
-
 void emit_plan(Emitter *e, EmittedLoopVec *inner_loops) {
     Plan *plan = e->plan;
     e->values = NEW_ARRAY(plan->arena, LLVMValueRef *, plan->inst_count);
     e->safe_indices = (Map){0};
-    e->may_free_memory = has_writing_call(plan);
     EmittedBlock *emitted = NEW_ARRAY(plan->arena, EmittedBlock, plan->block_count);
     vec_each (block, plan->blocks)
         emitted[block->id].first =

@@ -39,7 +39,8 @@ LLVMValueRef emit_sweep(Emitter *e, Sweep *sweep) {
 
     LLVMSetCurrentDebugLocation2(builder, ir_loop_location(e->plan->loop));
     LLVMValueRef next = LLVMBuildNUWAdd(builder, loop.index, lanes, "");
-    close_counter(e, &loop, next, LLVMBuildICmp(builder, LLVMIntULT, next, sweep->end, ""), e->role ? NULL : ir_loop_id(e->plan->loop));
+    close_counter(e, &loop, next, LLVMBuildICmp(builder, LLVMIntULT, next, sweep->end, ""),
+                  e->role ? NULL : ir_loop_id(e->plan->loop));
     return next;
 }
 
@@ -57,11 +58,20 @@ static LLVMValueRef emit_has_work(Emitter *e, StageKind kind, LLVMValueRef done,
                         "");
 }
 
+static bool has_writing_call(const Plan *plan) {
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            if (may_write_anywhere(inst))
+                return true;
+    return false;
+}
+
 LLVMBasicBlockRef emit_stage(Emitter *e, const Stage *stage, LLVMValueRef trips,
                              LLVMValueRef progress, EmittedLoopVec *inner_loops) {
     LLVMBuilderRef builder = e->builder;
     e->plan = stage->plan;
     e->layout = stage->layout;
+    e->may_free_memory = has_writing_call(stage->plan);
     LLVMBasicBlockRef successor = e->successor, before = emit_block(e, "weft.start");
     LLVMBasicBlockRef after = e->successor = emit_block(e, "weft.next");
     LLVMValueRef start = LLVMBuildLoad2(builder, LLVMTypeOf(trips), progress, "");

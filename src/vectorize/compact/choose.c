@@ -50,7 +50,7 @@ static bool reads_earlier_write(const Plan *plan, const Region *region) {
     InstVec writes = {0};
     for (unsigned order = 0; order <= region->latch->order; order++) {
         each_inst (inst, plan->blocks.items[order]) {
-            if (inst->op == OP_SERIAL || (inst->op == OP_CALL && inst->flags & LANE_BY_LANE))
+            if (may_write_anywhere(inst))
                 return true;
             if (inst->op == OP_STORE)
                 vec_push(plan->arena, &writes, inst);

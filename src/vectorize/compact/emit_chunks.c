@@ -77,11 +77,11 @@ static void pass_on_shared_values(Emitter *e) {
 /* Stopping is no use when there is no other vector to merge with. */
 static void open_round(Emitter *e, const Compaction *c, LLVMValueRef waiting) {
     LLVMBuildStore(e->builder, const_count(e, 0), e->queue->length);
-    LLVMBuildStore(e->builder, const_i32(e, 0), shared_element(e, DEADLINE_BUFFER, NEXT_ROUND));
+    LLVMBuildStore(e->builder, const_count(e, 0), shared_element(e, DEADLINE_BUFFER, NEXT_ROUND));
     LLVMValueRef has_others =
         LLVMBuildICmp(e->builder, LLVMIntUGT, waiting, const_count(e, lanes_of(e->layout)), "");
-    e->queue->patience = LLVMBuildSelect(e->builder, has_others, const_i32(e, c->patience),
-                                         const_i32(e, INT32_MAX), "");
+    e->queue->patience = LLVMBuildSelect(e->builder, has_others, const_count(e, c->patience),
+                                         const_count(e, INT64_MAX), "");
 }
 
 /* Each round packs what it leaves unfinished into the part of the queue that it has read. */
@@ -89,7 +89,7 @@ static void emit_rounds(Emitter *e, const Compaction *c, const Record *record) {
     LLVMBuilderRef builder = e->builder;
     LLVMValueRef length = load_count(e, e->queue->length), zero = const_count(e, 0);
     LLVMBuildStore(builder, zero, record->resumed);
-    LLVMBuildStore(builder, const_i32(e, 0), shared_element(e, CHECKS_BUFFER, NEXT_ROUND));
+    LLVMBuildStore(builder, zero, shared_element(e, CHECKS_BUFFER, NEXT_ROUND));
     LLVMBasicBlockRef successor = e->successor, rounds = emit_block(e, "weft.queued");
     LLVMBasicBlockRef empty = e->successor = emit_block(e, "weft.empty");
     LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, length, ""), rounds, empty);
@@ -119,10 +119,8 @@ static void emit_rounds(Emitter *e, const Compaction *c, const Record *record) {
 static void emit_lesson(Emitter *e, const Compaction *c, const Record *record, LLVMValueRef size) {
     LLVMBuilderRef builder = e->builder;
     int64_t lanes = lanes_of(e->layout);
-    LLVMValueRef checks = LLVMBuildLoad2(builder, int_type(e->plan, 32),
-                                         shared_element(e, CHECKS_BUFFER, NEXT_ROUND), "");
-    LLVMValueRef gain = LLVMBuildMul(builder, LLVMBuildZExt(builder, checks, LLVMTypeOf(size), ""),
-                                     const_count(e, 4 * lanes * lanes), "");
+    LLVMValueRef checks = load_count(e, shared_element(e, CHECKS_BUFFER, NEXT_ROUND));
+    LLVMValueRef gain = LLVMBuildMul(builder, checks, const_count(e, 4 * lanes * lanes), "");
     LLVMValueRef price =
         LLVMBuildAdd(builder,
                      LLVMBuildMul(builder, load_count(e, record->resumed),
@@ -195,7 +193,8 @@ LLVMValueRef emit_chunks(Emitter *e, const Compaction *compaction, Sweep *all) {
     e->role = NULL;
     LLVMValueRef next = LLVMBuildPhi(builder, LLVMTypeOf(zero), "");
     LLVMAddIncoming(next, nexts, ways, COUNT_OF(ways));
-    close_counter(e, &chunks, next, LLVMBuildICmp(builder, LLVMIntULT, next, all->end, ""), ir_loop_id(e->plan->loop));
+    close_counter(e, &chunks, next, LLVMBuildICmp(builder, LLVMIntULT, next, all->end, ""),
+                  ir_loop_id(e->plan->loop));
     all->header = chunks.header;
     return next;
 }

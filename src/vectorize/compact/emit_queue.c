@@ -42,13 +42,11 @@ static LLVMValueRef mask_part(Emitter *e, const Inst *mask, unsigned part) {
     return mask ? part_of(e, mask, part) : LLVMConstAllOnes(vector_type(e, int_type(e->plan, 1)));
 }
 
-static LLVMValueRef emit_idle_lanes(Emitter *e, const Inst *mask) {
-    LLVMValueRef idle = const_i32(e, lanes_of(e->layout));
+static LLVMValueRef emit_idle_lanes(Emitter *e, const Inst *inst) {
+    LLVMValueRef idle = const_int(inst->type, lanes_of(e->layout));
     for (unsigned part = 0; part < e->layout.parts; part++) {
-        LLVMValueRef bits = emit_bits(e, mask_part(e, mask, part), int_type(e->plan, 64));
-        LLVMValueRef on =
-            LLVMBuildTrunc(e->builder, emit_population(e, bits), LLVMTypeOf(idle), "");
-        idle = LLVMBuildSub(e->builder, idle, on, "");
+        LLVMValueRef bits = emit_bits(e, mask_part(e, inst->mask, part), inst->type);
+        idle = LLVMBuildSub(e->builder, idle, emit_population(e, bits), "");
     }
     return idle;
 }
@@ -107,11 +105,11 @@ void emit_queue_inst(Emitter *e, const Inst *inst) {
     else if (inst->op == OP_SLOT)
         *result = e->queue->slot;
     else if (inst->op == OP_PERIOD)
-        *result = const_i32(e, e->queue->period);
+        *result = const_int(inst->type, e->queue->period);
     else if (inst->op == OP_PATIENCE)
         *result = e->queue->patience;
     else if (inst->op == OP_IDLE_LANES)
-        *result = emit_idle_lanes(e, inst->mask);
+        *result = emit_idle_lanes(e, inst);
     else
         emit_enqueue(e, inst);
 }

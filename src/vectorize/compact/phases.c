@@ -87,7 +87,7 @@ static UseVec find_inputs(const Splitter *s) {
 static void find_fields(Splitter *s, UseVec inputs) {
     Plan *plan = s->plan;
     for (unsigned i = DEADLINE_BUFFER; i <= CHECKS_BUFFER; i++)
-        add_buffer(plan, BUFFER_SHARED, int_type(plan, 32));
+        add_buffer(plan, BUFFER_SHARED, int_type(plan, 64));
     each_phi (result, s->gathered)
         vec_push(plan->arena, &s->results, new_field(plan, BUFFER_RESULT, result));
     each_phi (phi, s->region->header)
@@ -171,14 +171,15 @@ static void add_checks(Splitter *s, Block *preheader, Inst *slot) {
                  is_header_phi(s, field.value) ? value_from_latch(field.value)
                                                : map_get(&s->inputs, field.value));
 
-    LLVMTypeRef type = int_type(plan, 32);
+    /* All vectors of a round must stop at the same trip, so these counts must never run over. */
+    LLVMTypeRef type = int_type(plan, 64);
     Inst *zero = plan_int(plan, type, 0),
          *next_round = plan_int(plan, offset_type(plan), NEXT_ROUND);
     Builder b = builder_at_end(plan, preheader);
     Inst *deadline = build_fetch(&b, DEADLINE_BUFFER, next_round);
     Inst *at_first =
         build_select(&b, build_icmp(&b, LLVMIntEQ, deadline, zero),
-                     build_leaf(&b, OP_PATIENCE, type, 0), plan_int(plan, type, INT32_MAX));
+                     build_leaf(&b, OP_PATIENCE, type, 0), plan_int(plan, type, INT64_MAX));
     Inst *period = build_leaf(&b, OP_PERIOD, type, 0);
     Inst *patience = build_phi(plan, s->region->header, type);
     Inst *trips = build_phi(plan, s->region->header, type);
