@@ -32,8 +32,6 @@ void job_note_input(Arena *arena, Job *job, const char *input);
 void job_note_profile_flag(Job *job, const char *flag);
 bool job_links(const Job *job);
 
-typedef enum { LAUNCHER_NONE, LAUNCHER_CCACHE, LAUNCHER_DISTCC, LAUNCHER_DISTCCD } Launcher;
-
 /* What -MD and its like ask of weftfc. */
 typedef struct {
     bool is_on, has_phony_targets;
@@ -49,7 +47,6 @@ typedef struct {
     StringVec added_flags;    /* for clang, before the user's and unreported if unused */
     StringVec variables;      /* of the environment, that have set an option */
     Job job;
-    Launcher launcher;
     Dependencies dependencies;
     const char *report_level; /* null unless a flag of the report was given */
     struct {
@@ -120,16 +117,6 @@ bool take_dependency_word(Invocation *invocation, const char *word);
 void write_fortran_dependencies(const Invocation *invocation);
 
 void accommodate_build_tools(Invocation *invocation);
-
-/* Whether a report or another file is asked for, which no cache would keep. */
-bool writes_more_than_code(void);
-
-Launcher find_launcher(Arena *arena);
-void prepare_for_distcc(Invocation *invocation);
-int preprocess_for_ccache(const Invocation *invocation, const char *const *command);
-
-/* A short text that changes with anything, besides flags and sources, that can change an object. */
-const char *compiler_identity(const Invocation *invocation, const char *compiler);
 
 /* The words of a response file, with those that it names expanded; false if it cannot be read. */
 bool read_response_file(Arena *arena, const char *path, StringVec *words);

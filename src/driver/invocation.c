@@ -152,8 +152,6 @@ Invocation parse_invocation(Arena *arena, int count, char **words) {
     finish_report_flags(&parser.invocation);
     finish_predict_flags(&parser.invocation);
     accommodate_build_tools(&parser.invocation);
-    parser.invocation.launcher = find_launcher(arena);
-    prepare_for_distcc(&parser.invocation);
     if (parser.warning_flags.length > 0)
         set_plugin_option(&parser.invocation, "weft-warnings", text_string(&parser.warning_flags));
     return parser.invocation;

@@ -1,5 +1,6 @@
 /* Link-time optimization. Under ThinLTO the vectorizer runs nowhere but in the linker. */
 #include "driver/driver.h"
+#include "driver/launchers.h"
 #include "formats/report.h"
 
 #include <string.h>

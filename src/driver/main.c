@@ -1,4 +1,5 @@
 #include "driver/driver.h"
+#include "driver/launchers.h"
 #include "options/options.h"
 
 #include <errno.h>
@@ -50,6 +51,8 @@ static _Noreturn void become(const char *const *command) {
 static int run(Invocation *invocation, const char *compiler) {
     if (options()->prints_identity)
         return puts(compiler_identity(invocation, compiler)) < 0;
+    Launcher launcher = find_launcher(invocation->arena);
+    prepare_for_distcc(invocation, launcher);
     int status;
     if ((options()->precision_tuning || options()->precision_check) &&
         run_precision_job(invocation, compiler, &status))
@@ -59,7 +62,7 @@ static int run(Invocation *invocation, const char *compiler) {
     StringVec command = compiler_command(invocation, compiler);
     if (invocation->wants_help || invocation->wants_version)
         return describe(invocation, command);
-    if (invocation->launcher == LAUNCHER_CCACHE && invocation->job.only_preprocesses)
+    if (launcher == LAUNCHER_CCACHE && invocation->job.only_preprocesses)
         return preprocess_for_ccache(invocation, command.items);
     become(command.items);
 }

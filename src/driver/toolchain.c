@@ -40,13 +40,21 @@ int run_command(const char *const *command, Text *output) {
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
+/* Folders on the PATH may hold these under a compiler's name. A cache behind the driver would lose
+ * reports, and the driver itself would never end. */
+static bool is_stand_in(const char *path) {
+    char real[PATH_MAX];
+    return is_same_file(path, "/proc/self/exe") ||
+           (realpath(path, real) && is_one_of(basename(real), "ccache distcc icecc"));
+}
+
 static const char *search_path(Arena *arena, const char *program) {
     if (strchr(program, '/'))
         return access(program, X_OK) == 0 ? program : NULL;
     for (const char *folder = getenv("PATH"); folder && *folder;) {
         int length = (int)strcspn(folder, ":");
         const char *path = arena_format(arena, "%.*s/%s", length, folder, program);
-        if (length > 0 && access(path, X_OK) == 0)
+        if (length > 0 && access(path, X_OK) == 0 && !is_stand_in(path))
             return path;
         folder += length + (folder[length] == ':');
     }
