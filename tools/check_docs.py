@@ -22,7 +22,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BLOCK = re.compile(r"^```([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-LONG_COMMAND = re.compile(r"\./dev |python3 |sudo |apt\b|mamba |conda |git |cmake --install")
+LONG_COMMAND = re.compile(r"\./dev |\b(python3|sudo|apt|(micro)?mamba|conda|git|cmake --install)\b")
 FOLDERS = ["bench", "cmake", "docs", "examples", "fuzz", "models", "packaging", "src", "tests",
            "tools"]
 
