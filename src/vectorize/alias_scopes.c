@@ -14,6 +14,7 @@
 #include "formats/loop_properties.h"
 #include "plan/plan.h"
 #include "vectorize/file_options.h"
+#include "vectorize/loop_queries.h"
 #include "vectorize/vectorize.h"
 
 /* Past this many accesses in a scope, any two are taken to overlap. */
@@ -49,11 +50,6 @@ static bool is_declared_for(const Scopes *scopes, LLVMMetadataRef scope, IrLoop 
             return true;
     }
     return false;
-}
-
-static LLVMValueRef pointer_of(LLVMValueRef access) {
-    bool is_store = LLVMIsAStoreInst(access);
-    return is_store || LLVMIsALoadInst(access) ? LLVMGetOperand(access, is_store) : NULL;
 }
 
 static bool conflicts_with_any(const Scopes *scopes, LLVMValueRef access, const ValueVec *others) {

@@ -6,13 +6,10 @@
 
 #include "bridge/ir.h"
 #include "bridge/memory.h"
+#include "vectorize/loop_queries.h"
 
 /* In ISO_Fortran_binding.h's layout, from `base_addr` to `dim[0].sm`. */
 enum { FIRST_STRIDE_OFFSET = 40, MAX_ACCESSES = 64, MAX_DEPTH = 4 };
-
-static LLVMValueRef pointer_of(LLVMValueRef access) {
-    return LLVMGetOperand(access, LLVMIsAStoreInst(access) != NULL);
-}
 
 static bool are_apart_by_constant(Evolution *evolution, LLVMValueRef first, LLVMValueRef second,
                                   int64_t *bytes) {

@@ -17,8 +17,9 @@
 #include "bridge/memory.h"
 #include "formats/loop_properties.h"
 #include "report/report.h"
+#include "vectorize/loop_queries.h"
 
-enum { MAX_BLOCKS = 32, MAX_GAPS = 8, BUDGET = 512 };
+enum { MAX_BLOCKS = 32, MAX_ACCESSES = 64, MAX_GAPS = 8, BUDGET = 512 };
 
 /* A loop that stays scalar has little to gain. */
 static const double REQUIRED_GAIN = 1.5;
@@ -35,10 +36,6 @@ typedef struct {
     ScevVec gaps; /* between rows, all of which must be 0 */
     unsigned budget;
 } Rows;
-
-static bool is_in(const IrLoop *loop, LLVMValueRef value) {
-    return LLVMIsAInstruction(value) && ir_loop_contains(loop, LLVMGetInstructionParent(value));
-}
 
 static LLVMValueRef latch_branch(const IrLoop *loop) {
     return LLVMGetBasicBlockTerminator(ir_loop_latch(loop));
@@ -145,8 +142,8 @@ static bool is_inner_test(const Rows *r, LLVMValueRef inst) {
            !LLVMGetNextUse(LLVMGetFirstUse(inst));
 }
 
-/* Follows the counters to all that is made of them, and lists the addresses among that. */
-static bool trace_positions(Rows *r, ValueVec *addresses) {
+/* Follows the counters to all that is made of them, and lists the accesses at such addresses. */
+static bool trace_positions(Rows *r, ValueVec *accesses) {
     vec_each (value, r->positional) {
         each_ir_use(use, value) {
             LLVMValueRef user = LLVMGetUser(use);
@@ -162,7 +159,7 @@ static bool trace_positions(Rows *r, ValueVec *addresses) {
                 add_positional(r, user);
             } else if (LLVMIsALoadInst(user) ||
                        (LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != value)) {
-                vec_push(r->arena, addresses, value);
+                vec_push(r->arena, accesses, user);
             } else if (extends_past_row(r, user)) {
                 add_positional(r, user);
             } else {
@@ -190,6 +187,17 @@ static bool does_nothing_between_rows(const Rows *r) {
     return true;
 }
 
+/* LLVM can tell that two rows of an array are apart, but not once they are the same loop. */
+static bool meets_other_rows(const Rows *r, LLVMValueRef store, ValueVec accesses) {
+    Scev *written = scev_of(r->evolution, pointer_of(store));
+    vec_each (access, accesses) {
+        Scev *gap = scev_subtract(r->evolution, scev_of(r->evolution, pointer_of(access)), written);
+        if (gap && scev_kind(gap) != SCEV_CONSTANT)
+            return true;
+    }
+    return false;
+}
+
 static bool can_join(Rows *r) {
     if (!does_nothing_between_rows(r))
         return false;
@@ -206,11 +214,12 @@ static bool can_join(Rows *r) {
     each_ir_inst (phi, ir_loop_header(r->outer))
         if (LLVMIsAPHINode(phi))
             add_positional(r, phi);
-    ValueVec addresses = {0};
-    if (!trace_positions(r, &addresses))
+    ValueVec accesses = {0};
+    if (!trace_positions(r, &accesses) || accesses.count > MAX_ACCESSES)
         return false;
-    vec_each (address, addresses)
-        if (!ignores_rows(r, scev_of(r->evolution, address)))
+    vec_each (access, accesses)
+        if (!ignores_rows(r, scev_of(r->evolution, pointer_of(access))) ||
+            (LLVMIsAStoreInst(access) && meets_other_rows(r, access, accesses)))
             return false;
     return true;
 }

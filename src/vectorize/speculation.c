@@ -17,6 +17,7 @@
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
 #include "plan/import.h"
+#include "vectorize/loop_queries.h"
 
 enum { MAX_BLOCKS = 128, MAX_TWINS = 128, MAX_STORES = 64 };
 
@@ -45,12 +46,8 @@ typedef struct Prelude {
     Speculation *result;
 } Prelude;
 
-static bool is_inside(const Prelude *p, LLVMValueRef value) {
-    return LLVMIsAInstruction(value) && ir_loop_contains(p->loop, LLVMGetInstructionParent(value));
-}
-
 static LLVMValueRef twin_of(const Prelude *p, LLVMValueRef value) {
-    return is_inside(p, value) ? map_get(&p->twins, value) : value;
+    return is_in(p->loop, value) ? map_get(&p->twins, value) : value;
 }
 
 static LLVMValueRef sure_twin_of(const Prelude *p, LLVMValueRef value) {
@@ -108,8 +105,8 @@ static LLVMValueRef condition_to_reach(Prelude *p, LLVMBasicBlockRef block) {
 }
 
 static bool may_change(const Prelude *p, LLVMValueRef store, LLVMValueRef load) {
-    return pointers_may_overlap(p->analyses, p->function, LLVMGetOperand(store, 1), store,
-                                LLVMGetOperand(load, 0), load);
+    return pointers_may_overlap(p->analyses, p->function, pointer_of(store), store,
+                                pointer_of(load), load);
 }
 
 /* Whether the first iteration can get from one instruction to another that it has not run yet. */
@@ -174,7 +171,7 @@ static LLVMValueRef shared_twin(Prelude *p, LLVMValueRef load, LLVMValueRef reac
     vec_each (other, p->result->held) {
         LLVMBasicBlockRef block = LLVMGetInstructionParent(other);
         if (LLVMTypeOf(other) == LLVMTypeOf(load) &&
-            twin_of(p, LLVMGetOperand(other, 0)) == twin_of(p, LLVMGetOperand(load, 0)) &&
+            twin_of(p, LLVMGetOperand(other, 0)) == twin_of(p, pointer_of(load)) &&
             (ir_dominates(p->analyses, block, LLVMGetInstructionParent(load)) ||
              (reached && map_get(&p->reached, block) == reached)))
             return twin_of(p, other);
@@ -183,7 +180,7 @@ static LLVMValueRef shared_twin(Prelude *p, LLVMValueRef load, LLVMValueRef reac
 }
 
 static LLVMValueRef twin_load(Prelude *p, LLVMValueRef load) {
-    LLVMValueRef address = sure_twin_of(p, LLVMGetOperand(load, 0));
+    LLVMValueRef address = sure_twin_of(p, pointer_of(load));
     if (!address)
         return NULL;
     bool is_safe = LLVMIsAConstant(address) && ir_can_speculate(load);
@@ -204,7 +201,7 @@ static LLVMValueRef twin_load(Prelude *p, LLVMValueRef load) {
     }
     if (may_be_stale(p, load))
         map_put(p->arena, &p->doubtful, load, load);
-    map_put(p->arena, &p->sources, load, twin_of(p, LLVMGetOperand(load, 0)));
+    map_put(p->arena, &p->sources, load, twin_of(p, pointer_of(load)));
     vec_push(p->arena, &p->result->held, load);
     return twin;
 }
@@ -222,6 +219,10 @@ static LLVMValueRef twin_operation(Prelude *p, LLVMValueRef inst) {
             return NULL;
         is_doubtful |= !sure_twin_of(p, LLVMGetOperand(inst, i));
     }
+    /* What LLVM knows of a loaded divisor need not hold of its twin. */
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(inst);
+    if (opcode >= LLVMUDiv && opcode <= LLVMSRem && !LLVMIsAConstant(LLVMGetOperand(inst, 1)))
+        return NULL;
     if (LLVMIsACallInst(inst) || LLVMIsAFreezeInst(inst) || ir_reads_memory(inst) ||
         !ir_can_speculate(inst))
         return NULL;
@@ -253,7 +254,7 @@ static LLVMValueRef twin_phi(Prelude *p, LLVMValueRef phi) {
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
         LLVMValueRef value = LLVMGetIncomingValue(phi, i), source = map_get(&p->sources, value);
         if (!LLVMIsAInstruction(value) ||
-            (is_inside(p, value) &&
+            (is_in(p->loop, value) &&
              (!source || (reload && source != map_get(&p->sources, reload)))))
             return NULL;
         is_doubtful |= !sure_twin_of(p, value);
@@ -298,7 +299,7 @@ static void lend(Prelude *p, LLVMValueRef original, LLVMValueRef stand_in, LLVMV
     Loan loan = {.original = original, .stand_in = stand_in};
     each_ir_use(use, original) vec_push(p->arena, &loan.users, LLVMGetUser(use));
     vec_each (user, loan.users) {
-        if (borrower ? user == borrower : is_inside(p, user)) {
+        if (borrower ? user == borrower : is_in(p->loop, user)) {
             replace_operand(user, original, stand_in);
             vec_push(p->arena, &loan.borrowers, user);
         }
@@ -323,22 +324,10 @@ static void use_twin(Prelude *p, LLVMValueRef original) {
     lend(p, original, copy, NULL);
 }
 
-bool ends_only_at_latch(IrLoop *loop) {
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
-        LLVMBasicBlockRef block = ir_loop_block(loop, i);
-        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
-        for (unsigned j = 0; j < LLVMGetNumSuccessors(terminator); j++)
-            if (block != ir_loop_latch(loop) &&
-                !ir_loop_contains(loop, LLVMGetSuccessor(terminator, j)))
-                return false;
-    }
-    return true;
-}
-
 static void find_table(Prelude *p, LLVMValueRef load) {
     Evolution *evolution = evolution_of(p->analyses, p->function);
     LLVMBasicBlockRef block = LLVMGetInstructionParent(load);
-    Scev *address = scev_of(evolution, LLVMGetOperand(load, 0));
+    Scev *address = scev_of(evolution, pointer_of(load));
     if (scev_kind(address) != SCEV_RECURRENCE || !ir_loop_contains(scev_loop(address), block))
         return;
     IrLoop *loop = scev_loop(address);

@@ -40,5 +40,3 @@ void speculation_resume(Speculation *speculation); /* to make more such plans */
 
 /* Also erases those, unless emitted code has come to use them. */
 void speculation_end(Speculation *speculation);
-
-bool ends_only_at_latch(IrLoop *loop);

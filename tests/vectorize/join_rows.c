@@ -59,6 +59,13 @@ KERNEL(uses_previous_column) {
     return 0;
 }
 
+KERNEL(adds_row_above) {
+    for (int i = 1; i < n; i++)
+        for (int j = 0; j < w; j++)
+            a[i * w + j] += a[(i - 1) * w + j];
+    return 0;
+}
+
 KERNEL(has_border) {
     for (int i = 0; i < n; i++)
         for (int j = 1; j < w; j++)
@@ -68,7 +75,8 @@ KERNEL(has_border) {
 
 __attribute__((optnone)) int main(void) {
     __typeof__(padded) *kernels[] = {
-        padded, total, collapsed, collapsed_with_gaps, by_column, uses_previous_column, has_border};
+        padded,         total,     collapsed, collapsed_with_gaps, by_column, uses_previous_column,
+        adds_row_above, has_border};
     enum { SIZE = 400 };
     unsigned pool[2 * SIZE];
     for (unsigned k = 0; k < sizeof kernels / sizeof *kernels; k++) {

@@ -1,0 +1,27 @@
+/* Small questions about LLVM's loops, for the code that works on them before there is a plan. */
+#pragma once
+
+#include "bridge/ir.h"
+#include "bridge/loops.h"
+
+static inline bool is_in(const IrLoop *loop, LLVMValueRef value) {
+    return LLVMIsAInstruction(value) && ir_loop_contains(loop, LLVMGetInstructionParent(value));
+}
+
+/* Null for anything but a load or a store. */
+static inline LLVMValueRef pointer_of(LLVMValueRef access) {
+    bool is_store = LLVMIsAStoreInst(access);
+    return is_store || LLVMIsALoadInst(access) ? LLVMGetOperand(access, is_store) : NULL;
+}
+
+static inline bool ends_only_at_latch(IrLoop *loop) {
+    for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
+        LLVMBasicBlockRef block = ir_loop_block(loop, i);
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+        for (unsigned j = 0; j < LLVMGetNumSuccessors(terminator); j++)
+            if (block != ir_loop_latch(loop) &&
+                !ir_loop_contains(loop, LLVMGetSuccessor(terminator, j)))
+                return false;
+    }
+    return true;
+}
