@@ -107,7 +107,8 @@ static void forget_value(const MarkedLoop *marked, LLVMValueRef alloca, const Us
         return;
     position_before(marked, LLVMGetNextInstruction(start));
     /* A store of an undefined value would not last until the function is inlined. */
-    if (uses->is_passed && marked->values[MARK_SAFELEN] && LLVMGetTypeKind(type) != LLVMArrayTypeKind &&
+    if (uses->is_passed && marked->values[MARK_SAFELEN] &&
+        LLVMGetTypeKind(type) != LLVMArrayTypeKind &&
         !ir_has_attribute(marked->function, "sanitize_memory"))
         LLVMBuildMemSet(marked->builder, alloca,
                         LLVMConstNull(LLVMInt8TypeInContext(marked->context)),

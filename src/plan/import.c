@@ -9,6 +9,7 @@
 #include "plan/flow.h"
 
 enum { DEFAULT_TRIPS = 32 };
+enum { MAX_SWITCH_ARMS = 256 }; /* lanes test for each in turn, where scalar code jumps */
 
 /* A branch whose condition is still to be imported. In a switch, it tests for one destination. */
 typedef struct {
@@ -184,6 +185,10 @@ static void import_edges(GraphImporter *graph, Block *block) {
     }
     if (fallback && target_of_edge(graph, fallback))
         vec_push(plan->arena, &destinations, fallback);
+
+    if (destinations.count > MAX_SWITCH_ARMS)
+        refuse(plan, REFUSED_LIMIT, terminator, "a switch in it has more than %d arms",
+               MAX_SWITCH_ARMS);
 
     double remaining = 1;
     for (unsigned i = 0; i + 1 < destinations.count; i++) {
@@ -388,7 +393,7 @@ Plan *plan_import(Arena *arena, Analyses *analyses, IrLoop *loop, LLVMMetadataRe
     block_jump(plan, plan->entry, map_get(&graph.blocks, ir_loop_header(loop)));
     for (unsigned i = 0; i < bodies; i++)
         import_edges(&graph, plan->blocks.items[i]);
-    if (!plan_analyze_flow(plan))
+    if (is_refused(plan) || !plan_analyze_flow(plan))
         return plan;
 
     find_split_vectors(importer);

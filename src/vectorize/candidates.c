@@ -8,6 +8,7 @@ enum {
     MAX_PARTS = 6,
     MAX_PRIVATE_BYTES = 512 * 1024, /* of stack, for all lanes together */
     MAX_CODE = 6000,                /* instructions in all parts; code generation is slow on more */
+    LOOP_AS_CODE = 50,
     TYPICAL_TRIPS = 250,
     LONGEST_BURIED_LOOP = 48,
     TYPICAL_SEARCH = 65, /* which mostly ends long before its bound */
@@ -52,7 +53,7 @@ static unsigned most_lanes(const Choices *choices) {
 
 /* How many times over the plan may be emitted. */
 static unsigned most_copies(const Plan *plan) {
-    unsigned size = 1;
+    unsigned size = 1 + LOOP_AS_CODE * plan->regions.count;
     vec_each (block, plan->blocks)
         each_inst (inst, block)
             size++;
@@ -133,7 +134,8 @@ static double cycles_for_trips(const Choices *choices, const Step *steps, unsign
 /* With two loops around it and more inside, a long loop would make a nest that never ends. */
 static bool is_buried(const Choices *choices) {
     const IrLoop *loop = choices->whole->loop, *parent = ir_loop_parent(loop);
-    return !is_directed(choices->request) && ir_loop_child_count(loop) > 0 && parent && ir_loop_parent(parent);
+    return !is_directed(choices->request) && ir_loop_child_count(loop) > 0 && parent &&
+           ir_loop_parent(parent);
 }
 
 /* An unknown trip count is usually long, but a short one must not be ruinous. */
