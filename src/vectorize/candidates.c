@@ -52,7 +52,10 @@ static unsigned most_lanes(const Choices *choices) {
 }
 
 /* How many times over the plan may be emitted. */
-static unsigned most_copies(const Plan *plan) {
+static unsigned most_copies(const Choices *choices) {
+    const Plan *plan = choices->whole;
+    if (choices->request->is_among_many)
+        return 1;
     unsigned size = 1 + LOOP_AS_CODE * plan->regions.count;
     vec_each (block, plan->blocks)
         each_inst (inst, block)
@@ -75,7 +78,7 @@ static void add_option(const Choices *choices, OptionVec *list, Layout layout) {
 static OptionVec natural_options(const Choices *choices) {
     OptionVec list = {0};
     unsigned limit = most_lanes(choices), sizes = element_sizes(choices->whole);
-    unsigned most_parts = min_of(MAX_PARTS, most_copies(choices->whole));
+    unsigned most_parts = min_of(MAX_PARTS, most_copies(choices));
     for (unsigned bits = 8; bits <= 64; bits *= 2) {
         unsigned width =
             min_of(target_vector_bits(choices->target) / bits, floor_power_of_two(limit));
@@ -223,7 +226,7 @@ static int compare_costs(const void *left, const void *right) {
 
 CandidateVec rank_candidates(const Choices *choices) {
     OptionVec natural = natural_options(choices), firsts = requested_options(choices, natural);
-    OptionVec tails = most_copies(choices->whole) > 1 ? natural : (OptionVec){0};
+    OptionVec tails = most_copies(choices) > 1 ? natural : (OptionVec){0};
     CandidateVec ranked = {0};
     for (unsigned i = 0; i < firsts.count; i++)
         vec_push(choices->whole->arena, &ranked,

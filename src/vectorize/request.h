@@ -16,6 +16,7 @@ typedef struct {
     unsigned safe_lanes;   /* iterations that the user vouches for; 0 for no such promise */
     bool ignores_unproven; /* only proven dependences count */
     bool assumes_restrict; /* of any parameter; only to check advice */
+    bool is_among_many;    /* its function has had many loops vectorized, so its code stays small */
     bool may_reorder;      /* floating-point reductions */
     unsigned width;        /* 0 leaves it to the cost model */
     unsigned interleave;   /* likewise */

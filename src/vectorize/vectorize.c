@@ -13,7 +13,7 @@
 
 /* LLVM's later passes take more than linear time in the size of a function. */
 enum { MAX_LOOPS = 1000, MAX_LOOPS_UNASKED = 250 };
-enum { MAX_EMITTED_ALONE = 16 };
+enum { MAX_EMITTED_ALONE = 16, MAX_AT_FULL_SIZE = 64 };
 
 typedef VEC(LLVMBasicBlockRef) HeaderVec;
 
@@ -77,6 +77,7 @@ static bool visit_loop(Walk *walk, IrLoop *loop) {
         return false;
 
     walk->has_changed |= join_rows(&walk->contest, loop, walk->takes_unasked);
+    request.is_among_many = walk->vectorized >= MAX_AT_FULL_SIZE;
     Arena *arena = arena_new();
     bool may_split = is_vouched(&request) && !request.options.exact_math;
     StandIns stand_ins = may_split ? split_sincos(arena, walk->analyses, loop) : (StandIns){0};
