@@ -10,6 +10,8 @@
 #include "vectorize/file_options.h"
 #include "vectorize/vectorize.h"
 
+#include <string.h>
+
 static const IrPass *const all_passes[] = {
     &pass_record_directives,  &pass_record_fortran, &pass_unroll_and_jam,
     &pass_simd_variants,      &pass_report,         &pass_vectorize,
@@ -88,6 +90,9 @@ const IrPass *pipeline_find_pass(const char *name) {
 void pipeline_after_llvm_pass(const char *name, size_t length, LLVMValueRef function) {
     if (regroups_iterations(name, length))
         expire_directives(function);
+    static const char vectorizer[] = "LoopVectorizePass";
+    if (length == strlen(vectorizer) && memcmp(name, vectorizer, length) == 0)
+        pin_masked_loads(function);
 }
 
 void pipeline_watch(void *pass_builder) {

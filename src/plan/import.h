@@ -14,6 +14,8 @@ Plan *plan_import(Arena *arena, Analyses *analyses, IrLoop *loop, LLVMMetadataRe
 /* Whether an instruction is a pure function of its operands that has a vector form. */
 bool is_computation(const Plan *plan, LLVMValueRef inst);
 
+bool ir_uses_any(LLVMValueRef inst, const Map *values);
+
 /* An access group, a list of them, or null. */
 LLVMMetadataRef ir_access_groups(LLVMValueRef inst);
 

@@ -269,7 +269,7 @@ static bool needs_serial_run(const Importer *importer, LLVMValueRef inst) {
              is_plain_call(plan, inst));
 }
 
-static bool uses_any(LLVMValueRef inst, const Map *values) {
+bool ir_uses_any(LLVMValueRef inst, const Map *values) {
     for (int i = 0; i < LLVMGetNumOperands(inst); i++)
         if (map_get(values, LLVMGetOperand(inst, i)))
             return true;
@@ -367,7 +367,7 @@ void import_instructions(Importer *importer, Block *block) {
         if (LLVMIsATerminatorInst(inst) || is_left_out(inst) || map_get(&importer->values, inst))
             continue;
         bool is_open = run && run->insts.count > 0;
-        bool is_caught = is_open && (uses_any(inst, &members) || ir_reads_memory(inst) ||
+        bool is_caught = is_open && (ir_uses_any(inst, &members) || ir_reads_memory(inst) ||
                                      ir_has_side_effects(inst));
         if (!is_caught && !(run && needs_serial_run(importer, inst))) {
             map_put(plan->arena, &importer->values, inst, import_instruction(importer, &b, inst));

@@ -39,7 +39,8 @@ static LLVMValueRef emit_masked(Emitter *e, const Inst *access, const char *name
                  store[] = {value, address, mask};
     LLVMValueRef call = emit_intrinsic(e, name, types, 2, value ? store : load, 3);
     LLVMSetInstrParamAlignment(call, value ? 2 : 1, access->access.alignment);
-    return call;
+    /* The freeze keeps a load in its place; see pin_loads.c. */
+    return value ? call : LLVMBuildFreeze(e->builder, call, "");
 }
 
 /* The accesses that `access` does: all of its group's, or only its own. Gaps are null. */

@@ -9,6 +9,9 @@ extern const IrPass pass_vectorize_directed; /* only the loops that a directive 
 /* Runs just ahead of LLVM's vectorizer: drops alias facts that it would misread. */
 extern const IrPass pass_alias_scopes;
 
+/* Runs just after it: keeps its masked loads from moving past its stores. */
+void pin_masked_loads(LLVMValueRef function);
+
 /* Runs last, on the functions that were vectorized: carries masks in the width of their data. */
 extern const IrPass pass_widen_masks;
 
