@@ -148,9 +148,9 @@ static void try_window(Attempt *attempt) {
         require_clear_ahead(attempt, b, a, stride);
 }
 
-static void require_apart(Attempt *attempt, Polynomial first_address) {
+/* `a` is what matters of the first reference. */
+static void require_apart(Attempt *attempt, Span a) {
     Algebra *algebra = attempt->algebra;
-    Span a = span_of(attempt, attempt->first, first_address);
     Span b = span_of(attempt, attempt->second, column_of(attempt, attempt->second));
     require_within_row(attempt, a, b, (Polynomial){0});
     Inequality options[] = {{poly_subtract(algebra, b.low, a.high), {0}},
@@ -159,18 +159,27 @@ static void require_apart(Attempt *attempt, Polynomial first_address) {
 }
 
 static void try_range(Attempt *attempt) {
-    require_apart(attempt, column_of(attempt, attempt->first));
+    require_apart(attempt, span_of(attempt, attempt->first, column_of(attempt, attempt->first)));
     attempt->proof.never_overlap = true;
+}
+
+/* The first reference's extreme in the next iteration, whose inner loops may run further. */
+static Polynomial extreme_of_next(Attempt *attempt, bool greatest) {
+    Algebra *algebra = attempt->algebra;
+    Polynomial rest,
+        now = poly_extreme_in_iteration(algebra, column_of(attempt, attempt->first),
+                                        attempt->first->loop, greatest, &attempt->assumed);
+    return poly_add(algebra, now, poly_coefficient(algebra, now, algebra->plan->loop, &rest));
 }
 
 /* Only later iterations of the first reference matter, so a row and a column may meet in the corner
  * where both start. */
 static void try_range_past_corner(Attempt *attempt) {
-    Algebra *algebra = attempt->algebra;
-    Polynomial rest, address = column_of(attempt, attempt->first);
-    Polynomial stride = poly_coefficient(algebra, address, algebra->plan->loop, &rest);
-    attempt->failed = share_inner_loop(attempt->first, attempt->second);
-    require_apart(attempt, poly_add(algebra, address, stride));
+    const Reference *first = attempt->first;
+    attempt->failed = share_inner_loop(first, attempt->second);
+    Polynomial low = span_of(attempt, first, extreme_of_next(attempt, false)).low;
+    require_apart(attempt,
+                  (Span){low, span_of(attempt, first, extreme_of_next(attempt, true)).high});
 }
 
 /* The steps that either reference takes in any loop, made positive. */

@@ -69,6 +69,10 @@ Polynomial poly_from_scev(Algebra *algebra, Scev *scev, PolynomialVec *assumed);
 Polynomial poly_extreme(Algebra *algebra, Polynomial a, IrLoop *loop, bool greatest,
                         PolynomialVec *assumed);
 
+/* The same within one iteration of that loop, whose counter is left in the result. */
+Polynomial poly_extreme_in_iteration(Algebra *algebra, Polynomial a, IrLoop *loop, bool greatest,
+                                     PolynomialVec *assumed);
+
 void poly_print(const Algebra *algebra, Polynomial a, Text *out);
 
 /* `symbols` holds each symbol's value as an i64, by number. */

@@ -182,9 +182,8 @@ static Polynomial last_iteration(Algebra *algebra, IrLoop *loop, PolynomialVec *
                    scev_extend(plan->evolution, count, int_type(plan, 64), false));
 }
 
-Polynomial poly_extreme(Algebra *algebra, Polynomial a, IrLoop *loop, bool greatest,
-                        PolynomialVec *assumed) {
-    IrLoop *outside = ir_loop_parent(algebra->plan->loop);
+static Polynomial extreme_below(Algebra *algebra, Polynomial a, IrLoop *loop, const IrLoop *outside,
+                                bool greatest, PolynomialVec *assumed) {
     for (; loop != outside && poly_has_counter(algebra, a); loop = ir_loop_parent(loop)) {
         Polynomial slope = poly_coefficient(algebra, a, loop, &a);
         if (slope.is_unknown || poly_has_counter(algebra, slope))
@@ -197,5 +196,16 @@ Polynomial poly_extreme(Algebra *algebra, Polynomial a, IrLoop *loop, bool great
             a = poly_add(algebra, a,
                          poly_multiply(algebra, slope, last_iteration(algebra, loop, assumed)));
     }
+    return a;
+}
+
+Polynomial poly_extreme(Algebra *algebra, Polynomial a, IrLoop *loop, bool greatest,
+                        PolynomialVec *assumed) {
+    a = extreme_below(algebra, a, loop, ir_loop_parent(algebra->plan->loop), greatest, assumed);
     return poly_has_counter(algebra, a) ? UNKNOWN : a;
+}
+
+Polynomial poly_extreme_in_iteration(Algebra *algebra, Polynomial a, IrLoop *loop, bool greatest,
+                                     PolynomialVec *assumed) {
+    return extreme_below(algebra, a, loop, algebra->plan->loop, greatest, assumed);
 }

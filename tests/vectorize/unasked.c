@@ -45,6 +45,17 @@ KERNEL void sweep(int n, double *u) {
             u[i * n + j] += 0.5 * u[(i - 1) * n + j];
 }
 
+// Each column reaches one row further down, to the element that the iteration before has written.
+KERNEL void above_diagonal(long n, long pitch, double *restrict a, double *restrict sums) {
+    for (long i = 0; i < n; i++) {
+        double sum = 0;
+        for (long j = 0; j < i; j++)
+            sum += a[j * pitch + i + 1];
+        sums[i] = sum;
+        a[i * pitch + i + 2] = 1;
+    }
+}
+
 KERNEL float total_of_orbits(int n, const float *start) {
     float total = 0;
     // CHECK: :[[@LINE+1]]:5: remark: vectorized outer loop
@@ -106,6 +117,7 @@ __attribute__((optnone)) int main(void) {
         for (int i = 0; i < 3 * N * N; i++)
             wide[i] = 1.0 / (N + i % 11);
         product(N, wide, wide + N, wide + offset);
+        above_diagonal(N - 2, N, wide, wide + N * N);
         sweep(N - offset % 5, wide);
         take_if_better(N * N, offset % 7, wide + 2, wide + N, wide + offset);
         take_if_better(N, N, NULL, wide, wide + N);
