@@ -76,11 +76,19 @@ const Inst *first_with_same_indices(const Inst *access) {
     return first;
 }
 
+bool skips_loop_mask(const Plan *plan, const Inst *access) {
+    const Region *region = access->block->region;
+    return region && region->header->heads_divergent_loop && access->mask &&
+           access->mask == region->header->mask && may_load_idle_lanes(plan, access);
+}
+
 bool has_unmasked_version(const Plan *plan, TargetInfo *target, const Inst *access,
                           unsigned width) {
     AccessMethod masked = access_method(plan, target, access, width, true);
     if (masked != METHOD_CONTIGUOUS)
         return masked != access_method(plan, target, access, width, false);
+    if (skips_loop_mask(plan, access))
+        return true;
     LLVMTypeRef vector = LLVMVectorType(accessed_type(access), width);
     unsigned registers = (type_bits(plan, vector) - 1) / target_vector_bits(target) + 1;
     return target_masked_access_cost(target, vector, access->op == OP_STORE) >

@@ -96,6 +96,10 @@ bool can_permute_words(const Plan *plan);
 /* The elements of the constant array that a load indexes, if it can be done by permutations. */
 unsigned small_table_length(const Plan *plan, const Inst *load);
 
+/* A load under the mask of a divergent loop would wait for the exit test of the trip before. That
+ * mask is never empty, so a scalar test of the page is enough to do without it. */
+bool skips_loop_mask(const Plan *plan, const Inst *access);
+
 /* Whether a masked access tests for all lanes being on, and then does without the mask. */
 bool has_unmasked_version(const Plan *plan, TargetInfo *target, const Inst *access, unsigned width);
 

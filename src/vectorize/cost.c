@@ -63,7 +63,8 @@ static double time_body(const Model *model, const Region *region, const Body *bo
         each_inst (inst, block) {
             double time = !source || inst == source ? 0 : -1;
             bool is_start = inst->op == OP_PHI && is_header(block);
-            for (unsigned i = 0; !is_start && i <= inst->operands.count; i++) {
+            bool waits_for_mask = !is_access(inst) || !skips_loop_mask(plan, inst);
+            for (unsigned i = 0; !is_start && i < inst->operands.count + waits_for_mask; i++) {
                 const Inst *value = i < inst->operands.count ? operand(inst, i) : inst->mask;
                 if (value && value->block && value->block->region == region)
                     time = fmax(time, ready[value->id]);
@@ -163,7 +164,8 @@ static void find_register_needs(Model *model, Body *bodies) {
                 freed[last_use[inst->id]] += registers;
             }
             body->live -= freed[at];
-            body->held = inst->op == OP_PHI ? body->live : body->held;
+            if (inst->op == OP_PHI || (is_access(inst) && skips_loop_mask(plan, inst)))
+                body->held = body->live;
             double held = fmin(body->held, body->live);
             if (!is_cold(model, bodies, block))
                 body->registers =

@@ -173,6 +173,8 @@ static LLVMValueRef emit_needs_no_mask(Emitter *e, const Inst *access) {
                                         const_int(type, SMALLEST_PAGE - 1), "");
     LLVMValueRef fits =
         LLVMBuildICmp(e->builder, LLVMIntSLE, in_page, const_int(type, SMALLEST_PAGE - bytes), "");
+    if (skips_loop_mask(e->plan, access))
+        return fits;
     return LLVMBuildSelect(e->builder, emit_any(e, access->mask),
                            LLVMBuildOr(e->builder, fits, all, ""), all, "");
 }

@@ -115,6 +115,8 @@ static LLVMValueRef emit_part(Emitter *e, const Inst *inst, unsigned part) {
         return emit_any(e, operand(inst, 0));
     case OP_ALL:
         return emit_all(e, operand(inst, 0));
+    case OP_EXTREME:
+        return emit_extreme(e, operand(inst, 0), inst->mask, inst->detail < 0);
     case OP_FIRST_LANE:
         return in[0];
     case OP_INTERLEAVE:

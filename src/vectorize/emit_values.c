@@ -172,6 +172,23 @@ LLVMValueRef emit_first_set(Emitter *e, LLVMValueRef bits) {
     return emit_intrinsic(e, "llvm.cttz", &type, 1, arguments, 2);
 }
 
+LLVMValueRef emit_extreme(Emitter *e, const Inst *value, const Inst *mask, bool is_greatest) {
+    LLVMTypeRef type = vector_type(e, value->type);
+    int64_t most = INT64_MAX >> (64 - type_bits(e->plan, value->type));
+    LLVMValueRef neutral = emit_splat(e, const_int(value->type, is_greatest ? ~most : most)),
+                 best = NULL;
+    for (unsigned part = 0; part < e->layout.parts; part++) {
+        LLVMValueRef own = part_of(e, value, part);
+        if (mask)
+            own = LLVMBuildSelect(e->builder, part_of(e, mask, part), own, neutral, "");
+        best = best ? emit_intrinsic(e, is_greatest ? "llvm.smax" : "llvm.smin", &type, 1,
+                                     (LLVMValueRef[]){best, own}, 2)
+                    : own;
+    }
+    return emit_intrinsic(e, is_greatest ? "llvm.vector.reduce.smax" : "llvm.vector.reduce.smin",
+                          &type, 1, &best, 1);
+}
+
 LLVMValueRef emit_last_active(Emitter *e, const Inst *value, const Inst *mask) {
     if (!is_varying(value))
         return scalar_of(e, value);

@@ -78,6 +78,7 @@ LLVMValueRef emit_any(Emitter *e, const Inst *mask);
 LLVMValueRef emit_all(Emitter *e, const Inst *mask);
 LLVMValueRef emit_mask_bits(Emitter *e, const Inst *mask); /* a bit for each lane; null is all on */
 LLVMValueRef emit_first_set(Emitter *e, LLVMValueRef bits); /* one of them must be */
+LLVMValueRef emit_extreme(Emitter *e, const Inst *value, const Inst *mask, bool is_greatest);
 LLVMValueRef emit_last_active(Emitter *e, const Inst *value, const Inst *mask);
 LLVMValueRef emit_stack_slot(Emitter *e, LLVMTypeRef type, unsigned count);
 /* A stack slot that is set to `constant` at the end of an earlier block. */

@@ -23,6 +23,7 @@ static const Pass *const vectorization[] = {
     &pass_keep_loads,
     &pass_unspeculate,
     &pass_phase,
+    &pass_align_starts,
     &pass_split_exits,
     &pass_addresses,
     &pass_narrow,

@@ -31,8 +31,8 @@ typedef struct {
 extern const Pass pass_classify_carried;
 extern const Pass pass_expand_copies, pass_math_calls, pass_promote_memory, pass_forward_stores,
     pass_privatize, pass_carry_indices, pass_keep_loads, pass_unspeculate, pass_split_exits,
-    pass_phase, pass_addresses, pass_narrow, pass_widen_compares, pass_convert, pass_fuse,
-    pass_divide, pass_read_ahead, pass_access_groups;
+    pass_phase, pass_align_starts, pass_addresses, pass_narrow, pass_widen_compares, pass_convert,
+    pass_fuse, pass_divide, pass_read_ahead, pass_access_groups;
 extern const Pass pass_demote_phis, pass_unify_exits, pass_masks, pass_linearize, pass_promote;
 extern const Pass pass_sink, pass_all_on, pass_pack_statements, pass_lane_counters,
     pass_vector_calls, pass_widen;

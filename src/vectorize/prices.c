@@ -131,7 +131,8 @@ static Price price_in_cache(const Model *model, const Inst *access) {
         return price;
     Price unmasked = price_of_method(model, access, false);
     double chance = chance_of_needing_no_mask(model->plan, access);
-    return (Price){chance * unmasked.vector + (1 - chance) * price.vector + model->layout.parts,
+    return (Price){chance * unmasked.vector + (1 - chance) * price.vector +
+                       model->layout.parts * !skips_loop_mask(model->plan, access),
                    chance * unmasked.scalar + (1 - chance) * price.scalar + 2, unmasked.latency};
 }
 
@@ -191,6 +192,8 @@ Price price_of(const Model *model, const Inst *inst) {
             registers += parts * registers_for(model, value->type);
         return (Price){4 * registers + 2 * parts, 3 * parts, 0};
     }
+    case OP_EXTREME:
+        return (Price){2 * parts * registers_for(model, inst->type) + 2 * log2(lanes), 1, 12};
     case OP_LEAVE:
         return (Price){parts, 10, 4};
     case OP_FOLD:

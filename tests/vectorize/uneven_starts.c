@@ -1,0 +1,77 @@
+// Lanes that start a loop at different places share a counter, if they end at the same.
+// RUN: clang -O0 -ffp-contract=off %s -lm -o %t.plain && %t.plain > %t.want
+// DEFINE: %{check} = %weftcc -O2 -fopenmp-simd -ffp-contract=off -fno-math-errno -fweft-print-plans \
+// DEFINE:     -Werror=weft-not-vectorized -fverify-intermediate-code %s -lm -o %t
+// RUN: %{check} -fweft-lanes=4 2> %t.plans && %t | diff - %t.want
+// RUN: FileCheck %s  < %t.plans
+// RUN: %if avx2 %{ %{check} -mavx2 -fweft-lanes=16 2> /dev/null && %t | diff - %t.want %}
+#include "Inputs/fenced.h"
+
+// CHECK: in tail_sums after align-starts
+KERNEL tail_sums(int n, const unsigned char *restrict first, const float *restrict a,
+                 float *restrict out) {
+#pragma omp simd
+    for (int i = 0; i < n; i++) {
+        float sum = 1;
+        for (int k = first[i] % 50 - 5; k < n - 5; k++)
+            sum = 0.75f * sum + a[k + 5];
+        out[i] = sum;
+    }
+}
+
+// Downwards, under a mask; and some lanes start past the bound, but still take one trip.
+// CHECK: in head_sums after align-starts
+KERNEL head_sums(int n, const unsigned char *restrict first, const float *restrict a,
+                 float *restrict out) {
+#pragma omp simd
+    for (int i = 0; i < n; i++) {
+        float sum = 0;
+        long k = first[i] % n;
+        if (first[i] & 64) {
+            do
+                sum = 0.5f * sum + a[k];
+            while (--k > n / 2);
+        }
+        out[i] = sum + (float)k;
+    }
+}
+
+// CHECK: in pascal after forward-stores
+KERNEL pascal(int n, const unsigned char *restrict first, const float *restrict a,
+              float *restrict out) {
+#pragma omp simd
+    for (int i = 0; i < n; i++) {
+        float row[40];
+        for (int k = 0; k < 40; k++)
+            row[k] = a[k % n];
+        for (int k = n / 2 + first[i] % 3; k > 0; k--)
+            row[k] = row[k] * a[i] + row[k - 1];
+        out[i] = row[first[i] % 30] + row[1];
+    }
+}
+
+// The last lanes stop early, so the elements that they would have gone on to do not exist.
+KERNEL runs(int n, const unsigned char *restrict first, const float *restrict a,
+            float *restrict out) {
+#pragma omp simd
+    for (int i = 0; i < n; i++) {
+        int k = 0;
+        while (a[i + k] > -1.4f && i + k + 1 < n && k < first[0] + 9)
+            k++;
+        out[i] = (float)k;
+    }
+}
+
+int main(void) {
+    static void (*const kernels[])(int, const unsigned char *, const float *,
+                                   float *) = {tail_sums, head_sums, pascal, runs};
+    for (unsigned k = 0; k < sizeof kernels / sizeof *kernels; k++) {
+        for (int n = 16; n < 70; n += 8) {
+            float *out = fenced_floats(n);
+            const unsigned char *first = fenced_bytes(n);
+            kernels[k](n, first, fenced_floats(n), out);
+            print_digest("out", out, n * sizeof *out);
+        }
+    }
+    return 0;
+}
