@@ -1,1 +1,1 @@
-#include "../kernels/ballistics.c"
+#include "../kernels/ballistics.c" // NOLINT(bugprone-suspicious-include)

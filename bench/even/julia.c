@@ -1,1 +1,1 @@
-#include "../kernels/julia.c"
+#include "../kernels/julia.c" // NOLINT(bugprone-suspicious-include)
