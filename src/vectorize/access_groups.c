@@ -99,12 +99,11 @@ static bool can_join(const Plan *plan, const Inst *leader, const Inst *member) {
     return true;
 }
 
-static bool form_group(Plan *plan, Inst *leader) {
-    int count = (int)field_count(plan, leader), first = 0, last = 0, found = 1;
-    if (count < 2)
-        return false;
+/* The accesses that can join the leader, by position. Gaps are null, and neither end is one. */
+static InstVec find_fields(Plan *plan, Inst *leader, int count) {
     int64_t bytes = type_bytes(plan, accessed_type(leader));
     Inst *window[2 * MAX_FIELDS] = {0}, **fields = window + MAX_FIELDS;
+    int first = 0, last = 0;
     fields[0] = leader;
 
     Inst *other = step_away_from_leader(leader, leader);
@@ -120,35 +119,47 @@ static bool form_group(Plan *plan, Inst *leader) {
         fields[field] = other;
         first = field < first ? (int)field : first;
         last = field > last ? (int)field : last;
-        found++;
     }
-    /* Sparse loads would bring in mostly gaps. */
-    bool is_dense =
-        dense_field_count(plan, leader) > 0 && (leader->op == OP_LOAD || found == count);
-    if (is_dense ? 4 * found < count : found < 2)
-        return false;
-    if (leader->op == OP_STORE && !is_dense &&
-        (bytes < 4 || found > MAX_RECORD_FIELDS || found <= last - first))
-        return false;
-
-    AccessGroup *group = NEW(plan->arena, AccessGroup);
-    group->leader = leader;
-    group->is_dense = is_dense;
-    bool is_narrow_gather = !is_dense && bytes < 4;
-    if (is_narrow_gather && last - first == 2) {
-        first += last == 0;
-        last = first + 1;
-    }
+    InstVec found = {0};
     for (int field = first; field <= last; field++)
-        vec_push(plan->arena, &group->fields, fields[field]);
-    if (!fields[first] || !fields[last])
+        vec_push(plan->arena, &found, fields[field]);
+    return found;
+}
+
+/* Narrow fields that are gathered travel as one integer or not at all. None has three bytes. */
+static bool pack_gathered_fields(Plan *plan, AccessGroup group) {
+    if (group.fields.count == 3) {
+        group.fields.items += vec_last(group.fields) == group.leader;
+        group.fields.count--;
+    }
+    return group.leader->op == OP_LOAD && group.fields.items[0] && vec_last(group.fields) &&
+           pack_fields(plan, &group);
+}
+
+static bool form_group(Plan *plan, Inst *leader) {
+    unsigned count = field_count(plan, leader), found = 0;
+    if (count < 2)
+        return false;
+    AccessGroup *group = NEW(plan->arena, AccessGroup);
+    *group = (AccessGroup){.fields = find_fields(plan, leader, (int)count), .leader = leader};
+    vec_each (field, group->fields)
+        found += field != NULL;
+    bool is_store = leader->op == OP_STORE;
+    group->is_dense = dense_field_count(plan, leader) > 0 && (!is_store || found == count);
+
+    /* Sparse loads would bring in mostly gaps. */
+    if (group->is_dense ? 4 * found < count : found < 2)
+        return false;
+    if (!group->is_dense && type_bytes(plan, accessed_type(leader)) < 4)
+        return pack_gathered_fields(plan, *group);
+    if (!group->is_dense && is_store && (found > MAX_RECORD_FIELDS || found < group->fields.count))
         return false;
     if (pack_fields(plan, group))
         return true;
     vec_each (field, group->fields)
-        if (field && !is_narrow_gather)
+        if (field)
             field->access.group = group;
-    return !is_narrow_gather;
+    return true;
 }
 
 static bool run(Plan *plan, const PassContext *context) {
