@@ -2,7 +2,6 @@
 
 #include "report/vector_remarks.h"
 #include "report/words.h"
-#include "vectorize/math.h"
 #include "vectorize/plan_reports.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -16,25 +15,6 @@ static LLVMValueRef phi_that_carries(const Plan *plan, LLVMValueRef result) {
         if (result && carried.result == result)
             return carried.phi;
     return NULL;
-}
-
-/* A call for each lane is what most often eats the gain. */
-static void report_unprofitable(Report *report, const Verdict *verdict) {
-    Plan *plan = verdict->plan;
-    report_remark(report, UNPROFITABLE, plan->refusal.reason);
-    vec_each (block, plan->blocks) {
-        each_inst (inst, block) {
-            if (!is_math_inst(plan, inst) || is_uniform(inst) ||
-                verdict->request.options.exact_math || may_approximate(&verdict->request, inst))
-                continue;
-            report_remark(report, ADVICE,
-                          arena_format(plan->arena,
-                                       "`#pragma omp simd` or -fapprox-func, which let %s run as a "
-                                       "vector and round a little differently",
-                                       math_function_name(plan, inst)));
-            return;
-        }
-    }
 }
 
 /* Returns false if the obstacle has no remark of its own. */
@@ -55,7 +35,7 @@ static bool name_obstacle(Report *report, const Verdict *verdict) {
     else if (refusal.kind == REFUSED_TRIP_COUNT)
         report_uncountable(report);
     else if (refusal.kind == REFUSED_UNPROFITABLE)
-        report_unprofitable(report, verdict);
+        report_remark(report, UNPROFITABLE, refusal.reason);
     else
         return false;
     return true;
