@@ -35,10 +35,7 @@ bool may_take_unasked(IrLoop *loop) {
 }
 
 static double required_gain(const Plan *plan) {
-    vec_each (region, plan->regions)
-        if (region->header->heads_divergent_loop)
-            return REQUIRED_GAIN_IF_DIVERGENT;
-    return REQUIRED_GAIN;
+    return has_divergent_loop(plan) ? REQUIRED_GAIN_IF_DIVERGENT : REQUIRED_GAIN;
 }
 
 /* LLVM keeps a floating-point sum in order only by leaving the loop alone. */

@@ -6,6 +6,7 @@
 #include "vectorize/passes.h"
 
 static const double TOLERATED_GAIN = 0.6;
+static const double SURE_GAIN = 1.4; /* where the estimate has to guess how many lanes are busy */
 static const double MOSTLY = 0.75;
 static const double LIGHT_CYCLES = 8;
 
@@ -52,7 +53,7 @@ static bool is_worth_it(const Verdict *verdict) {
         return request->is_demanded || gain >= 1;
     LLVMTypeRef vector = LLVMVectorType(int_type(verdict->plan, 32), 4);
     if (!target_has_masked_access(verdict->target, vector, true))
-        return gain >= 1;
+        return gain >= (has_divergent_loop(verdict->plan) ? SURE_GAIN : 1);
     return gain >= TOLERATED_GAIN ||
            share_of_gathers(verdict->plan, verdict->target, best->stages[0].layout) < MOSTLY;
 }

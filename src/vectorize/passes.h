@@ -54,6 +54,13 @@ static inline bool is_divergent(const Region *region) {
     return region->header->heads_divergent_loop;
 }
 
+static inline bool has_divergent_loop(const Plan *plan) {
+    vec_each (region, plan->regions)
+        if (is_divergent(region))
+            return true;
+    return false;
+}
+
 /* How a strided value moves from one lane to the next; 0 for a uniform one. */
 static inline int64_t stride_of(const Inst *inst) {
     return inst->shape.kind == SHAPE_STRIDED ? inst->shape.stride : 0;

@@ -79,13 +79,6 @@ Region *find_loop_to_compact(const Plan *plan) {
     return best && !reads_earlier_write(plan, best) ? best : NULL;
 }
 
-static bool has_divergent_loop(const Plan *plan) {
-    vec_each (region, plan->regions)
-        if (region->depth == 1 && is_divergent(region))
-            return true;
-    return false;
-}
-
 /* A check that grows with the lanes might pass for a vector, and fail for a whole chunk. */
 static bool allows_any_lanes(const Dependences *dependences) {
     vec_each (check, dependences->checks) {
