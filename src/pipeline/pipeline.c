@@ -13,12 +13,28 @@
 #include <string.h>
 
 static const IrPass *const all_passes[] = {
-    &pass_record_directives,  &pass_record_fortran, &pass_unroll_and_jam,
-    &pass_simd_variants,      &pass_report,         &pass_vectorize,
-    &pass_vectorize_directed, &pass_alias_scopes,   &pass_widen_masks,
-    &pass_profile_prelude,    &pass_predict,        &pass_dump_branches,
-    &pass_unmark_worksharing, &pass_precision,      NULL,
+    &pass_record_directives,
+    &pass_record_fortran,
+    &pass_unroll_and_jam,
+    &pass_simd_variants,
+    &pass_report,
+    &pass_vectorize,
+    &pass_vectorize_directed,
+    &pass_alias_scopes,
+    &pass_widen_masks,
+    &pass_profile_prelude,
+    &pass_predict,
+    &pass_dump_branches,
+    &pass_unmark_worksharing,
+    &pass_precision,
+    &pass_cheapen_compares,
+    NULL,
 };
+
+static void add_vector_finish(const PipelineSlot *slot) {
+    slot_add_pass(slot, &pass_cheapen_compares);
+    slot_add_pass(slot, &pass_widen_masks);
+}
 
 /* The report describes the final code, so this comes after all other passes. */
 static void add_report(const PipelineSlot *slot) {
@@ -66,14 +82,14 @@ void pipeline_fill(const PipelineSlot *slot) {
         if (slot->lto_phase == LTO_THIN_COMPILE || slot->lto_phase == LTO_FULL_COMPILE)
             slot_add_pass(slot, &pass_carry_options);
         if (slot->lto_phase != LTO_FULL_COMPILE)
-            slot_add_pass(slot, &pass_widen_masks);
+            add_vector_finish(slot);
         predict_fill_slot(slot);
         add_report(slot);
         break;
     case AT_FULL_LTO_EARLY:
         break;
     case AT_FULL_LTO_LAST:
-        slot_add_pass(slot, &pass_widen_masks);
+        add_vector_finish(slot);
         predict_fill_slot(slot);
         add_report(slot);
         break;

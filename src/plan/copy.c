@@ -108,7 +108,8 @@ Block *plan_copy_blocks(Plan *plan, BlockVec blocks, Inst *unknown, Inst *known)
         each_inst (inst, block)
             map_put(plan->arena, &copier.copies, inst, build_copy(&b, inst));
     }
-    map_put(plan->arena, &copier.copies, unknown, known);
+    if (unknown)
+        map_put(plan->arena, &copier.copies, unknown, known);
     vec_each (block, blocks) {
         connect_instructions(&copier, copy_of(&copier, block));
         connect_block(&copier, block);

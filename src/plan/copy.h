@@ -3,8 +3,8 @@
 
 #include "plan/plan.h"
 
-/* Copies `blocks`, with `known` standing in for `unknown`. They are entered only at the first,
- * which has no phis. Returns its copy, which no edge leads to yet.
+/* Copies `blocks`, with `known` standing in for `unknown`, which may be null. They are entered only
+ * at the first, which has no phis. Returns its copy, which no edge leads to yet.
  *
  * Values that are used after the blocks now travel in variables, so the plan needs its flow
  * analyzed and its variables promoted. */

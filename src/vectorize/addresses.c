@@ -9,6 +9,7 @@
 #include "vectorize/addresses.h"
 
 #include "plan/import.h"
+#include "vectorize/counters.h"
 
 #include <stdlib.h>
 
@@ -61,22 +62,6 @@ static Term multiplied(Builder *b, Term term, Inst *value, Inst *multiplier) {
     return term;
 }
 
-static Inst *iteration_of(Sum *sum, Region *region) {
-    Plan *plan = sum->b->plan;
-    Inst *counter = map_get(sum->counters, region);
-    if (counter)
-        return counter;
-    counter = build_phi(plan, region->header, offset_type(plan));
-    counter->shape.kind = SHAPE_UNIFORM;
-    Builder b = builder_at_end(plan, region->latch);
-    Inst *next = build_binary_int(&b, OP_ADD, counter, 1);
-    vec_each (from, region->header->predecessors)
-        vec_push(plan->arena, &counter->operands,
-                 from == region->latch ? next : plan_int(plan, counter->type, 0));
-    map_put(plan->arena, sum->counters, region, counter);
-    return counter;
-}
-
 static void add_term(Sum *sum, Term term);
 
 /* An inner loop's induction is its start plus a multiple of a counter that all lanes share. */
@@ -92,7 +77,8 @@ static bool split_induction(Sum *sum, Term term) {
     if (!is_uniform(step) || (step->block && region_contains(phi->block->region, step->block)))
         return false;
     add_term(sum, scaled(term, value_on_entry(phi), 1));
-    Term stepped = multiplied(sum->b, term, iteration_of(sum, phi->block->region), step);
+    Inst *trips = trips_so_far(sum->b->plan, sum->counters, phi->block->region);
+    Term stepped = multiplied(sum->b, term, trips, step);
     stepped.extension = NO_EXTENSION;
     add_term(sum, stepped);
     return true;

@@ -226,7 +226,7 @@ static double loss_by_width(const Model *model) {
     return (1 + LOSS_BY_PRIVATE_BYTES * overflow) * (1 + LOSS_BY_REGISTERS * excess);
 }
 
-static Model new_model(Plan *plan, TargetInfo *target, Layout layout) {
+Model new_model(Plan *plan, TargetInfo *target, Layout layout) {
     Model model = {plan, target, layout, .scratch = arena_new()};
     model.has_fma = has_multiply_add(plan, target);
     model.users = plan_find_users(model.scratch, plan);

@@ -1,5 +1,7 @@
 #include "vectorize/counters.h"
 
+#include "plan/builder.h"
+
 enum { MAX_DEPTH = 8 };
 
 static bool find_step_within(const Region *region, const Inst *value, int64_t *step,
@@ -52,4 +54,19 @@ const Block *find_bound_test(const Region *region, const Inst *next) {
             return test;
     }
     return NULL;
+}
+
+Inst *trips_so_far(Plan *plan, Map *counters, Region *region) {
+    Inst *counter = map_get(counters, region);
+    if (counter)
+        return counter;
+    counter = build_phi(plan, region->header, offset_type(plan));
+    counter->shape.kind = SHAPE_UNIFORM;
+    Builder b = builder_at_end(plan, region->latch);
+    Inst *next = build_binary_int(&b, OP_ADD, counter, 1);
+    vec_each (from, region->header->predecessors)
+        vec_push(plan->arena, &counter->operands,
+                 from == region->latch ? next : plan_int(plan, counter->type, 0));
+    map_put(plan->arena, counters, region, counter);
+    return counter;
 }

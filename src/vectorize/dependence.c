@@ -249,13 +249,16 @@ static bool merge_check(Algebra *algebra, Check *known, Check check) {
     return false;
 }
 
-static void add_check(Analysis *analysis, Check check) {
-    Dependences *result = analysis->result;
-    for (unsigned i = 0; i < result->checks.count; i++)
-        if (merge_check(&result->algebra, &result->checks.items[i], check))
+void merge_into_checks(Dependences *dependences, Check check) {
+    for (unsigned i = 0; i < dependences->checks.count; i++)
+        if (merge_check(&dependences->algebra, &dependences->checks.items[i], check))
             return;
-    vec_push(analysis->plan->arena, &result->checks, check);
-    if (result->checks.count > MAX_CHECKS)
+    vec_push(dependences->algebra.plan->arena, &dependences->checks, check);
+}
+
+static void add_check(Analysis *analysis, Check check) {
+    merge_into_checks(analysis->result, check);
+    if (analysis->result->checks.count > MAX_CHECKS)
         refuse(analysis->plan, REFUSED_LIMIT, NULL, "it would need more than %d run-time checks",
                MAX_CHECKS);
 }

@@ -25,12 +25,14 @@ typedef struct {
     unsigned distance;           /* in iterations; 0 if they only might */
 } Conflict;
 
-typedef struct {
+typedef struct Dependences {
     Algebra algebra;
     unsigned max_lanes;
     Conflict limit;           /* what sets max_lanes, or rules out any */
     bool disproves_directive; /* that conflict is one that the user said there is not */
     CheckVec checks;          /* to be made before the loop; the scalar loop runs if one fails */
+    unsigned overlap_checks;  /* the first so many; the others are for `exact_indices` */
+    Map exact_indices;        /* an LLVM value to the Polynomial that it then equals (wrapping.h) */
     bool relies_on_order;     /* some accesses may meet, and are safe only in the plan's order */
     bool is_repeatable;       /* running an iteration twice changes nothing in memory */
     Map disjoint;             /* for the plan: pairs that never meet, once the checks have passed */
@@ -39,6 +41,8 @@ typedef struct {
 
 /* Refuses the plan if no two lanes can run together. `speculation` may be null. */
 Dependences *find_dependences(Plan *plan, const Request *request, const Speculation *speculation);
+
+void merge_into_checks(Dependences *dependences, Check check);
 
 /* The table for each of whose entries a check must hold, or null. */
 const Table *table_of_check(const Algebra *algebra, Check check);

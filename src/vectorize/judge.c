@@ -4,6 +4,7 @@
 #include "formats/loop_properties.h"
 #include "plan/import.h"
 #include "vectorize/passes.h"
+#include "vectorize/wrapping.h"
 
 static const double TOLERATED_GAIN = 0.6;
 static const double SURE_GAIN = 1.4; /* where the estimate has to guess how many lanes are busy */
@@ -19,11 +20,12 @@ Plan *plan_again(const Verdict *verdict, PlanPhase phase, bool has_partial_vecto
     const Plan *whole = verdict->plan;
     Plan *plan =
         plan_import(whole->arena, whole->analyses, whole->loop, verdict->request.serial_group);
-    PassContext context = {&verdict->request, verdict->target, has_partial_vectors, phase};
+    PassContext context = {&verdict->request, verdict->target, has_partial_vectors, phase,
+                           verdict->dependences};
     if (!plan_prepare(plan, &context))
         return NULL;
     plan->disjoint = whole->disjoint;
-    return plan_vectorize(plan, &context, verdict->dependences->relies_on_order) ? plan : NULL;
+    return plan_vectorize(plan, &context) ? plan : NULL;
 }
 
 /* `collapse` suggests that rows are short, and a few cheap iterations are quickest as scalars. */
@@ -73,16 +75,19 @@ Verdict judge_loop(Arena *arena, Analyses *analyses, IrLoop *loop, Request reque
 
 static Verdict judge_as_it_stands(Verdict verdict) {
     Plan *plan = verdict.plan;
-    if (!is_refused(plan))
-        verdict.dependences = find_dependences(plan, &verdict.request, verdict.speculation);
+    if (is_refused(plan))
+        return verdict;
+    Dependences *dependences = find_dependences(plan, &verdict.request, verdict.speculation);
+    verdict.dependences = dependences;
     if (is_refused(plan))
         return verdict;
 
     analyze_shapes(plan);
     verdict.scalar_cost =
         estimate_cycles(plan, verdict.target, (Layout){1, 1}, &verdict.inner_cycles);
-    PassContext context = {&verdict.request, verdict.target, .has_partial_vectors = false};
-    if (!plan_vectorize(plan, &context, verdict.dependences->relies_on_order))
+    assume_no_wrapping(plan, dependences);
+    PassContext context = {&verdict.request, verdict.target, .dependences = verdict.dependences};
+    if (!plan_vectorize(plan, &context))
         return verdict;
 
     Choices choices = {&verdict.request,           verdict.target,     verdict.dependences, plan,

@@ -12,6 +12,9 @@
  *                                       x = kept
  *                                   } }
  *
+ * If no trip goes round without passing the load, the first does it for all lanes that will ever
+ * need it, and `have` is left out.
+ *
  * The variables stay until SSA is rebuilt; as phis they would be blended again at every join.
  */
 #include "vectorize/passes.h"
@@ -23,8 +26,14 @@ enum { MAX_KEPT_LOADS = 8 };
 typedef struct {
     Block *preheader, *header;
     InstVec loads;
+    bool is_in_every_trip;
     unsigned have, all_have, first_value; /* variables; there is a value for each load */
 } Site;
+
+/* LLVM may leave the last step of an address, a field's offset, next to its load. */
+static const Inst *record_at(const Inst *address) {
+    return address->op == OP_PTRADD && !operand(address, 1)->block ? operand(address, 0) : address;
+}
 
 static Region *region_to_keep_in(const Plan *plan, const PassContext *context, const Inst *load) {
     if (load->op != OP_LOAD || !is_varying(load))
@@ -35,7 +44,7 @@ static Region *region_to_keep_in(const Plan *plan, const PassContext *context, c
         return NULL;
     Region *best = NULL;
     for (Region *region = load->block->region;
-         region && !region_contains(region, address->block ?: plan->entry) &&
+         region && !region_contains(region, record_at(address)->block ?: plan->entry) &&
          !is_clobbered_in(plan, load, region);
          region = region->parent)
         best = region;
@@ -51,6 +60,7 @@ static Site find_site(Plan *plan, const PassContext *context, Block *block) {
             continue;
         site.preheader = region->preheader;
         site.header = region->header;
+        site.is_in_every_trip = block->region == region && dominates(block, region->latch);
         vec_push(plan->arena, &site.loads, load);
     }
     return site;
@@ -74,16 +84,30 @@ static Builder build_unless(Builder *b, unsigned variable, double probability) {
     return build_if(b, build_not(b, build_read(b, variable)), probability).then;
 }
 
+static void load_into_variables(Builder *b, const Site *site, unsigned flags) {
+    vec_each (load, site->loads) {
+        Inst *copy = build_copy(b, load), *address = operand(load, 0);
+        if (address->block && record_at(address) != address) {
+            Builder before = builder_before(b->plan, copy);
+            copy->operands.items[0] = build_copy(&before, address);
+        }
+        build_write(b, site->first_value + load_index, copy, flags);
+        Builder use = builder_before(b->plan, load);
+        inst_replace(load, build_read(&use, site->first_value + load_index));
+    }
+}
+
 static void keep_loads(Plan *plan, const Site *site) {
     Builder b = builder_before(plan, site->loads.items[0]);
     Builder some_lack = build_unless(&b, site->all_have, AT_FIRST_ONLY);
+    if (site->is_in_every_trip) {
+        load_into_variables(&some_lack, site, ALL_LANES);
+        build_write(&some_lack, site->all_have, plan_bool(plan, true), ALL_LANES);
+        return;
+    }
     Builder first_time = build_unless(&some_lack, site->have, 0.5);
     build_write(&first_time, site->have, plan_bool(plan, true), 0);
-    vec_each (load, site->loads) {
-        build_write(&first_time, site->first_value + load_index, build_copy(&first_time, load), 0);
-        b = builder_before(plan, load);
-        inst_replace(load, build_read(&b, site->first_value + load_index));
-    }
+    load_into_variables(&first_time, site, 0);
     Inst *lacks = build_not(&some_lack, build_read(&some_lack, site->have));
     build_write(&some_lack, site->all_have, build_not(&some_lack, build_any(&some_lack, lacks)),
                 ALL_LANES);

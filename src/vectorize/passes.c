@@ -4,6 +4,7 @@
 #include "plan/cleanup.h"
 #include "plan/print.h"
 #include "plan/validate.h"
+#include "vectorize/dependence.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,21 +15,23 @@ static const Pass *const preparation[] = {
 
 static const Pass *const vectorization[] = {
     /* Rewrites of one iteration */
+    &pass_exact_indices,
     &pass_expand_copies,
     &pass_math_calls,
     &pass_promote_memory,
     &pass_forward_stores,
     &pass_privatize,
     &pass_carry_indices,
+    &pass_align_starts,
     &pass_keep_loads,
     &pass_unspeculate,
     &pass_phase,
-    &pass_align_starts,
     &pass_split_exits,
     &pass_addresses,
     &pass_narrow,
     &pass_widen_compares,
     &pass_convert,
+    &pass_count_bits,
     &pass_fuse,
     &pass_divide,
     &pass_read_ahead,
@@ -44,7 +47,9 @@ static const Pass *const vectorization[] = {
 
 /* From lanes to vectors. These keep the order of accesses on every path. */
 static const Pass *const finishing[] = {
-    &pass_pack_statements, &pass_sink, &pass_all_on, &pass_lane_counters, &pass_widen,
+    &pass_pack_statements, &pass_merge_results, &pass_sink,   &pass_all_on,
+    &pass_shared_index,    &pass_lane_counters, &pass_shrink, &pass_runner_up,
+    &pass_hoist_choices,   &pass_widen,
 };
 
 static void print_plan(const Plan *plan, const char *step) {
@@ -132,7 +137,7 @@ static bool keeps_checked_order(const Plan *plan) {
     return true;
 }
 
-bool plan_vectorize(Plan *plan, const PassContext *context, bool relies_on_order) {
+bool plan_vectorize(Plan *plan, const PassContext *context) {
     enum { ROOM_FOR_NEW_BLOCKS = 16 };
     vec_each (block, plan->blocks) {
         block->checked_order = block->order;
@@ -140,7 +145,7 @@ bool plan_vectorize(Plan *plan, const PassContext *context, bool relies_on_order
     }
     if (!run_passes(plan, context, vectorization, COUNT_OF(vectorization)))
         return false;
-    if (relies_on_order && !keeps_checked_order(plan))
+    if (context->dependences->relies_on_order && !keeps_checked_order(plan))
         return refuse(plan, REFUSED_CONTROL_FLOW, NULL,
                       "its branches cannot be run in the order that its dependences need");
     return run_passes(plan, context, finishing, COUNT_OF(finishing));

@@ -16,6 +16,7 @@ typedef struct {
     TargetInfo *target;
     bool has_partial_vectors; /* the plan is for a tail, where the last lanes may be off */
     PlanPhase phase;
+    const struct Dependences *dependences; /* once they have been checked */
 } PassContext;
 
 typedef struct {
@@ -29,19 +30,20 @@ typedef struct {
 } Pass;
 
 extern const Pass pass_classify_carried;
-extern const Pass pass_expand_copies, pass_math_calls, pass_promote_memory, pass_forward_stores,
-    pass_privatize, pass_carry_indices, pass_keep_loads, pass_unspeculate, pass_split_exits,
-    pass_phase, pass_align_starts, pass_addresses, pass_narrow, pass_widen_compares, pass_convert,
-    pass_fuse, pass_divide, pass_read_ahead, pass_access_groups;
+extern const Pass pass_exact_indices, pass_expand_copies, pass_math_calls, pass_promote_memory,
+    pass_forward_stores, pass_privatize, pass_carry_indices, pass_keep_loads, pass_unspeculate,
+    pass_split_exits, pass_phase, pass_align_starts, pass_addresses, pass_narrow,
+    pass_widen_compares, pass_convert, pass_count_bits, pass_fuse, pass_divide, pass_read_ahead,
+    pass_access_groups;
 extern const Pass pass_demote_phis, pass_unify_exits, pass_masks, pass_linearize, pass_promote;
 extern const Pass pass_sink, pass_all_on, pass_pack_statements, pass_lane_counters,
-    pass_vector_calls, pass_widen;
+    pass_vector_calls, pass_merge_results, pass_shared_index, pass_shrink, pass_runner_up,
+    pass_hoist_choices, pass_widen;
 
 /* These run the two halves of the pipeline; dependences are checked in between. Each returns
- * false if the plan is refused: with `relies_on_order`, also if its accesses end up in another
- * order. */
+ * false if the plan is refused, as it is if accesses end up out of an order that those rely on. */
 bool plan_prepare(Plan *plan, const PassContext *context);
-bool plan_vectorize(Plan *plan, const PassContext *context, bool relies_on_order);
+bool plan_vectorize(Plan *plan, const PassContext *context);
 
 /* Finds every instruction's shape, and the joins and loops where lanes part or meet. */
 void analyze_shapes(Plan *plan);

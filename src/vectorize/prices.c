@@ -194,6 +194,8 @@ Price price_of(const Model *model, const Inst *inst) {
     }
     case OP_EXTREME:
         return (Price){2 * parts * registers_for(model, inst->type) + 2 * log2(lanes), 1, 12};
+    case OP_SAMPLE:
+        return inst->mask ? (Price){2 * parts, 2 * parts + 2, 2 * LOAD_LATENCY} : (Price){1, 0, 3};
     case OP_LEAVE:
         return (Price){parts, 10, 4};
     case OP_FOLD:

@@ -22,6 +22,9 @@ typedef struct {
     Price *prices; /* by instruction id */
 } Model;
 
+/* The caller frees its scratch arena. */
+Model new_model(Plan *plan, TargetInfo *target, Layout layout);
+
 static inline bool is_vector(const Model *model, const Inst *inst) {
     return model->plan->form == FORM_LINEAR && is_varying(inst);
 }

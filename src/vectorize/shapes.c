@@ -109,6 +109,7 @@ static Shape shape_of(const Plan *plan, const Inst *inst) {
     case OP_ANY:
     case OP_ALL:
     case OP_EXTREME:
+    case OP_SAMPLE:
     case OP_FIRST_LANE:
         return UNIFORM;
     case OP_READ:

@@ -85,7 +85,8 @@ static bool is_enabled_for_llvm(const Verdict *verdict) {
 static bool is_vouched_to_llvm(const Verdict *verdict) {
     return verdict->request.safe_lanes == SAFELEN_UNBOUNDED &&
            ir_loop_is_annotated_parallel(verdict->loop) &&
-           verdict->dependences->max_lanes == MAX_LANES && verdict->dependences->checks.count == 0;
+           verdict->dependences->max_lanes == MAX_LANES &&
+           verdict->dependences->overlap_checks == 0;
 }
 
 /* LLVM sees through its own shuffles only where all fields have the very same operands. */

@@ -155,7 +155,20 @@ static LLVMValueRef widen(Widener *widener, LLVMValueRef mask, LLVMTypeRef type)
     return wide;
 }
 
-/* A use that wants the mask's bits rather than a choice, or null. */
+/* There is a blend by the signs of bytes, but none by those of 16-bit lanes. */
+static LLVMValueRef blend_bytes(Widener *widener, LLVMValueRef select, LLVMValueRef wide) {
+    LLVMBuilderRef builder = widener->builder;
+    LLVMTypeRef type = LLVMTypeOf(select);
+    LLVMTypeRef bytes = LLVMVectorType(LLVMInt8TypeInContext(LLVMGetTypeContext(type)),
+                                       2 * LLVMGetVectorSize(type));
+    LLVMValueRef blend =
+        LLVMBuildSelect(builder, test_signs(widener, LLVMBuildBitCast(builder, wide, bytes, "")),
+                        LLVMBuildBitCast(builder, LLVMGetOperand(select, 1), bytes, ""),
+                        LLVMBuildBitCast(builder, LLVMGetOperand(select, 2), bytes, ""), "");
+    return LLVMBuildBitCast(builder, blend, type, "");
+}
+
+/* A use that wants the mask's bits rather than the sign of each lane, or null. */
 static LLVMValueRef rewrite_arithmetic_use(Widener *widener, LLVMValueRef user, LLVMValueRef wide) {
     LLVMBuilderRef builder = widener->builder;
     LLVMTypeRef type = LLVMTypeOf(user);
@@ -163,7 +176,9 @@ static LLVMValueRef rewrite_arithmetic_use(Widener *widener, LLVMValueRef user, 
         LLVMValueRef ones = LLVMBuildIntCast2(builder, wide, type, true, "");
         return LLVMIsASExtInst(user) ? ones : LLVMBuildNeg(builder, ones, "");
     }
-    return NULL;
+    bool blends_shorts =
+        LLVMIsASelectInst(user) && type == LLVMTypeOf(wide) && element_bits(widener, wide) == 16;
+    return blends_shorts ? blend_bytes(widener, user, wide) : NULL;
 }
 
 static void rewrite_uses(Widener *widener, LLVMValueRef mask, MaskVec users) {
