@@ -51,6 +51,15 @@ unsigned ir_known_trailing_zeros(LLVMValueRef value, LLVMValueRef function) {
         .countMinTrailingZeros();
 }
 
+unsigned ir_known_leading_zeros(LLVMValueRef value, LLVMValueRef function) {
+    return computeKnownBits(unwrap(value), unwrap<Function>(function)->getDataLayout())
+        .countMinLeadingZeros();
+}
+
+unsigned ir_known_sign_bits(LLVMValueRef value, LLVMValueRef function) {
+    return ComputeNumSignBits(unwrap(value), unwrap<Function>(function)->getDataLayout());
+}
+
 uint64_t ir_static_alloca_bytes(LLVMValueRef alloca) {
     auto *slot = unwrap<AllocaInst>(alloca);
     std::optional<TypeSize> size = slot->getAllocationSize(slot->getDataLayout());

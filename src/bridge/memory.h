@@ -25,6 +25,8 @@ bool ir_can_speculate(LLVMValueRef inst);
 
 /* How many low bits of an integer are known to be zero. */
 unsigned ir_known_trailing_zeros(LLVMValueRef value, LLVMValueRef function);
+unsigned ir_known_leading_zeros(LLVMValueRef value, LLVMValueRef function);
+unsigned ir_known_sign_bits(LLVMValueRef value, LLVMValueRef function);
 
 /* The size of an alloca in the entry block, or 0 if it is made at run time. */
 uint64_t ir_static_alloca_bytes(LLVMValueRef alloca);

@@ -27,12 +27,12 @@ static const IrPass *const all_passes[] = {
     &pass_dump_branches,
     &pass_unmark_worksharing,
     &pass_precision,
-    &pass_cheapen_compares,
+    &pass_cheapen,
     NULL,
 };
 
 static void add_vector_finish(const PipelineSlot *slot) {
-    slot_add_pass(slot, &pass_cheapen_compares);
+    slot_add_pass(slot, &pass_cheapen);
     slot_add_pass(slot, &pass_widen_masks);
 }
 

@@ -182,3 +182,18 @@ void plan_mark_escapes(Plan *plan) {
             block->condition = escaped(block->condition, builder_at_end(plan, block));
     }
 }
+
+bool hoist_before(Inst *value, Inst *first) {
+    bool is_later = false;
+    for (const Inst *inst = first; inst && value->block == first->block && !is_later;
+         inst = inst->next)
+        is_later = inst == value;
+    if (!is_later || !op_is(value->op, PURE))
+        return !is_later;
+    for (unsigned i = 0; i < value->operands.count; i++)
+        if (!hoist_before(operand(value, i), first))
+            return false;
+    inst_remove(value);
+    inst_insert(first->block, first, value);
+    return true;
+}

@@ -14,3 +14,7 @@ void plan_promote_variables(Plan *plan);
 /* Routes each use of a value from outside its region through an escape, so that the use can have
  * a shape of its own. A phi fed straight from an exit needs none. */
 void plan_mark_escapes(Plan *plan);
+
+/* Makes a value available at `first`, if it comes later in the same block. False if it is not pure,
+ * or made from something later that is not. */
+bool hoist_before(Inst *value, Inst *first);

@@ -87,7 +87,7 @@ static void connect_block(Copier *copier, Block *block) {
     }
 }
 
-Block *plan_copy_blocks(Plan *plan, BlockVec blocks, Inst *unknown, Inst *known) {
+BlockVec plan_copy_blocks(Plan *plan, BlockVec blocks, Inst *unknown, Inst *known) {
     Copier copier = {.plan = plan};
     unsigned count = plan->blocks.count;
     vec_each (block, blocks) {
@@ -110,9 +110,11 @@ Block *plan_copy_blocks(Plan *plan, BlockVec blocks, Inst *unknown, Inst *known)
     }
     if (unknown)
         map_put(plan->arena, &copier.copies, unknown, known);
+    BlockVec copies = {0};
     vec_each (block, blocks) {
+        vec_push(plan->arena, &copies, copy_of(&copier, block));
         connect_instructions(&copier, copy_of(&copier, block));
         connect_block(&copier, block);
     }
-    return copy_of(&copier, blocks.items[0]);
+    return copies;
 }

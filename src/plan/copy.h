@@ -4,8 +4,8 @@
 #include "plan/plan.h"
 
 /* Copies `blocks`, with `known` standing in for `unknown`, which may be null. They are entered only
- * at the first, which has no phis. Returns its copy, which no edge leads to yet.
+ * at the first, which has no phis. Returns their copies, which no edge leads to yet.
  *
  * Values that are used after the blocks now travel in variables, so the plan needs its flow
  * analyzed and its variables promoted. */
-Block *plan_copy_blocks(Plan *plan, BlockVec blocks, Inst *unknown, Inst *known);
+BlockVec plan_copy_blocks(Plan *plan, BlockVec blocks, Inst *unknown, Inst *known);

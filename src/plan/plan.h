@@ -63,12 +63,15 @@ typedef enum {
     EXACT = 1 << 3,
     POISON_FLAGS = NO_SIGNED_WRAP | NO_UNSIGNED_WRAP | NON_NEGATIVE | EXACT,
 
-    ALL_LANES = 1 << 4,      /* a write or an access that may ignore its block's mask */
-    OWN_MEMORY = 1 << 5,     /* an access to a private array, which no other thread can see */
-    NONTEMPORAL = 1 << 6,    /* a store that bypasses the cache */
-    LANE_BY_LANE = 1 << 7,   /* a call that runs once for each lane that is on */
-    READS_PAST_END = 1 << 8, /* a load that may leave its object, though never its page */
-    SPANS_FIELDS = 1 << 9,   /* an access that its origin's type tag does not describe */
+    ALL_LANES = 1 << 4,       /* a write or an access that may ignore its block's mask */
+    OWN_MEMORY = 1 << 5,      /* an access to a private array, which no other thread can see */
+    NONTEMPORAL = 1 << 6,     /* a store that bypasses the cache */
+    LANE_BY_LANE = 1 << 7,    /* a call that runs once for each lane that is on */
+    READS_PAST_END = 1 << 8,  /* a load that may leave its object, though never its page */
+    SPANS_FIELDS = 1 << 9,    /* an access that its origin's type tag does not describe */
+    ACTIVE_LANES = 1 << 10,   /* an `any` that must ignore the lanes that are off in its block */
+    PAIRED_LANES = 1 << 11,   /* a cast to or from 64 bits, where the even lanes may go first */
+    NARROW_FACTORS = 1 << 12, /* a 64-bit product of 32-bit numbers */
 } InstFlag;
 
 /* Where a load or store finds each lane's element. `address` is operand 0. */
@@ -377,6 +380,19 @@ bool is_constant_equal(const Inst *inst, int64_t value);
 bool is_poison(const Inst *inst);
 bool is_intrinsic(const Inst *inst, const char *name);
 unsigned intrinsic_id(const char *name);
+
+/* Integer predicates. LLVM numbers each kind of order as >, >=, <, <=. */
+static inline LLVMIntPredicate swapped_predicate(int64_t predicate) {
+    return predicate <= LLVMIntNE ? predicate : LLVMIntUGT + ((predicate - LLVMIntUGT) ^ 2);
+}
+
+static inline LLVMIntPredicate inverse_predicate(int64_t predicate) {
+    return predicate <= LLVMIntNE ? predicate ^ 1 : LLVMIntUGT + ((predicate - LLVMIntUGT) ^ 3);
+}
+
+static inline bool is_upper_bound(int64_t predicate) {
+    return predicate > LLVMIntNE && (predicate - LLVMIntUGT) & 2;
+}
 
 /* Types */
 bool type_is_integer(LLVMTypeRef type);

@@ -102,7 +102,8 @@ static void add_version(Plan *plan, Stretch stretch) {
         vec_push(plan->arena, &stretch.blocks, stretch.blocks.items[0]);
         stretch.blocks.items[0] = first;
     }
-    Block *copy = plan_copy_blocks(plan, stretch.blocks, stretch.mask, plan_bool(plan, true));
+    Block *copy =
+        plan_copy_blocks(plan, stretch.blocks, stretch.mask, plan_bool(plan, true)).items[0];
     Builder b = builder_at_end(plan, test);
     Inst *is_full = is_coherent(stretch.mask)
                         ? build_is_full(&b, stretch.mask)

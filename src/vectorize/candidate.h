@@ -13,6 +13,11 @@ static inline unsigned lanes_of(Layout layout) {
     return layout.width * layout.parts;
 }
 
+/* Whether a cast takes the even lanes first, as pair_lanes.c describes. */
+static inline bool pairs_lanes(const Inst *inst, TargetInfo *target, Layout layout) {
+    return inst->flags & PAIRED_LANES && 32 * layout.width >= target_vector_bits(target);
+}
+
 typedef enum {
     STAGE_WHOLE,       /* runs while a whole vector of iterations is left */
     STAGE_OVERLAPPING, /* moves its last vector back over iterations that are done already */

@@ -23,6 +23,8 @@ static bool find_step_within(const Region *region, const Inst *value, int64_t *s
     case OP_ADD:
     case OP_PTRADD:
     case OP_FIRST_LANE:
+    case OP_FREEZE:
+    case OP_TRUNC:
         return !__builtin_add_overflow(steps[0], steps[1], step);
     case OP_SUB:
         return !__builtin_sub_overflow(steps[0], steps[1], step);

@@ -31,8 +31,8 @@ typedef struct Dependences {
     Conflict limit;           /* what sets max_lanes, or rules out any */
     bool disproves_directive; /* that conflict is one that the user said there is not */
     CheckVec checks;          /* to be made before the loop; the scalar loop runs if one fails */
-    unsigned overlap_checks;  /* the first so many; the others are for `exact_indices` */
-    Map exact_indices;        /* an LLVM value to the Polynomial that it then equals (wrapping.h) */
+    unsigned overlap_checks;  /* the first so many; the others are for `exact_values` */
+    Map exact_values;         /* from LLVM values to Polynomials, as wrapping.h says */
     bool relies_on_order;     /* some accesses may meet, and are safe only in the plan's order */
     bool is_repeatable;       /* running an iteration twice changes nothing in memory */
     Map disjoint;             /* for the plan: pairs that never meet, once the checks have passed */

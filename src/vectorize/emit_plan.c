@@ -71,6 +71,8 @@ static LLVMValueRef emit_operation(Emitter *e, const Inst *inst, LLVMValueRef *i
     LLVMBuilderRef builder = e->builder;
     if (op_is(inst->op, BINARY))
         return LLVMBuildBinOp(builder, op_table[inst->op].opcode, in[0], in[1], "");
+    if (pairs_lanes(inst, e->target, e->layout))
+        return emit_paired_cast(e, inst->op, in[0]);
     if (op_is(inst->op, CAST))
         return LLVMBuildCast(builder, op_table[inst->op].opcode, in[0], emitted_type(e, inst), "");
     switch (inst->op) {
@@ -83,6 +85,7 @@ static LLVMValueRef emit_operation(Emitter *e, const Inst *inst, LLVMValueRef *i
     case OP_SELECT:
         return LLVMBuildSelect(builder, in[0], in[1], in[2], "");
     case OP_FREEZE:
+    case OP_GUESS:
         return LLVMBuildFreeze(builder, in[0], "");
     case OP_PTRADD:
         return emit_offset(e, in[0], in[1]);
@@ -129,7 +132,7 @@ static LLVMValueRef emit_part(Emitter *e, const Inst *inst, unsigned part) {
         return emit_spread(e, operand(inst, 0), part);
     default: {
         LLVMValueRef value = emit_operation(e, inst, in);
-        if (value != in[0])
+        if (value != in[0] && !pairs_lanes(inst, e->target, e->layout))
             set_flags(value, inst);
         return value;
     }

@@ -66,6 +66,27 @@ LLVMValueRef emit_mixed_fields(Emitter *e, const Inst *interleave, unsigned part
     return result;
 }
 
+/* The freeze keeps a lane that is poison from spoiling the other of its pair. */
+LLVMValueRef emit_paired_cast(Emitter *e, Op op, LLVMValueRef value) {
+    LLVMBuilderRef builder = e->builder;
+    unsigned width = e->layout.width;
+    int *indices = NEW_ARRAY(e->plan->arena, int, width);
+    if (op == OP_TRUNC) {
+        for (unsigned i = 0; i < width; i++)
+            indices[i] = (int)(i % 2 ? width + i - 1 : i);
+        LLVMTypeRef halves = LLVMVectorType(int_type(e->plan, 32), 2 * width);
+        return emit_shuffle(e, LLVMBuildBitCast(builder, value, halves, ""), NULL, indices, width);
+    }
+    LLVMTypeRef wide = int_type(e->plan, 64);
+    LLVMValueRef pairs = LLVMBuildBitCast(builder, LLVMBuildFreeze(builder, value, ""),
+                                          LLVMVectorType(wide, width / 2), "");
+    LLVMValueRef half = emit_pick(e, emit_splat(e, const_int(wide, 32)), NULL, width / 2, 0, 1);
+    LLVMOpcode down = op == OP_SEXT ? LLVMAShr : LLVMLShr;
+    LLVMValueRef even =
+        LLVMBuildBinOp(builder, down, LLVMBuildShl(builder, pairs, half, ""), half, "");
+    return emit_pick(e, even, LLVMBuildBinOp(builder, down, pairs, half, ""), width, 0, 1);
+}
+
 LLVMValueRef emit_pick(Emitter *e, LLVMValueRef a, LLVMValueRef b, unsigned count, int first,
                        int step) {
     int *indices = NEW_ARRAY(e->plan->arena, int, count);

@@ -69,6 +69,7 @@ LLVMValueRef emit_pick(Emitter *e, LLVMValueRef a, LLVMValueRef b, unsigned coun
 LLVMValueRef emit_shuffle(Emitter *e, LLVMValueRef a, LLVMValueRef b, const int *indices,
                           unsigned count); /* a negative index gives poison */
 LLVMValueRef emit_mixed_fields(Emitter *e, const Inst *interleave, unsigned part);
+LLVMValueRef emit_paired_cast(Emitter *e, Op op, LLVMValueRef value);
 LLVMValueRef emit_intrinsic(Emitter *e, const char *name, LLVMTypeRef *overloads,
                             unsigned overload_count, LLVMValueRef *arguments, unsigned count);
 LLVMValueRef emit_permuted(Emitter *e, LLVMValueRef words,

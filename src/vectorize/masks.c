@@ -184,6 +184,10 @@ static bool apply_mask(Plan *plan, Inst *inst, Inst *mask) {
         blend_write(plan, inst, mask);
         return false;
     }
+    if (inst->flags & ACTIVE_LANES) {
+        Builder b = builder_before(plan, inst);
+        inst->operands.items[0] = build_mask_and(&b, mask, operand(inst, 0));
+    }
     if (op_is(inst->op, DIVIDES) && can_trap(inst)) {
         if (!is_uniform(inst))
             guard_divisor(plan, inst, mask);

@@ -3,48 +3,67 @@
  *     next = select hit, sum + x, sum
  *     kept = select live, next, kept     =>     (next serves for kept)
  *
- * That is free if the value stands still in lanes that have left. A sum that does not is made to,
- * which moves the blend and saves a register. Anything else would only get a longer chain. */
+ * That is free if the value stands still in lanes that have left. In a large loop, one that does
+ * not is made to, which moves the blend into its chain and saves a register. */
 #include "vectorize/passes.h"
 
-enum { MAX_STEPS = 64, LONGEST_SUM = 4, SMALLEST_CROWDED_LOOP = 16 };
+enum { MAX_STEPS = 200, LONGEST_SUM = 4 };
+enum { CROWDED_FOR_A_SUM = 16, CROWDED_FOR_ANY_VALUE = 40 }; /* vector instructions in the loop */
 
-static bool is_part_of(const Inst *mask, const Inst *whole, unsigned *budget) {
+typedef struct {
+    const Block *header;
+    unsigned budget;
+    const Block *join; /* the one that was last looked through, and by which edge */
+    unsigned edge;
+} Prover;
+
+static bool is_part_of(Prover *p, const Inst *mask, const Inst *whole) {
     if (mask == whole || is_constant_equal(mask, 0))
         return true;
-    if (*budget == 0)
+    if (p->budget == 0)
         return false;
-    --*budget;
+    p->budget--;
+    if (whole->op == OP_PHI && whole->block == p->join)
+        return is_part_of(p, mask, operand(whole, p->edge));
+    if (whole->op == OP_OR)
+        return is_part_of(p, mask, operand(whole, 0)) || is_part_of(p, mask, operand(whole, 1));
     if (mask->op == OP_SELECT && is_constant_equal(operand(mask, 2), 0))
-        return is_part_of(operand(mask, 0), whole, budget);
+        return is_part_of(p, operand(mask, 0), whole);
     /* Lanes only ever leave a loop. */
     if (mask->op == OP_PHI && is_header(mask->block))
-        return mask == mask->block->mask && mask->block->order > whole->block->order &&
-               is_part_of(value_on_entry(mask), whole, budget);
+        return mask == mask->block->mask && mask->block->order > p->header->order &&
+               is_part_of(p, value_on_entry(mask), whole);
     bool is_part = mask->op == OP_OR || mask->op == OP_PHI;
     for (unsigned i = 0; is_part && i < mask->operands.count; i++)
-        is_part = is_part_of(operand(mask, i), whole, budget);
+        is_part = is_part_of(p, operand(mask, i), whole);
     return is_part;
 }
 
-/* Whether `value` is `start` in all lanes but the live ones. */
-static bool stands_still(const Inst *value, const Inst *start, const Inst *live, unsigned *budget) {
+/* Whether `value` is `start` in all lanes but those of `movers`. */
+static bool stands_still(Prover *p, const Inst *value, const Inst *start, const Inst *movers) {
     if (value == start)
         return true;
-    if (*budget == 0 || !value->block ||
-        value->block->order <= start->block->order - (value->op != OP_PHI))
+    if (p->budget == 0 || !value->block || value->block->order < start->block->order ||
+        (value->op == OP_PHI && value->block == start->block))
         return false;
-    --*budget;
+    p->budget--;
     if (value->op == OP_SELECT)
-        return stands_still(operand(value, 2), start, live, budget) &&
-               (is_part_of(operand(value, 0), live, budget) ||
-                stands_still(operand(value, 1), start, live, budget));
+        return stands_still(p, operand(value, 2), start, movers) &&
+               (is_part_of(p, operand(value, 0), movers) ||
+                stands_still(p, operand(value, 1), start, movers));
     if (value->op == OP_PHI && is_header(value->block))
-        return stands_still(value_on_entry(value), start, live, budget) &&
-               stands_still(value_from_latch(value), value, live, budget);
+        return stands_still(p, value_on_entry(value), start, movers) &&
+               stands_still(p, value_from_latch(value), value, movers);
+    Prover outer = *p;
     bool stands = value->op == OP_PHI;
-    for (unsigned i = 0; stands && i < value->operands.count; i++)
-        stands = stands_still(operand(value, i), start, live, budget);
+    for (unsigned i = 0; stands && i < value->operands.count; i++) {
+        if (!outer.join && value->block->region == p->header->region) {
+            p->join = value->block;
+            p->edge = i;
+        }
+        stands = stands_still(p, operand(value, i), start, movers);
+    }
+    p->join = outer.join;
     return stands;
 }
 
@@ -70,12 +89,13 @@ static bool is_only_summed(const InstVec *users, const Inst *phi, const Inst *bl
     return false;
 }
 
-static bool is_crowded(const Plan *plan, const Region *region) {
+/* Then a register is worth more than a short chain. */
+static bool is_crowded(const Plan *plan, const Region *region, bool is_sum) {
     unsigned vectors = 0;
     for (unsigned order = region->header->order; order <= region->latch->order; order++)
         each_inst (inst, plan->blocks.items[order])
             vectors += is_varying(inst) && inst->op != OP_PHI;
-    return vectors >= SMALLEST_CROWDED_LOOP;
+    return vectors >= (is_sum ? CROWDED_FOR_A_SUM : CROWDED_FOR_ANY_VALUE);
 }
 
 static void set_incoming(Inst *phi, const Block *from, Inst *value) {
@@ -88,12 +108,13 @@ static bool merge(Plan *plan, const InstVec *users, Inst *kept, Inst *running) {
     Inst *live = region->header->mask, *blend = value_from_latch(kept),
          *next = value_from_latch(running);
     bool is_at_end = operand(blend, 1) == next;
-    unsigned budget = MAX_STEPS;
-    if (!is_varying(running) || running == kept || (!is_at_end && operand(blend, 1) != running))
+    Prover prover = {region->header, .budget = MAX_STEPS};
+    if (!is_varying(running) || running == kept || running == live ||
+        (!is_at_end && operand(blend, 1) != running))
         return false;
-    if (is_at_end && stands_still(next, running, live, &budget)) {
-        inst_replace(blend, next);
-    } else if (!is_crowded(plan, region) || !is_only_summed(users, running, blend)) {
+    if (stands_still(&prover, next, running, is_at_end ? live : value_from_latch(live))) {
+        inst_replace(blend, operand(blend, 1));
+    } else if (!is_crowded(plan, region, is_only_summed(users, running, blend))) {
         return false;
     } else if (is_at_end) {
         blend->operands.items[2] = running;
@@ -114,7 +135,7 @@ static bool merge(Plan *plan, const InstVec *users, Inst *kept, Inst *running) {
 static bool is_result(const InstVec *users, const Inst *phi) {
     const Inst *blend = value_from_latch(phi);
     return blend->op == OP_SELECT && operand(blend, 0) == phi->block->mask &&
-           operand(blend, 2) == phi && users[phi->id].count == 1 && !type_is_bool(phi->type);
+           operand(blend, 2) == phi && users[phi->id].count == 1 && phi != phi->block->mask;
 }
 
 static bool run(Plan *plan, const PassContext *context) {

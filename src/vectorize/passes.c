@@ -15,13 +15,15 @@ static const Pass *const preparation[] = {
 
 static const Pass *const vectorization[] = {
     /* Rewrites of one iteration */
-    &pass_exact_indices,
+    &pass_exact_values,
     &pass_expand_copies,
     &pass_math_calls,
     &pass_promote_memory,
     &pass_forward_stores,
+    &pass_whole_records,
     &pass_privatize,
     &pass_carry_indices,
+    &pass_flags,
     &pass_align_starts,
     &pass_keep_loads,
     &pass_unspeculate,
@@ -29,13 +31,14 @@ static const Pass *const vectorization[] = {
     &pass_split_exits,
     &pass_addresses,
     &pass_narrow,
-    &pass_widen_compares,
     &pass_convert,
     &pass_count_bits,
     &pass_fuse,
     &pass_divide,
     &pass_read_ahead,
+    &pass_neighbours,
     &pass_access_groups,
+    &pass_widen_compares,
     &pass_vector_calls,
     /* From branches that differ by lane to masks */
     &pass_demote_phis,
@@ -47,9 +50,9 @@ static const Pass *const vectorization[] = {
 
 /* From lanes to vectors. These keep the order of accesses on every path. */
 static const Pass *const finishing[] = {
-    &pass_pack_statements, &pass_merge_results, &pass_sink,   &pass_all_on,
-    &pass_shared_index,    &pass_lane_counters, &pass_shrink, &pass_runner_up,
-    &pass_hoist_choices,   &pass_widen,
+    &pass_pack_statements, &pass_merge_results, &pass_sink,          &pass_all_on,
+    &pass_interior,        &pass_shared_index,  &pass_lane_counters, &pass_shrink,
+    &pass_runner_up,       &pass_hoist_choices, &pass_pair_lanes,    &pass_widen,
 };
 
 static void print_plan(const Plan *plan, const char *step) {

@@ -30,15 +30,16 @@ typedef struct {
 } Pass;
 
 extern const Pass pass_classify_carried;
-extern const Pass pass_exact_indices, pass_expand_copies, pass_math_calls, pass_promote_memory,
+extern const Pass pass_exact_values, pass_pair_lanes, pass_neighbours, pass_flags,
+    pass_whole_records, pass_expand_copies, pass_math_calls, pass_promote_memory,
     pass_forward_stores, pass_privatize, pass_carry_indices, pass_keep_loads, pass_unspeculate,
     pass_split_exits, pass_phase, pass_align_starts, pass_addresses, pass_narrow,
     pass_widen_compares, pass_convert, pass_count_bits, pass_fuse, pass_divide, pass_read_ahead,
     pass_access_groups;
 extern const Pass pass_demote_phis, pass_unify_exits, pass_masks, pass_linearize, pass_promote;
 extern const Pass pass_sink, pass_all_on, pass_pack_statements, pass_lane_counters,
-    pass_vector_calls, pass_merge_results, pass_shared_index, pass_shrink, pass_runner_up,
-    pass_hoist_choices, pass_widen;
+    pass_vector_calls, pass_merge_results, pass_shared_index, pass_interior, pass_shrink,
+    pass_runner_up, pass_hoist_choices, pass_widen;
 
 /* These run the two halves of the pipeline; dependences are checked in between. Each returns
  * false if the plan is refused, as it is if accesses end up out of an order that those rely on. */

@@ -63,6 +63,12 @@ static bool is_negated_for_free(const Model *model, const Inst *inst) {
 static Price price_of_operation(const Model *model, const Inst *inst) {
     if (is_fused_away(model, inst) || is_negated_for_free(model, inst))
         return (Price){0};
+    double registers = registers_for(model, inst->type) * model->layout.parts;
+    if (pairs_lanes(inst, model->target, model->layout))
+        return inst->op == OP_TRUNC ? (Price){1.5 * registers, 0, 2}
+                                    : (Price){0.5 * registers, 0, 1};
+    if (inst->flags & NARROW_FACTORS)
+        return (Price){registers, 0, 5};
     double cost = operation_cost(model, inst, COST_THROUGHPUT);
     double latency = operation_cost(model, inst, COST_LATENCY);
     bool is_float_arithmetic = type_is_float(inst->type) && inst->op != OP_SELECT &&

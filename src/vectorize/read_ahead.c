@@ -10,6 +10,7 @@
  *
  * The four become one short load for each lane and a transposition; bytes travel as one word. There
  * is room if the loop is sure to read that far, or else if no lane would enter another page. */
+#include "plan/cleanup.h"
 #include "plan/import.h"
 #include "vectorize/candidate.h"
 #include "vectorize/counters.h"
@@ -180,22 +181,9 @@ static Inst *buffer_row(const Site *site, Inst *load, Arms arms, Builder *use) {
                       load->type);
 }
 
-/* Moves the address of a later load up to the first; find_step has seen that it is pure. */
-static void hoist_before(Inst *value, Inst *first) {
-    bool is_later = false;
-    for (const Inst *inst = first; inst && value->block == first->block && !is_later;
-         inst = inst->next)
-        is_later = inst == value;
-    if (!is_later)
-        return;
-    for (unsigned i = 0; i < value->operands.count; i++)
-        hoist_before(operand(value, i), first);
-    inst_remove(value);
-    inst_insert(first->block, first, value);
-}
-
 static void read_ahead(Plan *plan, const Site *site) {
     Inst *first = site->loads.items[0];
+    /* find_step has seen that these are pure. */
     vec_each (load, site->loads)
         vec_each (part, load->operands)
             hoist_before(inst_current(part), first);

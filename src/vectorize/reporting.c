@@ -113,7 +113,7 @@ static void describe_main_loop(Report *report, const Verdict *verdict, const Sta
         report_remark(report_origin(report, FROM_VERSIONING, 1), VERSIONED,
                       verdict->dependences->overlap_checks > 0
                           ? "its iterations touch different memory"
-                          : "its 32-bit indices do not wrap around");
+                          : "its indices do not wrap around");
     if (report_level() >= 3)
         describe_body(report, verdict, stage);
     report_losers(report, verdict, 1);

@@ -80,6 +80,8 @@ static Shape shape_of_arithmetic(const Plan *plan, const Inst *inst) {
     case OP_TRUNC:
     case OP_FREEZE:
         return strided(plan, inst->type, left);
+    case OP_ICMP:
+        return left == right && inst->detail <= LLVMIntNE ? UNIFORM : VARYING;
     case OP_PTRTOINT:
         return inst->type == offset_type(plan) ? operand(inst, 0)->shape : VARYING;
     default:

@@ -73,7 +73,7 @@ static void add_version(Plan *plan, Inst *first) {
 
     BlockVec blocks = {0};
     vec_push(plan->arena, &blocks, general);
-    Block *copy = plan_copy_blocks(plan, blocks, NULL, NULL);
+    Block *copy = plan_copy_blocks(plan, blocks, NULL, NULL).items[0];
     Inst *index = operand(first, 1);
     Builder b = builder_at_end(plan, test);
     Inst *shared = build_inst(&b, OP_SAMPLE, index->type, index, NULL, NULL);

@@ -45,6 +45,24 @@ static void require_full_span(Guesser *guesser, Ends ends, Op extension) {
                                      : build_icmp(b, at_most, ends.last, ends.first));
 }
 
+/* The same for ends that are known to be a span apart, modulo the type's range: one compare. */
+static void require_no_wrap(Guesser *guesser, Ends ends, Op extension) {
+    Builder *b = guesser->b;
+    LLVMTypeRef type = ends.first->type;
+    unsigned bits = type_bits(b->plan, type);
+    if (bits < 32 || ends.stride < -MAX_STRIDE || ends.stride > MAX_STRIDE) {
+        require_full_span(guesser, ends, extension);
+        return;
+    }
+    int64_t greatest = extension == OP_SEXT ? INT64_MAX >> (64 - bits) : -1;
+    Inst *limit =
+        build_binary(b, OP_SUB, plan_int(b->plan, type, ends.stride > 0 ? greatest : ~greatest),
+                     build_span(b, type, ends.stride));
+    LLVMIntPredicate at_most = extension == OP_SEXT ? LLVMIntSLE : LLVMIntULE;
+    require(guesser, ends.stride > 0 ? build_icmp(b, at_most, ends.first, limit)
+                                     : build_icmp(b, at_most, limit, ends.first));
+}
+
 static Inst *apply(Builder *b, const Inst *inst, Inst *left, Inst *right) {
     Inst *copy = build_copy(b, inst);
     copy->flags = 0;
@@ -60,7 +78,12 @@ static bool is_signed_order(int64_t predicate) {
     return predicate >= LLVMIntSGT;
 }
 
-/* A select between a strided value and a border, by an ordered compare that both ends agree on. */
+/* To a bound above the lanes, or else to one below. */
+static Inst *nearest_end(Ends ends, bool is_above) {
+    return (ends.stride > 0) == is_above ? ends.last : ends.first;
+}
+
+/* A select between a strided value and a border, by an ordered compare. */
 static bool find_ends_of_select(Guesser *guesser, Inst *select, unsigned depth, Ends *ends) {
     Inst *compare = operand(select, 0);
     bool picks_true = !is_uniform(operand(select, 1));
@@ -69,13 +92,27 @@ static bool find_ends_of_select(Guesser *guesser, Inst *select, unsigned depth, 
         !is_uniform(operand(compare, 1)) || !is_uniform(operand(select, picks_true ? 2 : 1)) ||
         !find_ends(guesser, operand(compare, 0), depth, &tested))
         return false;
-    require_full_span(guesser, tested, is_signed_order(compare->detail) ? OP_SEXT : OP_ZEXT);
-    Inst *lanes[] = {tested.first, tested.last};
-    for (unsigned i = 0; i < COUNT_OF(lanes); i++) {
-        Inst *outcome = apply(guesser->b, compare, lanes[i], NULL);
-        require(guesser, picks_true ? outcome : build_not(guesser->b, outcome));
-    }
+    require_no_wrap(guesser, tested, is_signed_order(compare->detail) ? OP_SEXT : OP_ZEXT);
+    bool must_be_low = is_upper_bound(compare->detail) == picks_true;
+    Inst *outcome = apply(guesser->b, compare, nearest_end(tested, must_be_low), NULL);
+    require(guesser, picks_true ? outcome : build_not(guesser->b, outcome));
     return find_ends(guesser, operand(select, picks_true ? 1 : 2), depth, ends);
+}
+
+/* A minimum or maximum that leaves the nearest end alone leaves all lanes alone. */
+static bool find_ends_of_clamp(Guesser *guesser, Inst *clamp, unsigned depth, Ends *ends) {
+    bool is_min = is_intrinsic(clamp, "llvm.smin") || is_intrinsic(clamp, "llvm.umin");
+    bool is_signed = is_intrinsic(clamp, "llvm.smin") || is_intrinsic(clamp, "llvm.smax");
+    unsigned moving = is_uniform(operand(clamp, 0));
+    if ((!is_min && !is_signed && !is_intrinsic(clamp, "llvm.umax")) ||
+        !is_uniform(operand(clamp, !moving)) ||
+        !find_ends(guesser, operand(clamp, moving), depth, ends))
+        return false;
+    require_no_wrap(guesser, *ends, is_signed ? OP_SEXT : OP_ZEXT);
+    Inst *end = nearest_end(*ends, is_min), *border = operand(clamp, !moving);
+    require(guesser, build_icmp(guesser->b, is_signed ? LLVMIntSLE : LLVMIntULE,
+                                is_min ? end : border, is_min ? border : end));
+    return true;
 }
 
 static bool is_low_bit_mask(const Inst *inst) {
@@ -122,12 +159,7 @@ static bool stride_after(const Inst *inst, Ends left, Ends right, int64_t *strid
         *check = inst->op == OP_SREM ? OP_SEXT : OP_ZEXT;
         return is_uniform(operand(inst, 1));
     default:
-        *check =
-            is_intrinsic(inst, "llvm.smin") || is_intrinsic(inst, "llvm.smax") ? OP_SEXT : OP_ZEXT;
-        *stride += right.stride;
-        return (*check == OP_SEXT || is_intrinsic(inst, "llvm.umin") ||
-                is_intrinsic(inst, "llvm.umax")) &&
-               (left.stride == 0 || right.stride == 0);
+        return false;
     }
 }
 
@@ -156,6 +188,9 @@ static bool find_ends(Guesser *guesser, Inst *value, unsigned depth, Ends *ends)
     if (value->op == OP_SELECT)
         return find_ends_of_select(guesser, value, depth + 1, ends);
 
+    if (value->op == OP_INTRINSIC)
+        return value->operands.count == 2 && find_ends_of_clamp(guesser, value, depth + 1, ends);
+
     Ends left, right = {0};
     Op check;
     if (value->operands.count > 2 || !find_ends(guesser, operand(value, 0), depth + 1, &left) ||
@@ -164,11 +199,11 @@ static bool find_ends(Guesser *guesser, Inst *value, unsigned depth, Ends *ends)
         return false;
     if (op_is(value->op, DIVIDES))
         right.first = right.last = safe_divisor(guesser, value);
-    if (op_is(value->op, DIVIDES) || value->op == OP_INTRINSIC)
-        require_full_span(guesser, left.stride ? left : right, check);
+    if (op_is(value->op, DIVIDES | CAST) && check != OP_COUNT)
+        require_no_wrap(guesser, left, check);
     ends->first = apply(b, value, left.first, right.first);
     ends->last = apply(b, value, left.last, right.last);
-    if (check != OP_COUNT)
+    if (check != OP_COUNT && !op_is(value->op, CAST))
         require_full_span(guesser, *ends, check);
     return ends->stride > INT64_MIN / 128 && ends->stride < INT64_MAX / 128;
 }
@@ -179,7 +214,7 @@ bool guess_stride(Builder *b, Inst *value, Guess *guess) {
     if (!find_ends(&guesser, value, 0, &ends) || ends.stride < -MAX_STRIDE ||
         ends.stride > MAX_STRIDE)
         return false;
-    Inst *holds = build_inst(b, OP_FREEZE, guesser.holds->type, guesser.holds, NULL, NULL);
+    Inst *holds = build_inst(b, OP_GUESS, guesser.holds->type, guesser.holds, NULL, NULL);
     *guess = (Guess){ends.first, ends.stride, holds};
     return true;
 }

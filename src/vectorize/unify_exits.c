@@ -73,24 +73,29 @@ static void note_destination(Builder *b, Destinations destinations, const Block 
             build_write(b, destinations.items[i].taken, takes_it, 0);
 }
 
-static void count_writes(const Block *block, unsigned *writes) {
-    each_inst (inst, block)
-        if (inst->op == OP_WRITE)
-            writes[inst->detail]++;
+/* Notes for each variable the one value that is written to it, or the write itself if there are
+ * several. */
+static void note_writes(const Block *block, const Inst **written) {
+    each_inst (write, block)
+        if (write->op == OP_WRITE) {
+            const Inst **known = &written[write->detail];
+            *known = !*known || *known == operand(write, 0) ? operand(write, 0) : write;
+        }
 }
 
 /* A value from before the loop can be written before the loop, unless some lane might have it
  * overwritten while it stays. */
 static void hoist_fixed_writes(Plan *plan, const Region *region) {
-    unsigned *writes = NEW_ARRAY(plan->arena, unsigned, plan->variables.count);
+    const Inst **written = NEW_ARRAY(plan->arena, const Inst *, plan->variables.count);
     for (unsigned order = region->header->order; order <= region->latch->order; order++)
-        count_writes(plan->blocks.items[order], writes);
+        note_writes(plan->blocks.items[order], written);
     vec_each (exit, region->exits)
         if (!exit->is_joint_exit)
-            count_writes(exit, writes);
+            note_writes(exit, written);
     vec_each (exit, region->exits) {
         each_inst (write, exit) {
-            if (exit->is_joint_exit || write->op != OP_WRITE || writes[write->detail] > 1 ||
+            if (exit->is_joint_exit || write->op != OP_WRITE ||
+                written[write->detail] != operand(write, 0) ||
                 !inst_dominates_block_end(operand(write, 0), region->preheader))
                 continue;
             inst_remove(write);

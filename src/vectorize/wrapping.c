@@ -1,6 +1,7 @@
-/* Turn indices that might wrap into polynomials in the loop counters.
+/* Find the indices and compares that are better seen over the integers.
  *
- *     a[(size_t)(unsigned)(k * n + i)]     =>     a[(size_t)k * n + i]
+ *     a[(size_t)(unsigned)(k * n + i)]     =>     a[(size_t)k * n + i]       which is contiguous
+ *     for (u = i - r; u <= i + r; u++)     =>     trips - 2 * r <= 0         in all lanes alike
  *
  * A failed check leaves the whole loop scalar, so an index that is likely to wrap by design, or to
  * be out of range where a condition skips it, stays as it is for stride_guess.c. */
@@ -9,13 +10,13 @@
 #include "vectorize/counters.h"
 #include "vectorize/passes.h"
 
-enum { MAX_DEPTH = 8, MAX_INDICES = 16, LEAST_BITS = 29 };
+enum { MAX_DEPTH = 8, MAX_VALUES = 16, LEAST_BITS = 29, MAX_STEP = 1 << 10 };
+static const Polynomial UNKNOWN = {.is_unknown = true};
 
 typedef struct {
     Plan *plan;
     Dependences *dependences;
     Map seen;
-    unsigned found;
 } Finder;
 
 static bool is_linear(const Inst *inst) {
@@ -68,7 +69,7 @@ static bool runs_in_every_trip(const Plan *plan, const Block *block) {
     return dominates(block, plan->exit);
 }
 
-static Region *region_counted_by(const Block *block, const IrLoop *loop) {
+Region *region_counted_by(const Block *block, const IrLoop *loop) {
     Region *region = block->region;
     while (region && region->header->origin != ir_loop_header(loop))
         region = region->parent;
@@ -108,28 +109,96 @@ static bool has_constant_strides(const Algebra *algebra, Polynomial value) {
     return true;
 }
 
-static void try_index(Finder *finder, const Inst *access, const Inst *index) {
-    Plan *plan = finder->plan;
+static void record(Finder *finder, const Inst *inst, Polynomial value, PolynomialVec assumed) {
     Dependences *dependences = finder->dependences;
-    Scev *scev = scev_of(plan->evolution, index->origin);
-    if (finder->found == MAX_INDICES || map_get(&dependences->exact_indices, index->origin) ||
-        wraps_by_design(plan, scev, 0))
-        return;
-    PolynomialVec assumed = {0};
-    Polynomial *value = NEW(plan->arena, Polynomial);
-    Algebra *algebra = &dependences->algebra;
-    *value = poly_from_scev(algebra, scev, &assumed);
-    bool is_likely = index->op == OP_SEXT || index->op == OP_ASHR
-                         ? has_constant_strides(algebra, *value)
-                         : runs_in_every_trip(plan, access->block);
-    if (!is_likely || !can_check(algebra, assumed) || !can_build(algebra, *value, index->block))
+    if (dependences->exact_values.count == MAX_VALUES ||
+        !can_check(&dependences->algebra, assumed) ||
+        !can_build(&dependences->algebra, value, inst->block))
         return;
     int64_t constant;
     vec_each (assumption, assumed)
         if (!poly_is_constant(assumption, &constant))
             merge_into_checks(dependences, (Check){{{.fixed = assumption}}, 1});
-    map_put(plan->arena, &dependences->exact_indices, index->origin, value);
-    finder->found++;
+    Polynomial *kept = NEW(finder->plan->arena, Polynomial);
+    *kept = value;
+    map_put(finder->plan->arena, &dependences->exact_values, inst->origin, kept);
+}
+
+static void try_index(Finder *finder, const Inst *access, const Inst *index) {
+    Plan *plan = finder->plan;
+    Algebra *algebra = &finder->dependences->algebra;
+    Scev *scev = scev_of(plan->evolution, index->origin);
+    if (map_get(&finder->dependences->exact_values, index->origin) ||
+        wraps_by_design(plan, scev, 0))
+        return;
+    PolynomialVec assumed = {0};
+    Polynomial value = poly_from_scev(algebra, scev, &assumed);
+    if (index->op == OP_SEXT || index->op == OP_ASHR ? has_constant_strides(algebra, value)
+                                                     : runs_in_every_trip(plan, access->block))
+        record(finder, index, value, assumed);
+}
+
+/* In 64 bits, what starts far from the limits cannot get there. */
+static Polynomial assume_small(Algebra *algebra, Polynomial value, bool is_signed,
+                               PolynomialVec *assumed) {
+    const int64_t limit = INT64_C(1) << 60;
+    Polynomial start, slope = poly_coefficient(algebra, value, algebra->plan->loop, &start);
+    int64_t step;
+    if (!poly_is_constant(slope, &step) || step > MAX_STEP || step < (is_signed ? -MAX_STEP : 0) ||
+        poly_has_counter(algebra, start))
+        return UNKNOWN;
+    vec_push(algebra->plan->arena, assumed, poly_offset(algebra, start, is_signed ? limit : 0));
+    vec_push(algebra->plan->arena, assumed,
+             poly_offset(algebra, poly_scale(algebra, start, -1), limit));
+    return value;
+}
+
+/* One side of a compare. An inner loop's counter is followed by hand, as its trips are unknown. */
+static Polynomial side_of(Algebra *algebra, const Inst *side, bool is_signed,
+                          PolynomialVec *assumed) {
+    Plan *plan = algebra->plan;
+    bool is_wide = side->type == offset_type(plan);
+    const Inst *phi = side->op == OP_ADD ? operand(side, 0) : side;
+    if (phi->op != OP_PHI || !is_header(phi->block)) {
+        if (!side->is_original || type_bits(plan, side->type) < 32)
+            return UNKNOWN;
+        Scev *scev = scev_of(plan->evolution, side->origin);
+        if (wraps_by_design(plan, scev, 0))
+            return UNKNOWN;
+        return is_wide
+                   ? assume_small(algebra, poly_from_scev(algebra, scev, assumed), is_signed,
+                                  assumed)
+                   : poly_from_scev(
+                         algebra, scev_extend(plan->evolution, scev, offset_type(plan), is_signed),
+                         assumed);
+    }
+    const Inst *next = value_from_latch(phi);
+    int64_t step;
+    if ((side != phi && side != next) || !phi->block->origin ||
+        !find_step(phi->block->region, phi, &step) || step > MAX_STEP ||
+        step < (is_signed ? -MAX_STEP : 0) ||
+        !(is_wide || next->flags & (is_signed ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP)))
+        return UNKNOWN;
+    Polynomial trips = poly_symbol(
+        algebra, (Symbol){.counted = ir_loop_of_block(plan->analyses, phi->block->origin)});
+    return poly_add(algebra, side_of(algebra, value_on_entry(phi), is_signed, assumed),
+                    poly_scale(algebra, poly_offset(algebra, trips, side == next), step));
+}
+
+static void try_compare(Finder *finder, const Inst *compare) {
+    Algebra *algebra = &finder->dependences->algebra;
+    const Inst *left = operand(compare, 0), *right = operand(compare, 1);
+    bool is_signed = compare->detail >= LLVMIntSGT;
+    if (!compare->is_original || !is_varying(compare) || !compare->block->region ||
+        !type_is_integer(left->type) || stride_of(left) == 0 ||
+        stride_of(left) != stride_of(right) ||
+        (!is_signed && !runs_in_every_trip(finder->plan, compare->block)))
+        return;
+    PolynomialVec assumed = {0};
+    Polynomial minuend = side_of(algebra, left, is_signed, &assumed);
+    Polynomial gap = poly_subtract(algebra, minuend, side_of(algebra, right, is_signed, &assumed));
+    if (has_constant_strides(algebra, minuend) && has_constant_strides(algebra, gap))
+        record(finder, compare, gap, assumed);
 }
 
 static void search_address(Finder *finder, const Inst *access, const Inst *part, unsigned depth) {
@@ -143,48 +212,16 @@ static void search_address(Finder *finder, const Inst *access, const Inst *part,
 }
 
 void assume_no_wrapping(Plan *plan, Dependences *dependences) {
-    Finder finder = {plan, dependences, .found = 0};
+    Finder finder = {plan, dependences, .seen = {0}};
     dependences->overlap_checks = dependences->checks.count;
-    vec_each (block, plan->blocks)
-        each_inst (inst, block)
-            if (is_access(inst) && offset_type(plan) == int_type(plan, 64) &&
-                plan->searched.count == 0)
+    if (offset_type(plan) != int_type(plan, 64) || plan->searched.count > 0)
+        return;
+    vec_each (block, plan->blocks) {
+        each_inst (inst, block) {
+            if (is_access(inst))
                 search_address(&finder, inst, operand(inst, 0), 0);
-}
-
-static Inst *build_symbol(Builder *b, Map *counters, Symbol symbol) {
-    Plan *plan = b->plan;
-    LLVMTypeRef wide = offset_type(plan);
-    if (symbol.value)
-        return build_resize(b, plan_invariant(plan, symbol.value), wide);
-    if (symbol.counted != plan->loop)
-        return trips_so_far(plan, counters, region_counted_by(b->block, symbol.counted));
-    return build_inst(b, OP_INDUCTION, wide, plan_int(plan, wide, 0), plan_int(plan, wide, 1),
-                      NULL);
-}
-
-static bool run(Plan *plan, const PassContext *context) {
-    const Dependences *dependences = context->dependences;
-    Map counters = {0};
-    InstVec insts = plan_list_insts(plan);
-    vec_each (index, insts) {
-        const Polynomial *value =
-            index->is_original ? map_get(&dependences->exact_indices, index->origin) : NULL;
-        if (!value)
-            continue;
-        Builder b = builder_before(plan, index);
-        Inst *sum = plan_int(plan, index->type, 0);
-        vec_each_reversed (term, value->terms) {
-            Inst *product = plan_int(plan, index->type, term.coefficient);
-            for (unsigned i = 0; i < term.degree; i++) {
-                Symbol symbol = dependences->algebra.symbols.items[term.symbols[i]];
-                product = build_binary(&b, OP_MUL, build_symbol(&b, &counters, symbol), product);
-            }
-            sum = build_binary(&b, OP_ADD, sum, product);
+            else if (inst->op == OP_ICMP)
+                try_compare(&finder, inst);
         }
-        inst_replace(index, sum);
     }
-    return dependences->exact_indices.count > 0;
 }
-
-const Pass pass_exact_indices = {.name = "exact-indices", .run = run};

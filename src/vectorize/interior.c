@@ -1,0 +1,153 @@
+/* Give code that guesses at strides a second version, for when all of its guesses hold.
+ *
+ *     loop {                                      if (the guesses hold in the first and last trip)
+ *       if (guess) load else gather      =>         loop { load; load }
+ *       if (guess) load else gather }             else as before
+ *
+ * For a stencil with clamped borders, that is the interior of the picture. Where the tests cannot
+ * leave a loop, they are still made together, ahead of the first. */
+#include "plan/cleanup.h"
+#include "plan/copy.h"
+#include "vectorize/ahead.h"
+#include "vectorize/passes.h"
+
+enum { MAX_COPIED = 1500, MAX_VERSIONS = 4 };
+static const double CHANCE_OF_INTERIOR = 0.9;
+
+/* Blocks that are entered only at the first. */
+typedef struct {
+    BlockVec blocks;
+    Map is_settled; /* those that branch on a guess which `holds` implies */
+    Block *test;    /* leads to them, or is the first of them until its branch is split off */
+    Inst *holds;
+} Stretch;
+
+static Inst *guess_of(const Block *block) {
+    Inst *condition = block->condition;
+    while (condition && condition->op == OP_FREEZE)
+        condition = operand(condition, 0);
+    return condition && condition->op == OP_GUESS ? operand(condition, 0) : NULL;
+}
+
+static BlockVec guessing_blocks(Plan *plan, const Region *region) {
+    BlockVec found = {0};
+    vec_each (block, plan->blocks)
+        if (block->region == region && guess_of(block))
+            vec_push(plan->arena, &found, block);
+    return found;
+}
+
+static bool take_blocks(Plan *plan, Stretch *stretch, const Block *first, unsigned last) {
+    unsigned size = 0;
+    for (unsigned order = first->order; order <= last; order++) {
+        Block *block = plan->blocks.items[order];
+        each_inst (inst, block)
+            size++;
+        if (!dominates(first, block) || size > MAX_COPIED)
+            return false;
+        vec_push(plan->arena, &stretch->blocks, block);
+    }
+    return true;
+}
+
+static bool find_whole_loop(Plan *plan, Region *loop, BlockVec guessers, Stretch *stretch) {
+    Ahead ahead;
+    *stretch = (Stretch){.test = loop->preheader};
+    if (loop->preheader->condition || !start_ahead(&ahead, plan, loop->preheader, loop))
+        return false;
+    vec_each (block, guessers) {
+        if (!require_ahead(&ahead, guess_of(block)))
+            return false;
+        map_put(plan->arena, &stretch->is_settled, block, block);
+    }
+    stretch->holds = ahead.holds;
+    return take_blocks(plan, stretch, loop->header, loop->latch->order);
+}
+
+static bool find_part_of_body(Plan *plan, const Region *region, BlockVec guessers,
+                              Stretch *stretch) {
+    Ahead ahead;
+    *stretch = (Stretch){.test = guessers.items[0]};
+    start_ahead(&ahead, plan, stretch->test, NULL);
+    unsigned last = 0;
+    vec_each (block, guessers) {
+        if (!dominates(stretch->test, block) || !require_ahead(&ahead, guess_of(block)))
+            continue;
+        map_put(plan->arena, &stretch->is_settled, block, block);
+        last = block->successors[block->successors[1]->order > block->successors[0]->order]->order;
+    }
+    stretch->holds = ahead.holds;
+    if (stretch->is_settled.count < 2 || !take_blocks(plan, stretch, stretch->test, last))
+        return false;
+    vec_each (block, stretch->blocks)
+        for (unsigned i = 0; i < successor_count(block); i++)
+            if (block->region == region &&
+                (is_latch(block) || !region_contains(region, block->successors[i])))
+                return false;
+    return vec_last(stretch->blocks)->region == region && vec_last(stretch->blocks) != plan->exit;
+}
+
+static void forget_edge(Block *from, Block *to) {
+    block_forget_predecessor(to, from);
+    for (unsigned i = 0; to->predecessors.count == 0 && i < successor_count(to); i++)
+        forget_edge(to, to->successors[i]);
+}
+
+static void add_version(Plan *plan, Stretch *stretch) {
+    Block *first = split_block(plan, stretch->test, NULL);
+    block_jump(plan, stretch->test, first);
+    if (stretch->blocks.items[0] == stretch->test)
+        map_put(plan->arena, &stretch->is_settled, first, first);
+    else
+        vec_push(plan->arena, &stretch->blocks, stretch->blocks.items[0]);
+    stretch->blocks.items[0] = first;
+    plan_analyze_flow(plan);
+
+    BlockVec copies = plan_copy_blocks(plan, stretch->blocks, NULL, NULL);
+    vec_each (copy, copies) {
+        if (!map_get(&stretch->is_settled, stretch->blocks.items[copy_index]))
+            continue;
+        forget_edge(copy, copy->successors[1]);
+        copy->successors[1] = NULL;
+        copy->condition = NULL;
+    }
+    Builder b = builder_at_end(plan, stretch->test);
+    block_forget_predecessor(first, stretch->test);
+    block_branch(plan, stretch->test,
+                 build_inst(&b, OP_FREEZE, stretch->holds->type, stretch->holds, NULL, NULL),
+                 copies.items[0], first);
+    stretch->test->probability = CHANCE_OF_INTERIOR;
+    stretch->test->is_weighted = true;
+    vec_each (block, stretch->blocks)
+        if (map_get(&stretch->is_settled, block))
+            block->probability = 0.5;
+}
+
+static bool version(Plan *plan, Region *region) {
+    BlockVec guessers = guessing_blocks(plan, region);
+    Stretch stretch;
+    if (guessers.count == 0 || !((region && find_whole_loop(plan, region, guessers, &stretch)) ||
+                                 find_part_of_body(plan, region, guessers, &stretch)))
+        return false;
+    add_version(plan, &stretch);
+    plan_analyze_flow(plan);
+    plan_promote_variables(plan);
+    analyze_shapes(plan);
+    return true;
+}
+
+/* Inner loops go first. Regions are made anew each time, so they are known by their headers. */
+static bool run(Plan *plan, const PassContext *context) {
+    if (context->has_partial_vectors)
+        return false;
+    BlockVec headers = {0};
+    vec_push(plan->arena, &headers, plan->entry);
+    vec_each (region, plan->regions)
+        vec_push(plan->arena, &headers, region->header);
+    unsigned versions = 0, ids = plan->inst_count;
+    vec_each_reversed (header, headers)
+        versions += versions < MAX_VERSIONS && version(plan, header->region);
+    return plan->inst_count > ids;
+}
+
+const Pass pass_interior = {.name = "interior", .needs_shapes = true, .run = run};

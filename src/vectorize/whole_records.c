@@ -1,0 +1,164 @@
+/* Load all that an iteration may want of its own struct at once, and in words.
+ *
+ *     k = load i8 a[i].kind                     w = load i32 a[i] + 0; k = trunc w
+ *     if (k == 1) x = load a[i].x        =>     x = load a[i].x
+ *     else y = load a[i].y                      y = load a[i].y
+ *
+ * They then form one group. Whatever lies between two bytes that the loop is sure to touch can be
+ * read. So if every iteration touches its struct, only the last one's end is in doubt, and that
+ * iteration can be left to the scalar loop. */
+#include "plan/import.h"
+#include "vectorize/passes.h"
+
+enum { WORD = 4, LARGEST_RECORD = 32, LONGEST_GROUP = 8, MAX_RECORDS = 8, MAX_WRITES = 64 };
+
+typedef struct {
+    Inst *pointer;
+    Inst *anchor; /* the first load that every iteration makes */
+    int64_t sure_start, sure_end;
+    InstVec loads;
+} Record;
+
+static Inst *pointer_of(const Inst *access, int64_t *offset) {
+    Inst *address = operand(access, 0);
+    if (address->op == OP_PTRADD && is_constant(operand(address, 1), offset))
+        return operand(address, 0);
+    *offset = 0;
+    return address;
+}
+
+static int64_t offset_of(const Inst *access) {
+    int64_t offset;
+    pointer_of(access, &offset);
+    return offset;
+}
+
+static bool is_field_of(const Plan *plan, const Inst *inst, const Inst *pointer) {
+    int64_t offset;
+    return is_access(inst) && pointer_of(inst, &offset) == pointer && offset >= 0 &&
+           offset <= stride_of(pointer) - type_bytes(plan, accessed_type(inst));
+}
+
+static bool always_runs(const Plan *plan, const Inst *inst) {
+    return dominates(inst->block, plan->exit) && !inst->block->region;
+}
+
+/* A field's address that is `inbounds` vouches for the start of its struct. */
+static void note_sure_access(const Plan *plan, Record *record, const Inst *access) {
+    LLVMValueRef field =
+        access->is_original ? LLVMIsAGetElementPtrInst(access->access.pointer) : NULL;
+    bool is_in_bounds =
+        field && LLVMIsInBounds(field) && LLVMGetGEPSourceElementType(field) == int_type(plan, 8) &&
+        LLVMGetOperand(field, 1) == LLVMConstInt(offset_type(plan), offset_of(access), false);
+    int64_t start = is_in_bounds ? 0 : offset_of(access);
+    int64_t end = offset_of(access) + type_bytes(plan, accessed_type(access));
+    record->sure_start = start < record->sure_start ? start : record->sure_start;
+    record->sure_end = end > record->sure_end ? end : record->sure_end;
+}
+
+static bool may_be_written(const Plan *plan, InstVec writes, const Inst *load) {
+    vec_each (write, writes)
+        if (writes.count > MAX_WRITES || may_write_to(plan, write, load))
+            return true;
+    return false;
+}
+
+static Record find_record(Plan *plan, InstVec insts, Inst *anchor, Inst *pointer) {
+    Record record = {pointer, anchor, INT64_MAX, 0, .loads = {0}};
+    InstVec writes = {0};
+    vec_each (inst, insts) {
+        if (!inst->block)
+            continue;
+        if (is_field_of(plan, inst, pointer) && always_runs(plan, inst))
+            note_sure_access(plan, &record, inst);
+        bool follows_anchor =
+            record.loads.count > 0 || inst == anchor || inst->block->order > anchor->block->order;
+        if (follows_anchor && inst->op == OP_LOAD && is_field_of(plan, inst, pointer) &&
+            !may_be_written(plan, writes, inst) &&
+            !(inst->block->region &&
+              is_clobbered_in(plan, inst, outermost_region_left(inst->block, plan->exit))))
+            vec_push(plan->arena, &record.loads, inst);
+        if (inst->op == OP_STORE || may_write_anywhere(inst))
+            vec_push(plan->arena, &writes, inst);
+    }
+    return record;
+}
+
+/* Fields that are all of one narrow type make a better group as they are. */
+static bool wants_words(const Plan *plan, const Record *record) {
+    unsigned first = type_bytes(plan, record->loads.items[0]->type);
+    bool is_mixed = false, has_narrow = false;
+    vec_each (load, record->loads) {
+        is_mixed |= type_bytes(plan, load->type) != first;
+        has_narrow |= type_bytes(plan, load->type) < WORD;
+    }
+    return has_narrow && (is_mixed || stride_of(record->pointer) > LONGEST_GROUP * first) &&
+           stride_of(record->pointer) % WORD == 0 &&
+           LLVMByteOrder(plan->layout) == LLVMLittleEndian;
+}
+
+static Inst *build_field(Builder *b, Inst *word, const Inst *load) {
+    Inst *shifted = build_binary_int(b, OP_LSHR, word, offset_of(load) % WORD * 8);
+    return build_cast(
+        b, OP_BITCAST,
+        build_cast(b, OP_TRUNC, shifted, int_type(b->plan, type_bits(b->plan, load->type))),
+        load->type);
+}
+
+static bool load_early(Plan *plan, const PassContext *context, const Record *record) {
+    bool in_words = record->loads.count > 0 && wants_words(plan, record), gains = in_words;
+    vec_each (load, record->loads)
+        gains |= !always_runs(plan, load);
+    if (!gains)
+        return false;
+    Inst *loaded[LARGEST_RECORD] = {0};
+    Builder b = builder_before(plan, record->anchor);
+    InstVec done = {0};
+    vec_each (load, record->loads) {
+        int64_t offset = offset_of(load), bytes = type_bytes(plan, load->type);
+        bool is_part = in_words && bytes < WORD && offset % WORD + bytes <= WORD;
+        LLVMTypeRef type = is_part ? int_type(plan, 8 * WORD) : load->type;
+        offset -= is_part ? offset % WORD : 0;
+        bool is_past_sure = offset + type_bytes(plan, type) > record->sure_end;
+        if (offset < record->sure_start || (is_past_sure && context->request->is_variant))
+            continue;
+        plan->ends_at_latch &= !is_past_sure;
+        if (!loaded[offset] || loaded[offset]->type != type) {
+            Inst *address =
+                build_ptradd(&b, record->pointer, plan_int(plan, offset_type(plan), offset));
+            Inst *early = loaded[offset] = build_copy(&b, load);
+            early->operands.items[0] = address;
+            early->type = type;
+            early->access.alignment = 1;
+            early->is_original = false;
+            early->flags |= SPANS_FIELDS;
+        }
+        load->replacement = is_part ? build_field(&b, loaded[offset], load) : loaded[offset];
+        vec_push(plan->arena, &done, load);
+    }
+    vec_each (load, done)
+        inst_remove(load);
+    return done.count > 0;
+}
+
+static bool run(Plan *plan, const PassContext *context) {
+    if (checks_every_byte(plan->function) || plan->searched.count > 0)
+        return false;
+    InstVec insts = plan_list_insts(plan);
+    Map seen = {0};
+    bool changed = false;
+    vec_each (anchor, insts) {
+        int64_t offset;
+        Inst *pointer = anchor->block && anchor->op == OP_LOAD ? pointer_of(anchor, &offset) : NULL;
+        if (!pointer || stride_of(pointer) <= WORD || stride_of(pointer) > LARGEST_RECORD ||
+            anchor->flags & OWN_MEMORY || !is_field_of(plan, anchor, pointer) ||
+            !always_runs(plan, anchor) || map_get(&seen, pointer) || seen.count == MAX_RECORDS)
+            continue;
+        map_put(plan->arena, &seen, pointer, pointer);
+        Record record = find_record(plan, insts, anchor, pointer);
+        changed |= load_early(plan, context, &record);
+    }
+    return changed;
+}
+
+const Pass pass_whole_records = {.name = "whole-records", .needs_shapes = true, .run = run};
