@@ -27,6 +27,13 @@ InstVec region_memory_insts(const Plan *plan, const Region *region) {
     return insts;
 }
 
+bool is_innermost(const Plan *plan, const Region *region) {
+    for (unsigned order = region->header->order; order <= region->latch->order; order++)
+        if (plan->blocks.items[order]->region != region)
+            return false;
+    return true;
+}
+
 bool is_clobbered_in(const Plan *plan, const Inst *load, const Region *region) {
     for (unsigned order = region->header->order; order <= region->latch->order; order++)
         each_inst (inst, plan->blocks.items[order])

@@ -65,6 +65,8 @@ double chance_of_first_successor(const Block *block, unsigned lanes);
 /* A region's loads, stores, calls and serial runs, in order. */
 InstVec region_memory_insts(const Plan *plan, const Region *region);
 
+bool is_innermost(const Plan *plan, const Region *region);
+
 bool is_clobbered_in(const Plan *plan, const Inst *load, const Region *region);
 
 /* A header phi's operands. */

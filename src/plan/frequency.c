@@ -6,11 +6,21 @@
 /* A divergent loop runs as long as its slowest lane. Neighbouring iterations tend to be alike, so
  * that grows slowly with the lane count. */
 static double expected_trips(const Block *header, unsigned lanes) {
-    return header->trips * (header->heads_divergent_loop ? pow(lanes, 0.09) : 1);
+    return header->trips * (header->heads_divergent_loop ? pow(lanes, 0.13) : 1);
 }
 
-/* For the same reason, lanes count as fewer independent chances than there are. */
+static bool leads_to_divergent_loop(const Block *block) {
+    for (unsigned steps = 0; steps < 3 && !is_header(block) && successor_count(block) == 1; steps++)
+        block = block->successors[0];
+    return is_header(block) && block->heads_divergent_loop;
+}
+
+/* For the same reason, lanes count as fewer independent chances than there are. Whether any enters
+ * a loop is a part of how long the slowest takes, which must not be counted twice. */
 double chance_of_first_successor(const Block *block, unsigned lanes) {
+    enum { TYPICAL_LANES = 16 };
+    if (block->is_guard && leads_to_divergent_loop(block->successors[0]))
+        lanes = TYPICAL_LANES;
     return block->is_guard ? 1 - pow(1 - block->probability, cbrt(lanes)) : block->probability;
 }
 

@@ -72,6 +72,7 @@ typedef enum {
     ACTIVE_LANES = 1 << 10,   /* an `any` that must ignore the lanes that are off in its block */
     PAIRED_LANES = 1 << 11,   /* a cast to or from 64 bits, where the even lanes may go first */
     NARROW_FACTORS = 1 << 12, /* a 64-bit product of 32-bit numbers */
+    REREAD = 1 << 13, /* a load that is safe for all who entered the nearest divergent loop */
 } InstFlag;
 
 /* Where a load or store finds each lane's element. `address` is operand 0. */

@@ -109,13 +109,6 @@ static Inst *find_counter(const Plan *plan, const Region *region, int64_t *step)
     return NULL;
 }
 
-static bool is_innermost(const Plan *plan, const Region *region) {
-    for (unsigned order = region->header->order; order <= region->latch->order; order++)
-        if (plan->blocks.items[order]->region != region)
-            return false;
-    return true;
-}
-
 static bool run(Plan *plan, const PassContext *context) {
     (void)context;
     typedef struct {

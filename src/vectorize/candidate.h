@@ -29,6 +29,7 @@ typedef struct {
     Plan *start, *resume, *finish;
     unsigned chunk;            /* iterations */
     unsigned period, patience; /* as their operations say */
+    const Inst *back_edges;    /* of the inner loop, at most; null if that differs by iteration */
 } Compaction;
 
 /* One vector loop. */

@@ -91,6 +91,25 @@ static bool show_narrow_factors(LLVMBuilderRef builder, LLVMValueRef product) {
     return changed;
 }
 
+/* A load can be broadcast for free, which a value in a register cannot. */
+static LLVMValueRef splat_before_absolute(LLVMBuilderRef builder, LLVMValueRef splat) {
+    LLVMValueRef insert = LLVMIsAInsertElementInst(LLVMGetOperand(splat, 0));
+    LLVMValueRef absolute = insert ? LLVMGetOperand(insert, 1) : NULL;
+    if (!insert || !LLVMIsPoison(LLVMGetOperand(insert, 0)) || ir_only_user(insert) != splat ||
+        !ir_calls(absolute, "llvm.fabs.") || !LLVMIsALoadInst(LLVMGetOperand(absolute, 0)) ||
+        LLVMGetInstructionParent(LLVMGetOperand(absolute, 0)) != LLVMGetInstructionParent(splat))
+        return NULL;
+    LLVMSetOperand(insert, 1, LLVMGetOperand(absolute, 0));
+    LLVMPositionBuilderBefore(builder, splat);
+    LLVMValueRef plain = LLVMInstructionClone(splat);
+    LLVMInsertIntoBuilder(builder, plain);
+    LLVMTypeRef type = LLVMTypeOf(splat);
+    LLVMValueRef callee =
+        LLVMGetIntrinsicDeclaration(LLVMGetGlobalParent(ir_function_of(splat)),
+                                    LLVMGetIntrinsicID(LLVMGetCalledValue(absolute)), &type, 1);
+    return LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee, &plain, 1, "");
+}
+
 static bool cheapen(LLVMBuilderRef builder, TargetInfo *target, LLVMValueRef inst) {
     LLVMTypeRef type = LLVMTypeOf(inst);
     if (LLVMGetTypeKind(type) != LLVMVectorTypeKind)
@@ -98,9 +117,11 @@ static bool cheapen(LLVMBuilderRef builder, TargetInfo *target, LLVMValueRef ins
     if (LLVMGetInstructionOpcode(inst) == LLVMMul &&
         LLVMGetIntTypeWidth(LLVMGetElementType(type)) == 64)
         return show_narrow_factors(builder, inst);
-    LLVMValueRef cheaper = LLVMIsAICmpInst(inst) && !target_has_register_for(target, type)
-                               ? cheaper_compare(builder, inst)
-                               : NULL;
+    LLVMValueRef cheaper = NULL;
+    if (LLVMIsAICmpInst(inst) && !target_has_register_for(target, type))
+        cheaper = cheaper_compare(builder, inst);
+    else if (LLVMIsAShuffleVectorInst(inst))
+        cheaper = splat_before_absolute(builder, inst);
     if (cheaper)
         LLVMReplaceAllUsesWith(inst, cheaper);
     return cheaper;

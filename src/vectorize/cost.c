@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-static const double WINDOW = 75; /* instructions that can wait for their operands at once */
+static const double WINDOW = 100; /* instructions that can wait for their operands at once */
 static const double SPILL_COST = 4, RELOAD_COST = 1.6, MISPREDICTION = 16;
 /* What a very wide layout loses in the caches for data and for instructions. */
 static const double CACHED_PRIVATE_BYTES = 8192, LOSS_BY_PRIVATE_BYTES = 0.3;
@@ -150,7 +150,7 @@ static void find_register_needs(Model *model, Body *bodies) {
     /* All parts are held where control flow forks or joins. In between, the scheduler can finish
      * with some before it starts on others. */
     double *freed = NEW_ARRAY(model->scratch, double, count + 1);
-    double parts = model->layout.parts, at_once = fmin(parts, 1 + 0.4 * parts);
+    double parts = model->layout.parts, at_once = fmin(parts, 1 + 0.55 * parts);
     vec_each (block, plan->blocks) {
         Body *body = body_of(bodies, block);
         bool is_boundary = block->predecessors.count != 1 || block->dominator->condition;
@@ -191,13 +191,14 @@ static double cycles_of_body(const Model *model, const Body *body) {
     return body->runs * cbrt(pow(issue, 3) + pow(waiting, 3));
 }
 
-/* A loop that ends unforeseen also waits for its last iteration to drain. */
+/* A loop that ends unforeseen also waits for its last iteration to drain, and for a mask's test. */
 static void count_mispredictions(const Model *model, Body *bodies) {
+    double unforeseen = model->plan->form == FORM_LINEAR ? 1.5 : 1;
     vec_each (block, model->plan->blocks) {
         if (is_header(block))
             body_of(bodies, block->region->preheader)->missed +=
                 model->frequency[block->region->preheader->id] *
-                (block->heads_divergent_loop ? 1 : 0.1) *
+                (block->heads_divergent_loop ? unforeseen : 0.1) *
                 (1 + body_of(bodies, block)->path / MISPREDICTION);
         if (!block->condition || !region_contains(block->region, block->successors[0]) ||
             !region_contains(block->region, block->successors[1]))

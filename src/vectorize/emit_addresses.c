@@ -33,8 +33,8 @@ static LLVMValueRef emit_indexed(Emitter *e, const Inst *access, LLVMValueRef ba
     return emit_offset(e, base, LLVMBuildMul(e->builder, index, factor, ""));
 }
 
-LLVMValueRef emit_pointers(Emitter *e, const Inst *access, unsigned part) {
-    LLVMValueRef base = emit_base(e, access, part);
+static LLVMValueRef emit_pointers_from(Emitter *e, const Inst *access, LLVMValueRef base,
+                                       unsigned part) {
     LLVMTypeRef type = offset_type(e->plan);
     switch (access->access.kind) {
     case ACCESS_STRIDED:
@@ -50,30 +50,15 @@ LLVMValueRef emit_pointers(Emitter *e, const Inst *access, unsigned part) {
     }
 }
 
+LLVMValueRef emit_pointers(Emitter *e, const Inst *access, unsigned part) {
+    return emit_pointers_from(e, access, emit_base(e, access, part), part);
+}
+
 /* Lanes that are off borrow the index of one that is on: of 32-bit ones the greatest, which is easy
  * to find. */
 static LLVMValueRef emit_borrowed_index(Emitter *e, const Inst *index, const Inst *mask) {
-    unsigned width = e->layout.width;
-    LLVMTypeRef type = vector_type(e, index->type);
-    if (type_bits(e->plan, index->type) > 32)
-        return emit_splat(e, emit_last_active(e, index, mask));
-    LLVMValueRef least = emit_splat(e, const_int(index->type, INT32_MIN));
-    LLVMValueRef greatest = NULL;
-    for (unsigned part = 0; part < e->layout.parts; part++) {
-        LLVMValueRef own =
-            LLVMBuildSelect(e->builder, part_of(e, mask, part), part_of(e, index, part), least, "");
-        greatest =
-            greatest ? emit_intrinsic(e, "llvm.smax", &type, 1, (LLVMValueRef[]){greatest, own}, 2)
-                     : own;
-    }
-    int *partners = NEW_ARRAY(e->plan->arena, int, width);
-    for (unsigned distance = width / 2; distance > 0; distance /= 2) {
-        for (unsigned i = 0; i < width; i++)
-            partners[i] = (int)(i ^ distance);
-        LLVMValueRef pair[] = {greatest, emit_shuffle(e, greatest, NULL, partners, width)};
-        greatest = emit_intrinsic(e, "llvm.smax", &type, 1, pair, 2);
-    }
-    return greatest;
+    return emit_splat(e, type_bits(e->plan, index->type) > 32 ? emit_last_active(e, index, mask)
+                                                              : emit_extreme(e, index, mask, true));
 }
 
 static LLVMValueRef *emit_filled(Emitter *e, const Inst *index, const Inst *mask,
@@ -177,8 +162,12 @@ static LLVMValueRef emit_safe_pointers(Emitter *e, const Inst *access, const Ins
         e->scratch = emit_stack_slot(e, int_type(e->plan, 64), MAX_RECORD_FIELDS);
     if (LLVMGetAlignment(e->scratch) < access->access.alignment)
         LLVMSetAlignment(e->scratch, access->access.alignment);
-    return LLVMBuildSelect(e->builder, part_of(e, mask, part), emit_pointers(e, access, part),
-                           emit_splat(e, e->scratch), "");
+    /* This is often a path that is seldom taken, and LLVM would hoist its pointers out of it. */
+    LLVMValueRef base = emit_base(e, access, part);
+    base = access->access.kind == ACCESS_STRIDED ? emit_opaque(e, base) : base;
+    return LLVMBuildSelect(e->builder, part_of(e, mask, part),
+                           emit_pointers_from(e, access, base, part), emit_splat(e, e->scratch),
+                           "");
 }
 
 LLVMValueRef *emit_lane_addresses(Emitter *e, const Inst *access, const Inst *mask) {

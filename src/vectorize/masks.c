@@ -176,6 +176,12 @@ static bool unmask_own_memory(Plan *plan, Inst *access, Inst *mask) {
     return true;
 }
 
+static Inst *mask_on_entry(const Region *region) {
+    while (!is_divergent(region))
+        region = region->parent;
+    return region->preheader->mask;
+}
+
 /* Returns whether the instruction must not run when no lane is on. */
 static bool apply_mask(Plan *plan, Inst *inst, Inst *mask) {
     if (inst->flags & ALL_LANES)
@@ -199,7 +205,7 @@ static bool apply_mask(Plan *plan, Inst *inst, Inst *mask) {
         return true;
     if (is_uniform(inst) && (inst->op == OP_LOAD || inst->op == OP_CALL))
         return true;
-    inst->mask = mask;
+    inst->mask = inst->flags & REREAD ? mask_on_entry(inst->block->region) : mask;
     return is_uniform(inst) || inst->op == OP_CALL || inst->op == OP_SERIAL ||
            (inst->op == OP_LOAD && inst->access.kind == ACCESS_INDEXED);
 }

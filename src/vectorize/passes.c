@@ -40,6 +40,7 @@ static const Pass *const vectorization[] = {
     &pass_access_groups,
     &pass_widen_compares,
     &pass_vector_calls,
+    &pass_rereads,
     /* From branches that differ by lane to masks */
     &pass_demote_phis,
     &pass_unify_exits,

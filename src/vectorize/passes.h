@@ -30,7 +30,7 @@ typedef struct {
 } Pass;
 
 extern const Pass pass_classify_carried;
-extern const Pass pass_exact_values, pass_pair_lanes, pass_neighbours, pass_flags,
+extern const Pass pass_exact_values, pass_rereads, pass_pair_lanes, pass_neighbours, pass_flags,
     pass_whole_records, pass_expand_copies, pass_math_calls, pass_promote_memory,
     pass_forward_stores, pass_privatize, pass_carry_indices, pass_keep_loads, pass_unspeculate,
     pass_split_exits, pass_phase, pass_align_starts, pass_addresses, pass_narrow,

@@ -19,6 +19,12 @@ double registers_for(const Model *model, LLVMTypeRef element) {
     return ceil((double)(bits * model->layout.width) / target_vector_bits(model->target));
 }
 
+/* It becomes part of the `and` or the blend that uses it. */
+static bool is_negation(const Inst *mask) {
+    const Inst *second = mask->op == OP_XOR ? operand(mask, 1) : NULL;
+    return second && is_constant_equal(second->op == OP_SPREAD ? operand(second, 0) : second, -1);
+}
+
 static double operation_cost(const Model *model, const Inst *inst, CostKind kind) {
     LLVMTypeRef type = type_of(model, inst);
     if (inst->op == OP_INTRINSIC) {
@@ -29,7 +35,7 @@ static double operation_cost(const Model *model, const Inst *inst, CostKind kind
                                      inst->operands.count);
     }
     if (type_is_bool(inst->type) && inst->op != OP_ICMP && inst->op != OP_FCMP)
-        return 1;
+        return !is_vector(model, inst) || !is_negation(inst);
     const Inst *second = inst->operands.count > 1 ? operand(inst, 1) : NULL;
     second = second && second->op == OP_SPREAD ? operand(second, 0) : second;
     int64_t constant;
@@ -67,6 +73,9 @@ static Price price_of_operation(const Model *model, const Inst *inst) {
     if (pairs_lanes(inst, model->target, model->layout))
         return inst->op == OP_TRUNC ? (Price){1.5 * registers, 0, 2}
                                     : (Price){0.5 * registers, 0, 1};
+    if (is_vector(model, inst) && op_is(inst->op, CAST) && type_is_bool(operand(inst, 0)->type) &&
+        type_is_integer(inst->type))
+        return (Price){inst->op == OP_ZEXT ? registers : 0, 0, 1};
     if (inst->flags & NARROW_FACTORS)
         return (Price){registers, 0, 5};
     double cost = operation_cost(model, inst, COST_THROUGHPUT);

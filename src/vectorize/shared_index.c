@@ -12,7 +12,7 @@
 
 /* With so many fields the test costs a few percent where it always fails. */
 enum { LEAST_FIELDS = 6, MAX_COPIED = 300, MAX_VERSIONS = 4 };
-static const double CHANCE_OF_SHARING = 0.3;
+static const double CHANCE_OF_DIFFERING = 0.2; /* for one lane */
 
 static bool is_gather(const Inst *inst) {
     return inst->op == OP_LOAD && inst->access.kind == ACCESS_INDEXED &&
@@ -67,7 +67,6 @@ static void add_version(Plan *plan, Inst *first) {
     block_jump(plan, general, join);
     join->is_guard = test->is_guard;
     join->mask = test->mask;
-    test->is_guard = false;
     block_jump(plan, test, general);
     plan_analyze_flow(plan);
 
@@ -86,7 +85,8 @@ static void add_version(Plan *plan, Inst *first) {
     differs = first->mask ? build_mask_and(&b, first->mask, differs) : differs;
     block_forget_predecessor(general, test);
     block_branch(plan, test, build_any(&b, differs), general, copy);
-    test->probability = 1 - CHANCE_OF_SHARING;
+    test->probability = CHANCE_OF_DIFFERING;
+    test->is_guard = true;
     test->is_weighted = true;
 }
 

@@ -13,7 +13,7 @@
 #include "vectorize/prices.h"
 
 /* Conversions weigh more than their price, since narrow lanes gain nothing in a narrow layout. */
-static const double EDGE_WEIGHT = 1.5, LEAST_SHARE = 0.03, MASK_CONVERSION = 2;
+static const double EDGE_WEIGHT = 1.5, LEAST_SHARE = 0.03, MASK_CONVERSION = 3;
 
 typedef struct {
     Halving h;

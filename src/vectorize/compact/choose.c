@@ -7,9 +7,8 @@
 
 enum { MAX_BUFFER_BYTES = 32 * 1024, LEAST_VECTORS = 3, LONGEST_PERIOD = 8 };
 enum { MOST_PATIENCE = 1 << 16 };
-enum {
-    LARGEST_PLAN = 2000
-}; /* instructions: it is planned three more times, and emitted as often */
+/* In instructions: it is planned three more times, and emitted as often. */
+enum { LARGEST_PLAN = 2000 };
 static const double CYCLES_BETWEEN_CHECKS = 100;
 /* Over the plain loop: the first on input that does not diverge, the second for a resumed trip. */
 static const double MOST_OVERHEAD = 1.15, MOST_SLOWDOWN = 1.4;
@@ -155,6 +154,15 @@ static bool tune(const Verdict *verdict, const Stage *stage, Compaction *c) {
            resume.trip <= MOST_SLOWDOWN * plain.trip;
 }
 
+static const Inst *find_back_edge_bound(Plan *plan) {
+    IrLoop *inner = ir_loop_of_block(plan->analyses, plan->compacted_loop);
+    Scev *bound = scev_back_edge_bound(plan->evolution, inner);
+    return bound && scev_is_available_before(plan->evolution, bound, plan->loop) &&
+                   type_bits(plan, scev_type(bound)) <= 64
+               ? plan_invariant(plan, bound)
+               : NULL;
+}
+
 void consider_compaction(Verdict *verdict) {
     Stage *stage = &verdict->candidates.items[0].stages[0];
     bool is_forced = verdict->request.options.always_compacts;
@@ -168,6 +176,7 @@ void consider_compaction(Verdict *verdict) {
         return;
     c->chunk = chunk_size(c->start, stage->layout);
     c->period = 1;
+    c->back_edges = is_forced ? NULL : find_back_edge_bound(c->start);
     if (c->chunk > lanes_of(stage->layout) && (is_forced || tune(verdict, stage, c)))
         stage->compaction = c;
 }

@@ -155,6 +155,19 @@ static LLVMValueRef emit_phases(Emitter *e, const Compaction *c, const Record *r
     return next;
 }
 
+/* A loop that must end soon after its first check has nothing to gain. */
+static LLVMValueRef emit_is_too_short(Emitter *e, const Compaction *c) {
+    if (!c->back_edges)
+        return const_int(int_type(e->plan, 1), false);
+    LLVMValueRef least = const_count(e, 2 * (int64_t)c->period);
+    return LLVMBuildICmp(
+        e->builder, LLVMIntULT,
+        LLVMBuildZExtOrBitCast(e->builder,
+                               LLVMBuildFreeze(e->builder, scalar_of(e, c->back_edges), ""),
+                               LLVMTypeOf(least), ""),
+        least, "");
+}
+
 LLVMValueRef emit_chunks(Emitter *e, const Compaction *compaction, Sweep *all) {
     LLVMBuilderRef builder = e->builder;
     LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(e->plan->function);
@@ -172,11 +185,14 @@ LLVMValueRef emit_chunks(Emitter *e, const Compaction *compaction, Sweep *all) {
     LLVMBasicBlockRef ways[] = {emit_block(e, "weft.plain"), emit_block(e, "weft.compacted")};
     LLVMBasicBlockRef join = emit_block(e, "weft.chunk.done");
     LLVMValueRef pause = load_count(e, record.pause), nexts[2];
-    LLVMValueRef is_paused = LLVMBuildIsNotNull(builder, pause, "");
+    LLVMValueRef is_paused = LLVMBuildOr(builder, LLVMBuildIsNotNull(builder, pause, ""),
+                                         emit_is_too_short(e, compaction), "");
     set_branch_chance(e, LLVMBuildCondBr(builder, is_paused, ways[0], ways[1]), 0.5);
 
     LLVMPositionBuilderAtEnd(builder, ways[0]);
-    LLVMBuildStore(builder, LLVMBuildSub(builder, pause, const_count(e, 1), ""), record.pause);
+    LLVMBuildStore(builder,
+                   LLVMBuildSub(builder, pause, emit_umin(e, pause, const_count(e, 1)), ""),
+                   record.pause);
     e->successor = ways[1];
     e->role = "runs a chunk plainly";
     nexts[0] = emit_sweep(e, &chunk);
