@@ -32,6 +32,7 @@ static const Translation translations[] = {
     {"-unroll", "-funroll-loops"},
     {"-unroll0", "-fno-unroll-loops"},
     {"-unroll=0", "-fno-unroll-loops"},
+    {"-qno-opt-prefetch -qopt-prefetch=0", "-fno-weft-prefetch"},
     {"-opt-report*", "-qopt-report%s"},
     {"-vec-report", "-qopt-report-phase=vec"},
     {"-vec-report0", "-qopt-report=0"},

@@ -118,3 +118,14 @@ BlockVec plan_copy_blocks(Plan *plan, BlockVec blocks, Inst *unknown, Inst *know
     }
     return copies;
 }
+
+BlockVec plan_add_version(Plan *plan, Block *test, BlockVec blocks, Inst *condition,
+                          double probability) {
+    plan_analyze_flow(plan);
+    BlockVec copies = plan_copy_blocks(plan, blocks, NULL, NULL);
+    block_forget_predecessor(blocks.items[0], test);
+    block_branch(plan, test, condition, copies.items[0], blocks.items[0]);
+    test->probability = probability;
+    test->is_weighted = true;
+    return copies;
+}

@@ -9,3 +9,7 @@
  * Values that are used after the blocks now travel in variables, so the plan needs its flow
  * analyzed and its variables promoted. */
 BlockVec plan_copy_blocks(Plan *plan, BlockVec blocks, Inst *unknown, Inst *known);
+
+/* The same for blocks that `test` jumps to: it now takes the copies if `condition` holds. */
+BlockVec plan_add_version(Plan *plan, Block *test, BlockVec blocks, Inst *condition,
+                          double probability);

@@ -179,7 +179,6 @@ static bool is_plain_call(const Plan *plan, LLVMValueRef inst) {
 }
 
 static bool jumps_between_lines(const Plan *plan, LLVMValueRef access, LLVMValueRef pointer) {
-    enum { CACHE_LINE = 64 };
     Scev *address = scev_of(plan->evolution, pointer);
     if (scev_kind(address) != SCEV_RECURRENCE ||
         scev_loop(address) != ir_loop_of_block(plan->analyses, LLVMGetInstructionParent(access)))

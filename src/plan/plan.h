@@ -72,7 +72,8 @@ typedef enum {
     ACTIVE_LANES = 1 << 10,   /* an `any` that must ignore the lanes that are off in its block */
     PAIRED_LANES = 1 << 11,   /* a cast to or from 64 bits, where the even lanes may go first */
     NARROW_FACTORS = 1 << 12, /* a 64-bit product of 32-bit numbers */
-    REREAD = 1 << 13, /* a load that is safe for all who entered the nearest divergent loop */
+    REREAD = 1 << 13,     /* a load that is safe for all who entered the nearest divergent loop */
+    PREFETCHES = 1 << 14, /* an access that also asks for what the next vector will want */
 } InstFlag;
 
 /* Where a load or store finds each lane's element. `address` is operand 0. */
@@ -84,6 +85,7 @@ typedef enum {
     ACCESS_INDEXED,  /* address + operand 1 * scale, the index being signed */
 } AccessKind;
 
+enum { CACHE_LINE = 64 };
 enum { MAX_RECORD_FIELDS = 4 }; /* in a group whose structs are not adjacent */
 
 /* Accesses to the fields of one array of structs, done together with wide loads or stores

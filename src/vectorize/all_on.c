@@ -7,7 +7,6 @@
  *
  * The test must be paid for: by an inner loop that it stands outside of, or by a mask that is
  * mostly full, such as that of `j != i` or of a border. */
-#include "plan/cleanup.h"
 #include "plan/copy.h"
 #include "vectorize/coherence.h"
 #include "vectorize/passes.h"
@@ -129,9 +128,7 @@ static bool run(Plan *plan, const PassContext *context) {
     }
     vec_each (stretch, chosen) {
         add_version(plan, stretch);
-        plan_analyze_flow(plan);
-        plan_promote_variables(plan);
-        analyze_shapes(plan);
+        settle_copies(plan);
     }
     return chosen.count > 0;
 }

@@ -213,7 +213,22 @@ static void emit_uniform(Emitter *e, const Inst *access) {
         emit_store(e, access, emit_last_active(e, stored_value(access), access->mask), address);
 }
 
+/* By the last byte of each line's worth, since the first may share a line with this vector. */
+static void emit_prefetches(Emitter *e, const Inst *access) {
+    enum { READ = 0, SECOND_LEVEL = 2, DATA = 1 };
+    int64_t span = access->access.scale * lanes_of(e->layout);
+    for (int64_t last = 2 * span - 1; last >= span; last -= CACHE_LINE) {
+        LLVMValueRef address = emit_offset_by(e, scalar_of(e, operand(access, 0)), last);
+        LLVMTypeRef type = LLVMTypeOf(address);
+        LLVMValueRef arguments[] = {address, const_i32(e, READ), const_i32(e, SECOND_LEVEL),
+                                    const_i32(e, DATA)};
+        emit_intrinsic(e, "llvm.prefetch", &type, 1, arguments, COUNT_OF(arguments));
+    }
+}
+
 void emit_access(Emitter *e, const Inst *access) {
+    if (access->flags & PREFETCHES)
+        emit_prefetches(e, access);
     if (access->access.kind == ACCESS_UNIFORM) {
         emit_uniform(e, access);
         return;

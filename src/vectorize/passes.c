@@ -51,9 +51,9 @@ static const Pass *const vectorization[] = {
 
 /* From lanes to vectors. These keep the order of accesses on every path. */
 static const Pass *const finishing[] = {
-    &pass_pack_statements, &pass_merge_results, &pass_sink,          &pass_all_on,
-    &pass_interior,        &pass_shared_index,  &pass_lane_counters, &pass_shrink,
-    &pass_runner_up,       &pass_hoist_choices, &pass_pair_lanes,    &pass_widen,
+    &pass_pack_statements, &pass_merge_results, &pass_sink,   &pass_all_on,    &pass_interior,
+    &pass_shared_index,    &pass_lane_counters, &pass_shrink, &pass_runner_up, &pass_hoist_choices,
+    &pass_pair_lanes,      &pass_prefetch,      &pass_widen,
 };
 
 static void print_plan(const Plan *plan, const char *step) {
@@ -79,6 +79,12 @@ static bool check_plan(Plan *plan, const char *step) {
     return refuse(plan, REFUSED_INTERNAL, NULL,
                   "Weft's plan for it was invalid after %s (%s); please report this", step, flaw);
 #endif
+}
+
+void settle_copies(Plan *plan) {
+    plan_analyze_flow(plan);
+    plan_promote_variables(plan);
+    analyze_shapes(plan);
 }
 
 static bool visit_all(Plan *plan, const PassContext *context, const Pass *pass) {

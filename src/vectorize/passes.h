@@ -30,8 +30,8 @@ typedef struct {
 } Pass;
 
 extern const Pass pass_classify_carried;
-extern const Pass pass_exact_values, pass_rereads, pass_pair_lanes, pass_neighbours, pass_flags,
-    pass_whole_records, pass_expand_copies, pass_math_calls, pass_promote_memory,
+extern const Pass pass_exact_values, pass_prefetch, pass_rereads, pass_pair_lanes, pass_neighbours,
+    pass_flags, pass_whole_records, pass_expand_copies, pass_math_calls, pass_promote_memory,
     pass_forward_stores, pass_privatize, pass_carry_indices, pass_keep_loads, pass_unspeculate,
     pass_split_exits, pass_phase, pass_align_starts, pass_addresses, pass_narrow,
     pass_widen_compares, pass_convert, pass_count_bits, pass_fuse, pass_divide, pass_read_ahead,
@@ -48,6 +48,9 @@ bool plan_vectorize(Plan *plan, const PassContext *context);
 
 /* Finds every instruction's shape, and the joins and loops where lanes part or meet. */
 void analyze_shapes(Plan *plan);
+
+/* Brings a linear plan up to date after blocks of it have been copied (plan/copy.h). */
+void settle_copies(Plan *plan);
 
 static inline bool has_divergent_branch(const Block *block) {
     return block->condition && !is_uniform(block->condition);

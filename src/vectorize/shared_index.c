@@ -6,7 +6,6 @@
  *
  * Neighbouring iterations often do: the bones of a mesh, the materials of a picture, the first
  * levels of a tree. The rest of the block is copied too, so that no field waits in a register. */
-#include "plan/cleanup.h"
 #include "plan/copy.h"
 #include "vectorize/passes.h"
 
@@ -19,8 +18,8 @@ static bool is_gather(const Inst *inst) {
            !(inst->flags & OWN_MEMORY) && is_varying(operand(inst, 1));
 }
 
-static bool is_field_of(const Inst *inst, const Inst *first) {
-    return is_gather(inst) && operand(inst, 1) == operand(first, 1) && inst->mask == first->mask;
+static bool is_field_at(const Inst *inst, const Inst *index, const Inst *mask) {
+    return is_gather(inst) && operand(inst, 1) == index && inst->mask == mask;
 }
 
 static bool splits_group(const Inst *first) {
@@ -42,7 +41,7 @@ static Inst *find_record(const Block *block) {
         unsigned fields = 0;
         for (const Inst *inst = first; size <= MAX_COPIED && is_gather(first) && inst;
              inst = inst->next)
-            fields += is_field_of(inst, first);
+            fields += is_field_at(inst, operand(first, 1), first->mask);
         if (fields >= LEAST_FIELDS && !splits_group(first))
             return first;
     }
@@ -62,32 +61,27 @@ static void load_once(Plan *plan, Inst *load, Inst *index) {
 
 /* A masked gather stands under a guard, so some lane is on. */
 static void add_version(Plan *plan, Inst *first) {
-    Block *test = first->block, *general = split_block(plan, test, first);
-    Block *join = split_block(plan, general, NULL);
-    block_jump(plan, general, join);
+    Block *test = first->block, *rest = split_block(plan, test, first);
+    Block *join = split_block(plan, rest, NULL);
+    block_jump(plan, rest, join);
     join->is_guard = test->is_guard;
     join->mask = test->mask;
-    block_jump(plan, test, general);
-    plan_analyze_flow(plan);
+    block_jump(plan, test, rest);
 
-    BlockVec blocks = {0};
-    vec_push(plan->arena, &blocks, general);
-    Block *copy = plan_copy_blocks(plan, blocks, NULL, NULL).items[0];
-    Inst *index = operand(first, 1);
     Builder b = builder_at_end(plan, test);
-    Inst *shared = build_inst(&b, OP_SAMPLE, index->type, index, NULL, NULL);
+    Inst *index = operand(first, 1),
+         *shared = build_inst(&b, OP_SAMPLE, index->type, index, NULL, NULL);
     shared->mask = first->mask;
-    each_inst (inst, copy)
-        if (is_field_of(inst, first))
-            load_once(plan, inst, shared);
-
     Inst *differs = build_icmp(&b, LLVMIntNE, index, shared);
     differs = first->mask ? build_mask_and(&b, first->mask, differs) : differs;
-    block_forget_predecessor(general, test);
-    block_branch(plan, test, build_any(&b, differs), general, copy);
-    test->probability = CHANCE_OF_DIFFERING;
+
+    BlockVec blocks = {0};
+    vec_push(plan->arena, &blocks, rest);
+    plan_add_version(plan, test, blocks, build_any(&b, differs), CHANCE_OF_DIFFERING);
     test->is_guard = true;
-    test->is_weighted = true;
+    each_inst (inst, rest)
+        if (is_field_at(inst, index, shared->mask))
+            load_once(plan, inst, shared);
 }
 
 static bool run(Plan *plan, const PassContext *context) {
@@ -101,9 +95,7 @@ static bool run(Plan *plan, const PassContext *context) {
     }
     vec_each (first, records) {
         add_version(plan, first);
-        plan_analyze_flow(plan);
-        plan_promote_variables(plan);
-        analyze_shapes(plan);
+        settle_copies(plan);
     }
     return records.count > 0;
 }
