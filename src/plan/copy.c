@@ -129,3 +129,21 @@ BlockVec plan_add_version(Plan *plan, Block *test, BlockVec blocks, Inst *condit
     test->is_weighted = true;
     return copies;
 }
+
+bool plan_take_blocks(Plan *plan, const Block *first, const Block *last, unsigned limit,
+                      BlockVec *blocks) {
+    *blocks = (BlockVec){0};
+    unsigned size = 0;
+    for (unsigned order = first->order; order <= last->order; order++) {
+        Block *block = plan->blocks.items[order];
+        each_inst (inst, block)
+            size++;
+        for (unsigned i = 0; block != last && i < successor_count(block); i++)
+            if (!region_contains(first->region, block->successors[i]))
+                return false;
+        if (!dominates(first, block) || size > limit)
+            return false;
+        vec_push(plan->arena, blocks, block);
+    }
+    return true;
+}

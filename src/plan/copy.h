@@ -13,3 +13,8 @@ BlockVec plan_copy_blocks(Plan *plan, BlockVec blocks, Inst *unknown, Inst *know
 /* The same for blocks that `test` jumps to: it now takes the copies if `condition` holds. */
 BlockVec plan_add_version(Plan *plan, Block *test, BlockVec blocks, Inst *condition,
                           double probability);
+
+/* The blocks from `first` to `last` in the plan's order, if they have at most `limit` instructions,
+ * are entered only at the first, and none but the last leaves the loop that it is in. */
+bool plan_take_blocks(Plan *plan, const Block *first, const Block *last, unsigned limit,
+                      BlockVec *blocks);
