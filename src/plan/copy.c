@@ -147,3 +147,18 @@ bool plan_take_blocks(Plan *plan, const Block *first, const Block *last, unsigne
     }
     return true;
 }
+
+bool plan_take_loop(Plan *plan, const Region *loop, unsigned limit, BlockVec *blocks) {
+    *blocks = (BlockVec){0};
+    vec_push(plan->arena, blocks, NULL);
+    unsigned size = 0;
+    for (unsigned order = loop->header->order; order <= loop->latch->order; order++) {
+        vec_push(plan->arena, blocks, plan->blocks.items[order]);
+        each_inst (inst, vec_last(*blocks))
+            size++;
+    }
+    if (size > limit || loop->preheader->condition)
+        return false;
+    block_jump(plan, loop->preheader, blocks->items[0] = split_block(plan, loop->preheader, NULL));
+    return true;
+}

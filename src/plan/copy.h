@@ -18,3 +18,6 @@ BlockVec plan_add_version(Plan *plan, Block *test, BlockVec blocks, Inst *condit
  * are entered only at the first, and none but the last leaves the loop that it is in. */
 bool plan_take_blocks(Plan *plan, const Block *first, const Block *last, unsigned limit,
                       BlockVec *blocks);
+
+/* The same for a loop. They start with a new block, which its preheader then jumps to. */
+bool plan_take_loop(Plan *plan, const Region *loop, unsigned limit, BlockVec *blocks);

@@ -50,18 +50,27 @@ static bool goes_both_ways(const Plan *plan, InstVec walks) {
     return false;
 }
 
-/* The signed distance from the first row to the last, or null if that is not known in advance. */
-static Inst *extent_of(Plan *plan, const Inst *walk) {
-    Scev *address = scev_of(plan->evolution, walk->access.pointer);
-    Scev *rows = scev_back_edge_bound(plan->evolution, scev_loop(address));
+/* Whether a walk is long, and covers more than `limit` bytes. Null if that is not known ahead. */
+static Inst *build_is_large(Builder *b, const Inst *walk, int64_t limit) {
+    Plan *plan = b->plan;
+    Evolution *evolution = plan->evolution;
+    Scev *rows =
+        scev_back_edge_bound(evolution, scev_loop(scev_of(evolution, walk->access.pointer)));
     if (!rows || type_bits(plan, scev_type(rows)) > type_bits(plan, offset_type(plan)))
         return NULL;
-    Scev *extent =
-        scev_multiply(plan->evolution, scev_extend(plan->evolution, rows, offset_type(plan), false),
-                      scev_operand(address, 1));
-    return scev_is_available_before(plan->evolution, extent, plan->loop)
-               ? plan_invariant(plan, extent)
-               : NULL;
+    rows = scev_extend(evolution, rows, offset_type(plan), false);
+    Scev *extent = scev_multiply(evolution, rows, row_length(plan, walk));
+    if (!scev_is_available_before(evolution, extent, plan->loop) ||
+        !scev_is_available_before(evolution, rows, plan->loop))
+        return NULL;
+    if (scev_kind(extent) == SCEV_CONSTANT)
+        return plan_bool(plan, scev_constant(extent) > limit || scev_constant(extent) < -limit);
+    Inst *shifted = build_binary_int(b, OP_ADD, plan_invariant(plan, extent), limit);
+    Inst *is_large = build_binary(
+        b, OP_AND, build_icmp(b, LLVMIntUGT, shifted, plan_int(plan, shifted->type, 2 * limit)),
+        build_icmp(b, LLVMIntUGE, plan_invariant(plan, rows),
+                   plan_int(plan, shifted->type, FEWEST_ROWS)));
+    return build_inst(b, OP_FREEZE, is_large->type, is_large, NULL, NULL);
 }
 
 static void set_prefetching(InstVec walks, bool is_on) {
@@ -73,29 +82,14 @@ static bool add_prefetches(Plan *plan, const Region *loop) {
     InstVec walks = find_walks(plan, loop);
     if (walks.count == 0 || walks.count > MOST_WALKS || goes_both_ways(plan, walks))
         return false;
-    BlockVec blocks = {0};
-    unsigned size = 0;
-    vec_push(plan->arena, &blocks, NULL);
-    for (unsigned order = loop->header->order; order <= loop->latch->order; order++) {
-        vec_push(plan->arena, &blocks, plan->blocks.items[order]);
-        each_inst (inst, vec_last(blocks))
-            size++;
-    }
-    Inst *extent = extent_of(plan, walks.items[0]);
-    int64_t bytes, limit = CACHED_BYTES / walks.count;
-    bool is_known = extent && is_constant(extent, &bytes);
-    set_prefetching(walks, !is_known || bytes > limit || bytes < -limit);
-    if (!extent || is_known || size > MAX_COPIED || loop->preheader->condition)
-        return true;
-
     Block *test = loop->preheader;
-    block_jump(plan, test, blocks.items[0] = split_block(plan, test, NULL));
     Builder b = builder_at_end(plan, test);
-    Inst *shifted = build_binary_int(
-        &b, OP_ADD, build_inst(&b, OP_FREEZE, extent->type, extent, NULL, NULL), limit);
-    plan_add_version(plan, test, blocks,
-                     build_icmp(&b, LLVMIntUGT, shifted, plan_int(plan, extent->type, 2 * limit)),
-                     0.5);
+    Inst *is_large = build_is_large(&b, walks.items[0], CACHED_BYTES / walks.count);
+    set_prefetching(walks, !is_large || !is_constant_equal(is_large, 0));
+    BlockVec blocks;
+    if (!is_large || !is_large->block || !plan_take_loop(plan, loop, MAX_COPIED, &blocks))
+        return true;
+    plan_add_version(plan, test, blocks, is_large, 0.5);
     set_prefetching(walks, false);
     settle_copies(plan);
     return true;

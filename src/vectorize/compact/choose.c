@@ -10,6 +10,7 @@ enum { MOST_PATIENCE = 1 << 16 };
 /* In instructions: it is planned three more times, and emitted as often. */
 enum { LARGEST_PLAN = 2000 };
 static const double CYCLES_BETWEEN_CHECKS = 100;
+static const double LEAST_SHARE = 0.3; /* of the time, for the inner loop */
 /* Over the plain loop: the first on input that does not diverge, the second for a resumed trip. */
 static const double MOST_OVERHEAD = 1.15, MOST_SLOWDOWN = 1.4;
 
@@ -150,7 +151,8 @@ static bool tune(const Verdict *verdict, const Stage *stage, Compaction *c) {
         c->period *= 2;
     double checks = (resume.all - resume.loop) / (resume.trip * c->period);
     c->patience = (unsigned)fmin(MOST_PATIENCE, ceil(lanes_of(layout) * checks));
-    return start.all + finish.all <= MOST_OVERHEAD * plain.all &&
+    return plain.loop >= LEAST_SHARE * plain.all &&
+           start.all + finish.all <= MOST_OVERHEAD * plain.all &&
            resume.trip <= MOST_SLOWDOWN * plain.trip;
 }
 
