@@ -24,7 +24,8 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Kernel]]:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     add = parser.add_argument
     add("kernels", nargs="*", metavar="KERNEL", help="default: all of the suite")
-    add("--suite", default="kernels", help=f"{', '.join(SUITES)}, or a folder of kernels")
+    add("--suite", default="kernels", metavar="A,B",
+        help=f"some of {', '.join(SUITES)}, or folders of kernels")
     add("--flags", choices=FLAG_SETS, help="default: fast, or exact for the textbook suite")
     add("--compilers", metavar="A,B", help=f"some of {','.join(COMPILERS)}; clang always runs")
     add("--weft-flags", default="", metavar="FLAGS", help="more flags for Weft")
@@ -32,13 +33,13 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Kernel]]:
     add("--no-pragmas", action="store_true", help="add a column of Weft with pragmas ignored")
     add("--lanes", nargs="?", const=FORCED_LANES, metavar="N,M",
         help=f"compare the cost model's choice with forced lane counts ({FORCED_LANES})")
-    add("--rounds", type=int, default=5, help="runs of each build (default 5)")
-    add("--seconds", type=float, default=0.03, help="CPU time of each run (default 0.03)")
+    add("--rounds", type=int, default=30, help="runs of each build (default 30)")
+    add("--seconds", type=float, default=0.003, help="CPU time of each run (default 0.003)")
     add("--remarks", action="store_true", help="print what Weft says of each kernel")
     add("--chart", type=Path, metavar="FILE", help="also draw the table, as SVG")
     options = parser.parse_args()
 
-    kernels = suite_kernels(options.suite)
+    kernels = [kernel for suite in options.suite.split(",") for kernel in suite_kernels(suite)]
     if not kernels:
         parser.error(f"no kernels in '{options.suite}'; the suites are {', '.join(SUITES)}")
     stems = {kernel.name.partition("/")[0]: None for kernel in kernels}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 CLANG = "clang-22"
-SUITES = ("kernels", "unseen", "reworked", "even", "directives", "textbook")
+SUITES = ("kernels", "further", "reworked", "even", "directives", "textbook")
 
 AVX2 = ("-O3", "-march=x86-64-v3")
 FLAG_SETS = {

@@ -62,8 +62,8 @@ static bool is_fused_away(const Model *model, const Inst *inst) {
 }
 
 static bool is_negated_for_free(const Model *model, const Inst *inst) {
-    InstVec users = model->users[inst->id];
-    return inst->op == OP_FNEG && users.count == 1 && is_intrinsic(users.items[0], "llvm.fmuladd");
+    return inst->op == OP_FNEG && model->users[inst->id].count == 1 &&
+           is_intrinsic(model->users[inst->id].items[0], "llvm.fmuladd");
 }
 
 static Price price_of_operation(const Model *model, const Inst *inst) {
