@@ -40,10 +40,11 @@ static Range back_edges_of(const Plan *plan, const Block *header) {
                       ? scev_back_edge_bound(plan->evolution, loop)
                       : NULL;
     Range count;
-    return bound && scev_signed_range(plan->evolution, bound, &count.least, &count.greatest) &&
-                   count.least >= 0
-               ? (Range){0, count.greatest}
-               : NO_VALUE;
+    if (!bound || !scev_signed_range(plan->evolution, bound, &count.least, &count.greatest))
+        return NO_VALUE;
+    /* No loop goes round 2^63 times, so such a count belongs to one that its guard skips. */
+    bool is_wide = type_bits(plan, scev_type(bound)) == 64;
+    return count.least >= 0 || is_wide ? (Range){0, count.greatest} : NO_VALUE;
 }
 
 static const Inst *base_of(const Inst *access) {

@@ -10,6 +10,7 @@
 
 /* Skipping fewer simple instructions than this saves less than the test costs. */
 enum { WORTH_A_GUARD = 10 };
+enum { LONGEST_EXCLUSION = 64 }; /* in blocks */
 
 typedef struct {
     Block *root;         /* whose mask it has */
@@ -29,12 +30,20 @@ static unsigned max_of(unsigned a, unsigned b) {
     return a > b ? a : b;
 }
 
+static bool is_narrow(LLVMTypeRef type) {
+    return type_is_integer(type) && LLVMGetIntTypeWidth(type) < 32;
+}
+
 static unsigned work_of(const Inst *inst) {
     if (inst->op == OP_CALL || inst->op == OP_SERIAL || inst->op == OP_STORE ||
         inst->op == OP_ENQUEUE)
         return inst->flags & OWN_MEMORY ? 3 : WORTH_A_GUARD;
+    /* No common target masks a load of bytes or shorts. */
     if (inst->op == OP_LOAD)
-        return inst->access.kind == ACCESS_STRIDED ? 2 : WORTH_A_GUARD;
+        return inst->access.kind == ACCESS_STRIDED &&
+                       (inst->flags & (OWN_MEMORY | ALL_LANES) || !is_narrow(inst->type))
+                   ? 2
+                   : WORTH_A_GUARD;
     if (inst->op == OP_FDIV || inst->op == OP_FREM || op_is(inst->op, DIVIDES) ||
         is_intrinsic(inst, "llvm.sqrt"))
         return 8;
@@ -112,6 +121,45 @@ static void find_masks(Masker *masker, bool has_partial_vectors) {
         block->mask = twin ? twin->mask : build_root_mask(&b, block);
         facts->root = twin ? masker->facts[twin->id].root : block;
         facts->may_be_empty = !twin && !is_header(block);
+    }
+}
+
+static bool passes_by(const Block *from, unsigned side, const Block *join) {
+    return side < successor_count(from) && from->successors[side]->order > join->order;
+}
+
+/* As after `if (a && b && c) break`, where many edges arrive and one does not. */
+static bool is_easier_by_exclusion(const Plan *plan, const Block *join) {
+    unsigned passing = 0;
+    if (is_header(join) || join->order - join->owner->order > LONGEST_EXCLUSION)
+        return false;
+    for (unsigned order = join->owner->order; order < join->order; order++) {
+        const Block *from = plan->blocks.items[order];
+        if (from->region != join->region || is_latch(from))
+            return false;
+        passing += passes_by(from, 0, join) + passes_by(from, 1, join);
+    }
+    return passing + 1 < join->predecessors.count;
+}
+
+static void write_remaining_lanes(Plan *plan, Block *join) {
+    unsigned variable = (unsigned)join->mask->detail;
+    Builder b = builder_at_end(plan, join->owner);
+    build_write(&b, variable, mask_or_true(plan, join->owner), ALL_LANES);
+    for (unsigned order = join->owner->order; order < join->order; order++) {
+        Block *from = plan->blocks.items[order];
+        b = builder_at_end(plan, from);
+        for (unsigned side = 0; side < 2; side++) {
+            if (!passes_by(from, side, join))
+                continue;
+            Inst *lanes = mask_or_true(plan, from);
+            if (from->condition)
+                lanes = build_mask_and(&b, lanes,
+                                       side ? build_not(&b, from->condition) : from->condition);
+            build_write(&b, variable,
+                        build_mask_and(&b, build_read(&b, variable), build_not(&b, lanes)),
+                        ALL_LANES);
+        }
     }
 }
 
@@ -256,7 +304,8 @@ static bool run(Plan *plan, const PassContext *context) {
             apply_masks(&masker, block);
     vec_each (block, plan->blocks)
         if (masker.facts[block->id].root == block && block->predecessors.count > 1)
-            write_arriving_lanes(plan, block);
+            (is_easier_by_exclusion(plan, block) ? write_remaining_lanes
+                                                 : write_arriving_lanes)(plan, block);
     /* Last block first, so that each root still sees the branch that leads to it. */
     for (unsigned i = plan->blocks.count; i-- > 0;)
         add_guard(&masker, plan->blocks.items[i]);

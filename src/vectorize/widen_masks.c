@@ -168,6 +168,37 @@ static LLVMValueRef blend_bytes(Widener *widener, LLVMValueRef select, LLVMValue
     return LLVMBuildBitCast(builder, blend, type, "");
 }
 
+static LLVMValueRef half_of(Widener *widener, LLVMValueRef vector, bool is_upper) {
+    unsigned count = LLVMGetVectorSize(LLVMTypeOf(vector)) / 2;
+    LLVMValueRef *indices = NEW_ARRAY(widener->arena, LLVMValueRef, count);
+    for (unsigned i = 0; i < count; i++)
+        indices[i] =
+            LLVMConstInt(LLVMInt32TypeInContext(ir_context(vector)), i + is_upper * count, false);
+    return LLVMBuildShuffleVector(widener->builder, vector, LLVMGetPoison(LLVMTypeOf(vector)),
+                                  LLVMConstVector(indices, count), "");
+}
+
+/* For a test of whether any lane is on, a mask in several registers is merged rather than packed.
+ */
+static LLVMValueRef merged_bits(Widener *widener, LLVMValueRef bits, LLVMValueRef wide) {
+    LLVMValueRef test = ir_only_user(bits), merged = wide;
+    if (!test || !LLVMIsAICmpInst(test) || LLVMGetICmpPredicate(test) > LLVMIntNE ||
+        LLVMGetTypeKind(LLVMTypeOf(bits)) != LLVMIntegerTypeKind ||
+        !LLVMIsNull(LLVMGetOperand(test, 1)))
+        return NULL;
+    while (LLVMSizeOfTypeInBits(widener->layout, LLVMTypeOf(merged)) > widener->register_bits &&
+           LLVMGetVectorSize(LLVMTypeOf(merged)) % 2 == 0)
+        merged = LLVMBuildOr(widener->builder, half_of(widener, merged, false),
+                             half_of(widener, merged, true), "");
+    if (merged == wide)
+        return NULL;
+    LLVMTypeRef fewer =
+        LLVMIntTypeInContext(ir_context(bits), LLVMGetVectorSize(LLVMTypeOf(merged)));
+    return LLVMBuildZExt(widener->builder,
+                         LLVMBuildBitCast(widener->builder, test_signs(widener, merged), fewer, ""),
+                         LLVMTypeOf(bits), "");
+}
+
 /* A use that wants the mask's bits rather than the sign of each lane, or null. */
 static LLVMValueRef rewrite_arithmetic_use(Widener *widener, LLVMValueRef user, LLVMValueRef wide) {
     LLVMBuilderRef builder = widener->builder;
@@ -176,6 +207,8 @@ static LLVMValueRef rewrite_arithmetic_use(Widener *widener, LLVMValueRef user, 
         LLVMValueRef ones = LLVMBuildIntCast2(builder, wide, type, true, "");
         return LLVMIsASExtInst(user) ? ones : LLVMBuildNeg(builder, ones, "");
     }
+    if (LLVMIsABitCastInst(user))
+        return merged_bits(widener, user, wide);
     bool blends_shorts =
         LLVMIsASelectInst(user) && type == LLVMTypeOf(wide) && element_bits(widener, wide) == 16;
     return blends_shorts ? blend_bytes(widener, user, wide) : NULL;
