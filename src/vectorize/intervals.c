@@ -171,8 +171,11 @@ static void start_range(Solver *s, const Inst *value) {
     bool is_leaf = !value->block || value->op == OP_LOAD || value->op == OP_INDUCTION;
     s->fixed[value->id] =
         is_integer && is_leaf ? range_from_llvm(s->plan, value) : signed_values(64);
-    bool grows = value->op == OP_PRIVATE || (is_integer && value->block);
-    s->ranges[value->id] = grows ? NO_VALUE : s->fixed[value->id];
+    s->ranges[value->id] = is_integer && value->block ? NO_VALUE : s->fixed[value->id];
+    /* Setting a bit-field reads a word that may never have been stored. Any value will do for it.
+     */
+    if (value->op == OP_PRIVATE)
+        s->ranges[value->id] = (Range){0, 0};
 }
 
 Range *find_ranges(Arena *arena, Plan *plan) {

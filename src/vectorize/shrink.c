@@ -15,10 +15,17 @@
 /* Conversions weigh more than their price, since narrow lanes gain nothing in a narrow layout. */
 static const double EDGE_WEIGHT = 1.5, LEAST_SHARE = 0.03, MASK_CONVERSION = 3;
 
+/* Work that a member's web would add. */
+typedef struct {
+    const Inst *member, *inst;
+    double weight;
+} Charge;
+
 typedef struct {
     Halving h;
     Model model;
     InstVec members;
+    VEC(Charge) charges;
     /* By id */
     bool *is_member;
     Inst **twins;
@@ -90,6 +97,17 @@ static double work_of(const Shrinker *s, const Inst *inst) {
 
 static void credit(Shrinker *s, const Inst *member, double gain) {
     s->gain[root_of(s->web, member->id)] += gain;
+}
+
+static void charge(Shrinker *s, const Inst *member, const Inst *inst, double weight) {
+    vec_push(s->model.scratch, &s->charges, (Charge){member, inst, weight});
+}
+
+/* A price may depend on the users, which the model does not know for new instructions. */
+static void settle_charges(Shrinker *s) {
+    s->model.users = plan_find_users(s->model.scratch, s->h.plan);
+    vec_each (owed, s->charges)
+        credit(s, owed.member, -owed.weight * work_of(s, owed.inst));
 }
 
 /* The mask that an instruction makes from data or applies to data, and the width of that data. */
@@ -168,7 +186,7 @@ static Inst *twin_of(Shrinker *s, Inst *value, const Inst *user) {
     Inst *twin = s->twins[value->id] = build_truncated(&b, value, s->h.narrow);
     if (twin->id >= s->h.known_ids && twin->block) {
         twin->shape = value->shape;
-        credit(s, user, -EDGE_WEIGHT * work_of(s, twin));
+        charge(s, user, twin, EDGE_WEIGHT);
     }
     return twin;
 }
@@ -195,7 +213,7 @@ static void build_twins(Shrinker *s) {
             if (!is_extension(inst) || !has_outside_user(s, inst))
                 credit(s, inst, work_of(s, inst));
             for (Inst *new = inst->previous; new && new->id >= first_new; new = new->previous)
-                credit(s, inst, -work_of(s, new));
+                charge(s, inst, new, 1);
         }
     }
 }
@@ -224,7 +242,7 @@ static ExitVec build_exits(Shrinker *s) {
                 restored = build_inst(&b, restoring_extension(&s->h, member), s->h.wide,
                                       s->twins[member->id], NULL, NULL);
                 restored->shape = member->shape;
-                credit(s, member, -EDGE_WEIGHT * work_of(s, restored));
+                charge(s, member, restored, EDGE_WEIGHT);
             }
             vec_push(s->model.scratch, &exits, (Exit){user, member, restored});
         }
@@ -269,7 +287,9 @@ static bool halve(Plan *plan, TargetInfo *target, unsigned bits) {
     if (!target_has_register_for(target, LLVMVectorType(int_type(plan, 1), layout.width)))
         weigh_masks(&s, insts);
     build_twins(&s);
-    bool changed = switch_webs(&s, build_exits(&s), LEAST_SHARE * all_work);
+    ExitVec exits = build_exits(&s);
+    settle_charges(&s);
+    bool changed = switch_webs(&s, exits, LEAST_SHARE * all_work);
     arena_free(scratch);
     plan_remove_dead_code(plan);
     analyze_shapes(plan);

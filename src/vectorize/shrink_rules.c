@@ -128,7 +128,20 @@ static Inst *with_sign_test(Builder *b, Inst *compare) {
     return both;
 }
 
-static Inst *build_distance(Builder *b, bool is_signed, Inst *left, Inst *right) {
+/* A difference that stays wide for another user has only a truncation for a twin. */
+static Inst *half_of_term(Builder *b, const Inst *difference, Inst *twin, unsigned index) {
+    if (twin->op == OP_SUB)
+        return operand(twin, index);
+    Inst *half = build_truncated(b, operand(difference, index), twin->type);
+    if (half->shape.kind == SHAPE_UNSET)
+        half->shape = operand(difference, index)->shape;
+    return half;
+}
+
+static Inst *build_distance(const Halving *h, Builder *b, const Inst *difference, Inst *twin) {
+    bool is_signed = both_fit_signed(h, difference);
+    Inst *left = half_of_term(b, difference, twin, 0);
+    Inst *right = half_of_term(b, difference, twin, 1);
     Inst *high = build_intrinsic(b, is_signed ? "llvm.smax" : "llvm.umax", left, right, NULL);
     Inst *low = build_intrinsic(b, is_signed ? "llvm.smin" : "llvm.umin", left, right, NULL);
     Inst *distance = build_inst(b, OP_SUB, left->type, high, low, NULL);
@@ -151,8 +164,7 @@ Inst *build_halved(const Halving *h, Inst *inst, InstVec operands) {
     if (op_is(inst->op, CAST) && operands.items[0]->type == type)
         return operands.items[0];
     if (is_intrinsic(inst, "llvm.abs") && is_distance(h, inst))
-        return build_distance(&b, both_fit_signed(h, operand(inst, 0)),
-                              operand(operands.items[0], 0), operand(operands.items[0], 1));
+        return build_distance(h, &b, operand(inst, 0), operands.items[0]);
     Inst *twin = build_copy(&b, inst);
     twin->type = type;
     twin->operands = operands;
