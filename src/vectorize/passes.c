@@ -20,8 +20,8 @@ static const Pass *const vectorization[] = {
     &pass_math_calls,
     &pass_promote_memory,
     &pass_forward_stores,
-    &pass_whole_records,
     &pass_privatize,
+    &pass_whole_records, /* until then, what is loaded from a private array seems uniform */
     &pass_carry_indices,
     &pass_flags,
     &pass_align_starts,
