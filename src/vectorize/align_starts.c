@@ -110,7 +110,6 @@ static Inst *find_counter(const Plan *plan, const Region *region, int64_t *step)
 }
 
 static bool run(Plan *plan, const PassContext *context) {
-    (void)context;
     typedef struct {
         Inst *counter;
         int64_t step;
@@ -118,7 +117,10 @@ static bool run(Plan *plan, const PassContext *context) {
     VEC(Found) found = {0};
     vec_each (region, plan->regions) {
         Found one = {0};
-        if (is_divergent(region) && region->exits.count == 1 && is_innermost(plan, region))
+        /* Compaction mixes the lanes of vectors whose shared counters would differ. */
+        bool may_be_compacted = context->phase != PHASE_WHOLE && region->depth == 1;
+        if (is_divergent(region) && region->exits.count == 1 && is_innermost(plan, region) &&
+            !may_be_compacted)
             one.counter = find_counter(plan, region, &one.step);
         if (one.counter)
             vec_push(plan->arena, &found, one);
