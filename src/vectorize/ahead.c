@@ -87,7 +87,7 @@ static bool bound_trips(Ahead *a, const Block *exit) {
         &a->b, OP_MUL, build_binary(&a->b, OP_SUB, counter.bound, counter.start), counter.step);
     bool reaches_bound = stays == LLVMIntSLE || stays == LLVMIntULE;
     a->back_edges = build_binary_int(&a->b, OP_ADD, distance, reaches_bound);
-    require(a, build_icmp(&a->b, LLVMIntULE, a->back_edges,
+    require(a, build_icmp(&a->b, LLVMIntULE, distance,
                           plan_int(a->b.plan, distance->type, MAX_BACK_EDGES)));
     if (reaches_bound)
         build_end(a, counter);

@@ -10,7 +10,9 @@ static Inst *build_symbol(Builder *b, Map *counters, Symbol symbol) {
         return build_resize(b, plan_invariant(plan, symbol.value), wide);
     if (symbol.counted != plan->loop)
         return trips_so_far(plan, counters, region_counted_by(b->block, symbol.counted));
-    return build_inst(b, OP_INDUCTION, wide, plan_int(plan, wide, 0), plan_int(plan, wide, 1),
+    /* Inside a compacted loop, lanes are not consecutive iterations. */
+    Builder start = builder_at_start(plan, plan->entry);
+    return build_inst(&start, OP_INDUCTION, wide, plan_int(plan, wide, 0), plan_int(plan, wide, 1),
                       NULL);
 }
 
