@@ -7,6 +7,16 @@
  * A lane that has left made the very same loads in its first trip, so it can go on making them. */
 #include "vectorize/passes.h"
 
+/* Masking will make these come out otherwise once a lane has left. */
+static bool depends_on_mask(const Inst *inst) {
+    int64_t divisor;
+    if (inst->op == OP_PHI)
+        return is_varying(inst) && !is_header(inst->block);
+    if (op_is(inst->op, DIVIDES))
+        return is_varying(inst) && !(is_constant(operand(inst, 1), &divisor) && divisor > 0);
+    return inst->flags & ACTIVE_LANES;
+}
+
 /* By id, the values that may differ from one trip of `loop` to the next. */
 static void find_changing(const Plan *plan, const Region *loop, bool *changes) {
     for (bool has_more = true; has_more;) {
@@ -15,6 +25,7 @@ static void find_changing(const Plan *plan, const Region *loop, bool *changes) {
             each_inst (inst, plan->blocks.items[order]) {
                 bool is_changing =
                     inst->op == OP_PHI ? inst->block == loop->header : !op_is(inst->op, PURE);
+                is_changing |= depends_on_mask(inst);
                 vec_each (value, inst->operands)
                     is_changing |= changes[value->id];
                 has_more |= is_changing && !changes[inst->id];
