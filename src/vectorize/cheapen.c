@@ -96,7 +96,8 @@ static LLVMValueRef splat_before_absolute(LLVMBuilderRef builder, LLVMValueRef s
     LLVMValueRef insert = LLVMIsAInsertElementInst(LLVMGetOperand(splat, 0));
     LLVMValueRef absolute = insert ? LLVMGetOperand(insert, 1) : NULL;
     if (!insert || !LLVMIsPoison(LLVMGetOperand(insert, 0)) || ir_only_user(insert) != splat ||
-        !ir_calls(absolute, "llvm.fabs.") || !LLVMIsALoadInst(LLVMGetOperand(absolute, 0)) ||
+        !LLVMIsPoison(LLVMGetOperand(splat, 1)) || !ir_calls(absolute, "llvm.fabs.") ||
+        !LLVMIsALoadInst(LLVMGetOperand(absolute, 0)) ||
         LLVMGetInstructionParent(LLVMGetOperand(absolute, 0)) != LLVMGetInstructionParent(splat))
         return NULL;
     LLVMSetOperand(insert, 1, LLVMGetOperand(absolute, 0));
