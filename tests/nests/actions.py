@@ -1,7 +1,7 @@
 """Statements that hold no other generated statement."""
 
 import cells
-from expressions import arithmetic, below, condition, expression, index_array, load
+from expressions import arithmetic, below, condition, convert, expression, index_array, load
 from nest import Variable
 from syntax import F32, F64, I32, I64, MIXED, U8, U32, Code, Value, sequence, statement
 
@@ -13,6 +13,51 @@ def new_variable(nest, scope, uniform=False):
     scope.variables.append(Variable(type, lambda _: name, uniform))
 
 
+def mixed_in(nest, scope, value):
+    """A statement that makes one of the iteration's variables depend on an integer."""
+    target = nest.pick(*[v for v in scope.variables if not v.uniform])
+    return Code(f"$0 = $0 {target.type.mixer} {value};", target.at(scope))
+
+
+def flag(nest, scope):
+    """A bool that lives through the whole iteration."""
+    name = nest.name("flag")
+    scope.frame.declarations[name] = Code(f"_Bool {name} = {nest.pick(0, 1)};\n")
+    change = nest.pick("if ($0) F = !F;", "if ($0) F = 1;", "F = F ? 0 : !!$0;", "F ^= !$0;")
+    use = Code(f"if ({nest.pick('', '!')}{name}) {{\n$0}}", assignment(nest, scope))
+    lines = [change.replace("F", name), "$1"][:: nest.pick(1, -1)]
+    return statement("\n".join(lines), condition(nest, scope), use)
+
+
+def two_best(nest, scope):
+    """The least or greatest value so far, and the runner-up."""
+    type, beats = nest.integer_type(), nest.pick("<", ">")
+    first, second = nest.name("first"), nest.name("second")
+    start = nest.pick(0, 100)
+    for name, value in (first, start), (second, nest.pick(start, start, start, 7)):
+        scope.frame.declarations[name] = Code(f"{type} {name} = {value};\n")
+    steps = (
+        f"{second} = next {beats} {first} ? {first} : next {beats} {second} ? next : {second};\n"
+        f"{first} = next {beats} {first} ? next : {first};"
+    )
+    value, use = expression(nest, scope, type, 0), mixed_in(nest, scope, second)
+    return statement(f"{{\n{type} next = $0;\n{steps}\n$1\n}}", value, use)
+
+
+def fixed_choice(nest, scope):
+    """Arithmetic on one of two values that no inner loop changes."""
+    type = nest.any_type()
+    names = [nest.name("fixed") for _ in "ab"]
+    for name in names:
+        value = expression(nest, scope.at_start(), type, 0)
+        scope.frame.declarations[name] = Code(f"{type} {name} = $0;\n", value)
+    chosen = Value(type, f"($0 ? {names[0]} : {names[1]})", condition(nest, scope))
+    result = Value(type, f"({type})($0 {type.mixer} u)", chosen)
+    target = nest.pick(*[v for v in scope.variables if not v.uniform])
+    mix = f"$0 = $0 {target.type.mixer} $1;"
+    return statement(mix, target.at(scope), convert(result, target.type))
+
+
 def assign(nest, scope, target):
     """Store to a variable or cell. In a loop that is mostly an update, so every round counts."""
     type, place = target.type, target.at(scope)
@@ -22,6 +67,9 @@ def assign(nest, scope, target):
         old = Value(type, "$0", place)
         if type.is_real:
             value = Value(type, nest.pick("($0 + $1)", "($0 * 0.5f + $1)"), old, value)
+        elif nest.small_types and nest.chance(0.7):
+            keeps_range = nest.pick("($0 < $1 ? $0 : $1)", "($0 > $1 ? $0 : $1)", "($0 ^ $1)")
+            value = Value(type, keeps_range, old, value)
         else:
             value = arithmetic(type, nest.pick("+", "+", "-"), old, value)
     return statement("$0 = $1;", place, value)
@@ -189,7 +237,9 @@ def atomic_update(nest, scope):
 
 def action(nest, scope):
     """Any statement of this file that is legal here."""
-    kinds = {assignment: 8, private_store: 0.9}
+    kinds = {assignment: 8, private_store: 3 if nest.small_types else 0.9}
+    if scope.loops:
+        kinds |= {flag: 1, two_best: 0.5, fixed_choice: 0.5}
     kinds |= {jump: (4 if scope.loops else 0.6) * bool(scope.jumps)}
     if not nest.plain:
         kinds |= {sentinel_search: 0.15, divergent_join: 0.15}

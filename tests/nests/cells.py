@@ -62,6 +62,9 @@ def owned(nest, scope, type):
             return Variable(type, lambda _: f"({test} ? {array.name} : {other.name})[i]")
         case "field store":
             array.need("n")
+            other = nest.pick(*FIELDS)
+            if other != type and not nest.plain:
+                scope.cells.append(Variable(other, lambda _: f"{array.name}[i].{FIELDS[other]}"))
             return Variable(type, lambda _: f"{array.name}[i].{FIELDS[type]}")
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from actions import action, new_variable
 from expressions import below, condition, convert, expression, index_array, load
 from nest import MAX_TRIPS, Counter, Scope, Variable
-from syntax import F32, I32, I64, Code, Frame, Value, sequence, statement, words
+from syntax import F32, I32, I64, U32, U64, Code, Frame, Value, sequence, statement, words
 
 MAX_DEPTH = 4
 MAX_REPEATS = 2000  # Keeps runs short, and sums of small integers exact in a float.
@@ -96,6 +96,7 @@ def loop_header(nest, scope, j):
         "loop with a varying end": 3 * irregular,
         "convergence loop": 2 * irregular,
         "long divergent loop": irregular * (scope.repeats <= 7),
+        "window loop": 1.5,
         "do loop": irregular,
         "goto loop": 0.4 * irregular,
         "pitfall 10": 15 * ("gate" in scope.facts),
@@ -135,6 +136,13 @@ def loop_header(nest, scope, j):
             return counted(start, f"{j} < m && {z} < 4", "m", 5, True, first, step=step)
         case "long divergent loop":
             return counted(0, f"{j} < {index_array(nest, 0, 45)}", "45", 44, True)
+        case "window loop":
+            type, at = nest.pick(I32, I32, I64, U32, U64), nest.name("at")
+            start = f"({type})i{nest.pick('', ' - m', ' + u')}"
+            relation = nest.pick("<", "<=") if type.is_signed else "<"
+            header = f"for ({type} {at} = {start}; {at} {relation} {start} + m; {at}++) {{\n"
+            counter = Counter(j, "m + 1" if relation == "<=" else "m", 6, True)
+            return f"{header}{j} = {at} - ({start});\n", "}", counter
         case "do loop":
             closing = Code(f"}} while (++{j} < 5 && $0);", condition(nest, scope))
             return f"{j} = 0;\ndo {{\n", closing, Counter(j, "5", 4, True)

@@ -55,6 +55,8 @@ def read_subscript(nest, scope, uniform):
             "indirect load": irregular,
             "computed load": 0.7 * irregular,
             "pitfall 14": 0.5 * irregular,
+            "clamped load": 1.5 * irregular,
+            "unsigned subscript": 1,
             "column load": 7 * bool(counters),
             "row load": 1.5 * bool(counters),
             "window load": 2 * bool(counters),
@@ -92,6 +94,15 @@ def read_subscript(nest, scope, uniform):
                 ("i ^ 1", "n + 1"),
                 ("2 * i | 1", "2 * n"),
             )
+        case "clamped load":
+            across = f"(i32){j.name} {nest.pick('+', '-')} " if j and nest.chance(0.8) else ""
+            return f"clamp({across}(i32)i + {nest.pick(-2, 1, 3, 'm', 'u')}, n - 1)", "n"
+        case "unsigned subscript":
+            # The sum is in range, though its parts may wrap around.
+            start = nest.pick("", "", "lift + drop + ")
+            if j and nest.chance(0.7):
+                return f"{start}(u32){j.name} * n + (u32)i", f"({j.limit}) * n"
+            return f"{start}(u32)i + m", "n + m"
         case "column load":
             return f"{j.name} * n + i", f"({j.limit}) * n"
         case "row load":
@@ -107,11 +118,11 @@ def read_subscript(nest, scope, uniform):
 def load(nest, scope, type, uniform=False):
     subscript, extent = read_subscript(nest, scope, uniform)
     element, field = type, ""
-    if type in FIELDS and nest.chance(0.07):
+    if type in FIELDS and nest.chance(nest.field_share):
         nest.features.add("field load")
         element, field = MIXED, "." + FIELDS[type]
     known = [a for a in nest.arrays if a.type == element and a.name.startswith("in_")]
-    if known and nest.chance(0.5):
+    if known and nest.chance(0.9 if field else 0.5):
         array = nest.pick(*known)
     elif element in INTEGERS and nest.chance(0.4):
         bounds = (max(type.low, -20), 60)
@@ -120,6 +131,23 @@ def load(nest, scope, type, uniform=False):
         array = nest.array("in_", element)
     array.need(extent)
     return Value(type, f"{array.name}[$0]{field}", subscript, bounds=array.bounds)
+
+
+def lookup(nest, scope, type):
+    """Several elements near one index: the fields of a record, or neighbours up to a border."""
+    index = below(nest, scope, nest.pick(2, 40, 40))
+    if nest.chance(0.5):
+        index = Code(f"(i32){index_array(nest, 0, nest.pick(0, 1, 39))}")
+    if nest.weighted({"record lookup": 1, "neighbours": 2}) == "record lookup":
+        places = [f"8 * $0 + {field}" for field in nest.random.sample(range(8), nest.pick(6, 7))]
+        extent = "320"
+    else:
+        border = nest.pick("clamp($0 + {}, 33 + m)", "clamp($0 + {}, 33 + m)", "($0 + {}) & 31")
+        places = [border.format(k) for k in nest.random.sample(range(-1, 3), nest.pick(2, 3, 4))]
+        extent = "34 + m" if "clamp" in border else "32"
+    table = nest.array("table", type, extent).name
+    terms = f" {type.mixer} ".join(f"{table}[{place}]" for place in places)
+    return Value(type, f"({type})({terms})", index)
 
 
 def constant(nest, type):
@@ -136,6 +164,7 @@ def leaf(nest, scope, type, uniform):
         "constant": 1,
         "parameter": 1.2,
         "load": 4,
+        "lookup": 0.25 * (not uniform and not nest.plain),
         "variable": 6 * bool(variables),
         "counter": 1.5 * bool(counters),
         "outer index": 0.8 * (not uniform),
@@ -150,6 +179,12 @@ def leaf(nest, scope, type, uniform):
         case "parameter":
             name, *bounds = nest.pick(("u", -100, 100), ("m", 0, 6))
             value = Value(I32, name, bounds=bounds)
+        case "lookup":
+            value = lookup(nest, scope, nest.pick(*nest.small_types or [type]))
+        case "load" if nest.small_types:
+            value = load(nest, scope, nest.pick(*nest.small_types), uniform)
+        case "load" if nest.field_share > 0.5 and nest.chance(0.4):
+            value = load(nest, scope, nest.pick(*FIELDS), uniform)
         case "load":
             value = load(nest, scope, type if nest.chance(0.8) else nest.any_type(), uniform)
         case "variable":
@@ -185,7 +220,9 @@ def arithmetic(type, operator, a, b):
 def integer_operation(nest, type, operand):
     kinds = {"arithmetic": 8, "bitwise": 3, "shift": 1.5, "pitfall 12": 0.4, "min or max": 1}
     kinds |= {"constant division": 0.7, "pitfall 11": 0.5, "integer intrinsic": 0.7}
-    kinds |= {"pure call": 0.3 * (not nest.plain)}
+    kinds |= {"pure call": 0.3 * (not nest.plain), "distance": 0.3, "wide product": 0.5}
+    if nest.small_types:
+        kinds |= {"arithmetic": 3, "min or max": 3, "constant division": 2, "distance": 2}
     a, unsigned = operand(), U64 if type.bits == 64 else U32
     match nest.weighted(kinds):
         case "arithmetic":
@@ -201,6 +238,15 @@ def integer_operation(nest, type, operand):
             return Value(type, template, a, operand(0))
         case "min or max":
             return Value(type, f"($0 {nest.pick('<', '>')} $1 ? $0 : $1)", a, operand(0))
+        case "distance":
+            signed = I64 if type.bits == 64 else I32
+            gap = arithmetic(signed, "-", convert(a, signed), convert(operand(), signed))
+            return Value(type, f"({type})__builtin_elementwise_abs($0)", gap)
+        case "wide product":
+            half, whole = nest.pick((U32, U64), (I32, I64))
+            product = f"(({whole})({half})$0 * ({half})$1)"
+            kept = nest.pick("P >> 32", "P >> 15", "P ^ P >> 32", "P % 1000003")
+            return Value(type, f"({type})({kept.replace('P', product)})", a, operand(0))
         case "constant division":
             return Value(type, f"({type})($0 {nest.pick('/', '%')} {nest.pick(2, 3, 7, 10)})", a)
         case "pitfall 11":

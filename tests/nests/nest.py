@@ -3,7 +3,7 @@
 import random
 from dataclasses import dataclass, field, replace
 
-from syntax import F32, F64, I32, INTEGERS, Code, Frame, Type, words
+from syntax import F32, F64, I32, I64, INTEGERS, U32, Code, Frame, Type, words
 
 MAX_TRIPS = 139
 LONG_TRIPS = 9 * MAX_TRIPS  # For the last trial of a nest whose work and memory allow it.
@@ -21,7 +21,22 @@ SCALARS = {
     "columns": ("i32", "t->m + 1 + 5 * t->step"),
     "divisor": ("i32", "t->shut ? 0 : t->m + 1"),
     "even": ("u32", "2 * t->m + t->shut"),
+    "lift": ("u32", "t->u"),
+    "drop": ("u32", "-t->u"),
 }
+
+# Features that a pass needs, and that would seldom come up together. Some nests favour one set.
+THEMES = (
+    ("field store", "contiguous load", "load"),
+    ("field store", "contiguous load", "divergent branch"),
+    ("flag", "inner_loop"),
+    ("two_best", "fixed_choice", "inner_loop"),
+    ("lookup", "inner_loop"),
+    ("window loop", "window load", "clamped load", "unsigned subscript"),
+    ("wide product", "integer intrinsic"),
+    ("loop with a varying start", "counter load", "loop with a varying end"),
+    ("do loop", "uniform loop", "inner_loop", "column load", "lookup"),
+)
 
 
 @dataclass
@@ -125,6 +140,12 @@ class Nest:
         self.random = random.Random(f"{mode} {number}")
         self.types = self.random.choice([[I32], [F32], [F32], [F64], [I32, F32]])[:]
         self.types += self.random.sample([*INTEGERS, F32, F64], self.pick(0, 1, 1, 2))
+        self.small_types = []  # If there are any, the data have these, and the arithmetic is wider.
+        if self.chance(0.2):
+            self.types = [self.pick(I32, I32, I32, U32, I64)]
+            self.small_types = self.random.sample(INTEGERS[:4], self.pick(1, 1, 2))
+        self.favourites = self.pick(*THEMES) if self.chance(0.4) else ()
+        self.field_share = 0.9 if "field store" in self.favourites else 0.07
         self.restrict_share = self.pick(0, 0.5, 1, 1)
         self.arrays, self.outside, self.overlaps, self.updates, self.sliding = [], [], [], [], []
         self.features = set()
@@ -149,8 +170,10 @@ class Nest:
 
     def weighted(self, table):
         """One of the keys, by the weight that it maps to. It is counted as a feature."""
-        choice = self.random.choices(list(table), list(table.values()))[0]
-        self.features.add(getattr(choice, "__name__", choice))
+        names = {key: getattr(key, "__name__", key) for key in table}
+        weights = [table[key] * (20 if names[key] in self.favourites else 1) for key in table]
+        choice = self.random.choices(list(table), weights)[0]
+        self.features.add(names[choice])
         return choice
 
     def name(self, stem):

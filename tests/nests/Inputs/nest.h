@@ -74,6 +74,10 @@ typedef struct {
 extern const Nest nests[];
 extern const int nest_count;
 
+static inline i32 clamp(i32 x, i32 last) {
+    return x < 0 ? 0 : x > last ? last : x;
+}
+
 static inline i64 larger(i64 a, i64 b) {
     return a > b ? a : b;
 }
