@@ -34,11 +34,12 @@ KERNEL uneven_columns(int n, unsigned pitch, const uint8_t *restrict length,
                       const float *restrict a, float *restrict out) {
 #pragma omp simd
     for (int i = 0; i < n; i++) {
-        float sum = 0;
+        int end = length[i];
+        float sum = (float)end;
         long k = 0;
         do
             sum = sum / 2 + a[(unsigned)k * pitch + (unsigned)i];
-        while (++k < 40 && sum < (float)(length[i] % 3));
+        while (++k < 40 && (k ^ end) % 64 != 1);
         out[i] = sum;
     }
 }
