@@ -15,6 +15,9 @@ extern const IrPass pass_record_fortran;
 void expire_directives(LLVMValueRef function);
 bool regroups_iterations(const char *pass, size_t length);
 
+/* Whether a directive's loop has stores that are to stay in their own branches. */
+bool has_unmerged_stores(LLVMValueRef function);
+
 /* Keeps LLVM from taking a plain `omp for` loop for a simd loop. */
 extern const IrPass pass_unmark_worksharing;
 

@@ -81,3 +81,6 @@ void separate_storage(MarkedLoop *marked, const Map *alloca_order);
 void find_accesses_through(const MarkedLoop *marked, LLVMValueRef address, Map *found);
 /* Puts the loop's accesses into groups, and returns `id` with the properties that list them. */
 LLVMMetadataRef group_accesses(const MarkedLoop *marked, LLVMMetadataRef id, bool streams_all);
+
+/* unmerged_stores.c */
+void keep_stores_unmerged(const MarkedLoop *marked);

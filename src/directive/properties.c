@@ -72,6 +72,7 @@ void describe_loop(MarkedLoop *marked, const Map *alloca_order) {
         id = without_vectorizing(marked, id);
     } else {
         separate_storage(marked, alloca_order);
+        keep_stores_unmerged(marked);
         id = group_accesses(marked, with_requests(marked, id), flags & MARK_STREAM_ALL);
     }
     ir_loop_set_id(marked->loop, id);

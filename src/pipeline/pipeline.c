@@ -103,11 +103,18 @@ const IrPass *pipeline_find_pass(const char *name) {
     return NULL;
 }
 
+static bool is_named(const char *name, size_t length, const char *wanted) {
+    return length == strlen(wanted) && memcmp(name, wanted, length) == 0;
+}
+
+bool pipeline_allows_llvm_pass(const char *name, size_t length, LLVMValueRef function) {
+    return !is_named(name, length, "MergedLoadStoreMotionPass") || !has_unmerged_stores(function);
+}
+
 void pipeline_after_llvm_pass(const char *name, size_t length, LLVMValueRef function) {
     if (regroups_iterations(name, length))
         expire_directives(function);
-    static const char vectorizer[] = "LoopVectorizePass";
-    if (length == strlen(vectorizer) && memcmp(name, vectorizer, length) == 0)
+    if (is_named(name, length, "LoopVectorizePass"))
         pin_masked_loads(function);
 }
 

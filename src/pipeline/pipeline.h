@@ -11,6 +11,9 @@ void pipeline_fill(const PipelineSlot *slot);
 /* The pass that `opt -passes=NAME` means, or null. */
 const IrPass *pipeline_find_pass(const char *name);
 
+/* Precedes each optional pass over a function, in any pipeline. */
+bool pipeline_allows_llvm_pass(const char *name, size_t length, LLVMValueRef function);
+
 /* Follows each pass that changed a function or a loop, in any pipeline. */
 void pipeline_after_llvm_pass(const char *name, size_t length, LLVMValueRef function);
 

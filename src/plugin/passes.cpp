@@ -105,9 +105,16 @@ void afterPass(StringRef name, const Any &unit, const PreservedAnalyses &kept) {
                                  wrap(loop ? (*loop)->getHeader()->getParent() : *function));
 }
 
+bool mayRunPass(StringRef name, const Any &unit) {
+    auto *function = any_cast<const Function *>(&unit);
+    return !function || pipeline_allows_llvm_pass(name.data(), name.size(), wrap(*function));
+}
+
 void registerCallbacks(PassBuilder &builder) {
-    if (PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks())
+    if (PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks()) {
+        callbacks->registerShouldRunOptionalPassCallback(mayRunPass);
         callbacks->registerAfterPassCallback(afterPass);
+    }
     constexpr auto fullLink = ThinOrFullLTOPhase::FullLTOPostLink;
     pipeline_watch(&builder);
     builder.registerPipelineStartEPCallback(Fill{AT_PIPELINE_START});

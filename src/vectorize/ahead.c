@@ -53,7 +53,10 @@ static bool find_approach(Ahead *a, const Inst *compare, bool outcome, Approach 
     return steps[!moving] == 0 && approach->start && approach->bound;
 }
 
+/* One that is poison, since its code would not have run, must not hide another that is false. */
 static void require(Ahead *a, Inst *condition) {
+    if (!is_constant_equal(condition, 0) && !is_constant_equal(condition, -1))
+        condition = build_inst(&a->b, OP_FREEZE, condition->type, condition, NULL, NULL);
     a->holds = build_mask_and(&a->b, a->holds, condition);
 }
 

@@ -32,6 +32,10 @@ static bool find_step_within(const Region *region, const Inst *value, int64_t *s
         if (is_constant(operand(value, 1), &factor))
             return !__builtin_mul_overflow(steps[0], factor, step);
         break;
+    case OP_SHL:
+        if (is_constant(operand(value, 1), &factor) && (uint64_t)factor < 63)
+            return !__builtin_mul_overflow(steps[0], INT64_C(1) << factor, step);
+        break;
     default:
         break;
     }

@@ -11,6 +11,7 @@
 #include "plan/flow.h"
 #include "plan/import.h"
 #include "vectorize/math.h"
+#include "vectorize/source_order.h"
 
 #include <stdio.h>
 
@@ -21,7 +22,7 @@ typedef struct {
     const Request *request;
     Dependences *result;
     VEC(Reference) references;
-    Map source_positions; /* access group to its operand in the source order */
+    Map source_order;
 } Analysis;
 
 /* It may be any of several arrays, as when two rows take turns. */
@@ -143,15 +144,6 @@ static void collect_references(Analysis *analysis) {
     }
 }
 
-/* 0 if LLVM merged it from several accesses, or made it. */
-static unsigned source_position(const Analysis *analysis, const Reference *reference) {
-    LLVMMetadataRef groups = ir_access_groups(reference->origin);
-    unsigned *position = groups ? map_get(&analysis->source_positions, groups) : NULL;
-    for (unsigned i = 0; !position && i < md_count(groups); i++)
-        position = map_get(&analysis->source_positions, md_operand(groups, i));
-    return position ? *position : 0;
-}
-
 static bool is_in_arm_before(const Block *block, const Block *join) {
     return join->predecessors.count > 1 && !is_header(join) && !dominates(block, join) &&
            dominates(join->dominator, block) && block->order < join->order;
@@ -176,7 +168,8 @@ static bool is_in_source_order(const Analysis *analysis, const Reference *first,
                                const Reference *second) {
     if (!analysis->request->source_order)
         return true;
-    unsigned a = source_position(analysis, first), b = source_position(analysis, second);
+    unsigned a = source_position(&analysis->source_order, first->origin),
+             b = source_position(&analysis->source_order, second->origin);
     if (a && b)
         return a <= b;
     const Block *from = first->inst->block, *to = second->inst->block;
@@ -343,9 +336,9 @@ static void judge_pair(Analysis *analysis, const Reference *first, const Referen
         return;
 
     int distance = first->base == second->base ? find_evident_conflict(algebra, first, second) : 0;
-    Conflict conflict = {second->origin, first->origin, (unsigned)distance};
+    Conflict conflict = {second->origin, first->origin, .distance = (unsigned)distance};
     if (distance < 0)
-        conflict = (Conflict){first->origin, second->origin, (unsigned)-distance};
+        conflict = (Conflict){first->origin, second->origin, .distance = (unsigned)-distance};
     if (distance != 0)
         limit_lanes(analysis, conflict.distance, conflict,
                     is_taken_on_trust && always_runs(plan, first) && always_runs(plan, second));
@@ -355,6 +348,7 @@ static void judge_pair(Analysis *analysis, const Reference *first, const Referen
         result->max_lanes = result->max_lanes < 64 ? result->max_lanes : 64;
         return;
     }
+    conflict.has_lost_order = is_promise;
     limit_lanes(analysis, is_proved ? proof.max_lanes : 1, conflict, false);
     vec_each (check, proof.checks)
         add_check(analysis, check);
@@ -383,14 +377,14 @@ static void protect_load(Analysis *analysis, LLVMValueRef load) {
     Reference held = new_reference(analysis, NULL, load, LLVMGetOperand(load, 0),
                                    type_bytes(plan, LLVMTypeOf(load)));
     if (is_private(plan, held.pointer))
-        limit_lanes(analysis, 1, (Conflict){load, load, 0}, false);
+        limit_lanes(analysis, 1, (Conflict){load, load, .distance = 0}, false);
     vec_each (other, analysis->references) {
         Proof proof = {0};
         if (!other.writes || analysis->result->max_lanes < 2 || is_refused(plan) ||
             !may_overlap(plan, &held, &other))
             continue;
         if (!prove_apart(&analysis->result->algebra, &held, &other, &proof))
-            limit_lanes(analysis, 1, (Conflict){other.origin, load, 0}, false);
+            limit_lanes(analysis, 1, (Conflict){other.origin, load, .distance = 0}, false);
         vec_each (check, proof.checks)
             add_check(analysis, check);
     }
@@ -449,6 +443,15 @@ static void print_checks(const Dependences *result) {
     fputs(text_string(&text), stderr);
 }
 
+static const char *describe(Conflict conflict) {
+    if (conflict.distance)
+        return "an iteration uses memory that the one before it uses too";
+    return conflict.has_lost_order
+               ? "iterations may use the same memory, in branches whose order LLVM has not kept; "
+                 "`restrict` would settle it"
+               : "iterations may use the same memory";
+}
+
 Dependences *find_dependences(Plan *plan, const Request *request, const Speculation *speculation) {
     Dependences *result = NEW(plan->arena, Dependences);
     *result = (Dependences){.algebra = {.plan = plan, .speculation = speculation},
@@ -459,12 +462,7 @@ Dependences *find_dependences(Plan *plan, const Request *request, const Speculat
 
     plan->disjoint = &result->disjoint;
     Analysis analysis = {.plan = plan, .request = request, .result = result};
-    for (unsigned i = 1; i < md_count(request->source_order); i++) {
-        unsigned *position = NEW(plan->arena, unsigned);
-        *position = i;
-        map_put(plan->arena, &analysis.source_positions, md_operand(request->source_order, i),
-                position);
-    }
+    analysis.source_order = read_source_order(plan->arena, request);
     collect_references(&analysis);
     if (!is_refused(plan))
         judge_pairs(&analysis);
@@ -474,9 +472,7 @@ Dependences *find_dependences(Plan *plan, const Request *request, const Speculat
     if (request->options.print_plans)
         print_checks(result);
     if (result->max_lanes < 2 && !is_refused(plan)) {
-        refuse(plan, REFUSED_DEPENDENCE, result->limit.later,
-               result->limit.distance ? "an iteration uses memory that the one before it uses too"
-                                      : "iterations may use the same memory");
+        refuse(plan, REFUSED_DEPENDENCE, result->limit.later, "%s", describe(result->limit));
         plan->refusal.other = result->limit.earlier;
     }
     return result;

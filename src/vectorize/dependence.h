@@ -23,6 +23,7 @@ typedef VEC(Check) CheckVec;
 typedef struct {
     LLVMValueRef earlier, later; /* in the order of the scalar loop */
     unsigned distance;           /* in iterations; 0 if they only might */
+    bool has_lost_order;         /* a directive vouches for them, but only in source order */
 } Conflict;
 
 typedef struct Dependences {

@@ -6,7 +6,6 @@
  *
  * For a stencil with clamped borders, that is the interior of the picture. Where the tests cannot
  * leave a loop, they are still made together, ahead of the first. */
-#include "plan/cleanup.h"
 #include "plan/copy.h"
 #include "vectorize/ahead.h"
 #include "vectorize/passes.h"
@@ -18,7 +17,7 @@ static const double CHANCE_OF_INTERIOR = 0.9;
 typedef struct {
     BlockVec blocks;
     Map is_settled; /* those that branch on a guess which `holds` implies */
-    Block *test;    /* leads to them, or is the first of them until its branch is split off */
+    Block *test;    /* leads to them */
     Inst *holds;
 } Stretch;
 
@@ -37,19 +36,6 @@ static BlockVec guessing_blocks(Plan *plan, const Region *region) {
     return found;
 }
 
-static bool take_blocks(Plan *plan, Stretch *stretch, const Block *first, unsigned last) {
-    unsigned size = 0;
-    for (unsigned order = first->order; order <= last; order++) {
-        Block *block = plan->blocks.items[order];
-        each_inst (inst, block)
-            size++;
-        if (!dominates(first, block) || size > MAX_COPIED)
-            return false;
-        vec_push(plan->arena, &stretch->blocks, block);
-    }
-    return true;
-}
-
 static bool find_whole_loop(Plan *plan, Region *loop, BlockVec guessers, Stretch *stretch) {
     Ahead ahead;
     *stretch = (Stretch){.test = loop->preheader};
@@ -61,7 +47,7 @@ static bool find_whole_loop(Plan *plan, Region *loop, BlockVec guessers, Stretch
         map_put(plan->arena, &stretch->is_settled, block, block);
     }
     stretch->holds = ahead.holds;
-    return take_blocks(plan, stretch, loop->header, loop->latch->order);
+    return plan_take_loop(plan, loop, MAX_COPIED, &stretch->blocks);
 }
 
 static bool find_part_of_body(Plan *plan, const Region *region, BlockVec guessers,
@@ -77,14 +63,19 @@ static bool find_part_of_body(Plan *plan, const Region *region, BlockVec guesser
         last = block->successors[block->successors[1]->order > block->successors[0]->order]->order;
     }
     stretch->holds = ahead.holds;
-    if (stretch->is_settled.count < 2 || !take_blocks(plan, stretch, stretch->test, last))
+    const Block *end = plan->blocks.items[last];
+    if (stretch->is_settled.count < 2 || end->region != region || end == plan->exit ||
+        !plan_take_blocks(plan, stretch->test, end, MAX_COPIED, &stretch->blocks) || is_latch(end))
         return false;
-    vec_each (block, stretch->blocks)
-        for (unsigned i = 0; i < successor_count(block); i++)
-            if (block->region == region &&
-                (is_latch(block) || !region_contains(region, block->successors[i])))
-                return false;
-    return vec_last(stretch->blocks)->region == region && vec_last(stretch->blocks) != plan->exit;
+    for (unsigned i = 0; i < successor_count(end); i++)
+        if (!region_contains(region, end->successors[i]))
+            return false;
+
+    /* Of the first block, only the branch is copied. */
+    Block *branch = stretch->blocks.items[0] = split_block(plan, stretch->test, NULL);
+    block_jump(plan, stretch->test, branch);
+    map_put(plan->arena, &stretch->is_settled, branch, branch);
+    return true;
 }
 
 static void forget_edge(Block *from, Block *to) {
@@ -94,16 +85,8 @@ static void forget_edge(Block *from, Block *to) {
 }
 
 static void add_version(Plan *plan, Stretch *stretch) {
-    Block *first = split_block(plan, stretch->test, NULL);
-    block_jump(plan, stretch->test, first);
-    if (stretch->blocks.items[0] == stretch->test)
-        map_put(plan->arena, &stretch->is_settled, first, first);
-    else
-        vec_push(plan->arena, &stretch->blocks, stretch->blocks.items[0]);
-    stretch->blocks.items[0] = first;
-    plan_analyze_flow(plan);
-
-    BlockVec copies = plan_copy_blocks(plan, stretch->blocks, NULL, NULL);
+    BlockVec copies =
+        plan_add_version(plan, stretch->test, stretch->blocks, stretch->holds, CHANCE_OF_INTERIOR);
     vec_each (copy, copies) {
         if (!map_get(&stretch->is_settled, stretch->blocks.items[copy_index]))
             continue;
@@ -111,13 +94,6 @@ static void add_version(Plan *plan, Stretch *stretch) {
         copy->successors[1] = NULL;
         copy->condition = NULL;
     }
-    Builder b = builder_at_end(plan, stretch->test);
-    block_forget_predecessor(first, stretch->test);
-    block_branch(plan, stretch->test,
-                 build_inst(&b, OP_FREEZE, stretch->holds->type, stretch->holds, NULL, NULL),
-                 copies.items[0], first);
-    stretch->test->probability = CHANCE_OF_INTERIOR;
-    stretch->test->is_weighted = true;
     vec_each (block, stretch->blocks)
         if (map_get(&stretch->is_settled, block))
             block->probability = 0.5;
@@ -130,9 +106,7 @@ static bool version(Plan *plan, Region *region) {
                                  find_part_of_body(plan, region, guessers, &stretch)))
         return false;
     add_version(plan, &stretch);
-    plan_analyze_flow(plan);
-    plan_promote_variables(plan);
-    analyze_shapes(plan);
+    settle_copies(plan);
     return true;
 }
 

@@ -4,6 +4,7 @@
 #include "formats/loop_properties.h"
 #include "plan/import.h"
 #include "vectorize/passes.h"
+#include "vectorize/source_order.h"
 #include "vectorize/wrapping.h"
 
 static const double TOLERATED_GAIN = 0.6;
@@ -16,10 +17,15 @@ static bool check_target(Plan *plan, TargetInfo *target) {
            refuse(plan, REFUSED_TARGET, NULL, "the target has no vector registers");
 }
 
+static Plan *import_loop(Arena *arena, Analyses *analyses, IrLoop *loop, const Request *request) {
+    Plan *plan = plan_import(arena, analyses, loop, request->serial_group);
+    restore_order_of_arms(plan, request);
+    return plan;
+}
+
 Plan *plan_again(const Verdict *verdict, PlanPhase phase, bool has_partial_vectors) {
     const Plan *whole = verdict->plan;
-    Plan *plan =
-        plan_import(whole->arena, whole->analyses, whole->loop, verdict->request.serial_group);
+    Plan *plan = import_loop(whole->arena, whole->analyses, whole->loop, &verdict->request);
     PassContext context = {&verdict->request, verdict->target, has_partial_vectors, phase,
                            verdict->dependences};
     if (!plan_prepare(plan, &context))
@@ -61,7 +67,7 @@ static bool is_worth_it(const Verdict *verdict) {
 }
 
 Verdict prepare_loop(Arena *arena, Analyses *analyses, IrLoop *loop, Request request) {
-    Plan *plan = plan_import(arena, analyses, loop, request.serial_group);
+    Plan *plan = import_loop(arena, analyses, loop, &request);
     Verdict verdict = {loop, request, target_of(analyses, plan->function), plan,
                        .dependences = NULL};
     if (check_target(plan, verdict.target))

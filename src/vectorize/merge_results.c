@@ -102,6 +102,18 @@ static void set_incoming(Inst *phi, const Block *from, Inst *value) {
     phi->operands.items[predecessor_index(phi->block, from)] = value;
 }
 
+/* Whether the lanes that are off take the value along past the loop, as with a load that is kept.
+ */
+static bool is_kept_after(const InstVec *users, const Inst *value, const Region *region) {
+    for (unsigned i = 0; value->block && i < users[value->id].count; i++) {
+        const Inst *user = users[value->id].items[i];
+        if (user->block && !region_contains(region, user->block) &&
+            (user->op == OP_PHI || (user->op == OP_SELECT && operand(user, 2) == value)))
+            return true;
+    }
+    return false;
+}
+
 /* The result is what `running` is at the start of a lane's last trip, or at its end. */
 static bool merge(Plan *plan, const InstVec *users, Inst *kept, Inst *running) {
     const Region *region = kept->block->region;
@@ -111,6 +123,8 @@ static bool merge(Plan *plan, const InstVec *users, Inst *kept, Inst *running) {
     Prover prover = {region->header, .budget = MAX_STEPS};
     if (!is_varying(running) || running == kept || running == live ||
         (!is_at_end && operand(blend, 1) != running))
+        return false;
+    if (is_kept_after(users, running, region) || is_kept_after(users, next, region))
         return false;
     if (stands_still(&prover, next, running, is_at_end ? live : value_from_latch(live))) {
         inst_replace(blend, operand(blend, 1));

@@ -89,11 +89,18 @@ static bool is_vouched_to_llvm(const Verdict *verdict) {
            verdict->dependences->overlap_checks == 0;
 }
 
-/* LLVM sees through its own shuffles only where all fields have the very same operands. */
+static bool is_field_of_long_struct(const Plan *plan, const Inst *inst) {
+    enum { MOST_FIELDS_FOR_LLVM = 8 };
+    return inst->op == OP_LOAD && inst->access.group && LLVMIsALoadInst(inst->origin) &&
+           inst->access.scale > MOST_FIELDS_FOR_LLVM * type_bytes(plan, LLVMTypeOf(inst->origin));
+}
+
+/* LLVM sees through its own shuffles only where all fields have the very same operands, and loads
+ * long structs lane by lane. */
 static bool packs_better_than_llvm(const Plan *plan) {
     vec_each (block, plan->blocks)
         each_inst (inst, block)
-            if (inst->op == OP_INTERLEAVE)
+            if (inst->op == OP_INTERLEAVE || is_field_of_long_struct(plan, inst))
                 return true;
     return false;
 }
