@@ -10,6 +10,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 CLANG = "clang-22"
 SUITES = ("kernels", "further", "reworked", "even", "directives", "textbook")
+OTHER_NAMES = {"unseen": "further"}
 
 AVX2 = ("-O3", "-march=x86-64-v3")
 FLAG_SETS = {
@@ -79,6 +80,7 @@ def textbook_kernels() -> list[Kernel]:
 def suite_kernels(suite: str) -> list[Kernel]:
     if suite == "textbook":
         return textbook_kernels()
+    suite = OTHER_NAMES.get(suite, suite)
     return folder_kernels(HERE / suite if suite in SUITES else Path(suite).resolve())
 
 
