@@ -15,8 +15,7 @@
 
 enum { MAX_PARTS = 64 }; /* of an address */
 
-/* Nothing is in registers yet, so a local variable is an alloca. Null unless it is set just once.
- */
+/* Null unless it is set just once. Nothing is in registers yet, so a variable is an alloca. */
 static LLVMValueRef only_value_of(LLVMValueRef variable) {
     LLVMValueRef value = NULL;
     each_ir_use(use, variable) {

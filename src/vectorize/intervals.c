@@ -173,8 +173,7 @@ static void start_range(Solver *s, const Inst *value) {
     s->fixed[value->id] =
         is_integer && is_leaf ? range_from_llvm(s->plan, value) : signed_values(64);
     s->ranges[value->id] = is_integer && value->block ? NO_VALUE : s->fixed[value->id];
-    /* Setting a bit-field reads a word that may never have been stored. Any value will do for it.
-     */
+    /* Setting a bit-field reads a word that may never have been stored; any value will do. */
     if (value->op == OP_PRIVATE)
         s->ranges[value->id] = (Range){0, 0};
 }

@@ -102,8 +102,7 @@ static void set_incoming(Inst *phi, const Block *from, Inst *value) {
     phi->operands.items[predecessor_index(phi->block, from)] = value;
 }
 
-/* Whether the lanes that are off take the value along past the loop, as with a load that is kept.
- */
+/* Whether lanes that are off take the value past the loop, as with a load that is kept. */
 static bool is_kept_after(const InstVec *users, const Inst *value, const Region *region) {
     for (unsigned i = 0; value->block && i < users[value->id].count; i++) {
         const Inst *user = users[value->id].items[i];

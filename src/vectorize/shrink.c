@@ -5,8 +5,7 @@
  *
  * C promotes bytes and shorts to `int`, and LLVM undoes that only for straight code that ends in a
  * truncation. Here the candidates fall into webs, joined by operands and by masks. Each gets a
- * narrow twin, and a web switches to its twins if they and the conversions at its edge cost less.
- */
+ * narrow twin, and a web switches to its twins if that is cheaper, conversions included. */
 #include "vectorize/shrink.h"
 
 #include "plan/cleanup.h"

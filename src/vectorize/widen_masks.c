@@ -178,8 +178,7 @@ static LLVMValueRef half_of(Widener *widener, LLVMValueRef vector, bool is_upper
                                   LLVMConstVector(indices, count), "");
 }
 
-/* For a test of whether any lane is on, a mask in several registers is merged rather than packed.
- */
+/* To test whether any lane is on, a mask in several registers is merged rather than packed. */
 static LLVMValueRef merged_bits(Widener *widener, LLVMValueRef bits, LLVMValueRef wide) {
     LLVMValueRef test = ir_only_user(bits), merged = wide;
     if (!test || !LLVMIsAICmpInst(test) || LLVMGetICmpPredicate(test) > LLVMIntNE ||
