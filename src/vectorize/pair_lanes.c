@@ -74,6 +74,12 @@ static bool has_narrow_factors(const Range *ranges, const Inst *product) {
     return is_within(both, unsigned_values(32)) || is_within(both, signed_values(32));
 }
 
+/* Those are multiplied in 32 bits and then widened (see cheapen.c), which is no single step. */
+static bool has_short_factors(const Range *ranges, const Inst *product) {
+    return is_within(ranges[operand(product, 0)->id], signed_values(16)) &&
+           is_within(ranges[operand(product, 1)->id], signed_values(16));
+}
+
 static bool run(Plan *plan, const PassContext *context) {
     (void)context;
     InstVec insts = plan_list_insts(plan), products = {0};
@@ -87,7 +93,8 @@ static bool run(Plan *plan, const PassContext *context) {
     const Range *ranges = find_ranges(plan->arena, plan);
     const Inst **seed_of = NEW_ARRAY(plan->arena, const Inst *, plan->inst_count);
     vec_each (product, products)
-        product->flags |= has_narrow_factors(ranges, product) ? NARROW_FACTORS : 0;
+        if (has_narrow_factors(ranges, product) && !has_short_factors(ranges, product))
+            product->flags |= NARROW_FACTORS;
     vec_each (product, products) {
         Web web = {.seed_of = seed_of};
         if (!seed_of[product->id] && find_web(plan, users, product, &web))
