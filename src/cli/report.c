@@ -51,6 +51,17 @@ static Project load(Arena *arena, StringVec paths) {
     return project;
 }
 
+/* A search of a folder reads every file with a report's name. */
+static void check_output(const Request *request) {
+    const char *path = request->output;
+    bool is_input =
+        is_source_file(path) || string_equals(strstr(path, ".optrpt.json") ?: "", ".optrpt.json");
+    vec_each (input, request->paths)
+        is_input |= is_same_file(input, path);
+    if (is_input && is_regular_file(path))
+        cli_fail("will not write to '%s': it is a report or a source file", path);
+}
+
 static void deliver(const Request *request, const Text *text) {
     bool is_done = request->output ? file_replace(request->output, text->bytes, text->length)
                                    : stream_write_whole(stdout, text);
@@ -77,6 +88,8 @@ static int run_report(Arena *arena, StringVec arguments) {
             show = views[i].show;
     bool is_diff = string_equals(name, "diff");
     Request request = parse_request(arena, arguments, show || is_diff);
+    if (request.output)
+        check_output(&request);
     if (is_diff)
         return run_diff(arena, &request);
 

@@ -18,7 +18,8 @@ const Language *driver_language(void);
 typedef struct {
     const char *output, *linker, *language; /* null unless a flag names them */
     StringVec inputs, include_folders, system_folders, library_folders;
-    bool has_code; /* an input that is no header */
+    StringVec other_inputs; /* files that flags name, and files of flags */
+    bool has_code;          /* an input that is no header */
     bool is_dry_run, only_preprocesses, skips_link, writes_ir;
     bool uses_lto, refuses_lto, caches_link;
     const char *profile; /* what -fprofile-use names */
@@ -79,6 +80,9 @@ ValueUse intel_value_use(const char *flag);
 /* Takes those -qopt-report flags that the table of options cannot describe. */
 bool take_report_flag(Invocation *invocation, const char *word);
 void finish_report_flags(Invocation *invocation);
+
+/* Fails if an output would replace an input, a source or another output. */
+void check_outputs(const Invocation *invocation);
 
 /* Sets the options that have a variable in the environment. */
 void take_option_variables(Invocation *invocation);

@@ -127,6 +127,7 @@ static void take_word(Parser *parser, const char *word) {
 static void take_response_file(Parser *parser, const char *argument, StringVec words) {
     Invocation *invocation = &parser->invocation;
     unsigned start = invocation->arguments.count, changes = parser->changes;
+    vec_push(invocation->arena, &invocation->job.other_inputs, argument + 1);
     vec_each (word, words)
         take_word(parser, word);
 
@@ -149,6 +150,7 @@ Invocation parse_invocation(Arena *arena, int count, char **words) {
     if (parser.intel_flag)
         finish_intel_flag(&parser, NULL);
     finish_taffo_flags(&parser.invocation);
+    check_outputs(&parser.invocation);
     finish_report_flags(&parser.invocation);
     finish_predict_flags(&parser.invocation);
     accommodate_build_tools(&parser.invocation);

@@ -31,6 +31,8 @@ void job_note_value(Arena *arena, Job *job, const char *flag, const char *value)
         job->language = value;
     else if (is_one_of(flag, "-isystem -idirafter -isysroot --sysroot --sysroot="))
         vec_push(arena, &job->system_folders, value);
+    else if (is_one_of(flag, "-include -include-pch -imacros -T"))
+        vec_push(arena, &job->other_inputs, value);
     else if (string_equals(flag, "-Xlinker"))
         job->caches_link |= strstr(value, "-thinlto-cache-dir") != NULL;
     else if (string_equals(flag, "-I"))

@@ -4,6 +4,7 @@
 #include "support/text.h"
 
 typedef enum { OPTION_SWITCH, OPTION_NUMBER, OPTION_CHOICE, OPTION_TEXT } OptionKind;
+typedef enum { FILE_NONE, FILE_READ, FILE_WRITTEN } FileUse;
 typedef bool OptionValueSWITCH;
 typedef unsigned OptionValueNUMBER;
 typedef unsigned OptionValueCHOICE; /* counts from 0 in `choices` */
@@ -27,6 +28,7 @@ typedef struct {
     const char *initial;     /* the default, as text; null for false, 0, the first choice or none */
     unsigned maximum;        /* of a number */
     const char *choices;     /* the words that a choice takes, with commas between */
+    FileUse file_use;        /* of a text that names a file, so that no input is written over */
     bool is_carried;         /* in bitcode, to the link; for switches and numbers */
     const char *help;        /* null hides the option */
 } OptionInfo;

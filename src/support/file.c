@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -77,4 +78,12 @@ bool is_same_file(const char *a, const char *b) {
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
+}
+
+bool is_source_file(const char *path) {
+    return is_regular_file(path) &&
+           is_one_of(strrchr(path, '.') ?: "",
+                     ".c .h .C .H .cc .hh .cp .cpp .CPP .hpp .cxx .hxx .c++ .h++ .cppm .ixx .tcc "
+                     ".inc .inl .def .S .f .F .for .FOR .ftn .FTN .fpp .FPP .fi .f77 .F77 .f90 "
+                     ".F90 .f95 .F95 .f03 .F03 .f08 .F08");
 }

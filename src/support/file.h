@@ -21,3 +21,4 @@ const char *skip_byte_order_mark(const char *text);
 /* False for pipes and devices, which can be read only once. */
 bool is_regular_file(const char *path);
 bool is_same_file(const char *a, const char *b);
+bool is_source_file(const char *path); /* one that exists, and is named like C, C++ or Fortran */
