@@ -11,7 +11,7 @@
 #include "plan/flow.h"
 #include "plan/import.h"
 #include "vectorize/math.h"
-#include "vectorize/source_order.h"
+#include "vectorize/trust.h"
 
 #include <stdio.h>
 
@@ -22,7 +22,7 @@ typedef struct {
     const Request *request;
     Dependences *result;
     VEC(Reference) references;
-    Map source_order;
+    Trust trust;
 } Analysis;
 
 /* It may be any of several arrays, as when two rows take turns. */
@@ -144,68 +144,6 @@ static void collect_references(Analysis *analysis) {
     }
 }
 
-static bool is_in_arm_before(const Block *block, const Block *join) {
-    return join->predecessors.count > 1 && !is_header(join) && !dominates(block, join) &&
-           dominates(join->dominator, block) && block->order < join->order;
-}
-
-static bool is_in_arm_after(const Block *block, const Block *branch) {
-    for (unsigned i = 0; branch->condition && i < 2; i++)
-        if (dominates(branch->successors[i], block) &&
-            region_contains(branch->region, branch->successors[!i]) &&
-            region_contains(branch->region, branch->successors[i]))
-            return true;
-    return false;
-}
-
-static bool has_chosen_pointer(const Reference *reference) {
-    LLVMValueRef object = reference->pointer ? underlying_object(reference->pointer) : NULL;
-    return object && (LLVMIsASelectInst(object) || LLVMIsAPHINode(object));
-}
-
-/* An access merged from the arms of a branch may have had a part on either side of the other. */
-static bool is_in_source_order(const Analysis *analysis, const Reference *first,
-                               const Reference *second) {
-    if (!analysis->request->source_order)
-        return true;
-    unsigned a = source_position(&analysis->source_order, first->origin),
-             b = source_position(&analysis->source_order, second->origin);
-    if (a && b)
-        return a <= b;
-    const Block *from = first->inst->block, *to = second->inst->block;
-    /* If both were merged, the branch itself may be gone. */
-    if (!a && !b && (from == to || has_chosen_pointer(first) || has_chosen_pointer(second)))
-        return false;
-    return !(!b && is_in_arm_before(from, to)) && !(!a && is_in_arm_after(to, from));
-}
-
-/* What LLVM hoists or sinks out of an inner loop is left with no group at all. */
-static bool may_be_serial(const Analysis *analysis, const Reference *reference) {
-    LLVMMetadataRef group = analysis->request->serial_group;
-    return group &&
-           (is_in_access_group(reference->origin, group) || !ir_access_groups(reference->origin));
-}
-
-/* A directive says nothing of the counters that coverage and profiling add to its loop. */
-static bool is_counter(const Reference *reference) {
-    LLVMValueRef object = reference->pointer ? underlying_object(reference->pointer) : NULL;
-    return object && LLVMIsAGlobalVariable(object) &&
-           (string_after(ir_name(object), "__profc_") ||
-            string_after(ir_name(object), "__llvm_gcov_ctr"));
-}
-
-static bool is_promised(const Analysis *analysis, const Reference *first, const Reference *second) {
-    if (is_counter(first) && is_counter(second))
-        return false;
-    if (may_be_serial(analysis, first) && may_be_serial(analysis, second))
-        return false;
-    /* Only a front end can say whether a local array was named in a `private` clause. */
-    if (!analysis->request->directive && first->base == second->base &&
-        LLVMIsAAllocaInst(underlying_object(first->pointer)))
-        return false;
-    return is_vouched(analysis->request) || analysis->request->ignores_unproven;
-}
-
 static bool always_runs(const Plan *plan, const Reference *reference) {
     const Block *block = reference->inst->block;
     return dominates(block, block->region ? block->region->latch : plan->exit);
@@ -320,8 +258,8 @@ static void judge_pair(Analysis *analysis, const Reference *first, const Referen
         return;
     }
 
-    bool is_promise = is_promised(analysis, first, second);
-    bool is_taken_on_trust = is_promise && is_in_source_order(analysis, first, second);
+    bool is_promise = is_promised(&analysis->trust, first, second);
+    bool is_taken_on_trust = is_promise && is_in_source_order(&analysis->trust, first, second);
     Proof proof = {0};
     bool is_proved = (first->base == second->base || !is_taken_on_trust) &&
                      prove_independent(algebra, first, second, &proof);
@@ -462,7 +400,7 @@ Dependences *find_dependences(Plan *plan, const Request *request, const Speculat
 
     plan->disjoint = &result->disjoint;
     Analysis analysis = {.plan = plan, .request = request, .result = result};
-    analysis.source_order = read_source_order(plan->arena, request);
+    analysis.trust = read_trust(plan, request);
     collect_references(&analysis);
     if (!is_refused(plan))
         judge_pairs(&analysis);

@@ -263,7 +263,8 @@ def exchange(nest, scope, cell):
     return statement(f"$0 = $1 {cell.type.mixer} $2;", cell.at(scope), cell.at(scope), value)
 
 
-def generate(mode, number):
+def generate(mode, number, plain_pointers=False):
     nest = Nest(mode, number)
+    nest.restrict_share *= not plain_pointers
     {"simd": simd_nest, "clauses": clauses_nest, "auto": auto_nest}[mode](nest)
     return nest

@@ -48,6 +48,7 @@ def report_failure(options, checker, nest, setting, outcome, may_shrink):
     print(f"nest {nest.number}: {outcome.failure}")
     script = Path(__file__).resolve().relative_to(ROOT)
     choice = f"--mode {nest.mode} --first {nest.number} --count 1 {setting.arguments()}"
+    choice += " --plain-pointers" * options.plain_pointers
     print(f"  repeat: python3 {script} {choice}{' --self-check' * options.self_check}", flush=True)
     if not may_shrink:
         return
@@ -98,7 +99,7 @@ def run(options, folder):
         if options.self_check:
             setting = Setting("sse2", 0, ())
         numbers = range(first, min(first + options.batch, end))
-        nests = [generate(options.mode, number) for number in numbers]
+        nests = [generate(options.mode, number, options.plain_pointers) for number in numbers]
         for nest, outcome in zip(nests, checker.check(nests, setting)):
             totals.add(nest, setting, outcome)
             if outcome.failure:
@@ -121,6 +122,7 @@ def parse_arguments():
     add("--target", choices=TARGETS, help="default: it varies")
     add("--lanes", type=int, help="0 leaves it to the cost model; default: it varies")
     add("--flags", help="the subject's flags, such as '-O2 -fopenmp-simd'; default: they vary")
+    add("--plain-pointers", action="store_true", help="leave out every restrict parameter")
     add("--weftcc", default=ROOT / "build/bin/weftcc")
     add("--shrink", type=int, default=3, metavar="N", help="shrink the first N failures")
     add("--most-failures", type=int, default=20, metavar="N", help="stop after that many")
@@ -139,7 +141,7 @@ def parse_arguments():
 def main():
     options = parse_arguments()
     numbers = range(options.first, options.first + options.count)
-    nests = (generate(options.mode, number) for number in numbers)
+    nests = (generate(options.mode, number, options.plain_pointers) for number in numbers)
     if options.print:
         print(indented(source_file(list(nests))[0]), end="")
         return 0
