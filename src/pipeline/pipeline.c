@@ -28,12 +28,16 @@ static const IrPass *const all_passes[] = {
     &pass_unmark_worksharing,
     &pass_precision,
     &pass_cheapen,
+    &pass_wide_products,
     NULL,
 };
 
 static void add_vector_finish(const PipelineSlot *slot) {
     slot_add_pass(slot, &pass_cheapen);
     slot_add_pass(slot, &pass_widen_masks);
+    /* It changes a function's features, which would keep the link step from inlining into it. */
+    if (slot->lto_phase != LTO_THIN_COMPILE)
+        slot_add_pass(slot, &pass_wide_products);
 }
 
 /* The report describes the final code, so this comes after all other passes. */

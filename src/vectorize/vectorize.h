@@ -18,3 +18,6 @@ extern const IrPass pass_cheapen, pass_widen_masks;
 
 /* The attribute by which they know the functions that were vectorized. */
 #define VECTORIZED_ATTRIBUTE "weft-vectorized"
+
+/* Runs on any function that is about to become machine code: steers around a crash there. */
+extern const IrPass pass_wide_products;
