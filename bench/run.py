@@ -31,6 +31,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Kernel]]:
     add("--weft-flags", default="", metavar="FLAGS", help="more flags for Weft")
     add("--also", action="append", default=[], metavar="FLAGS", help="a column of Weft with these")
     add("--no-pragmas", action="store_true", help="add a column of Weft with pragmas ignored")
+    add("--before", type=Path, metavar="WEFTCC", help="add the columns of an earlier build of Weft")
     add("--lanes", nargs="?", const=FORCED_LANES, metavar="N,M",
         help=f"compare the cost model's choice with forced lane counts ({FORCED_LANES})")
     add("--rounds", type=int, default=30, help="runs of each build (default 30)")
@@ -67,8 +68,13 @@ def choose_compilers(options: argparse.Namespace, kernels: list[Kernel]) -> list
     own = (*flags, *shlex.split(options.weft_flags))
     compilers = [weft("weft", own)] if "weft" in names or options.lanes else []
     compilers += [weft(more, (*own, *shlex.split(more))) for more in options.also]
+    unasked = tuple(flag for flag in own if flag != "-fopenmp-simd")
     if options.no_pragmas:
-        compilers.append(weft("no pragmas", tuple(f for f in own if f != "-fopenmp-simd")))
+        compilers.append(weft("no pragmas", unasked))
+    if options.before:
+        compilers.append(weft("before", own, options.before))
+    if options.before and options.no_pragmas:
+        compilers.append(weft("before, no pragmas", unasked, options.before))
     for lanes in options.lanes.split(",") if options.lanes else []:
         compilers.append(weft(lanes, (*own, f"-fweft-lanes={lanes}")))
     compilers += peers(names, flags)

@@ -96,8 +96,8 @@ def has_polly() -> bool:
     return subprocess.run(probe, capture_output=True, check=False).returncode == 0
 
 
-def weft(name: str, flags: tuple[str, ...]) -> Compiler:
-    path = os.path.abspath(os.environ.get("WEFTCC", HERE.parent / "build/bin/weftcc"))
+def weft(name: str, flags: tuple[str, ...], driver: Path | None = None) -> Compiler:
+    path = os.path.abspath(driver or os.environ.get("WEFTCC", HERE.parent / "build/bin/weftcc"))
     return Compiler(name, (path, *flags, "-Rpass=weft-vectorize"), path, is_weft=True)
 
 

@@ -82,6 +82,10 @@ def print_speedups(rows: Rows) -> None:
     if "no pragmas" in columns:
         free = {kernel: row for kernel, row in rows.items() if not kernel.needs_directive}
         print_summary("Speed kept with no pragmas, vector math aside", free, "no pragmas", ["weft"])
+    if "before" in columns:
+        print_summary("Weft over the earlier build", rows, "weft", ["before"])
+    if "before, no pragmas" in columns:
+        print_summary("The same with no pragmas", rows, "no pragmas", ["before, no pragmas"])
 
 
 def print_lanes(rows: Rows) -> None:
