@@ -54,6 +54,14 @@ static inline bool ir_has_attribute(LLVMValueRef function, const char *name) {
                                        ir_attribute_kind(name));
 }
 
+static inline bool ir_is_restricted(LLVMValueRef parameter) {
+    LLVMValueRef function = LLVMGetParamParent(parameter);
+    unsigned index = 0;
+    while (LLVMGetParam(function, index) != parameter)
+        index++;
+    return LLVMGetEnumAttributeAtIndex(function, index + 1, ir_attribute_kind("noalias"));
+}
+
 /* Which of a phi's operands comes from a block. One must. */
 static inline unsigned ir_incoming_index(LLVMValueRef phi, LLVMBasicBlockRef from) {
     unsigned index = 0;

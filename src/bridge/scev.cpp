@@ -147,6 +147,24 @@ Scev *scev_exit_count(Evolution *evolution, IrLoop *loop, LLVMBasicBlockRef exit
     return wrap(unwrap(evolution)->getExitCount(unwrap(loop), unwrap(exiting)));
 }
 
+uint64_t scev_back_edge_limit(Evolution *evolution, IrLoop *loop) {
+    auto *limit =
+        dyn_cast<SCEVConstant>(unwrap(evolution)->getConstantMaxBackedgeTakenCount(unwrap(loop)));
+    return limit ? limit->getAPInt().getLimitedValue() : UINT64_MAX;
+}
+
+bool scev_holds_on_entry(Evolution *evolution, IrLoop *loop, LLVMIntPredicate predicate, Scev *left,
+                         Scev *right) {
+    ScalarEvolution &analysis = *unwrap(evolution);
+    auto compare = static_cast<CmpInst::Predicate>(predicate);
+    const Loop *entered = unwrap(loop);
+    return analysis.isAvailableAtLoopEntry(unwrap(left), entered) &&
+           analysis.isAvailableAtLoopEntry(unwrap(right), entered) &&
+           (analysis.isLoopEntryGuardedByCond(entered, compare, unwrap(left), unwrap(right)) ||
+            analysis.isKnownPredicate(compare, analysis.applyLoopGuards(unwrap(left), entered),
+                                      analysis.applyLoopGuards(unwrap(right), entered)));
+}
+
 LLVMValueRef scev_expand(Evolution *evolution, Scev *scev, LLVMValueRef before) {
     SCEVExpander expander(*unwrap(evolution), "weft", /*PreserveLCSSA=*/false);
     return wrap(expander.expandCodeFor(unwrap(scev), nullptr, unwrap<Instruction>(before)));

@@ -3,6 +3,8 @@
 
 #include "bridge/loops.h"
 
+#include <llvm-c/Core.h>
+
 LLVM_C_EXTERN_C_BEGIN
 
 typedef struct Evolution Evolution; /* the analysis of one function */
@@ -57,6 +59,11 @@ Scev *scev_iteration(Evolution *evolution, IrLoop *loop);
 Scev *scev_back_edge_count(Evolution *evolution, IrLoop *loop);
 Scev *scev_back_edge_bound(Evolution *evolution, IrLoop *loop);
 Scev *scev_exit_count(Evolution *evolution, IrLoop *loop, LLVMBasicBlockRef exiting);
+/* At most, as a number, given the conditions under which the loop is entered; or UINT64_MAX. */
+uint64_t scev_back_edge_limit(Evolution *evolution, IrLoop *loop);
+/* Whether those conditions imply a comparison. */
+bool scev_holds_on_entry(Evolution *evolution, IrLoop *loop, LLVMIntPredicate predicate, Scev *left,
+                         Scev *right);
 
 char *scev_print(Scev *scev); /* the caller frees it */
 

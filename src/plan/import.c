@@ -257,21 +257,27 @@ static void mark_derived(Importer *importer, LLVMValueRef alloca) {
     }
 }
 
+static bool is_lifetime_marker(LLVMValueRef inst, LLVMValueRef alloca) {
+    return ir_calls(inst, "llvm.lifetime.") && LLVMGetOperand(inst, 0) == alloca;
+}
+
 /* Rotating a loop can leave an object's life starting in one iteration and ending in the next. */
-static bool is_live_on_entry(const Plan *plan, LLVMValueRef alloca) {
-    each_ir_use(use, alloca) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (is_in_loop(plan, user) ||
-            !string_equals(ir_intrinsic_name(user), "llvm.lifetime.start"))
-            continue;
-        bool ends = false;
-        for (LLVMValueRef later = user; later; later = LLVMGetNextInstruction(later))
-            ends |= string_equals(ir_intrinsic_name(later), "llvm.lifetime.end") &&
-                    LLVMGetOperand(later, 0) == alloca;
-        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(LLVMGetInstructionParent(user));
-        for (unsigned i = 0; !ends && i < LLVMGetNumSuccessors(terminator); i++)
-            if (LLVMGetSuccessor(terminator, i) == ir_loop_header(plan->loop))
+static bool is_live_at_header(const Plan *plan, LLVMValueRef alloca) {
+    ValueVec pending = {0};
+    Map seen = {0};
+    each_ir_use(use, alloca) if (ir_calls(LLVMGetUser(use), "llvm.lifetime.start"))
+        vec_push(plan->arena, &pending, LLVMGetNextInstruction(LLVMGetUser(use)));
+    vec_each (inst, pending) {
+        while (!is_lifetime_marker(inst, alloca) && !LLVMIsATerminatorInst(inst))
+            inst = LLVMGetNextInstruction(inst);
+        for (unsigned i = 0; LLVMIsATerminatorInst(inst) && i < LLVMGetNumSuccessors(inst); i++) {
+            LLVMBasicBlockRef next = LLVMGetSuccessor(inst, i);
+            if (next == ir_loop_header(plan->loop))
                 return true;
+            if (!map_get(&seen, next))
+                vec_push(plan->arena, &pending, LLVMGetFirstInstruction(next));
+            map_put(plan->arena, &seen, next, next);
+        }
     }
     return false;
 }
@@ -285,7 +291,7 @@ static void find_private_allocas(Importer *importer) {
             LLVMValueRef alloca = LLVMGetOperand(inst, 0);
             if (!LLVMIsAAllocaInst(alloca) || map_get(&importer->private_derived, alloca))
                 continue;
-            if (is_live_on_entry(plan, alloca))
+            if (is_live_at_header(plan, alloca))
                 refuse(plan, REFUSED_CARRIED_VALUE, inst, "a local array lives across iterations");
             vec_push(plan->arena, &plan->private_allocas, alloca);
             mark_derived(importer, alloca);

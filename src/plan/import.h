@@ -14,6 +14,9 @@ Plan *plan_import(Arena *arena, Analyses *analyses, IrLoop *loop, LLVMMetadataRe
 /* Whether an instruction is a pure function of its operands that has a vector form. */
 bool is_computation(const Plan *plan, LLVMValueRef inst);
 
+/* Whether a block of the loop has an edge out of it, after which the program goes on. */
+bool leaves_loop(const Plan *plan, LLVMBasicBlockRef block);
+
 bool ir_uses_any(LLVMValueRef inst, const Map *values);
 
 /* An access group, a list of them, or null. */

@@ -55,8 +55,6 @@ Inst *build_goes_to(Importer *importer, Builder *b, LLVMValueRef terminator,
 bool is_dead_end(const Plan *plan, LLVMBasicBlockRef block);
 void import_failures(Importer *importer, Block *block);
 
-bool leaves_loop(const Plan *plan, LLVMBasicBlockRef block);
-
 /* Whether a loop with early exits does nothing but read and compute. If so, import_search adds
  * the test of those exits once all else is imported, or refuses the plan. */
 bool is_search(const Plan *plan);

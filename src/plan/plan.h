@@ -72,8 +72,9 @@ typedef enum {
     ACTIVE_LANES = 1 << 10,   /* an `any` that must ignore the lanes that are off in its block */
     PAIRED_LANES = 1 << 11,   /* a cast to or from 64 bits, where the even lanes may go first */
     NARROW_FACTORS = 1 << 12, /* a 64-bit product of 32-bit numbers */
-    REREAD = 1 << 13,     /* a load that is safe for all who entered the nearest divergent loop */
-    PREFETCHES = 1 << 14, /* an access that also asks for what the next vector will want */
+    REREAD = 1 << 13,       /* a load that is safe for all who entered the nearest divergent loop */
+    PREFETCHES = 1 << 14,   /* an access that also asks for what the next vector will want */
+    ORDERS_ERRNO = 1 << 15, /* a math call whose error must not replace a later iteration's */
 } InstFlag;
 
 /* Where a load or store finds each lane's element. `address` is operand 0. */

@@ -61,7 +61,7 @@ static void find_address(Analysis *analysis, Reference *reference, Scev *scev) {
                      poly_find_table(algebra, reference->slack, &reference->table);
     vec_each (assumption, reference->assumed)
         is_usable &= poly_find_table(algebra, assumption, &reference->table);
-    if (!is_usable)
+    if (!is_usable || poly_has_finished_counter(algebra, reference->address, reference->loop))
         reference->address = (Polynomial){.is_unknown = true};
 }
 
@@ -240,13 +240,35 @@ static void note_disjoint(Analysis *analysis, const Reference *first, const Refe
     map_put(arena, &analysis->result->disjoint, first->origin, others);
 }
 
+/* Types rule out that a load sees a store of another type. But memory may change its type, so a
+ * store may still overwrite what was loaded or stored as another. That is checked where it can be;
+ * elsewhere the types are trusted, as LLVM trusts them. */
+static void judge_unlike_pair(Analysis *analysis, const Reference *first, const Reference *second) {
+    Plan *plan = analysis->plan;
+    Dependences *result = analysis->result;
+    if (!pointers_may_overlap(plan->analyses, plan->function, first->pointer, NULL, second->pointer,
+                              NULL))
+        return;
+    Proof proof = {0};
+    bool may_be_reversed = first->writes || share_inner_loop(first, second);
+    bool is_checked = may_be_reversed && !is_promised(&analysis->trust, first, second) &&
+                      prove_independent(&result->algebra, first, second, &proof) &&
+                      proof.max_lanes == MAX_LANES &&
+                      result->checks.count + proof.checks.count <= MAX_CHECKS / 2;
+    for (unsigned i = 0; is_checked && i < proof.checks.count; i++)
+        add_check(analysis, proof.checks.items[i]);
+    result->is_repeatable &= first->writes == second->writes || (is_checked && proof.never_overlap);
+}
+
 static void judge_pair(Analysis *analysis, const Reference *first, const Reference *second) {
     Plan *plan = analysis->plan;
     Dependences *result = analysis->result;
     Algebra *algebra = &result->algebra;
     bool reads_result = first->writes != second->writes;
-    if (!may_overlap(plan, first, second))
+    if (!may_overlap(plan, first, second)) {
+        judge_unlike_pair(analysis, first, second);
         return;
+    }
     const Reference *writer = first->writes ? first : second,
                     *other = first->writes ? second : first;
     if (assume_restrict(analysis, writer, other) || assume_restrict(analysis, other, writer)) {

@@ -75,6 +75,8 @@ static inline bool is_exact(const Reference *reference) {
     return reference->slack.terms.count == 0 && !reference->table;
 }
 
+bool share_inner_loop(const Reference *a, const Reference *b);
+
 /* Looks for a proof that running `first` for all lanes and then `second` is as good as running
  * them iteration by iteration. The proof may rest on checks and on a limit to the lanes. */
 typedef struct {

@@ -1,8 +1,6 @@
 /* Emit the addresses of an access: its base, a vector of pointers, or a scalar for each lane. */
 #include "vectorize/emitter.h"
 
-#include "bridge/ir.h"
-
 static int64_t position_in_group(const Inst *access) {
     int64_t position = 0;
     while (access->access.group->fields.items[position] != access)
@@ -117,20 +115,6 @@ static LLVMValueRef *safe_indices_for(Emitter *e, const Inst *access) {
         map_put(e->plan->arena, &e->safe_indices, first, safe);
     }
     return safe;
-}
-
-/* The same value, in a register, with its origin hidden from LLVM. */
-static LLVMValueRef emit_opaque(Emitter *e, LLVMValueRef value) {
-    LLVMTypeRef type = LLVMTypeOf(value), signature = LLVMFunctionType(type, &type, 1, false);
-    LLVMValueRef nothing =
-        LLVMGetInlineAsm(signature, "", 0, "=r,0", 4, false, false, LLVMInlineAsmDialectATT, false);
-    LLVMValueRef call = LLVMBuildCall2(e->builder, signature, nothing, &value, 1, "");
-    static const char *const promises[] = {"memory", "nounwind", "willreturn"};
-    for (unsigned i = 0; i < COUNT_OF(promises); i++)
-        LLVMAddCallSiteAttribute(
-            call, LLVMAttributeFunctionIndex,
-            LLVMCreateEnumAttribute(e->plan->context, ir_attribute_kind(promises[i]), 0));
-    return call;
 }
 
 /* Moving a lane to a scalar register is the slow step of a gather, so 32-bit indices go in pairs.

@@ -1,6 +1,6 @@
 /* Emit what has no vector form: copies of the original instructions, in a loop over the lanes that
  * are on. Operands and results pass through small arrays on the stack. */
-#include "vectorize/emitter.h"
+#include "vectorize/errno_order.h"
 
 #include "bridge/metadata.h"
 #include "vectorize/vector_calls.h"
@@ -78,24 +78,48 @@ static LLVMValueRef emit_one_call(Emitter *e, const LaneLoop *loop, const Inst *
     return copy;
 }
 
+/* Returns an array of the results, or null. */
+static LLVMValueRef emit_call_for_each_lane(Emitter *e, const Inst *call) {
+    LLVMValueRef results = type_is_void(call->type) ? NULL : emit_lane_array(e, call->type);
+    LaneLoop loop = begin_lane_loop(e, call);
+    LLVMValueRef error = call->flags & ORDERS_ERRNO ? emit_errno_cleared(e) : NULL;
+    LLVMValueRef result = emit_one_call(e, &loop, call);
+    if (error)
+        emit_errno_dated(e, error, loop.lane);
+    if (results)
+        store_lane(e, results, loop.lane, result);
+    end_lane_loop(e, &loop);
+    return results;
+}
+
+/* If some lane has failed, scalar calls find out which. */
+static void emit_watched_vector_call(Emitter *e, const Inst *call, const Variant *variant) {
+    LLVMValueRef error = emit_errno_cleared(e);
+    emit_vector_call(e, call, variant);
+    LLVMBasicBlockRef failed = emit_block(e, "weft.error"), after = emit_block(e, "weft.called");
+    set_branch_chance(e, LLVMBuildCondBr(e->builder, emit_errno_restored(e, error), failed, after),
+                      0);
+    LLVMPositionBuilderAtEnd(e->builder, failed);
+    emit_call_for_each_lane(e, call);
+    LLVMBuildBr(e->builder, after);
+    LLVMPositionBuilderAtEnd(e->builder, after);
+}
+
 void emit_call(Emitter *e, const Inst *call) {
     if (!is_varying(call)) {
         new_parts(e, call)[0] = emit_one_call(e, &(LaneLoop){0}, call);
         return;
     }
     const Variant *variant = choose_vector_form(call, lanes_of(e->layout));
-    if (variant) {
+    if (variant && call->flags & ORDERS_ERRNO) {
+        emit_watched_vector_call(e, call, variant);
+    } else if (variant) {
         emit_vector_call(e, call, variant);
-        return;
+    } else {
+        LLVMValueRef results = emit_call_for_each_lane(e, call);
+        if (results)
+            reload_lanes(e, results, call->type, new_parts(e, call));
     }
-    LLVMValueRef results = type_is_void(call->type) ? NULL : emit_lane_array(e, call->type);
-    LaneLoop loop = begin_lane_loop(e, call);
-    LLVMValueRef result = emit_one_call(e, &loop, call);
-    if (results)
-        store_lane(e, results, loop.lane, result);
-    end_lane_loop(e, &loop);
-    if (results)
-        reload_lanes(e, results, call->type, new_parts(e, call));
 }
 
 void emit_serial_run(Emitter *e, const Inst *serial) {

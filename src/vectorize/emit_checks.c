@@ -3,12 +3,20 @@
 
 #include "report/report.h"
 
+#include <math.h>
+
+/* No polynomial overflows if none of its terms is larger than this, but for the constant. */
+static const int64_t LARGEST_TERM = INT64_C(1) << 56, LARGEST_CONSTANT = INT64_C(1) << 61;
+/* One test of a product then serves for all of its usual coefficients. */
+static const int64_t LARGEST_PRODUCT = INT64_C(1) << 40;
+
 typedef struct {
     Emitter *e;
     const Dependences *dependences;
     unsigned lanes;
     LLVMTypeRef type;
     LLVMValueRef *symbols; /* by number */
+    LLVMValueRef fits;     /* whether all terms so far are small enough */
 } Checker;
 
 static LLVMValueRef as_number(const Checker *c, LLVMValueRef value) {
@@ -24,24 +32,75 @@ static LLVMValueRef invariant(const Checker *c, Scev *scev) {
     return map_get(c->e->invariants, scev);
 }
 
-/* Those that read `table`, or those that read none. */
-static LLVMValueRef emit_inequalities(const Checker *c, const Table *table, LLVMValueRef all) {
+/* An address counts as small: all that matters is how far it is from others in its object. */
+static double magnitude_of(const Checker *c, unsigned number) {
+    Symbol symbol = c->dependences->algebra.symbols.items[number];
+    return type_is_pointer(scev_type(symbol.value))
+               ? (double)LARGEST_PRODUCT
+               : ldexp(1, (int)type_bits(c->e->plan, scev_type(symbol.value)) - 1);
+}
+
+static void require_fit(Checker *c, LLVMValueRef condition) {
+    c->fits = LLVMBuildAnd(c->e->builder, condition, c->fits, "");
+}
+
+static LLVMValueRef emit_exact_product(Checker *c, LLVMValueRef a, LLVMValueRef b) {
     LLVMBuilderRef builder = c->e->builder;
-    LLVMValueRef later_lanes = const_int(c->type, c->lanes - 1);
+    LLVMValueRef pair =
+        emit_intrinsic(c->e, "llvm.smul.with.overflow", &c->type, 1, (LLVMValueRef[]){a, b}, 2);
+    require_fit(c, LLVMBuildNot(builder, LLVMBuildExtractValue(builder, pair, 1, ""), ""));
+    return LLVMBuildExtractValue(builder, pair, 0, "");
+}
+
+static LLVMValueRef emit_term(Checker *c, Monomial term) {
+    LLVMBuilderRef builder = c->e->builder;
+    double magnitude = 1, factor = fabs((double)term.coefficient);
+    if (term.degree == 0) {
+        require_fit(c, const_int(LLVMTypeOf(c->fits), factor <= (double)LARGEST_CONSTANT));
+        return const_int(c->type, term.coefficient);
+    }
+    LLVMValueRef product = NULL;
+    for (unsigned i = 0; i < term.degree; i++) {
+        LLVMValueRef symbol = c->symbols[term.symbols[i]];
+        magnitude *= magnitude_of(c, term.symbols[i]);
+        product = !product             ? symbol
+                  : magnitude < 0x1p63 ? LLVMBuildMul(builder, product, symbol, "")
+                                       : emit_exact_product(c, product, symbol);
+    }
+    if (magnitude * factor > (double)LARGEST_TERM) {
+        int64_t limit = (int64_t)fmin((double)LARGEST_PRODUCT, (double)LARGEST_TERM / factor);
+        LLVMValueRef raised = LLVMBuildAdd(builder, product, const_int(c->type, limit), "");
+        require_fit(c,
+                    LLVMBuildICmp(builder, LLVMIntULT, raised, const_int(c->type, 2 * limit), ""));
+    }
+    return LLVMBuildMul(builder, product, const_int(c->type, term.coefficient), "");
+}
+
+static LLVMValueRef emit_inequality(Checker *c, Inequality inequality) {
+    Algebra algebra = c->dependences->algebra;
+    Polynomial margin = poly_subtract(&algebra, inequality.fixed,
+                                      poly_scale(&algebra, inequality.per_lane, c->lanes - 1));
+    if (margin.is_unknown)
+        return const_int(LLVMTypeOf(c->fits), false);
+    LLVMValueRef zero = const_int(c->type, 0), sum = zero;
+    vec_each_reversed (term, margin.terms)
+        sum = LLVMBuildAdd(c->e->builder, emit_term(c, term), sum, "");
+    return LLVMBuildICmp(c->e->builder, LLVMIntSGE, sum, zero, "");
+}
+
+/* Those that read `table`, or those that read none. They fail if a term is too large to trust. */
+static LLVMValueRef emit_inequalities(Checker *c, const Table *table, LLVMValueRef all) {
+    LLVMBuilderRef builder = c->e->builder;
+    c->fits = const_int(LLVMTypeOf(all), true);
     vec_each (check, c->dependences->checks) {
         if (table_of_check(&c->dependences->algebra, check) != table)
             continue;
         LLVMValueRef any = const_int(LLVMTypeOf(all), false);
-        for (unsigned i = 0; i < check.count; i++) {
-            LLVMValueRef fixed = poly_emit(builder, c->type, check.any[i].fixed, c->symbols);
-            LLVMValueRef per_lane = poly_emit(builder, c->type, check.any[i].per_lane, c->symbols);
-            LLVMValueRef reach = LLVMBuildMul(builder, per_lane, later_lanes, "");
-            any =
-                LLVMBuildOr(builder, LLVMBuildICmp(builder, LLVMIntSGE, fixed, reach, ""), any, "");
-        }
-        all = LLVMBuildAnd(builder, any, all, "weft.safe");
+        for (unsigned i = 0; i < check.count; i++)
+            any = LLVMBuildOr(builder, emit_inequality(c, check.any[i]), any, "");
+        all = LLVMBuildAnd(builder, any, all, "");
     }
-    return all;
+    return LLVMBuildAnd(builder, c->fits, all, "weft.safe");
 }
 
 static void emit_go_on_if(Emitter *e, LLVMValueRef condition, LLVMBasicBlockRef otherwise) {
@@ -106,7 +165,7 @@ void emit_checks(Emitter *e, const Dependences *dependences, unsigned lanes,
         return;
     const Algebra *algebra = &dependences->algebra;
     Checker c = {e, dependences, lanes, int_type(e->plan, 64),
-                 NEW_ARRAY(e->plan->arena, LLVMValueRef, algebra->symbols.count)};
+                 .symbols = NEW_ARRAY(e->plan->arena, LLVMValueRef, algebra->symbols.count)};
     vec_each (symbol, algebra->symbols)
         if (symbol.value && !symbol.table)
             c.symbols[symbol_index] = as_number(&c, invariant(&c, symbol.value));

@@ -1,6 +1,7 @@
 /* Small pieces of vector IR that the other emitters are made of. */
 #include "vectorize/emitter.h"
 
+#include "bridge/ir.h"
 #include "bridge/metadata.h"
 
 LLVMValueRef scalar_of(Emitter *e, const Inst *inst) {
@@ -144,6 +145,23 @@ LLVMValueRef emit_intrinsic(Emitter *e, const char *name, LLVMTypeRef *overloads
 
 LLVMValueRef emit_permuted(Emitter *e, LLVMValueRef words, LLVMValueRef order) {
     return emit_intrinsic(e, "llvm.x86.avx2.permd", NULL, 0, (LLVMValueRef[]){words, order}, 2);
+}
+
+void promise_purity(LLVMValueRef call) {
+    static const char *const promises[] = {"memory", "nounwind", "willreturn"};
+    for (unsigned i = 0; i < COUNT_OF(promises); i++)
+        LLVMAddCallSiteAttribute(
+            call, LLVMAttributeFunctionIndex,
+            LLVMCreateEnumAttribute(ir_context(call), ir_attribute_kind(promises[i]), 0));
+}
+
+LLVMValueRef emit_opaque(Emitter *e, LLVMValueRef value) {
+    LLVMTypeRef type = LLVMTypeOf(value), signature = LLVMFunctionType(type, &type, 1, false);
+    LLVMValueRef nothing =
+        LLVMGetInlineAsm(signature, "", 0, "=r,0", 4, false, false, LLVMInlineAsmDialectATT, false);
+    LLVMValueRef call = LLVMBuildCall2(e->builder, signature, nothing, &value, 1, "");
+    promise_purity(call);
+    return call;
 }
 
 LLVMValueRef emit_umin(Emitter *e, LLVMValueRef a, LLVMValueRef b) {

@@ -40,6 +40,7 @@ typedef struct {
     LLVMBasicBlockRef preheader; /* of the original loop, and so ahead of all stages */
     bool may_free_memory;        /* the plan has calls that write */
     Map safe_indices;            /* of masked gathers, by the first that has them */
+    LLVMValueRef latest_error;   /* a slot: the last iteration to have set errno */
     const char *role; /* for the report: what the loops being emitted do in a compaction */
     Queue *queue;     /* within a compacted stage */
 } Emitter;
@@ -74,6 +75,9 @@ LLVMValueRef emit_intrinsic(Emitter *e, const char *name, LLVMTypeRef *overloads
                             unsigned overload_count, LLVMValueRef *arguments, unsigned count);
 LLVMValueRef emit_permuted(Emitter *e, LLVMValueRef words,
                            LLVMValueRef order); /* can_permute_words */
+void promise_purity(LLVMValueRef call);
+/* The same value, in a register, with its origin hidden from LLVM. */
+LLVMValueRef emit_opaque(Emitter *e, LLVMValueRef value);
 LLVMValueRef emit_umin(Emitter *e, LLVMValueRef a, LLVMValueRef b);
 LLVMValueRef emit_any(Emitter *e, const Inst *mask);
 LLVMValueRef emit_all(Emitter *e, const Inst *mask);

@@ -31,7 +31,7 @@ typedef struct {
     bool failed;
 } Attempt;
 
-static bool share_inner_loop(const Reference *a, const Reference *b) {
+bool share_inner_loop(const Reference *a, const Reference *b) {
     Region *outermost = a->inst->block->region;
     while (outermost && outermost->parent)
         outermost = outermost->parent;

@@ -3,7 +3,7 @@
  * no such guess if its loop has a limit to its trips. */
 #include "vectorize/intervals.h"
 
-#include "plan/flow.h"
+#include "vectorize/trips.h"
 
 enum { EXACT_SWEEPS = 4, MAX_SWEEPS = 24, MAX_STEPS_OF_A_SUM = 200 };
 
@@ -35,16 +35,9 @@ static Range range_from_llvm(const Plan *plan, const Inst *value) {
 
 /* Empty if there is no limit. */
 static Range back_edges_of(const Plan *plan, const Block *header) {
-    IrLoop *loop = header->origin ? ir_loop_of_block(plan->analyses, header->origin) : NULL;
-    Scev *bound = loop && loop != plan->loop && ir_loop_header(loop) == header->origin
-                      ? scev_back_edge_bound(plan->evolution, loop)
-                      : NULL;
-    Range count;
-    if (!bound || !scev_signed_range(plan->evolution, bound, &count.least, &count.greatest))
-        return NO_VALUE;
-    /* No loop goes round 2^63 times, so such a count belongs to one that its guard skips. */
-    bool is_wide = type_bits(plan, scev_type(bound)) == 64;
-    return count.least >= 0 || is_wide ? (Range){0, count.greatest} : NO_VALUE;
+    IrLoop *loop = source_loop_of(plan, header);
+    uint64_t most = loop ? most_back_edges(plan, loop) : UINT64_MAX;
+    return most <= INT64_MAX ? (Range){0, (int64_t)most} : NO_VALUE;
 }
 
 static const Inst *base_of(const Inst *access) {

@@ -118,30 +118,13 @@ static void expand(Plan *plan, TargetInfo *target, Inst *call, Expander *expande
         inst_replace(call, value);
 }
 
-static bool is_errno(LLVMValueRef pointer) {
-    return pointer && ir_calls(underlying_object(pointer), "__errno_location");
-}
-
-/* Lanes share one errno, so an iteration cannot tell which call has set it. */
-static bool check_errno_unused(Plan *plan, InstVec calls) {
-    bool is_set = false;
-    vec_each (call, calls)
-        is_set |= ir_writes_memory(call->origin);
-    vec_each (block, plan->blocks)
-        each_inst (inst, block)
-            if (is_set && is_access(inst) && is_errno(inst->access.pointer))
-                return refuse(plan, REFUSED_CALL, inst->origin,
-                              "it uses errno, which its math calls set");
-    return true;
-}
-
 static bool run(Plan *plan, const PassContext *context) {
     InstVec calls = {0};
     vec_each (block, plan->blocks)
         each_inst (inst, block)
             if (is_math_inst(plan, inst))
                 vec_push(plan->arena, &calls, inst);
-    if (calls.count == 0 || !check_errno_unused(plan, calls))
+    if (calls.count == 0)
         return false;
 
     /* Setting errno twice is the same as setting it once. */

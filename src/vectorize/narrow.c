@@ -8,6 +8,7 @@
 
 #include "vectorize/counters.h"
 #include "vectorize/passes.h"
+#include "vectorize/trips.h"
 
 enum { MAX_DEPTH = 12 };
 
@@ -23,7 +24,8 @@ static bool fits_unsigned(Range range) {
 
 static Range range_of(const Plan *plan, const Inst *value, unsigned depth);
 
-/* A counter that moves by one until it meets a bound stays between its start and that bound. */
+/* A counter that moves by one until it meets a bound stays between its start and that bound. With
+ * another way out, it might never meet it. */
 static Range range_of_counter(const Plan *plan, const Inst *phi, unsigned depth) {
     const Region *region = phi->block->region;
     const Inst *next = value_from_latch(phi);
@@ -40,6 +42,10 @@ static Range range_of_counter(const Plan *plan, const Inst *phi, unsigned depth)
     bool counts_up_to = compare->detail == LLVMIntSLT && stays_if_true &&
                         is_constant_equal(operand(next, 1), 1) && start.greatest < INT32_MAX;
     if (compare->detail != (stays_if_true ? LLVMIntNE : LLVMIntEQ) && !counts_up_to)
+        return ANY_VALUE;
+    int64_t step = is_constant_equal(operand(next, 1), 1) ? 1 : -1;
+    if (!counts_up_to && !has_one_exit(plan, region) &&
+        !starts_short_of(plan, region, value_on_entry(phi), bound, step))
         return ANY_VALUE;
     start.greatest += counts_up_to;
     return (Range){start.least < end.least ? start.least : end.least,

@@ -18,6 +18,7 @@ static const Pass *const vectorization[] = {
     &pass_exact_values,
     &pass_expand_copies,
     &pass_math_calls,
+    &pass_errno_order,
     &pass_promote_memory,
     &pass_forward_stores,
     &pass_privatize,

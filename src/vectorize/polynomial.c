@@ -112,6 +112,17 @@ bool poly_has_counter(const Algebra *algebra, Polynomial a) {
     return false;
 }
 
+bool poly_has_finished_counter(const Algebra *algebra, Polynomial a, const IrLoop *loop) {
+    vec_each (term, a.terms) {
+        for (unsigned i = 0; i < term.degree; i++) {
+            const IrLoop *counted = algebra->symbols.items[term.symbols[i]].counted;
+            if (counted && !ir_loop_contains(counted, ir_loop_header(loop)))
+                return true;
+        }
+    }
+    return false;
+}
+
 bool poly_find_table(const Algebra *algebra, Polynomial a, const Table **table) {
     vec_each (term, a.terms) {
         for (unsigned i = 0; i < term.degree; i++) {
@@ -231,16 +242,4 @@ void poly_print(const Algebra *algebra, Polynomial a, Text *out) {
             free(name);
         }
     }
-}
-
-LLVMValueRef poly_emit(LLVMBuilderRef builder, LLVMTypeRef type, Polynomial a,
-                       const LLVMValueRef *symbols) {
-    LLVMValueRef sum = LLVMConstNull(type);
-    vec_each (term, a.terms) {
-        LLVMValueRef product = LLVMConstInt(type, (uint64_t)term.coefficient, true);
-        for (unsigned i = 0; i < term.degree; i++)
-            product = LLVMBuildMul(builder, symbols[term.symbols[i]], product, "");
-        sum = LLVMBuildAdd(builder, product, sum, "");
-    }
-    return sum;
 }

@@ -48,6 +48,9 @@ Polynomial poly_offset(Algebra *algebra, Polynomial a, int64_t constant);
 bool poly_is_constant(Polynomial a, int64_t *value);
 bool poly_equals(Algebra *algebra, Polynomial a, Polynomial b);
 bool poly_has_counter(const Algebra *algebra, Polynomial a);
+/* Whether it has the counter of a loop that is not running in `loop`, and so stands for where that
+ * loop happened to stop. */
+bool poly_has_finished_counter(const Algebra *algebra, Polynomial a, const IrLoop *loop);
 
 /* Sets `table` to the one whose entries `a` uses, if any. False if that makes two. */
 bool poly_find_table(const Algebra *algebra, Polynomial a, const Table **table);
@@ -74,7 +77,3 @@ Polynomial poly_extreme_in_iteration(Algebra *algebra, Polynomial a, IrLoop *loo
                                      PolynomialVec *assumed);
 
 void poly_print(const Algebra *algebra, Polynomial a, Text *out);
-
-/* `symbols` holds each symbol's value as an i64, by number. */
-LLVMValueRef poly_emit(LLVMBuilderRef builder, LLVMTypeRef type, Polynomial a,
-                       const LLVMValueRef *symbols);

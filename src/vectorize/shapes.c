@@ -130,7 +130,8 @@ static Shape shape_of(const Plan *plan, const Inst *inst) {
             return shape_from_operands(plan, inst);
         return inst->access.kind == ACCESS_UNIFORM ? UNIFORM : VARYING;
     case OP_CALL:
-        return inst->flags & LANE_BY_LANE ? VARYING : shape_from_operands(plan, inst);
+        return inst->flags & (LANE_BY_LANE | ORDERS_ERRNO) ? VARYING
+                                                           : shape_from_operands(plan, inst);
     case OP_ACTIVE:
     case OP_SPREAD:
     case OP_SERIAL:

@@ -88,6 +88,28 @@ static LLVMValueRef condition_of_edge(Prelude *p, LLVMBasicBlockRef from, LLVMBa
                                                         : LLVMBuildNot(p->builder, tested, "");
 }
 
+/* Whether an iteration can get from one block to another, other than through `avoided`. */
+static bool leads_to(Prelude *p, LLVMBasicBlockRef from, LLVMBasicBlockRef to,
+                     LLVMBasicBlockRef avoided) {
+    Map seen = {0};
+    VEC(LLVMBasicBlockRef) blocks = {0};
+    vec_push(p->arena, &blocks, from);
+    vec_each (block, blocks) {
+        if (block == to)
+            return true;
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
+            LLVMBasicBlockRef next = LLVMGetSuccessor(terminator, i);
+            if (next == avoided || next == ir_loop_header(p->loop) ||
+                !ir_loop_contains(p->loop, next) || map_get(&seen, next))
+                continue;
+            map_put(p->arena, &seen, next, next);
+            vec_push(p->arena, &blocks, next);
+        }
+    }
+    return false;
+}
+
 /* When the first iteration runs a block; if it does not, none does. Null if that is not known. */
 static LLVMValueRef condition_to_reach(Prelude *p, LLVMBasicBlockRef block) {
     LLVMValueRef reached = map_get(&p->reached, block);
@@ -95,7 +117,8 @@ static LLVMValueRef condition_to_reach(Prelude *p, LLVMBasicBlockRef block) {
         return reached;
     LLVMBasicBlockRef above = ir_immediate_dominator(p->analyses, block);
     reached = condition_to_reach(p, above);
-    if (reached && !ir_postdominates(p->analyses, block, above)) {
+    /* LLVM's post-dominators will not do: in an endless loop they rest on a made-up exit. */
+    if (reached && leads_to(p, above, ir_loop_latch(p->loop), block)) {
         LLVMValueRef taken =
             only_way_in(p, block) == above ? condition_of_edge(p, above, block) : NULL;
         reached = taken ? build_both(p, reached, taken) : NULL;
@@ -118,23 +141,7 @@ static bool can_precede(Prelude *p, LLVMValueRef earlier, LLVMValueRef later) {
             earlier = LLVMGetNextInstruction(earlier);
         return earlier;
     }
-    if (ir_dominates(p->analyses, to, from))
-        return false;
-    Map seen = {0};
-    VEC(LLVMBasicBlockRef) blocks = {0};
-    vec_push(p->arena, &blocks, from);
-    vec_each (block, blocks) {
-        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
-        for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
-            LLVMBasicBlockRef next = LLVMGetSuccessor(terminator, i);
-            if (next == ir_loop_header(p->loop) || !ir_loop_contains(p->loop, next) ||
-                map_get(&seen, next))
-                continue;
-            map_put(p->arena, &seen, next, next);
-            vec_push(p->arena, &blocks, next);
-        }
-    }
-    return map_get(&seen, to);
+    return !ir_dominates(p->analyses, to, from) && leads_to(p, from, to, NULL);
 }
 
 static bool may_be_stale(Prelude *p, LLVMValueRef load) {

@@ -1,5 +1,6 @@
 /* From LLVM's scalar evolution to polynomials, and their extremes over a nest. */
 #include "vectorize/polynomial.h"
+#include "vectorize/trips.h"
 
 static const Polynomial UNKNOWN = {.is_unknown = true};
 
@@ -108,9 +109,10 @@ static IrLoop *innermost_counted_loop(const Algebra *algebra, Polynomial a) {
     return innermost;
 }
 
-/* Narrow arithmetic is read as exact, which it is if the result stays in the type's range. A count
- * of back edges is allowed to be -1: that is a loop which its guard skips. */
-static Polynomial convert_extension(Conversion *conversion, Scev *narrow, bool is_signed) {
+/* Narrow arithmetic is read as exact, which it is if the result stays in the type's range. It may
+ * fall short of that by `slack`. */
+static Polynomial convert_extension(Conversion *conversion, Scev *narrow, bool is_signed,
+                                    int64_t slack) {
     Algebra *algebra = conversion->algebra;
     unsigned bits = type_bits(algebra->plan, scev_type(narrow));
     Polynomial exact = convert(conversion, narrow);
@@ -121,7 +123,6 @@ static Polynomial convert_extension(Conversion *conversion, Scev *narrow, bool i
         return exact;
 
     int64_t range = INT64_C(1) << bits, least = is_signed ? -range / 2 : 0;
-    int64_t slack = conversion->is_trip_count && !is_signed && bits == 32;
     IrLoop *loop = innermost_counted_loop(algebra, exact);
     Polynomial low = poly_extreme(algebra, exact, loop, false, conversion->assumed);
     Polynomial high = poly_extreme(algebra, exact, loop, true, conversion->assumed);
@@ -157,7 +158,7 @@ static Polynomial convert(Conversion *conversion, Scev *scev) {
     case SCEV_ZERO_EXTEND:
         if (type_bits(algebra->plan, scev_type(scev_operand(scev, 0))) < 8)
             return as_symbol(algebra, scev);
-        return convert_extension(conversion, scev_operand(scev, 0), kind == SCEV_SIGN_EXTEND);
+        return convert_extension(conversion, scev_operand(scev, 0), kind == SCEV_SIGN_EXTEND, 0);
     case SCEV_POINTER_TO_INT:
         return convert(conversion, scev_operand(scev, 0));
     case SCEV_OTHER:
@@ -172,14 +173,28 @@ Polynomial poly_from_scev(Algebra *algebra, Scev *scev, PolynomialVec *assumed) 
     return convert(&(Conversion){algebra, assumed, false, CONVERSION_BUDGET}, scev);
 }
 
+/* A count of back edges is unsigned, but is read as signed here. So -1 may stand for no trips only
+ * where the loop's guard rules out that it stands for the most. */
 static Polynomial last_iteration(Algebra *algebra, IrLoop *loop, PolynomialVec *assumed) {
     Plan *plan = algebra->plan;
     Scev *count =
         loop == plan->loop ? plan->back_edges : scev_back_edge_bound(plan->evolution, loop);
     if (!count || type_bits(plan, scev_type(count)) > 64)
         return UNKNOWN;
-    return convert(&(Conversion){algebra, assumed, true, CONVERSION_BUDGET},
-                   scev_extend(plan->evolution, count, int_type(plan, 64), false));
+    count = scev_extend(plan->evolution, count, int_type(plan, 64), false);
+    Conversion conversion = {algebra, assumed, true, CONVERSION_BUDGET};
+    uint64_t most = most_back_edges(plan, loop);
+    if (scev_kind(count) == SCEV_ZERO_EXTEND &&
+        scev_type(scev_operand(count, 0)) == int_type(plan, 32))
+        return convert_extension(&conversion, scev_operand(count, 0), false, most < UINT32_MAX);
+
+    Polynomial last = convert(&conversion, count);
+    if (most < INT64_MAX / 2 || scev_back_edge_count(plan->evolution, loop))
+        return last;
+    Polynomial least =
+        poly_extreme(algebra, last, innermost_counted_loop(algebra, last), false, assumed);
+    vec_push(plan->arena, assumed, poly_offset(algebra, least, most < UINT64_MAX));
+    return last;
 }
 
 static Polynomial extreme_below(Algebra *algebra, Polynomial a, IrLoop *loop, const IrLoop *outside,

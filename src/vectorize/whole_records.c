@@ -7,6 +7,7 @@
  * They then form one group. Whatever lies between two bytes that the loop is sure to touch can be
  * read. So if every iteration touches its struct, only the last one's end is in doubt, and that
  * iteration can be left to the scalar loop. */
+#include "bridge/dominance.h"
 #include "plan/import.h"
 #include "vectorize/passes.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     Inst *pointer;
     Inst *anchor; /* the first load that every iteration makes */
     int64_t sure_start, sure_end;
+    bool is_followed; /* even an iteration that leaves the loop touches its struct */
     InstVec loads;
 } Record;
 
@@ -43,6 +45,16 @@ static bool always_runs(const Plan *plan, const Inst *inst) {
     return dominates(inst->block, plan->exit) && !inst->block->region;
 }
 
+static bool precedes_all_exits(const Plan *plan, const Inst *access) {
+    for (unsigned i = 0; access->block->origin && i < ir_loop_block_count(plan->loop); i++) {
+        LLVMBasicBlockRef block = ir_loop_block(plan->loop, i);
+        if (leaves_loop(plan, block) &&
+            !ir_dominates(plan->analyses, LLVMGetInstructionParent(access->origin), block))
+            return false;
+    }
+    return access->block->origin;
+}
+
 /* A field's address that is `inbounds` vouches for the start of its struct. */
 static void note_sure_access(const Plan *plan, Record *record, const Inst *access) {
     LLVMValueRef field =
@@ -54,6 +66,7 @@ static void note_sure_access(const Plan *plan, Record *record, const Inst *acces
     int64_t end = offset_of(access) + type_bytes(plan, accessed_type(access));
     record->sure_start = start < record->sure_start ? start : record->sure_start;
     record->sure_end = end > record->sure_end ? end : record->sure_end;
+    record->is_followed = record->is_followed || precedes_all_exits(plan, access);
 }
 
 static bool may_be_written(const Plan *plan, InstVec writes, const Inst *load) {
@@ -120,7 +133,8 @@ static bool load_early(Plan *plan, const PassContext *context, const Record *rec
         LLVMTypeRef type = is_part ? int_type(plan, 8 * WORD) : load->type;
         offset -= is_part ? offset % WORD : 0;
         bool is_past_sure = offset + type_bytes(plan, type) > record->sure_end;
-        if (offset < record->sure_start || (is_past_sure && context->request->is_variant))
+        if (offset < record->sure_start ||
+            (is_past_sure && (context->request->is_variant || !record->is_followed)))
             continue;
         plan->ends_at_latch &= !is_past_sure;
         if (!loaded[offset] || loaded[offset]->type != type) {

@@ -68,7 +68,7 @@ int main(void) {
 
 #ifdef READS_ERRNO
 void errors(int n, const float *x, float *y, int *error) {
-    // ERRNO: :[[@LINE+1]]:{{.*}}warning: {{.*}}it uses errno, which its math calls set
+    // ERRNO: :[[@LINE+1]]:{{.*}}warning: {{.*}}it may use errno, which its math calls set
 #pragma omp simd
     for (int i = 0; i < n; i++) {
         y[i] = logf(x[i]);

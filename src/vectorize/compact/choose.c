@@ -36,7 +36,8 @@ static unsigned size_if_pure(const Plan *plan, const Region *region) {
     unsigned size = 0;
     for (unsigned order = region->header->order; order <= region->latch->order; order++) {
         each_inst (inst, plan->blocks.items[order]) {
-            if (ties_iterations(inst) || inst->op == OP_READ || inst->op == OP_WRITE)
+            if (ties_iterations(inst) || inst->op == OP_READ || inst->op == OP_WRITE ||
+                inst->flags & ORDERS_ERRNO)
                 return 0;
             size++;
         }

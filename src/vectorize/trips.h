@@ -1,0 +1,21 @@
+/* What may be concluded from an inner loop's bound.
+ *
+ * A bound is only a bound. A loop that can leave early may have one that it never meets, such as
+ * SIZE_MAX for "no limit", and the formula for its trips means nothing where its guard skips it. */
+#pragma once
+
+#include "plan/flow.h"
+
+/* LLVM's loop for the one that `header` heads; null if a pass has made it. */
+IrLoop *source_loop_of(const Plan *plan, const Block *header);
+
+/* How often a loop can go round, if it runs at all; UINT64_MAX if nothing is known. */
+uint64_t most_back_edges(const Plan *plan, IrLoop *loop);
+
+/* Whether a counter that moves by `step`, 1 or -1, without wrapping, is sure to start short of
+ * `bound`. If not, it may be moving away. Both values must come from before the loop. */
+bool starts_short_of(const Plan *plan, const Region *region, const Inst *start, const Inst *bound,
+                     int64_t step);
+
+/* Whether the source has no way out of the loop but one. */
+bool has_one_exit(const Plan *plan, const Region *region);
