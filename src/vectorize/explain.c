@@ -42,6 +42,8 @@ void explain_refusal(const Verdict *verdict, bool is_final) {
         arena_format(plan->arena, "loop not vectorized: %s", plan->refusal.reason);
     remark(verdict, LLVM_REMARK_MISSED, "NotVectorized", message);
     report_refusal(verdict);
+    /* LLVM may well vectorize an innermost loop for a target that Weft does not know. */
+    is_final &= plan->refusal.kind != REFUSED_TARGET || ir_loop_child_count(verdict->loop) > 0;
     if (!warn_of_false_assertion(verdict) && is_final && verdict->request.wants_warning)
         warn_under(verdict->request.options.warning_flags, LLVMGetGlobalParent(plan->function),
                    verdict->request.place, WARNING_NOT_VECTORIZED, "%s", message);

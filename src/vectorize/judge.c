@@ -5,6 +5,7 @@
 #include "plan/import.h"
 #include "vectorize/passes.h"
 #include "vectorize/source_order.h"
+#include "vectorize/tested_targets.h"
 #include "vectorize/wrapping.h"
 
 static const double TOLERATED_GAIN = 0.6;
@@ -13,8 +14,8 @@ static const double MOSTLY = 0.75;
 static const double LIGHT_CYCLES = 8;
 
 static bool check_target(Plan *plan, TargetInfo *target) {
-    return target_vector_bits(target) >= 64 ||
-           refuse(plan, REFUSED_TARGET, NULL, "the target has no vector registers");
+    const char *objection = objection_to_target(plan->function, target);
+    return !objection || refuse(plan, REFUSED_TARGET, NULL, "%s", objection);
 }
 
 static Plan *import_loop(Arena *arena, Analyses *analyses, IrLoop *loop, const Request *request) {

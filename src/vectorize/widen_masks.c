@@ -16,6 +16,7 @@
 #include "bridge/target.h"
 #include "support/map.h"
 #include "support/vec.h"
+#include "vectorize/tested_targets.h"
 
 #include <llvm-c/Target.h>
 
@@ -275,7 +276,8 @@ static void keep_blended_store(TargetInfo *target, LLVMValueRef store) {
 }
 
 static bool run(LLVMValueRef function, Analyses *analyses) {
-    if (!ir_string_attribute(function, VECTORIZED_ATTRIBUTE))
+    if (!ir_string_attribute(function, VECTORIZED_ATTRIBUTE) ||
+        objection_to_target(function, target_of(analyses, function)))
         return false;
     ir_remove_unreachable_blocks(analyses, function);
     TargetInfo *target = target_of(analyses, function);

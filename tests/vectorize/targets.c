@@ -1,4 +1,4 @@
-// One plan serves every target, at the width of its registers, and keeps its debug locations.
+// One plan serves every tested target, at the width of its registers, and keeps its debug locations.
 // RUN: %weftcc --target=x86_64-linux-gnu -O2 -fopenmp-simd -S %s -o - | FileCheck %s --check-prefix=SSE2
 // RUN: %weftcc --target=x86_64-linux-gnu -march=x86-64-v3 -O2 -fopenmp-simd -S %s -o - \
 // RUN:     | FileCheck %s --check-prefix=AVX2 --implicit-check-not=vpackss
@@ -13,7 +13,7 @@
 // AVX2: vmulps {{.*}}%ymm
 // AVX512: vcmp{{.*}}%zmm{{.*}}%k
 // NEON: fmul v{{[0-9]+}}.4s
-// NONE: the target has no vector registers
+// NONE: warning: loop not vectorized: Weft vectorizes only for
 void orbit(int n, float *z) {
 #pragma omp simd
     for (int i = 0; i < n; i++) {
