@@ -89,6 +89,14 @@ bool scev_never_wraps(Scev *scev, bool is_signed) {
     return is_signed ? operation->hasNoSignedWrap() : operation->hasNoUnsignedWrap();
 }
 
+bool scev_is_truncation(Scev *scev) {
+    return isa<SCEVTruncateExpr>(unwrap(scev));
+}
+
+bool scev_is_invariant(Evolution *evolution, Scev *scev, IrLoop *loop) {
+    return unwrap(evolution)->isLoopInvariant(unwrap(scev), unwrap(loop));
+}
+
 bool scev_signed_range(Evolution *evolution, Scev *scev, int64_t *least, int64_t *greatest) {
     ConstantRange range = unwrap(evolution)->getSignedRange(unwrap(scev));
     if (range.getBitWidth() > 64 || range.isEmptySet())

@@ -39,6 +39,8 @@ int64_t scev_constant(Scev *scev);
 LLVMValueRef scev_value(Scev *scev); /* if it is only a name for one; otherwise null */
 IrLoop *scev_loop(Scev *recurrence);
 bool scev_never_wraps(Scev *scev, bool is_signed); /* of a sum, product or recurrence */
+bool scev_is_truncation(Scev *scev);
+bool scev_is_invariant(Evolution *evolution, Scev *scev, IrLoop *loop);
 
 /* The least and greatest signed values. False if the type is wider than 64 bits. */
 bool scev_signed_range(Evolution *evolution, Scev *scev, int64_t *least, int64_t *greatest);
