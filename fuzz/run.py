@@ -15,6 +15,7 @@ TARGETS: dict[str, tuple[list[str], list[str]]] = {
     "pragmas": (["src/directive/front/pragmas.c"], []),
     "annotations": (["src/precision/annotation.c"], []),
     "reports": (["src/formats/report_json.c"], ["tests/viewer/Inputs/version*.json"]),
+    "embedded": (["src/formats/report_json.c"], ["tests/report/Inputs/embedded*.bin"]),
     "dumps": (["src/formats/branch_dump_read.c"], ["tests/train/Inputs/version*.csv"]),
     "variants": ([], []),
     "models": ([], ["tests/train/Inputs/version*.onnx"]),

@@ -78,7 +78,7 @@ function(add_variant suffix tree flags)
        CONTENT "      include '${llvm_prefix}/include/flang/omp_lib.h'\n")
 
   add_executable(weft${suffix} ${cli_sources})
-  target_link_libraries(weft${suffix} PRIVATE weft_base${suffix} onnx_schema xgboost)
+  target_link_libraries(weft${suffix} PRIVATE weft_base${suffix} onnx_schema xgboost elf dw z)
   target_include_directories(weft${suffix} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page)
   set_target_properties(weft${suffix} PROPERTIES OUTPUT_NAME weft
                         RUNTIME_OUTPUT_DIRECTORY ${tree}/bin)

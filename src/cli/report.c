@@ -108,8 +108,8 @@ const Command report_command = {
     .usage =
         "usage: weft report [summary|source|html|sarif] [OPTION...] [PATH...]\n"
         "       weft report diff [OPTION...] OLD NEW\n\n"
-        "A path is a report made with -qopt-report-format=json, or a build tree to search for\n"
-        "them. The default is the current folder.\n\n"
+        "A path is a report made with -qopt-report-format=json, a build tree to search for\n"
+        "them, or a program built with -qopt-report-embed. The default is the current folder.\n\n"
         "  summary   how the loops fared, and the most common obstacles (the default)\n"
         "  source    the source, with each loop's remarks under it\n"
         "  html      one self-contained page, with the source beside the loop tree\n"

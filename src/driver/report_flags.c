@@ -1,4 +1,5 @@
-/* The -qopt-report family. Any one of them turns the report on. */
+/* The -qopt-report family. Any one of them turns the report on, and all but -qopt-report-embed
+ * ask for it as a file. */
 #include "driver/driver.h"
 #include "formats/report.h"
 #include "options/options.h"
@@ -28,7 +29,7 @@ static _Noreturn void list_phases(void) {
 
 bool take_report_flag(Invocation *invocation, const char *word) {
     const char *rest = string_after(word, "-qopt-report");
-    if (!rest)
+    if (!rest || string_equals(rest, "-embed"))
         return false;
     invocation->report_level = invocation->report_level ?: "medium";
     if (*rest != '-') {
@@ -56,7 +57,8 @@ bool take_report_flag(Invocation *invocation, const char *word) {
 
 /* Only the machine emitter knows about spills, but it prints nothing unless code is generated. */
 static const char *emitter_for(const Job *job, const Selection *selection) {
-    bool wants_machine_facts = options()->report_level == 3 && selection->phases[PHASE_CG];
+    bool wants_machine_facts =
+        options()->report_embeds || (options()->report_level == 3 && selection->phases[PHASE_CG]);
     return wants_machine_facts && !job->writes_ir ? "mir" : "ir";
 }
 
@@ -72,28 +74,31 @@ static void forget_last_link(Arena *arena, const char *output) {
 void finish_report_flags(Invocation *invocation) {
     Arena *arena = invocation->arena;
     const Job *job = &invocation->job;
-    if (!invocation->report_level)
-        return;
     const Options *chosen = options();
+    if (!invocation->report_level && !chosen->report_embeds)
+        return;
     Selection selection;
     const char *problem =
         selection_parse(arena, &selection, chosen->report_phases, chosen->report_routines,
                         chosen->report_filter, chosen->report_show);
     if (problem)
         driver_fail("%s", problem);
-    set_option(invocation, "intel-opt-report", invocation->report_level);
+    set_option(invocation, "intel-opt-report", invocation->report_level ?: "medium");
     if (chosen->report_level == 0)
         return;
 
-    const char *output = job->output ?: job_links(job) ? "a.out" : "-";
     set_option(invocation, "intel-opt-report-emitter", emitter_for(job, &selection));
-    set_option(invocation, "weft-report-output", output);
-    set_option(invocation, "weft-report-links", job_links(job) ? "true" : "false");
     Text folders = text_new(arena);
     vec_each (folder, job->system_folders)
         text_printf(&folders, "%s:", folder);
     if (folders.length > 0)
         set_option(invocation, "weft-report-system", text_string(&folders));
+    if (!invocation->report_level)
+        return;
+
+    const char *output = job->output ?: job_links(job) ? "a.out" : "-";
+    set_option(invocation, "weft-report-output", output);
+    set_option(invocation, "weft-report-links", job_links(job) ? "true" : "false");
     if (job_links(job) && !job->is_dry_run)
         forget_last_link(arena, output);
 }

@@ -34,3 +34,9 @@ const char *source_fingerprint(Arena *arena, const char *contents) {
             hash = (hash ^ (unsigned char)*at) * 0x100000001b3;
     return arena_format(arena, "%016" PRIx64, hash);
 }
+
+const char *newer_version_problem(Arena *arena, unsigned version, unsigned known) {
+    return arena_format(
+        arena, "it has version %u, newer than the version %u that this Weft reads; upgrade Weft",
+        version, known);
+}

@@ -19,6 +19,11 @@ typedef struct {
 } Remark;
 typedef VEC(Remark) RemarkVec;
 
+/* The instructions of a loop, less those of its inner loops; or of a function, less its loops. */
+typedef struct {
+    unsigned number; /* in an embedded report's table of addresses; 0 if it is in none */
+} Code;
+
 /* One generated loop, one that was optimized away, or one region. */
 typedef struct ReportBlock ReportBlock;
 typedef VEC(ReportBlock *) ReportBlockVec;
@@ -32,6 +37,7 @@ struct ReportBlock {
     unsigned copies;               /* identical blocks that this one stands for, itself included */
     RemarkVec origins, remarks;
     ReportBlockVec children;
+    Code code;
 };
 
 typedef struct {
@@ -40,6 +46,7 @@ typedef struct {
     SourcePlace place;
     RemarkVec remarks;
     ReportBlockVec blocks;
+    Code code;
 } ReportFunction;
 
 typedef struct {
@@ -62,6 +69,7 @@ typedef struct {
     unsigned level;
     VEC(ReportSource) sources;
     VEC(ReportFunction *) functions;
+    StringVec callees; /* those that an embedded report's table of addresses names */
 } ReportUnit;
 typedef VEC(ReportUnit *) ReportUnitVec;
 
@@ -73,6 +81,9 @@ bool is_spare_block(const ReportBlock *block);
 
 /* Ignores a byte order mark and carriage returns, which change no line or column. */
 const char *source_fingerprint(Arena *arena, const char *contents);
+
+/* What to say of a file that a later release wrote. */
+const char *newer_version_problem(Arena *arena, unsigned version, unsigned known);
 
 /* Text: report_text.c */
 

@@ -35,6 +35,11 @@ static json_t *write_remarks(RemarkVec remarks) {
     return array;
 }
 
+static void add_code(json_t *object, const Code *code) {
+    if (code->number)
+        json_object_set_new(object, "code", json_integer(code->number));
+}
+
 static json_t *write_blocks(ReportBlockVec blocks) {
     json_t *array = json_array();
     vec_each (block, blocks) {
@@ -49,6 +54,7 @@ static json_t *write_blocks(ReportBlockVec blocks) {
         json_object_set_new(object, "copies", json_integer(block->copies));
         json_object_set_new(object, "origins", write_remarks(block->origins));
         json_object_set_new(object, "remarks", write_remarks(block->remarks));
+        add_code(object, &block->code);
         json_object_set_new(object, "loops", write_blocks(block->children));
         json_array_append_new(array, object);
     }
@@ -61,6 +67,7 @@ static json_t *write_function(const ReportFunction *function) {
     json_object_update_new(object, write_place(function->place));
     json_object_set_new(object, "instances", write_strings(function->instances));
     json_object_set_new(object, "remarks", write_remarks(function->remarks));
+    add_code(object, &function->code);
     json_object_set_new(object, "loops", write_blocks(function->blocks));
     return object;
 }
@@ -73,9 +80,13 @@ static json_t *write_unit(const ReportUnit *unit) {
                                                  json_from_text(source.fingerprint)));
     vec_each (function, unit->functions)
         json_array_append_new(functions, write_function(function));
-    return json_pack("{so so ss si so so}", "source", json_from_text(unit->source), "output",
-                     json_from_text(unit->output), "stage", stage_names[unit->stage], "level",
-                     unit->level, "files", sources, "functions", functions);
+    json_t *object =
+        json_pack("{so so ss si so so}", "source", json_from_text(unit->source), "output",
+                  json_from_text(unit->output), "stage", stage_names[unit->stage], "level",
+                  unit->level, "files", sources, "functions", functions);
+    if (unit->callees.count > 0)
+        json_object_set_new(object, "callees", write_strings(unit->callees));
+    return object;
 }
 
 void report_append_json(Text *out, ReportUnitVec units) {
@@ -175,7 +186,7 @@ static const json_t *read_array(Reader *reader, const json_t *object, const char
 // NOLINTEND(bugprone-macro-parentheses)
 
 static const char *read_word(Reader *reader, const json_t *value) {
-    return string_value(reader, value, "each argument and instance");
+    return string_value(reader, value, "each argument, instance and callee");
 }
 
 static SourcePlace read_place(Reader *reader, const json_t *object) {
@@ -193,6 +204,10 @@ static Remark read_remark(Reader *reader, const json_t *object) {
     return remark;
 }
 
+static Code read_code(Reader *reader, const json_t *object) {
+    return (Code){json_object_get(object, "code") ? read_number(reader, object, "code") : 0};
+}
+
 static ReportBlock *read_block(Reader *reader, const json_t *object) {
     ReportBlock *block = NEW(reader->arena, ReportBlock);
     block->place = read_place(reader, object);
@@ -201,6 +216,7 @@ static ReportBlock *read_block(Reader *reader, const json_t *object) {
     block->excerpt = read_optional_string(reader, object, "excerpt");
     block->is_gone = json_is_true(json_object_get(object, "gone"));
     block->copies = read_number(reader, object, "copies");
+    block->code = read_code(reader, object);
     read_each(reader, &block->inlined_into, object, "inlined_into", read_place);
     read_each(reader, &block->origins, object, "origins", read_remark);
     read_each(reader, &block->remarks, object, "remarks", read_remark);
@@ -213,6 +229,7 @@ static ReportFunction *read_function(Reader *reader, const json_t *object) {
     function->name = read_string(reader, object, "name");
     function->symbol = read_string(reader, object, "symbol");
     function->place = read_place(reader, object);
+    function->code = read_code(reader, object);
     read_each(reader, &function->instances, object, "instances", read_word);
     read_each(reader, &function->remarks, object, "remarks", read_remark);
     read_each(reader, &function->blocks, object, "loops", read_block);
@@ -232,6 +249,8 @@ static ReportUnit *read_unit(Reader *reader, const json_t *object) {
     unit->level = read_number(reader, object, "level");
     read_each(reader, &unit->sources, object, "files", read_source);
     read_each(reader, &unit->functions, object, "functions", read_function);
+    if (json_object_get(object, "callees"))
+        read_each(reader, &unit->callees, object, "callees", read_word);
     return unit;
 }
 
@@ -240,10 +259,7 @@ static const char *read_report(Reader *reader, const json_t *report, ReportUnitV
         return "it is JSON, but no optimization report of Weft's";
     unsigned version = read_number(reader, report, "version");
     if (version > REPORT_JSON_VERSION)
-        return arena_format(reader->arena,
-                            "it has version %u, newer than the version %d that this Weft reads; "
-                            "upgrade Weft",
-                            version, REPORT_JSON_VERSION);
+        return newer_version_problem(reader->arena, version, REPORT_JSON_VERSION);
     read_each(reader, units, report, "units", read_unit);
     return reader->problem;
 }

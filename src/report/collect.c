@@ -74,6 +74,7 @@ ReportBlock *collect_block(Collector *collector, Report *report, bool is_gone) {
     block->title = report_title(report);
     block->is_gone = is_gone;
     block->copies = 1;
+    map_put(arena, &collector->code_of, report, &block->code);
     block->place = place_of(collector, location);
     for (LLVMMetadataRef call = location; (call = location_call_site(call));)
         vec_push(arena, &block->inlined_into, place_of(collector, call));
@@ -150,6 +151,7 @@ ReportFunction *collect_heading(Collector *collector, LLVMValueRef function) {
 
 ReportFunction *collect_function(Collector *collector, const KnownFunction *known) {
     ReportFunction *function = collect_heading(collector, known->function);
+    map_put(collector->arena, &collector->code_of, known->report, &function->code);
     function->remarks = collect_remarks(collector, known->report, REPORT_REMARKS);
     collect_lost(collector, report_link(known->report, REPORT_FIRST_CHILD), &function->blocks);
 

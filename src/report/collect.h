@@ -10,6 +10,8 @@ typedef struct {
     ReportUnit *unit;
     Map listed_sources;
     Map system_blocks;
+    Map code_of;     /* Report, to the Code of its block or function */
+    bool keeps_code; /* each loop of the final code keeps a block of its own */
 } Collector;
 
 /* collect.c: everything that is known. The function must have had its last census. */

@@ -4,7 +4,7 @@
 #include "bridge/metadata.h"
 #include "formats/loop_marks.h"
 #include "options/options.h"
-#include "report/collect.h"
+#include "report/machine_code.h"
 #include "report/publish.h"
 #include "report/warn.h"
 #include "support/file.h"
@@ -80,25 +80,31 @@ static bool is_not_the_users(Tracker *tracker, LLVMValueRef function) {
     return file && file->is_system;
 }
 
-static void emit_module(Tracker *tracker, LLVMModuleRef module) {
-    Collector collector;
-    if (!start_collector(&collector, tracker, module))
-        return;
-    ReportUnit *unit = collector.unit;
+static void collect_module(Collector *collector, LLVMModuleRef module) {
+    Tracker *tracker = collector->tracker;
     each_function (function, module) {
         if (!ir_is_emitted(function))
             continue;
         ReportFunction *collected =
-            collect_function(&collector, tracker_function(tracker, function));
-        if (!fold_function(&collector, collected, is_not_the_users(tracker, function)))
+            collect_function(collector, tracker_function(tracker, function));
+        if (!fold_function(collector, collected, is_not_the_users(tracker, function)))
             continue;
         if (options()->report_is_mangled)
             collected->name = collected->symbol;
-        vec_push(collector.arena, &unit->functions, collected);
+        vec_push(collector->arena, &collector->unit->functions, collected);
     }
-    merge_instances(&collector);
+    if (!collector->keeps_code)
+        merge_instances(collector);
+}
 
-    if (!options()->report_output && !options()->report_file)
+static void emit_module(Tracker *tracker, LLVMModuleRef module) {
+    bool has_file = options()->report_output || options()->report_file;
+    Collector collector;
+    if ((!has_file && options()->report_embeds) || !start_collector(&collector, tracker, module))
+        return;
+    collect_module(&collector, module);
+    ReportUnit *unit = collector.unit;
+    if (!has_file)
         print_functions(collector.arena, unit);
     else if (unit->stage != STAGE_LINK || unit->functions.count > 0)
         write_unit(collector.arena, module, unit);
@@ -172,44 +178,46 @@ static bool wants_machine_code(void) {
     return report_is_on() && options()->report_emitter == EMITTER_MIR;
 }
 
-static void count_machine_code(LLVMValueRef function, const MachineBlock *blocks, unsigned count) {
+static void see_machine_code(LLVMValueRef function, const MachineRun *runs, unsigned count) {
     Tracker *tracker = tracker_of(ir_context(function));
     if (!tracker)
         return;
     settle_function(tracker, function, "the code generator");
-
-    Arena *arena = arena_new();
-    Map totals = {0};
-    Report *loop = NULL;
-    for (const MachineBlock *block = blocks; block < blocks + count; block++) {
-        /* A block that the code generator made belongs with the one before it. */
-        loop = block->origin ? block_mark(block->origin, tracker->mark_kind) : loop;
-        if (!loop || block->loop_depth == 0)
-            continue;
-        MachineBlock *total = map_get(&totals, loop) ?: NEW(arena, MachineBlock);
-        map_put(arena, &totals, loop, total);
-        total->instructions += block->instructions;
-        total->spills += block->spills;
-        total->reloads += block->reloads;
-    }
-    const KnownFunction *known = tracker_function(tracker, function);
-    vec_each (each, known->loops) {
-        const MachineBlock *total = map_get(&totals, each.report);
-        if (total)
-            report_remark(each.report, MACHINE_CODE, total->instructions, total->spills,
-                          total->reloads);
-    }
-    arena_free(arena);
+    KnownFunction *known = tracker_function(tracker, function);
+    place_machine_code(tracker, known, runs, count);
+    if (!options()->report_embeds || report_level() == 3)
+        count_machine_code(known);
 }
 
-static void finish_machine_code(LLVMModuleRef module) {
+/* A profile may land anywhere, so no flag narrows this report. It names no output, and so is the
+ * same whatever the object is called. */
+static void embed_module(Tracker *tracker, LLVMModuleRef module, ObjectWriter *object) {
+    Collector collector;
+    if (!start_collector(&collector, tracker, module))
+        return;
+    collector.keeps_code = true;
+    collector.selection = (Selection){0};
+    selection_parse(collector.arena, &collector.selection, NULL, NULL, NULL,
+                    options()->report_show);
+    collector.unit->source = module_source(module);
+    collector.unit->output = "-";
+    collect_module(&collector, module);
+    if (!embed_report(&collector, module, object))
+        error_at(module, (SourcePlace){0}, "-qopt-report-embed needs a target that uses ELF");
+    arena_free(collector.arena);
+}
+
+static void finish_machine_code(LLVMModuleRef module, ObjectWriter *object) {
     Tracker *tracker = tracker_of(LLVMGetModuleContext(module));
-    if (tracker && tracker->stage != STAGE_PRELINK)
+    if (!tracker)
+        return;
+    if (tracker->stage != STAGE_PRELINK)
         emit_module(tracker, module);
+    if (options()->report_embeds)
+        embed_module(tracker, module, object);
 }
 
-const MachineWatcher machine_emitter = {wants_machine_code, count_machine_code,
-                                        finish_machine_code};
+const MachineWatcher machine_emitter = {wants_machine_code, see_machine_code, finish_machine_code};
 
 /* The `hir` emitter */
 

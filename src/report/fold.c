@@ -166,20 +166,31 @@ static void join_conditions(Arena *arena, ReportBlockVec blocks, const Context *
     }
 }
 
+static bool holds_code(const ReportBlock *block) {
+    vec_each (child, block->children)
+        if (holds_code(child))
+            return true;
+    return !block->is_gone;
+}
+
 /* An idle or dull copy stays only where it is the one verdict on its source loop. */
-static ReportBlockVec fold_copies(Arena *arena, Map *shown, ReportBlockVec blocks, bool are_dull) {
+static ReportBlockVec fold_copies(const Collector *collector, Map *shown, ReportBlockVec blocks,
+                                  bool are_dull) {
     enum { MAX_LOOK_BACK = 8 };
+    Arena *arena = collector->arena;
     ReportBlockVec kept = {0};
     vec_each (block, blocks) {
+        bool is_pinned = collector->keeps_code && holds_code(block);
         bool is_needed = !(are_dull || is_dull(block) || is_idle(block)) ||
-                         show_place(arena, shown, block->place);
+                         show_place(arena, shown, block->place) || is_pinned;
         block->children =
-            fold_copies(arena, shown, block->children, are_dull || has_dull_inside(block));
+            fold_copies(collector, shown, block->children, are_dull || has_dull_inside(block));
         if (!is_needed && block->children.count == 0)
             continue;
         ReportBlock *twin = NULL;
         for (unsigned back = 1; !twin && back <= kept.count && back <= MAX_LOOK_BACK; back++)
-            if (block->place.file && is_same_block(kept.items[kept.count - back], block))
+            if (!is_pinned && block->place.file &&
+                is_same_block(kept.items[kept.count - back], block))
                 twin = kept.items[kept.count - back];
         if (twin)
             twin->copies++;
@@ -198,7 +209,7 @@ bool fold_function(Collector *collector, ReportFunction *function, bool is_forei
         Map shown = {0};
         join_conditions(collector->arena, function->blocks, NULL);
         show_working(collector->arena, &shown, function->blocks);
-        function->blocks = fold_copies(collector->arena, &shown, function->blocks, false);
+        function->blocks = fold_copies(collector, &shown, function->blocks, false);
     }
     word_blocks(collector, function->blocks);
     function->remarks = in_chosen_phases(collector, function->remarks);

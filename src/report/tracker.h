@@ -25,12 +25,18 @@ typedef struct {
 } KnownLoop;
 
 typedef struct {
+    MachineRun run;
+    Report *loop; /* the innermost around it, or null */
+} PlacedRun;
+
+typedef struct {
     LLVMValueRef function;
     Report *report;
     VEC(KnownLoop) loops;  /* outer before inner, and in program order */
     uint64_t control_flow; /* a hash of it at some earlier census */
     unsigned recounted;    /* loops, over all that may_recount has allowed */
     bool is_behind;        /* some change to its loops has not been followed */
+    VEC(PlacedRun) runs;   /* its machine code, if the `mir` emitter has seen that */
 } KnownFunction;
 
 /* A remark of LLVM's, kept until its pass has finished. */

@@ -2,6 +2,7 @@
 
 #include "support/file.h"
 
+#include <ar.h>
 #include <errno.h>
 #include <fts.h>
 #include <limits.h>
@@ -64,14 +65,33 @@ const Remark *loop_refusal(const SourceLoop *loop) {
 
 /* Reading */
 
-static const char *load_file(Project *project, const char *path) {
+static const char *load_program(Project *project, const char *path) {
+    Program program;
+    const char *problem = program_read(project->arena, path, &program);
+    if (problem || program.units.count == 0)
+        return problem
+                   ?: "it has no embedded report; compile and link it with -qopt-report-embed, and "
+                      "do not strip it";
+    vec_each (unit, program.units)
+        vec_push(project->arena, &project->units, unit);
+    return NULL;
+}
+
+static const char *load_json(Project *project, const char *path) {
     Arena *scratch = arena_new();
     Text json = text_new(scratch);
     const char *problem = !file_read(path, &json) ? strerror(errno)
                           : strstr(text_string(&json), "\nLOOP BEGIN")
                               ? "it is a text report; compile with -qopt-report-format=json"
+                          : string_after(text_string(&json), ARMAG)
+                              ? "it is an archive; give a program that is linked with it"
                               : report_parse_json(project->arena, &json, &project->units);
     arena_free(scratch);
+    return problem;
+}
+
+static const char *load_file(Project *project, const char *path) {
+    const char *problem = (is_elf_file(path) ? load_program : load_json)(project, path);
     return problem ? arena_format(project->arena, "cannot read '%s': %s", path, problem) : NULL;
 }
 

@@ -1,8 +1,8 @@
 /* The reports of a whole build, arranged by source file and source loop. */
 #pragma once
 
-#include "formats/report.h"
 #include "support/map.h"
+#include "viewer/program.h"
 
 /* From worst to best. */
 typedef enum {
@@ -52,7 +52,8 @@ typedef struct {
     Map file_of;             /* ReportBlock or ReportFunction to SourceView */
 } Project;
 
-/* Reads JSON reports, and all of those in folders. Returns null, or what is wrong. */
+/* Reads JSON reports, all of those in folders, and those embedded in programs. Returns null, or
+ * what is wrong. */
 const char *project_load(Arena *arena, StringVec paths, Project *project);
 
 /* The first refusal of any copy that counts, or null. */
