@@ -1,0 +1,331 @@
+/* Call each mutant as the reference and as the subject, and print how the two differ.
+ *
+ *     harness FIRST_PROGRAM CALLS pages|heap
+ *
+ * prints "PROGRAM CALL SYMPTOM: DETAIL" for each failure, and then "PROGRAM kept CALLS". Objects
+ * lie against unmapped pages, or on the heap, where Valgrind and ASan know their bounds. */
+#define _GNU_SOURCE
+#include "harness.h"
+
+#include <errno.h>
+#include <fenv.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#if __has_include(<valgrind/valgrind.h>)
+#include <valgrind/valgrind.h>
+#else
+#define VALGRIND_COUNT_ERRORS 0
+#endif
+
+enum {
+    GUARD = 1 << 16,
+    ZONE = 2 * REACH,
+    MARGIN = 256, /* So many bytes beside an object are checked for stray stores. */
+    PAINT = 0xc7,
+    PAINTED_STACK = 1 << 19,
+    MOST_ADDED_STACK = 32 << 10,
+    MOST_ADDED_ACROSS_CALL = 8 << 10,
+    ATTEMPTS_PER_CALL = 3,
+    TRAPS = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW,
+    LEFT_ENDLESS_LOOP = -1,
+    REJECTED = -2,
+};
+
+/* All that a run leaves behind, but for memory. */
+typedef struct {
+    int signal, error, flags, rounds;
+    unsigned complaints;
+    long stack, stack_across_call;
+    Value result;
+} Run;
+
+/* The same pages, between guards, twice: the second view is for objects that are only read. */
+typedef struct {
+    unsigned char *writable, *read_only;
+} Zone;
+
+static Zone zones[MOST_PARAMETERS];
+static unsigned char paint[PAINTED_STACK];
+static unsigned char *stack_bottom;
+static bool uses_heap;
+static sigjmp_buf way_out;
+static Run current;
+static unsigned sanitizer_reports;
+
+void __asan_on_error(void) {
+    sanitizer_reports++;
+}
+
+void reject(void) {
+    siglongjmp(way_out, REJECTED);
+}
+
+static void on_signal(int signal) {
+    siglongjmp(way_out, signal);
+}
+
+void checkpoint(void) {
+    current.stack_across_call =
+        stack_bottom + PAINTED_STACK - (unsigned char *)__builtin_frame_address(0);
+}
+
+void next_round(void) {
+    checkpoint();
+    if (++current.rounds == 3)
+        siglongjmp(way_out, LEFT_ENDLESS_LOOP);
+}
+
+__attribute__((noinline)) static void paint_stack(void) {
+    unsigned char area[PAINTED_STACK];
+    memset(area, PAINT, sizeof area);
+    __asm__ volatile("" : "=r"(stack_bottom) : "0"(area) : "memory");
+}
+
+static long stack_used(void) {
+    long clean = 0;
+    for (long step = GUARD; step >= 256; step /= 16)
+        while (clean + step <= PAINTED_STACK && !memcmp(stack_bottom + clean, paint, step))
+            clean += step;
+    return PAINTED_STACK - clean;
+}
+
+static Run run(const Program *program, Function *function, const Value *arguments, int traps,
+               bool measures_stack) {
+    current = (Run){0};
+    unsigned complaints = sanitizer_reports + VALGRIND_COUNT_ERRORS;
+    if (measures_stack)
+        paint_stack();
+    int ending = sigsetjmp(way_out, 0);
+    if (!ending) {
+        feclearexcept(FE_ALL_EXCEPT);
+        feenableexcept(traps);
+        errno = 0;
+        program->call(function, arguments, &current.result);
+    }
+    current.error = errno;
+    current.flags = fetestexcept(TRAPS);
+    fesetenv(FE_DFL_ENV);
+    current.signal = ending == LEFT_ENDLESS_LOOP ? 0 : ending;
+    current.complaints = sanitizer_reports + VALGRIND_COUNT_ERRORS - complaints;
+    if (measures_stack)
+        current.stack = stack_used();
+    else
+        current.stack_across_call = 0;
+    return current;
+}
+
+/* Where the subject finds an object's first byte, and the harness its margin. */
+typedef struct {
+    unsigned char *start, *margin;
+} Place;
+
+static Place place_object(const Call *call, int number) {
+    const Object *object = &call->objects[number];
+    long size = object->high - object->low;
+    const unsigned char *bytes = trace_image(number).before + object->low;
+    if (uses_heap)
+        return (Place){memcpy(malloc(size), bytes, size), NULL};
+    bool is_at_end = mix(object->seed, 2) % 4 != 0;
+    long start = is_at_end ? ZONE - size : 0;
+    Zone zone = zones[number];
+    memcpy(zone.writable + start, bytes, size);
+    Place place = {(object->is_written ? zone.writable : zone.read_only) + start, NULL};
+    if (size + MARGIN <= ZONE)
+        place.margin = memset(zone.writable + (is_at_end ? start - MARGIN : size), PAINT, MARGIN);
+    return place;
+}
+
+/* What the reference never used is null, unless the mutant may test it for that. */
+static void place_arguments(const Call *call, Place *places, Value *arguments) {
+    const Program *program = call->program;
+    for (int i = 0; i < program->parameter_count; i++)
+        places[i] = call->object_of[i] == i ? place_object(call, i) : (Place){0};
+    for (int i = 0; i < program->parameter_count; i++) {
+        const Parameter *parameter = &program->parameters[i];
+        int host = call->object_of[i];
+        arguments[i] = call->arguments[i];
+        if (parameter->role == STRUCT && !call->uses_struct)
+            arguments[i].pointer = NULL;
+        if (host < 0)
+            continue;
+        const Object *object = &call->objects[host];
+        bool is_null = !object->is_used && !(parameter->traits & OPTIONAL) && object->seed % 4;
+        arguments[i].pointer = is_null ? NULL : places[host].start + call->offset[i] - object->low;
+    }
+}
+
+static double real_at(const unsigned char *bytes, int size) {
+    float narrow;
+    double wide;
+    memcpy(size == sizeof narrow ? (void *)&narrow : &wide, bytes, size);
+    return size == sizeof narrow ? narrow : wide;
+}
+
+static char failure[200];
+
+__attribute__((format(printf, 1, 2))) static bool fail(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(failure, sizeof failure, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+/* Any NaN matches any other. */
+static bool check_object(const Call *call, int number, Place place) {
+    const Object *object = &call->objects[number];
+    const char *name = call->program->parameters[number].name;
+    Image image = trace_image(number);
+    if (place.margin && memcmp(place.margin, paint, MARGIN) != 0)
+        return fail("stray: a store beside %s", name);
+    if (!memcmp(place.start, image.after + object->low, object->high - object->low))
+        return true;
+    for (long at = object->low; at < object->high; at++) {
+        unsigned char byte = place.start[at - object->low];
+        if (byte == image.after[at])
+            continue;
+        if (!(image.types[at] & FLOAT_TYPE))
+            return fail("wrong: byte %ld of %s is %d, not %d", at, name, byte, image.after[at]);
+        int size = image.types[at] - FLOAT_TYPE;
+        long first = at & -size;
+        double got = real_at(place.start + first - object->low, size);
+        double expected = real_at(image.after + first, size);
+        if (!isnan(got) || !isnan(expected))
+            return fail("wrong: %s[%ld] is %.17g, not %.17g", name, first / size, got, expected);
+    }
+    return true;
+}
+
+static bool check_results(const Call *call, const Place *places, Run got, Run expected) {
+    const Program *program = call->program;
+    if (got.signal == SIGVTALRM)
+        return fail("hang: the subject does not end");
+    if (got.signal)
+        return fail("%s: %s", got.signal == SIGSEGV ? "fault" : "signal", strsignal(got.signal));
+    for (int i = 0; i < program->parameter_count; i++)
+        if (call->object_of[i] == i && !check_object(call, i, places[i]))
+            return false;
+    Value a = got.result, b = expected.result;
+    if (a.integer != b.integer && !program->returns_float)
+        return fail("wrong: the result is %ld, not %ld", a.integer, b.integer);
+    if (a.integer != b.integer && !(isnan(a.real) && isnan(b.real)))
+        return fail("wrong: the result is %.17g, not %.17g", a.real, b.real);
+    if (got.error != expected.error)
+        return fail("errno: it is %d, not %d", got.error, expected.error);
+    return true;
+}
+
+static bool check_manners(const Call *call, Run got, Run expected) {
+    long added = got.stack - expected.stack;
+    long added_across_call = got.stack_across_call - expected.stack_across_call;
+    if (got.complaints)
+        return fail("access: %s objects", sanitizer_reports ? "ASan" : "Valgrind");
+    if (got.flags & FE_INVALID && !call->program->has_floats)
+        return fail("flag: integer code raises the invalid flag");
+    if (added > MOST_ADDED_STACK)
+        return fail("stack: %ld bytes more", added);
+    if (added_across_call > MOST_ADDED_ACROSS_CALL)
+        return fail("stack: %ld bytes more across a call", added_across_call);
+    return true;
+}
+
+static bool check_subject(const Call *call, Run expected, int traps) {
+    const Program *program = call->program;
+    Place places[MOST_PARAMETERS];
+    Value arguments[MOST_PARAMETERS];
+    place_arguments(call, places, arguments);
+    Run got = run(program, program->subject, arguments, traps, expected.stack && !traps);
+    bool is_right = traps && got.signal == SIGFPE ? fail("trap: a floating-point exception")
+                                                  : check_results(call, places, got, expected) &&
+                                                        check_manners(call, got, expected);
+    for (int i = 0; uses_heap && i < program->parameter_count; i++)
+        free(places[i].start);
+    return is_right;
+}
+
+static void set_timer(int seconds) {
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = seconds}, NULL);
+}
+
+/* The subject runs twice: as programs usually do, and with the traps that the reference avoids. */
+static void check_program(int index, int calls) {
+    const Program *program = &programs[index];
+    int kept = 0;
+    for (int number = 0; kept < calls && number < ATTEMPTS_PER_CALL * calls; number++) {
+        Call call;
+        Value arguments[MOST_PARAMETERS];
+        choose_arguments(&call, program, number);
+        trace_start(&call, arguments);
+        Run expected = run(program, program->reference, arguments, 0, !uses_heap && kept % 4 == 0);
+        bool is_right = true;
+        if (!expected.signal) {
+            kept++;
+            trace_finish();
+            int traps = uses_heap ? 0 : TRAPS & ~expected.flags;
+            set_timer(2);
+            is_right = check_subject(&call, expected, 0) &&
+                       (!traps || check_subject(&call, expected, traps));
+            set_timer(0);
+        }
+        trace_clear();
+        if (is_right)
+            continue;
+        printf("%d %d %s, given ", index, number, failure);
+        print_arguments(&call);
+        printf("\n");
+        if (strstr(failure, "hang:"))
+            break;
+    }
+    printf("%d kept %d\n", index, kept);
+    fflush(stdout);
+}
+
+static unsigned char *map_between_guards(int file, int protection) {
+    char *area = mmap(NULL, ZONE + 2 * GUARD, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (area != MAP_FAILED)
+        area = mmap(area + GUARD, ZONE, protection, MAP_SHARED | MAP_FIXED, file, 0);
+    if (area == MAP_FAILED)
+        perror("mmap"), exit(2);
+    return (unsigned char *)area;
+}
+
+static void map_zones(void) {
+    for (Zone *zone = zones; zone < zones + MOST_PARAMETERS; zone++) {
+        int file = memfd_create("zone", 0);
+        if (file < 0 || ftruncate(file, ZONE))
+            perror("memfd_create"), exit(2);
+        zone->writable = map_between_guards(file, PROT_READ | PROT_WRITE);
+        zone->read_only = map_between_guards(file, PROT_READ);
+    }
+}
+
+static void catch_signals(void) {
+    static char stack[1 << 17];
+    static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGTRAP, SIGFPE, SIGABRT, SIGVTALRM};
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_NODEFER | SA_ONSTACK};
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
+        sigaction(signals[i], &action, NULL);
+}
+
+int main(int count, char **words) {
+    if (count != 4)
+        return fputs("usage: harness FIRST_PROGRAM CALLS pages|heap\n", stderr), 2;
+    uses_heap = !strcmp(words[3], "heap");
+    memset(paint, PAINT, sizeof paint);
+    if (!uses_heap)
+        map_zones();
+    catch_signals();
+    for (int index = atoi(words[1]); index < program_count; index++)
+        if (programs[index].subject)
+            check_program(index, atoi(words[2]));
+    return 0;
+}

@@ -1,0 +1,190 @@
+"""Build a batch of mutants as the reference and as the subject, run it, and say what each did."""
+
+import os
+import re
+import resource
+import subprocess
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from mutant import INPUTS
+from printer import HEADER, reference_file, subject_text
+from setting import TARGETS, Setting
+
+CLANG = "clang-22"
+COMMON = ("-std=gnu17", "-w", "-ffp-contract=off", f"-I{INPUTS}")
+# The tracing in the reference stands in for the checks of pointers.
+CHECKS = "signed-integer-overflow,shift,integer-divide-by-zero,float-cast-overflow,builtin"
+REFERENCE = ("-O0", f"-fsanitize={CHECKS}", "-fsanitize-trap=all")
+SANITIZED = ("-O0", "-fsanitize=undefined,float-cast-overflow", "-fsanitize-trap=undefined")
+ASAN = ("-fsanitize=address", "-fsanitize-recover=address")
+ENVIRONMENT = {
+    **os.environ,
+    "LLVM_DISABLE_SYMBOLIZATION": "1",
+    "ASAN_OPTIONS": "halt_on_error=0:detect_leaks=0:symbolize=0:suppress_equal_pcs=0",
+}
+# The gravest first. In the last three, Weft promises only to be no worse than clang.
+SYMPTOMS = ("crash", "wrong", "stray", "fault", "signal", "hang", "errno", "flag", "access",
+            "stack", "trap")
+RELATIVE_SYMPTOMS = SYMPTOMS[-3:]
+VECTORIZED = re.compile(r"^.*?:(\d+):\d+: remark: .*\[-Rpass=weft-vectorize\]$", re.MULTILINE)
+
+
+class SetupError(Exception):
+    """The fault is in the generator or the machine, and not in Weft."""
+
+
+@dataclass
+class Outcome:
+    calls: int = 0  # Those that the reference found valid.
+    is_vectorized: bool = False
+    failures: dict = field(default_factory=dict)  # Details, by the call's number and the symptom.
+    clangs_failures: dict = field(default_factory=dict)
+
+    def forgive(self, is_forgiven):
+        self.failures = {key: text for key, text in self.failures.items() if not is_forgiven(key)}
+
+    @property
+    def gravest(self):
+        return min(self.failures, key=lambda key: SYMPTOMS.index(key[1]), default=(0, ""))
+
+    @property
+    def symptom(self):
+        return self.gravest[1]
+
+    @property
+    def clang_fails_too(self):
+        return self.gravest in self.clangs_failures
+
+    @property
+    def failure(self):
+        text = f"{self.symptom}: {self.failures[self.gravest]}"
+        return text + " (stock clang fails in the same way)" * self.clang_fails_too
+
+
+def execute(command, cpu_seconds=600, environment=ENVIRONMENT):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_CPU, (cpu_seconds, cpu_seconds))
+
+    return subprocess.run(command, capture_output=True, text=True, errors="replace",
+                          preexec_fn=limit, env=environment)
+
+
+def require(command):
+    done = execute(command)
+    if done.returncode:
+        raise SetupError(f"{' '.join(map(str, command))} failed:\n{done.stderr[:3000]}")
+    return done
+
+
+def crash_summary(stderr):
+    pattern = "error|ERROR|Assert|weft:|Running pass"
+    lines = [line for line in stderr.splitlines() if re.search(pattern, line)]
+    lines = [line.strip() for line in lines if "remark:" not in line and "command" not in line]
+    return (lines or ["the compiler died, or ran out of time"])[-1][-200:]
+
+
+def compiler_flags(setting):
+    flags = [*COMMON, *TARGETS[setting.target][0], *setting.flags]
+    # The pragma allows approximate math.
+    return flags + ["-fveclib=none"] * setting.pragmas + list(ASAN) * (setting.watcher == "asan")
+
+
+class Checker:
+    def __init__(self, weftcc, folder, calls, ignored):
+        self.weftcc, self.folder, self.calls = weftcc, Path(folder), calls
+        self.ignored = ignored
+
+    def check(self, mutants, setting):
+        """Weft's outcome for each mutant. Those that fail are built by stock clang too."""
+        command = [self.weftcc, *compiler_flags(setting), "-Rpass=weft-vectorize"]
+        batch = Batch(self, mutants, setting)
+        outcomes = batch.try_compiler([*command, "-fverify-intermediate-code"], range(len(mutants)))
+        for outcome in outcomes.values():
+            outcome.forgive(lambda key: key[1] in self.ignored)
+        failed = [index for index, outcome in outcomes.items() if outcome.failures]
+        flags = [flag for flag in compiler_flags(setting) if "weft" not in flag]
+        for index, clangs in batch.try_compiler([CLANG, *flags], failed).items():
+            shared = outcomes[index].clangs_failures = clangs.failures
+            outcomes[index].forgive(lambda key: key in shared and key[1] in RELATIVE_SYMPTOMS)
+        return list(outcomes.values())
+
+    def check_validity(self, mutants):
+        """With no Weft involved: the calls that were kept must be clean under ASan and UBSan."""
+        batch = Batch(self, mutants, Setting(watcher="asan"))
+        command = [CLANG, *COMMON, *SANITIZED, *ASAN]
+        return list(batch.try_compiler(command, range(len(mutants))).values())
+
+    def harness(self, machine):
+        objects = []
+        for name in ("harness", "arguments", "trace"):
+            objects.append(path := self.folder / f"{name}{len(machine)}.o")
+            if not path.exists():
+                require([CLANG, "-O2", *machine, "-c", INPUTS / f"{name}.c", "-o", path])
+        return objects
+
+
+class Batch:
+    def __init__(self, checker, mutants, setting):
+        self.checker, self.mutants, self.setting = checker, mutants, setting
+        self.folder, self.reference = checker.folder, checker.folder / "reference.o"
+        source = self.folder / "reference.c"
+        if setting.can_run:
+            source.write_text(reference_file(mutants))
+            require([CLANG, *COMMON, *REFERENCE, *setting.machine, "-c", source, "-o",
+                     self.reference])
+
+    def try_compiler(self, command, indices):
+        outcomes = {index: Outcome() for index in indices}
+        objects = self.compile(command, list(indices), outcomes) if indices else []
+        if objects and self.setting.can_run:
+            self.run(objects, outcomes)
+        return outcomes
+
+    def compile(self, command, indices, outcomes):
+        """The objects that could be made. If the compiler crashes, dividing finds the cause."""
+        texts = [subject_text(self.mutants[i], i, self.setting.pragmas) for i in indices]
+        owners = [None, None] + [i for i, text in zip(indices, texts) for _ in text.splitlines()]
+        source, output = self.folder / "subject.c", self.folder / f"subject{indices[0]}.o"
+        source.write_text("".join([HEADER, *texts]))
+        quiet = ["-fno-caret-diagnostics", "-fno-crash-diagnostics"]
+        done = execute([*command, *quiet, "-c", source, "-o", output], 20 + 2 * len(indices),
+                       {**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"})
+        if not done.returncode:
+            for line in VECTORIZED.findall(done.stderr):
+                outcomes[owners[int(line)]].is_vectorized = True
+            return [output]
+        if len(indices) == 1:
+            require([CLANG, "-fsyntax-only", *COMMON, source])
+            outcomes[indices[0]].failures[0, "crash"] = crash_summary(done.stderr)
+            return []
+        size = -(-len(indices) // 8)
+        parts = [indices[at:at + size] for at in range(0, len(indices), size)]
+        return [path for part in parts for path in self.compile(command, part, outcomes)]
+
+    def run(self, objects, outcomes):
+        setting, program = self.setting, self.folder / "program"
+        link = [CLANG, *setting.machine, "-fuse-ld=lld", "-Wl,-z,now", "-o", program]
+        link += ["-static"] * bool(setting.machine) + list(ASAN) * (setting.watcher == "asan")
+        require([*link, *self.checker.harness(setting.machine), self.reference, *objects, "-lm"])
+
+        command = ["qemu-aarch64"] * bool(setting.machine)
+        command += ["valgrind", "-q", "--error-limit=no"] * (setting.watcher == "valgrind")
+        calls = self.checker.calls // (2 if command else 1)
+        placement = "pages" if setting.watcher == "pages" else "heap"
+        waiting = [index for index, outcome in outcomes.items() if not outcome.failures]
+        while waiting:
+            done = execute([*command, program, str(waiting[0]), str(calls), placement])
+            if done.returncode == 2:
+                raise SetupError(done.stderr)
+            for line in done.stdout.splitlines():
+                index, call, rest = line.split(" ", 2)
+                if call == "kept":
+                    outcomes[int(index)].calls = int(rest)
+                    waiting.remove(int(index))
+                else:
+                    symptom, detail = rest.split(": ", 1)
+                    outcomes[int(index)].failures[int(call), symptom] = detail
+            if waiting:
+                status = f"the program ended with status {done.returncode}"
+                outcomes[waiting.pop(0)].failures[0, "fault"] = status
