@@ -69,6 +69,10 @@ uint64_t ir_static_alloca_bytes(LLVMValueRef alloca) {
 const char *ir_library_function(Analyses *analyses, LLVMValueRef call) {
     auto *site = unwrap<CallBase>(call);
     auto &library = analysisOf<TargetLibraryAnalysis>(analyses, *site->getFunction());
+    // The program's own function may have the name.
+    const Function *callee = site->getCalledFunction();
+    if (!callee || !callee->isDeclarationForLinker())
+        return nullptr;
     LibFunc function;
     if (!library.getLibFunc(*site, function) || !library.has(function))
         return nullptr;

@@ -16,6 +16,21 @@ static LLVMValueRef root_of(LLVMValueRef address) {
     return address;
 }
 
+bool is_same_address(LLVMValueRef a, LLVMValueRef b) {
+    if (a == b)
+        return true;
+    if (!LLVMIsAInstruction(a) || !LLVMIsAInstruction(b) ||
+        LLVMGetInstructionOpcode(a) != LLVMGetInstructionOpcode(b) ||
+        LLVMTypeOf(a) != LLVMTypeOf(b) || LLVMGetNumOperands(a) != LLVMGetNumOperands(b) ||
+        !(LLVMIsALoadInst(a) || LLVMIsAGetElementPtrInst(a) || LLVMIsACallInst(a) ||
+          LLVMIsACastInst(a) || LLVMIsABinaryOperator(a)))
+        return false;
+    for (int i = 0; i < LLVMGetNumOperands(a); i++)
+        if (!is_same_address(LLVMGetOperand(a, i), LLVMGetOperand(b, i)))
+            return false;
+    return true;
+}
+
 static bool may_hold_address(LLVMValueRef inst) {
     LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(inst));
     if (kind == LLVMPointerTypeKind || kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind)

@@ -1,9 +1,9 @@
 /* lastprivate(conditional: x): after the loop, x holds what the latest iteration assigned to it, or
  * its old value if none did. The front end has left x shared, and the loop gets a copy here.
  *
- * On one thread, the copy is x before the loop and x is the copy after it. Where threads share the
- * iterations, each remembers which iteration assigned last, and offers its value when it leaves the
- * loop:
+ * On one thread, x is the copy after the loop, if any iteration assigned it. Where threads share
+ * the iterations, each remembers which iteration assigned last, and offers its value when it leaves
+ * the loop:
  *
  *     latest = -1, done = 0
  *     for (each iteration i of this chunk) { done++; if (...) { copy = ...; latest = i; } }
@@ -111,21 +111,6 @@ static LLVMValueRef offer_function(const MarkedLoop *marked) {
     return offer;
 }
 
-/* Clang computes the address of a captured variable anew at each use. */
-static bool is_same_address(LLVMValueRef a, LLVMValueRef b) {
-    if (a == b)
-        return true;
-    if (!LLVMIsAInstruction(a) || !LLVMIsAInstruction(b) ||
-        LLVMGetInstructionOpcode(a) != LLVMGetInstructionOpcode(b) ||
-        LLVMTypeOf(a) != LLVMTypeOf(b) || LLVMGetNumOperands(a) != LLVMGetNumOperands(b) ||
-        !(LLVMIsALoadInst(a) || LLVMIsAGetElementPtrInst(a) || LLVMIsAIntrinsicInst(a)))
-        return false;
-    for (int i = 0; i < LLVMGetNumOperands(a); i++)
-        if (!is_same_address(LLVMGetOperand(a, i), LLVMGetOperand(b, i)))
-            return false;
-    return true;
-}
-
 static LLVMValueRef new_local(const MarkedLoop *marked, LLVMTypeRef type) {
     position_before(marked, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(marked->function)));
     return LLVMBuildAlloca(marked->builder, type, "last");
@@ -176,8 +161,57 @@ static void copy_bytes(const MarkedLoop *marked, LLVMValueRef to, LLVMValueRef f
                     LLVMConstInt(LLVMInt64TypeInContext(marked->context), size, false));
 }
 
-/* An assignment through a pointer or a reference does not count, says OpenMP, so only direct ones
- * are tracked. */
+/* Whether no other thread can see the variable. */
+static bool is_unshared(LLVMValueRef address) {
+    each_ir_use(use, address) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (!LLVMIsALoadInst(user) && !LLVMIsAIntrinsicInst(user) && !ir_calls(user, MARKER_LOOP) &&
+            !(LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != address))
+            return false;
+    }
+    return LLVMIsAAllocaInst(address);
+}
+
+/* An assignment to one part of a complex number counts. */
+static bool is_read(LLVMValueRef address) {
+    each_ir_use(use, address) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (!LLVMIsAStoreInst(user) && !ir_calls(user, MARKER_LOOP))
+            return true;
+    }
+    return false;
+}
+
+/* Where the value goes is chosen without a branch, since the analyses of the graph are in use. */
+static LLVMValueRef address_if_assigned(const MarkedLoop *marked, MarkedVariable variable,
+                                        IrValues assignments) {
+    LLVMBuilderRef b = marked->builder;
+    LLVMTypeRef flag = LLVMInt1TypeInContext(marked->context);
+    LLVMValueRef is_assigned = new_local(marked, flag), nowhere = new_copy(marked, variable.size);
+    position_before(marked, loop_entry(marked));
+    LLVMBuildStore(b, LLVMConstNull(flag), is_assigned);
+    vec_each (assignment, assignments) {
+        position_before(marked, assignment);
+        LLVMBuildStore(b, LLVMConstAllOnes(flag), is_assigned);
+    }
+    position_before(marked, loop_end(marked));
+    return LLVMBuildSelect(b, LLVMBuildLoad2(b, flag, is_assigned, ""),
+                           recompute(marked, variable.address), nowhere, "");
+}
+
+/* A variable that other threads may be using is touched only if the source touches it. */
+static void write_back(const MarkedLoop *marked, MarkedVariable variable, LLVMValueRef copy,
+                       IrValues assignments) {
+    bool is_ours = is_unshared(variable.address);
+    position_before(marked, loop_entry(marked));
+    if (is_ours || is_read(copy))
+        copy_bytes(marked, copy, recompute(marked, variable.address), variable.size);
+    position_before(marked, loop_end(marked));
+    LLVMValueRef target =
+        is_ours ? variable.address : address_if_assigned(marked, variable, assignments);
+    copy_bytes(marked, target, copy, variable.size);
+}
+
 static void offer_at_end(const MarkedLoop *marked, MarkedVariable variable, LLVMValueRef copy,
                          IrValues assignments) {
     LLVMBuilderRef b = marked->builder;
@@ -220,14 +254,10 @@ void keep_conditional_last_values(MarkedLoop *marked) {
             continue;
         LLVMValueRef copy = new_copy(marked, variable.size);
         IrValues assignments = redirect(marked, variable.address, copy);
-        if (marked->values[MARK_ITERATION]) {
+        if (marked->values[MARK_ITERATION])
             offer_at_end(marked, variable, copy, assignments);
-        } else {
-            position_before(marked, loop_entry(marked));
-            copy_bytes(marked, copy, recompute(marked, variable.address), variable.size);
-            position_before(marked, loop_end(marked));
-            copy_bytes(marked, recompute(marked, variable.address), copy, variable.size);
-        }
+        else
+            write_back(marked, variable, copy, assignments);
         marked->variables.items[i] = (MarkedVariable){MARK_CARRIED, copy, variable.size};
     }
 }

@@ -75,7 +75,12 @@ void keep_conditional_last_values(MarkedLoop *marked);
 Map number_allocas(Arena *arena, LLVMValueRef function);
 void separate_storage(MarkedLoop *marked, const Map *alloca_order);
 
+/* atomics.c: takes the instructions of one `omp atomic`. */
+void keep_atomic_apart(Arena *arena, IrValues region);
+
 /* accesses.c */
+/* Whether two addresses are computed alike. Clang computes one anew at each use. */
+bool is_same_address(LLVMValueRef a, LLVMValueRef b);
 /* Adds to `found` the loop's accesses that may reach the variable, or anything that it points to.
  */
 void find_accesses_through(const MarkedLoop *marked, LLVMValueRef address, Map *found);

@@ -43,6 +43,7 @@ static LLVMMetadataRef with_requests(const MarkedLoop *marked, LLVMMetadataRef i
     } flags[] = {{MARK_IVDEP, LOOP_IVDEP},
                  {MARK_ALWAYS, LOOP_ALWAYS},
                  {MARK_REORDER, LOOP_REORDER},
+                 {MARK_OPTIONAL, LOOP_OPTIONAL},
                  {MARK_INSIST, LOOP_INSIST}},
       numbers[] = {{MARK_SAFELEN, LOOP_SAFELEN},
                    {MARK_SIMDLEN, LOOP_SIMDLEN},

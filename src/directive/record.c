@@ -20,6 +20,7 @@ typedef struct {
     IrValues markers; /* in source order */
     Map alloca_order;
     Map ordered; /* each instruction of a serial region, to the marker that begins it */
+    Map regions; /* and each such marker to those instructions */
     Map claimed; /* the markers of the regions that are in a marked loop */
 } Recorder;
 
@@ -98,10 +99,10 @@ static void record_loop(Recorder *recorder, LLVMValueRef marker) {
     int32_t flags = marked_number(&marked, MARK_FLAGS);
     if (flags & MARK_SIMD_IGNORED)
         report_remark(loop_report(recorder->analyses, marked.loop), SIMD_IGNORED);
-    if (!*marked.directive)
-        return;
     list_instructions(&marked);
     keep_conditional_last_values(&marked);
+    if (!*marked.directive)
+        return;
     find_ordered_accesses(recorder, &marked);
 
     /* if(simd: c) makes two loops, and turns the vectorizer off for the second. */
@@ -132,8 +133,12 @@ static void survey(Recorder *recorder) {
                 depth += string_equals(name, MARKER_SERIAL_END) ? -1 : 1;
                 region = depth > 0 ? region ?: inst : NULL;
             }
-            if (region)
-                map_put(recorder->arena, &recorder->ordered, inst, region);
+            if (!region)
+                continue;
+            map_put(recorder->arena, &recorder->ordered, inst, region);
+            IrValues *insts = map_get(&recorder->regions, region) ?: NEW(recorder->arena, IrValues);
+            vec_push(recorder->arena, insts, inst);
+            map_put(recorder->arena, &recorder->regions, region, insts);
         }
     }
     recorder->alloca_order = number_allocas(recorder->arena, recorder->function);
@@ -182,6 +187,11 @@ static void record_function(LLVMValueRef function, Analyses *analyses) {
                          .function = function,
                          .builder = LLVMCreateBuilderInContext(context)};
     survey(&recorder);
+    vec_each (marker, recorder.markers) {
+        const IrValues *region = map_get(&recorder.regions, marker);
+        if (region && string_equals(marker_name(marker), MARKER_ATOMIC_BEGIN))
+            keep_atomic_apart(recorder.arena, *region);
+    }
     /* Inner loops first: their storage is then known to be an outer iteration's own, too. */
     vec_each_reversed (marker, recorder.markers)
         if (string_after(marker_name(marker), MARKER_LOOP))

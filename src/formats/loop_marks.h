@@ -21,6 +21,12 @@
  * the IR no longer has. A size for each parameter follows, with commas between. */
 #define MARKER_POINTEE_SIZES "weft.mark.pointee_sizes:"
 
+/* In the `llvm.assume` attribute of a `declare simd` function. For each parameter that the
+ * variants' names list, the size of the scalar that it points or refers to, or 0, and a colon. */
+#define NOTE_SCALAR_SIZES "weft.scalar_sizes:"
+/* Likewise. The names begin with a uniform `this` that the function does not have. */
+#define NOTE_STATIC_MEMBER "weft.static_member:"
+
 typedef enum {
     /* Numbers */
     MARK_LINE = 0,
@@ -62,6 +68,7 @@ enum {
     MARK_INSIST = 1 << 6,
     MARK_ONLY_REPAIR = 1 << 7,  /* at -O0, where no loop gets properties */
     MARK_SIMD_IGNORED = 1 << 8, /* for the report: it has `omp simd`, and OpenMP is off */
+    MARK_OPTIONAL = 1 << 9,
 };
 
 /* The flags of a compile unit that has source locations only because Weft asked for them. */

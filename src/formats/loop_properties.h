@@ -21,6 +21,10 @@
 /* No operand. Vectorize if that is legal, whatever it costs. */
 #define LOOP_ALWAYS "weft.loop.always"
 
+/* No operand. The safelen is a promise and no request, as under `omp loop`: the cost model decides,
+ * math stays exact, and there is no warning. */
+#define LOOP_OPTIONAL "weft.loop.optional"
+
 /* No operand. Warn if the loop stays scalar, as `#pragma vector assert` asks. */
 #define LOOP_INSIST "weft.loop.insist"
 

@@ -3,11 +3,13 @@
  *     _ZGV d N 8 vul4 _shape      ISA, mask (M) or none (N), lanes, parameters, scalar name
  */
 #include "bridge/target.h"
+#include "formats/loop_marks.h"
 #include "plan/vector_abi.h"
 #include "support/text.h"
 
 #include <ctype.h>
 #include <limits.h>
+#include <llvm-c/Target.h>
 #include <stdlib.h>
 
 static const struct Isa {
@@ -62,7 +64,7 @@ LLVMTypeRef characteristic_type(const Variant *variant) {
     if (lane_bits(result))
         return result;
     for (unsigned i = 0; i < LLVMCountParams(variant->scalar); i++)
-        if (variant->parameters[i].kind == PARAMETER_VECTOR)
+        if (variant->parameters[i].kind == PARAMETER_VECTOR && !variant->parameters[i].is_reference)
             return LLVMTypeOf(LLVMGetParam(variant->scalar, i));
     return LLVMInt32TypeInContext(LLVMGetTypeContext(result));
 }
@@ -84,7 +86,7 @@ static bool read_letter(const char **text, char letter) {
 
 static VariantParameter read_parameter(const char **text, int64_t pointee_size) {
     char letter = *(*text)++;
-    VariantParameter parameter = {.step_parameter = -1};
+    VariantParameter parameter = {.step_parameter = -1, .is_reference = letter == 'L'};
     if (letter != 'v' && letter != 'u') {
         if (read_letter(text, 's')) {
             int64_t position = read_number(text, 0);
@@ -132,13 +134,47 @@ static bool fits(LLVMValueRef function, unsigned index, ParameterKind kind) {
            (kind == PARAMETER_LINEAR && type_kind == LLVMIntegerTypeKind);
 }
 
+/* What follows the note's name, or null. */
+static const char *find_note(LLVMValueRef function, const char *name) {
+    const char *note = strstr(ir_string_attribute(function, "llvm.assume") ?: "", name);
+    return note ? note + strlen(name) : NULL;
+}
+
+/* Takes the first parameter out of a name: _ZGVbN4uuls1_f becomes _ZGVbN4uls0_f. */
+static const char *without_this(Arena *arena, const char *name) {
+    const char *text = name + strlen("_ZGVbN");
+    read_number(&text, 0);
+    Text renamed = text_new(arena);
+    text_append_bytes(&renamed, name, (size_t)(text - name));
+    read_letter(&text, 'u');
+    while (*text && *text != '_') {
+        text_append_bytes(&renamed, text, 1);
+        if (*text++ == 's')
+            text_printf(&renamed, "%lld", (long long)read_number(&text, 1) - 1);
+    }
+    text_append(&renamed, text);
+    return text_string(&renamed);
+}
+
+/* One of a list of numbers, each of which is followed by a separator. */
+static int64_t read_listed(const char **list, int64_t absent) {
+    int64_t number = read_number(list, absent);
+    *list += **list == ':' || **list == ',';
+    return number;
+}
+
 /* The name lists the source's parameters. In the IR, a small struct may have become two. */
 static bool read_parameters(Arena *arena, Variant *variant, const char **text) {
     VEC(VariantParameter) named = {0};
     const char *sizes = ir_string_attribute(variant->scalar, ATTRIBUTE_POINTEE_SIZES) ?: "";
+    const char *scalar_sizes = find_note(variant->scalar, NOTE_SCALAR_SIZES) ?: "";
+    if (find_note(variant->scalar, NOTE_STATIC_MEMBER)) {
+        read_listed(&sizes, 1);
+        read_listed(&scalar_sizes, 0);
+    }
     while (**text && strchr("vulRLU", **text)) {
-        vec_push(arena, &named, read_parameter(text, read_number(&sizes, 1)));
-        read_letter(&sizes, ',');
+        vec_push(arena, &named, read_parameter(text, read_listed(&sizes, 1)));
+        vec_last(named).pointee_bytes = (unsigned)read_listed(&scalar_sizes, 0);
     }
 
     LLVMValueRef scalar = variant->scalar;
@@ -191,9 +227,10 @@ static const char *read_variant(Arena *arena, Variant *variant) {
 }
 
 bool has_vector_abi(LLVMValueRef function) {
-    const char *triple = LLVMGetTarget(LLVMGetGlobalParent(function));
+    LLVMModuleRef module = LLVMGetGlobalParent(function);
+    const char *triple = LLVMGetTarget(module);
     return (string_after(triple, "x86_64-") || string_after(triple, "aarch64-")) &&
-           !strstr(triple, "windows") && !strstr(triple, "32");
+           !strstr(triple, "windows") && LLVMPointerSize(LLVMGetModuleDataLayout(module)) == 8;
 }
 
 /* AVX has no wide integer registers. Clang overlooks that, so the SSE2 variant is the pattern. */
@@ -224,6 +261,8 @@ Variants variants_of(Arena *arena, LLVMValueRef scalar, const char **problem) {
         const char *suffix = strchr(name + 1, '_');
         if (!suffix || !string_equals(suffix + 1, ir_name(scalar)))
             continue;
+        if (find_note(scalar, NOTE_STATIC_MEMBER))
+            name = without_this(arena, name);
         Variant variant = {.name = name, .scalar = scalar, .isa = name[4]};
         const char *wrong = read_variant(arena, &variant);
         if (!wrong)

@@ -50,11 +50,16 @@ static Layout layout_of(const Variant *variant, LLVMTypeRef type) {
     return layout;
 }
 
-/* On AArch64 a mask's lanes are as wide as the function's narrowest type. */
+/* On AArch64 a mask's lanes are as wide as the function's narrowest type. A pointer that is not a
+ * vector counts as the scalar that it points to. */
 static LLVMTypeRef narrowest_type(const Variant *variant) {
     unsigned narrowest = lane_bits(result_of(variant));
     for (unsigned i = 0; i < LLVMCountParams(variant->scalar); i++) {
+        VariantParameter parameter = variant->parameters[i];
         unsigned bits = lane_bits(parameter_type(variant, i));
+        if (parameter.kind != PARAMETER_VECTOR && parameter.pointee_bytes > 0 &&
+            8 * parameter.pointee_bytes < bits)
+            bits = 8 * parameter.pointee_bytes;
         if (bits && (!narrowest || bits < narrowest))
             narrowest = bits;
     }

@@ -23,6 +23,8 @@ typedef struct {
     ParameterKind kind;
     int64_t step;       /* in bytes, for a pointer */
     int step_parameter; /* the uniform parameter by which the step is multiplied, or -1 */
+    bool is_reference;  /* with linear(val()): a vector of addresses, though the name says linear */
+    unsigned pointee_bytes; /* if it points or refers to a scalar */
 } VariantParameter;
 
 typedef struct {

@@ -105,7 +105,7 @@ static void add_references(Analysis *analysis, const Inst *inst, LLVMValueRef or
     if (LLVMIsALoadInst(origin) || LLVMIsAStoreInst(origin)) {
         bool writes = LLVMIsAStoreInst(origin);
         LLVMTypeRef type = LLVMTypeOf(writes ? LLVMGetOperand(origin, 0) : origin);
-        if (LLVMGetOrdering(origin) == LLVMAtomicOrderingNotAtomic) {
+        if (LLVMGetOrdering(origin) <= LLVMAtomicOrderingUnordered) {
             add_reference(analysis, inst, origin, LLVMGetOperand(origin, writes), writes,
                           type_bytes(plan, type));
             return;

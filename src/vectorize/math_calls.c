@@ -77,7 +77,7 @@ double math_call_cycles(const Plan *plan, const Inst *inst) {
 
 bool may_approximate(const Request *request, const Inst *call) {
     return !request->options.exact_math &&
-           (is_vouched(request) || (call->fast_math & LLVMFastMathApproxFunc));
+           (allows_vector_math(request) || (call->fast_math & LLVMFastMathApproxFunc));
 }
 
 static Expander *choose_expander(const Plan *plan, const PassContext *context, const Inst *call) {

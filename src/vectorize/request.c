@@ -16,6 +16,7 @@ Request read_request(IrLoop *loop) {
     Request request = {
         .safe_lanes = count_in(id, LOOP_SAFELEN),
         .ignores_unproven = loop_id_property(id, LOOP_IVDEP),
+        .is_optional = loop_id_property(id, LOOP_OPTIONAL),
         .may_reorder = loop_id_property(id, LOOP_REORDER),
         .width = count_in(id, LOOP_VECTORIZE_WIDTH),
         .interleave = count_in(id, LOOP_INTERLEAVE_COUNT),
@@ -47,8 +48,9 @@ Request read_request(IrLoop *loop) {
     }
     request.is_demanded = is_vouched(&request) || enabled == 1 || request.width > 1 ||
                           loop_id_property(id, LOOP_ALWAYS);
-    request.wants_warning = !request.is_variant && (is_vouched(&request) || enabled == 1 ||
-                                                    loop_id_property(id, LOOP_INSIST));
+    request.wants_warning =
+        !request.is_variant && !request.is_optional &&
+        (is_vouched(&request) || enabled == 1 || loop_id_property(id, LOOP_INSIST));
     request.is_forbidden =
         enabled == 0 || request.width == 1 || request.safe_lanes == 1 ||
         loop_id_number(id, LOOP_IS_VECTORIZED, 0) ||

@@ -11,6 +11,7 @@ typedef struct {
 
     bool is_forbidden;     /* by a pragma, or because the loop is vectorized already */
     bool is_demanded;      /* vectorize whatever it costs */
+    bool is_optional;      /* but for that: the directive only makes a promise */
     bool wants_warning;    /* if it stays scalar */
     bool is_variant;       /* it runs the lanes of a `declare simd` function */
     unsigned safe_lanes;   /* iterations that the user vouches for; 0 for no such promise */
@@ -33,6 +34,10 @@ Request read_request(IrLoop *loop);
 
 static inline bool is_vouched(const Request *request) {
     return request->safe_lanes > 0;
+}
+
+static inline bool allows_vector_math(const Request *request) {
+    return is_vouched(request) && !request->is_optional;
 }
 
 static inline bool is_directed(const Request *request) {

@@ -8,6 +8,7 @@
 #include "vectorize/contest.h"
 #include "vectorize/file_options.h"
 #include "vectorize/math.h"
+#include "vectorize/serial_accesses.h"
 #include "vectorize/triage.h"
 #include "vectorize/winners.h"
 
@@ -60,7 +61,7 @@ static bool decide(Walk *walk, Verdict *verdict) {
         refuse(verdict->plan, REFUSED_LIMIT, NULL,
                "%u loops of this function are vectorized already", walk->vectorized);
     *verdict = judge_prepared_loop(*verdict);
-    if (!is_asked)
+    if (!is_asked || verdict->request.is_optional)
         hold_contest(&walk->contest, verdict);
     if (is_refused(verdict->plan)) {
         explain_refusal(verdict, withdraw_directive(walk, verdict));
@@ -71,6 +72,7 @@ static bool decide(Walk *walk, Verdict *verdict) {
 
 /* Returns whether the loop was vectorized. */
 static bool visit_loop(Walk *walk, IrLoop *loop) {
+    walk->has_changed |= mark_serial_accesses(walk->analyses, loop);
     Request request = read_request(loop);
     if (request.is_forbidden ||
         !(is_directed(&request) || (walk->takes_unasked && may_take_unasked(loop))))
@@ -79,7 +81,7 @@ static bool visit_loop(Walk *walk, IrLoop *loop) {
     walk->has_changed |= join_rows(&walk->contest, loop, walk->takes_unasked);
     request.is_among_many = walk->vectorized >= MAX_AT_FULL_SIZE;
     Arena *arena = arena_new();
-    bool may_split = is_vouched(&request) && !request.options.exact_math;
+    bool may_split = allows_vector_math(&request) && !request.options.exact_math;
     StandIns stand_ins = may_split ? split_sincos(arena, walk->analyses, loop) : (StandIns){0};
     Verdict verdict = prepare_loop(arena, walk->analyses, loop, request);
     bool is_taken = decide(walk, &verdict);

@@ -23,29 +23,6 @@ bool startsWithMarker(const Stmt *statement) {
            callee->getBuiltinID() == Builtin::BI__builtin_assume;
 }
 
-// Clang names a function's variants only if the very declaration that it compiles has the
-// directive.
-void inheritDeclareSimd(FunctionDecl *function) {
-    ASTContext &context = function->getASTContext();
-    for (FunctionDecl *earlier = function; earlier; earlier = earlier->getPreviousDecl()) {
-        if (function->hasAttr<OMPDeclareSimdDeclAttr>())
-            return;
-        if (!earlier->hasAttr<OMPDeclareSimdDeclAttr>())
-            continue;
-        OMPDeclareSimdDeclAttr *copy = earlier->getAttr<OMPDeclareSimdDeclAttr>()->clone(context);
-        for (auto items : {copy->uniforms(), copy->aligneds(), copy->linears(), copy->steps()}) {
-            for (Expr *&item : items) {
-                auto *use = item ? dyn_cast<DeclRefExpr>(item->IgnoreParenImpCasts()) : nullptr;
-                if (auto *parameter = use ? dyn_cast<ParmVarDecl>(use->getDecl()) : nullptr)
-                    item = DeclRefExpr::Create(
-                        context, {}, {}, function->getParamDecl(parameter->getFunctionScopeIndex()),
-                        false, use->getLocation(), use->getType(), VK_LValue);
-            }
-        }
-        function->addAttr(copy);
-    }
-}
-
 // Describes the clauses of one loop, and owns the description.
 struct Clauses {
     SmallVector<AstClause> list;
@@ -104,6 +81,8 @@ struct Clauses {
             return last->getKind() == OMPC_LASTPRIVATE_conditional ? "conditional" : "";
         if (auto *reduction = dyn_cast<OMPReductionClause>(clause))
             return reduction->getModifier() == OMPC_REDUCTION_inscan ? "inscan" : "";
+        if (auto *bind = dyn_cast<OMPBindClause>(clause))
+            return bind->getBindKind() == OMPC_BIND_thread ? "thread" : "";
         if (auto *condition = dyn_cast<OMPIfClause>(clause))
             return llvm::is_contained({llvm::omp::OMPD_simd, llvm::omp::OMPD_unknown},
                                       condition->getNameModifier())
@@ -136,7 +115,7 @@ struct Walk {
         if (decl->isInvalidDecl() || decl->isTemplated())
             return;
         if (auto *function = dyn_cast<FunctionDecl>(decl)) {
-            inheritDeclareSimd(function);
+            visitDeclareSimd(function, visitor);
             if (auto *constructor = dyn_cast<CXXConstructorDecl>(function))
                 for (CXXCtorInitializer *initializer : constructor->inits())
                     code(initializer->getInit());
@@ -190,6 +169,15 @@ struct Walk {
         Stmt *node = *slot;
         if (auto *lambda = dyn_cast<LambdaExpr>(node); lambda && lambda->isGenericLambda())
             return;
+        // A member of a template may be used with no definition here.
+        auto *use = dyn_cast<DeclRefExpr>(node);
+        auto *member = dyn_cast<MemberExpr>(node);
+        if (auto *callee = dyn_cast_or_null<FunctionDecl>(use      ? use->getDecl()
+                                                          : member ? member->getMemberDecl()
+                                                                   : nullptr);
+            callee && callee->hasAttr<OMPDeclareSimdDeclAttr>())
+            visitDeclareSimd(callee, visitor);
+
         if (auto *block = dyn_cast<BlockExpr>(node))
             code(block->getBody());
         else if (auto *initializer = dyn_cast<CXXDefaultInitExpr>(node))

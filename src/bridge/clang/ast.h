@@ -49,6 +49,10 @@ typedef struct {
     /* A `declare simd` function with a variable step, and the size of what each parameter points
      * to, or 1. Returns a marker for the start of its body. */
     AstStmt *(*variable_step)(void *self, AstUnit *unit, const uint64_t *sizes, unsigned count);
+    /* Any `declare simd` function, and the size of the scalar that each parameter points or refers
+     * to, or 0. Returns a note for its `llvm.assume` attribute, which declarations have too. */
+    const char *(*simd_function)(void *self, bool is_static_member, const uint64_t *sizes,
+                                 unsigned count);
 } AstVisitor;
 
 /* Visits the code within a declaration, except templates that are yet to be instantiated, and
@@ -83,9 +87,24 @@ void ast_mark_around(AstUnit *unit, AstStmt **slot, AstStmt *before, AstStmt *af
 /* Leaves the variables of a lastprivate clause shared. */
 void ast_drop_lastprivate(const AstLoop *loop, unsigned clause);
 
-/* Makes `monotonic` a schedule clause's only modifier. A scan's reduction clause is replaced by a
- * static schedule whose one chunk is the whole loop. */
+/* Takes a variable out of any firstprivate clause. */
+void ast_drop_firstprivate(const AstLoop *loop, const AstDecl *variable);
+
+typedef struct {
+    bool is_read;
+    bool is_indirect; /* its address is taken, or an inner directive or a closure uses it */
+} AstUses;
+AstUses ast_uses_in_body(const AstLoop *loop, const AstDecl *variable);
+
+/* Makes `monotonic` a schedule clause's only modifier. */
 void ast_schedule_monotonically(const AstLoop *loop, unsigned clause);
+
+/* Replaces a clause by a static schedule whose one chunk is the whole loop. */
+void ast_schedule_as_one_chunk(const AstLoop *loop, unsigned clause);
+
+/* Has the input phase of a scan start from the operator's identity, and then add its result to what
+ * the variable held. False unless the variable is a scalar and the operator is built in. */
+bool ast_accumulate_scan(const AstLoop *loop, unsigned clause, unsigned variable);
 
 /* Whether the input phase of a scan plainly reads the variable before it writes it. */
 bool ast_scan_reads_first(const AstLoop *loop, const AstDecl *variable);
@@ -96,6 +115,12 @@ void ast_drop_scan(const AstLoop *loop);
 /* Multiplies a linear clause's step by the iteration number in 64 signed bits, where the variable
  * is wider than that product. */
 void ast_widen_linear_steps(const AstLoop *loop, unsigned clause);
+
+/* Replaces an `omp loop`, or a combined form of it, by a simd directive. Only without threads. */
+void ast_make_simd(const AstLoop *loop);
+
+/* Makes `ordered threads simd` a plain `ordered threads`. */
+void ast_order_threads(AstStmt **ordered);
 
 bool ast_has_label(const AstLoop *loop);
 void ast_make_condition_false(const AstLoop *loop, unsigned clause);

@@ -25,33 +25,6 @@ Stmt *preludeOfScan(ASTContext &context, OMPReductionClause *scan) {
         DeclStmt(DeclGroupRef::Create(context, declarations.data(), declarations.size()), {}, {});
 }
 
-// Whether the first thing that `code` does with a variable is to read it; nothing if it has no use.
-std::optional<bool> readsFirst(const Stmt *code, const Decl *variable, bool isRead) {
-    if (auto *use = dyn_cast_or_null<DeclRefExpr>(code);
-        use && use->getDecl()->getCanonicalDecl() == variable)
-        return isRead;
-    if (!code)
-        return std::nullopt;
-    auto *assignment = dyn_cast<BinaryOperator>(code);
-    if (assignment && assignment->getOpcode() == BO_Assign) {
-        std::optional<bool> answer = readsFirst(assignment->getRHS(), variable, false);
-        return answer ? answer : readsFirst(assignment->getLHS(), variable, false);
-    }
-    auto *conversion = dyn_cast<ImplicitCastExpr>(code);
-    auto *unary = dyn_cast<UnaryOperator>(code);
-    auto *call = dyn_cast<CallExpr>(code);
-    isRead = (isRead && isa<ParenExpr, MemberExpr, ConditionalOperator>(code)) ||
-             isa<CompoundAssignOperator>(code) || (unary && unary->isIncrementDecrementOp()) ||
-             (conversion && (conversion->getCastKind() == CK_LValueToRValue ||
-                             conversion->getType().isConstQualified())) ||
-             (isa_and_nonnull<CXXOperatorCallExpr>(call) &&
-              cast<CXXOperatorCallExpr>(call)->getOperator() != OO_Equal);
-    for (const Stmt *child : code->children())
-        if (std::optional<bool> answer = readsFirst(child, variable, isRead))
-            return answer;
-    return std::nullopt;
-}
-
 template <typename Node> Node *findFirst(Stmt *root, bool (*matches)(Node *)) {
     for (SmallVector<Stmt *, 32> pending = {root}; !pending.empty();) {
         Stmt *node = pending.pop_back_val();
@@ -63,8 +36,37 @@ template <typename Node> Node *findFirst(Stmt *root, bool (*matches)(Node *)) {
     return nullptr;
 }
 
-OMPClause *&clauseOf(const AstLoop *loop, unsigned index) {
-    return const_cast<OMPClause *&>(cast<OMPLoopDirective>(unwrap(loop->slot))->clauses()[index]);
+bool isPlainAccess(const Stmt *user, const Stmt *use, bool *reads) {
+    auto *assignment = dyn_cast<BinaryOperator>(user);
+    auto *unary = dyn_cast<UnaryOperator>(user);
+    auto *conversion = dyn_cast<CastExpr>(user);
+    if (assignment && assignment->isAssignmentOp() && assignment->getLHS() == use) {
+        *reads |= assignment->isCompoundAssignmentOp();
+        return true;
+    }
+    *reads = true;
+    return (unary && unary->isIncrementDecrementOp()) ||
+           (conversion && (conversion->getCastKind() == CK_LValueToRValue ||
+                           conversion->getType().isConstQualified()));
+}
+
+// Through parentheses, `__real__` and `__imag__`.
+const Decl *variableIn(const Stmt *node) {
+    for (;; node = *node->child_begin()) {
+        auto *unary = dyn_cast<UnaryOperator>(node);
+        if (!isa<ParenExpr>(node) &&
+            !(unary && llvm::is_contained({UO_Real, UO_Imag}, unary->getOpcode())))
+            break;
+    }
+    auto *use = dyn_cast<DeclRefExpr>(node);
+    return use ? use->getDecl()->getCanonicalDecl() : nullptr;
+}
+
+OMPClause *newSchedule(ASTContext &context, const OMPClause *old, OpenMPScheduleClauseKind kind,
+                       Expr *chunk, Stmt *prelude) {
+    return new (context)
+        OMPScheduleClause(old->getBeginLoc(), {}, {}, {}, old->getEndLoc(), kind, chunk, prelude,
+                          OMPC_SCHEDULE_MODIFIER_monotonic, {}, OMPC_SCHEDULE_MODIFIER_unknown, {});
 }
 
 } // namespace
@@ -77,40 +79,62 @@ void ast_drop_lastprivate(const AstLoop *loop, unsigned clause) {
                                         {}, {}, old->getPreInitStmt(), old->getPostUpdateExpr());
 }
 
+void ast_drop_firstprivate(const AstLoop *loop, const AstDecl *variable) {
+    for (unsigned i = 0; i < directiveOf(loop)->getNumClauses(); i++) {
+        auto *old = dyn_cast<OMPFirstprivateClause>(clauseOf(loop, i));
+        if (!old)
+            continue;
+        SmallVector<Expr *> items, copies, starts;
+        for (auto [item, copy, start] :
+             llvm::zip(old->varlist(), old->private_copies(), old->inits())) {
+            if (variableIn(item) == reinterpret_cast<const Decl *>(variable))
+                continue;
+            items.push_back(item);
+            copies.push_back(copy);
+            starts.push_back(start);
+        }
+        clauseOf(loop, i) = OMPFirstprivateClause::Create(unwrap(loop->unit), old->getBeginLoc(),
+                                                          {}, old->getEndLoc(), items, copies,
+                                                          starts, old->getPreInitStmt());
+    }
+}
+
+AstUses ast_uses_in_body(const AstLoop *loop, const AstDecl *variable) {
+    AstUses uses = {};
+    SmallVector<std::pair<Stmt *, bool>, 32> pending = {{directiveOf(loop)->getRawStmt(), false}};
+    while (!pending.empty()) {
+        auto [node, isInner] = pending.pop_back_val();
+        isInner |= isa<OMPExecutableDirective, LambdaExpr>(node);
+        if (auto *captured = dyn_cast<CapturedStmt>(node))
+            pending.push_back({captured->getCapturedStmt(), true});
+        if (auto *block = dyn_cast<BlockExpr>(node))
+            pending.push_back({block->getBody(), true});
+        for (Stmt *child : node->children()) {
+            if (child && variableIn(child) == reinterpret_cast<const Decl *>(variable))
+                uses.is_indirect |= !isPlainAccess(node, child, &uses.is_read) || isInner;
+            else if (child)
+                pending.push_back({child, isInner});
+        }
+    }
+    return uses;
+}
+
 void ast_schedule_monotonically(const AstLoop *loop, unsigned clause) {
+    auto *old = cast<OMPScheduleClause>(clauseOf(loop, clause));
+    clauseOf(loop, clause) = newSchedule(unwrap(loop->unit), old, old->getScheduleKind(),
+                                         old->getChunkSize(), old->getPreInitStmt());
+}
+
+void ast_schedule_as_one_chunk(const AstLoop *loop, unsigned clause) {
     ASTContext &context = unwrap(loop->unit);
     OMPClause *&slot = clauseOf(loop, clause);
-    auto *old = dyn_cast<OMPScheduleClause>(slot);
     QualType type = unwrap(loop->iteration)->getType();
-    Expr *chunk =
-        old ? old->getChunkSize()
-            : IntegerLiteral::Create(
-                  context, llvm::APInt::getSignedMaxValue(context.getIntWidth(type)), type, {});
-    slot = new (context) OMPScheduleClause(
-        slot->getBeginLoc(), {}, {}, {}, slot->getEndLoc(),
-        old ? old->getScheduleKind() : OMPC_SCHEDULE_static, chunk,
-        old ? old->getPreInitStmt() : preludeOfScan(context, cast<OMPReductionClause>(slot)),
-        OMPC_SCHEDULE_MODIFIER_monotonic, {}, OMPC_SCHEDULE_MODIFIER_unknown, {});
-}
-
-bool ast_scan_reads_first(const AstLoop *loop, const AstDecl *variable) {
-    auto body = cast<OMPLoopDirective>(unwrap(loop->slot))->getBody()->children();
-    auto scan = llvm::find_if(body, llvm::IsaAndPresentPred<OMPScanDirective>);
-    if (scan == body.end())
-        return false;
-    bool isInclusive = cast<OMPScanDirective>(*scan)->hasClausesOfKind<OMPInclusiveClause>();
-    for (auto at = isInclusive ? body.begin() : std::next(scan);
-         at != (isInclusive ? scan : body.end()); ++at)
-        if (std::optional<bool> answer =
-                readsFirst(*at, reinterpret_cast<const Decl *>(variable), false))
-            return *answer;
-    return false;
-}
-
-void ast_drop_scan(const AstLoop *loop) {
-    for (Stmt *&statement : cast<OMPLoopDirective>(unwrap(loop->slot))->getBody()->children())
-        if (isa_and_nonnull<OMPScanDirective>(statement))
-            statement = new (unwrap(loop->unit)) NullStmt(statement->getBeginLoc());
+    Expr *chunk = IntegerLiteral::Create(
+        context, llvm::APInt::getSignedMaxValue(context.getIntWidth(type)), type, {});
+    auto *scan = dyn_cast<OMPReductionClause>(slot);
+    slot = newSchedule(context, slot, OMPC_SCHEDULE_static, chunk,
+                       scan ? preludeOfScan(context, scan)
+                            : OMPClauseWithPreInit::get(slot)->getPreInitStmt());
 }
 
 void ast_widen_linear_steps(const AstLoop *loop, unsigned clause) {
@@ -138,10 +162,43 @@ void ast_widen_linear_steps(const AstLoop *loop, unsigned clause) {
 }
 
 bool ast_has_label(const AstLoop *loop) {
-    return findFirst<LabelStmt>(cast<OMPLoopDirective>(unwrap(loop->slot))->getRawStmt(),
-                                [](LabelStmt *) { return true; });
+    return findFirst<LabelStmt>(directiveOf(loop)->getRawStmt(), [](LabelStmt *) { return true; });
 }
 
 void ast_make_condition_false(const AstLoop *loop, unsigned clause) {
     *clauseOf(loop, clause)->children().begin() = unwrap(ast_integer(loop->unit, 0));
+}
+
+void ast_make_simd(const AstLoop *loop) {
+    OMPLoopDirective *old = directiveOf(loop);
+    auto listOf = [](ArrayRef<Expr *> items) { return SmallVector<Expr *, 4>(items); };
+    OMPLoopBasedDirective::HelperExprs parts = {};
+    parts.IterationVarRef = old->getIterationVariable();
+    parts.LastIteration = old->getLastIteration();
+    parts.PreCond = old->getPreCond();
+    parts.Cond = old->getCond();
+    parts.Init = old->getInit();
+    parts.Inc = old->getInc();
+    parts.LB = old->getLowerBoundVariable();
+    parts.UB = old->getUpperBoundVariable();
+    parts.Counters = listOf(old->counters());
+    parts.PrivateCounters = listOf(old->private_counters());
+    parts.Inits = listOf(old->inits());
+    parts.Updates = listOf(old->updates());
+    parts.Finals = listOf(old->finals());
+    parts.DependentCounters = listOf(old->dependent_counters());
+    parts.DependentInits = listOf(old->dependent_inits());
+    parts.FinalsConditions = listOf(old->finals_conditions());
+    parts.PreInits = old->getPreInits();
+    // Like the old one, and unlike a plain `simd`, `for simd` has variables for its bounds.
+    unwrap(loop->slot) = OMPForSimdDirective::Create(
+        unwrap(loop->unit), old->getBeginLoc(), old->getEndLoc(), old->getLoopsNumber(),
+        old->clauses(), old->getInnermostCapturedStmt(), parts);
+}
+
+void ast_order_threads(AstStmt **ordered) {
+    auto *directive = cast<OMPOrderedDirective>(unwrap(ordered));
+    if (const auto *threads = directive->getSingleClause<OMPThreadsClause>())
+        for (OMPClause *const &clause : directive->clauses())
+            const_cast<OMPClause *&>(clause) = const_cast<OMPThreadsClause *>(threads);
 }

@@ -28,6 +28,14 @@ inline Expr *converted(ASTContext &context, Expr *value, QualType type, CastKind
     return ImplicitCastExpr::Create(context, type, kind, value, nullptr, VK_PRValue, {});
 }
 
+inline OMPLoopDirective *directiveOf(const AstLoop *loop) {
+    return cast<OMPLoopDirective>(unwrap(loop->slot));
+}
+
+inline OMPClause *&clauseOf(const AstLoop *loop, unsigned index) {
+    return const_cast<OMPClause *&>(directiveOf(loop)->clauses()[index]);
+}
+
 struct LoopParts {
     Expr *condition;
     Stmt *body; // null if the statement is no loop
@@ -55,5 +63,7 @@ inline Stmt *prefixed(ASTContext &context, Expr *marker, Stmt *body) {
                                 block ? block->getStoredFPFeaturesOrDefault() : FPOptionsOverride(),
                                 body->getBeginLoc(), body->getEndLoc());
 }
+
+void visitDeclareSimd(FunctionDecl *function, const AstVisitor *visitor);
 
 } // namespace clang

@@ -7,13 +7,6 @@
 
 #include <string.h>
 
-struct Front {
-    Arena *arena;
-    FrontSettings settings;
-    Request *pending; /* from the pragmas since the last token */
-    Map requests;     /* by the location of the loop's keyword, which instantiations share */
-};
-
 typedef VEC(AstStmt *) Arguments;
 
 void front_note_option(FrontOptions *options, const char *argument) {
@@ -155,109 +148,31 @@ static ReductionOperator operator_of(const AstClause *clause) {
     return REDUCES_OTHERWISE;
 }
 
-static bool is_in_clause(const AstLoop *loop, const char *name, const AstDecl *declaration) {
-    for (const AstClause *clause = loop->clauses; clause < loop->clauses + loop->clause_count;
-         clause++)
-        for (unsigned i = 0; string_equals(clause->name, name) && i < clause->variable_count; i++)
-            if (clause->variables[i].declaration == declaration)
-                return true;
-    return false;
-}
-
-/* Clang's lastprivate(conditional:) copies out values that were never assigned, so the clause is
- * taken from it and left to last_conditional.c. */
-static void add_lastprivate(const Front *front, const AstLoop *loop, unsigned index,
-                            Request *request) {
-    const AstClause *clause = &loop->clauses[index];
-    bool is_conditional = string_equals(clause->modifier, "conditional");
-    for (unsigned i = 0; is_conditional && i < clause->variable_count; i++) {
-        const AstDecl *variable = clause->variables[i].declaration;
-        if (front->settings.has_threads && is_in_clause(loop, "firstprivate", variable)) {
-            warn(front, loop->start,
-                 "lastprivate(conditional:) may give a wrong value for a variable that is also "
-                 "firstprivate");
-            is_conditional = false;
-        }
-    }
-    add_variables(front->arena, request, clause, is_conditional ? MARK_CONDITIONAL : MARK_CARRIED);
-    if (is_conditional)
-        ast_drop_lastprivate(loop, index);
-}
-
-static bool is_shared_by_threads(const Front *front, const AstLoop *loop) {
-    return front->settings.has_threads && strstr(loop->directive, "for simd");
-}
-
-/* Across threads, clang's scan loses the variable's first value, and crashes on an empty loop. Run
- * in order by one thread, on the shared variable, the loop needs neither the clause nor the scan
- * line, provided that it accumulates by itself: `sum += x`, and not `sum = x`. */
-static bool take_over_scan(const Front *front, const AstLoop *loop) {
-    bool has_scan = false;
-    for (const AstClause *clause = loop->clauses; clause < loop->clauses + loop->clause_count;
-         clause++) {
-        for (unsigned i = 0;
-             string_equals(clause->modifier, "inscan") && i < clause->variable_count; i++) {
-            if (!ast_scan_reads_first(loop, clause->variables[i].declaration)) {
-                warn(front, loop->start,
-                     "across threads, this scan ignores the value that its variable has before the "
-                     "loop, and needs at least one iteration; write it as an update, such as 'sum "
-                     "+= x'");
-                return false;
-            }
-            has_scan = true;
-        }
-    }
-    for (unsigned i = 0; i < loop->clause_count; i++)
-        if (string_equals(loop->clauses[i].modifier, "inscan"))
-            ast_schedule_monotonically(loop, i);
-    if (has_scan)
-        ast_drop_scan(loop);
-    return has_scan;
-}
-
-static bool has_last_value(const AstLoop *loop) {
-    for (unsigned i = 0; i < loop->clause_count; i++)
-        if (string_equals(loop->clauses[i].name, "lastprivate"))
-            return true;
-    return false;
-}
-
 static void add_simd_directive(const Front *front, const AstLoop *loop, Request *request) {
     Arena *arena = front->arena;
     request->directive = arena_format(arena, "omp %s", loop->directive);
     request->location = loop->start;
     request->safelen = SAFELEN_UNBOUNDED;
-    request->has_one_thread = is_shared_by_threads(front, loop) && take_over_scan(front, loop);
     for (unsigned i = 0; i < loop->clause_count; i++) {
         const AstClause *clause = &loop->clauses[i];
         if (string_equals(clause->name, "safelen")) {
             request->safelen = number_of(clause);
         } else if (string_equals(clause->name, "simdlen")) {
             request->simdlen = number_of(clause);
-        } else if (string_equals(clause->name, "private")) {
+        } else if (string_equals(clause->name, "private") ||
+                   string_equals(clause->name, "linear")) {
             add_variables(arena, request, clause, MARK_PRIVATE);
-        } else if (string_equals(clause->name, "linear")) {
-            add_variables(arena, request, clause, MARK_PRIVATE);
-            /* With an unsigned count of iterations, clang would lose the sign of a step. */
-            ast_widen_linear_steps(loop, i);
         } else if (string_equals(clause->name, "if") && *clause->modifier && ast_has_label(loop)) {
             /* Clang emits the body twice, and crashes on the second copy of a label. */
             ast_make_condition_false(loop, i);
             warn(front, loop->start, "loop not vectorized: it has both an 'if' clause and a label");
-        } else if (string_equals(clause->name, "lastprivate")) {
-            add_lastprivate(front, loop, i, request);
+        } else if (string_equals(clause->name, "lastprivate") && !*clause->modifier) {
+            add_variables(arena, request, clause, MARK_CARRIED);
         } else if (strstr(clause->name, "reduction")) {
-            add_variables(arena, request, clause,
-                          request->has_one_thread ? MARK_CONDITIONAL : MARK_CARRIED);
+            bool is_left_shared = request->has_one_thread && *clause->modifier;
+            add_variables(arena, request, clause, is_left_shared ? MARK_CONDITIONAL : MARK_CARRIED);
             request->flags |= MARK_REORDER;
             request->reduction_operators |= operator_of(clause);
-        } else if (string_equals(clause->modifier, "simd:static") && front->settings.has_threads) {
-            /* With the modifier, which only rounds the chunk, clang runs iterations repeatedly. */
-            ast_schedule_monotonically(loop, i);
-        } else if (string_equals(clause->modifier, "not static") && front->settings.has_threads &&
-                   has_last_value(loop)) {
-            /* The thread that ran the last chunk could otherwise go on to steal an earlier one. */
-            ast_schedule_monotonically(loop, i);
         } else if (string_equals(clause->name, "nontemporal")) {
             add_variables(arena, request, clause, MARK_STREAMED);
         }
@@ -308,7 +223,7 @@ static bool add_addresses(const Front *front, const AstLoop *loop, const Request
         if (use && variable.role == MARK_CONDITIONAL && !ast_is_scalar(use))
             variable.role = MARK_CARRIED;
         bool is_conditional = variable.role == MARK_CONDITIONAL;
-        if (!use || !(is_conditional || front->settings.is_optimizing))
+        if (!use || !(is_conditional || (front->settings.is_optimizing && request->directive)))
             continue;
         if (is_conditional)
             add_number(front->arena, arguments, loop->unit, MARK_SIZE,
@@ -332,7 +247,7 @@ static void mark(const Front *front, const AstLoop *loop, const Request *request
         add_pair(arena, &arguments, unit, MARK_LAST_ITERATION, loop->last_iteration);
     }
 
-    AstPlace place = ast_place(unit, request->location);
+    AstPlace place = ast_place(unit, request->location ?: loop->start);
     add_number(arena, &arguments, unit, MARK_LINE, place.line);
     add_number(arena, &arguments, unit, MARK_COLUMN, place.column);
     add_number(arena, &arguments, unit, MARK_FLAGS,
@@ -352,9 +267,20 @@ static void mark(const Front *front, const AstLoop *loop, const Request *request
     ast_mark_iterations(loop, ast_marker(unit, symbol, arguments.items, arguments.count));
 }
 
+/* `omp loop` promises that iterations are independent. On one thread, only lanes can use that. */
+static bool is_left_to_lanes(const Front *front, const AstLoop *loop) {
+    const AstClause *bind = find_clause(loop, "bind");
+    bool is_bound_to_thread =
+        string_equals(loop->directive, "loop") && bind && string_equals(bind->modifier, "thread");
+    return front->settings.is_optimizing && (!front->settings.has_threads || is_bound_to_thread);
+}
+
 static bool visit_loop(void *self, const AstLoop *loop) {
     const Front *front = self;
-    bool is_simd = loop->directive && strstr(loop->directive, "simd");
+    const char *directive = loop->directive ?: "";
+    const char *last_word = strrchr(directive, ' ') ? strrchr(directive, ' ') + 1 : directive;
+    bool is_generic = string_equals(last_word, "loop") && is_left_to_lanes(front, loop);
+    bool is_simd = is_generic || string_equals(last_word, "simd");
     /* Without threads, clang compiles the loops of other directives as if they had none. */
     if (loop->directive && !is_simd && !front->settings.has_threads)
         return false;
@@ -362,17 +288,25 @@ static bool visit_loop(void *self, const AstLoop *loop) {
     const Request *pragmas = map_get(&front->requests, key_of(loop->keyword));
     Request request = pragmas ? *pragmas : (Request){0};
     request.variables.capacity = request.variables.count; /* the next push makes a copy */
+    request.flags |= is_generic ? MARK_OPTIONAL : 0;
+    if (is_generic && !front->settings.has_threads)
+        ast_make_simd(loop);
+    if (is_simd || is_shared_by_threads(front, loop))
+        repair_clauses(front, loop, &request);
     if (is_simd)
         add_simd_directive(front, loop, &request);
     else if (!loop->directive)
         add_clang_hints(loop, &request);
-    if (request.directive || request.flags & MARK_SIMD_IGNORED)
+    if (request.directive || request.flags & MARK_SIMD_IGNORED || request.variables.count > 0)
         mark(front, loop, &request);
     return true;
 }
 
 static void visit_ordered_simd(void *self, AstUnit *unit, AstStmt **slot) {
     const Front *front = self;
+    /* Given both clauses, clang forgets the threads. The markers take care of the lanes. */
+    if (front->settings.has_threads)
+        ast_order_threads(slot);
     if (front->settings.is_optimizing)
         ast_mark_around(unit, slot, ast_marker(unit, MARKER_ORDERED_BEGIN, NULL, 0),
                         ast_marker(unit, MARKER_SERIAL_END, NULL, 0));
@@ -395,8 +329,17 @@ static AstStmt *visit_variable_step(void *self, AstUnit *unit, const uint64_t *s
     return ast_marker(unit, text_string(&symbol), NULL, 0);
 }
 
+static const char *visit_simd_function(void *self, bool is_static_member, const uint64_t *sizes,
+                                       unsigned count) {
+    Text note = text_new(((const Front *)self)->arena);
+    text_append(&note, is_static_member ? NOTE_STATIC_MEMBER NOTE_SCALAR_SIZES : NOTE_SCALAR_SIZES);
+    for (unsigned i = 0; i < count; i++)
+        text_printf(&note, "%llu:", (unsigned long long)sizes[i]);
+    return text_string(&note);
+}
+
 void front_mark_loops(Front *front, AstUnit *unit, AstDecl *declaration) {
-    ast_visit(
-        unit, declaration,
-        &(AstVisitor){front, visit_loop, visit_ordered_simd, visit_atomic, visit_variable_step});
+    ast_visit(unit, declaration,
+              &(AstVisitor){front, visit_loop, visit_ordered_simd, visit_atomic,
+                            visit_variable_step, visit_simd_function});
 }

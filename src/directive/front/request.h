@@ -3,6 +3,7 @@
 
 #include "directive/front/front.h"
 #include "formats/loop_marks.h"
+#include "support/map.h"
 #include "support/vec.h"
 
 /* A clause names a variable by its declaration; a pragma, which is read earlier, by its name. */
@@ -21,6 +22,22 @@ typedef struct {
     int32_t safelen, simdlen, typical_trips; /* 0 when not given */
     VEC(NamedVariable) variables;
 } Request;
+
+struct Front {
+    Arena *arena;
+    FrontSettings settings;
+    Request *pending; /* from the pragmas since the last token */
+    Map requests;     /* by the location of the loop's keyword, which instantiations share */
+};
+
+const AstClause *find_clause(const AstLoop *loop, const char *name); /* or null */
+
+/* Whether a team's threads each take some of the iterations. */
+bool is_shared_by_threads(const Front *front, const AstLoop *loop);
+
+/* Rewrites the clauses of a directive that clang would get wrong, and notes in `request` the
+ * variables that are now left to Weft. */
+void repair_clauses(const Front *front, const AstLoop *loop, Request *request);
 
 typedef struct {
     const char *message; /* null if the pragma is well formed */
