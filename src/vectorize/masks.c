@@ -91,13 +91,42 @@ static Inst *mask_or_true(Plan *plan, const Block *block) {
     return block->mask ?: plan_bool(plan, true);
 }
 
+/* Whether a block's branch is `if (value == constant)`. */
+static bool tests_case(const Block *block, const Inst **value, int64_t *constant) {
+    const Inst *test = block->condition;
+    if (!test || test->op != OP_ICMP || test->detail != LLVMIntEQ)
+        return false;
+    *value = operand(test, 0);
+    return is_constant(operand(test, 1), constant);
+}
+
+/* A lane that matches one case of a switch has failed the earlier ones, so those need not be part
+ * of its mask. LLVM would find that out too, in most of the time that it takes over the loop. */
+static const Block *first_case_of_switch(const Block *block) {
+    enum { MAX_CASES = 256 };
+    const Inst *value, *earlier_value;
+    int64_t constant, earlier_constant;
+    if (!tests_case(block, &value, &constant))
+        return block;
+    for (unsigned i = 0; i < MAX_CASES && block->predecessors.count == 1; i++) {
+        const Block *earlier = block->dominator;
+        if (earlier->successors[1] != block || earlier->region != block->region ||
+            !tests_case(earlier, &earlier_value, &earlier_constant) || earlier_value != value ||
+            earlier_constant == constant)
+            break;
+        block = earlier;
+    }
+    return block;
+}
+
 static Inst *build_root_mask(Builder *b, Block *block) {
     Plan *plan = b->plan;
     if (block->predecessors.count == 1) {
         Block *from = block->dominator;
-        Inst *condition =
-            from->successors[0] == block ? from->condition : build_not(b, from->condition);
-        return build_mask_and(b, mask_or_true(plan, from), condition);
+        if (from->successors[0] == block)
+            return build_mask_and(b, mask_or_true(plan, first_case_of_switch(from)),
+                                  from->condition);
+        return build_mask_and(b, mask_or_true(plan, from), build_not(b, from->condition));
     }
     return build_read(b, plan_new_variable(plan, int_type(plan, 1), true));
 }
