@@ -30,6 +30,18 @@ def function(body: str) -> str:
     )
 
 
+def each_element(pragma: str, body: str) -> str:
+    """One loop, whose body updates `sum`."""
+    return function(
+        f"{pragma}for (int i = 0; i < n; i++) {{\n    float sum = a[i];\n"
+        f"{body}    a[i] = sum;\n}}\n"
+    )
+
+
+def each_step(pragma: str, body: str) -> str:
+    return each_element(pragma, f"    for (long j = 0; j < m; j++) {{\n{body}    }}\n")
+
+
 def nests(count: int, pragma: str) -> str:
     """Sums down columns, each of which is worth vectorizing along its outer loop."""
     return function("".join(
@@ -74,10 +86,57 @@ def branches(count: int, pragma: str) -> str:
     arms = "".join(
         f"    if (sum > {k % 7}) sum = sum * b[(j + {k}) * 64 + i] - 1;\n" for k in range(count)
     )
-    return function(
-        f"{pragma}for (int i = 0; i < n; i++) {{\n    float sum = a[i];\n"
-        f"    for (long j = 0; j < m; j++) {{\n{arms}    }}\n    a[i] = sum;\n}}\n"
+    return each_step(pragma, arms)
+
+
+def gathers(count: int, pragma: str) -> str:
+    terms = "".join(f"        sum = sum * 0.5f + b[c[i + {k}] + j];\n" for k in range(count))
+    return each_step(pragma, terms)
+
+
+def math_calls(count: int, pragma: str) -> str:
+    names = ["sinf", "expf", "logf", "cosf", "atanf", "tanhf"]
+    terms = "".join(
+        f"    sum += {names[k % len(names)]}(sum * {k + 1} + b[i]);\n" for k in range(count)
     )
+    return "#include <math.h>\n" + each_element(pragma, terms)
+
+
+def private_arrays(count: int, pragma: str) -> str:
+    """Each is indexed by data, so that it stays in memory."""
+    arrays = "".join(
+        f"    float t{k}[16] = {{0}};\n    t{k}[c[i] & 15] = sum;\n"
+        f"    sum += t{k}[(c[i] + {k}) & 15];\n"
+        for k in range(count)
+    )
+    return each_element(pragma, arrays)
+
+
+def states(count: int, pragma: str) -> str:
+    """A state machine in each lane."""
+    cases = "".join(
+        f"        case {k}: sum = sum * b[j + {k}] + {k}; "
+        f"state = sum > {k % 9} ? {(7 * k + 1) % count} : {(3 * k + 2) % count}; break;\n"
+        for k in range(count)
+    )
+    machine = f"    for (long j = 0; j < m; j++)\n        switch (state) {{\n{cases}        }}\n"
+    return each_element(pragma, f"    int state = c[i];\n{machine}")
+
+
+def breaks(count: int, pragma: str) -> str:
+    steps = "".join(
+        f"        sum = sum * b[j + {k}] + 1;\n"
+        f"        if (sum > {100 + k}) {{ sum -= {k + 1} * b[i]; break; }}\n"
+        for k in range(count)
+    )
+    return each_step(pragma, steps)
+
+
+def else_ifs(count: int, pragma: str) -> str:
+    arms = "    else ".join(
+        f"if (sum < {k}) sum = sum * b[(j + {k}) * 64 + i] - {k};\n" for k in range(count)
+    )
+    return each_step(pragma, f"    {arms}")
 
 
 @dataclass
@@ -99,6 +158,15 @@ INPUTS = {
     "depth": Input(deep_nest, 60, ""),
     "simd-branches": Input(branches, 5000, SIMD),
     "branches": Input(branches, 5000, ""),
+    "simd-gathers": Input(gathers, 1000, SIMD),
+    "gathers": Input(gathers, 1000, ""),
+    "simd-math": Input(math_calls, 400, SIMD),
+    "simd-arrays": Input(private_arrays, 200, SIMD),
+    "simd-states": Input(states, 250, SIMD),
+    "states": Input(states, 250, ""),
+    "simd-breaks": Input(breaks, 50, SIMD),
+    "breaks": Input(breaks, 50, ""),
+    "simd-else-ifs": Input(else_ifs, 500, SIMD),
 }
 
 

@@ -1,14 +1,14 @@
 /* List the layouts and tails that are legal, and cost each over a whole run of the loop. */
 #include "vectorize/candidate.h"
 
+#include "vectorize/code_size.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 enum {
     MAX_PARTS = 6,
     MAX_PRIVATE_BYTES = 512 * 1024, /* of stack, for all lanes together */
-    MAX_CODE = 6000,                /* instructions in all parts; code generation is slow on more */
-    LOOP_AS_CODE = 50,
     TYPICAL_TRIPS = 250,
     LONGEST_BURIED_LOOP = 48,
     TYPICAL_SEARCH = 65, /* which mostly ends long before its bound */
@@ -17,10 +17,12 @@ enum {
 static const double STAGE_START_CYCLES = 4;
 static const double SECOND_STAGE_PENALTY = 1.01; /* for its code */
 static const double MASKED_PENALTY = 1.04; /* for the mask's registers, and work that it hinders */
+static const double MASKED_GROWTH = 1.25;  /* of the code, that is allowed even past the budget */
 
 typedef struct {
     Layout layout;
     double whole, masked; /* cycles for one vector iteration */
+    double whole_size, masked_size;
 } Option;
 
 typedef VEC(Option) OptionVec;
@@ -51,45 +53,39 @@ static unsigned most_lanes(const Choices *choices) {
                   bytes ? (unsigned)(MAX_PRIVATE_BYTES / bytes) : MAX_LANES);
 }
 
-/* How many times over the plan may be emitted. */
-static unsigned most_copies(const Choices *choices) {
-    const Plan *plan = choices->whole;
-    if (choices->request->is_among_many)
-        return 1;
-    unsigned size = 1 + LOOP_AS_CODE * plan->regions.count;
-    vec_each (block, plan->blocks)
-        each_inst (inst, block)
-            size++;
-    return MAX_CODE / size ?: 1;
-}
-
 static void add_option(const Choices *choices, OptionVec *list, Layout layout) {
     vec_each (known, *list)
         if (known.layout.width == layout.width && known.layout.parts == layout.parts)
             return;
     Option option = {layout, estimate_cycles(choices->whole, choices->target, layout, NULL),
-                     INFINITY};
-    if (choices->masked)
+                     INFINITY, code_size(choices->whole, choices->target, layout), INFINITY};
+    if (choices->masked) {
         option.masked =
             MASKED_PENALTY * estimate_cycles(choices->masked, choices->target, layout, NULL);
+        option.masked_size = code_size(choices->masked, choices->target, layout);
+    }
     vec_push(choices->whole->arena, list, option);
 }
 
-static OptionVec natural_options(const Choices *choices) {
+static bool has_room_for(const Choices *choices, Layout layout, double budget) {
+    return layout.parts == 1 || code_size(choices->whole, choices->target, layout) <= budget;
+}
+
+static OptionVec natural_options(const Choices *choices, double budget) {
     OptionVec list = {0};
     unsigned limit = most_lanes(choices), sizes = element_sizes(choices->whole);
-    unsigned most_parts = min_of(MAX_PARTS, most_copies(choices));
     for (unsigned bits = 8; bits <= 64; bits *= 2) {
         unsigned width =
             min_of(target_vector_bits(choices->target) / bits, floor_power_of_two(limit));
-        for (unsigned parts = 1; sizes & bits && width > 1 && parts <= most_parts; parts++)
-            if (width * parts <= min_of(limit, bits == 8 ? 128 : 64))
+        for (unsigned parts = 1; sizes & bits && width > 1 && parts <= MAX_PARTS; parts++)
+            if (width * parts <= min_of(limit, bits == 8 ? 128 : 64) &&
+                has_room_for(choices, (Layout){width, parts}, budget))
                 add_option(choices, &list, (Layout){width, parts});
     }
     return list;
 }
 
-/* The layouts for the first stage, where the user has a say in them. */
+/* The layouts for the first stage, if the user has a say in them. */
 static OptionVec requested_options(const Choices *choices, OptionVec natural) {
     const Request *request = choices->request;
     unsigned limit = most_lanes(choices), lanes = min_of(request->options.vector_lanes, limit);
@@ -109,7 +105,7 @@ static OptionVec requested_options(const Choices *choices, OptionVec natural) {
             add_option(choices, &list, (Layout){width, min_of(request->interleave, limit / width)});
         }
     }
-    return list.count ? list : natural;
+    return list;
 }
 
 typedef struct {
@@ -197,18 +193,25 @@ static void consider(const Choices *choices, const Step *steps, unsigned count, 
         *best = candidate;
 }
 
-static Candidate best_with_first_stage(const Choices *choices, const Option *first,
-                                       OptionVec tails) {
+static double size_of_step(Step step) {
+    return step.kind == STAGE_MASKED ? step.option->masked_size : step.option->whole_size;
+}
+
+/* A single stage of `least_size` is allowed whatever the budget. */
+static Candidate best_with_first_stage(const Choices *choices, const Option *first, OptionVec tails,
+                                       double budget, double least_size) {
     Candidate best = {0};
     for (StageKind kind = STAGE_WHOLE; kind <= STAGE_MASKED; kind++) {
         Step steps[MAX_STAGES] = {{kind, first}};
-        consider(choices, steps, 1, &best);
+        if (size_of_step(steps[0]) <= fmax(budget, MASKED_GROWTH * least_size))
+            consider(choices, steps, 1, &best);
         for (unsigned i = 0; i < tails.count && kind != STAGE_MASKED; i++) {
             if (lanes_of(tails.items[i].layout) > lanes_of(first->layout))
                 continue;
             for (StageKind tail = STAGE_WHOLE; tail <= STAGE_MASKED; tail++) {
                 steps[1] = (Step){tail, &tails.items[i]};
-                consider(choices, steps, 2, &best);
+                if (size_of_step(steps[0]) + size_of_step(steps[1]) <= budget)
+                    consider(choices, steps, 2, &best);
             }
         }
     }
@@ -225,12 +228,24 @@ static int compare_costs(const void *left, const void *right) {
 }
 
 CandidateVec rank_candidates(const Choices *choices) {
-    OptionVec natural = natural_options(choices), firsts = requested_options(choices, natural);
-    OptionVec tails = most_copies(choices) > 1 ? natural : (OptionVec){0};
+    double budget = code_budget(choices->request), least_size = INFINITY;
+    OptionVec natural = natural_options(choices, budget);
+    OptionVec requested = requested_options(choices, natural);
+    vec_each (option, natural)
+        least_size = fmin(least_size, option.whole_size);
     CandidateVec ranked = {0};
-    for (unsigned i = 0; i < firsts.count; i++)
-        vec_push(choices->whole->arena, &ranked,
-                 best_with_first_stage(choices, &firsts.items[i], tails));
+    if (requested.count == 0 && natural.count > 0 && least_size > code_limit(choices->whole)) {
+        refuse(choices->whole, REFUSED_LIMIT, NULL,
+               "its vector code would take too long to compile; `simdlen` overrides this");
+        return ranked;
+    }
+    OptionVec firsts = requested.count > 0 ? requested : natural;
+    vec_each (first, firsts) {
+        Candidate best = best_with_first_stage(choices, &first, natural, budget,
+                                               requested.count > 0 ? first.whole_size : least_size);
+        if (best.stage_count > 0)
+            vec_push(choices->whole->arena, &ranked, best);
+    }
     if (ranked.count > 1)
         qsort(ranked.items, ranked.count, sizeof(Candidate), compare_costs);
     return ranked;

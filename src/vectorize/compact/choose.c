@@ -2,6 +2,7 @@
 #include "vectorize/compact/compact.h"
 
 #include "plan/import.h"
+#include "vectorize/code_size.h"
 
 #include <math.h>
 
@@ -166,6 +167,17 @@ static const Inst *find_back_edge_bound(Plan *plan) {
                : NULL;
 }
 
+static bool fits_budget(const Verdict *verdict, const Compaction *c) {
+    const Candidate *winner = &verdict->candidates.items[0];
+    Plan *const phases[] = {c->start, c->resume, c->finish};
+    double size = 0;
+    for (unsigned i = 0; i < COUNT_OF(phases); i++)
+        size += code_size(phases[i], verdict->target, winner->stages[0].layout);
+    for (unsigned i = 1; i < winner->stage_count; i++)
+        size += code_size(winner->stages[i].plan, verdict->target, winner->stages[i].layout);
+    return size <= code_budget(&verdict->request);
+}
+
 void consider_compaction(Verdict *verdict) {
     Stage *stage = &verdict->candidates.items[0].stages[0];
     bool is_forced = verdict->request.options.always_compacts;
@@ -180,6 +192,7 @@ void consider_compaction(Verdict *verdict) {
     c->chunk = chunk_size(c->start, stage->layout);
     c->period = 1;
     c->back_edges = is_forced ? NULL : find_back_edge_bound(c->start);
-    if (c->chunk > lanes_of(stage->layout) && (is_forced || tune(verdict, stage, c)))
+    if (c->chunk > lanes_of(stage->layout) &&
+        (is_forced || (fits_budget(verdict, c) && tune(verdict, stage, c))))
         stage->compaction = c;
 }
