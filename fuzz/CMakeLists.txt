@@ -15,7 +15,7 @@ foreach(name main exit execv posix_spawn waitpid setenv arena_new arena_free)
   set_property(SOURCE ${driver} APPEND PROPERTY COMPILE_DEFINITIONS ${name}=driver_${name})
 endforeach()
 
-foreach(target flags pragmas annotations reports embedded dumps variants models)
+foreach(target flags pragmas annotations reports embedded samples dumps variants models)
   add_executable(fuzz_${target} ${target}.c fuzz.c)
   # As a shared library, ASan would have to be loaded before libFuzzer's libstdc++.
   target_link_libraries(fuzz_${target} PRIVATE fuzzed -fsanitize=fuzzer -static-libsan)

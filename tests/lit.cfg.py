@@ -4,6 +4,7 @@ import os
 import platform
 import shlex
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -34,6 +35,9 @@ if config.has_checked_variant:
     config.available_features.add("checked")
 if shutil.which("dh"):
     config.available_features.add("debhelper")
+if subprocess.run("perf record -q --no-bpf-event -o /dev/null true", shell=True,
+                  capture_output=True).returncode == 0:
+    config.available_features.add("perf")
 if shutil.which("gcc"):
     config.available_features.add("gcc")
 if shutil.which("qemu-aarch64") and Path("/usr/aarch64-linux-gnu").is_dir():

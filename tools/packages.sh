@@ -14,7 +14,7 @@ TEST_PACKAGES=(
     llvm-22-tools libclang-rt-22-dev libcmocka-dev libomp-22-dev gcc flang-22
     make meson autoconf automake libtool ccache distcc gdb
     qemu-user libc6-dev-arm64-cross libgcc-12-dev-arm64-cross
-    chromium
+    chromium linux-perf
     "${DEB_PACKAGES[@]}"
     "${SOFT_FLOAT_PACKAGES[@]}"
 )

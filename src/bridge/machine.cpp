@@ -7,6 +7,7 @@
 #include "llvm/CodeGen/MachineLoopInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/LegacyPassManagers.h"
 #include "llvm/IR/Module.h"
@@ -62,13 +63,14 @@ public:
                 if (inst.isMetaInstruction())
                     continue;
                 const char *callee = outside_callee(inst);
-                if (starts_run || callee) {
+                LLVMMetadataRef location = wrap(inst.getDebugLoc().get());
+                if (starts_run || callee || location != runs.back().location) {
                     MachineLabel *start = new_label(starts[&inst]);
                     if (!runs.empty() && !runs.back().end)
                         runs.back().end = start;
                     runs.push_back({wrap(block.getBasicBlock()),
                                     wrap(loop ? loop->getHeader()->getBasicBlock() : nullptr),
-                                    loop != nullptr, callee, 0, 0, 0, start, nullptr});
+                                    location, loop != nullptr, callee, 0, 0, 0, start, nullptr});
                 }
                 starts_run = callee;
                 MachineRun &run = runs.back();

@@ -13,10 +13,12 @@ LLVM_C_EXTERN_C_BEGIN
  * and lasts until the module is finished. */
 typedef struct MachineLabel MachineLabel;
 
-/* Instructions of one block that follow each other. A call by name is a run of its own. */
+/* Instructions of one block and one place in the source that follow each other. A call by name is
+ * a run of its own. */
 typedef struct {
     LLVMBasicBlockRef origin;      /* null if the code generator made the block */
     LLVMBasicBlockRef loop_origin; /* that of the header of the innermost loop around it */
+    LLVMMetadataRef location;
     bool is_in_loop;
     const char *callee; /* if it is a call of a function that the module does not define */
     unsigned instructions, spills, reloads;

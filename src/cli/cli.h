@@ -17,6 +17,7 @@ typedef struct {
 extern const Command train_command;
 extern const Command explain_command;
 extern const Command report_command;
+extern const Command profile_command;
 
 /* Prints one line and exits with EXIT_TROUBLE. */
 __attribute__((format(printf, 1, 2))) _Noreturn void cli_fail(const char *format, ...);

@@ -8,6 +8,7 @@
 
 static const Command *const commands[] = {
     &report_command,
+    &profile_command,
     &explain_command,
     &train_command,
 };
@@ -49,7 +50,8 @@ static bool asks_for_help(const char *word) {
 }
 
 static int run(const Command *command, int count, char **words) {
-    for (int i = 0; i < count; i++)
+    /* The words after `--` are not for Weft. */
+    for (int i = 0; i < count && !string_equals(words[i], "--"); i++)
         if (asks_for_help(words[i]))
             return fputs(command->usage, stdout) < 0;
 

@@ -71,7 +71,7 @@ static void deliver(const Request *request, const Text *text) {
 
 static int run_diff(Arena *arena, const Request *request) {
     if (request->paths.count != 2)
-        cli_fail("diff takes two reports or build trees: the old and the new");
+        cli_fail("diff takes two reports, build trees, programs or profiles: the old and the new");
     Project old = load(arena, (StringVec){request->paths.items, 1, 1});
     Project new = load(arena, (StringVec){request->paths.items + 1, 1, 1});
     Text text = text_new(arena);
@@ -96,6 +96,9 @@ static int run_report(Arena *arena, StringVec arguments) {
     if (request.paths.count == 0)
         vec_push(arena, &request.paths, ".");
     Project project = load(arena, request.paths);
+    if (show == view_html)
+        vec_each (program, project.programs)
+            cli_check(program_disassemble(arena, program, true));
     Text text = text_new(arena);
     (show ?: view_summary)(&text, &project, &request.settings);
     deliver(&request, &text);
@@ -105,18 +108,18 @@ static int run_report(Arena *arena, StringVec arguments) {
 const Command report_command = {
     .name = "report",
     .summary = "show or compare optimization reports",
-    .usage =
-        "usage: weft report [summary|source|html|sarif] [OPTION...] [PATH...]\n"
-        "       weft report diff [OPTION...] OLD NEW\n\n"
-        "A path is a report made with -qopt-report-format=json, a build tree to search for\n"
-        "them, or a program built with -qopt-report-embed. The default is the current folder.\n\n"
-        "  summary   how the loops fared, and the most common obstacles (the default)\n"
-        "  source    the source, with each loop's remarks under it\n"
-        "  html      one self-contained page, with the source beside the loop tree\n"
-        "  sarif     SARIF 2.1.0, for editors and code review\n"
-        "  diff      what changed; the exit status is 1 if a loop has lost an optimization\n\n"
-        "  -o FILE             write to FILE\n"
-        "  --source-root DIR   look in DIR for source files that have moved\n"
-        "  --color WHEN        auto, always or never\n",
+    .usage = "usage: weft report [summary|source|html|sarif] [OPTION...] [PATH...]\n"
+             "       weft report diff [OPTION...] OLD NEW\n\n"
+             "A path is a report made with -qopt-report-format=json, a build tree to search for\n"
+             "them, a program built with -qopt-report-embed, or what `weft profile -o` saved. The\n"
+             "default is the current folder.\n\n"
+             "  summary   how the loops fared, and the most common obstacles (the default)\n"
+             "  source    the source, with each loop's remarks under it\n"
+             "  html      one self-contained page, with a table of loops beside the source\n"
+             "  sarif     SARIF 2.1.0, for editors and code review\n"
+             "  diff      what changed; the exit status is 1 if a loop has lost an optimization\n\n"
+             "  -o FILE             write to FILE\n"
+             "  --source-root DIR   look in DIR for source files that have moved\n"
+             "  --color WHEN        auto, always or never\n",
     .run = run_report,
 };

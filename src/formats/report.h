@@ -19,9 +19,18 @@ typedef struct {
 } Remark;
 typedef VEC(Remark) RemarkVec;
 
+typedef struct {
+    const char *name;
+    unsigned samples;
+} Tally;
+typedef VEC(Tally) TallyVec;
+
 /* The instructions of a loop, less those of its inner loops; or of a function, less its loops. */
 typedef struct {
-    unsigned number; /* in an embedded report's table of addresses; 0 if it is in none */
+    unsigned number;   /* in an embedded report's table of addresses; 0 if it is in none */
+    unsigned samples;  /* of a profile */
+    TallyVec calls;    /* further samples, in the functions without a report that it calls */
+    TallyVec assembly; /* its instructions, if they have been listed */
 } Code;
 
 /* One generated loop, one that was optimized away, or one region. */
@@ -73,8 +82,21 @@ typedef struct {
 } ReportUnit;
 typedef VEC(ReportUnit *) ReportUnitVec;
 
+/* What a profile holds besides the reports of the programs that ran. */
+typedef struct {
+    const char *event; /* what the samples went by; null for no profile */
+    unsigned samples;
+    double seconds;     /* of CPU time; 0 if unknown */
+    TallyVec elsewhere; /* samples that no report accounts for */
+} RunProfile;
+
 int compare_places(SourcePlace a, SourcePlace b);
 bool remarks_have(RemarkVec remarks, RemarkId id);
+const Remark *remarks_find(RemarkVec remarks, RemarkId id); /* or null */
+
+void tally_add(Arena *arena, TallyVec *tallies, const char *name, unsigned samples);
+void tallies_sort(TallyVec tallies);     /* the most samples first */
+unsigned code_samples(const Code *code); /* with its calls */
 
 /* A remainder or a fallback, which says nothing of how its source loop fared. */
 bool is_spare_block(const ReportBlock *block);
@@ -100,12 +122,17 @@ void report_append_lines(Text *out, const ReportFunction *function);
 
 /* JSON: report_json.c */
 
-enum { REPORT_JSON_VERSION = 1 };
+enum { REPORT_JSON_VERSION = 1, PROFILE_JSON_VERSION = 1 };
 
 void report_append_json(Text *out, ReportUnitVec units);
+void profile_append_json(Text *out, const RunProfile *profile, ReportUnitVec units);
 
 /* Appends the units of a JSON report. Returns null, or what is wrong with it. */
 const char *report_parse_json(Arena *arena, const Text *json, ReportUnitVec *units);
+
+/* The same for a report or a saved profile. There may be only one profile in all. */
+const char *profile_parse_json(Arena *arena, const Text *json, ReportUnitVec *units,
+                               RunProfile *profile);
 
 /* Files: report_file.c. On failure, errno says why. */
 

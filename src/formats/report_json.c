@@ -1,4 +1,4 @@
-/* The report as JSON. docs/report-json.md describes it. */
+/* The report and the saved profile as JSON. docs/report-json.md describes both. */
 #include "formats/json.h"
 #include "formats/report.h"
 #include "support/file.h"
@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define FORMAT_NAME "weft-opt-report"
+#define PROFILE_FORMAT_NAME "weft-profile"
 
 static const char *const stage_names[STAGE_COUNT] = {"compile", "prelink", "link"};
 static const char *const kind_names[] = {"done", "refusal", "note", "origin"};
@@ -35,9 +36,23 @@ static json_t *write_remarks(RemarkVec remarks) {
     return array;
 }
 
+static json_t *write_tallies(TallyVec tallies) {
+    json_t *array = json_array();
+    vec_each (tally, tallies)
+        json_array_append_new(array, json_pack("{so si}", "name", json_from_text(tally.name),
+                                               "samples", tally.samples));
+    return array;
+}
+
 static void add_code(json_t *object, const Code *code) {
     if (code->number)
         json_object_set_new(object, "code", json_integer(code->number));
+    if (code->samples)
+        json_object_set_new(object, "samples", json_integer(code->samples));
+    if (code->calls.count > 0)
+        json_object_set_new(object, "calls", write_tallies(code->calls));
+    if (code->assembly.count > 0)
+        json_object_set_new(object, "assembly", write_tallies(code->assembly));
 }
 
 static json_t *write_blocks(ReportBlockVec blocks) {
@@ -89,15 +104,28 @@ static json_t *write_unit(const ReportUnit *unit) {
     return object;
 }
 
-void report_append_json(Text *out, ReportUnitVec units) {
+static void append_document(Text *out, json_t *document, ReportUnitVec units) {
     json_t *array = json_array();
     vec_each (unit, units)
         json_array_append_new(array, write_unit(unit));
-    json_t *report =
-        json_pack("{ss si ss so}", "format", FORMAT_NAME, "version", REPORT_JSON_VERSION,
-                  "producer", "Weft " WEFT_VERSION, "units", array);
-    text_append_json(out, report, JSON_COMPACT);
+    json_object_set_new(document, "producer", json_string("Weft " WEFT_VERSION));
+    json_object_set_new(document, "units", array);
+    text_append_json(out, document, JSON_COMPACT | JSON_REAL_PRECISION(9));
     text_append(out, "\n");
+}
+
+void report_append_json(Text *out, ReportUnitVec units) {
+    append_document(
+        out, json_pack("{ss si}", "format", FORMAT_NAME, "version", REPORT_JSON_VERSION), units);
+}
+
+void profile_append_json(Text *out, const RunProfile *profile, ReportUnitVec units) {
+    append_document(out,
+                    json_pack("{ss si so si sf so}", "format", PROFILE_FORMAT_NAME, "version",
+                              PROFILE_JSON_VERSION, "event", json_from_text(profile->event),
+                              "samples", profile->samples, "seconds", profile->seconds, "elsewhere",
+                              write_tallies(profile->elsewhere)),
+                    units);
 }
 
 /* Reading. After a problem it goes on with empty values, and the first problem is the answer.
@@ -204,8 +232,21 @@ static Remark read_remark(Reader *reader, const json_t *object) {
     return remark;
 }
 
+static Tally read_tally(Reader *reader, const json_t *object) {
+    return (Tally){read_string(reader, object, "name"), read_number(reader, object, "samples")};
+}
+
 static Code read_code(Reader *reader, const json_t *object) {
-    return (Code){json_object_get(object, "code") ? read_number(reader, object, "code") : 0};
+    Code code = {0};
+    if (json_object_get(object, "code"))
+        code.number = read_number(reader, object, "code");
+    if (json_object_get(object, "samples"))
+        code.samples = read_number(reader, object, "samples");
+    if (json_object_get(object, "calls"))
+        read_each(reader, &code.calls, object, "calls", read_tally);
+    if (json_object_get(object, "assembly"))
+        read_each(reader, &code.assembly, object, "assembly", read_tally);
+    return code;
 }
 
 static ReportBlock *read_block(Reader *reader, const json_t *object) {
@@ -254,12 +295,30 @@ static ReportUnit *read_unit(Reader *reader, const json_t *object) {
     return unit;
 }
 
-static const char *read_report(Reader *reader, const json_t *report, ReportUnitVec *units) {
-    if (!string_equals(json_string_value(json_object_get(report, "format")) ?: "", FORMAT_NAME))
+static void read_profile(Reader *reader, const json_t *object, RunProfile *profile) {
+    profile->event = read_string(reader, object, "event");
+    profile->samples = read_number(reader, object, "samples");
+    const json_t *seconds = json_object_get(object, "seconds");
+    if (!json_is_number(seconds))
+        complain(reader, "seconds", "a number");
+    profile->seconds = json_number_value(seconds);
+    read_each(reader, &profile->elsewhere, object, "elsewhere", read_tally);
+}
+
+static const char *read_report(Reader *reader, const json_t *report, ReportUnitVec *units,
+                               RunProfile *profile) {
+    const char *format = json_string_value(json_object_get(report, "format")) ?: "";
+    bool is_profile = profile && string_equals(format, PROFILE_FORMAT_NAME);
+    if (!is_profile && !string_equals(format, FORMAT_NAME))
         return "it is JSON, but no optimization report of Weft's";
     unsigned version = read_number(reader, report, "version");
-    if (version > REPORT_JSON_VERSION)
-        return newer_version_problem(reader->arena, version, REPORT_JSON_VERSION);
+    unsigned known = is_profile ? PROFILE_JSON_VERSION : REPORT_JSON_VERSION;
+    if (version > known)
+        return newer_version_problem(reader->arena, version, known);
+    if (is_profile && profile->event)
+        return "it is a second profile; give one at a time, or compare two with `weft report diff`";
+    if (is_profile)
+        read_profile(reader, report, profile);
     read_each(reader, units, report, "units", read_unit);
     return reader->problem;
 }
@@ -276,7 +335,8 @@ static bool is_cut_short(const char *json, size_t length, const json_error_t *er
 }
 
 /* Standard output gets a report for each source file, one after another. */
-const char *report_parse_json(Arena *arena, const Text *json, ReportUnitVec *units) {
+const char *profile_parse_json(Arena *arena, const Text *json, ReportUnitVec *units,
+                               RunProfile *profile) {
     const char *at = skip_byte_order_mark(text_string(json)),
                *end = text_string(json) + json->length;
     do {
@@ -288,7 +348,7 @@ const char *report_parse_json(Arena *arena, const Text *json, ReportUnitVec *uni
             return arena_format(arena, "it is not JSON (line %d, column %d: %s)", error.line,
                                 error.column, string_printable(arena, error.text));
         Reader reader = {.arena = arena};
-        const char *problem = read_report(&reader, report, units);
+        const char *problem = read_report(&reader, report, units, profile);
         json_decref(report);
         if (problem)
             return problem;
@@ -296,4 +356,8 @@ const char *report_parse_json(Arena *arena, const Text *json, ReportUnitVec *uni
         at += strspn(at, " \t\r\n");
     } while (at < end);
     return NULL;
+}
+
+const char *report_parse_json(Arena *arena, const Text *json, ReportUnitVec *units) {
+    return profile_parse_json(arena, json, units, NULL);
 }

@@ -1,6 +1,7 @@
 #include "report/machine_code.h"
 
 #include "formats/embedded_report.h"
+#include "report/vector_remarks.h"
 #include "report/words.h"
 
 void place_machine_code(Tracker *tracker, KnownFunction *known, const MachineRun *runs,
@@ -90,6 +91,63 @@ static void add_row(Embedder *embedder, MachineRun run, unsigned code) {
     }
 }
 
+/* A loop's set-up, run-time checks and peeled iterations stand outside it, but are its time. They
+ * are known by their lines. */
+typedef struct Extent {
+    Report *loop;
+    LLVMMetadataRef start;
+    unsigned last_line;
+    struct Extent *outer;
+    VEC(struct Extent *) inner;
+} Extent;
+
+/* The location, or the call that it came through, in the function that the loop was written in. */
+static LLVMMetadataRef seen_from(const Extent *extent, LLVMMetadataRef location) {
+    LLVMMetadataRef call = location_call_site(extent->start);
+    for (; location && extent->start; location = location_call_site(location)) {
+        LLVMMetadataRef own = location_call_site(location);
+        if (own == call || same_inlined_place(own, call))
+            return location_file(location) == location_file(extent->start) ? location : NULL;
+    }
+    return NULL;
+}
+
+static bool is_within(const Extent *extent, LLVMMetadataRef location) {
+    location = seen_from(extent, location);
+    unsigned line = location_line(location), first = location_line(extent->start);
+    return line > 0 && line >= first && line <= extent->last_line &&
+           (line > first || location_column(location) >= location_column(extent->start));
+}
+
+/* Maps each loop's report, and the function's, to its extent. */
+static Map find_extents(Arena *arena, const KnownFunction *known) {
+    Map extents = {0};
+    map_put(arena, &extents, known->report, NEW(arena, Extent));
+    vec_each (loop, known->loops) {
+        Extent *extent = NEW(arena, Extent), *outer = map_get(&extents, loop.parent);
+        *extent = (Extent){loop.report, report_location(loop.report), .outer = outer};
+        map_put(arena, &extents, loop.report, extent);
+        vec_push(arena, &outer->inner, extent);
+    }
+    vec_each (placed, known->runs) {
+        Extent *extent = map_get(&extents, placed.loop ?: known->report);
+        for (; extent; extent = extent->outer) {
+            unsigned line = location_line(seen_from(extent, placed.run.location));
+            extent->last_line = line > extent->last_line ? line : extent->last_line;
+        }
+    }
+    return extents;
+}
+
+/* Of a loop's copies, a remainder or a fallback is the last resort. */
+static Report *loop_by_line(const Extent *extent, LLVMMetadataRef location) {
+    const Extent *found = NULL;
+    vec_each (inner, extent->inner)
+        if ((!found || is_spare_loop(found->loop)) && is_within(inner, location))
+            found = inner;
+    return found ? loop_by_line(found, location) : extent->loop;
+}
+
 /* The code of a loop that the report hides belongs to what is around it. */
 static void add_rows(Embedder *embedder, const KnownFunction *known) {
     const Collector *collector = embedder->collector;
@@ -102,8 +160,11 @@ static void add_rows(Embedder *embedder, const KnownFunction *known) {
         map_put(collector->arena, &shown, loop.report,
                 own->number ? own : map_get(&shown, loop.parent));
     }
+    Map extents = find_extents(collector->arena, known);
     vec_each (placed, known->runs) {
-        const Code *code = placed.loop ? map_get(&shown, placed.loop) : NULL;
+        const Extent *extent = map_get(&extents, placed.loop ?: known->report);
+        Report *loop = extent ? loop_by_line(extent, placed.run.location) : NULL;
+        const Code *code = loop ? map_get(&shown, loop) : NULL;
         add_row(embedder, placed.run, (code ?: whole)->number);
     }
 }

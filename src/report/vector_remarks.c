@@ -42,6 +42,11 @@ bool has_vector_verdict(Report *report) {
     return false;
 }
 
+bool is_spare_loop(Report *report) {
+    return report_has(report, REMARK_FROM_VECTOR_REMAINDER) ||
+           report_has(report, REMARK_FROM_UNROLL_REMAINDER) || report_has(report, REMARK_FALLBACK);
+}
+
 LLVMValueRef access_address(LLVMValueRef access) {
     return LLVMGetOperand(access, LLVMIsAStoreInst(access) ? 1 : 0);
 }

@@ -14,6 +14,7 @@ void report_as_remainder(Report *report);
 
 /* Whether the report says that the loop was vectorized, or why not. */
 bool has_vector_verdict(Report *report);
+bool is_spare_loop(Report *report); /* a remainder or a fallback */
 
 /* `later` touches what `earlier` touched `distance` iterations before; 0 if that is only feared. */
 void report_dependence(Report *report, LLVMValueRef earlier, LLVMValueRef later, uint64_t distance);

@@ -26,10 +26,7 @@ static bool is_of_vectorizer(const RemarkInfo *info) {
 /* The loops within a vector loop, a remainder or a fallback are explained by it. */
 static bool is_explained_from_outside(const FoundLoop *found) {
     for (; found; found = found->parent)
-        if (report_has(found->report, REMARK_FROM_VECTOR_REMAINDER) ||
-            report_has(found->report, REMARK_FROM_UNROLL_REMAINDER) ||
-            report_has(found->report, REMARK_FALLBACK) ||
-            report_has(found->report, REMARK_VECTORIZED) ||
+        if (is_spare_loop(found->report) || report_has(found->report, REMARK_VECTORIZED) ||
             report_has(found->report, REMARK_RUNS_IN_LANES))
             return true;
     return false;

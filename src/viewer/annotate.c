@@ -1,4 +1,5 @@
 /* The source in the terminal, with each loop's remarks under its first line. */
+#include "viewer/timing.h"
 #include "viewer/views.h"
 
 #include <string.h>
@@ -6,6 +7,7 @@
 typedef struct {
     Text *out;
     bool has_color;
+    const Project *project;
 } Printer;
 
 #define GREEN "32"
@@ -51,8 +53,12 @@ static const char *copy_label(Arena *arena, LoopCopy copy, bool names_function) 
 
 static void append_loop(const Printer *printer, const SourceLoop *loop, const char *indent) {
     Arena *arena = printer->out->arena;
+    const char *time = loop->samples > 0
+                           ? arena_format(arena, ", %.1f%% of the run",
+                                          percent_of_run(printer->project, loop->samples))
+                           : "";
     append_note(printer, indent, loop->outcome <= OUTCOME_PARTLY ? BOLD ";" YELLOW : BOLD ";" GREEN,
-                arena_format(arena, "^ %s", outcome_names[loop->outcome]));
+                arena_format(arena, "^ %s%s", outcome_names[loop->outcome], time));
     bool has_several_functions = false;
     vec_each (copy, loop->copies)
         has_several_functions |= copy.function != loop->copies.items[0].function;
@@ -97,7 +103,7 @@ static void append_file(const Printer *printer, const SourceView *file, SourceTe
 }
 
 void view_source(Text *out, const Project *project, const ViewSettings *settings) {
-    Printer printer = {out, settings->has_color};
+    Printer printer = {out, settings->has_color, project};
     vec_each (file, project->files) {
         if (file_index > 0)
             text_append(out, "\n");

@@ -1,6 +1,9 @@
 /* What each loop has lost or gained between two builds. */
 #include "viewer/match.h"
+#include "viewer/timing.h"
 #include "viewer/views.h"
+
+#include <math.h>
 
 /* Lesser optimizations, each with the remarks that stand for it. */
 static const struct {
@@ -21,9 +24,8 @@ static const Remark *find_remark(const SourceLoop *loop, RemarkId id) {
     vec_each (copy, loop->copies) {
         RemarkVec list =
             remark_table[id].kind == REMARK_IS_ORIGIN ? copy.block->origins : copy.block->remarks;
-        for (unsigned i = 0; !copy.is_spare && i < list.count; i++)
-            if (list.items[i].number == remark_table[id].number)
-                return &list.items[i];
+        if (!copy.is_spare && remarks_have(list, id))
+            return remarks_find(list, id);
     }
     return NULL;
 }
@@ -90,6 +92,41 @@ static unsigned count_unmatched(const Project *project, const Map *pairs) {
     return count;
 }
 
+static double seconds_of(const Project *project, const SourceLoop *loop) {
+    return percent_of_run(project, loop->samples) / 100 * project->profile.seconds;
+}
+
+/* A count of n samples is off by about its root. Only a change of well over that is told, and only
+ * if it is felt in the whole run. */
+static bool has_other_time(const Project *old, const SourceLoop *before, const Project *new,
+                           const SourceLoop *after) {
+    double old_step = old->profile.seconds / old->profile.samples;
+    double new_step = new->profile.seconds / new->profile.samples;
+    double noise =
+        sqrt(before->samples * old_step * old_step + after->samples * new_step * new_step);
+    double change = fabs(seconds_of(new, after) - seconds_of(old, before));
+    return change > 3 * noise && change >= old->profile.seconds / 100;
+}
+
+static void append_times(Text *out, const Project *old, const Project *new, const Map *pairs) {
+    vec_each (file, new->files) {
+        vec_each (loop, file->loops) {
+            const SourceLoop *before = map_get(pairs, loop);
+            if (!before || !has_other_time(old, before, new, loop))
+                continue;
+            double was = seconds_of(old, before), is = seconds_of(new, loop);
+            append_change(out, is < was ? "faster" : "slower", loop,
+                          arena_format(out->arena, "took %.2f s, takes %.2f s", was, is));
+        }
+    }
+    text_printf(out, "the run took %.2f s of CPU time, and takes %.2f s\n", old->profile.seconds,
+                new->profile.seconds);
+}
+
+static bool is_timed(const Project *project) {
+    return project->profile.seconds > 0 && project->profile.samples > 0;
+}
+
 unsigned view_diff(Text *out, const Project *old, const Project *new) {
     static const char *const labels[] = {"lost", "gained", "changed"};
     Map pairs = match_loops(out->arena, old, new);
@@ -114,6 +151,8 @@ unsigned view_diff(Text *out, const Project *old, const Project *new) {
             }
         }
     }
+    if (is_timed(old) && is_timed(new))
+        append_times(out, old, new, &pairs);
     text_printf(out, "%u lost, %u gained, %u changed, %u the same, %u new, %u removed\n",
                 counts[LOST], counts[GAINED], counts[CHANGED], counts[SAME],
                 count_unmatched(new, &pairs), count_unmatched(old, &pairs));

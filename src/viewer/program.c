@@ -113,7 +113,7 @@ static const char *read_report(Arena *arena, Elf *elf, Program *program) {
 static void read_segments(Arena *arena, Elf *elf, Program *program) {
     GElf_Phdr header;
     for (int i = 0; gelf_getphdr(elf, i, &header); i++)
-        if (header.p_type == PT_LOAD && header.p_flags & PF_X)
+        if (header.p_type == PT_LOAD && header.p_flags & PF_X && header.p_filesz > 0)
             vec_push(arena, &program->segments,
                      (Segment){header.p_offset, header.p_filesz, header.p_vaddr});
 }
@@ -169,4 +169,19 @@ const CodeRange *program_range(const Program *program, uint64_t address) {
     return ranges.count > 0
                ? bsearch(&address, ranges.items, ranges.count, sizeof(CodeRange), locate_address)
                : NULL;
+}
+
+static const void *key_of(uint64_t address) {
+    return (const void *)(uintptr_t)address; // NOLINT(performance-no-int-to-ptr)
+}
+
+void program_count_sample(Arena *arena, Program *program, uint64_t address) {
+    unsigned *count = map_get(&program->samples, key_of(address)) ?: NEW(arena, unsigned);
+    ++*count;
+    map_put(arena, &program->samples, key_of(address), count);
+}
+
+unsigned program_samples_at(const Program *program, uint64_t address) {
+    const unsigned *count = map_get(&program->samples, key_of(address));
+    return count ? *count : 0;
 }

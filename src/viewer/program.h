@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/embedded_report.h"
+#include "support/map.h"
 
 typedef struct {
     uint64_t offset, size, address;
@@ -12,8 +13,10 @@ typedef struct {
     const char *build_id;  /* in hexadecimal, or null */
     VEC(Segment) segments; /* those that hold code */
     ReportUnitVec units;   /* none if it has no report */
-    CodeRangeVec ranges;   /* by address; none until it is linked */
+    CodeRangeVec ranges;   /* by address; none in an object or a debug file */
+    Map samples;           /* of a profile, by address */
 } Program;
+typedef VEC(Program *) ProgramVec;
 
 bool is_elf_file(const char *path);
 
@@ -25,3 +28,10 @@ uint64_t program_address(const Program *program, uint64_t offset);
 
 /* Null if the report does not cover this address. */
 const CodeRange *program_range(const Program *program, uint64_t address);
+
+void program_count_sample(Arena *arena, Program *program, uint64_t address);
+unsigned program_samples_at(const Program *program, uint64_t address);
+
+/* assembly.c: lists the instructions of all its loops, or of those with samples. Returns null, or
+ * what went wrong. */
+const char *program_disassemble(Arena *arena, const Program *program, bool wants_all);

@@ -65,27 +65,34 @@ const Remark *loop_refusal(const SourceLoop *loop) {
 
 /* Reading */
 
-static const char *load_program(Project *project, const char *path) {
-    Program program;
-    const char *problem = program_read(project->arena, path, &program);
-    if (problem || program.units.count == 0)
-        return problem
-                   ?: "it has no embedded report; compile and link it with -qopt-report-embed, and "
-                      "do not strip it";
-    vec_each (unit, program.units)
+static void add_program(Project *project, Program *program) {
+    vec_push(project->arena, &project->programs, program);
+    vec_each (unit, program->units)
         vec_push(project->arena, &project->units, unit);
-    return NULL;
+}
+
+static const char *load_program(Project *project, const char *path) {
+    Program *program = NEW(project->arena, Program);
+    const char *problem = program_read(project->arena, path, program);
+    if (!problem && program->units.count == 0)
+        return "it has no embedded report; compile and link it with -qopt-report-embed, and do not "
+               "strip it";
+    add_program(project, program);
+    return problem;
 }
 
 static const char *load_json(Project *project, const char *path) {
     Arena *scratch = arena_new();
     Text json = text_new(scratch);
-    const char *problem = !file_read(path, &json) ? strerror(errno)
-                          : strstr(text_string(&json), "\nLOOP BEGIN")
-                              ? "it is a text report; compile with -qopt-report-format=json"
-                          : string_after(text_string(&json), ARMAG)
-                              ? "it is an archive; give a program that is linked with it"
-                              : report_parse_json(project->arena, &json, &project->units);
+    const char *problem =
+        !file_read(path, &json) ? strerror(errno)
+        : strstr(text_string(&json), "\nLOOP BEGIN")
+            ? "it is a text report; compile with -qopt-report-format=json"
+        : string_after(text_string(&json), ARMAG)
+            ? "it is an archive; give a program that is linked with it"
+        : string_after(text_string(&json), "PERFILE")
+            ? "it is a file of perf's; `weft profile -i` reads those"
+            : profile_parse_json(project->arena, &json, &project->units, &project->profile);
     arena_free(scratch);
     return problem;
 }
@@ -183,6 +190,8 @@ static void sight_blocks(Arranger *arranger, const ReportFunction *function, Rep
         if (!block->title)
             vec_push(project->arena, &arranger->sightings,
                      (Sighting){file, copy, arranger->sightings.count});
+        vec_each (child, block->children)
+            map_put(project->arena, &project->parent_of, child, block);
         sight_blocks(arranger, function, block->children, copy.is_spare);
     }
 }
@@ -201,7 +210,9 @@ static int compare_source_loops(const Sighting *a, const Sighting *b) {
 
 static int compare_sightings(const void *a, const void *b) {
     const Sighting *first = a, *second = b;
-    return compare_source_loops(first, second) ?: (int)first->position - (int)second->position;
+    unsigned heat = code_samples(&first->copy.block->code),
+             other = code_samples(&second->copy.block->code);
+    return compare_source_loops(first, second) ?: (heat < other) - (heat > other) ?: (int)first->position - (int)second->position;
 }
 
 static void gather_loops(Project *project, Sighting *sightings, unsigned count) {
@@ -220,7 +231,10 @@ static void gather_loops(Project *project, Sighting *sightings, unsigned count) 
                                  .excerpt = copy.block->excerpt ?: ""};
             vec_push(project->arena, &file->loops, loop);
         }
-        vec_push(project->arena, &vec_last(file->loops)->copies, copy);
+        SourceLoop *loop = vec_last(file->loops);
+        vec_push(project->arena, &loop->copies, copy);
+        loop->samples += code_samples(&copy.block->code);
+        map_put(project->arena, &project->loop_of, copy.block, loop);
     }
     vec_each (file, project->files)
         vec_each (loop, file->loops)
@@ -240,7 +254,8 @@ static void arrange(Project *project) {
         arranger.unit = unit;
         arranger.last_name = NULL;
         vec_each (function, unit->functions) {
-            if (function->blocks.count == 0 && function->remarks.count == 0)
+            if (function->blocks.count == 0 && function->remarks.count == 0 &&
+                code_samples(&function->code) == 0)
                 continue;
             SourceView *file = file_named(&arranger, function->place.file);
             vec_push(project->arena, &file->functions, function);
@@ -267,4 +282,12 @@ const char *project_load(Arena *arena, StringVec paths, Project *project) {
     }
     arrange(project);
     return NULL;
+}
+
+Project project_of_run(Arena *arena, ProgramVec programs, RunProfile profile) {
+    Project project = {.arena = arena, .profile = profile};
+    vec_each (program, programs)
+        add_program(&project, program);
+    arrange(&project);
+    return project;
 }

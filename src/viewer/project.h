@@ -1,7 +1,6 @@
 /* The reports of a whole build, arranged by source file and source loop. */
 #pragma once
 
-#include "support/map.h"
 #include "viewer/program.h"
 
 /* From worst to best. */
@@ -33,7 +32,8 @@ typedef struct {
     unsigned line, column;
     const char *function, *excerpt; /* neither is null */
     Outcome outcome;
-    VEC(LoopCopy) copies;
+    unsigned samples;     /* of a profile: its own and those of its calls, but not of inner loops */
+    VEC(LoopCopy) copies; /* the hottest first */
 } SourceLoop;
 typedef VEC(SourceLoop *) SourceLoopVec;
 
@@ -50,11 +50,16 @@ typedef struct {
     ReportUnitVec units;
     VEC(SourceView *) files; /* by title */
     Map file_of;             /* ReportBlock or ReportFunction to SourceView */
+    Map parent_of, loop_of;  /* ReportBlock to the one around it, and to its SourceLoop */
+    ProgramVec programs;
+    RunProfile profile;
 } Project;
 
-/* Reads JSON reports, all of those in folders, and those embedded in programs. Returns null, or
- * what is wrong. */
+/* Reads JSON reports, all of those in folders, those embedded in programs, and a saved profile.
+ * Returns null, or what is wrong. */
 const char *project_load(Arena *arena, StringVec paths, Project *project);
+
+Project project_of_run(Arena *arena, ProgramVec programs, RunProfile profile);
 
 /* The first refusal of any copy that counts, or null. */
 const Remark *loop_refusal(const SourceLoop *loop);

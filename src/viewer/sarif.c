@@ -1,5 +1,6 @@
 /* SARIF 2.1.0, for editors and code review: one result for each verdict on a loop. */
 #include "formats/json.h"
+#include "viewer/timing.h"
 #include "viewer/views.h"
 
 #include <ctype.h>
@@ -9,6 +10,7 @@ typedef struct {
     Arena *arena;
     json_t *results, *rules, *notifications;
     json_t *rule_ids; /* as a set */
+    const Project *project;
 } Log;
 
 static json_t *message(const char *text) {
@@ -86,17 +88,19 @@ static void add_results(Log *log, SourceText source, const SourceLoop *loop,
         add_rule(log, id, remark_numbered(remark.number));
         const char *fingerprint = source_fingerprint(
             log->arena, arena_format(log->arena, "%s\n%s", loop->function, loop->excerpt));
-        json_array_append_new(log->results,
-                              json_pack("{ss ss so s[o] s{ss}}", "ruleId", id, "level",
-                                        is_warning ? "warning" : "note", "message",
-                                        message(result_text(log->arena, block, remark_index)),
-                                        "locations", location(log->arena, source, loop),
-                                        "partialFingerprints", "loopText/v1", fingerprint));
+        json_t *result = json_pack(
+            "{ss ss so s[o] s{ss}}", "ruleId", id, "level", is_warning ? "warning" : "note",
+            "message", message(result_text(log->arena, block, remark_index)), "locations",
+            location(log->arena, source, loop), "partialFingerprints", "loopText/v1", fingerprint);
+        if (log->project->profile.event)
+            json_object_set_new(result, "rank",
+                                json_real(percent_of_run(log->project, loop->samples)));
+        json_array_append_new(log->results, result);
     }
 }
 
 void view_sarif(Text *out, const Project *project, const ViewSettings *settings) {
-    Log log = {out->arena, json_array(), json_array(), json_array(), json_object()};
+    Log log = {out->arena, json_array(), json_array(), json_array(), json_object(), project};
     vec_each (file, project->files) {
         SourceText source = source_text(log.arena, file, settings->source_root);
         if (source.notice)
@@ -115,6 +119,7 @@ void view_sarif(Text *out, const Project *project, const ViewSettings *settings)
                   WEFT_VERSION, "rules", log.rules, "invocations", "executionSuccessful", true,
                   "toolExecutionNotifications", log.notifications, "columnKind",
                   "unicodeCodePoints", "results", log.results);
-    text_append_json(out, json_pack("{ss s[o]}", "version", "2.1.0", "runs", run), JSON_INDENT(1));
+    text_append_json(out, json_pack("{ss s[o]}", "version", "2.1.0", "runs", run),
+                     JSON_INDENT(1) | JSON_REAL_PRECISION(4));
     text_append(out, "\n");
 }

@@ -68,6 +68,10 @@ static unsigned count_outcome(const SourceView *file, Outcome outcome) {
 }
 
 void view_summary(Text *out, const Project *project, const ViewSettings *settings) {
+    if (project->profile.event) {
+        view_hot(out, project, settings);
+        text_append(out, "\n");
+    }
     unsigned loops = 0, files = 0;
     vec_each (file, project->files) {
         loops += file->loops.count;

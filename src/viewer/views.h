@@ -10,6 +10,7 @@ typedef struct {
 
 typedef void View(Text *out, const Project *project, const ViewSettings *settings);
 View view_summary, view_source, view_html, view_sarif;
+View view_hot; /* needs a profile */
 
 /* Returns the number of loops that have lost an optimization. */
 unsigned view_diff(Text *out, const Project *old, const Project *new);

@@ -2,26 +2,44 @@
 // Everything that comes from a report is set as text, never as markup.
 
 const report = JSON.parse(document.getElementById("data").textContent);
-const [search, count, filters, filePicker, notice, source, tree] =
-  ["search", "count", "filters", "file", "notice", "source", "tree"]
-    .map((id) => document.getElementById(id));
+const [search, count, filters, filePicker, notice, source, list, headings, table, more, details] =
+  ["search", "count", "filters", "file", "notice", "source", "list", "headings", "rows", "more",
+    "details"].map((id) => document.getElementById(id));
 
 const LINE_HEIGHT = 20;
 const LINES_IN_CHUNK = 200;
-const ITEMS_IN_BATCH = 40;
+const ROWS_IN_BATCH = 100;
+const FUNCTION = -1; // the outcome of a row that is no loop
 
-const batches = [];
-const allLoops = [];
-const shownOutcomes = new Set(report.outcomes.keys());
-let showsSpares = true;
+const hasProfile = report.samples > 0;
+const isLoop = (row) => row.outcome !== FUNCTION;
+const outcomeName = (outcome) => report.outcomes[outcome] ?? "outside loops";
+const percent = (samples) => (samples ? `${(100 * samples / report.samples).toFixed(1)}%` : "");
+const placeOf = (row) => `${report.files[row.file].title}:${row.line}`;
+const byPlace = (a, b) => a.file - b.file || a.line - b.line || a.depth - b.depth;
+const hottest = report.rows.reduce((most, row) => Math.max(most, row.samples), 1);
+
+const hiddenOutcomes = new Set();
+let shownRows = [];
 let lineElements = [];
-let chosen = [];
+let chosen;
 
 function add(parent, tag, className, text) {
   const element = document.createElement(tag);
   if (className) element.className = className;
   if (text !== undefined) element.textContent = text;
   return parent.appendChild(element);
+}
+
+function addHeat(parent, tag, samples, most) {
+  const element = add(parent, tag, "heat", percent(samples));
+  element.style.setProperty("--heat", samples / most);
+  return element;
+}
+
+function mark(parent, element) {
+  parent.querySelector(".chosen")?.classList.remove("chosen");
+  element?.classList.add("chosen");
 }
 
 // The source
@@ -32,183 +50,202 @@ function showFile(index) {
   notice.hidden = !file.notice;
   notice.textContent = `${file.title} ${file.notice}.`;
   source.replaceChildren();
+  const rowsOfLine = [];
+  for (const row of report.rows) if (row.file === index) (rowsOfLine[row.line] ??= []).push(row);
   let chunk;
   lineElements = file.lines.map((text, i) => {
     if (i % LINES_IN_CHUNK === 0) {
       chunk = add(source, "div", "chunk");
       chunk.style.height = `${Math.min(LINES_IN_CHUNK, file.lines.length - i) * LINE_HEIGHT}px`;
     }
-    const line = add(chunk, "div", "line", text);
-    line.dataset.number = i + 1;
+    const line = add(chunk, "div", "line");
+    const rows = rowsOfLine[i + 1] ?? [];
+    if (hasProfile) addHeat(line, "span", rows.reduce((sum, row) => sum + row.samples, 0), hottest);
+    add(line, "span", "text", text).dataset.number = i + 1;
+    if (rows.length > 0) linkLine(line, rows.findLast(isLoop) ?? rows[0]);
     return line;
   });
-  for (const [number, outcome] of file.loops) {
-    const line = lineElements[number - 1];
-    if (!line) continue;
-    line.className = `line outcome${outcome}`;
-    line.title = report.outcomes[outcome];
-    line.role = "button";
-    line.tabIndex = 0;
-  }
 }
 
-// Marks a line of source, and every copy of the loop that starts on it.
-function choose(file, line) {
-  if (Number(filePicker.value) !== file) showFile(file);
-  const copies = allLoops.filter((loop) => loop.file === file && loop.line === line);
-  for (const loop of copies) fill(loop.batch);
-  for (const element of chosen) element.classList.remove("chosen");
-  chosen = [lineElements[line - 1], ...copies.map((loop) => loop.heading)].filter(Boolean);
-  for (const element of chosen) element.classList.add("chosen");
-  return copies;
+function linkLine(line, row) {
+  line.classList.add(`outcome${row.outcome}`);
+  line.title = outcomeName(row.outcome);
+  line.role = "button";
+  makeChoosable(line, () => {
+    choose(row);
+    revealInTable(row);
+  });
 }
 
-function goToLoops(event) {
-  if (event.target.role !== "button") return;
-  const copies = choose(Number(filePicker.value), Number(event.target.dataset.number));
-  const first = copies.find((loop) => loop.isShown);
-  first?.heading.scrollIntoView({ block: "center" });
+function makeChoosable(element, action) {
+  element.tabIndex = 0;
+  element.addEventListener("click", action);
+  element.addEventListener("keydown", (event) => event.key === "Enter" && action());
 }
 
-function goToSource(event, loop) {
-  // The triangle folds the loop. The rest of its heading leads to the source.
-  if (event.target !== loop.heading) event.preventDefault();
-  choose(loop.file, loop.line);
-  source.scrollTop = loop.line * LINE_HEIGHT - source.clientHeight / 3;
+function revealInSource(row) {
+  source.scrollTop = row.line * LINE_HEIGHT - source.clientHeight / 3;
 }
 
-// The tree
+// The chosen loop
 
-function addRemarks(parent, remarks) {
-  for (const [number, kind, text] of remarks) {
+function addCopy(parent, copy) {
+  for (const tag of copy.tags) add(parent, "span", "tag", tag);
+  for (const [number, kind, text] of copy.remarks) {
     const remark = add(parent, "div", `remark kind${kind}`, text);
     remark.dataset.number = number;
     remark.title = report.explanations[number] ?? "";
   }
-}
-
-function addLoop(parent, loop) {
-  const element = add(parent, "details", `loop outcome${loop.outcome}${loop.spare ? " spare" : ""}`);
-  element.open = true;
-  element.hidden = !loop.isShown;
-  loop.element = element;
-  loop.heading = add(element, "summary");
-  add(loop.heading, "b", "", report.outcomes[loop.outcome] ?? "region");
-  add(loop.heading, "span", "", `line ${loop.line}`);
-  add(loop.heading, "code", "", loop.text);
-  loop.heading.addEventListener("click", (event) => goToSource(event, loop));
-  for (const tag of loop.tags) add(element, "span", "tag", tag);
-  addRemarks(element, loop.remarks);
-  for (const inner of loop.loops) addLoop(element, inner);
-}
-
-function addHeading(parent, each) {
-  each.element = add(parent, "div");
-  each.element.hidden = !each.isShown;
-  const others = each.instances ? `, and ${each.instances} identical` : "";
-  add(add(each.element, "h2", "", each.name), "small", "", each.fileTitle + others);
-  addRemarks(each.element, each.remarks);
-}
-
-// The tree is cut into batches of headings and nests, each built when it comes near the screen.
-
-function fill(batch) {
-  if (batch.isFilled) return;
-  batch.isFilled = true;
-  batch.element.classList.remove("pending");
-  for (const item of batch.items) (item.name === undefined ? addLoop : addHeading)(batch.element, item);
-}
-
-const approach = new IntersectionObserver((entries) => {
-  for (const entry of entries) if (entry.isIntersecting) fill(batches[entry.target.dataset.index]);
-}, { root: tree, rootMargin: "100%" });
-
-function enlist(item) {
-  if (batches.length === 0 || batches.at(-1).items.length >= ITEMS_IN_BATCH) {
-    const element = add(tree, "div", "batch pending");
-    element.dataset.index = batches.length;
-    approach.observe(element);
-    batches.push({ element, items: [] });
+  if (copy.assembly.length === 0) return;
+  const assembly = add(parent, "details", "assembly");
+  add(assembly, "summary", "", `Assembly, ${copy.assembly.length} instructions`);
+  const most = copy.assembly.reduce((sofar, [, samples]) => Math.max(sofar, samples), 1);
+  for (const [text, samples] of copy.assembly) {
+    const instruction = add(assembly, "div");
+    if (hasProfile) addHeat(instruction, "span", samples, most);
+    instruction.append(text);
   }
-  batches.at(-1).items.push(item);
-  return batches.at(-1);
 }
 
-function indexLoop(loop, each, batch) {
-  loop.batch = batch;
-  loop.words = [each.name, report.files[loop.file].title, loop.text, ...loop.tags,
-    ...loop.remarks.map(([number, , text]) => `#${number} ${text}`)].join("\n").toLowerCase();
-  allLoops.push(loop);
-  for (const inner of loop.loops) indexLoop(inner, each, batch);
-}
-
-function indexFunction(file, each) {
-  each.fileTitle = file.title;
-  each.words = [each.name, file.title, ...each.remarks.map((remark) => remark[2])]
-    .join("\n").toLowerCase();
-  enlist(each);
-  for (const loop of each.loops) indexLoop(loop, each, enlist(loop));
-}
-
-// Filters. A loop that does not match stays if it leads to one that does.
-
-function setShown(item, isShown) {
-  item.isShown = isShown;
-  if (item.element) item.element.hidden = !isShown;
-}
-
-function filterLoops(loops, matches) {
-  let found = 0;
-  for (const loop of loops) {
-    const within = filterLoops(loop.loops, matches) + (matches(loop) ? 1 : 0);
-    setShown(loop, within > 0);
-    found += within;
+function addFoldedCopies(copies) {
+  const folded = add(details, "details", "copies");
+  add(folded, "summary", "", `${copies.length} more ${copies.length > 1 ? "copies" : "copy"}`);
+  for (const copy of copies) {
+    const element = add(folded, "div", `copy outcome${copy.outcome}${copy.spare ? " spare" : ""}`);
+    add(element, "b", "", `${outcomeName(copy.outcome)} ${percent(copy.samples)} `);
+    addCopy(element, copy);
   }
-  return found;
 }
 
-function applyFilters() {
-  const terms = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-  const hasTerms = (item) => terms.every((term) => item.words.includes(term));
-  const showsAll = shownOutcomes.size === report.outcomes.length;
-  const matches = (loop) => (showsAll || shownOutcomes.has(loop.outcome)) &&
-    (showsSpares || !loop.spare) && hasTerms(loop);
-  let found = 0;
-  for (const each of report.files.flatMap((file) => file.functions)) {
-    const within = filterLoops(each.loops, matches);
-    setShown(each, within > 0 || (showsAll && each.remarks.length > 0 && hasTerms(each)));
-    found += within;
+function describe(row) {
+  details.replaceChildren();
+  const heading = add(details, "h2", `outcome${row.outcome}`);
+  add(heading, "b", "", outcomeName(row.outcome));
+  heading.append(`${placeOf(row)} in ${row.function}`);
+  add(heading, "code", "", row.text);
+  for (const [name, samples] of row.calls) {
+    add(details, "p", "", `${percent(samples)} of the run is in ${name}`);
   }
-  for (const batch of batches) batch.element.hidden = !batch.items.some((item) => item.isShown);
-  batches.filter((batch) => !batch.element.hidden).slice(0, 2).forEach(fill);
-  count.textContent = `${found} of ${allLoops.length} generated loops`;
+  if (row.gain) {
+    const where = row.adviceLine === row.line ? "" : `On the loop at line ${row.adviceLine}, `;
+    add(details, "p", "advice", `${where}${row.advice}. ` +
+      `The whole program would then run about ${row.gain.toFixed(2)} times as fast.`);
+  }
+  const unfolded = isLoop(row) ? 1 : row.copies.length;
+  for (const copy of row.copies.slice(0, unfolded)) addCopy(add(details, "div"), copy);
+  if (row.copies.length > unfolded) addFoldedCopies(row.copies.slice(unfolded));
 }
 
-function addFilter(className, text, change) {
-  const label = add(filters, "label", className);
-  const box = Object.assign(add(label, "input"), { type: "checkbox", checked: true });
-  label.append(text);
-  box.addEventListener("change", () => {
-    change(box.checked);
-    applyFilters();
+function choose(row) {
+  chosen = row;
+  if (lineElements.length === 0 || Number(filePicker.value) !== row.file) showFile(row.file);
+  mark(source, lineElements[row.line - 1]);
+  mark(table, row.element);
+  describe(row);
+}
+
+// The table. Rows are built a batch at a time, as its end comes near the screen.
+
+const numeric = (title, value, text) =>
+  ({ title, text, isNumeric: true, compare: (a, b) => (value(b) || 0) - (value(a) || 0) });
+const spareShare = (row) => row.spare / row.samples;
+const columns = [
+  hasProfile && numeric("Time", (row) => row.samples),
+  { title: "Loop", text: placeOf, compare: byPlace },
+  { title: "Function", text: (row) => row.function,
+    compare: (a, b) => a.function.localeCompare(b.function) },
+  { title: "Verdict", text: (row) => outcomeName(row.outcome),
+    compare: (a, b) => isLoop(b) - isLoop(a) || a.outcome - b.outcome },
+  numeric("Lanes", (row) => Number(row.lanes), (row) => row.lanes ?? ""),
+  hasProfile && numeric("Remainder", spareShare,
+    (row) => (row.spare ? `${Math.round(100 * spareShare(row))}%` : "")),
+  hasProfile && numeric("Gain", (row) => row.gain, (row) => row.gain?.toFixed(2) ?? ""),
+].filter(Boolean);
+let sortColumn = columns[0];
+let sortSign = 1;
+
+function addRow(row) {
+  row.element = add(table, "tr", `outcome${row.outcome}${row === chosen ? " chosen" : ""}`);
+  for (const { title, text, isNumeric } of columns) {
+    const cell = text ? add(row.element, "td", isNumeric ? "number" : title.toLowerCase(), text(row))
+      : addHeat(row.element, "td", row.samples, hottest);
+    cell.title = cell.textContent;
+  }
+  if (sortColumn.compare === byPlace) row.element.style.setProperty("--depth", row.depth);
+  makeChoosable(row.element, () => {
+    choose(row);
+    revealInSource(row);
   });
 }
 
-report.files.forEach((file, index) => {
-  add(filePicker, "option", "", file.title).value = index;
-  for (const each of file.functions) indexFunction(file, each);
-});
-for (const outcome of [...report.outcomes.keys()].reverse()) {
-  const total = allLoops.filter((loop) => loop.outcome === outcome).length;
-  if (total === 0) continue;
-  addFilter(`outcome${outcome}`, `${report.outcomes[outcome]} (${total})`,
-    (isOn) => (isOn ? shownOutcomes.add(outcome) : shownOutcomes.delete(outcome)));
+function addRowsThrough(index) {
+  shownRows.slice(table.childElementCount, index + ROWS_IN_BATCH).forEach(addRow);
 }
-addFilter("spare", "remainders and fallbacks", (isOn) => { showsSpares = isOn; });
 
-search.addEventListener("input", applyFilters);
+function revealInTable(row) {
+  if (!shownRows.includes(row)) return;
+  addRowsThrough(shownRows.indexOf(row));
+  row.element.scrollIntoView({ block: "nearest" });
+}
+
+function wordsOf(row) {
+  row.words ??= [placeOf(row), row.function, row.text, ...row.copies.flatMap((copy) =>
+    [...copy.tags, ...copy.remarks.map(([number, , text]) => `#${number} ${text}`)])]
+    .join("\n").toLowerCase();
+  return row.words;
+}
+
+function showRows() {
+  const terms = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+  shownRows = report.rows
+    .filter((row) => !hiddenOutcomes.has(row.outcome) &&
+      terms.every((term) => wordsOf(row).includes(term)))
+    .sort((a, b) => sortSign * sortColumn.compare(a, b) || byPlace(a, b));
+  for (const column of columns) {
+    const direction = (sortSign > 0) === Boolean(column.isNumeric) ? "descending" : "ascending";
+    column.heading.ariaSort = column === sortColumn ? direction : null;
+  }
+  table.replaceChildren();
+  list.scrollTop = 0;
+  addRowsThrough(0);
+  const time = report.seconds > 0 ? `, ${report.seconds.toFixed(2)} s of CPU time` : "";
+  count.textContent =
+    `${shownRows.filter(isLoop).length} of ${report.rows.filter(isLoop).length} source loops${time}`;
+}
+
+function addHeading(column) {
+  column.heading = add(headings, "th", column.isNumeric ? "number" : "");
+  add(column.heading, "button", "", column.title).addEventListener("click", () => {
+    sortSign = column === sortColumn ? -sortSign : 1;
+    sortColumn = column;
+    showRows();
+  });
+}
+
+function addFilter(outcome) {
+  const total = report.rows.filter((row) => row.outcome === outcome).length;
+  if (total === 0) return;
+  const label = add(filters, "label", `outcome${outcome}`);
+  const box = Object.assign(add(label, "input"), { type: "checkbox", checked: true });
+  label.append(outcome === FUNCTION ? outcomeName(outcome) : `${outcomeName(outcome)} (${total})`);
+  box.addEventListener("change", () => {
+    hiddenOutcomes[box.checked ? "delete" : "add"](outcome);
+    showRows();
+  });
+}
+
+report.files.forEach((file, index) => { add(filePicker, "option", "", file.title).value = index; });
+[FUNCTION, ...report.outcomes.keys()].reverse().forEach(addFilter);
+columns.forEach(addHeading);
+search.addEventListener("input", showRows);
 filePicker.addEventListener("change", () => showFile(Number(filePicker.value)));
-source.addEventListener("click", goToLoops);
-source.addEventListener("keydown", (event) => event.key === "Enter" && goToLoops(event));
-if (report.files.length > 0) showFile(0);
-applyFilters();
+new IntersectionObserver(() => addRowsThrough(table.childElementCount),
+  { root: list, rootMargin: "100%" }).observe(more);
+
+showRows();
+const first = shownRows.find(isLoop) ?? shownRows[0];
+if (first) {
+  choose(first);
+  revealInTable(first);
+  revealInSource(first);
+}
