@@ -13,5 +13,11 @@ if(CMOCKA)
   endforeach()
 endif()
 
+if(WEFT_CHECKED)
+  add_executable(describe_processors processors/Inputs/describe_processors.cpp)
+  target_link_libraries(describe_processors PRIVATE weft_flags llvm_library)
+  set_target_properties(describe_processors PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/unit)
+endif()
+
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND ${LLVM_BIN}/lit -sv ${CMAKE_CURRENT_BINARY_DIR})

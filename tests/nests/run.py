@@ -30,8 +30,7 @@ def choose_setting(options, first):
     def by_share(shares):
         return chooser.choices(list(shares), list(shares.values()))[0]
 
-    usable = {t: share for t, share in TARGET_SHARES.items() if t == "avx512" or can_run(t)}
-    target, lanes = by_share(usable), by_share(LANE_SHARES)
+    target, lanes = by_share(TARGET_SHARES), by_share(LANE_SHARES)
     target = options.target or target
     small = 0.25 * (options.mode != "auto")
     flags = [by_share({"-O2": 6, "-O3": 2, "-O1": small, "-Os": small})]
