@@ -9,7 +9,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 CLANG = "clang-22"
-SUITES = ("kernels", "further", "reworked", "even", "directives", "textbook")
+SUITES = ("kernels", "further", "reworked", "even", "directives", "textbook", "unfavourable")
 OTHER_NAMES = {"unseen": "further"}
 
 AVX2 = ("-O3", "-march=x86-64-v3")
@@ -77,9 +77,23 @@ def textbook_kernels() -> list[Kernel]:
     ]
 
 
+def unfavourable_kernels() -> list[Kernel]:
+    """Each row of the table in main.c, at each of its sizes."""
+    main = HERE / "unfavourable/main.c"
+    sources = tuple(sorted(set(main.parent.glob("*.c")) - {main}))
+    rows = re.findall(r"CASE\((\w+), \w+, ([\d, ]+)\)", main.read_text())
+    return [
+        Kernel(f"{name}/{size}", sources, main, (name, size))
+        for name, sizes in rows
+        for size in sizes.split(", ")
+    ]
+
+
 def suite_kernels(suite: str) -> list[Kernel]:
     if suite == "textbook":
         return textbook_kernels()
+    if suite == "unfavourable":
+        return unfavourable_kernels()
     suite = OTHER_NAMES.get(suite, suite)
     return folder_kernels(HERE / suite if suite in SUITES else Path(suite).resolve())
 
