@@ -12,7 +12,7 @@ SOFT_FLOAT_PACKAGES=(qemu-user libc6-dev-armel-cross libgcc-12-dev-armel-cross)
 DEB_PACKAGES=(debhelper)
 TEST_PACKAGES=(
     llvm-22-tools libclang-rt-22-dev libcmocka-dev libomp-22-dev gcc flang-22
-    make meson autoconf automake libtool ccache distcc gdb
+    make meson autoconf automake libtool ccache distcc gdb valgrind
     qemu-user libc6-dev-arm64-cross libgcc-12-dev-arm64-cross
     chromium linux-perf
     "${DEB_PACKAGES[@]}"

@@ -9,6 +9,7 @@
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
 #include "llvm/Transforms/Scalar/SROA.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 #include <numeric>
@@ -29,6 +30,35 @@ static BasicBlock *isolate(Analyses *analyses, Loop *loop) {
 
 LLVMBasicBlockRef ir_loop_isolate(Analyses *analyses, IrLoop *loop) {
     return wrap(isolate(analyses, unwrap(loop)));
+}
+
+IrLoop *ir_loop_version(Analyses *analyses, IrLoop *loop, LLVMValueRef condition) {
+    Loop *original = unwrap(loop);
+    Function &function = *original->getHeader()->getParent();
+    auto &dominators = analysisOf<DominatorTreeAnalysis>(analyses, function);
+    auto &loops = analysisOf<LoopAnalysis>(analyses, function);
+    BasicBlock *test = original->getLoopPreheader();
+    BasicBlock *preheader = SplitBlock(test, test->getTerminator(), &dominators, &loops);
+    ValueToValueMapTy copies;
+    SmallVector<BasicBlock *> blocks;
+    Loop *copy = cloneLoopWithPreheader(preheader, test, original, copies, ".copy", &loops,
+                                        &dominators, blocks);
+    remapInstructionsInBlocks(blocks, copies);
+    ReplaceInstWithInst(
+        test->getTerminator(),
+        BranchInst::Create(cast<BasicBlock>(copies[preheader]), preheader, unwrap(condition)));
+    SmallVector<Loop::Edge> exits;
+    original->getExitEdges(exits);
+    for (auto [from, to] : exits) {
+        for (PHINode &phi : to->phis()) {
+            analysisOf<ScalarEvolutionAnalysis>(analyses, function)
+                .forgetLcssaPhiWithNewPredecessor(original, &phi);
+            Value *value = phi.getIncomingValueForBlock(from), *copied = copies.lookup(value);
+            phi.addIncoming(copied ? copied : value, cast<BasicBlock>(copies[from]));
+        }
+    }
+    dominators.recalculate(function);
+    return wrap(copy);
 }
 
 template <typename Pass> static void run(Pass pass, Analyses *analyses, Function &function) {

@@ -9,6 +9,10 @@ LLVM_C_EXTERN_C_BEGIN
  * Returns the preheader. Every edge into and out of the loop must come from a branch or switch. */
 LLVMBasicBlockRef ir_loop_isolate(Analyses *analyses, IrLoop *loop);
 
+/* Gives an isolated loop a copy, which is returned, and which runs in its place if `condition`
+ * holds. The analyses stay up to date. */
+IrLoop *ir_loop_version(Analyses *analyses, IrLoop *loop, LLVMValueRef condition);
+
 /* Also invalidates the function's analyses. */
 void ir_remove_unreachable_blocks(Analyses *analyses, LLVMValueRef function);
 

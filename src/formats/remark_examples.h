@@ -186,6 +186,14 @@
     "    for (int i = 0; i < n; i++)\n" \
     "        p[i].x += dx, p[i].y += dy, p[i].z += dz;\n" \
     "}\n"
+#define EXAMPLE_SEARCH \
+    "// weftcc -O2 -mavx2\n" \
+    "int f(int n, const int *a, int key) {\n" \
+    "    for (int i = 0; i < n; i++)\n" \
+    "        if (a[i] == key)\n" \
+    "            return i;\n" \
+    "    return -1;\n" \
+    "}\n"
 #define EXAMPLE_ROW_POINTERS \
     "// weftcc -O2 -mavx2\n" \
     "void f(int n, int m, float **row, float *total) {\n" \

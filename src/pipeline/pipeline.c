@@ -29,12 +29,14 @@ static const IrPass *const all_passes[] = {
     &pass_unmark_worksharing,
     &pass_precision,
     &pass_cheapen,
+    &pass_quiet_shifts,
     &pass_wide_products,
     NULL,
 };
 
 static void add_vector_finish(const PipelineSlot *slot) {
     slot_add_pass(slot, &pass_cheapen);
+    slot_add_pass(slot, &pass_quiet_shifts);
     slot_add_pass(slot, &pass_widen_masks);
     /* It changes a function's features, which would keep the link step from inlining into it. */
     if (slot->lto_phase != LTO_THIN_COMPILE)

@@ -28,7 +28,7 @@ bool is_in_access_group(LLVMValueRef inst, LLVMMetadataRef group);
 /* The name of the intrinsic that an instruction calls, with no type suffix; or "". */
 const char *ir_intrinsic_name(LLVMValueRef inst);
 
-/* Whether reading past an object, even within its page, would be reported or would trap. */
+/* Whether reading past an object, even within an aligned block, would be reported or would trap. */
 bool checks_every_byte(LLVMValueRef function);
 
 /* Has the import pass over a call, or a field of its result, while other instructions stand in. */

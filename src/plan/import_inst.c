@@ -234,6 +234,11 @@ bool is_left_out(LLVMValueRef inst) {
                              md_attached(inst, set_aside_kind(inst)));
 }
 
+static bool is_float_call(LLVMValueRef inst) {
+    return LLVMIsACallInst(inst) && LLVMGetNumArgOperands(inst) > 0 &&
+           type_is_float(LLVMTypeOf(LLVMGetOperand(inst, 0)));
+}
+
 static bool check_supported(const Importer *importer, LLVMValueRef inst) {
     Plan *plan = importer->plan;
     bool has_volatile_flag = LLVMIsALoadInst(inst) || LLVMIsAStoreInst(inst) ||
@@ -243,7 +248,8 @@ static bool check_supported(const Importer *importer, LLVMValueRef inst) {
         return refuse(plan, REFUSED_INSTRUCTION, inst, "it holds a volatile access");
     if (LLVMIsAAllocaInst(inst) || string_after(ir_intrinsic_name(inst), "llvm.stack"))
         return refuse(plan, REFUSED_INSTRUCTION, inst, "it holds an array of variable length");
-    if (string_after(ir_intrinsic_name(inst), "llvm.experimental.constrained"))
+    if (string_after(ir_intrinsic_name(inst), "llvm.experimental.constrained") ||
+        (has_strict_floats(plan) && is_float_call(inst)))
         return refuse(plan, REFUSED_INSTRUCTION, inst,
                       "its floating-point exceptions must be raised exactly");
     if (LLVMIsACallInst(inst) && LLVMIsAInlineAsm(LLVMGetCalledValue(inst)))

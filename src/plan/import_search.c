@@ -3,8 +3,9 @@
  *     for (i = 0; i < n; i++)            the plan tests a vector of iterations,
  *       if (a[i] < 0) break;             and `leave` hands the first that exits to the scalar loop
  *
- * Lanes past that one read memory that the program never would. That is harmless only within a
- * page that it does read, so every load must step through an array, ahead of the first exit. */
+ * Lanes past that one read memory that the program never would. That is harmless only within an
+ * aligned block that it does read, so every load must step through an array, ahead of the first
+ * exit. */
 #include "plan/importer.h"
 
 #include "bridge/ir.h"
@@ -47,8 +48,15 @@ static bool add_array(Plan *plan, const Inst *load) {
         scev_kind(scev_operand(address, 1)) != SCEV_CONSTANT)
         return false;
     int64_t stride = scev_constant(scev_operand(address, 1));
+    /* Neighbours in one array never start their blocks together. */
+    vec_each (known, plan->searched) {
+        Scev *gap = scev_subtract(plan->evolution, scev_operand(address, 0), known.first);
+        if (gap && scev_kind(gap) == SCEV_CONSTANT && scev_constant(gap) % 16 != 0)
+            return false;
+    }
     vec_push(plan->arena, &plan->searched,
-             (SearchedArray){plan_invariant(plan, scev_operand(address, 0)), stride});
+             (SearchedArray){scev_operand(address, 0),
+                             plan_invariant(plan, scev_operand(address, 0)), stride});
     return stride == bytes || stride == -bytes;
 }
 
@@ -84,9 +92,12 @@ void import_search(Importer *importer) {
             refuse(plan, REFUSED_TRIP_COUNT, NULL, "it can be left early");
             return;
         }
+        if (block->origin)
+            vec_push(plan->arena, &plan->search_blocks, block->origin);
         if (!block->origin || !is_early_exit(plan, block->origin))
             continue;
         b.origin = LLVMGetBasicBlockTerminator(block->origin);
+        vec_push(plan->arena, &plan->early_exits, b.origin);
         Inst *here = build_leaves(importer, &b, b.origin);
         leaves = leaves ? build_select(&b, leaves, plan_bool(plan, true), here) : here;
     }

@@ -1,5 +1,6 @@
 #include "plan/plan.h"
 
+#include "bridge/ir.h"
 #include "bridge/memory.h"
 
 #include <string.h>
@@ -18,6 +19,10 @@ bool refuse(Plan *plan, RefusalKind kind, LLVMValueRef culprit, const char *form
     plan->refusal = (Refusal){kind, arena_vformat(plan->arena, format, arguments), culprit, NULL};
     va_end(arguments);
     return false;
+}
+
+bool has_strict_floats(const Plan *plan) {
+    return ir_has_attribute(plan->function, "strictfp");
 }
 
 bool is_in_loop(const Plan *plan, LLVMValueRef value) {

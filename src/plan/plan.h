@@ -67,14 +67,13 @@ typedef enum {
     OWN_MEMORY = 1 << 5,      /* an access to a private array, which no other thread can see */
     NONTEMPORAL = 1 << 6,     /* a store that bypasses the cache */
     LANE_BY_LANE = 1 << 7,    /* a call that runs once for each lane that is on */
-    READS_PAST_END = 1 << 8,  /* a load that may leave its object, though never its page */
-    SPANS_FIELDS = 1 << 9,    /* an access that its origin's type tag does not describe */
-    ACTIVE_LANES = 1 << 10,   /* an `any` that must ignore the lanes that are off in its block */
-    PAIRED_LANES = 1 << 11,   /* a cast to or from 64 bits, where the even lanes may go first */
-    NARROW_FACTORS = 1 << 12, /* a 64-bit product of 32-bit numbers */
-    REREAD = 1 << 13,       /* a load that is safe for all who entered the nearest divergent loop */
-    PREFETCHES = 1 << 14,   /* an access that also asks for what the next vector will want */
-    ORDERS_ERRNO = 1 << 15, /* a math call whose error must not replace a later iteration's */
+    SPANS_FIELDS = 1 << 8,    /* an access that its origin's type tag does not describe */
+    ACTIVE_LANES = 1 << 9,    /* an `any` that must ignore the lanes that are off in its block */
+    PAIRED_LANES = 1 << 10,   /* a cast to or from 64 bits, where the even lanes may go first */
+    NARROW_FACTORS = 1 << 11, /* a 64-bit product of 32-bit numbers */
+    REREAD = 1 << 12,       /* a load that is safe for all who entered the nearest divergent loop */
+    PREFETCHES = 1 << 13,   /* an access that also asks for what the next vector will want */
+    ORDERS_ERRNO = 1 << 14, /* a math call whose error must not replace a later iteration's */
 } InstFlag;
 
 /* Where a load or store finds each lane's element. `address` is operand 0. */
@@ -229,7 +228,8 @@ typedef struct {
 
 /* An array that a search steps through. */
 typedef struct {
-    Inst *start;
+    Scev *first; /* the address of its first element */
+    Inst *start; /* the same, in the plan */
     int64_t stride;
 } SearchedArray;
 
@@ -287,10 +287,12 @@ typedef struct {
     VEC(Region *) regions; /* outer ones first */
     VEC(Carried) carried;
     VEC(Variable) variables;
-    ValueVec private_allocas;    /* those whose lifetime starts inside the loop */
-    VEC(SearchedArray) searched; /* empty unless the loop can be left early */
-    const Map *disjoint;         /* an LLVM access to a ValueVec of those that it never meets */
-    VEC(Buffer) buffers;         /* in a phase of a compaction */
+    ValueVec private_allocas;             /* those whose lifetime starts inside the loop */
+    VEC(SearchedArray) searched;          /* empty unless the loop can be left early */
+    VEC(LLVMBasicBlockRef) search_blocks; /* of a search, in order */
+    ValueVec early_exits;                 /* the terminators by which it is left */
+    const Map *disjoint; /* an LLVM access to a ValueVec of those that it never meets */
+    VEC(Buffer) buffers; /* in a phase of a compaction */
     LLVMBasicBlockRef compacted_loop; /* its header */
     InstVec invariants;
     Map inputs;
@@ -321,6 +323,9 @@ __attribute__((format(printf, 4, 5))) bool refuse(Plan *plan, RefusalKind kind,
 static inline bool is_refused(const Plan *plan) {
     return plan->refusal.kind != REFUSED_NOT;
 }
+
+/* Whether the program may set the rounding mode, or look at exception flags. */
+bool has_strict_floats(const Plan *plan);
 
 /* Whether an LLVM value is computed inside the loop. */
 bool is_in_loop(const Plan *plan, LLVMValueRef value);

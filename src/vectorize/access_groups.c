@@ -3,9 +3,10 @@
  *     re = load a[2 * i]; im = load a[2 * i + 1]     =>     one wide load, and two shuffles
  *
  * Loads may leave gaps, since nothing is read beyond the first and last field that the loop itself
- * reads. Stores may leave none: those that fill only a part of the struct go lane by lane, each
- * lane's fields together. */
+ * reads; but not under a sanitizer, which would see them. Stores may leave none: those that fill
+ * only a part of the struct go lane by lane, each lane's fields together. */
 #include "bridge/memory.h"
+#include "plan/import.h"
 #include "vectorize/pack_fields.h"
 #include "vectorize/passes.h"
 
@@ -147,6 +148,9 @@ static bool form_group(Plan *plan, Inst *leader) {
     bool is_store = leader->op == OP_STORE;
     group->is_dense = dense_field_count(plan, leader) > 0 && (!is_store || found == count);
 
+    if (found < (group->is_dense ? count : group->fields.count) &&
+        checks_every_byte(plan->function))
+        return false;
     /* Sparse loads would bring in mostly gaps. */
     if (group->is_dense ? 4 * found < count : found < 2)
         return false;

@@ -2,6 +2,7 @@
 
 #include "bridge/ir.h"
 #include "plan/import.h"
+#include "vectorize/tested_targets.h"
 
 /* A masked access that costs more than this many plain ones is worth a branch to avoid. */
 enum { CHEAP_MASKED_ACCESS = 2 };
@@ -76,19 +77,11 @@ const Inst *first_with_same_indices(const Inst *access) {
     return first;
 }
 
-bool skips_loop_mask(const Plan *plan, const Inst *access) {
-    const Region *region = access->block->region;
-    return region && region->header->heads_divergent_loop && access->mask &&
-           access->mask == region->header->mask && may_load_idle_lanes(plan, access);
-}
-
 bool has_unmasked_version(const Plan *plan, TargetInfo *target, const Inst *access,
                           unsigned width) {
     AccessMethod masked = access_method(plan, target, access, width, true);
     if (masked != METHOD_CONTIGUOUS)
         return masked != access_method(plan, target, access, width, false);
-    if (skips_loop_mask(plan, access))
-        return true;
     LLVMTypeRef vector = LLVMVectorType(accessed_type(access), width);
     unsigned registers = (type_bits(plan, vector) - 1) / target_vector_bits(target) + 1;
     return target_masked_access_cost(target, vector, access->op == OP_STORE) >
@@ -101,6 +94,23 @@ bool may_load_idle_lanes(const Plan *plan, const Inst *access) {
             (access->access.group && access->access.group->is_dense));
 }
 
+unsigned readable_block_bytes(const Plan *plan, TargetInfo *target) {
+    enum { TAG_GRANULE = 16 };
+    return is_for_x86(plan->function) ? target_vector_bits(target) / 8 : TAG_GRANULE;
+}
+
+unsigned lanes_in_readable_block(const Plan *plan, TargetInfo *target, const Inst *access,
+                                 unsigned width) {
+    enum { SHORTEST_BLOCK = 4 }; /* for Valgrind */
+    unsigned bytes = type_bytes(plan, accessed_type(access));
+    unsigned most = readable_block_bytes(plan, target) / bytes, lanes = width < most ? width : most;
+    bool is_readable = may_load_idle_lanes(plan, access) && !access->access.group &&
+                       access->access.scale > 0 && lanes * bytes >= SHORTEST_BLOCK &&
+                       access_method(plan, target, access, width, true) != METHOD_CONTIGUOUS;
+    return is_readable ? lanes : 0;
+}
+
 double chance_of_needing_no_mask(const Plan *plan, const Inst *access) {
-    return may_load_idle_lanes(plan, access) ? 0.97 : 0.5;
+    bool is_tail = plan->entry->mask;
+    return is_tail ? 0.3 : may_load_idle_lanes(plan, access) ? 0.8 : 0.5;
 }

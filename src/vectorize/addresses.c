@@ -10,6 +10,7 @@
 
 #include "plan/import.h"
 #include "vectorize/counters.h"
+#include "vectorize/facts.h"
 
 #include <stdlib.h>
 
@@ -331,6 +332,7 @@ typedef struct {
     Inst *access, *holds;
     Inst *address; /* of lane 0, in that case */
     int64_t stride;
+    Inst *pointer; /* of each lane, as the source has it */
 } Version;
 
 typedef struct {
@@ -353,10 +355,11 @@ static void plan_version(Builder *b, Lowering *lowering, Inst *access, const Sum
         return;
     Inst *address = build_ptradd(b, build_base(b, sum, true), build_scaled(b, guess.first, term));
     address = build_ptradd(b, address, plan_int(plan, offset_type(plan), sum->constant));
-    vec_push(plan->arena, &lowering->versions, (Version){access, guess.holds, address, stride});
+    vec_push(plan->arena, &lowering->versions,
+             (Version){access, guess.holds, address, stride, operand(access, 0)});
 }
 
-static void add_version(Plan *plan, Version version) {
+static void add_version(Plan *plan, const PassContext *context, Version version) {
     Inst *access = version.access;
     Builder b = builder_before(plan, access);
     Arms arms = build_if(&b, version.holds, NEARLY_ALWAYS);
@@ -365,6 +368,8 @@ static void add_version(Plan *plan, Version version) {
     set_operands(plan, contiguous, version.address, NULL);
     contiguous->access.kind = ACCESS_STRIDED;
     contiguous->access.scale = version.stride;
+    if (checks_facts(context))
+        build_fact_of_address(&arms.then, contiguous, version.pointer);
     if (access->op == OP_LOAD)
         inst_replace(access, join_values(&b, contiguous, general));
     else
@@ -406,14 +411,18 @@ static bool run(Plan *plan, const PassContext *context) {
         each_inst (inst, block) {
             if (!is_access(inst))
                 continue;
+            Inst *pointer = operand(inst, 0);
+            Builder b = builder_before(plan, inst);
             lower_access(plan, &lowering, inst);
+            if (checks_facts(context) && plan->searched.count == 0)
+                build_fact_of_address(&b, inst, pointer);
             if (is_in_access_group(inst->origin, context->request->nontemporal_group))
                 inst->flags |= NONTEMPORAL;
         }
     }
     /* Branches come last: taking addresses apart relies on the flow as it was analyzed. */
     vec_each (version, lowering.versions)
-        add_version(plan, version);
+        add_version(plan, context, version);
     return true;
 }
 

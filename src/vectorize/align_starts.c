@@ -8,6 +8,7 @@
 #include "vectorize/counters.h"
 #include "vectorize/narrow.h"
 #include "vectorize/passes.h"
+#include "vectorize/trips.h"
 
 enum { MAX_DEPTH = 8 };
 
@@ -53,6 +54,17 @@ static bool ends_at_shared_bound(const Region *region, const Inst *counter) {
         has_bound |= is_uniform(bound) && find_step(region, bound, &step) && step == 0;
     }
     return has_bound && depends_on(test, counter, 0);
+}
+
+/* Lanes that start past the bound would have the others count all the way up to them. */
+static bool ends_alike_in_all_lanes(const Plan *plan, const Region *region, const Inst *counter,
+                                    int64_t step) {
+    const Block *test = region->exits.items[0]->predecessors.items[0];
+    const Inst *compare = test->condition,
+               *bound = operand(compare, is_uniform(operand(compare, 1)));
+    return compare->detail ==
+               (region_contains(region, test->successors[0]) ? LLVMIntNE : LLVMIntEQ) ||
+           starts_short_of(plan, region, value_on_entry(counter), bound, step, true);
 }
 
 /* A counter that is clamped to 32 bits still tells when it has passed a start that fits in them. */
@@ -104,7 +116,7 @@ static Inst *find_counter(const Plan *plan, const Region *region, int64_t *step)
         if (is_varying(phi) && type_is_integer(phi->type) && type_bits(plan, phi->type) <= 64 &&
             find_step(region, phi, step) && (*step == 1 || *step == -1) &&
             value_from_latch(phi)->flags & NO_SIGNED_WRAP && ends_at_shared_bound(region, phi) &&
-            saves_gathers(plan, region, phi))
+            ends_alike_in_all_lanes(plan, region, phi, *step) && saves_gathers(plan, region, phi))
             return phi;
     return NULL;
 }

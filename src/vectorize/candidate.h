@@ -42,11 +42,23 @@ typedef struct {
 
 enum { MAX_STAGES = 2 };
 
+typedef struct Occupancy Occupancy;
+
+/* When the stages run at all (entry.h). */
+typedef struct {
+    unsigned least_trips;
+    unsigned least_light_trips; /* unless the inner loop is known to be long */
+    Scev *inner_back_edges;     /* which tells that; or null */
+    bool tests_traps;
+    Occupancy *occupancy; /* of the first stage, or null */
+} Entry;
+
 /* Stages run one after another, and the scalar loop takes whatever they leave. */
 typedef struct {
     Stage stages[MAX_STAGES];
     unsigned stage_count;
     double cost; /* estimated cycles for each iteration of the original loop */
+    Entry entry; /* of the winner only */
 } Candidate;
 
 typedef VEC(Candidate) CandidateVec;
@@ -62,14 +74,27 @@ typedef struct {
 /* The best candidate for each layout of the first stage, cheapest first. */
 CandidateVec rank_candidates(const Choices *choices);
 
+/* The cycles spent in a loop's own blocks: in one run of the plan, and in one trip. */
+typedef struct {
+    double all, trip;
+    double overlapped_trip; /* if it is short enough to run beside its neighbours */
+} LoopCycles;
+
 /* Estimated cycles for one run of a plan: of a vector plan in a layout, or of a scalar one. If
- * asked, it maps each inner loop's LLVM header to the part spent in that loop's own blocks. */
+ * asked, it maps the LLVM header of the loop, and of each inside it, to their LoopCycles. */
 double estimate_cycles(Plan *plan, TargetInfo *target, Layout layout, Map *inner_cycles);
 
 /* How much of a vector plan's work is gathering, inside loops that leave lanes idle. */
 double share_of_gathers(Plan *plan, TargetInfo *target, Layout layout);
 
-enum { SMALLEST_PAGE = 4096 };
+/* The longest aligned block that may be read for the sake of one byte in it. Memory tags on AArch64
+ * cover 16 bytes, and Valgrind judges each register's load by itself. */
+unsigned readable_block_bytes(const Plan *plan, TargetInfo *target);
+
+/* A search takes its first steps as scalar code. */
+static inline unsigned first_steps_of_search(Layout layout) {
+    return layout.width > 32 ? layout.width : 32;
+}
 
 /* How an access is done. The cost model and the emitter both ask, so that they agree. */
 typedef enum {
@@ -102,13 +127,15 @@ bool can_permute_words(const Plan *plan);
 /* The elements of the constant array that a load indexes, if it can be done by permutations. */
 unsigned small_table_length(const Plan *plan, const Inst *load);
 
-/* A load under the mask of a divergent loop would wait for the exit test of the trip before. That
- * mask is never empty, so a scalar test of the page is enough to do without it. */
-bool skips_loop_mask(const Plan *plan, const Inst *access);
-
 /* Whether a masked access tests for all lanes being on, and then does without the mask. */
 bool has_unmasked_version(const Plan *plan, TargetInfo *target, const Inst *access, unsigned width);
 
-/* Whether that version may also run when some lanes are off, as long as it cannot fault. */
+/* Whether that version may also run if only the first lane and the last are on. All that lies
+ * between them is then in the same object. */
 bool may_load_idle_lanes(const Plan *plan, const Inst *access);
+
+/* For a load that the target cannot mask: the lanes in each aligned block that it can read instead,
+ * wherever one of them is on. 0 if it cannot. */
+unsigned lanes_in_readable_block(const Plan *plan, TargetInfo *target, const Inst *access,
+                                 unsigned width);
 double chance_of_needing_no_mask(const Plan *plan, const Inst *access);

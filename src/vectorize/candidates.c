@@ -1,5 +1,6 @@
 /* List the layouts and tails that are legal, and cost each over a whole run of the loop. */
 #include "vectorize/candidate.h"
+#include "vectorize/storage.h"
 
 #include "vectorize/code_size.h"
 
@@ -8,11 +9,10 @@
 
 enum {
     MAX_PARTS = 6,
-    MAX_PRIVATE_BYTES = 512 * 1024, /* of stack, for all lanes together */
     TYPICAL_TRIPS = 250,
     LONGEST_BURIED_LOOP = 48,
-    TYPICAL_SEARCH = 65, /* which mostly ends long before its bound */
-    TRIP_SAMPLES = 96,   /* consecutive counts, so that every remainder has its share */
+    TYPICAL_SEARCH = 200, /* which mostly ends long before its bound */
+    TRIP_SAMPLES = 96,    /* consecutive counts, so that every remainder has its share */
 };
 static const double STAGE_START_CYCLES = 4;
 static const double SECOND_STAGE_PENALTY = 1.01; /* for its code */
@@ -46,14 +46,16 @@ static unsigned element_sizes(const Plan *plan) {
 }
 
 static unsigned most_lanes(const Choices *choices) {
-    uint64_t bytes = 0;
-    each_inst (inst, choices->whole->entry)
-        bytes += inst->op == OP_PRIVATE ? (uint64_t)inst->detail : 0;
-    return min_of(choices->dependences->max_lanes,
-                  bytes ? (unsigned)(MAX_PRIVATE_BYTES / bytes) : MAX_LANES);
+    unsigned lanes = min_of(choices->dependences->max_lanes, lanes_that_fit_stack(choices->whole));
+    vec_each (array, choices->whole->searched)
+        lanes = min_of(lanes, readable_block_bytes(choices->whole, choices->target) /
+                                  (unsigned)llabs(array.stride));
+    return lanes;
 }
 
 static void add_option(const Choices *choices, OptionVec *list, Layout layout) {
+    /* A search must test each block before it reads the next. */
+    layout.parts = choices->whole->searched.count > 0 ? 1 : layout.parts;
     vec_each (known, *list)
         if (known.layout.width == layout.width && known.layout.parts == layout.parts)
             return;
@@ -117,6 +119,11 @@ static double cycles_for_trips(const Choices *choices, const Step *steps, unsign
                                uint64_t trips) {
     double cycles = choices->whole->ends_at_latch ? 0 : choices->scalar_cost;
     uint64_t left = trips;
+    if (choices->whole->searched.count > 0) {
+        uint64_t first = first_steps_of_search(steps[0].option->layout);
+        left = trips > first ? trips - first : 0;
+        cycles += (double)(trips - left) * choices->scalar_cost;
+    }
     for (unsigned i = 0; i < count; i++) {
         uint64_t lanes = lanes_of(steps[i].option->layout);
         uint64_t runs = steps[i].kind == STAGE_WHOLE ? left / lanes : (left + lanes - 1) / lanes;

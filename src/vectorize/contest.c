@@ -84,9 +84,9 @@ static Times time_inner_loops(Contest *contest, const Verdict *verdict, IrLoop *
     Times total = {0, 0};
     for (unsigned i = 0; i < ir_loop_child_count(loop); i++) {
         IrLoop *inner = ir_loop_child(loop, i);
-        const double *own = map_get(&verdict->inner_cycles, ir_loop_header(inner));
+        const LoopCycles *own = map_get(&verdict->inner_cycles, ir_loop_header(inner));
         Times nested = time_inner_loops(contest, verdict, inner);
-        double scalar = nested.scalar + (own ? *own : 0);
+        double scalar = nested.scalar + (own ? own->all : 0);
         total.scalar += scalar;
         total.best += fmin(scalar - nested.scalar + nested.best, scalar / gain_of(contest, inner));
     }

@@ -29,7 +29,7 @@ static Inst *build_from_halves(Builder *b, Inst *value, bool is_signed) {
 
 static bool convert(Plan *plan, const PassContext *context, Inst *inst) {
     if ((inst->op != OP_SITOFP && inst->op != OP_UITOFP) || is_uniform(inst) ||
-        operand(inst, 0)->type != int_type(plan, 64))
+        has_strict_floats(plan) || operand(inst, 0)->type != int_type(plan, 64))
         return false;
     Inst *value = operand(inst, 0);
     LLVMTypeRef real = LLVMDoubleTypeInContext(plan->context);

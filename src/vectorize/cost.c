@@ -63,8 +63,7 @@ static double time_body(const Model *model, const Region *region, const Body *bo
         each_inst (inst, block) {
             double time = !source || inst == source ? 0 : -1;
             bool is_start = inst->op == OP_PHI && is_header(block);
-            bool waits_for_mask = !is_access(inst) || !skips_loop_mask(plan, inst);
-            for (unsigned i = 0; !is_start && i < inst->operands.count + waits_for_mask; i++) {
+            for (unsigned i = 0; !is_start && i <= inst->operands.count; i++) {
                 const Inst *value = i < inst->operands.count ? operand(inst, i) : inst->mask;
                 if (value && value->block && value->block->region == region)
                     time = fmax(time, ready[value->id]);
@@ -164,7 +163,7 @@ static void find_register_needs(Model *model, Body *bodies) {
                 freed[last_use[inst->id]] += registers;
             }
             body->live -= freed[at];
-            if (inst->op == OP_PHI || (is_access(inst) && skips_loop_mask(plan, inst)))
+            if (inst->op == OP_PHI)
                 body->held = body->live;
             double held = fmin(body->held, body->live);
             if (!is_cold(model, bodies, block))
@@ -175,7 +174,7 @@ static void find_register_needs(Model *model, Body *bodies) {
     }
 }
 
-static double cycles_of_body(const Model *model, const Body *body) {
+static double cycles_of_body(const Model *model, const Body *body, double share_of_waits) {
     if (body->runs <= 0)
         return 0;
     /* A spilled invariant is reloaded, often for free; any other value is stored as well. */
@@ -186,7 +185,7 @@ static double cycles_of_body(const Model *model, const Body *body) {
     double scalar = body->scalar / body->runs + SPILL_COST * spilled + RELOAD_COST * reloaded;
     double issue = fmax(1, fmax(vector / VECTOR_ISSUE_RATE, (vector + scalar) / SCALAR_ISSUE_RATE));
     double overlapped = body->path / (1 + WINDOW / (fmax(vector, body->scalar / body->runs) + 1));
-    double waiting = fmax(body->recurrence, overlapped);
+    double waiting = share_of_waits * fmax(body->recurrence, overlapped);
     /* Neither limit is ever reached while the other is close. */
     return body->runs * cbrt(pow(issue, 3) + pow(waiting, 3));
 }
@@ -268,13 +267,16 @@ double estimate_cycles(Plan *plan, TargetInfo *target, Layout layout, Map *inner
         if (header != plan->entry && !is_header(header))
             continue;
         const Body *body = body_of(bodies, header);
-        double own = loss * cycles_of_body(&model, body) + MISPREDICTION * body->missed;
+        double own = loss * cycles_of_body(&model, body, 1) + MISPREDICTION * body->missed;
         cycles += own;
-        if (!inner_cycles || !header->origin || header == plan->entry)
+        LLVMBasicBlockRef origin =
+            header == plan->entry ? ir_loop_header(plan->loop) : header->origin;
+        if (!inner_cycles || !origin)
             continue;
-        double *kept = NEW(plan->arena, double);
-        *kept = own;
-        map_put(plan->arena, inner_cycles, header->origin, kept);
+        LoopCycles *kept = NEW(plan->arena, LoopCycles);
+        *kept = (LoopCycles){own, own / fmax(1e-9, body->runs),
+                             cycles_of_body(&model, body, 0.5) / fmax(1e-9, body->runs)};
+        map_put(plan->arena, inner_cycles, origin, kept);
     }
     arena_free(model.scratch);
     return cycles;

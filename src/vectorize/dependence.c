@@ -25,8 +25,7 @@ typedef struct {
     Trust trust;
 } Analysis;
 
-/* It may be any of several arrays, as when two rows take turns. */
-static bool is_private(const Plan *plan, LLVMValueRef pointer) {
+bool is_private(const Plan *plan, LLVMValueRef pointer) {
     enum { MAX_CHOICES = 16 };
     if (plan->private_allocas.count == 0)
         return false;
@@ -241,23 +240,26 @@ static void note_disjoint(Analysis *analysis, const Reference *first, const Refe
 }
 
 /* Types rule out that a load sees a store of another type. But memory may change its type, so a
- * store may still overwrite what was loaded or stored as another. That is checked where it can be;
- * elsewhere the types are trusted, as LLVM trusts them. */
-static void judge_unlike_pair(Analysis *analysis, const Reference *first, const Reference *second) {
+ * store may still overwrite what was loaded or stored as another. Only the loads that describe the
+ * data, of pointers and from one place, are taken to be safe from that. */
+static bool is_settled_by_types(Analysis *analysis, const Reference *first,
+                                const Reference *second) {
     Plan *plan = analysis->plan;
-    Dependences *result = analysis->result;
+    if (may_overlap(plan, first, second))
+        return false;
     if (!pointers_may_overlap(plan->analyses, plan->function, first->pointer, NULL, second->pointer,
                               NULL))
-        return;
-    Proof proof = {0};
-    bool may_be_reversed = first->writes || share_inner_loop(first, second);
-    bool is_checked = may_be_reversed && !is_promised(&analysis->trust, first, second) &&
-                      prove_independent(&result->algebra, first, second, &proof) &&
-                      proof.max_lanes == MAX_LANES &&
-                      result->checks.count + proof.checks.count <= MAX_CHECKS / 2;
-    for (unsigned i = 0; is_checked && i < proof.checks.count; i++)
-        add_check(analysis, proof.checks.items[i]);
-    result->is_repeatable &= first->writes == second->writes || (is_checked && proof.never_overlap);
+        return true;
+    const Reference *load = !first->writes ? first : !second->writes ? second : NULL;
+    bool describes_data =
+        load && (type_is_pointer(LLVMTypeOf(load->origin)) ||
+                 scev_is_available_before(plan->evolution, scev_of(plan->evolution, load->pointer),
+                                          plan->loop));
+    bool keeps_order = !first->writes && !share_inner_loop(first, second);
+    if (!describes_data && !keeps_order && !is_promised(&analysis->trust, first, second))
+        return false;
+    analysis->result->is_repeatable &= !load;
+    return true;
 }
 
 static void judge_pair(Analysis *analysis, const Reference *first, const Reference *second) {
@@ -265,10 +267,8 @@ static void judge_pair(Analysis *analysis, const Reference *first, const Referen
     Dependences *result = analysis->result;
     Algebra *algebra = &result->algebra;
     bool reads_result = first->writes != second->writes;
-    if (!may_overlap(plan, first, second)) {
-        judge_unlike_pair(analysis, first, second);
+    if (is_settled_by_types(analysis, first, second))
         return;
-    }
     const Reference *writer = first->writes ? first : second,
                     *other = first->writes ? second : first;
     if (assume_restrict(analysis, writer, other) || assume_restrict(analysis, other, writer)) {

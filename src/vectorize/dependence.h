@@ -43,6 +43,10 @@ typedef struct Dependences {
 /* Refuses the plan if no two lanes can run together. `speculation` may be null. */
 Dependences *find_dependences(Plan *plan, const Request *request, const Speculation *speculation);
 
+/* Whether a pointer is into an array of one iteration's own; or into any of several, as when two
+ * rows take turns. */
+bool is_private(const Plan *plan, LLVMValueRef pointer);
+
 void merge_into_checks(Dependences *dependences, Check check);
 
 /* The table for each of whose entries a check must hold, or null. */

@@ -132,26 +132,31 @@ static void emit_scalar_indices(Emitter *e, LLVMValueRef vector, LLVMValueRef *i
     LLVMValueRef pairs = LLVMBuildBitCast(e->builder, LLVMBuildFreeze(e->builder, vector, ""),
                                           LLVMVectorType(wide, width / 2), "");
     for (unsigned i = 0; i < width; i += 2) {
-        LLVMValueRef pair = emit_opaque(e, emit_element(e, pairs, i / 2));
+        LLVMValueRef pair = build_opaque(e->builder, emit_element(e, pairs, i / 2));
         indices[i] = LLVMBuildTrunc(e->builder, pair, narrow, "");
         indices[i + 1] = LLVMBuildTrunc(
             e->builder, LLVMBuildAShr(e->builder, pair, const_int(wide, 32), ""), narrow, "");
     }
 }
 
+LLVMValueRef emit_scratch(Emitter *e, const Inst *access) {
+    enum { WORDS = 8 }; /* a struct of the most fields, or the widest register */
+    if (!e->scratch)
+        e->scratch = emit_storage(e, int_type(e->plan, 64), WORDS);
+    if (LLVMGetAlignment(e->scratch) < access->access.alignment)
+        LLVMSetAlignment(e->scratch, access->access.alignment);
+    return e->scratch;
+}
+
 /* Lanes that are off are pointed at a scratch slot, which is cheaper than a branch for each. */
 static LLVMValueRef emit_safe_pointers(Emitter *e, const Inst *access, const Inst *mask,
                                        unsigned part) {
-    if (!e->scratch)
-        e->scratch = emit_stack_slot(e, int_type(e->plan, 64), MAX_RECORD_FIELDS);
-    if (LLVMGetAlignment(e->scratch) < access->access.alignment)
-        LLVMSetAlignment(e->scratch, access->access.alignment);
     /* This is often a path that is seldom taken, and LLVM would hoist its pointers out of it. */
     LLVMValueRef base = emit_base(e, access, part);
-    base = access->access.kind == ACCESS_STRIDED ? emit_opaque(e, base) : base;
+    base = access->access.kind == ACCESS_STRIDED ? build_opaque(e->builder, base) : base;
     return LLVMBuildSelect(e->builder, part_of(e, mask, part),
-                           emit_pointers_from(e, access, base, part), emit_splat(e, e->scratch),
-                           "");
+                           emit_pointers_from(e, access, base, part),
+                           emit_splat(e, emit_scratch(e, access)), "");
 }
 
 LLVMValueRef *emit_lane_addresses(Emitter *e, const Inst *access, const Inst *mask) {
@@ -167,7 +172,7 @@ LLVMValueRef *emit_lane_addresses(Emitter *e, const Inst *access, const Inst *ma
             emit_scalar_indices(e, mask ? emit_safe_pointers(e, access, mask, part) : base, own);
         } else if (kind == ACCESS_INDEXED) {
             /* LLVM would add the moving part of the base to each lane's address in turn. */
-            base = reads_fixed_table(access) ? base : emit_opaque(e, base);
+            base = reads_fixed_table(access) ? base : build_opaque(e->builder, base);
             const Inst *index = narrow_index(e->plan, access);
             emit_scalar_indices(e, safe ? safe[part] : part_of(e, index, part), own);
             for (unsigned i = 0; i < width; i++)

@@ -103,12 +103,6 @@ static LLVMValueRef emit_inequalities(Checker *c, const Table *table, LLVMValueR
     return LLVMBuildAnd(builder, c->fits, all, "weft.safe");
 }
 
-static void emit_go_on_if(Emitter *e, LLVMValueRef condition, LLVMBasicBlockRef otherwise) {
-    LLVMBasicBlockRef next = emit_block(e, "weft.checked");
-    set_branch_chance(e, LLVMBuildCondBr(e->builder, condition, next, otherwise), 0.99);
-    LLVMPositionBuilderAtEnd(e->builder, next);
-}
-
 static void emit_table_scan(Checker *c, const Table *table, unsigned symbol,
                             LLVMBasicBlockRef failed) {
     Emitter *e = c->e;

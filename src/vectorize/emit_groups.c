@@ -4,15 +4,6 @@
 
 enum { NARROWEST_VECTOR_BYTES = 16 };
 
-static LLVMValueRef emit_concatenation(Emitter *e, LLVMValueRef *pieces, unsigned count) {
-    for (; count > 1; count /= 2) {
-        unsigned length = 2 * LLVMGetVectorSize(LLVMTypeOf(pieces[0]));
-        for (unsigned i = 0; i < count / 2; i++)
-            pieces[i] = emit_pick(e, pieces[2 * i], pieces[2 * i + 1], length, 0, 1);
-    }
-    return pieces[0];
-}
-
 /* Interleaves the lower or the upper halves of each run of `size` elements. */
 static LLVMValueRef emit_zip(Emitter *e, LLVMValueRef a, LLVMValueRef b, unsigned size,
                              bool is_upper) {

@@ -104,10 +104,6 @@ static void emit_checks_of_row(Row *row) {
     emit_checks(&in_this_row, jam->within_row, lanes_of(jam->stage.layout), row->j->rest);
 }
 
-static LLVMValueRef emit_at_least(Emitter *e, LLVMValueRef count, unsigned least) {
-    return LLVMBuildICmp(e->builder, LLVMIntUGE, count, const_int(LLVMTypeOf(count), least), "");
-}
-
 void emit_jam_start(Emitter *e, JamEmitter *j) {
     const Jam *jam = j->jam;
     LLVMValueRef fits = LLVMBuildAnd(e->builder, emit_at_least(e, j->rows_after, jam->rows - 1),

@@ -1,6 +1,6 @@
 /* Emit the winning candidate around the original loop:
  *
- *     preheader:  if (a run-time check fails) goto scalar
+ *     preheader:  if (the loop is short, or traps are on, or a run-time check fails) goto scalar
  *                 first stage; second stage
  *                 if (all iterations are done) goto exit
  *     scalar:     the original loop, from where the stages stopped
@@ -12,7 +12,10 @@
 #include "bridge/metadata.h"
 #include "bridge/rewrite.h"
 #include "formats/loop_properties.h"
+#include "vectorize/entry.h"
 #include "vectorize/jam.h"
+#include "vectorize/occupancy.h"
+#include "vectorize/traps.h"
 
 struct Skeleton {
     Emitter e;
@@ -22,12 +25,12 @@ struct Skeleton {
     LLVMBasicBlockRef preheader;
     LLVMValueRef trips; /* that the stages may run */
     LLVMValueRef done;  /* a slot: how many they have */
-    Map invariants, private_storage;
+    Map invariants;
     JamEmitter jammer;
     Emission emission;
 };
 
-static LLVMMetadataRef without_requests(LLVMContextRef context, LLVMMetadataRef id) {
+LLVMMetadataRef without_requests(LLVMContextRef context, LLVMMetadataRef id) {
     static const char *const prefixes[] = {"llvm.loop.vectorize.", "llvm.loop.interleave.",
                                            LOOP_PARALLEL_ACCESSES, "weft.loop."};
     for (unsigned i = 0; i < COUNT_OF(prefixes); i++)
@@ -65,6 +68,8 @@ static void expand_for_checks(Skeleton *s, const Dependences *dependences) {
 /* This needs LLVM's analyses, so it comes before the graph changes. */
 static void expand_invariants(Skeleton *s) {
     expand(s, s->e.plan->back_edges);
+    if (s->candidate->entry.inner_back_edges)
+        expand(s, s->candidate->entry.inner_back_edges);
     for (unsigned i = 0; i < s->candidate->stage_count; i++) {
         const Compaction *compaction = s->candidate->stages[i].compaction;
         expand_for(s, s->candidate->stages[i].plan);
@@ -84,18 +89,36 @@ static JamEmitter expand_for_jam(Skeleton *s, const Jam *jam) {
     return prepare_jam(&s->e, jam, s->preheader);
 }
 
-/* A loop too short for any stage does not pay for the checks. */
-static void emit_tests(Skeleton *s, LLVMBasicBlockRef scalar) {
-    const Stage *last = &s->candidate->stages[s->candidate->stage_count - 1];
-    if (last->kind != STAGE_MASKED) {
-        LLVMValueRef lanes = const_int(s->counter_type, lanes_of(last->layout));
-        LLVMBasicBlockRef is_long = emit_block(&s->e, "weft.long");
-        LLVMBuildCondBr(s->e.builder, LLVMBuildICmp(s->e.builder, LLVMIntUGE, s->trips, lanes, ""),
-                        is_long, scalar);
-        LLVMPositionBuilderAtEnd(s->e.builder, is_long);
+/* The shortest loops leave after one compare. */
+static void emit_length_test(Skeleton *s, LLVMBasicBlockRef scalar) {
+    Emitter *e = &s->e;
+    const Entry *entry = &s->candidate->entry;
+    if (entry->least_trips > 1) {
+        /* Only a short loop would notice a jump, so its way is laid out as the likelier. */
+        LLVMBasicBlockRef is_long = emit_block(e, "weft.long");
+        LLVMValueRef test = build_is_long_enough(e->builder, entry, s->trips, NULL);
+        set_branch_chance(e, LLVMBuildCondBr(e->builder, test, is_long, scalar), 0.45);
+        LLVMPositionBuilderAtEnd(e->builder, is_long);
     }
-    const Compaction *compaction = s->candidate->stages[0].compaction;
-    emit_checks(&s->e, s->dependences, compaction ? compaction->chunk : s->e.most_lanes, scalar);
+    if (!entry->inner_back_edges)
+        return;
+    LLVMValueRef inner =
+        LLVMBuildFreeze(e->builder, map_get(&s->invariants, entry->inner_back_edges), "");
+    inner = LLVMBuildZExtOrBitCast(e->builder, inner, s->counter_type, "");
+    emit_go_on_if(e, build_is_long_enough(e->builder, entry, s->trips, inner), scalar);
+}
+
+/* The cheapest come first. A search asks about traps only once it has gone on for a while. */
+static void emit_tests(Skeleton *s, LLVMBasicBlockRef scalar) {
+    Emitter *e = &s->e;
+    const Stage *first = &s->candidate->stages[0];
+    emit_length_test(s, scalar);
+    if (s->candidate->entry.occupancy)
+        emit_pause(e, s->candidate->entry.occupancy, s->trips, scalar);
+    if (e->plan->searched.count == 0)
+        emit_trap_test(e, scalar);
+    emit_checks(e, s->dependences,
+                first->compaction ? first->compaction->chunk : lanes_of(first->layout), scalar);
 }
 
 static void emit_initial_state(Skeleton *s) {
@@ -177,8 +200,6 @@ static void skip_scalar_loop(Skeleton *s, LLVMBasicBlockRef from) {
 static void emit_ending(Skeleton *s, LLVMBasicBlockRef scalar) {
     Emitter *e = &s->e;
     bool finishes = s->candidate->stages[s->candidate->stage_count - 1].kind == STAGE_MASKED;
-    s->emission.keeps_scalar_loop =
-        !finishes || !e->plan->ends_at_latch || s->dependences->checks.count > 0;
     if (!e->plan->ends_at_latch) {
         LLVMBuildBr(e->builder, scalar);
     } else if (finishes) {
@@ -204,12 +225,12 @@ Skeleton *prepare_emission(const Candidate *candidate, const Jam *jam, TargetInf
                    .layout = candidate->stages[0].layout,
                    .builder = LLVMCreateBuilderInContext(plan->context),
                    .successor = ir_loop_header(plan->loop),
-                   .invariants = &s->invariants,
-                   .private_storage = &s->private_storage,
-                   .most_lanes = lanes_of(candidate->stages[0].layout)};
+                   .invariants = &s->invariants};
     s->counter_type = int_type(plan, 64);
     e->preheader = s->preheader = ir_loop_isolate(plan->analyses, plan->loop);
     expand_invariants(s);
+    if (candidate->entry.tests_traps)
+        prepare_trap_test(e);
     if (jam)
         s->jammer = expand_for_jam(s, jam);
     return s;
@@ -227,8 +248,7 @@ Emission emit_prepared(Skeleton *s) {
     LLVMBasicBlockRef scalar = e->successor = emit_block(e, "weft.scalar");
     if (jam)
         emit_jam_shortcut(e, &s->jammer, s->done, s->trips);
-    if (s->dependences->checks.count > 0)
-        emit_tests(s, scalar);
+    emit_tests(s, scalar);
     if (jam) {
         emit_jam_start(e, &s->jammer);
         add_stage(s, &jam->stage, JAMMED_STAGE);
@@ -236,8 +256,11 @@ Emission emit_prepared(Skeleton *s) {
     }
     if (plan->searched.count > 0)
         s->emission.stage_headers[0] = emit_search(e, s->trips, s->done);
-    for (unsigned i = 0; plan->searched.count == 0 && i < candidate->stage_count; i++)
+    for (unsigned i = 0; plan->searched.count == 0 && i < candidate->stage_count; i++) {
         add_stage(s, &candidate->stages[i], i);
+        if (e->occupancy)
+            emit_giving_up(e, s->done, s->trips, scalar);
+    }
     e->plan = plan;
     emit_ending(s, scalar);
     LLVMDisposeBuilder(e->builder);

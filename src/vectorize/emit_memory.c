@@ -22,8 +22,7 @@ static LLVMValueRef describe(Emitter *e, const Inst *access, LLVMValueRef emitte
 LLVMValueRef emit_load(Emitter *e, const Inst *access, LLVMTypeRef type, LLVMValueRef address) {
     LLVMValueRef load = LLVMBuildLoad2(e->builder, type, address, "");
     /* Keeps LLVM from concluding anything about the object's size. */
-    LLVMSetVolatile(load, e->reads_past_objects || access->flags & READS_PAST_END ||
-                              e->plan->searched.count > 0);
+    LLVMSetVolatile(load, e->reads_past_objects);
     return describe(e, access, load);
 }
 
@@ -158,38 +157,65 @@ static LLVMValueRef *emit_version(Emitter *e, const Inst *leader, const Inst *ma
     return results;
 }
 
-/* Lanes that are off may be loaded too if they lie in the same page as one that is on. */
-static LLVMValueRef emit_needs_no_mask(Emitter *e, const Inst *access) {
-    LLVMValueRef all = emit_all(e, access->mask);
+static LLVMValueRef emit_are_ends_on(Emitter *e, const Inst *mask) {
+    LLVMValueRef bits = emit_mask_bits(e, mask), one = const_int(LLVMTypeOf(bits), 1);
+    LLVMValueRef last = const_int(LLVMTypeOf(bits), lanes_of(e->layout) - 1);
+    LLVMValueRef ends = LLVMBuildOr(e->builder, one, LLVMBuildShl(e->builder, one, last, ""), "");
+    return LLVMBuildICmp(e->builder, LLVMIntEQ, LLVMBuildAnd(e->builder, bits, ends, ""), ends, "");
+}
+
+static LLVMValueRef emit_needs_no_mask(Emitter *e, const Inst *access, unsigned block_lanes) {
     if (!may_load_idle_lanes(e->plan, access))
-        return all;
-    InstVec fields = fields_of(e, access);
+        return emit_all(e, access->mask);
+    LLVMValueRef is_inside = emit_are_ends_on(e, access->mask);
+    if (block_lanes == 0)
+        return is_inside;
+    /* With no lane on, the address may be poison. */
     LLVMTypeRef type = offset_type(e->plan);
-    int64_t reach = access->access.scale * (lanes_of(e->layout) - 1);
-    int64_t bytes = llabs(reach) + fields.count * type_bytes(e->plan, access->type);
-    LLVMValueRef lowest =
-        emit_offset_by(e, emit_base(e, fields.items[0], 0), reach < 0 ? reach : 0);
-    LLVMValueRef in_page = LLVMBuildAnd(e->builder, LLVMBuildPtrToInt(e->builder, lowest, type, ""),
-                                        const_int(type, SMALLEST_PAGE - 1), "");
-    LLVMValueRef fits =
-        LLVMBuildICmp(e->builder, LLVMIntSLE, in_page, const_int(type, SMALLEST_PAGE - bytes), "");
-    if (skips_loop_mask(e->plan, access))
-        return fits;
-    return LLVMBuildSelect(e->builder, emit_any(e, access->mask),
-                           LLVMBuildOr(e->builder, fits, all, ""), all, "");
+    LLVMValueRef address = LLVMBuildFreeze(
+        e->builder, LLVMBuildPtrToInt(e->builder, scalar_of(e, operand(access, 0)), type, ""), "");
+    LLVMValueRef low_bits = const_int(type, block_lanes * access->access.scale - 1);
+    LLVMValueRef is_aligned =
+        LLVMBuildIsNull(e->builder, LLVMBuildAnd(e->builder, address, low_bits, ""), "");
+    return LLVMBuildOr(e->builder, is_aligned, is_inside, "");
+}
+
+/* A block in which no lane is on is read from a scratch slot. */
+static LLVMValueRef *emit_blocks(Emitter *e, const Inst *load, unsigned block_lanes) {
+    LLVMValueRef *results = NEW_ARRAY(e->plan->arena, LLVMValueRef, e->layout.parts);
+    unsigned count = e->layout.width / block_lanes;
+    LLVMValueRef *blocks = NEW_ARRAY(e->plan->arena, LLVMValueRef, count);
+    e->reads_past_objects = true;
+    for (unsigned part = 0; part < e->layout.parts; part++) {
+        for (unsigned i = 0; i < count; i++) {
+            LLVMValueRef on = emit_pick(e, part_of(e, load->mask, part), NULL, block_lanes,
+                                        (int)(i * block_lanes), 1);
+            on = LLVMBuildBitCast(e->builder, on, int_type(e->plan, block_lanes), "");
+            LLVMValueRef address =
+                emit_offset_by(e, scalar_of(e, operand(load, 0)),
+                               load->access.scale * (part * count + i) * block_lanes);
+            address = LLVMBuildSelect(e->builder, LLVMBuildIsNotNull(e->builder, on, ""), address,
+                                      emit_scratch(e, load), "");
+            blocks[i] = emit_load(e, load, LLVMVectorType(load->type, block_lanes), address);
+        }
+        results[part] = emit_concatenation(e, blocks, count);
+    }
+    e->reads_past_objects = false;
+    return results;
 }
 
 static LLVMValueRef *emit_both_versions(Emitter *e, const Inst *access) {
     LLVMBasicBlockRef blocks[] = {emit_block(e, "weft.all.on"), emit_block(e, "weft.some.on")};
     LLVMBasicBlockRef join = emit_block(e, "weft.accessed");
-    LLVMValueRef branch =
-        LLVMBuildCondBr(e->builder, emit_needs_no_mask(e, access), blocks[0], blocks[1]);
+    unsigned block_lanes = lanes_in_readable_block(e->plan, e->target, access, e->layout.width);
+    LLVMValueRef branch = LLVMBuildCondBr(e->builder, emit_needs_no_mask(e, access, block_lanes),
+                                          blocks[0], blocks[1]);
     set_branch_chance(e, branch, chance_of_needing_no_mask(e->plan, access));
     LLVMValueRef *versions[2];
     for (unsigned i = 0; i < 2; i++) {
         LLVMPositionBuilderAtEnd(e->builder, blocks[i]);
-        e->reads_past_objects = i == 0 && may_load_idle_lanes(e->plan, access);
-        versions[i] = emit_version(e, access, i ? access->mask : NULL);
+        versions[i] = i == 0 && block_lanes > 0 ? emit_blocks(e, access, block_lanes)
+                                                : emit_version(e, access, i ? access->mask : NULL);
         blocks[i] = LLVMGetInsertBlock(e->builder);
         LLVMBuildBr(e->builder, join);
     }

@@ -1,6 +1,7 @@
 /* Emit a linear plan's blocks and computations. Every decision has been made by now: a varying
  * instruction is repeated for each part, and any other is emitted once, as a scalar. */
-#include "vectorize/emitter.h"
+#include "vectorize/facts.h"
+#include "vectorize/occupancy.h"
 
 #include "plan/flow.h"
 #include "vectorize/compact/emit_queue.h"
@@ -53,17 +54,17 @@ static LLVMValueRef emit_active_lanes(Emitter *e, unsigned part) {
                          emit_splat(e, LLVMBuildTrunc(e->builder, count, narrow, "")), "active");
 }
 
-/* The stages share one array, since they never run at once. */
+/* The phases of a compaction share one array, since they never run at once. */
 static LLVMValueRef emit_private_storage(Emitter *e, const Inst *inst) {
     unsigned needed = LLVMGetAlignment(inst->origin), wanted = target_vector_bits(e->target) / 8;
     unsigned margin = needed > PRIVATE_MARGIN ? needed : PRIVATE_MARGIN;
-    LLVMValueRef storage = map_get(e->private_storage, inst->origin);
+    LLVMValueRef storage = map_get(&e->private_storage, inst->origin);
     if (storage)
         return emit_offset_by(e, storage, margin);
-    storage =
-        emit_stack_slot(e, int_type(e->plan, 8), margin + (unsigned)inst->detail * e->most_lanes);
+    storage = emit_storage(e, int_type(e->plan, 8),
+                           margin + (unsigned)inst->detail * lanes_of(e->layout));
     LLVMSetAlignment(storage, needed > wanted ? needed : wanted);
-    map_put(e->plan->arena, e->private_storage, inst->origin, storage);
+    map_put(e->plan->arena, &e->private_storage, inst->origin, storage);
     return emit_offset_by(e, storage, margin);
 }
 
@@ -146,6 +147,7 @@ static void emit_inst(Emitter *e, const Inst *inst) {
     if (location)
         LLVMSetCurrentDebugLocation2(e->builder, location);
 
+    e->lane_arrays_in_use = 0;
     switch (inst->op) {
     case OP_LOAD:
     case OP_STORE:
@@ -159,6 +161,10 @@ static void emit_inst(Emitter *e, const Inst *inst) {
         return;
     case OP_SERIAL:
         emit_serial_run(e, inst);
+        return;
+    case OP_ASSERT:
+    case OP_TOUCH:
+        emit_fact(e, inst);
         return;
     case OP_BUFFER:
     case OP_SLOT:
@@ -243,6 +249,8 @@ void emit_plan(Emitter *e, EmittedLoopVec *inner_loops) {
         LLVMPositionBuilderAtEnd(e->builder, emitted[block->id].first);
         each_inst (inst, block)
             emit_inst(e, inst);
+        if (e->occupancy && is_latch(block))
+            emit_tally(e, block->region);
         emitted[block->id].last = LLVMGetInsertBlock(e->builder);
         if (block != plan->exit)
             emit_branch(e, block, emitted, inner_loops);

@@ -1,6 +1,8 @@
 /* Emit the loop of one stage. */
 #include "vectorize/compact/emit_queue.h"
 #include "vectorize/emit_sweep.h"
+#include "vectorize/occupancy.h"
+#include "vectorize/storage.h"
 
 Counter open_counter(Emitter *e, LLVMValueRef start, const char *name) {
     Counter loop = {start, .before = LLVMGetInsertBlock(e->builder), .successor = e->successor};
@@ -39,8 +41,10 @@ LLVMValueRef emit_sweep(Emitter *e, Sweep *sweep) {
 
     LLVMSetCurrentDebugLocation2(builder, ir_loop_location(e->plan->loop));
     LLVMValueRef next = LLVMBuildNUWAdd(builder, loop.index, lanes, "");
-    close_counter(e, &loop, next, LLVMBuildICmp(builder, LLVMIntULT, next, sweep->end, ""),
-                  e->role ? NULL : ir_loop_id(e->plan->loop));
+    LLVMValueRef again = LLVMBuildICmp(builder, LLVMIntULT, next, sweep->end, "");
+    if (e->occupancy)
+        again = LLVMBuildAnd(builder, again, emit_is_worth_going_on(e, next, sweep->trips), "");
+    close_counter(e, &loop, next, again, e->role ? NULL : ir_loop_id(e->plan->loop));
     return next;
 }
 
@@ -82,11 +86,15 @@ LLVMBasicBlockRef emit_stage(Emitter *e, const Stage *stage, LLVMValueRef trips,
     LLVMValueRef end = stage->kind == STAGE_WHOLE ? LLVMBuildSub(builder, trips, rest, "") : trips;
     Sweep sweep = {stage->plan, start, end, trips, stage->kind == STAGE_OVERLAPPING,
                    inner_loops, NULL};
+    open_storage(e);
     emit_carried_start(e);
     LLVMValueRef next =
         stage->compaction ? emit_chunks(e, stage->compaction, &sweep) : emit_sweep(e, &sweep);
     emit_carried_end(e);
-    LLVMBuildStore(builder, stage->kind == STAGE_WHOLE ? next : trips, progress);
+    close_storage(e);
+    if (stage->kind != STAGE_WHOLE)
+        next = e->occupancy ? emit_umin(e, next, trips) : trips;
+    LLVMBuildStore(builder, next, progress);
     LLVMBuildBr(builder, after);
     LLVMPositionBuilderAtEnd(builder, after);
     e->successor = successor;

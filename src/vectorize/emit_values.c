@@ -96,6 +96,15 @@ LLVMValueRef emit_pick(Emitter *e, LLVMValueRef a, LLVMValueRef b, unsigned coun
     return emit_shuffle(e, a, b, indices, count);
 }
 
+LLVMValueRef emit_concatenation(Emitter *e, LLVMValueRef *pieces, unsigned count) {
+    for (; count > 1; count /= 2) {
+        unsigned length = 2 * LLVMGetVectorSize(LLVMTypeOf(pieces[0]));
+        for (unsigned i = 0; i < count / 2; i++)
+            pieces[i] = emit_pick(e, pieces[2 * i], pieces[2 * i + 1], length, 0, 1);
+    }
+    return pieces[0];
+}
+
 LLVMValueRef emit_element(Emitter *e, LLVMValueRef vector, unsigned index) {
     return LLVMBuildExtractElement(e->builder, vector, const_i32(e, index), "");
 }
@@ -155,13 +164,17 @@ void promise_purity(LLVMValueRef call) {
             LLVMCreateEnumAttribute(ir_context(call), ir_attribute_kind(promises[i]), 0));
 }
 
-LLVMValueRef emit_opaque(Emitter *e, LLVMValueRef value) {
+LLVMValueRef build_opaque(LLVMBuilderRef builder, LLVMValueRef value) {
     LLVMTypeRef type = LLVMTypeOf(value), signature = LLVMFunctionType(type, &type, 1, false);
     LLVMValueRef nothing =
         LLVMGetInlineAsm(signature, "", 0, "=r,0", 4, false, false, LLVMInlineAsmDialectATT, false);
-    LLVMValueRef call = LLVMBuildCall2(e->builder, signature, nothing, &value, 1, "");
+    LLVMValueRef call = LLVMBuildCall2(builder, signature, nothing, &value, 1, "");
     promise_purity(call);
     return call;
+}
+
+LLVMValueRef emit_at_least(Emitter *e, LLVMValueRef count, unsigned least) {
+    return LLVMBuildICmp(e->builder, LLVMIntUGE, count, const_int(LLVMTypeOf(count), least), "");
 }
 
 LLVMValueRef emit_umin(Emitter *e, LLVMValueRef a, LLVMValueRef b) {
@@ -276,6 +289,12 @@ void set_branch_chance(Emitter *e, LLVMValueRef branch, double chance) {
               LLVMMDNodeInContext2(context, weights, COUNT_OF(weights)));
 }
 
+void emit_go_on_if(Emitter *e, LLVMValueRef condition, LLVMBasicBlockRef otherwise) {
+    LLVMBasicBlockRef next = emit_block(e, "weft.checked");
+    set_branch_chance(e, LLVMBuildCondBr(e->builder, condition, next, otherwise), 0.99);
+    LLVMPositionBuilderAtEnd(e->builder, next);
+}
+
 /* Vectors of odd-sized integers are packed in memory, so they are stored widened. */
 static LLVMTypeRef stored_type(const Emitter *e, LLVMTypeRef element) {
     if (!type_is_integer(element))
@@ -287,7 +306,17 @@ static LLVMTypeRef stored_type(const Emitter *e, LLVMTypeRef element) {
 }
 
 LLVMValueRef emit_lane_array(Emitter *e, LLVMTypeRef element) {
-    LLVMValueRef array = emit_stack_slot(e, stored_type(e, element), lanes_of(e->layout));
+    LLVMTypeRef stored = stored_type(e, element),
+                type = LLVMArrayType2(stored, lanes_of(e->layout));
+    ValueVec *arrays = &e->lane_arrays;
+    unsigned found = e->lane_arrays_in_use;
+    while (found < arrays->count && LLVMGetAllocatedType(arrays->items[found]) != type)
+        found++;
+    if (found == arrays->count)
+        vec_push(e->plan->arena, arrays, emit_storage(e, stored, lanes_of(e->layout)));
+    LLVMValueRef array = arrays->items[found];
+    arrays->items[found] = arrays->items[e->lane_arrays_in_use];
+    arrays->items[e->lane_arrays_in_use++] = array;
     LLVMSetAlignment(array, 16);
     return array;
 }

@@ -27,20 +27,25 @@ typedef struct {
     LLVMBuilderRef builder;
     LLVMBasicBlockRef successor; /* new blocks are laid out ahead of this one */
 
-    LLVMValueRef first;          /* the iteration that lane 0 runs, as an i64 */
-    LLVMValueRef remaining;      /* iterations from there to the end */
-    CarriedSlots *slots;         /* by index in the plan's `carried` */
-    const Map *invariants;       /* Scev to its value */
-    LLVMValueRef **values;       /* by id: a vector for each part, or one scalar */
-    const Inst *leaves;          /* in a search: the lanes that end it */
+    LLVMValueRef first;      /* the iteration that lane 0 runs, as an i64 */
+    LLVMValueRef remaining;  /* iterations from there to the end */
+    CarriedSlots *slots;     /* by index in the plan's `carried` */
+    const Map *invariants;   /* Scev to its value */
+    LLVMValueRef **values;   /* by id: a vector for each part, or one scalar */
+    const Inst *leaves;      /* in a search: the lanes that end it */
+    LLVMValueRef stack_mark; /* where the stage's storage begins (storage.h) */
+    ValueVec storage;
+    ValueVec lane_arrays; /* among it; the first so many are in use */
+    unsigned lane_arrays_in_use;
     LLVMValueRef scratch;        /* where lanes that are off load from and store to */
-    bool reads_past_objects;     /* the loads being emitted may, though never into another page */
-    Map *private_storage;        /* alloca to the one that has a copy for every lane */
-    unsigned most_lanes;         /* in any stage */
+    bool reads_past_objects;     /* the loads being emitted are of aligned blocks, and may */
+    Map private_storage;         /* alloca to the one that has a copy for every lane */
     LLVMBasicBlockRef preheader; /* of the original loop, and so ahead of all stages */
     bool may_free_memory;        /* the plan has calls that write */
     Map safe_indices;            /* of masked gathers, by the first that has them */
     LLVMValueRef latest_error;   /* a slot: the last iteration to have set errno */
+    Occupancy *occupancy;        /* within a stage that keeps count of it */
+    LLVMValueRef traps_off;      /* a slot (traps.h); null if the loop need not ask */
     const char *role; /* for the report: what the loops being emitted do in a compaction */
     Queue *queue;     /* within a compacted stage */
 } Emitter;
@@ -69,6 +74,8 @@ LLVMValueRef emit_pick(Emitter *e, LLVMValueRef a, LLVMValueRef b, unsigned coun
                        int step);
 LLVMValueRef emit_shuffle(Emitter *e, LLVMValueRef a, LLVMValueRef b, const int *indices,
                           unsigned count); /* a negative index gives poison */
+LLVMValueRef emit_concatenation(Emitter *e, LLVMValueRef *pieces,
+                                unsigned count); /* a power of 2 */
 LLVMValueRef emit_mixed_fields(Emitter *e, const Inst *interleave, unsigned part);
 LLVMValueRef emit_paired_cast(Emitter *e, Op op, LLVMValueRef value);
 LLVMValueRef emit_intrinsic(Emitter *e, const char *name, LLVMTypeRef *overloads,
@@ -77,7 +84,8 @@ LLVMValueRef emit_permuted(Emitter *e, LLVMValueRef words,
                            LLVMValueRef order); /* can_permute_words */
 void promise_purity(LLVMValueRef call);
 /* The same value, in a register, with its origin hidden from LLVM. */
-LLVMValueRef emit_opaque(Emitter *e, LLVMValueRef value);
+LLVMValueRef build_opaque(LLVMBuilderRef builder, LLVMValueRef value);
+LLVMValueRef emit_at_least(Emitter *e, LLVMValueRef count, unsigned least);
 LLVMValueRef emit_umin(Emitter *e, LLVMValueRef a, LLVMValueRef b);
 LLVMValueRef emit_any(Emitter *e, const Inst *mask);
 LLVMValueRef emit_all(Emitter *e, const Inst *mask);
@@ -86,12 +94,15 @@ LLVMValueRef emit_first_set(Emitter *e, LLVMValueRef bits); /* one of them must 
 LLVMValueRef emit_extreme(Emitter *e, const Inst *value, const Inst *mask, bool is_greatest);
 LLVMValueRef emit_last_active(Emitter *e, const Inst *value, const Inst *mask);
 LLVMValueRef emit_stack_slot(Emitter *e, LLVMTypeRef type, unsigned count);
+/* The same for an array that only the present stage needs. This is in storage.c. */
+LLVMValueRef emit_storage(Emitter *e, LLVMTypeRef type, unsigned count);
 /* A stack slot that is set to `constant` at the end of an earlier block. */
 LLVMValueRef emit_variable(Emitter *e, LLVMValueRef constant, LLVMBasicBlockRef earlier);
 LLVMBasicBlockRef emit_block(Emitter *e, const char *name);
 void set_branch_chance(Emitter *e, LLVMValueRef branch, double chance);
+void emit_go_on_if(Emitter *e, LLVMValueRef condition, LLVMBasicBlockRef otherwise); /* likely */
 
-/* A stack array of all lanes of a value, and its elements. */
+/* A stack array of all lanes of a value, and its elements. It lasts for one instruction. */
 LLVMValueRef emit_lane_array(Emitter *e, LLVMTypeRef element);
 LLVMValueRef spill_lanes(Emitter *e, const Inst *value);
 void reload_lanes(Emitter *e, LLVMValueRef array, LLVMTypeRef element, LLVMValueRef *parts);
@@ -100,6 +111,7 @@ void store_lane(Emitter *e, LLVMValueRef array, LLVMValueRef lane, LLVMValueRef 
 
 /* emit_addresses.c */
 LLVMValueRef emit_base(Emitter *e, const Inst *access, unsigned part);
+LLVMValueRef emit_scratch(Emitter *e, const Inst *access);
 LLVMValueRef emit_pointers(Emitter *e, const Inst *access, unsigned part);
 /* An address for each lane that is harmless to use, whether the lane is on or not. */
 LLVMValueRef *emit_lane_addresses(Emitter *e, const Inst *access, const Inst *mask);
@@ -134,10 +146,11 @@ enum { JAMMED_STAGE = MAX_STAGES };
 typedef struct {
     LLVMBasicBlockRef stage_headers[JAMMED_STAGE + 1];
     EmittedLoopVec inner_loops;
-    bool keeps_scalar_loop; /* otherwise it is left unreachable */
 } Emission;
 
-/* Gives a back edge the properties of `id`, which may be null, less any request to vectorize. */
+/* The properties of `id`, which may be null, less any request to vectorize; and a back edge with
+ * them. */
+LLVMMetadataRef without_requests(LLVMContextRef context, LLVMMetadataRef id);
 void mark_vector_loop(LLVMContextRef context, LLVMValueRef back_edge, LLVMMetadataRef id);
 
 /* The part that needs the function's analyses, and leaves them valid. */

@@ -2,6 +2,7 @@
 
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
+#include "plan/flow.h"
 #include "vectorize/loop_queries.h"
 #include "vectorize/math.h"
 #include "vectorize/passes.h"
@@ -64,6 +65,21 @@ static bool check_errno_unused(Plan *plan, const Request *request) {
                               "it may use errno, which its math calls set");
     return true;
 }
+
+/* LLVM makes an intrinsic of a call that it knows cannot fail where it stands. That is still a call
+ * of the library in the end, so lanes that are off must not make it. */
+static bool keep_from_idle_lanes(Plan *plan, const PassContext *context, Inst *inst) {
+    if (inst->op == OP_CALL || !is_math_inst(plan, inst) || inst->fast_math & LLVMFastMathNoNaNs)
+        return false;
+    if (plan->searched.count > 0)
+        return refuse(plan, REFUSED_TRIP_COUNT, NULL, "it can be left early");
+    if (!context->has_partial_vectors && !inst->block->region && dominates(inst->block, plan->exit))
+        return false;
+    inst->op = OP_CALL;
+    return true;
+}
+
+const Pass pass_guarded_math = {.name = "guarded-math", .visit_inst = keep_from_idle_lanes};
 
 static bool run(Plan *plan, const PassContext *context) {
     InstVec insts = plan_list_insts(plan), calls = {0};

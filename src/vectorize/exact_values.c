@@ -1,6 +1,6 @@
 /* Put polynomials in the loop counters in place of what wrapping.c found to equal them. */
 #include "vectorize/counters.h"
-#include "vectorize/passes.h"
+#include "vectorize/facts.h"
 #include "vectorize/wrapping.h"
 
 static Inst *build_symbol(Builder *b, Map *counters, Symbol symbol) {
@@ -46,6 +46,8 @@ static bool run(Plan *plan, const PassContext *context) {
             value =
                 build_icmp(&b, (LLVMIntPredicate)predicate, value, plan_int(plan, value->type, 0));
         }
+        if (checks_facts(context))
+            build_fact_of_equality(&b, FACT_NO_WRAP, build_copy(&b, inst), value);
         inst_replace(inst, value);
     }
     return dependences->exact_values.count > 0;

@@ -3,6 +3,7 @@
 
 #include "formats/loop_properties.h"
 #include "plan/import.h"
+#include "vectorize/entry.h"
 #include "vectorize/passes.h"
 #include "vectorize/source_order.h"
 #include "vectorize/tested_targets.h"
@@ -92,6 +93,7 @@ static Verdict judge_as_it_stands(Verdict verdict) {
     analyze_shapes(plan);
     verdict.scalar_cost =
         estimate_cycles(plan, verdict.target, (Layout){1, 1}, &verdict.inner_cycles);
+    verdict.light_cost = estimate_light_cycles(plan, verdict.target, (Layout){1, 1});
     assume_no_wrapping(plan, dependences);
     PassContext context = {&verdict.request, verdict.target, .dependences = verdict.dependences};
     if (!plan_vectorize(plan, &context))

@@ -12,24 +12,21 @@
  *                                       x = kept
  *                                   } }
  *
- * Two cases need no `have`. If no trip goes round without passing the load, the first does it for
- * all lanes that will ever need it. And if the lanes' elements are close together, all are loaded
- * as soon as some lane has been on in each of their pages.
+ * If no trip goes round without passing the load, the first does it for all lanes that will ever
+ * need it, and there is no `have`.
  *
  * The variables stay until SSA is rebuilt; as phis they would be blended again at every join.
  */
-#include "plan/import.h"
-#include "vectorize/candidate.h"
 #include "vectorize/passes.h"
 
 static const double AT_FIRST_ONLY = 0.01;
-enum { MAX_KEPT_LOADS = 8, WIDEST_STRIDE = 32 };
+enum { MAX_KEPT_LOADS = 8 };
 
 /* The loads of one block that can be kept throughout one region. */
 typedef struct {
     Block *preheader, *header;
     InstVec loads;
-    bool is_in_every_trip, is_dense;
+    bool is_in_every_trip;
     unsigned have, all_have, first_value; /* variables; there is a value for each load */
 } Site;
 
@@ -55,7 +52,7 @@ static Region *region_to_keep_in(const Plan *plan, const PassContext *context, c
 }
 
 static Site find_site(Plan *plan, const PassContext *context, Block *block) {
-    Site site = {.is_dense = !checks_every_byte(plan->function)};
+    Site site = {0};
     each_inst (load, block) {
         Region *region = region_to_keep_in(plan, context, load);
         if (!region || (site.header && site.header != region->header) ||
@@ -64,9 +61,6 @@ static Site find_site(Plan *plan, const PassContext *context, Block *block) {
         site.preheader = region->preheader;
         site.header = region->header;
         site.is_in_every_trip = block->region == region && dominates(block, region->latch);
-        site.is_dense &= stride_of(operand(load, 0)) > 0 &&
-                         stride_of(operand(load, 0)) <= WIDEST_STRIDE &&
-                         !(load->flags & OWN_MEMORY);
         vec_push(plan->arena, &site.loads, load);
     }
     return site;
@@ -95,67 +89,18 @@ static Inst *build_address(Builder *b, const Inst *load) {
     return address->block && record_at(address) != address ? build_copy(b, address) : address;
 }
 
-static void load_into_variables(Builder *b, const Site *site, unsigned load_flags,
-                                unsigned write_flags) {
+static void load_into_variables(Builder *b, const Site *site, unsigned write_flags) {
     vec_each (load, site->loads) {
         Inst *address = build_address(b, load), *copy = build_copy(b, load);
         copy->operands.items[0] = address;
-        copy->flags |= load_flags;
         build_write(b, site->first_value + load_index, copy, write_flags);
     }
-}
-
-static Inst *build_any_on(Builder *b, LLVMIntPredicate predicate, Inst *left, Inst *right) {
-    Inst *holds = build_icmp(b, predicate, left, right);
-    Inst *any = build_inst(b, OP_ANY, holds->type, holds, NULL, NULL);
-    any->flags = ACTIVE_LANES;
-    return any;
-}
-
-/* Whether lanes are on in the first page of a load, and in its last. There is none between. */
-static Inst *build_touches_all_pages(Builder *b, const Inst *load) {
-    Plan *plan = b->plan;
-    LLVMTypeRef word = int_type(plan, 32);
-    int64_t stride = stride_of(operand(load, 0)), last_byte = type_bytes(plan, load->type) - 1;
-    Inst *address = build_address(b, load);
-    Inst *first =
-        build_cast(b, OP_PTRTOINT, build_inst(b, OP_FIRST_LANE, address->type, address, NULL, NULL),
-                   offset_type(plan));
-    first = build_inst(b, OP_FREEZE, word, build_resize(b, first, word), NULL, NULL);
-    Inst *lanes = build_inst(b, OP_LANE_COUNT, word, NULL, NULL, NULL);
-    Inst *span = build_binary_int(b, OP_MUL, build_binary_int(b, OP_SUB, lanes, 1), stride);
-    Inst *own = build_binary_int(b, OP_MUL, build_inst(b, OP_LANE, word, NULL, NULL, NULL), stride);
-    Inst *end = build_binary_int(b, OP_ADD, build_binary(b, OP_ADD, first, span), last_byte);
-
-    Inst *room = build_binary(b, OP_SUB, plan_int(plan, word, SMALLEST_PAGE),
-                              build_binary_int(b, OP_AND, first, SMALLEST_PAGE - 1));
-    Inst *last_page =
-        build_binary(b, OP_SUB, span, build_binary_int(b, OP_AND, end, SMALLEST_PAGE - 1));
-    Inst *both = build_binary(b, OP_AND, build_any_on(b, LLVMIntSLT, own, room),
-                              build_any_on(b, LLVMIntSGE, own, last_page));
-    return build_binary(
-        b, OP_AND, both,
-        build_icmp(b, LLVMIntSLT, span, plan_int(plan, word, SMALLEST_PAGE - last_byte)));
-}
-
-static void load_whole_pages(Builder *b, const Site *site) {
-    Inst *is_safe = plan_bool(b->plan, true);
-    vec_each (load, site->loads)
-        is_safe = build_binary(b, OP_AND, is_safe, build_touches_all_pages(b, load));
-    Arms arms = build_if(b, is_safe, 0.9);
-    load_into_variables(&arms.then, site, ALL_LANES | READS_PAST_END, ALL_LANES);
-    build_write(&arms.then, site->all_have, plan_bool(b->plan, true), ALL_LANES);
-    Inst *lane = build_inst(&arms.otherwise, OP_LANE, int_type(b->plan, 32), NULL, NULL, NULL);
-    Inst *is_wanted =
-        build_any_on(&arms.otherwise, LLVMIntSGE, lane, plan_int(b->plan, lane->type, 0));
-    Builder some = build_if(&arms.otherwise, is_wanted, 0.5).then;
-    load_into_variables(&some, site, 0, ALL_LANES);
 }
 
 static void load_lane_by_lane(Builder *b, const Site *site) {
     Builder first_time = build_unless(b, site->have, 0.5);
     build_write(&first_time, site->have, plan_bool(b->plan, true), 0);
-    load_into_variables(&first_time, site, 0, 0);
+    load_into_variables(&first_time, site, 0);
     Inst *lacks = build_not(b, build_read(b, site->have));
     build_write(b, site->all_have, build_not(b, build_any(b, lacks)), ALL_LANES);
 }
@@ -164,10 +109,8 @@ static void keep_loads(Plan *plan, const Site *site) {
     Builder b = builder_before(plan, site->loads.items[0]);
     Builder some_lack = build_unless(&b, site->all_have, AT_FIRST_ONLY);
     if (site->is_in_every_trip) {
-        load_into_variables(&some_lack, site, 0, ALL_LANES);
+        load_into_variables(&some_lack, site, ALL_LANES);
         build_write(&some_lack, site->all_have, plan_bool(plan, true), ALL_LANES);
-    } else if (site->is_dense) {
-        load_whole_pages(&some_lack, site);
     } else {
         load_lane_by_lane(&some_lack, site);
     }

@@ -1,6 +1,7 @@
 /* Small questions about LLVM's loops, for the code that works on them before there is a plan. */
 #pragma once
 
+#include "bridge/dominance.h"
 #include "bridge/ir.h"
 #include "bridge/loops.h"
 
@@ -12,6 +13,20 @@ static inline bool is_in(const IrLoop *loop, LLVMValueRef value) {
 static inline LLVMValueRef pointer_of(LLVMValueRef access) {
     bool is_store = LLVMIsAStoreInst(access);
     return is_store || LLVMIsALoadInst(access) ? LLVMGetOperand(access, is_store) : NULL;
+}
+
+/* The one block outside any loop that `block` heads which branches to it; or null. */
+static inline LLVMBasicBlockRef only_way_into(Analyses *analyses, LLVMBasicBlockRef block) {
+    LLVMBasicBlockRef found = NULL;
+    each_ir_use(use, LLVMBasicBlockAsValue(block)) {
+        LLVMValueRef branch = LLVMIsABranchInst(LLVMGetUser(use));
+        if (branch && ir_dominates(analyses, block, LLVMGetInstructionParent(branch)))
+            continue;
+        if (!branch || found)
+            return NULL;
+        found = LLVMGetInstructionParent(branch);
+    }
+    return found;
 }
 
 static inline bool ends_only_at_latch(IrLoop *loop) {

@@ -45,7 +45,7 @@ static Range range_of_counter(const Plan *plan, const Inst *phi, unsigned depth)
         return ANY_VALUE;
     int64_t step = is_constant_equal(operand(next, 1), 1) ? 1 : -1;
     if (!counts_up_to && !has_one_exit(plan, region) &&
-        !starts_short_of(plan, region, value_on_entry(phi), bound, step))
+        !starts_short_of(plan, region, value_on_entry(phi), bound, step, false))
         return ANY_VALUE;
     start.greatest += counts_up_to;
     return (Range){start.least < end.least ? start.least : end.least,

@@ -15,6 +15,7 @@ static const Pass *const preparation[] = {
 
 static const Pass *const vectorization[] = {
     /* Rewrites of one iteration */
+    &pass_claim_facts,
     &pass_exact_values,
     &pass_expand_copies,
     &pass_math_calls,
@@ -28,6 +29,7 @@ static const Pass *const vectorization[] = {
     &pass_align_starts,
     &pass_keep_loads,
     &pass_unspeculate,
+    &pass_guarded_math,
     &pass_phase,
     &pass_split_exits,
     &pass_addresses,
@@ -35,13 +37,13 @@ static const Pass *const vectorization[] = {
     &pass_convert,
     &pass_count_bits,
     &pass_fuse,
-    &pass_divide,
     &pass_read_ahead,
     &pass_neighbours,
     &pass_access_groups,
     &pass_widen_compares,
     &pass_vector_calls,
     &pass_rereads,
+    &pass_calm_lanes,
     /* From branches that differ by lane to masks */
     &pass_demote_phis,
     &pass_unify_exits,
@@ -52,9 +54,10 @@ static const Pass *const vectorization[] = {
 
 /* From lanes to vectors. These keep the order of accesses on every path. */
 static const Pass *const finishing[] = {
-    &pass_pack_statements, &pass_merge_results, &pass_sink,   &pass_all_on,    &pass_interior,
-    &pass_shared_index,    &pass_lane_counters, &pass_shrink, &pass_runner_up, &pass_hoist_choices,
-    &pass_pair_lanes,      &pass_prefetch,      &pass_widen,
+    &pass_divide,          &pass_pack_statements, &pass_merge_results, &pass_sink,
+    &pass_all_on,          &pass_interior,        &pass_shared_index,  &pass_lane_counters,
+    &pass_claim_intervals, &pass_shrink,          &pass_runner_up,     &pass_hoist_choices,
+    &pass_pair_lanes,      &pass_prefetch,        &pass_widen,
 };
 
 static void print_plan(const Plan *plan, const char *step) {

@@ -31,9 +31,10 @@ typedef struct {
 
 extern const Pass pass_classify_carried;
 extern const Pass pass_exact_values, pass_prefetch, pass_rereads, pass_pair_lanes, pass_neighbours,
-    pass_flags, pass_whole_records, pass_expand_copies, pass_math_calls, pass_errno_order,
-    pass_promote_memory, pass_forward_stores, pass_privatize, pass_carry_indices, pass_keep_loads,
-    pass_unspeculate, pass_split_exits, pass_phase, pass_align_starts, pass_addresses, pass_narrow,
+    pass_flags, pass_whole_records, pass_expand_copies, pass_math_calls, pass_guarded_math,
+    pass_errno_order, pass_calm_lanes, pass_claim_facts, pass_claim_intervals, pass_promote_memory,
+    pass_forward_stores, pass_privatize, pass_carry_indices, pass_keep_loads, pass_unspeculate,
+    pass_split_exits, pass_phase, pass_align_starts, pass_addresses, pass_narrow,
     pass_widen_compares, pass_convert, pass_count_bits, pass_fuse, pass_divide, pass_read_ahead,
     pass_access_groups;
 extern const Pass pass_demote_phis, pass_unify_exits, pass_masks, pass_linearize, pass_promote;

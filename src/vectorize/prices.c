@@ -146,8 +146,7 @@ static Price price_in_cache(const Model *model, const Inst *access) {
         return price;
     Price unmasked = price_of_method(model, access, false);
     double chance = chance_of_needing_no_mask(model->plan, access);
-    return (Price){chance * unmasked.vector + (1 - chance) * price.vector +
-                       model->layout.parts * !skips_loop_mask(model->plan, access),
+    return (Price){chance * unmasked.vector + (1 - chance) * price.vector + model->layout.parts,
                    chance * unmasked.scalar + (1 - chance) * price.scalar + 2, unmasked.latency};
 }
 

@@ -9,12 +9,11 @@
  *                                     }
  *
  * The four become one short load for each lane and a transposition; bytes travel as one word. There
- * is room if the loop is sure to read that far, or else if no lane would enter another page. */
+ * is room if the loop is sure to read that far. */
 #include "plan/cleanup.h"
-#include "plan/import.h"
-#include "vectorize/candidate.h"
 #include "vectorize/counters.h"
 #include "vectorize/passes.h"
+#include "vectorize/trips.h"
 
 #include <stdlib.h>
 
@@ -26,7 +25,7 @@ typedef struct {
     Region *region;
     InstVec loads;
     unsigned ahead;         /* elements in one fetch */
-    const Inst *bound_test; /* the compare that says how many trips are left, or null */
+    const Inst *bound_test; /* the compare that says how many trips are left */
 } Site;
 
 static unsigned elements_ahead(const Plan *plan, const Inst *load) {
@@ -49,11 +48,11 @@ static bool walks_own_row(const Plan *plan, const Inst *load) {
 }
 
 /* That of a loop's only exit, which comes after `block` and counts up by one. */
-static const Inst *find_only_test(const Region *region, const Block *block) {
+static const Inst *find_only_test(const Plan *plan, const Region *region, const Block *block) {
     each_phi (phi, region->header) {
         const Inst *next = value_from_latch(phi);
         int64_t step;
-        if (region->exits.count > 1 || is_divergent(region) || !type_is_integer(phi->type) ||
+        if (!has_one_exit(plan, region) || is_divergent(region) || !type_is_integer(phi->type) ||
             !find_step(region, phi, &step) || step != 1)
             continue;
         const Block *test = find_bound_test(region, next);
@@ -73,8 +72,8 @@ static Site find_site(Plan *plan, Block *block) {
     if (!site.region || !dominates(block, site.region->latch) ||
         site.region->header->trips < 2 * MAX_AHEAD)
         return site;
-    site.bound_test = find_only_test(site.region, block);
-    if (!site.bound_test && checks_every_byte(plan->function))
+    site.bound_test = find_only_test(plan, site.region, block);
+    if (!site.bound_test)
         return site;
     each_inst (load, block) {
         if (site.loads.count == MAX_ROWS || !walks_own_row(plan, load) ||
@@ -97,38 +96,7 @@ static Inst *build_has_trips_left(Builder *b, const Site *site) {
                         build_icmp(b, (LLVMIntPredicate)test->detail, counter, bound));
 }
 
-/* The low 32 bits of each lane's address. */
-static Inst *build_low_address(Builder *b, const Inst *load, Inst *address) {
-    Plan *plan = b->plan;
-    LLVMTypeRef word = int_type(plan, 32);
-    Inst *low =
-        build_cast(b, OP_TRUNC, build_cast(b, OP_PTRTOINT, address, offset_type(plan)), word);
-    if (load->access.kind == ACCESS_POINTERS)
-        return low;
-    Inst *index = load->access.kind == ACCESS_INDEXED
-                      ? build_resize(b, operand(load, 1), word)
-                      : build_inst(b, OP_LANE, word, NULL, NULL, NULL);
-    Inst *scale = load->access.kind == ACCESS_SPACED ? build_resize(b, operand(load, 1), word)
-                                                     : plan_int(plan, word, load->access.scale);
-    return build_binary(b, OP_ADD, low, build_binary(b, OP_MUL, index, scale));
-}
-
-static Inst *build_stays_in_page(Builder *b, const Site *site) {
-    Plan *plan = b->plan;
-    Inst *crosses = plan_bool(plan, false);
-    vec_each (load, site->loads) {
-        Inst *offset = build_binary_int(b, OP_AND, build_low_address(b, load, operand(load, 0)),
-                                        SMALLEST_PAGE - 1);
-        int64_t last = SMALLEST_PAGE - (int64_t)site->ahead * type_bytes(plan, load->type);
-        Inst *own = build_icmp(b, LLVMIntSGT, offset, plan_int(plan, offset->type, last));
-        crosses =
-            build_binary(b, OP_OR, crosses, build_inst(b, OP_FREEZE, own->type, own, NULL, NULL));
-    }
-    return build_not(b, build_any(b, crosses));
-}
-
-static Inst *build_fetch(Builder *b, const Site *site, const Inst *load, LLVMTypeRef type,
-                         unsigned position) {
+static Inst *build_fetch(Builder *b, const Inst *load, LLVMTypeRef type, unsigned position) {
     Plan *plan = b->plan;
     Inst *address = operand(load, 0);
     int64_t offset = 0;
@@ -143,7 +111,6 @@ static Inst *build_fetch(Builder *b, const Site *site, const Inst *load, LLVMTyp
     fetch->operands.items[0] = address;
     fetch->type = type;
     fetch->is_original = false;
-    fetch->flags |= site->bound_test ? 0 : READS_PAST_END;
     return fetch;
 }
 
@@ -160,7 +127,7 @@ static Inst *buffer_row(const Site *site, Inst *load, Arms arms, Builder *use) {
     for (unsigned i = 0; i < count; i++) {
         unsigned variable = plan_new_variable(plan, type, true);
         build_write(&before_loop, variable, plan_poison(plan, type), ALL_LANES);
-        build_write(&arms.then, variable, build_fetch(&arms.then, site, load, type, i), ALL_LANES);
+        build_write(&arms.then, variable, build_fetch(&arms.then, load, type, i), ALL_LANES);
     }
     Inst *single = build_copy(&arms.otherwise, load);
     if (is_word)
@@ -195,9 +162,7 @@ static void read_ahead(Plan *plan, const Site *site) {
     b = builder_before(plan, first);
     Inst *is_empty = build_icmp(&b, LLVMIntEQ, build_read(&b, left), plan_int(plan, type, 0));
     Builder refill = build_if(&b, is_empty, 1.0 / site->ahead).then;
-    Inst *has_room =
-        site->bound_test ? build_has_trips_left(&refill, site) : build_stays_in_page(&refill, site);
-    Arms arms = build_if(&refill, has_room, CHANCE_OF_ROOM);
+    Arms arms = build_if(&refill, build_has_trips_left(&refill, site), CHANCE_OF_ROOM);
     build_write(&arms.then, left, plan_int(plan, type, site->ahead), ALL_LANES);
     build_write(&arms.otherwise, left, plan_int(plan, type, 1), ALL_LANES);
     build_write(&b, left, build_binary_int(&b, OP_SUB, build_read(&b, left), 1), ALL_LANES);

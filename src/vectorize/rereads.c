@@ -59,7 +59,7 @@ static bool mark_rereads(Plan *plan, const Region *loop, bool *changes) {
     bool has_any = false;
     vec_each (load, accesses) {
         bool is_reread = load->op == OP_LOAD && is_varying(load) && load->block->order <= end &&
-                         !(load->flags & (OWN_MEMORY | READS_PAST_END));
+                         !(load->flags & OWN_MEMORY);
         vec_each (value, load->operands)
             is_reread &= !changes[value->id];
         load->flags |= is_reread ? REREAD : 0;

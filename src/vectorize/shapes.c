@@ -142,6 +142,8 @@ static Shape shape_of(const Plan *plan, const Inst *inst) {
     case OP_SCAN:
     case OP_FOLD:
     case OP_ENQUEUE:
+    case OP_ASSERT:
+    case OP_TOUCH:
         return VARYING;
     default:
         return shape_from_operands(plan, inst);

@@ -304,6 +304,9 @@ static bool has_vectors_of(const Plan *plan, LLVMTypeRef type) {
 }
 
 static bool run(Plan *plan, const PassContext *context) {
+    /* A value that was narrowed by its range could not be seen to leave it. */
+    if (context->request->options.checks_facts)
+        return false;
     bool changed = false;
     for (unsigned bits = 64; bits > 8; bits /= 2)
         if (has_vectors_of(plan, int_type(plan, bits)))

@@ -65,20 +65,6 @@ static LLVMValueRef build_both(Prelude *p, LLVMValueRef first, LLVMValueRef seco
     return second ? LLVMBuildSelect(p->builder, first, second, constant_bool(p, false), "") : first;
 }
 
-/* The one block outside any loop that `block` heads which branches to it; or null. */
-static LLVMBasicBlockRef only_way_in(const Prelude *p, LLVMBasicBlockRef block) {
-    LLVMBasicBlockRef found = NULL;
-    each_ir_use(use, LLVMBasicBlockAsValue(block)) {
-        LLVMValueRef branch = LLVMIsABranchInst(LLVMGetUser(use));
-        if (branch && ir_dominates(p->analyses, block, LLVMGetInstructionParent(branch)))
-            continue;
-        if (!branch || found)
-            return NULL;
-        found = LLVMGetInstructionParent(branch);
-    }
-    return found;
-}
-
 static LLVMValueRef condition_of_edge(Prelude *p, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(from);
     if (!LLVMIsConditional(branch))
@@ -120,7 +106,7 @@ static LLVMValueRef condition_to_reach(Prelude *p, LLVMBasicBlockRef block) {
     /* LLVM's post-dominators will not do: in an endless loop they rest on a made-up exit. */
     if (reached && leads_to(p, above, ir_loop_latch(p->loop), block)) {
         LLVMValueRef taken =
-            only_way_in(p, block) == above ? condition_of_edge(p, above, block) : NULL;
+            only_way_into(p->analyses, block) == above ? condition_of_edge(p, above, block) : NULL;
         reached = taken ? build_both(p, reached, taken) : NULL;
     }
     map_put(p->arena, &p->reached, block, reached);
@@ -432,7 +418,7 @@ Speculation *speculate(Arena *arena, Analyses *analyses, IrLoop *loop, StrideVec
     *p = (Prelude){arena, analyses, loop, LLVMGetBasicBlockParent(ir_loop_header(loop)),
                    .result = NEW(arena, Speculation)};
     p->result->prelude = p;
-    LLVMBasicBlockRef block = only_way_in(p, ir_loop_header(loop));
+    LLVMBasicBlockRef block = only_way_into(p->analyses, ir_loop_header(loop));
     if (!block || checks_every_byte(p->function) || !is_simple_nest(p))
         return NULL;
     build_prelude(p, block, strides);

@@ -9,11 +9,17 @@
 
 #include <llvm-c/Target.h>
 
-static bool is_tested_architecture(LLVMModuleRef module) {
+bool is_for_x86(LLVMValueRef function) {
+    const char *triple = LLVMGetTarget(LLVMGetGlobalParent(function));
+    return string_after(triple, "x86_64") || string_after(triple, "amd64");
+}
+
+static bool is_tested_architecture(LLVMValueRef function) {
+    LLVMModuleRef module = LLVMGetGlobalParent(function);
     const char *triple = LLVMGetTarget(module);
     LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
-    return (string_after(triple, "x86_64") || string_after(triple, "amd64") ||
-            string_after(triple, "aarch64") || string_after(triple, "arm64")) &&
+    return (is_for_x86(function) || string_after(triple, "aarch64") ||
+            string_after(triple, "arm64")) &&
            LLVMByteOrder(layout) == LLVMLittleEndian && LLVMPointerSize(layout) == 8;
 }
 
@@ -31,7 +37,7 @@ static bool has_full_vector_unit(LLVMValueRef function, TargetInfo *target) {
 }
 
 const char *objection_to_target(LLVMValueRef function, TargetInfo *target) {
-    if (!is_tested_architecture(LLVMGetGlobalParent(function)))
+    if (!is_tested_architecture(function))
         return "Weft vectorizes only for little-endian x86-64 and AArch64 with 64-bit pointers";
     if (ir_has_attribute(function, "noimplicitfloat"))
         return "its function may not use vector registers unasked";

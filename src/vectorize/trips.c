@@ -29,11 +29,17 @@ static Scev *evolution_of_value(const Plan *plan, const Inst *value) {
 }
 
 bool starts_short_of(const Plan *plan, const Region *region, const Inst *start, const Inst *bound,
-                     int64_t step) {
+                     int64_t step, bool may_start_at_it) {
+    LLVMIntPredicate below = may_start_at_it ? LLVMIntSLE : LLVMIntSLT;
     IrLoop *loop = source_loop_of(plan, region->header);
     Scev *from = evolution_of_value(plan, start), *to = evolution_of_value(plan, bound);
-    return loop && from && to && scev_type(from) == scev_type(to) &&
-           scev_holds_on_entry(plan->evolution, loop, step > 0 ? LLVMIntSLT : LLVMIntSGT, from, to);
+    if (!loop || !from || !to || !type_is_integer(start->type) || !type_is_integer(bound->type))
+        return false;
+    /* The loop's test may look at fewer bits than its counter has. */
+    from = scev_multiply(plan->evolution, from,
+                         scev_of(plan->evolution, LLVMConstInt(bound->type, 1, false)));
+    return scev_holds_on_entry(plan->evolution, loop, step > 0 ? below : swapped_predicate(below),
+                               from, to);
 }
 
 bool has_one_exit(const Plan *plan, const Region *region) {

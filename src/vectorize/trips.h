@@ -13,9 +13,10 @@ IrLoop *source_loop_of(const Plan *plan, const Block *header);
 uint64_t most_back_edges(const Plan *plan, IrLoop *loop);
 
 /* Whether a counter that moves by `step`, 1 or -1, without wrapping, is sure to start short of
- * `bound`. If not, it may be moving away. Both values must come from before the loop. */
+ * `bound`, or at it if that is allowed. If not, it may be moving away. Both values must come from
+ * before the loop. */
 bool starts_short_of(const Plan *plan, const Region *region, const Inst *start, const Inst *bound,
-                     int64_t step);
+                     int64_t step, bool may_start_at_it);
 
 /* Whether the source has no way out of the loop but one. */
 bool has_one_exit(const Plan *plan, const Region *region);

@@ -3,7 +3,9 @@
  *     t = b - sqrt(d)                        if (d > 0) { t = b - sqrt(d); x = t > e ? t : far }
  *     x = d > 0 && t > e ? t : far     =>    else x = far
  *
- * The arm can then be skipped when no lane wants it, as with a ray that misses a sphere. */
+ * The arm can then be skipped when no lane wants it, as with a ray that misses a sphere. An arm
+ * that calls the math library must be, since the call could set errno. */
+#include "vectorize/math.h"
 #include "vectorize/passes.h"
 
 typedef struct {
@@ -39,7 +41,9 @@ static InstVec find_arm(const Finder *finder, Inst *select, const Inst *gate, co
             continue;
         map_put(arena, &slice, inst, inst);
         vec_push(arena, &arm, inst);
-        is_slow |= is_varying(inst) && (inst->op == OP_FDIV || is_intrinsic(inst, "llvm.sqrt"));
+        is_slow |= is_varying(inst) && is_varying(gate) && select->block->region &&
+                   (inst->op == OP_FDIV || is_intrinsic(inst, "llvm.sqrt"));
+        is_slow |= is_math_inst(finder->plan, inst);
     }
     return is_slow ? arm : (InstVec){0};
 }
@@ -47,7 +51,7 @@ static InstVec find_arm(const Finder *finder, Inst *select, const Inst *gate, co
 static bool try_gate(const Finder *finder, Inst *select, Inst *gate, unsigned side) {
     Inst *other = operand(select, 3 - side);
     InstVec arm = find_arm(finder, select, gate, other);
-    if (arm.count == 0 || !is_varying(gate))
+    if (arm.count == 0)
         return false;
     Builder b = builder_before(finder->plan, select);
     Inst *frozen = build_inst(&b, OP_FREEZE, gate->type, gate, NULL, NULL);
@@ -82,7 +86,7 @@ static bool run(Plan *plan, const PassContext *context) {
     bool changed = false;
     InstVec insts = plan_list_insts(plan);
     vec_each (inst, insts)
-        if (inst->op == OP_SELECT && inst->block->region && !type_is_bool(inst->type))
+        if (inst->op == OP_SELECT && plan->searched.count == 0 && !type_is_bool(inst->type))
             changed |= unspeculate(&finder, inst);
     return changed;
 }

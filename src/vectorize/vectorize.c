@@ -6,9 +6,11 @@
 #include "formats/loop_properties.h"
 #include "vectorize/compact/compact.h"
 #include "vectorize/contest.h"
+#include "vectorize/entry.h"
 #include "vectorize/file_options.h"
 #include "vectorize/math.h"
 #include "vectorize/serial_accesses.h"
+#include "vectorize/storage.h"
 #include "vectorize/triage.h"
 #include "vectorize/winners.h"
 
@@ -89,7 +91,9 @@ static bool visit_loop(Walk *walk, IrLoop *loop) {
     if (is_taken) {
         speculation_resume(verdict.speculation);
         consider_compaction(&verdict);
+        plan_entry(&verdict);
         speculation_restore_loop(verdict.speculation);
+        set_short_nest_apart(&verdict);
         add_winner(&walk->winners, &verdict);
         walk->vectorized++;
         walk->has_changed = true;
@@ -139,6 +143,7 @@ static bool walk_function(LLVMValueRef function, Analyses *analyses, bool takes_
     stop_waiting(&walk);
     if (walk.vectorized > 0) {
         ir_tidy_function(analyses, function);
+        settle_storage(arena, function);
         ir_set_string_attribute(function, VECTORIZED_ATTRIBUTE, "");
     }
     arena_free(arena);

@@ -13,9 +13,9 @@ extern const IrPass pass_alias_scopes, pass_narrow_counters;
 /* Runs just after it: keeps its masked loads from moving past its stores. */
 void pin_masked_loads(LLVMValueRef function);
 
-/* These run last, where LLVM cannot undo them: one picks instructions that the target has, and the
- * other carries masks in the width of their data. */
-extern const IrPass pass_cheapen, pass_widen_masks;
+/* These run last, where LLVM cannot undo them. They pick instructions that the target has, avoid
+ * those that raise exceptions, and carry masks in the width of their data. */
+extern const IrPass pass_cheapen, pass_quiet_shifts, pass_widen_masks;
 
 /* The attribute by which they know the functions that were vectorized. */
 #define VECTORIZED_ATTRIBUTE "weft-vectorized"

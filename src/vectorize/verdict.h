@@ -17,6 +17,7 @@ typedef struct {
     Plan *plan;                     /* if refused, plan->refusal says why */
     const Dependences *dependences; /* null if it was refused before they were looked at */
     double scalar_cost;             /* estimated cycles for each iteration */
+    double light_cost;              /* the same, with short inner loops */
     Map inner_cycles;               /* its parts, as estimate_cycles gives them */
     Speculation *speculation;       /* or null */
     CandidateVec candidates;        /* the winner first */

@@ -40,6 +40,7 @@ def choose_setting(options, first):
     flags += [flag for flag in ("-fno-math-errno", "-g") if chooser.random() < 0.15]
     flags += ["-fweft-always-compact"] * (target == "avx2" and chooser.random() < 0.33)
     flags = flags if options.flags is None else shlex.split(options.flags)
+    flags += shlex.split(options.extra_flags)
     return Setting(target, lanes if options.lanes is None else options.lanes, tuple(flags))
 
 
@@ -121,6 +122,7 @@ def parse_arguments():
     add("--target", choices=TARGETS, help="default: it varies")
     add("--lanes", type=int, help="0 leaves it to the cost model; default: it varies")
     add("--flags", help="the subject's flags, such as '-O2 -fopenmp-simd'; default: they vary")
+    add("--extra-flags", default="", metavar="FLAGS", help="added to those of every batch")
     add("--plain-pointers", action="store_true", help="leave out every restrict parameter")
     add("--weftcc", default=ROOT / "build/bin/weftcc")
     add("--shrink", type=int, default=3, metavar="N", help="shrink the first N failures")

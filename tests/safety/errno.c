@@ -24,6 +24,10 @@ NEST(one_in_a_loop, log, fabs)
 // CHECK: vectorized from_a_library
 NEST(from_a_library, cosh, acosh)
 
+// CHECK: vectorized guarded
+#define GUARDED_LOG(x) ((x) > 0 ? log(x) : 1)
+NEST(guarded, GUARDED_LOG, GUARDED_LOG)
+
 KERNEL through_pointer(long n, int m, const float *x, float *y, long *status, const int *error) {
     for (long i = 0; i < n; i++) {
         float v = x[i];
@@ -51,7 +55,7 @@ KERNEL other_ints(long n, const struct settings *restrict s, const float *x, int
 
 int main(void) {
     void (*const kernels[])(int, int, const double *, double *) = {two_functions, one_in_a_loop,
-                                                                   from_a_library};
+                                                                   from_a_library, guarded};
     for (int trial = 0; trial < 600; trial++) {
         double a[N * ROWS], out[N];
         for (int i = 0; i < N * ROWS; i++)
@@ -59,7 +63,7 @@ int main(void) {
         for (int faults = 0, near = rand() % (N - 8); faults < 3; faults++)
             a[rand() % ROWS * N + near + rand() % 8] = (double[]){0, -1, 4000}[rand() % 3];
         errno = 0;
-        kernels[trial % 3](N, ROWS, a, out);
+        kernels[trial % 4](N, ROWS, a, out);
         int error = errno;
         printf("trial %d: %d\n", trial, error);
     }

@@ -41,6 +41,16 @@ KERNEL two_stores(int n, int m, float *to, int *counts) {
     }
 }
 
+// CHECK-DAG: vectorized two_sizes
+KERNEL two_sizes(int n, unsigned m, size_t *wide, int *narrow) {
+    for (int i = 0; i < n; i++) {
+        for (unsigned k = 0; k < m; k++) {
+            wide[k * n + i] = i;
+            narrow[k * n + i] = (int)k;
+        }
+    }
+}
+
 static void *counted(int n) {
     int *values = calloc(n + 1, sizeof(double));
     for (int i = 0; i <= n; i++)
@@ -62,5 +72,7 @@ int main(void) {
         print_digest("store_then_load", kept, 4 * n);
         two_stores(n, 2, e, (int *)e + 1);
         print_digest("two_stores", e, 4 * n);
+        two_sizes(n / 2, 2, a, a);
+        print_digest("two_sizes", a, 8 * n);
     }
 }

@@ -1,4 +1,4 @@
-// Lanes that walk along rows of their own fetch ahead, but never into another page.
+// Lanes that walk along rows of their own fetch ahead, but never past what the source reads.
 // RUN: clang -O0 -ffp-contract=off %s -lm -o %t.plain && %t.plain > %t.want
 // DEFINE: %{check} = %weftcc -O2 -fopenmp-simd -ffp-contract=off -fno-math-errno -fweft-print-plans \
 // DEFINE:     -Werror=weft-not-vectorized -fverify-intermediate-code %s -lm -o %t
@@ -18,7 +18,8 @@ KERNEL row_sums(int rows, int columns, const float *restrict a, float *restrict 
     }
 }
 
-// CHECK: in ragged_rows after read-ahead
+// Where a row may end at any element, nothing is read ahead.
+// CHECK-NOT: in ragged_rows after read-ahead
 KERNEL ragged_rows(int rows, const int *restrict start, const float *restrict a,
                    const double *restrict b, float *restrict out) {
 #pragma omp simd
@@ -30,7 +31,7 @@ KERNEL ragged_rows(int rows, const int *restrict start, const float *restrict a,
     }
 }
 
-// CHECK: in hash_strings after read-ahead
+// CHECK-NOT: in hash_strings after read-ahead
 KERNEL hash_strings(int n, char *const *restrict strings, unsigned *restrict out) {
 #pragma omp simd
     for (int i = 0; i < n; i++) {

@@ -13,14 +13,14 @@ KERNEL tail_sums(int n, const unsigned char *restrict first, const float *restri
 #pragma omp simd
     for (int i = 0; i < n; i++) {
         float sum = 1;
-        for (int k = first[i] % 50 - 5; k < n - 5; k++)
-            sum = 0.75f * sum + a[k + 5];
+        for (long k = first[i]; k < n; k++)
+            sum = 0.75f * sum + a[k];
         out[i] = sum;
     }
 }
 
-// Downwards, under a mask; and some lanes start past the bound, but still take one trip.
-// CHECK: in head_sums after align-starts
+// Some lanes start past the bound, and the others would have to count all the way to them.
+// CHECK-NOT: in head_sums after align-starts
 KERNEL head_sums(int n, const unsigned char *restrict first, const float *restrict a,
                  float *restrict out) {
 #pragma omp simd

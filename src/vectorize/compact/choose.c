@@ -1,17 +1,20 @@
 /* Decide whether to compact, and how soon the lanes should give up on each other. */
 #include "vectorize/compact/compact.h"
+#include "vectorize/storage.h"
 
 #include "plan/import.h"
 #include "vectorize/code_size.h"
 
 #include <math.h>
 
-enum { MAX_BUFFER_BYTES = 32 * 1024, LEAST_VECTORS = 3, LONGEST_PERIOD = 8 };
+enum { LEAST_VECTORS = 3, LONGEST_PERIOD = 8 };
 enum { MOST_PATIENCE = 1 << 16 };
 /* In instructions: it is planned three more times, and emitted as often. */
 enum { LARGEST_PLAN = 2000 };
 static const double CYCLES_BETWEEN_CHECKS = 100;
 static const double LEAST_SHARE = 0.3; /* of the time, for the inner loop */
+/* With all lanes busy. For less, it is better to give up when they are not (occupancy.h). */
+static const double LEAST_GAIN = 2;
 /* Over the plain loop: the first on input that does not diverge, the second for a resumed trip. */
 static const double MOST_OVERHEAD = 1.15, MOST_SLOWDOWN = 1.4;
 
@@ -21,6 +24,7 @@ bool ties_iterations(const Inst *inst) {
         return inst->flags & LANE_BY_LANE;
     case OP_WRITE:
     case OP_ENQUEUE:
+    case OP_ASSERT:
         return false;
     case OP_PRIVATE:
     case OP_CARRIED:
@@ -103,12 +107,15 @@ static bool may_compact(const Verdict *verdict, const Stage *stage) {
            type_bits(plan, offset_type(plan)) == 64 && !checks_every_byte(plan->function);
 }
 
-static unsigned chunk_size(const Plan *plan, Layout layout) {
-    unsigned bytes = 0, lanes = lanes_of(layout);
-    vec_each (buffer, plan->buffers)
-        bytes += buffer.kind == BUFFER_SHARED ? 0 : type_bytes(plan, buffer.type);
-    unsigned most = bytes * MAX_LANES > MAX_BUFFER_BYTES ? MAX_BUFFER_BYTES / bytes : MAX_LANES;
-    return most / lanes * lanes;
+static unsigned chunk_size(const Stage *stage, const Plan *start) {
+    enum { MARGIN = 128 }; /* of each buffer, with its alignment */
+    int64_t bytes = 0, lanes = lanes_of(stage->layout), room = spare_storage(stage->plan, lanes);
+    vec_each (buffer, start->buffers) {
+        bytes += buffer.kind == BUFFER_SHARED ? 0 : type_bytes(start, buffer.type);
+        room -= MARGIN;
+    }
+    int64_t most = bytes * MAX_LANES > room ? room / (bytes ?: 1) : MAX_LANES;
+    return most > 0 ? (unsigned)(most / lanes * lanes) : 0;
 }
 
 static bool is_short(const Verdict *verdict, Layout layout) {
@@ -133,7 +140,7 @@ static Estimate estimate(const Verdict *verdict, Plan *plan, Layout layout,
     vec_each (region, plan->regions) {
         top = region->depth == 1 && region->header->origin == compacted ? region : top;
         if (top && region_contains(top, region->header) && region->header->origin)
-            cycles.loop += *(const double *)map_get(&inner, region->header->origin);
+            cycles.loop += ((const LoopCycles *)map_get(&inner, region->header->origin))->all;
     }
     if (top)
         cycles.trip = cycles.loop / fmax(1e-6, frequency[top->header->id]);
@@ -153,7 +160,11 @@ static bool tune(const Verdict *verdict, const Stage *stage, Compaction *c) {
         c->period *= 2;
     double checks = (resume.all - resume.loop) / (resume.trip * c->period);
     c->patience = (unsigned)fmin(MOST_PATIENCE, ceil(lanes_of(layout) * checks));
-    return plain.loop >= LEAST_SHARE * plain.all &&
+    const LoopCycles *scalar = map_get(&verdict->inner_cycles, loop);
+    bool holds_own_loop = ir_loop_child_count(ir_loop_of_block(stage->plan->analyses, loop)) > 0;
+    return (holds_own_loop ||
+            scalar->overlapped_trip * lanes_of(layout) >= LEAST_GAIN * plain.trip) &&
+           plain.loop >= LEAST_SHARE * plain.all &&
            start.all + finish.all <= MOST_OVERHEAD * plain.all &&
            resume.trip <= MOST_SLOWDOWN * plain.trip;
 }
@@ -189,7 +200,7 @@ void consider_compaction(Verdict *verdict) {
     c->finish = c->resume ? plan_again(verdict, PHASE_FINISH, stage->kind == STAGE_MASKED) : NULL;
     if (!c->finish)
         return;
-    c->chunk = chunk_size(c->start, stage->layout);
+    c->chunk = chunk_size(stage, c->start);
     c->period = 1;
     c->back_edges = is_forced ? NULL : find_back_edge_bound(c->start);
     if (c->chunk > lanes_of(stage->layout) &&

@@ -43,7 +43,7 @@ static LLVMValueRef emit_buffer(Emitter *e, Buffer buffer, unsigned chunk) {
         return emit_stack_slot(e, buffer.type, NEXT_ROUND + 1);
     unsigned margin = target_vector_bits(e->target) / 8;
     LLVMValueRef storage =
-        emit_stack_slot(e, buffer.type, margin / type_bytes(e->plan, buffer.type) + chunk);
+        emit_storage(e, buffer.type, margin / type_bytes(e->plan, buffer.type) + chunk);
     LLVMSetAlignment(storage, margin);
     return emit_offset_by(e, storage, margin);
 }
