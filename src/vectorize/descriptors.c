@@ -104,7 +104,9 @@ static bool is_factor(LLVMValueRef value, bool looks_through_sum) {
 
 bool may_be_byte_stride(LLVMValueRef value) {
     bool is_twin = LLVMIsAFreezeInst(value);
-    return value && LLVMIsALoadInst(is_twin ? LLVMGetOperand(value, 0) : value) &&
+    LLVMValueRef load = is_twin ? LLVMGetOperand(value, 0) : value;
+    load = is_twin && LLVMIsASelectInst(load) ? LLVMGetOperand(load, 1) : load;
+    return LLVMIsALoadInst(load) &&
            LLVMTypeOf(value) == LLVMInt64TypeInContext(ir_context(value)) &&
            is_factor(value, is_twin);
 }

@@ -190,6 +190,9 @@ static LLVMValueRef twin_load(Prelude *p, LLVMValueRef load) {
         LLVMSetAlignment(twin, 1);
         unsigned tbaa = LLVMGetMDKindIDInContext(ir_context(load), "tbaa", 4);
         md_attach(twin, tbaa, md_attached(load, tbaa));
+        /* The slot is never set, and Valgrind would object to a check that depends on it. */
+        if (runs != constant_bool(p, true))
+            twin = LLVMBuildSelect(p->builder, runs, twin, LLVMConstNull(LLVMTypeOf(twin)), "");
         twin = LLVMBuildFreeze(p->builder, twin, "weft.ahead");
     }
     if (may_be_stale(p, load))

@@ -76,6 +76,21 @@ KERNEL hash_strings(int n, char *const *restrict strings, float *restrict out) {
     }
 }
 
+struct job {
+    int count, *keys, *values;
+};
+
+// With no rounds there are no keys, and nothing may depend on where they would be.
+// CHECK-DAG: vectorized mix
+KERNEL mix(const struct job *job, long rounds) {
+    for (int i = 0; i < job->count; i++) {
+        int value = job->values[i];
+        for (unsigned k = 0; k < rounds && job->keys[k & 3]; k++)
+            value = value / 2 + job->keys[k & 3];
+        job->values[i] = value;
+    }
+}
+
 #define FILLED(Type, name, count, value)                                                           \
     Type *name = malloc((count) * sizeof(Type));                                                   \
     for (int i = 0; i < (count); i++)                                                              \
@@ -99,6 +114,8 @@ int main(void) {
         print_digest("filter_bytes", out, 4 * n);
         weigh_some(n + 40, n, shorts, ints, out);
         print_digest("weigh_some", out, 4 * (n + 40));
+
+        mix(&(struct job){n, NULL, ints}, -1);
 
         char *strings[130];
         for (int i = 0; i < n; i++)
