@@ -268,7 +268,7 @@ LLVMValueRef emit_stack_slot(Emitter *e, LLVMTypeRef type, unsigned count) {
 LLVMValueRef emit_variable(Emitter *e, LLVMValueRef constant, LLVMBasicBlockRef earlier) {
     LLVMValueRef slot = emit_stack_slot(e, LLVMTypeOf(constant), 1);
     LLVMBuilderRef before = LLVMCreateBuilderInContext(e->plan->context);
-    LLVMPositionBuilderBefore(before, LLVMGetBasicBlockTerminator(earlier));
+    LLVMPositionBuilder(before, earlier, LLVMGetBasicBlockTerminator(earlier));
     LLVMBuildStore(before, constant, slot);
     LLVMDisposeBuilder(before);
     return slot;

@@ -34,7 +34,8 @@ void build_fact_of_address(Builder *b, const Inst *access, Inst *actual) {
         return;
     Inst *index = kind == ACCESS_INDEXED ? build_resize(b, operand(access, 1), type)
                                          : build_inst(b, OP_LANE, type, NULL, NULL, NULL);
-    Inst *step = kind == ACCESS_SPACED ? operand(access, 1) : plan_int(plan, type, access->access.scale);
+    Inst *step =
+        kind == ACCESS_SPACED ? operand(access, 1) : plan_int(plan, type, access->access.scale);
     Inst *claimed = build_binary(b, OP_ADD, build_cast(b, OP_PTRTOINT, operand(access, 0), type),
                                  build_binary(b, OP_MUL, index, step));
     build_fact_of_equality(b, FACT_CONTIGUITY, build_cast(b, OP_PTRTOINT, actual, type), claimed);
@@ -124,7 +125,8 @@ static void emit_checker_call(Emitter *e, const char *name, LLVMValueRef *argume
     LLVMTypeRef *types = NEW_ARRAY(e->plan->arena, LLVMTypeRef, count);
     for (unsigned i = 0; i < count; i++)
         types[i] = LLVMTypeOf(arguments[i]);
-    LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(e->plan->context), types, count, false);
+    LLVMTypeRef type =
+        LLVMFunctionType(LLVMVoidTypeInContext(e->plan->context), types, count, false);
     LLVMValueRef checker =
         LLVMGetOrInsertFunction(LLVMGetGlobalParent(e->plan->function), name, strlen(name), type);
     LLVMBuildCall2(e->builder, type, checker, arguments, count, "");
@@ -134,13 +136,15 @@ static void emit_checker_call(Emitter *e, const char *name, LLVMValueRef *argume
 static LLVMValueRef emit_hidden_bound(Emitter *e, const Inst *bound) {
     LLVMValueRef wide = LLVMBuildSExtOrBitCast(e->builder, emit_element(e, part_of(e, bound, 0), 0),
                                                int_type(e->plan, 64), "");
-    return emit_splat(e, LLVMBuildTruncOrBitCast(e->builder, build_opaque(e->builder, wide), bound->type, ""));
+    return emit_splat(
+        e, LLVMBuildTruncOrBitCast(e->builder, build_opaque(e->builder, wide), bound->type, ""));
 }
 
 static void emit_assert(Emitter *e, const Inst *fact) {
     LLVMBuilderRef builder = e->builder;
     LLVMValueRef *wrong = new_parts(e, fact);
-    LLVMValueRef least = emit_hidden_bound(e, operand(fact, 1)), greatest = emit_hidden_bound(e, operand(fact, 2));
+    LLVMValueRef least = emit_hidden_bound(e, operand(fact, 1)),
+                 greatest = emit_hidden_bound(e, operand(fact, 2));
     for (unsigned part = 0; part < e->layout.parts; part++) {
         LLVMValueRef value = LLVMBuildFreeze(builder, part_of(e, operand(fact, 0), part), "");
         wrong[part] = LLVMBuildOr(builder, LLVMBuildICmp(builder, LLVMIntSLT, value, least, ""),
@@ -166,12 +170,15 @@ static void emit_touch(Emitter *e, const Inst *touch) {
     for (unsigned part = 0; part < e->layout.parts; part++) {
         addresses[part] = part_of(e, address, part);
         if (touch->mask)
-            addresses[part] = LLVMBuildSelect(e->builder, part_of(e, touch->mask, part), addresses[part],
-                                              LLVMConstNull(vector_type(e, address->type)), "");
+            addresses[part] =
+                LLVMBuildSelect(e->builder, part_of(e, touch->mask, part), addresses[part],
+                                LLVMConstNull(vector_type(e, address->type)), "");
         int64_t offset = (int64_t)part * e->layout.width * type_bytes(e->plan, address->type);
-        LLVMSetAlignment(LLVMBuildStore(e->builder, addresses[part], emit_offset_by(e, array, offset)), 1);
+        LLVMSetAlignment(
+            LLVMBuildStore(e->builder, addresses[part], emit_offset_by(e, array, offset)), 1);
     }
-    LLVMValueRef arguments[] = {array, const_i32(e, lanes_of(e->layout)), const_i32(e, touch->detail)};
+    LLVMValueRef arguments[] = {array, const_i32(e, lanes_of(e->layout)),
+                                const_i32(e, touch->detail)};
     emit_checker_call(e, "weft_fact_touch", arguments, COUNT_OF(arguments));
 }
 

@@ -52,7 +52,8 @@ static bool is_limit_of_type(Polynomial a) {
            a.terms.items[0].coefficient > INT32_MAX / 2;
 }
 
-/* What can be settled now is. A check that typical values fail would be code that never runs. */
+/* What can be settled now is. A check that typical values fail would be code that never runs.
+ * They are all alike, so a miss by one, as of n - m - 1, says nothing. */
 static void require_any(Attempt *attempt, const Inequality *options, unsigned count) {
     Algebra *algebra = attempt->algebra;
     Check check = {0};
@@ -68,7 +69,7 @@ static void require_any(Attempt *attempt, const Inequality *options, unsigned co
         } else if (!option.fixed.is_unknown && !option.per_lane.is_unknown) {
             check.any[check.count++] = option;
             is_plausible |=
-                is_limit_of_type(option.fixed) || poly_typical_value(algebra, option.fixed) >=
+                is_limit_of_type(option.fixed) || poly_typical_value(algebra, option.fixed) + 1 >=
                                                       poly_typical_value(algebra, option.per_lane);
         }
     }

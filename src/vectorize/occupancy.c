@@ -1,6 +1,7 @@
 #include "vectorize/occupancy.h"
 
 #include "plan/flow.h"
+#include "vectorize/counters.h"
 #include "vectorize/passes.h"
 
 #include <math.h>
@@ -38,6 +39,18 @@ static const Inst *busy_lanes(const Region *region) {
                                                                                             : NULL;
 }
 
+bool walks_ragged_rows(const Plan *plan, const Region *region) {
+    InstVec insts = is_divergent(region) ? region_memory_insts(plan, region) : (InstVec){0};
+    vec_each (load, insts) {
+        int64_t step;
+        if (load->op == OP_LOAD && load->access.kind == ACCESS_INDEXED &&
+            find_step(region, operand(load, 1), &step) && step == 0 &&
+            find_step(region, operand(load, 0), &step) && step != 0)
+            return true;
+    }
+    return false;
+}
+
 static int64_t in_units(double cycles) {
     return 1 + (int64_t)(cycles * UNITS_A_CYCLE);
 }
@@ -47,6 +60,7 @@ Occupancy *plan_occupancy(const Verdict *verdict, const Stage *stage) {
     Occupancy *occupancy = NEW(plan->arena, Occupancy);
     Map vector_cycles = {0};
     estimate_cycles(plan, verdict->target, stage->layout, &vector_cycles);
+    bool trusts_misses = true; /* that the estimate charges for the ends of scalar loops */
     vec_each (region, plan->regions) {
         LLVMBasicBlockRef origin = region->header->origin;
         const LoopCycles *scalar = origin ? map_get(&verdict->inner_cycles, origin) : NULL;
@@ -54,8 +68,10 @@ Occupancy *plan_occupancy(const Verdict *verdict, const Stage *stage) {
             continue;
         /* LLVM may vectorize that loop in the scalar copy. */
         const Rival *rival = verdict->rivals ? map_get(verdict->rivals, origin) : NULL;
-        double each = (is_divergent(region) ? scalar->overlapped_trip : scalar->trip) /
-                      (rival ? fmax(1, rival->gain) : 1);
+        bool is_ragged = walks_ragged_rows(plan, region);
+        double each = is_ragged ? scalar->overlapped_trip : scalar->trip;
+        each /= rival ? fmax(1, rival->gain) : 1;
+        trusts_misses &= !is_ragged && is_divergent(region);
         double all = ((const LoopCycles *)map_get(&vector_cycles, origin))->trip;
         Rate *rate = NEW(plan->arena, Rate);
         *rate = (Rate){in_units(each), in_units(all)};
@@ -70,8 +86,8 @@ Occupancy *plan_occupancy(const Verdict *verdict, const Stage *stage) {
     LLVMBasicBlockRef outermost = ir_loop_header(plan->loop);
     const LoopCycles *scalar = map_get(&verdict->inner_cycles, outermost);
     const LoopCycles *vector = map_get(&vector_cycles, outermost);
-    occupancy->saved_outside =
-        in_units(fmax(0, scalar->overlapped_trip * lanes_of(stage->layout) - vector->trip));
+    double each = trusts_misses ? scalar->trip : scalar->overlapped_trip;
+    occupancy->saved_outside = in_units(fmax(0, each * lanes_of(stage->layout) - vector->trip));
     return occupancy->worst_loss > TOLERATED_LOSS ? occupancy : NULL;
 }
 

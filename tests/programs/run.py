@@ -57,6 +57,29 @@ def instruction_ratio(name, scratch, environment):
     return ours / theirs
 
 
+def put_under_valgrind(folder, logs):
+    """Replaces each program that the build has made by a script that runs it under memcheck."""
+    for path in [path for path in folder.rglob("*") if path.is_file() and not path.is_symlink()]:
+        is_program = os.access(path, os.X_OK) and ".so" not in path.suffixes
+        if is_program and path.read_bytes().startswith(b"\x7fELF"):
+            program = logs.parent / "watched" / path.relative_to(folder)
+            program.parent.mkdir(parents=True, exist_ok=True)
+            path.rename(program)
+            watch = shlex.join(["valgrind", "-q", f"--log-file={logs}/%p", str(program)])
+            path.write_text(f'#!/bin/sh\nexec {watch} "$@"\n')
+            path.chmod(0o755)
+
+
+def test_under_valgrind(package, folder, environment):
+    logs = folder.with_name(f"{folder.name}-memcheck") / "logs"
+    logs.mkdir(parents=True)
+    put_under_valgrind(folder, logs)
+    shell(f"{package.test} && {package.workload}", folder, environment)
+    texts = [log.read_text(errors="replace") for log in logs.iterdir()]
+    if not texts or any(texts):
+        raise Failure("".join(texts)[:3000] or "nothing ran under Valgrind")
+
+
 def check(name, options, scratch):
     """Returns a record for each object, and the ratio of instructions if it is asked for."""
     log, compiler = scratch / f"{name}.log", scratch / "weftcc"
@@ -69,6 +92,8 @@ def check(name, options, scratch):
     folder = copy_source(name, scratch / "weft" / name)
     shell(PACKAGES[name].build, folder, environment)
     shell(PACKAGES[name].test, folder, environment)
+    if options.valgrind:
+        test_under_valgrind(PACKAGES[name], folder, environment)
     if not log.exists():
         raise Failure("the build compiled nothing with weftcc")
     records = [json.loads(line) for line in log.read_text().splitlines()]
@@ -94,6 +119,7 @@ def main():
     add("packages", nargs="*", metavar="PACKAGE", help=f"default: {', '.join(PACKAGES)}")
     add("--flags", default="-O2", help="CFLAGS (default -O2)")
     add("--instructions", action="store_true", help="count a workload's, with valgrind")
+    add("--valgrind", action="store_true", help="run the tests again under memcheck")
     add("--weftcc", type=Path, default=ROOT / "build/bin/weftcc")
     options = parser.parse_args()
     for name in set(options.packages) - set(PACKAGES):

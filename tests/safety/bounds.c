@@ -1,6 +1,6 @@
 // A bound is only a bound: a loop may leave early, and its limit may be huge, negative or never met.
 // RUN: %compare | FileCheck %s
-#include "fenced.h"
+#include "../vectorize/Inputs/fenced.h"
 
 #include <limits.h>
 #include <stdint.h>

@@ -1,7 +1,7 @@
 // errno ends as the last failing call leaves it, and each iteration that reads it sees its own.
 // RUN: %compare | FileCheck %s --implicit-check-not='vectorized'
 // RUN: %compare -fopenmp-simd > /dev/null
-#include "fenced.h"
+#include "../vectorize/Inputs/fenced.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,10 +1,10 @@
 // What idle lanes compute leaves its mark in the exception flags. That shows, with no clock, whether
 // they reach the subnormal numbers and whether the vector loop has given up.
 // RUN: %compare -DRESULTS -fno-math-errno -fopenmp-simd > /dev/null
-// DEFINE: %{check} = %weftcc -O2 -fopenmp-simd -fno-math-errno -I%S/../vectorize/Inputs %s -lm -o %t
+// DEFINE: %{check} = %weftcc -O2 -fopenmp-simd -fno-math-errno %s -lm -o %t
 // RUN: %{check} -fweft-lanes=8 && %t | FileCheck %s --check-prefix=CALM
 // RUN: %if avx2 %{ %{check} -mavx2 -fno-weft-compact && %t | FileCheck %s --check-prefixes=CALM,IDLE %}
-#include "fenced.h"
+#include "../vectorize/Inputs/fenced.h"
 
 #include <fenv.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 // LLVM rotates a loop so that a local array is filled in one iteration and used in the next.
 // RUN: %compare | FileCheck %s
-#include "fenced.h"
+#include "../vectorize/Inputs/fenced.h"
 
 #define BLEND(t)                                                                                   \
     float sum = 0;                                                                                 \

@@ -1,13 +1,13 @@
 // Vector code reads nothing that Valgrind or memory tagging can object to. Each array is a block of
 // its own from malloc, which ends with the last element that the source reads.
 // RUN: %compare | FileCheck %s
-// DEFINE: %{build} = %release_bin/weftcc -O2 -gdwarf-4 -I%S/../vectorize/Inputs %s -o %t
+// DEFINE: %{build} = %release_bin/weftcc -O2 -gdwarf-4 %s -o %t
 // DEFINE: %{memcheck} = valgrind -q --error-exitcode=9 %t > /dev/null
 // RUN: %{build} -fweft-lanes=8 && %{memcheck}
 // RUN: %if avx2 %{ %{build} -mavx2 -fweft-lanes=32 && %{memcheck} %}
 // RUN: %if aarch64 %{ %{build} -fweft-lanes=16 --target=aarch64-linux-gnu -static -fuse-ld=lld %}
 // RUN: %if aarch64 %{ env GLIBC_TUNABLES=glibc.mem.tagging=3 qemu-aarch64 -cpu max %t > /dev/null %}
-#include "fenced.h"
+#include "../vectorize/Inputs/fenced.h"
 
 #include <stdint.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // Allocated memory takes the type of what is stored in it, so accesses of different types can meet.
 // RUN: %compare | FileCheck %s
-#include "fenced.h"
+#include "../vectorize/Inputs/fenced.h"
 
 #define CONVERT(name, From, To, outer)                                                             \
     KERNEL name(int n, int m, const From *from, To *to) {                                          \

@@ -3,7 +3,7 @@
 // RUN: %compare -fno-math-errno | FileCheck %s --implicit-check-not='vectorized strict_sines'
 // RUN: %compare -fno-math-errno -fopenmp-simd -Wno-weft-not-vectorized > /dev/null
 #define _GNU_SOURCE
-#include "fenced.h"
+#include "../vectorize/Inputs/fenced.h"
 
 #include <fenv.h>
 #include <limits.h>
@@ -12,7 +12,8 @@
 enum { N = 100, ROWS = 8, TRAPS = FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW };
 
 #define COLUMNS(name, Type, test, term)                                                            \
-    KERNEL name(int n, int m, const Type *restrict x, const Type *restrict y, Type *restrict out) { \
+    KERNEL name(int n, int m, const Type *restrict x, const Type *restrict y,                      \
+                Type *restrict out) {                                                              \
         _Pragma("omp simd") for (int i = 0; i < n; i++) {                                          \
             Type sum = 0;                                                                          \
             for (int k = 0; k < m; k++) {                                                          \

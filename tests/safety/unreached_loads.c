@@ -1,6 +1,6 @@
 // A load is made early only if the source is sure to make it, or one further on in the same object.
 // RUN: %compare | FileCheck %s
-#include "fenced.h"
+#include "../vectorize/Inputs/fenced.h"
 
 struct calibration {
     int *fix, **rows;

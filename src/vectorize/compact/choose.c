@@ -1,5 +1,6 @@
 /* Decide whether to compact, and how soon the lanes should give up on each other. */
 #include "vectorize/compact/compact.h"
+#include "vectorize/occupancy.h"
 #include "vectorize/storage.h"
 
 #include "plan/import.h"
@@ -13,7 +14,8 @@ enum { MOST_PATIENCE = 1 << 16 };
 enum { LARGEST_PLAN = 2000 };
 static const double CYCLES_BETWEEN_CHECKS = 100;
 static const double LEAST_SHARE = 0.3; /* of the time, for the inner loop */
-/* With all lanes busy. For less, it is better to give up when they are not (occupancy.h). */
+/* On ragged rows, with all lanes busy. For less, it is better to give up when they are not
+ * (occupancy.h). */
 static const double LEAST_GAIN = 2;
 /* Over the plain loop: the first on input that does not diverge, the second for a resumed trip. */
 static const double MOST_OVERHEAD = 1.15, MOST_SLOWDOWN = 1.4;
@@ -161,10 +163,11 @@ static bool tune(const Verdict *verdict, const Stage *stage, Compaction *c) {
     double checks = (resume.all - resume.loop) / (resume.trip * c->period);
     c->patience = (unsigned)fmin(MOST_PATIENCE, ceil(lanes_of(layout) * checks));
     const LoopCycles *scalar = map_get(&verdict->inner_cycles, loop);
-    bool holds_own_loop = ir_loop_child_count(ir_loop_of_block(stage->plan->analyses, loop)) > 0;
-    return (holds_own_loop ||
-            scalar->overlapped_trip * lanes_of(layout) >= LEAST_GAIN * plain.trip) &&
-           plain.loop >= LEAST_SHARE * plain.all &&
+    vec_each (region, stage->plan->regions)
+        if (region->header->origin == loop && walks_ragged_rows(stage->plan, region) &&
+            scalar->overlapped_trip * lanes_of(layout) < LEAST_GAIN * plain.trip)
+            return false;
+    return plain.loop >= LEAST_SHARE * plain.all &&
            start.all + finish.all <= MOST_OVERHEAD * plain.all &&
            resume.trip <= MOST_SLOWDOWN * plain.trip;
 }

@@ -17,9 +17,7 @@ if " avx2 " in Path("/proc/cpuinfo").read_text():
 
 
 def output_of(compiler, source, program, flags):
-    inputs = Path(__file__).parents[2] / "vectorize/Inputs"
-    subprocess.run([compiler, "-ffp-contract=off", f"-I{inputs}", source, *flags, "-lm",
-                    "-o", program], check=True)
+    subprocess.run([compiler, "-ffp-contract=off", source, *flags, "-lm", "-o", program], check=True)
     return subprocess.check_output([program], text=True, timeout=120).splitlines()
 
 
