@@ -2,20 +2,30 @@
  *
  * The input has a word on each line: variables as NAME=VALUE, the program's name, its arguments.
  * Each form feed starts the contents of the next of `files`. */
+#include "driver/driver.h"
 #include "fuzz.h"
 #include "options/options.h"
 
 #include <errno.h>
+#include <jansson.h>
 #include <setjmp.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
-static const char *const files[] = {"1", "2", "3.f90", "4.a"};
+static const char *const files[] = {"1",         "2",          "3.f90",  "4.a",
+                                    "clang.cfg", "features.h", "math.h", "default.profraw"};
+
+/* As if the system allowed no longer command. */
+enum { MAX_WORDS = 40 };
 
 static Arena *run_arena;
 static jmp_buf run_end;
+typedef VEC(int) Descriptors;
+static Descriptors open_files;
+static StringVec long_command;
 
 /* CMakeLists.txt renames the driver's main, and its calls that would outlast one run. */
 int driver_main(int count, char **words);
@@ -30,6 +40,15 @@ void driver_arena_free(Arena *arena) {
 
 int driver_setenv(const char *name, const char *value, int replaces) {
     return getenv(name) && !replaces ? 0 : putenv(arena_format(run_arena, "%s=%s", name, value));
+}
+
+int driver_memfd_create(const char *name, unsigned flags) {
+    vec_push(run_arena, &open_files, memfd_create(name, flags));
+    return vec_last(open_files);
+}
+
+int driver_chdir(const char *path) {
+    return access(path, X_OK);
 }
 
 _Noreturn void driver_exit(int status) {
@@ -48,10 +67,29 @@ static void check_command(char *const *command) {
     }
 }
 
+/* A command that was too long comes back as a response file, which must hold the same words. */
+static bool is_too_long(char *const *command) {
+    StringVec words = {0};
+    if (long_command.count > 0) {
+        assert(read_response_file(run_arena, command[1] + 1, &words));
+        for (unsigned i = 1; i < long_command.count && long_command.items[i][0] != '@'; i++)
+            assert(i <= words.count && string_equals(words.items[i - 1], long_command.items[i]));
+        long_command = (StringVec){0};
+        return false;
+    }
+    add_words(run_arena, &words, (const char *const *)command);
+    if (words.count > MAX_WORDS)
+        long_command = words;
+    return words.count > MAX_WORDS;
+}
+
 int driver_execv(const char *path, char *const *command) {
     assert(*path);
     check_command(command);
-    driver_exit(0);
+    if (!is_too_long(command))
+        driver_exit(0);
+    errno = E2BIG;
+    return -1;
 }
 
 int driver_posix_spawn(pid_t *child, const char *path, const posix_spawn_file_actions_t *actions,
@@ -61,13 +99,22 @@ int driver_posix_spawn(pid_t *child, const char *path, const posix_spawn_file_ac
     assert(*path);
     check_command(command);
     *child = 0;
-    return 0;
+    return is_too_long(command) ? E2BIG : 0;
 }
 
 pid_t driver_waitpid(pid_t child, int *status, int flags) {
     (void)flags;
     *status = 0;
     return child;
+}
+
+/* The driver may fail while it holds some JSON. */
+static void *allocate_json(size_t size) {
+    return NEW_ARRAY(run_arena, max_align_t, size / sizeof(max_align_t) + 1);
+}
+
+static void keep_json(void *memory) {
+    (void)memory;
 }
 
 static bool is_variable(const char *word) {
@@ -101,8 +148,13 @@ void fuzz(Arena *arena, const Text *input) {
     char *few_variables[] = {"TMPDIR=.", NULL};
     environ = few_variables;
     run_arena = arena;
+    json_set_alloc_funcs(allocate_json, keep_json);
     *(Options *)options() = *default_options();
     run_driver(words);
+    while (open_files.count > 0)
+        close(vec_pop(&open_files));
+    open_files = (Descriptors){0};
+    long_command = (StringVec){0};
     environ = variables;
     program_invocation_short_name = name;
 }

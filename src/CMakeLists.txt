@@ -42,6 +42,9 @@ file(GLOB clang_sources CONFIGURE_DEPENDS bridge/clang/*.cpp)
 add_library(front_entry OBJECT plugin/front.cpp ${clang_sources})
 target_link_libraries(front_entry PUBLIC weft_flags clang_library)
 
+# The first name under which CMake looks for the scanner of C++ modules. LLVM's packages leave it free.
+set(scanner clang-scan-deps-${WEFT_LLVM_MAJOR}.1)
+
 # Builds the whole product into `tree`/bin and `tree`/lib/weft, with `suffix` on each target's name.
 function(add_variant suffix tree flags)
   add_library(weft_base${suffix} STATIC ${base_sources})
@@ -69,7 +72,8 @@ function(add_variant suffix tree flags)
                         RUNTIME_OUTPUT_DIRECTORY ${tree}/bin)
   add_custom_command(TARGET weftcc${suffix} POST_BUILD VERBATIM
                      COMMAND ${CMAKE_COMMAND} -E create_symlink weftcc ${tree}/bin/weftc++
-                     COMMAND ${CMAKE_COMMAND} -E create_symlink weftcc ${tree}/bin/weftfc)
+                     COMMAND ${CMAKE_COMMAND} -E create_symlink weftcc ${tree}/bin/weftfc
+                     COMMAND ${CMAKE_COMMAND} -E create_symlink weftcc ${tree}/bin/${scanner})
 
   # Debian's flang does not look for this header where it is. Its own folder cannot be searched
   # instead, as the modules there would then no longer be intrinsic.
@@ -86,7 +90,8 @@ endfunction()
 
 add_variant("" ${PROJECT_BINARY_DIR} weft_flags)
 install(TARGETS weftcc weft RUNTIME DESTINATION bin)
-install(FILES ${PROJECT_BINARY_DIR}/bin/weftc++ ${PROJECT_BINARY_DIR}/bin/weftfc DESTINATION bin)
+install(FILES ${PROJECT_BINARY_DIR}/bin/weftc++ ${PROJECT_BINARY_DIR}/bin/weftfc
+              ${PROJECT_BINARY_DIR}/bin/${scanner} DESTINATION bin)
 install(TARGETS passes_plugin front_plugin LIBRARY DESTINATION lib/weft)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/weft/fortran DESTINATION lib/weft)
 

@@ -11,7 +11,7 @@ BUILD_PACKAGES=(
 SOFT_FLOAT_PACKAGES=(qemu-user libc6-dev-armel-cross libgcc-12-dev-armel-cross)
 DEB_PACKAGES=(debhelper)
 TEST_PACKAGES=(
-    llvm-22-tools libclang-rt-22-dev libcmocka-dev libomp-22-dev gcc flang-22
+    llvm-22-tools clang-tools-22 libclang-rt-22-dev libcmocka-dev libomp-22-dev gcc flang-22
     make meson autoconf automake libtool ccache distcc gdb valgrind
     qemu-user libc6-dev-arm64-cross libgcc-12-dev-arm64-cross
     chromium linux-perf

@@ -31,10 +31,13 @@ const char *compiler_identity(const Invocation *invocation, const char *compiler
                            compiler,
                            getenv("WEFT_ONNXRUNTIME"),
                            chosen->model_path,
-                           chosen->predict_profile};
+                           chosen->predict_profile,
+                           invocation->job.profile};
     Text identity = text_new(arena);
     for (unsigned i = 0; i < COUNT_OF(files); i++)
         describe_file(&identity, files[i]);
+    vec_each (flag, invocation->added_flags)
+        text_printf(&identity, "%s\n", flag);
 
     StringVec settings = {0};
     vec_each (variable, invocation->variables)
@@ -49,9 +52,9 @@ const char *compiler_identity(const Invocation *invocation, const char *compiler
     return source_fingerprint(arena, text_string(&identity));
 }
 
-static bool ccache_asks_for_identity(void) {
+static bool ccache_asks_for_identity(const Invocation *invocation) {
     return strstr(getenv("CCACHE_COMPILERCHECK") ?: "", option_named("weft-identity")->flag) &&
-           !options()->model_path && !options()->predict_profile;
+           !options()->model_path && !options()->predict_profile && !uses_intel_profile(invocation);
 }
 
 /* Ccache hashes the preprocessor's output, so that ends in a line which names this very Weft. The
@@ -61,7 +64,7 @@ int preprocess_for_ccache(const Invocation *invocation, const char *const *comma
     if (writes_more_than_code())
         return 1;
     int status = run_command(command, NULL);
-    if (status != 0 || ccache_asks_for_identity())
+    if (status != 0 || ccache_asks_for_identity(invocation))
         return status;
     const char *path = invocation->job.output ?: "-";
     FILE *output = string_equals(path, "-") ? stdout : fopen(path, "a");

@@ -10,6 +10,11 @@ void add_words(Arena *arena, StringVec *words, const char *const *more) {
         vec_push(arena, words, *more);
 }
 
+StringVec words_from(StringVec words, unsigned first) {
+    unsigned count = words.count - first;
+    return (StringVec){count > 0 ? words.items + first : NULL, count, count};
+}
+
 void export_options(const Invocation *invocation) {
     Arena *arena = invocation->arena;
     vec_each (option, invocation->plugin_options) {
@@ -75,6 +80,7 @@ StringVec compiler_command(const Invocation *invocation, const char *compiler) {
         add_to_clang(invocation, passes, &command);
     vec_each (argument, invocation->arguments)
         vec_push(arena, &command, argument);
+    link_libmvec(invocation, &command);
     vec_push(arena, &command, NULL);
     return command;
 }

@@ -18,6 +18,8 @@ void prepare_for_distcc(Invocation *invocation, Launcher launcher) {
     vec_each (argument, invocation->arguments)
         if (string_equals(argument, "-march=native"))
             send_back("it is meant for that machine's processor");
+    if (uses_intel_profile(invocation))
+        send_back("its profile is on that machine");
     if (options()->report_embeds)
         send_back("the embedded report quotes files that are on that machine");
     const char *report = options()->report_file;

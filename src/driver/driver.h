@@ -19,7 +19,10 @@ typedef struct {
     const char *output, *linker, *language; /* null unless a flag names them */
     StringVec inputs, include_folders, system_folders, library_folders;
     StringVec other_inputs; /* files that flags name, and files of flags */
-    bool has_code;          /* an input that is no header */
+    StringVec target_flags; /* those that choose the target and its libraries */
+    bool is_shared, picks_own_libraries;
+    bool links_math, ends_in_math; /* -lm is there; and no input or library follows it */
+    bool has_code;                 /* an input that is no header */
     bool is_dry_run, only_preprocesses, skips_link, writes_ir;
     bool uses_lto, refuses_lto, caches_link;
     const char *profile; /* what -fprofile-use names */
@@ -27,6 +30,7 @@ typedef struct {
 } Job;
 
 bool flag_takes_next_word(const char *flag);
+bool flag_chooses_target(const char *flag);
 void job_note_flag(Arena *arena, Job *job, const char *flag);
 void job_note_value(Arena *arena, Job *job, const char *flag, const char *value);
 void job_note_input(Arena *arena, Job *job, const char *input);
@@ -40,6 +44,12 @@ typedef struct {
     StringVec targets;
 } Dependencies;
 
+/* What -prof-gen and its like ask. */
+typedef struct {
+    bool is_collected, is_used;
+    const char *folder;
+} IntelProfile;
+
 /* The command line, split into what is clang's and what is Weft's. */
 typedef struct {
     Arena *arena;
@@ -49,6 +59,8 @@ typedef struct {
     StringVec variables;      /* of the environment, that have set an option */
     Job job;
     Dependencies dependencies;
+    IntelProfile intel_profile;
+    bool is_closed;           /* a flag after the arguments would be read as an input or a value */
     const char *report_level; /* null unless a flag of the report was given */
     struct {
         const char *stage; /* such as -Xdta, if that was the word before */
@@ -61,7 +73,13 @@ typedef struct {
 __attribute__((format(printf, 1, 2))) _Noreturn void driver_fail(const char *format, ...);
 __attribute__((format(printf, 1, 2))) void driver_warn(const char *format, ...);
 
-Invocation parse_invocation(Arena *arena, int count, char **words);
+Invocation parse_invocation(Arena *arena, const char *compiler, StringVec words);
+
+/* The same arguments in clang's own flags, without Weft's. */
+StringVec plain_arguments(Arena *arena, StringVec words);
+
+/* Does not return if the driver was called for the sake of one of clang's tools. */
+void serve_other_tools(Arena *arena, StringVec arguments);
 
 /* Whether one of the arguments for clang starts so. */
 bool has_argument(const Invocation *invocation, const char *prefix);
@@ -69,13 +87,9 @@ bool has_argument(const Invocation *invocation, const char *prefix);
 /* Sets one of Weft's options, here and for the plugins, to a value that is known to be valid. */
 void set_option(Invocation *invocation, const char *name, const char *value);
 
-/* Adds the words that mean the same as a flag, and returns whether they differ from it. */
-bool translate_flag(Arena *arena, const char *flag, StringVec *words);
-
-/* Whether one of Intel's flags takes the next word as its value. The tables have them joined by =.
- */
-typedef enum { VALUE_NONE, VALUE_OPTIONAL, VALUE_NEEDED } ValueUse;
-ValueUse intel_value_use(const char *flag);
+bool take_intel_profile_flag(Invocation *invocation, const char *flag);
+bool uses_intel_profile(const Invocation *invocation);
+void finish_intel_profile_flags(Invocation *invocation);
 
 /* Takes those -qopt-report flags that the table of options cannot describe. */
 bool take_report_flag(Invocation *invocation, const char *word);
@@ -103,6 +117,11 @@ StringVec compiler_command(const Invocation *invocation, const char *compiler);
 void add_words(Arena *arena, StringVec *words, const char *const *more);
 #define ADD_WORDS(arena, words, ...) add_words(arena, words, (const char *[]){__VA_ARGS__, NULL})
 
+StringVec words_from(StringVec words, unsigned first);
+
+void find_glibc_release(Invocation *invocation);
+void link_libmvec(const Invocation *invocation, StringVec *command);
+
 /* Adds what makes the linker load Weft, if it may have to optimize. */
 void add_link_plugin(const Invocation *invocation, StringVec *command);
 
@@ -125,6 +144,23 @@ void accommodate_build_tools(Invocation *invocation);
 /* The words of a response file, with those that it names expanded; false if it cannot be read. */
 bool read_response_file(Arena *arena, const char *path, StringVec *words);
 
+/* Deeper than this, files of flags name each other in a circle, which clang then reports. */
+enum { MAX_NESTING = 32 };
+
+StringVec split_words(Arena *arena, const char *text); /* with the quoting of a response file */
+
+/* Returns a path that holds for this process, and for those that it starts or becomes. */
+const char *write_response_file(Arena *arena, const char *const *words);
+
+/* What clang is going to read from configuration files, given these arguments. */
+typedef struct {
+    StringVec files, words;
+} Configuration;
+Configuration read_configuration(Arena *arena, const char *compiler, StringVec words);
+
+/* A program's path, or null. */
+const char *search_path(Arena *arena, const char *program);
+
 /* The clang that the plugins were built for. */
 const char *find_compiler(Arena *arena);
 
@@ -134,3 +170,7 @@ const char *find_weft_library(Arena *arena, const char *file);
 /* Runs a null-terminated command and returns its exit status. Its standard output is appended to
  * `output`, unless that is null. */
 int run_command(const char *const *command, Text *output);
+_Noreturn void become(Arena *arena, const char *const *command);
+
+/* The first line that clang prints for a flag such as -dumpversion. */
+const char *ask_compiler(Arena *arena, const char *compiler, StringVec flags, const char *question);

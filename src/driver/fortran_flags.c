@@ -3,33 +3,6 @@
 #include "driver/translate.h"
 #include "options/warnings.h"
 
-static const Translation ifx_rows[] = {
-    {"-fpp", "-cpp"},
-    {"-nofpp", "-nocpp"},
-    {"-free -FR -nofixed", "-ffree-form"},
-    {"-fixed -FI -nofree", "-ffixed-form"},
-    {"-132 -extend-source -extend_source", "-ffixed-line-length=132"},
-    {"-extend-source=*", "-ffixed-line-length=%s"},
-    {"-r8 -real-size=64 -autodouble", "-fdefault-real-8 -fdefault-double-8"},
-    {"-i8 -integer-size=64", "-fdefault-integer-8"},
-    {"-r4 -i4 -real-size=32 -integer-size=32", NEEDLESS},
-    {"-convert=big_endian", "-fconvert=big-endian"},
-    {"-convert=little_endian", "-fconvert=little-endian"},
-    {"-convert=native", "-fconvert=native"},
-    {"-module", "-module-dir"},
-    {"-save", "-fno-automatic"},
-    {"-implicitnone", "-fimplicit-none"},
-    {"-no-heap-arrays", "-fstack-arrays"},
-    {"-assume=byterecl -assume=realloc_lhs -auto -recursive -nologo", NEEDLESS},
-    {"-heap-arrays* -warn -warn=* -nowarn -stand -stand=* -check=none -nocheck", NEEDLESS},
-    {"-check -check=* -CB -traceback -fpe0 -fpe1 -fpe3 -align -align=* -assume=* -init=*", IGNORED},
-};
-
-bool translate_ifx_flag(Arena *arena, const char *word, StringVec *words) {
-    const Dialect ifx = {"Intel's", ifx_rows, COUNT_OF(ifx_rows)};
-    return translate_by(arena, &ifx, word, words);
-}
-
 #define FEATURE "-Xflang -target-feature -Xflang +"
 
 static const Translation rows[] = {
@@ -37,8 +10,11 @@ static const Translation rows[] = {
     {"-ffp-model=fast", "-ffast-math -fhonor-nans -fhonor-infinities"},
     {"-ffp-model=aggressive", "-ffast-math"},
     {"-ffp-model=precise", "-fno-fast-math"},
-    {"-ffp-model=strict", "-fno-fast-math -ffp-contract=off"},
-    {"-fstrict-aliasing -Wno-overriding-option", NEEDLESS},
+    {"-ffp-model=strict", "-fno-fast-math -ffp-contract=off -fveclib=NoLibrary"},
+    {"-fveclib=none", "-fveclib=NoLibrary"},
+    {"-mprefer-vector-width=*", "-Xflang -mprefer-vector-width=%s"},
+    {"-mdaz-ftz", "-l:crtfastmath.o"},
+    {"-fstrict-aliasing -mno-daz-ftz -Wno-overriding-option", NEEDLESS},
 
     /* gfortran's */
     {"-Og", "-O1"},
@@ -58,6 +34,8 @@ static const Translation rows[] = {
      "-fno-math-errno -fno-trapping-math -fno-protect-parens -mfpmath=sse -finline-functions "
      "-fno-optimize-sibling-calls -fno-backtrace -fmax-errors=* -pipe",
      NEEDLESS},
+    {"-finit-real=zero -finit-integer=0 -finit-local-zero",
+     REFUSED("flang zeroes only variables that are saved; use -fno-automatic")},
     {"-fbacktrace -fcheck=* -fbounds-check -ffpe-* -finit-real=* -finit-integer=* -fexternal-blas "
      "-fstack-protector* -fstack-clash-protection -fcf-protection* -ffile-prefix-map=* "
      "-fdebug-prefix-map=* -ffunction-sections -fdata-sections -fvisibility=* -fexceptions",

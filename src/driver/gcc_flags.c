@@ -13,6 +13,4 @@ static const Translation rows[] = {
     {"-fopt-info* -fvect-cost-model* -fsimd-cost-model=*", IGNORED},
 };
 
-bool translate_gcc_flag(Arena *arena, const char *word, StringVec *words) {
-    return translate_by(arena, &(Dialect){"GCC's", rows, COUNT_OF(rows)}, word, words);
-}
+const Dialect gcc_dialect = {"GCC's", rows, COUNT_OF(rows)};

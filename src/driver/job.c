@@ -7,9 +7,23 @@ bool flag_takes_next_word(const char *flag) {
     static const char passed_on[] = "-Xanalyzer -Xassembler -Xclang -Xclangas -Xflang -Xlinker "
                                     "-Xpreprocessor -Xopenmp-target -mllvm -mmlir";
     return is_one_of(flag, passed_on) || string_after(flag, "-Xarch_") ||
-           is_one_of(flag, "-o --output -x -MF -MT -MQ -MJ -include -include-pch -imacros -I -D "
-                           "-U -L -B -J -isystem -iquote -idirafter -isysroot --sysroot -target "
-                           "--param -u -z -T -e -rpath -module-dir -fintrinsic-modules-path");
+           is_one_of(
+               flag,
+               "-o --output -x -MF -MT -MQ -MJ -include -include-pch -imacros -I -D "
+               "-U -L -l -B -F -J -isystem -iquote -idirafter -isysroot --sysroot -iprefix "
+               "-iwithprefix -iwithprefixbefore -iwithsysroot -cxx-isystem -ivfsoverlay -target "
+               "--param -u -z -T -e -rpath -module-dir -fintrinsic-modules-path --config "
+               "-resource-dir -dumpdir -serialize-diagnostics --serialize-diagnostics "
+               "-working-directory");
+}
+
+bool flag_chooses_target(const char *flag) {
+    return is_one_of(flag, "-target --target=* -m16 -m32 -mx32 -m64 --sysroot --sysroot=*");
+}
+
+static void note_library(Job *job, const char *name) {
+    job->ends_in_math = string_equals(name, "m");
+    job->links_math |= is_one_of(name, "m :libm.so*");
 }
 
 static bool is_header(const Job *job, const char *input) {
@@ -21,6 +35,8 @@ static bool is_header(const Job *job, const char *input) {
 
 void job_note_input(Arena *arena, Job *job, const char *input) {
     vec_push(arena, &job->inputs, input);
+    job->ends_in_math = false;
+    job->links_math |= is_one_of(basename(input), "libm.so.*");
     job->has_code |= !is_header(job, input);
 }
 
@@ -37,22 +53,31 @@ void job_note_value(Arena *arena, Job *job, const char *flag, const char *value)
         job->caches_link |= strstr(value, "-thinlto-cache-dir") != NULL;
     else if (string_equals(flag, "-I"))
         vec_push(arena, &job->include_folders, value);
+    else if (string_equals(flag, "-l"))
+        note_library(job, value);
     else if (string_equals(flag, "-L"))
         vec_push(arena, &job->library_folders, value);
     else if (is_one_of(flag, "-fuse-ld= --ld-path="))
         job->linker = value;
+    if (is_one_of(flag, "-target --sysroot"))
+        ADD_WORDS(arena, &job->target_flags, flag, value);
 }
 
 void job_note_flag(Arena *arena, Job *job, const char *flag) {
-    static const char *const joined[] = {
-        "-o",         "--output=", "-x",         "-isystem", "-idirafter",
-        "--sysroot=", "-fuse-ld=", "--ld-path=", "-L",       "-I"};
+    static const char *const joined[] = {"-o",         "--output=",  "-x",        "-isystem",
+                                         "-idirafter", "--sysroot=", "-fuse-ld=", "--ld-path=",
+                                         "-L",         "-I",         "-l"};
     for (unsigned i = 0; i < COUNT_OF(joined); i++) {
         const char *value = string_after(flag, joined[i]);
         if (value && *value)
             job_note_value(arena, job, joined[i], value);
     }
     job->skips_link |= is_one_of(flag, "-c -S -E -M -MM -fsyntax-only --precompile --analyze");
+    if (flag_chooses_target(flag) && !flag_takes_next_word(flag))
+        vec_push(arena, &job->target_flags, flag);
+    job->is_shared |= is_one_of(flag, "-shared --shared");
+    job->picks_own_libraries |=
+        is_one_of(flag, "-static --static -static-pie -r -nostdlib -nodefaultlibs");
     job_note_profile_flag(job, flag);
     job->only_preprocesses |= string_equals(flag, "-E");
     job->caches_link |= string_after(flag, "-Wl,") && strstr(flag, "-thinlto-cache-dir");

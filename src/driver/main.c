@@ -5,8 +5,6 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 static void say(const char *severity, const char *format, va_list arguments) {
     fprintf(stderr, "%s: %s: ", program_invocation_short_name, severity);
@@ -43,11 +41,6 @@ static int describe(const Invocation *invocation, StringVec command) {
     return status;
 }
 
-static _Noreturn void become(const char *const *command) {
-    execv(command[0], (char *const *)command);
-    driver_fail("cannot run '%s': %s", command[0], strerror(errno));
-}
-
 static int run(Invocation *invocation, const char *compiler) {
     if (options()->prints_identity)
         return puts(compiler_identity(invocation, compiler)) < 0;
@@ -64,11 +57,14 @@ static int run(Invocation *invocation, const char *compiler) {
         return describe(invocation, command);
     if (launcher == LAUNCHER_CCACHE && invocation->job.only_preprocesses)
         return preprocess_for_ccache(invocation, command.items);
-    become(command.items);
+    become(invocation->arena, command.items);
 }
 
 int main(int count, char **words) {
     Arena *arena = arena_new();
+    StringVec arguments = {0};
+    add_words(arena, &arguments, (const char *const *)words + 1);
+    serve_other_tools(arena, arguments);
     const char *compiler = find_compiler(arena);
 #ifdef WEFT_CHECKED
     /* Clang is not built with ASan, so the run time that the plugins need has to come first. */
@@ -79,10 +75,10 @@ int main(int count, char **words) {
     /* An internal mode must be the first argument, and takes none of the driver's flags. */
     if (count > 1 && (string_after(words[1], "-cc1") || string_equals(words[1], "-fc1"))) {
         words[0] = (char *)compiler;
-        become((const char *const *)words);
+        become(arena, (const char *const *)words);
     }
 
-    Invocation invocation = parse_invocation(arena, count - 1, words + 1);
+    Invocation invocation = parse_invocation(arena, compiler, arguments);
     int status = run(&invocation, compiler);
     arena_free(arena);
     return status;

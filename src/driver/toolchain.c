@@ -12,6 +12,22 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+/* The same command, for when the system finds it too long. LLVM's programs all read such files. */
+static char *const *shortened(Arena *arena, const char *const *command) {
+    StringVec words = {0};
+    ADD_WORDS(arena, &words, command[0],
+              arena_format(arena, "@%s", write_response_file(arena, command + 1)));
+    vec_push(arena, &words, NULL);
+    return (char *const *)words.items;
+}
+
+void become(Arena *arena, const char *const *command) {
+    execv(command[0], (char *const *)command);
+    if (errno == E2BIG)
+        execv(command[0], shortened(arena, command));
+    driver_fail("cannot run '%s': %s", command[0], strerror(errno));
+}
+
 int run_command(const char *const *command, Text *output) {
     int ends[2];
     posix_spawn_file_actions_t actions;
@@ -23,6 +39,12 @@ int run_command(const char *const *command, Text *output) {
     }
     pid_t child;
     int problem = posix_spawn(&child, command[0], &actions, NULL, (char *const *)command, environ);
+    if (problem == E2BIG) {
+        Arena *arena = arena_new();
+        problem =
+            posix_spawn(&child, command[0], &actions, NULL, shortened(arena, command), environ);
+        arena_free(arena);
+    }
     posix_spawn_file_actions_destroy(&actions);
     if (problem)
         driver_fail("cannot run '%s': %s", command[0], strerror(problem));
@@ -40,6 +62,18 @@ int run_command(const char *const *command, Text *output) {
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
+const char *ask_compiler(Arena *arena, const char *compiler, StringVec flags,
+                         const char *question) {
+    StringVec command = {0};
+    ADD_WORDS(arena, &command, compiler, question);
+    vec_each (flag, flags)
+        vec_push(arena, &command, flag);
+    vec_push(arena, &command, NULL);
+    Text output = text_new(arena);
+    run_command(command.items, &output);
+    return arena_strndup(arena, text_string(&output), strcspn(text_string(&output), "\n"));
+}
+
 /* Folders on the PATH may hold these under a compiler's name. A cache behind the driver would lose
  * reports, and the driver itself would never end. */
 static bool is_stand_in(const char *path) {
@@ -48,7 +82,7 @@ static bool is_stand_in(const char *path) {
            (realpath(path, real) && is_one_of(basename(real), "ccache distcc icecc"));
 }
 
-static const char *search_path(Arena *arena, const char *program) {
+const char *search_path(Arena *arena, const char *program) {
     if (strchr(program, '/'))
         return access(program, X_OK) == 0 ? program : NULL;
     for (const char *folder = getenv("PATH"); folder && *folder;) {
@@ -68,13 +102,10 @@ static _Noreturn void fail_with_advice(const char *problem) {
 }
 
 static void check_version(Arena *arena, const char *compiler) {
-    Text output = text_new(arena);
-    run_command((const char *[]){compiler, "-dumpversion", NULL}, &output);
-    const char *version = text_string(&output);
+    const char *version = ask_compiler(arena, compiler, (StringVec){0}, "-dumpversion");
     if (!string_after(version, WEFT_LLVM_MAJOR "."))
-        fail_with_advice(arena_format(arena, "'%s' is version '%.*s', not %s " WEFT_LLVM_MAJOR,
-                                      compiler, (int)strcspn(version, "\n"), version,
-                                      driver_language()->compiler));
+        fail_with_advice(arena_format(arena, "'%s' is version '%s', not %s " WEFT_LLVM_MAJOR,
+                                      compiler, version, driver_language()->compiler));
 }
 
 const char *find_compiler(Arena *arena) {

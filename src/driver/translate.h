@@ -4,12 +4,18 @@
 #include "driver/driver.h"
 
 typedef struct {
-    const char *theirs; /* spellings with spaces between; a * at the end stands for any text */
-    const char *ours;   /* words with spaces between, where %s repeats that text; or IGNORED */
+    /* Spellings with spaces between. At the end of one, * stands for any text, and # for any that
+     * starts with a digit. */
+    const char *theirs;
+    const char *ours; /* words with spaces between, where %s repeats that text; or as below */
 } Translation;
 
-#define IGNORED NULL /* with a warning, since nothing does the same */
-#define NEEDLESS ""  /* what it asks for is so anyway, or changes no program */
+#define IGNORED NULL         /* with a warning, since nothing does the same */
+#define NEEDLESS ""          /* what it asks for is so anyway, or changes no program */
+#define REFUSED(why) "!" why /* nothing does the same, and results would differ without it */
+
+#define NO_WARNING_OF_OVERRIDE "-Wno-overriding-option "
+#define EXACT_MATH "-fveclib=none "
 
 typedef struct {
     const char *owner; /* for the warning, such as "Intel's" */
@@ -17,12 +23,25 @@ typedef struct {
     unsigned count;
 } Dialect;
 
+extern const Dialect intel_dialect, ifx_dialect, gcc_dialect;
+
 /* Whether a row has the word, and if so adds the words of the first that does. */
 bool translate_by(Arena *arena, const Dialect *dialect, const char *word, StringVec *words);
 
-bool translate_intel_flag(Arena *arena, const char *word, StringVec *words);
-bool translate_gcc_flag(Arena *arena, const char *word, StringVec *words);
+/* Adds the words that mean to clang what a flag means, and returns whether they differ from it. */
+bool translate_flag(Arena *arena, const char *flag, StringVec *words);
 
-/* What only Intel's Fortran takes, and then whatever flang lacks of gfortran's and clang's. */
-bool translate_ifx_flag(Arena *arena, const char *word, StringVec *words);
+/* Intel's compilers also take _ for - in a flag's name. Gives other flags back as they are. */
+const char *with_dashes(Arena *arena, const char *flag);
+
+/* Whether one of Intel's flags takes the next word as its value. The tables join them by =. */
+typedef enum { VALUE_NONE, VALUE_OPTIONAL, VALUE_NEEDED } ValueUse;
+ValueUse intel_value_use(const char *flag);
+
+/* A flag for each keyword of a list such as -assume=byterecl,bscc. Any other is the only one. */
+StringVec split_intel_keywords(Arena *arena, const char *flag);
+
+bool translate_intel_target(Arena *arena, const char *word, StringVec *words);
+
+/* Whatever flang lacks of gfortran's flags and clang's. */
 bool translate_for_flang(Arena *arena, const char *word, StringVec *words);

@@ -4,6 +4,8 @@
 #include "support/text.h"
 
 typedef enum { OPTION_SWITCH, OPTION_NUMBER, OPTION_CHOICE, OPTION_TEXT } OptionKind;
+enum { NOT_GLIBC = 1 }; /* as a release of glibc 2: one that is too old to have anything */
+
 typedef enum { FILE_NONE, FILE_READ, FILE_WRITTEN } FileUse;
 typedef bool OptionValueSWITCH;
 typedef unsigned OptionValueNUMBER;

@@ -1,7 +1,9 @@
 #include "support/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -78,6 +80,18 @@ bool is_same_file(const char *a, const char *b) {
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
+}
+
+StringVec files_matching(Arena *arena, const char *folder, const char *pattern) {
+    StringVec paths = {0};
+    DIR *entries = opendir(folder);
+    if (!entries)
+        return paths;
+    for (const struct dirent *entry; (entry = readdir(entries));)
+        if (fnmatch(pattern, entry->d_name, 0) == 0)
+            vec_push(arena, &paths, arena_format(arena, "%s/%s", folder, entry->d_name));
+    closedir(entries);
+    return paths;
 }
 
 bool is_source_file(const char *path) {

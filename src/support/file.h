@@ -22,3 +22,6 @@ const char *skip_byte_order_mark(const char *text);
 bool is_regular_file(const char *path);
 bool is_same_file(const char *a, const char *b);
 bool is_source_file(const char *path); /* one that exists, and is named like C, C++ or Fortran */
+
+/* The paths of a folder's entries whose names fit a shell pattern, in no order. */
+StringVec files_matching(Arena *arena, const char *folder, const char *pattern);

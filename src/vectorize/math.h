@@ -10,6 +10,9 @@
 bool is_math_call(const Plan *plan, LLVMValueRef inst);
 bool is_math_inst(const Plan *plan, const Inst *inst); /* the same, of one in a plan */
 
+/* Whether it calls another file's function of such a name, even one that -fno-builtin hides. */
+bool calls_math_name(LLVMValueRef call);
+
 /* The name of its version for double, such as "sin". */
 const char *math_function_name(const Plan *plan, const Inst *inst);
 

@@ -50,12 +50,24 @@ static const char *name_of_function(const Plan *plan, LLVMValueRef inst) {
                ?: ir_library_function(plan->analyses, inst);
 }
 
-static const MathFunction *math_function(const Plan *plan, LLVMValueRef inst) {
-    const char *name = name_of_function(plan, inst);
+static const MathFunction *function_named(const char *name) {
     for (unsigned i = 0; name && i < COUNT_OF(functions); i++)
         if (is_version_of(name, functions[i].name))
             return &functions[i];
     return NULL;
+}
+
+static const MathFunction *math_function(const Plan *plan, LLVMValueRef inst) {
+    return function_named(name_of_function(plan, inst));
+}
+
+bool calls_math_name(LLVMValueRef call) {
+    LLVMValueRef callee = LLVMIsACallInst(call) ? LLVMIsAFunction(LLVMGetCalledValue(call)) : NULL;
+    if (!callee || !LLVMIsDeclaration(callee))
+        return false;
+    size_t length;
+    const char *name = LLVMGetValueName2(callee, &length);
+    return function_named(name) || is_version_of(name, "sincos");
 }
 
 bool is_math_call(const Plan *plan, LLVMValueRef inst) {

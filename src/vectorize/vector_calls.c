@@ -54,7 +54,7 @@ static bool find_forms(Plan *plan, const PassContext *context, Inst *inst) {
         forms.variants = find_vector_math(plan, inst);
     forms.is_math = forms.variants.count > 0;
     /* glibc declares its math functions simd under -ffast-math, whatever library was asked for. */
-    if (inst->op == OP_CALL && !is_math_call(plan, inst->origin))
+    if (inst->op == OP_CALL && !is_math_call(plan, inst->origin) && !calls_math_name(inst->origin))
         forms.variants = find_declared_variants(plan, inst);
 
     Variants usable = {0};

@@ -4,6 +4,7 @@
 #include "vectorize/math.h"
 
 #include "bridge/memory.h"
+#include "vectorize/file_options.h"
 
 #include <features.h>
 
@@ -25,10 +26,11 @@ static const struct {
     {"tan", 35},   {"tanh", 35},
 };
 
-static bool is_in_libmvec(const char *stem) {
+static bool is_in_libmvec(const Plan *plan, const char *stem) {
+    unsigned release = options_of(plan->function).glibc_release ?: GLIBC_MINOR;
     for (unsigned i = 0; i < COUNT_OF(libmvec); i++)
         if (string_equals(stem, libmvec[i].name))
-            return libmvec[i].since <= GLIBC_MINOR;
+            return libmvec[i].since <= release;
     return false;
 }
 
@@ -48,7 +50,7 @@ static const char *routine_name(const Plan *plan, const Inst *inst, const Varian
         arena_format(plan->arena, "%s%s", stem, lane_bits(inst->type) == 32 ? "f" : "");
     if (!uses_libmvec(plan))
         return ir_vector_routine(plan->analyses, plan->function, name, variant->lanes);
-    if (!is_in_libmvec(stem))
+    if (!is_in_libmvec(plan, stem))
         return NULL;
     return arena_format(plan->arena, "_ZGV%cN%u%s_%s", variant->isa, variant->lanes,
                         inst->operands.count == 2 ? "vv" : "v", name);
