@@ -10,6 +10,7 @@ HARNESS = Path(__file__).resolve().parent / "harness.h"
 FUNCTIONS = [
     ("exp", "-20, 5", None),
     ("exp2", "-20, 5", "exp(x * 0.69314718055994531d)"),
+    ("cbrt", "0.01, 100", "exp(log(x) / 3)"),
     ("log", "0.01, 100", None),
     ("log2", "0.01, 100", "log(x) * 1.4426950408889634d"),
     ("log10", "0.01, 100", "log(x) * 0.43429448190325183d"),

@@ -170,6 +170,7 @@ def split(value: Decimal, widths: list[int]) -> list[Decimal]:
 # A short piece times a small integer is exact. With a fused multiply-add, none need be short.
 SPLITS = [
     ("LN2", Decimal(2).ln(), {"FLOAT": [16, 24], "DOUBLE": [42, 53]}),
+    ("LOG10_2", Decimal(2).log10(), {"FLOAT": [16, 24], "DOUBLE": [42, 53]}),
     ("HALF_PI", half_pi(), {"FLOAT": [11, 11, 11, 11, 24], "DOUBLE": [33, 33, 33, 53]}),
     ("FUSED_HALF_PI", half_pi(), {"FLOAT": [24, 24, 24], "DOUBLE": [53, 53, 53]}),
 ]

@@ -23,15 +23,15 @@ typedef struct {
 } MathFunction;
 
 static const MathFunction functions[] = {
-    {"acos", 20, expand_acos},   {"acosh", 30, NULL},       {"asin", 20, expand_asin},
-    {"asinh", 40, NULL},         {"atan", 20, expand_atan}, {"atan2", 45, expand_atan2},
-    {"atanh", 40, NULL},         {"cbrt", 40, NULL},        {"cos", 18, expand_cos},
-    {"cosh", 25, NULL},          {"erf", 30, NULL},         {"erfc", 40, NULL},
-    {"exp", 14, expand_exp},     {"exp10", 20, NULL},       {"exp2", 14, expand_exp2},
-    {"expm1", 30, NULL},         {"fmod", 40, expand_fmod}, {"hypot", 12, expand_hypot},
-    {"ldexp", 12, expand_ldexp}, {"log", 14, expand_log},   {"log10", 20, expand_log10},
-    {"log1p", 30, NULL},         {"log2", 14, expand_log2}, {"pow", 25, expand_pow},
-    {"sin", 18, expand_sin},     {"sinh", 40, NULL},        {"sqrt", 5, expand_sqrt},
+    {"acos", 20, expand_acos},   {"acosh", 30, NULL},         {"asin", 20, expand_asin},
+    {"asinh", 40, NULL},         {"atan", 20, expand_atan},   {"atan2", 45, expand_atan2},
+    {"atanh", 40, NULL},         {"cbrt", 40, expand_cbrt},   {"cos", 18, expand_cos},
+    {"cosh", 25, NULL},          {"erf", 30, NULL},           {"erfc", 40, NULL},
+    {"exp", 14, expand_exp},     {"exp10", 20, expand_exp10}, {"exp2", 14, expand_exp2},
+    {"expm1", 30, NULL},         {"fmod", 40, expand_fmod},   {"hypot", 12, expand_hypot},
+    {"ldexp", 12, expand_ldexp}, {"log", 14, expand_log},     {"log10", 20, expand_log10},
+    {"log1p", 30, NULL},         {"log2", 14, expand_log2},   {"pow", 25, expand_pow},
+    {"sin", 18, expand_sin},     {"sinh", 40, NULL},          {"sqrt", 5, expand_sqrt},
     {"tan", 40, NULL},           {"tanh", 40, expand_tanh},
 };
 

@@ -23,6 +23,8 @@ enum { BATCH = 4096, TOLERANCE = 4 };
 #define FUNCTIONS(F)                                                                               \
     F(exp, M(exp)(x), -110, 95)                                                                    \
     F(exp2, M(exp2)(x), -155, 135)                                                                 \
+    F(exp10, M(__builtin_exp10)(x), -47, 41)                                                       \
+    F(cbrt, M(cbrt)(x), -10, 10)                                                                   \
     F(log, M(log)(x), 0, 3)                                                                        \
     F(log2, M(log2)(x), 0, 3)                                                                      \
     F(log10, M(log10)(x), 0, 3)                                                                    \
@@ -43,6 +45,8 @@ enum { BATCH = 4096, TOLERANCE = 4 };
       -10, 10)                                                                                     \
     F(tanh, M(tanh)(x), -3, 3)                                                                     \
     F(pow, M(pow)(x, y), 0, 3)                                                                     \
+    F(pow_short,                                                                                   \
+      M(pow)(x > 0 && x < 3 ? (int)(x * 1024) / 1024.f : 1, (int)(y > 0 && y < 16 ? y : 7)), 0, 3) \
     F(pow_3, M(pow)(x, 3), -3, 3)                                                                  \
     F(pow_5, M(pow)(x, 5), -3, 3)                                                                  \
     F(pow_7, M(pow)(x, 7), -3, 3)                                                                  \

@@ -1,21 +1,7 @@
-/* sqrt, hypot, fmod and ldexp: a few instructions each, while their arguments are moderate. */
+/* fmod and ldexp: a few instructions each, while their arguments are moderate. */
 #include "vectorize/math/expansion.h"
 
 #include <math.h>
-
-Inst *expand_sqrt(Expansion *e, Inst *x) {
-    Inst *root = real_sqrt(e, x);
-    root->fast_math = e->call->fast_math;
-    return call_library_if(e, compare(e, x, LLVMRealOLT, 0), root);
-}
-
-Inst *expand_hypot(Expansion *e, Inst *x) {
-    Inst *y = operand(e->call, 1);
-    Inst *sum = mul_add(e, x, x, real_mul(e, y, y));
-    Inst *is_origin = both(e, compare(e, x, LLVMRealOEQ, 0), compare(e, y, LLVMRealOEQ, 0));
-    Inst *is_extreme = both(e, is_not_positive_normal(e, sum), build_not(&e->b, is_origin));
-    return call_library_if(e, is_extreme, real_sqrt(e, sum));
-}
 
 /* a * b + c, exactly if that is representable. The product of two floats is exact as a double. */
 static Inst *fused_mul_add(Expansion *e, Inst *a, Inst *b, Inst *c) {

@@ -89,6 +89,8 @@ static const Terms ATAN_FLOAT = {8,
 /* Constants as sums of pieces, the greatest first. */
 static const Terms LN2_FLOAT = {2, {0x1.62e4p-1, 0x1.7f7d1cp-20}};
 static const Terms LN2_DOUBLE = {2, {0x1.62e42fefa38p-1, 0x1.ef35793c7673p-45}};
+static const Terms LOG10_2_FLOAT = {2, {0x1.344p-2, 0x1.3509f6p-18}};
+static const Terms LOG10_2_DOUBLE = {2, {0x1.34413509f78p-2, 0x1.fef311f12b358p-46}};
 static const Terms HALF_PI_FLOAT = {
     5, {0x1.92p+0, 0x1.fb4p-12, 0x1.444p-24, 0x1.68cp-39, 0x1.1a6262p-54}};
 static const Terms HALF_PI_DOUBLE = {

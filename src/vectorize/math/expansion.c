@@ -116,6 +116,12 @@ Inst *has_top_bit(Expansion *e, Inst *bits) {
     return build_icmp(&e->b, LLVMIntSLT, bits, plan_int(e->b.plan, e->bits_type, 0));
 }
 
+Inst *fits_in_digits(Expansion *e, Inst *x, int digits) {
+    int64_t others = (INT64_C(1) << (e->fraction_bits + 1 - digits)) - 1;
+    return build_icmp(&e->b, LLVMIntEQ, build_binary_int(&e->b, OP_AND, bits_of(e, x), others),
+                      plan_int(e->b.plan, e->bits_type, 0));
+}
+
 Inst *flip_bits(Expansion *e, Inst *x, Inst *bits) {
     return from_bits(e, build_binary(&e->b, OP_XOR, bits_of(e, x), bits));
 }
@@ -146,6 +152,18 @@ Rounded round_value(Expansion *e, Inst *x) {
 Rounded round_product(Expansion *e, Inst *x, Inst *factor, int offset) {
     Inst *shift = real(e, rounding_shift(e) + offset);
     return unshift(e, mul_add(e, x, factor, shift), shift);
+}
+
+Inst *power_by_squaring(Expansion *e, Inst *x, Rounded n, int digits) {
+    int top = (int)type_bits(e->b.plan, e->bits_type) - 1;
+    Inst *product = NULL;
+    for (int digit = 0; digit < digits; digit++) {
+        x = digit > 0 ? real_mul(e, x, x) : x;
+        Inst *is_set = has_top_bit(e, build_binary_int(&e->b, OP_SHL, n.bits, top - digit));
+        Inst *factor = build_select(&e->b, is_set, x, real(e, 1));
+        product = product ? real_mul(e, product, factor) : factor;
+    }
+    return product;
 }
 
 Inst *subtract_multiple(Expansion *e, Inst *x, Inst *n, const Terms *pieces) {

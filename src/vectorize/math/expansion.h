@@ -27,12 +27,13 @@ typedef struct {
 
 /* Each builds the value of the call at the cursor, or builds nothing and returns null. */
 typedef Inst *Expander(Expansion *e, Inst *x);
-Expander expand_sqrt, expand_hypot, expand_fmod, expand_ldexp; /* algebraic.c */
-Expander expand_asin, expand_acos, expand_atan, expand_atan2;  /* arcs.c */
-Expander expand_exp, expand_exp2, expand_tanh;                 /* exponential.c */
-Expander expand_log, expand_log2, expand_log10;                /* logarithm.c */
-Expander expand_pow;                                           /* power.c */
-Expander expand_sin, expand_cos;                               /* trigonometric.c */
+Expander expand_fmod, expand_ldexp;                           /* algebraic.c */
+Expander expand_asin, expand_acos, expand_atan, expand_atan2; /* arcs.c */
+Expander expand_exp, expand_exp2, expand_exp10, expand_tanh;  /* exponential.c */
+Expander expand_log, expand_log2, expand_log10;               /* logarithm.c */
+Expander expand_pow;                                          /* power.c */
+Expander expand_sqrt, expand_cbrt, expand_hypot;              /* roots.c */
+Expander expand_sin, expand_cos;                              /* trigonometric.c */
 
 Inst *real(Expansion *e, double value);
 Inst *real_add(Expansion *e, Inst *a, Inst *b);
@@ -57,6 +58,7 @@ Inst *from_bits(Expansion *e, Inst *bits);
 int64_t bits_of_constant(const Expansion *e, double value);
 Inst *top_bit_of(Expansion *e, Inst *bits);
 Inst *has_top_bit(Expansion *e, Inst *bits);
+Inst *fits_in_digits(Expansion *e, Inst *x, int digits); /* binary ones, if it is normal */
 Inst *flip_bits(Expansion *e, Inst *x, Inst *bits);
 Inst *flip_sign(Expansion *e, Inst *x, Inst *if_negative);
 Inst *with_exponent_field(Expansion *e, Inst *field); /* a power of two, from field's low bits */
@@ -68,6 +70,9 @@ typedef struct {
 } Rounded;
 Rounded round_value(Expansion *e, Inst *x);
 Rounded round_product(Expansion *e, Inst *x, Inst *factor, int offset);
+
+/* x^n for an n from 0 to below 2^digits. No step rounds if the result is a number of the type. */
+Inst *power_by_squaring(Expansion *e, Inst *x, Rounded n, int digits);
 
 /* x - n * c, where c is the sum of `pieces`. */
 Inst *subtract_multiple(Expansion *e, Inst *x, Inst *n, const Terms *pieces);

@@ -1,4 +1,5 @@
-/* exp, exp2 and tanh, from exp(x) = 2^n * exp(r), where n is an integer and |r| <= ln(2) / 2.
+/* exp, exp2, exp10 and tanh, from exp(x) = 2^n * exp(r), where n is an integer and |r| <= ln(2)
+ * / 2.
  *
  * 2^n is made by shifting n into a number's exponent field, which is too narrow for all n that
  * matter. So n is raised by a fixed amount, and the polynomial's coefficients are lowered to match.
@@ -33,11 +34,19 @@ Inst *scaled_exp(Expansion *e, const Terms *tail, Inst *r, Rounded n) {
     return real_mul(e, fraction, with_exponent_field(e, n.bits));
 }
 
-/* base^x / 2^lowered. The base is 2 or e, and is given as its binary logarithm. */
+/* log(base^x / 2^n) */
+static Inst *remaining_exponent(Expansion *e, Inst *x, Inst *n, double log2_base) {
+    if (log2_base == 1)
+        return real_mul(e, real_sub(e, x, n), real(e, M_LN2));
+    if (log2_base == M_LOG2E)
+        return subtract_multiple(e, x, n, TERMS(e, LN2));
+    return real_mul(e, subtract_multiple(e, x, n, TERMS(e, LOG10_2)), real(e, M_LN10));
+}
+
+/* base^x / 2^lowered. The base is 2, e or 10, and is given as its binary logarithm. */
 static Inst *exponential_in_range(Expansion *e, Inst *x, double log2_base, int lowered) {
     Rounded n = round_product(e, x, real(e, log2_base), e->exponent_bias + headroom(e) - lowered);
-    Inst *r = log2_base == 1 ? real_mul(e, real_sub(e, x, n.value), real(e, M_LN2))
-                             : subtract_multiple(e, x, n.value, TERMS(e, LN2));
+    Inst *r = remaining_exponent(e, x, n.value, log2_base);
     return scaled_exp(e, TERMS(e, EXP), r, n);
 }
 
@@ -63,6 +72,21 @@ Inst *expand_exp(Expansion *e, Inst *x) {
 
 Inst *expand_exp2(Expansion *e, Inst *x) {
     return exponential(e, x, 1);
+}
+
+/* The whole powers of ten that the type holds are multiplied out. Their reciprocals then round as
+ * constants such as 0.01 do. */
+Inst *expand_exp10(Expansion *e, Inst *x) {
+    int greatest = e->is_double ? 22 : 10, digits = e->is_double ? 5 : 4;
+    Inst *y = exponential(e, x, M_LN10 / M_LN2);
+    Builder after = begin_rare(e, fits_in_digits(e, x, digits));
+    Inst *size = real_abs(e, x);
+    Rounded n = round_value(e, at_most(e, size, greatest));
+    Inst *power = power_by_squaring(e, real(e, 10), n, digits);
+    power =
+        build_select(&e->b, compare(e, x, LLVMRealOLT, 0), real_div(e, real(e, 1), power), power);
+    Inst *is_whole = build_fcmp(&e->b, LLVMRealOEQ, n.value, size);
+    return end_rare(e, after, build_select(&e->b, is_whole, power, y), y);
 }
 
 /* exp(x) - 1 = 2^n * (exp(r) - 1) + (2^n - 1), which loses nothing near zero. */

@@ -44,10 +44,18 @@ Factors factorize(Expansion *e, Inst *x) {
     return (Factors){exponent_of(e, distance), fraction};
 }
 
-/* The base is given by the logarithms of 2 and of e. */
-typedef struct {
-    double of_two, of_e;
-} Base;
+typedef enum { BASE_E, BASE_2, BASE_10 } Base;
+
+/* A power of ten gives a whole number only if no error of n * log10(2) nears half an ulp. The
+ * double that is nearest to log10(2) happens to be near enough, if the product is not rounded. */
+static Inst *decimal_logarithm(Expansion *e, Inst *n, Inst *natural) {
+    const double *of_two = TERMS(e, LOG10_2)->items;
+    if (e->is_double && e->has_fma)
+        return mul_add(e, n, real(e, of_two[0] + of_two[1]),
+                       real_mul(e, natural, real(e, M_LOG10E)));
+    Inst *rest = mul_add(e, natural, real(e, M_LOG10E), real_mul(e, n, real(e, of_two[1])));
+    return mul_add(e, n, real(e, of_two[0]), rest);
+}
 
 static Inst *log_of_factors(Expansion *e, Factors x, Base base) {
     Inst *minus_half = real_mul(e, x.fraction, real(e, -0.5));
@@ -55,10 +63,11 @@ static Inst *log_of_factors(Expansion *e, Factors x, Base base) {
     Inst *square = real_mul(e, s, s);
     Inst *correction = mul_add(e, polynomial_at(e, TERMS(e, LOG), square), square, minus_half);
     Inst *natural = mul_add(e, s, correction, x.fraction);
-    if (base.of_two == 1)
-        return mul_add(e, natural, real(e, base.of_e), x.exponent);
-    Inst *rest = base.of_e == 1 ? natural : real_mul(e, natural, real(e, base.of_e));
-    return mul_add(e, x.exponent, real(e, base.of_two), rest);
+    if (base == BASE_E)
+        return mul_add(e, x.exponent, real(e, M_LN2), natural);
+    if (base == BASE_2)
+        return mul_add(e, natural, real(e, M_LOG2E), x.exponent);
+    return decimal_logarithm(e, x.exponent, natural);
 }
 
 static Inst *unusual_logarithm(Expansion *e, Inst *x, Base base) {
@@ -86,13 +95,13 @@ static Inst *logarithm(Expansion *e, Inst *x, Base base) {
 }
 
 Inst *expand_log(Expansion *e, Inst *x) {
-    return logarithm(e, x, (Base){M_LN2, 1});
+    return logarithm(e, x, BASE_E);
 }
 
 Inst *expand_log2(Expansion *e, Inst *x) {
-    return logarithm(e, x, (Base){1, M_LOG2E});
+    return logarithm(e, x, BASE_2);
 }
 
 Inst *expand_log10(Expansion *e, Inst *x) {
-    return logarithm(e, x, (Base){M_LN2 / M_LN10, M_LOG10E});
+    return logarithm(e, x, BASE_10);
 }

@@ -3,7 +3,8 @@
  *
  * That product can reach 100, and its absolute error becomes the result's relative one, so the
  * logarithm needs some 31 bits. It is kept as a sum of two floats where a fused multiply-add makes
- * that cheap, and as a double elsewhere. */
+ * that cheap, and as a double elsewhere. Whole powers and square roots that a float may hold are
+ * computed apart, so as to be exact. */
 #include "vectorize/math/coefficients.h"
 
 #include <math.h>
@@ -59,13 +60,65 @@ static Reduced reduce_in_double(Expansion *e, Factors x, Inst *y) {
     return (Reduced){n, narrowed(e, real_sub(e, product, real_mul(e, widened(e, n.value), ln2)))};
 }
 
+static bool is_real_constant(const Inst *y, double *value) {
+    LLVMBool loses_bits;
+    if (y->op != OP_INPUT || !LLVMIsAConstantFP(y->origin))
+        return false;
+    *value = LLVMConstRealGetDouble(y->origin, &loses_bits);
+    return true;
+}
+
+/* The binary digits of a base whose square, or eighth power, can be a float; and of the greatest
+ * exponent, as in 3^15. Powers of two need no care. */
+enum { SQUARED_DIGITS = 12, EIGHTH_POWER_DIGITS = 3, EXPONENT_DIGITS = 4 };
+
+/* A quick test that passes every exact case: y is 1/2 or 1, or both numbers are short. It is null
+ * if there can be none. */
+static Inst *may_be_exact(Expansion *e, Inst *x, Inst *y) {
+    Builder *b = &e->b;
+    double exponent;
+    if (is_real_constant(y, &exponent) &&
+        (exponent != floor(exponent) || exponent < 0 || exponent >= 1 << EXPONENT_DIGITS))
+        return NULL;
+    Inst *raised = build_binary_int(b, OP_OR, bits_of(e, y), INT64_C(1) << e->fraction_bits);
+    Inst *takes_any_base =
+        build_icmp(b, LLVMIntEQ, raised, plan_int(b->plan, e->bits_type, bits_of_constant(e, 1)));
+    /* The bits of x that must be zero depend on y alone, which an inner loop seldom changes. */
+    int64_t low_bits = (INT64_C(1) << SQUARED_DIGITS) - 1;
+    Inst *zero = plan_int(b->plan, e->bits_type, 0);
+    Inst *mask = build_select(b, fits_in_digits(e, y, SQUARED_DIGITS),
+                              plan_int(b->plan, e->bits_type, low_bits),
+                              plan_int(b->plan, e->bits_type, -1));
+    mask = build_select(b, takes_any_base, zero, mask);
+    return build_icmp(b, LLVMIntEQ, build_binary(b, OP_AND, bits_of(e, x), mask), zero);
+}
+
+/* With so short a base, the products round at most three times. */
+static Inst *exact_power_or(Expansion *e, Inst *base, Inst *y, Inst *otherwise) {
+    Builder *b = &e->b;
+    Rounded whole = round_value(e, y);
+    Inst *is_short =
+        both(e, fits_in_digits(e, base, SQUARED_DIGITS), compare(e, y, LLVMRealOLT, 8));
+    is_short = either(e, is_short, fits_in_digits(e, base, EIGHTH_POWER_DIGITS));
+    is_short = either(e, is_short, compare(e, y, LLVMRealOEQ, 1));
+    Inst *is_small =
+        both(e, compare(e, y, LLVMRealOGT, 0), compare(e, y, LLVMRealOLT, 1 << EXPONENT_DIGITS));
+    Inst *suits = both(e, both(e, is_short, is_small), build_fcmp(b, LLVMRealOEQ, whole.value, y));
+    Inst *size =
+        build_select(b, suits, power_by_squaring(e, base, whole, EXPONENT_DIGITS), otherwise);
+    return build_select(b, compare(e, y, LLVMRealOEQ, 0.5), real_sqrt(e, base), size);
+}
+
 /* A negative base with a whole exponent only needs its sign; the library does the rest. */
 static Inst *unusual_power(Expansion *e, Inst *x, Inst *y, Inst *size, Inst *is_huge) {
+    Builder *b = &e->b;
     Rounded whole = round_value(e, y);
+    Inst *has_no_sign = either(e, build_fcmp(b, LLVMRealUNE, whole.value, y),
+                               compare(e, real_abs(e, y), LLVMRealOGT, 0x1p21));
     Inst *is_hard = either(e, is_huge, is_not_positive_normal(e, real_abs(e, x)));
-    is_hard = either(e, is_hard, build_fcmp(&e->b, LLVMRealUNE, whole.value, y));
-    is_hard = either(e, is_hard, compare(e, real_abs(e, y), LLVMRealOGT, 0x1p21));
-    Inst *sign = build_binary_int(&e->b, OP_SHL, whole.bits, 31);
+    is_hard = either(e, is_hard, both(e, has_no_sign, has_top_bit(e, bits_of(e, x))));
+    Inst *sign =
+        build_binary(b, OP_AND, build_binary_int(b, OP_SHL, whole.bits, 31), bits_of(e, x));
     return call_library_if(e, is_hard, flip_bits(e, size, sign));
 }
 
@@ -80,10 +133,13 @@ static Inst *general_power(Expansion *e, Inst *x, Inst *y) {
     size = build_select(b, either(e, is_zero, underflows), real(e, 0), size);
 
     Inst *is_plain_zero = both(e, is_zero, compare(e, y, LLVMRealOGT, 0));
-    Inst *is_unusual = both(e, is_not_positive_normal(e, x), build_not(b, is_plain_zero));
+    Inst *is_unusual = is_not_positive_normal(e, x), *is_exact = may_be_exact(e, x, y);
+    is_unusual = both(e, is_exact ? either(e, is_unusual, is_exact) : is_unusual,
+                      build_not(b, is_plain_zero));
     Inst *is_huge = compare(e, reduced.n.value, LLVMRealUGT, highest_exponent(e));
     Builder after = begin_rare(e, either(e, is_huge, is_unusual));
-    return end_rare(e, after, unusual_power(e, x, y, size, is_huge), size);
+    Inst *better = is_exact ? exact_power_or(e, real_abs(e, x), y, size) : size;
+    return end_rare(e, after, unusual_power(e, x, y, better, is_huge), size);
 }
 
 /* Each rounding adds less than one ulp. Squaring a rounded value counts as two more. */
@@ -119,11 +175,8 @@ static Inst *constant_power(Expansion *e, Inst *x, double exponent) {
 
 Inst *expand_pow(Expansion *e, Inst *x) {
     Inst *y = operand(e->call, 1);
-    LLVMBool loses_bits;
-    if (y->op == OP_INPUT && LLVMIsAConstantFP(y->origin)) {
-        double exponent = LLVMConstRealGetDouble(y->origin, &loses_bits);
-        if (takes_few_roundings(exponent))
-            return constant_power(e, x, exponent);
-    }
+    double exponent;
+    if (is_real_constant(y, &exponent) && takes_few_roundings(exponent))
+        return constant_power(e, x, exponent);
     return e->is_double ? NULL : general_power(e, x, y);
 }
