@@ -24,8 +24,8 @@ ENVIRONMENT = {
     "ASAN_OPTIONS": "halt_on_error=0:detect_leaks=0:symbolize=0:suppress_equal_pcs=0",
 }
 # The gravest first. In the last three, Weft promises only to be no worse than clang.
-SYMPTOMS = ("crash", "wrong", "stray", "fault", "signal", "hang", "errno", "flag", "access",
-            "stack", "trap")
+SYMPTOMS = ("crash", "wrong", "stray", "fault", "signal", "hang", "errno", "retyped", "flag",
+            "access", "stack", "trap")
 RELATIVE_SYMPTOMS = SYMPTOMS[-3:]
 VECTORIZED = re.compile(r"^.*?:(\d+):\d+: remark: .*\[-Rpass=weft-vectorize\]$", re.MULTILINE)
 
@@ -86,8 +86,8 @@ def crash_summary(stderr):
 
 def compiler_flags(setting):
     flags = [*COMMON, *TARGETS[setting.target][0], *setting.flags]
-    # The pragma allows approximate math.
-    return flags + ["-fveclib=none"] * setting.pragmas + list(ASAN) * (setting.watcher == "asan")
+    flags += {"asan": ASAN, "tsan": ["-fsanitize=thread"]}.get(setting.watcher, ())
+    return flags + ["-fveclib=none"] * setting.pragmas  # The pragma allows approximate math.
 
 
 class Checker:
@@ -117,7 +117,7 @@ class Checker:
 
     def harness(self, machine):
         objects = []
-        for name in ("harness", "arguments", "trace"):
+        for name in ("harness", "arguments", "trace", "threads"):
             objects.append(path := self.folder / f"{name}{len(machine)}.o")
             if not path.exists():
                 require([CLANG, "-O2", *machine, "-c", INPUTS / f"{name}.c", "-o", path])

@@ -58,6 +58,18 @@ def add_guard(edit):
     guard.body.kids.append(site.statement)
 
 
+@mutation(3)
+def add_other_arm(edit):
+    """A statement gets a twin that differs in one subscript or operand."""
+    site = edit.pick(edit.sites_in_loops("do_it"))
+    twin = site.statement.copy("'")
+    part = edit.pick(operands(twin) + [element.kids[1] for element in twin.find("index")])
+    (choice,) = edit.statements("if ($test) {} else {}", test=edit.condition(site))
+    edit.rewrite(part, edit.one_of("$old + 1", "$old - 1", "$old * 2"))
+    site.block.kids[site.place] = choice
+    choice.kids[1].kids, choice.kids[2].kids = [site.statement], [twin]
+
+
 @mutation(4)
 def change_bound(edit):
     site = edit.counted_loop(inner_share=0.7)
@@ -116,7 +128,8 @@ def use_counter_after_loop(edit):
         loop.body.kids[:0] = edit.statements("$i++;", i=counter)
     site.put_before([declaration])
     later = Node("", "block", kids=site.later)
-    uses = operands(later) + [element.kids[1] for element in later.find("index")] * 2
+    subscripts = [element.kids[1] for element in later.find("index")]
+    uses = subscripts if edit.chance(0.6) else operands(later)
     if uses and edit.chance(0.8):
         edit.rewrite(edit.pick(uses), "$old + $i", i=counter)
     else:

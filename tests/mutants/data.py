@@ -59,7 +59,7 @@ def change_sign(edit):
     variable.type = OTHER_SIGN[variable.type]
 
 
-@mutation(14, TYPES)
+@mutation(22, TYPES)
 def add_restrict(edit):
     chosen = arrays(edit) if edit.chance(0.8) else [edit.pick(arrays(edit))]
     for array in chosen:
@@ -83,6 +83,18 @@ def pass_by_pointer(edit):
         edit.rewrite(name, "$old[0]")
 
 
+@mutation(3, TYPES)
+def make_constant(edit):
+    sizes = [p for p in edit.function.parameters if p.is_scalar and p.role in ("LENGTH", "FEW")]
+    size = edit.pick(sizes)
+    values = (16, 24, 37, 64, 100, 256) if size.role == "LENGTH" else (2, 3, 4, 5, 8, 16, 19)
+    value = str(edit.one_of(*values))
+    for name in edit.function.body.find("name"):
+        if name.variable is size:
+            edit.rewrite(name, value)
+    edit.function.parameters.remove(size)
+
+
 @mutation(7)
 def change_subscript(edit):
     sites = edit.sites_in_loops("do_it", "declare")
@@ -90,11 +102,13 @@ def change_subscript(edit):
     element = edit.pick(site.statement.find("index"))
     index = edit.one_of("$old + 1", "$old - 1", "$old + $c", "$old + $p", "$old * 2", "$old * $c",
                         "$old * $p", "$p - $old", "$old / 2", "$old % $c", "$old % 4", "$old & 7",
-                        "$old + $i", "$i", "$table[$old]", "$old < $p ? $old : $p", "(uint8_t)$old")
+                        "$old + $i", "$i", "$table[$old]", "$old < $p ? $old : $p", "(uint8_t)$old",
+                        "$old + $x", "$old + $x", "$x")
     p = "$p" in index and edit.parameter("size", role=edit.one_of("FEW", "LENGTH"))
     table = "$table" in index and edit.array("order", "int", "INDEX")
     i, c = edit.pick(site.counters), edit.one_of(2, 3, 4, 8, 16)
-    edit.rewrite(element.kids[1], index, p=p, table=table, i=i, c=c)
+    x = "$x" in index and edit.pick([value for value in site.values if not is_float(value)])
+    edit.rewrite(element.kids[1], index, x=x, p=p, table=table, i=i, c=c)
 
 
 @mutation(3)
@@ -132,7 +146,7 @@ def change_operator(edit):
     node.text = edit.one_of(*operators) + "=" * (node.kind == "assign")
 
 
-@mutation(2)
+@mutation(6)
 def accumulate(edit):
     stores = [node for node in edit.function.body.find("assign") if node.kids[0].kind == "index"]
     edit.pick([store for store in stores if store.text == "="]).text = "+="
@@ -218,6 +232,18 @@ def add_result(edit):
     end = len(body.kids) - (body.kids[-1].kind == "jump")
     body.kids[end:end] = edit.statements("$out[0] = $r;", out=edit.array("out", type), r=result)
     body.kids.insert(0, declaration)
+
+
+@mutation(2)
+def use_previous_value(edit):
+    site = edit.pick([site for site in edit.sites_in_loops("do_it") if site.values])
+    value = edit.pick(site.values)
+    (declaration,) = edit.statements(f"{value.type} previous = 0;")
+    operand, previous = edit.pick(operands(site.statement)), declaration.variable
+    edit.rewrite(operand, "$old - $previous", previous=previous)
+    site.put_after(edit.statements("$previous = $x;", previous=previous, x=value))
+    loop = edit.pick(site.loops)
+    edit.pick([s for s in edit.sites() if s.statement is loop]).put_before([declaration])
 
 
 @mutation(7)

@@ -16,7 +16,10 @@ MOST_PARAMETERS = 19  # The harness has room for these and a struct.
 
 @cache
 def originals():
-    return re.findall(r"^\w+ \w+\(.*?^}", (INPUTS / "originals.c").read_text(), re.M | re.S)
+    """The text of each function, as many times over as it is likely."""
+    parts = (INPUTS / "originals.c").read_text().split("/* Rarer:")
+    common, rarer = (re.findall(r"^\w+ \w+\(.*?^}", part, re.M | re.S) for part in parts)
+    return common * 3 + rarer
 
 
 class Mutant:

@@ -66,7 +66,7 @@ class Printer:
                 return self.moved(*kids), PRECEDENCE[op]
             case "binary":
                 level, is_integer = PRECEDENCE[op], op in INTEGER_OPERATORS
-                left = self.operand(kids[0], level, is_integer)
+                left = self.operand(kids[0], level + (level == PRECEDENCE["<"]), is_integer)
                 return f"{left} {op} {self.operand(kids[1], level + 1, is_integer)}", level
             case "assign" if on_pointer:
                 return self.advance(*kids), 1

@@ -28,7 +28,9 @@ TARGETS = {
 }
 TARGET_SHARES = {"sse2": 30, "sse4": 3, "avx2": 50, "avx512": 1, "icelake": 2, "sapphirerapids": 2,
                  "znver4": 1, "znver5": 1, "neon": 7}
-WATCHER_SHARES = {"pages": 90, "valgrind": 6, "asan": 4}
+WATCHER_SHARES = {"pages": 87, "valgrind": 7, "asan": 3, "tsan": 3}
+RARE_FLAG_SHARES = {"": 82, "-fweft-always-compact": 7, "-fwrapv": 4, "-fno-strict-aliasing": 4,
+                    "-gdwarf-4": 3}
 LANE_SHARES = {2: 1, 4: 3, 8: 3, 16: 1}
 
 
@@ -78,4 +80,5 @@ def choose_setting(batch, target=None):
     force = by_share({"": 65, "lanes": 25, "pragmas": 10}, batch, 5)
     flags = [by_share({"-O2": 7, "-O3": 3}, batch, 7)]
     flags += [f"-fweft-lanes={by_share(LANE_SHARES, batch, 11)}"] * (force == "lanes")
+    flags += by_share(RARE_FLAG_SHARES, batch, 13).split()
     return Setting(target, watcher, tuple(flags), force == "pragmas")

@@ -52,6 +52,8 @@ static int64_t choose_integer(uint64_t *state, const Parameter *parameter, bool 
         return extreme(state, type);
     switch (parameter->role) {
     case LENGTH:
+        if (percent(state, 4))
+            return between(state, 250, 2200);
         return ONE_OF(state, between(state, 0, 9), 8 * between(state, 1, 8), between(state, 9, 40),
                       between(state, 33, 75), between(state, 33, 75), between(state, 65, 150));
     case LIMIT:
@@ -94,8 +96,8 @@ static Object choose_object(uint64_t *state, const Parameter *parameter, bool is
 static bool may_overlap(const Parameter *a, const Parameter *b, bool in_place) {
     if ((a->traits | b->traits) & RESTRICT)
         return false;
-    if (a->type.size == b->type.size)
-        return in_place || a->type.is_float == b->type.is_float;
+    if (in_place || (a->type.size == b->type.size && a->type.is_float == b->type.is_float))
+        return true;
     return !a->type.is_float && !b->type.is_float && (a->type.size == 1 || b->type.size == 1);
 }
 

@@ -52,6 +52,11 @@ typedef struct {
     unsigned char *writable, *read_only;
 } Zone;
 
+/* Where the subject finds an object's first byte, and the harness its margin. */
+typedef struct {
+    unsigned char *start, *margin;
+} Place;
+
 static Zone zones[MOST_PARAMETERS];
 static unsigned char paint[PAINTED_STACK];
 static unsigned char *stack_bottom;
@@ -62,6 +67,19 @@ static unsigned sanitizer_reports;
 
 void __asan_on_error(void) {
     sanitizer_reports++;
+}
+
+static const Call *watched_call;
+static Place watched_places[MOST_PARAMETERS];
+
+/* Another thread may be writing any byte of an object that the reference leaves alone. */
+void look_for_race(const unsigned char *address, size_t size) {
+    for (int i = 0; i < watched_call->program->parameter_count; i++) {
+        const Object *object = &watched_call->objects[i];
+        size_t offset = (uintptr_t)address - (uintptr_t)watched_places[i].start;
+        if (watched_call->object_of[i] == i && offset < (size_t)(object->high - object->low))
+            sanitizer_reports += !!memchr(trace_image(i).types + object->low + offset, 0, size);
+    }
 }
 
 void reject(void) {
@@ -122,11 +140,6 @@ static Run run(const Program *program, Function *function, const Value *argument
     return current;
 }
 
-/* Where the subject finds an object's first byte, and the harness its margin. */
-typedef struct {
-    unsigned char *start, *margin;
-} Place;
-
 static Place place_object(const Call *call, int number) {
     const Object *object = &call->objects[number];
     long size = object->high - object->low;
@@ -169,7 +182,7 @@ static double real_at(const unsigned char *bytes, int size) {
     return size == sizeof narrow ? narrow : wide;
 }
 
-static char failure[200];
+static char failure[256];
 
 __attribute__((format(printf, 1, 2))) static bool fail(const char *format, ...) {
     va_list arguments;
@@ -227,7 +240,7 @@ static bool check_manners(const Call *call, Run got, Run expected) {
     long added = got.stack - expected.stack;
     long added_across_call = got.stack_across_call - expected.stack_across_call;
     if (got.complaints)
-        return fail("access: %s objects", sanitizer_reports ? "ASan" : "Valgrind");
+        return fail("access: %s objects", sanitizer_reports ? "a sanitizer" : "Valgrind");
     if (got.flags & FE_INVALID && !call->program->has_floats)
         return fail("flag: integer code raises the invalid flag");
     if (added > MOST_ADDED_STACK)
@@ -237,15 +250,36 @@ static bool check_manners(const Call *call, Run got, Run expected) {
     return true;
 }
 
+static bool changes_type(const Call *call) {
+    const Parameter *parameters = call->program->parameters;
+    for (int i = 0; i < call->program->parameter_count; i++) {
+        if (call->object_of[i] < 0)
+            continue;
+        Type a = parameters[i].type, b = parameters[call->object_of[i]].type;
+        if (a.is_float != b.is_float || (a.size != b.size && a.size > 1 && b.size > 1))
+            return true;
+    }
+    return false;
+}
+
+/* Failures on memory that changes its type are told apart, since LLVM does not allow for that. */
+static bool check_run(const Call *call, const Place *places, Run got, Run expected, int traps) {
+    if (traps && got.signal == SIGFPE)
+        return fail("trap: a floating-point exception");
+    if (check_results(call, places, got, expected))
+        return check_manners(call, got, expected);
+    char cause[sizeof failure];
+    return changes_type(call) && fail("retyped: %s", strcpy(cause, failure));
+}
+
 static bool check_subject(const Call *call, Run expected, int traps) {
     const Program *program = call->program;
-    Place places[MOST_PARAMETERS];
+    Place *places = watched_places;
     Value arguments[MOST_PARAMETERS];
+    watched_call = call;
     place_arguments(call, places, arguments);
     Run got = run(program, program->subject, arguments, traps, expected.stack && !traps);
-    bool is_right = traps && got.signal == SIGFPE ? fail("trap: a floating-point exception")
-                                                  : check_results(call, places, got, expected) &&
-                                                        check_manners(call, got, expected);
+    bool is_right = check_run(call, places, got, expected, traps);
     for (int i = 0; uses_heap && i < program->parameter_count; i++)
         free(places[i].start);
     return is_right;

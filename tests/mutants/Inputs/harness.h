@@ -45,5 +45,8 @@ void trace_finish(void);
 void trace_clear(void);
 Image trace_image(int object);
 
+/* Told of each access by a subject that is built for ThreadSanitizer (threads.c). */
+void look_for_race(const unsigned char *address, size_t size);
+
 /* Leaves the reference, whose call is not valid C or does not end. */
 _Noreturn void reject(void);

@@ -42,17 +42,6 @@ void fir(int n, int m, const float *signal, const float *weight, float *filtered
     }
 }
 
-void blur_with_borders(int n, int m, const uint8_t *line, uint8_t *blurred) {
-    for (int i = 0; i < n; i++) {
-        int sum = 0;
-        for (int k = 0; k < m; k++) {
-            int at = i + k - 2;
-            sum += line[at < 0 ? 0 : at >= n ? n - 1 : at];
-        }
-        blurred[i] = sum >> 3;
-    }
-}
-
 void window_mean(int n, int m, const float *a, float *mean) {
     for (int i = 0; i < n; i++) {
         float sum = 0;
@@ -181,31 +170,6 @@ void escape_time(int n, int m, float c, const float *from, int *time) {
     }
 }
 
-void digit_sums(int n, const unsigned *number, int *digits) {
-    for (int i = 0; i < n; i++) {
-        unsigned x = number[i];
-        int sum = 0;
-        while (x > 0) {
-            sum += x % 10;
-            x /= 10;
-        }
-        digits[i] = sum;
-    }
-}
-
-void common_divisors(int n, const int *first, const int *second, int *divisor) {
-    for (int i = 0; i < n; i++) {
-        int a = first[i];
-        int b = second[i];
-        while (b != 0) {
-            int rest = a % b;
-            a = b;
-            b = rest;
-        }
-        divisor[i] = a;
-    }
-}
-
 void nearest(int n, int m, const float *palette, const float *pixels, int *choice) {
     for (int i = 0; i < n; i++) {
         float least = 1000;
@@ -255,24 +219,6 @@ void checksums(int n, int m, const uint8_t *text, unsigned *hash) {
     }
 }
 
-void name_hashes(int n, const int *start, const uint8_t *text, unsigned *hash) {
-    for (int i = 0; i < n; i++) {
-        unsigned h = 17;
-        for (int at = start[i]; at < start[i + 1]; at++)
-            h = (h ^ text[at]) * 16777619;
-        hash[i] = h;
-    }
-}
-
-void ragged_columns(int n, const int *length, const float *a, float *total) {
-    for (int i = 0; i < n; i++) {
-        float sum = 0;
-        for (int k = 0; k < length[i]; k++)
-            sum = sum * 0.5f + a[k * n + i];
-        total[i] = sum;
-    }
-}
-
 void chosen_rows(int n, int m, const int *index, const float *table, float *out) {
     for (int j = 0; j < n; j++) {
         float sum = 0;
@@ -300,6 +246,62 @@ void shares(int n, int m, const int *amount, const int *parties, int *share) {
         for (int k = 0; k < m; k++)
             left -= left / (parties[k] | 1);
         share[i] = left;
+    }
+}
+
+/* Rarer: Weft vectorizes fewer mutants of the rest, so they are chosen less often. */
+
+void blur_with_borders(int n, int m, const uint8_t *line, uint8_t *blurred) {
+    for (int i = 0; i < n; i++) {
+        int sum = 0;
+        for (int k = 0; k < m; k++) {
+            int at = i + k - 2;
+            sum += line[at < 0 ? 0 : at >= n ? n - 1 : at];
+        }
+        blurred[i] = sum >> 3;
+    }
+}
+
+void digit_sums(int n, const unsigned *number, int *digits) {
+    for (int i = 0; i < n; i++) {
+        unsigned x = number[i];
+        int sum = 0;
+        while (x > 0) {
+            sum += x % 10;
+            x /= 10;
+        }
+        digits[i] = sum;
+    }
+}
+
+void common_divisors(int n, const int *first, const int *second, int *divisor) {
+    for (int i = 0; i < n; i++) {
+        int a = first[i];
+        int b = second[i];
+        while (b != 0) {
+            int rest = a % b;
+            a = b;
+            b = rest;
+        }
+        divisor[i] = a;
+    }
+}
+
+void name_hashes(int n, const int *start, const uint8_t *text, unsigned *hash) {
+    for (int i = 0; i < n; i++) {
+        unsigned h = 17;
+        for (int at = start[i]; at < start[i + 1]; at++)
+            h = (h ^ text[at]) * 16777619;
+        hash[i] = h;
+    }
+}
+
+void ragged_columns(int n, const int *length, const float *a, float *total) {
+    for (int i = 0; i < n; i++) {
+        float sum = 0;
+        for (int k = 0; k < length[i]; k++)
+            sum = sum * 0.5f + a[k * n + i];
+        total[i] = sum;
     }
 }
 

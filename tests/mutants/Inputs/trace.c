@@ -77,6 +77,11 @@ static void cover(Object *object, long low, long high) {
     object->high = high > object->high ? high : object->high;
 }
 
+/* Bytes may be read as any integer, and the reverse. Not so floats, as NaNs' bits may differ. */
+static bool may_read_as(int type, int stored) {
+    return type == stored || ((type == 1 || stored == 1) && !((type | stored) & FLOAT_TYPE));
+}
+
 static void access_element(int number, long offset, int size, bool is_float, Access access) {
     Object *object = &call->objects[number];
     Image image = trace_image(number);
@@ -90,10 +95,11 @@ static void access_element(int number, long offset, int size, bool is_float, Acc
                 choose_element(object, offset / size, size, is_float, fresh);
             has_fresh = true;
             image.before[at] = image.after[at] = fresh[at - offset];
-        } else if (access & READ && image.types[at] != type && image.types[at] != 1 && type != 1) {
+        } else if (access & READ && !may_read_as(type, image.types[at])) {
             reject();
         }
-        image.types[at] = type;
+        if (access != READ || image.types[at] <= 1)
+            image.types[at] = type;
     }
 }
 
