@@ -12,6 +12,7 @@ from printer import HEADER, reference_file, subject_text
 from setting import TARGETS, Setting
 
 CLANG = "clang-22"
+FACT_CHECKER = INPUTS.parents[1] / "facts/Inputs/checker.h"
 COMMON = ("-std=gnu17", "-w", "-ffp-contract=off", f"-I{INPUTS}")
 # The tracing in the reference stands in for the checks of pointers.
 CHECKS = "signed-integer-overflow,shift,integer-divide-by-zero,float-cast-overflow,builtin"
@@ -86,6 +87,7 @@ def crash_summary(stderr):
 
 def compiler_flags(setting):
     flags = [*COMMON, *TARGETS[setting.target][0], *setting.flags]
+    flags += ["-include", str(FACT_CHECKER)] * ("-fweft-check-facts" in flags)
     flags += {"asan": ASAN, "tsan": ["-fsanitize=thread"]}.get(setting.watcher, ())
     return flags + ["-fveclib=none"] * setting.pragmas  # The pragma allows approximate math.
 
@@ -103,7 +105,7 @@ class Checker:
         for outcome in outcomes.values():
             outcome.forgive(lambda key: key[1] in self.ignored)
         failed = [index for index, outcome in outcomes.items() if outcome.failures]
-        flags = [flag for flag in compiler_flags(setting) if "weft" not in flag]
+        flags = [flag for flag in compiler_flags(setting) if not re.match("-f(no-)?weft", flag)]
         for index, clangs in batch.try_compiler([CLANG, *flags], failed).items():
             shared = outcomes[index].clangs_failures = clangs.failures
             outcomes[index].forgive(lambda key: key in shared and key[1] in RELATIVE_SYMPTOMS)

@@ -23,7 +23,7 @@ ROOT = Path(__file__).resolve().parents[2]
 def setting_for(options, first):
     if options.self_check:
         return Setting(watcher="asan")
-    setting = choose_setting(first // options.batch, options.target)
+    setting = choose_setting(first // options.batch, options.target, options.check_facts)
     flags = setting.flags if options.flags is None else shlex.split(options.flags)
     pragmas = setting.pragmas if options.pragmas is None else options.pragmas
     flags = (*flags, *shlex.split(options.extra_flags))
@@ -141,6 +141,8 @@ def argument_parser():
     add("--pragmas", action=argparse.BooleanOptionalAction, help="ask for vectors; default: varies")
     add("--flags", help="the subject's flags, such as '-O2 -fweft-lanes=4'; default: they vary")
     add("--extra-flags", default="", metavar="FLAGS", help="added to those of every batch")
+    add("--check-facts", type=int, default=30, metavar="PERCENT",
+        help="the share of batches with -fweft-check-facts (default 30)")
     add("--ignore", choices=SYMPTOMS, nargs="+", default=(), help="symptoms that are no failures")
     add("--weftcc", default=ROOT / "build/bin/weftcc")
     add("--shrink", type=int, default=3, metavar="N", help="shrink N failures of each symptom")

@@ -73,7 +73,7 @@ def by_share(shares, batch, prime):
     return list(shares)[bisect(list(accumulate(shares.values())), point)]
 
 
-def choose_setting(batch, target=None):
+def choose_setting(batch, target, percent_with_facts):
     """The same on every machine."""
     target = target or by_share(TARGET_SHARES, batch, 2)
     watcher = by_share(WATCHER_SHARES, batch, 3) if target in ("sse2", "avx2") else "pages"
@@ -81,4 +81,6 @@ def choose_setting(batch, target=None):
     flags = [by_share({"-O2": 7, "-O3": 3}, batch, 7)]
     flags += [f"-fweft-lanes={by_share(LANE_SHARES, batch, 11)}"] * (force == "lanes")
     flags += by_share(RARE_FLAG_SHARES, batch, 13).split()
+    facts = {"-fweft-check-facts": percent_with_facts, "": 100 - percent_with_facts}
+    flags += by_share(facts, batch, 17).split() * (watcher == "pages")
     return Setting(target, watcher, tuple(flags), force == "pragmas")
