@@ -74,7 +74,7 @@ def test_under_valgrind(package, folder, environment):
     logs = folder.with_name(f"{folder.name}-memcheck") / "logs"
     logs.mkdir(parents=True)
     put_under_valgrind(folder, logs)
-    shell(f"{package.test} && {package.workload}", folder, environment)
+    shell(f"{package.test} && LD_LIBRARY_PATH=lib {package.workload}", folder, environment)
     texts = [log.read_text(errors="replace") for log in logs.iterdir()]
     if not texts or any(texts):
         raise Failure("".join(texts)[:3000] or "nothing ran under Valgrind")
