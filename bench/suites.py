@@ -111,7 +111,8 @@ def has_polly() -> bool:
 
 
 def weft(name: str, flags: tuple[str, ...], driver: Path | None = None) -> Compiler:
-    path = os.path.abspath(driver or os.environ.get("WEFTCC", HERE.parent / "build/bin/weftcc"))
+    usual = Path(os.environ.get("WEFTCC", HERE.parent / "build/bin/weftcc"))
+    path = os.path.abspath(driver or usual)
     return Compiler(name, (path, *flags, "-Rpass=weft-vectorize"), path, is_weft=True)
 
 

@@ -201,6 +201,12 @@ Inst *import_access(Importer *importer, Builder *b, LLVMValueRef origin, unsigne
         value ? build_store(b, address, value, alignment) : build_load(b, type, address, alignment);
     access->access.pointer = pointer;
     access->access.jumps = jumps_between_lines(importer->plan, origin, pointer);
+    Evolution *evolution = importer->plan->evolution;
+    if (scev_is_available_before(evolution,
+                                 scev_pointer_base(evolution, scev_of(evolution, pointer)),
+                                 importer->plan->loop) &&
+        !map_get(&importer->private_derived, underlying_object(pointer)))
+        access->flags |= ONE_OBJECT;
     access->is_original = true;
     return access;
 }

@@ -74,6 +74,7 @@ typedef enum {
     REREAD = 1 << 12,       /* a load that is safe for all who entered the nearest divergent loop */
     PREFETCHES = 1 << 13,   /* an access that also asks for what the next vector will want */
     ORDERS_ERRNO = 1 << 14, /* a math call whose error must not replace a later iteration's */
+    ONE_OBJECT = 1 << 15,   /* an access that is to the same object throughout the loop */
 } InstFlag;
 
 /* Where a load or store finds each lane's element. `address` is operand 0. */

@@ -295,7 +295,7 @@ static void judge_pair(Analysis *analysis, const Reference *first, const Referen
     if (is_free)
         return;
 
-    int distance = first->base == second->base ? find_evident_conflict(algebra, first, second) : 0;
+    int distance = find_evident_conflict(algebra, first, second);
     Conflict conflict = {second->origin, first->origin, .distance = (unsigned)distance};
     if (distance < 0)
         conflict = (Conflict){first->origin, second->origin, .distance = (unsigned)-distance};

@@ -157,64 +157,15 @@ static LLVMValueRef *emit_version(Emitter *e, const Inst *leader, const Inst *ma
     return results;
 }
 
-static LLVMValueRef emit_are_ends_on(Emitter *e, const Inst *mask) {
-    LLVMValueRef bits = emit_mask_bits(e, mask), one = const_int(LLVMTypeOf(bits), 1);
-    LLVMValueRef last = const_int(LLVMTypeOf(bits), lanes_of(e->layout) - 1);
-    LLVMValueRef ends = LLVMBuildOr(e->builder, one, LLVMBuildShl(e->builder, one, last, ""), "");
-    return LLVMBuildICmp(e->builder, LLVMIntEQ, LLVMBuildAnd(e->builder, bits, ends, ""), ends, "");
-}
-
-static LLVMValueRef emit_needs_no_mask(Emitter *e, const Inst *access, unsigned block_lanes) {
-    if (!may_load_idle_lanes(e->plan, access))
-        return emit_all(e, access->mask);
-    LLVMValueRef is_inside = emit_are_ends_on(e, access->mask);
-    if (block_lanes == 0)
-        return is_inside;
-    /* With no lane on, the address may be poison. */
-    LLVMTypeRef type = offset_type(e->plan);
-    LLVMValueRef address = LLVMBuildFreeze(
-        e->builder, LLVMBuildPtrToInt(e->builder, scalar_of(e, operand(access, 0)), type, ""), "");
-    LLVMValueRef low_bits = const_int(type, block_lanes * access->access.scale - 1);
-    LLVMValueRef is_aligned =
-        LLVMBuildIsNull(e->builder, LLVMBuildAnd(e->builder, address, low_bits, ""), "");
-    return LLVMBuildOr(e->builder, is_aligned, is_inside, "");
-}
-
-/* A block in which no lane is on is read from a scratch slot. */
-static LLVMValueRef *emit_blocks(Emitter *e, const Inst *load, unsigned block_lanes) {
-    LLVMValueRef *results = NEW_ARRAY(e->plan->arena, LLVMValueRef, e->layout.parts);
-    unsigned count = e->layout.width / block_lanes;
-    LLVMValueRef *blocks = NEW_ARRAY(e->plan->arena, LLVMValueRef, count);
-    e->reads_past_objects = true;
-    for (unsigned part = 0; part < e->layout.parts; part++) {
-        for (unsigned i = 0; i < count; i++) {
-            LLVMValueRef on = emit_pick(e, part_of(e, load->mask, part), NULL, block_lanes,
-                                        (int)(i * block_lanes), 1);
-            on = LLVMBuildBitCast(e->builder, on, int_type(e->plan, block_lanes), "");
-            LLVMValueRef address =
-                emit_offset_by(e, scalar_of(e, operand(load, 0)),
-                               load->access.scale * (part * count + i) * block_lanes);
-            address = LLVMBuildSelect(e->builder, LLVMBuildIsNotNull(e->builder, on, ""), address,
-                                      emit_scratch(e, load), "");
-            blocks[i] = emit_load(e, load, LLVMVectorType(load->type, block_lanes), address);
-        }
-        results[part] = emit_concatenation(e, blocks, count);
-    }
-    e->reads_past_objects = false;
-    return results;
-}
-
 static LLVMValueRef *emit_both_versions(Emitter *e, const Inst *access) {
     LLVMBasicBlockRef blocks[] = {emit_block(e, "weft.all.on"), emit_block(e, "weft.some.on")};
     LLVMBasicBlockRef join = emit_block(e, "weft.accessed");
-    unsigned block_lanes = lanes_in_readable_block(e->plan, e->target, access, e->layout.width);
-    LLVMValueRef branch = LLVMBuildCondBr(e->builder, emit_needs_no_mask(e, access, block_lanes),
-                                          blocks[0], blocks[1]);
-    set_branch_chance(e, branch, chance_of_needing_no_mask(e->plan, access));
+    unsigned block_lanes = emit_test_for_no_mask(e, access, blocks[0], blocks[1]);
+
     LLVMValueRef *versions[2];
     for (unsigned i = 0; i < 2; i++) {
         LLVMPositionBuilderAtEnd(e->builder, blocks[i]);
-        versions[i] = i == 0 && block_lanes > 0 ? emit_blocks(e, access, block_lanes)
+        versions[i] = i == 0 && block_lanes > 0 ? emit_aligned_blocks(e, access, block_lanes)
                                                 : emit_version(e, access, i ? access->mask : NULL);
         blocks[i] = LLVMGetInsertBlock(e->builder);
         LLVMBuildBr(e->builder, join);

@@ -224,6 +224,13 @@ LLVMValueRef emit_first_set(Emitter *e, LLVMValueRef bits) {
     return emit_intrinsic(e, "llvm.cttz", &type, 1, arguments, 2);
 }
 
+LLVMValueRef emit_last_set(Emitter *e, LLVMValueRef bits) {
+    LLVMTypeRef type = LLVMTypeOf(bits);
+    LLVMValueRef arguments[] = {bits, const_int(int_type(e->plan, 1), true)};
+    return LLVMBuildSub(e->builder, const_int(type, LLVMGetIntTypeWidth(type) - 1),
+                        emit_intrinsic(e, "llvm.ctlz", &type, 1, arguments, 2), "");
+}
+
 LLVMValueRef emit_extreme(Emitter *e, const Inst *value, const Inst *mask, bool is_greatest) {
     LLVMTypeRef type = vector_type(e, value->type);
     int64_t most = INT64_MAX >> (64 - type_bits(e->plan, value->type));
@@ -247,11 +254,7 @@ LLVMValueRef emit_last_active(Emitter *e, const Inst *value, const Inst *mask) {
     if (!mask)
         return LLVMBuildExtractElement(e->builder, part_of(e, value, e->layout.parts - 1),
                                        const_i32(e, e->layout.width - 1), "");
-    LLVMValueRef bits = emit_mask_bits(e, mask);
-    LLVMTypeRef type = LLVMTypeOf(bits);
-    LLVMValueRef arguments[] = {bits, const_int(int_type(e->plan, 1), true)};
-    LLVMValueRef lane = LLVMBuildSub(e->builder, const_int(type, LLVMGetIntTypeWidth(type) - 1),
-                                     emit_intrinsic(e, "llvm.ctlz", &type, 1, arguments, 2), "");
+    LLVMValueRef lane = emit_last_set(e, emit_mask_bits(e, mask));
     return load_lane(e, spill_lanes(e, value), value->type, lane);
 }
 

@@ -91,6 +91,7 @@ LLVMValueRef emit_any(Emitter *e, const Inst *mask);
 LLVMValueRef emit_all(Emitter *e, const Inst *mask);
 LLVMValueRef emit_mask_bits(Emitter *e, const Inst *mask); /* a bit for each lane; null is all on */
 LLVMValueRef emit_first_set(Emitter *e, LLVMValueRef bits); /* one of them must be */
+LLVMValueRef emit_last_set(Emitter *e, LLVMValueRef bits);
 LLVMValueRef emit_extreme(Emitter *e, const Inst *value, const Inst *mask, bool is_greatest);
 LLVMValueRef emit_last_active(Emitter *e, const Inst *value, const Inst *mask);
 LLVMValueRef emit_stack_slot(Emitter *e, LLVMTypeRef type, unsigned count);
@@ -119,6 +120,12 @@ LLVMValueRef *emit_lane_addresses(Emitter *e, const Inst *access, const Inst *ma
 /* emit_groups.c. What a field loads goes in `results`, field by field and part by part. */
 void emit_group(Emitter *e, const Inst *leader, LLVMValueRef *results);
 void emit_records(Emitter *e, const Inst *leader, const Inst *mask, LLVMValueRef *results);
+
+/* emit_idle_reads.c. The first branches for an access that has an unmasked version. If it returns
+ * a number of lanes, that version must be the second function's. */
+unsigned emit_test_for_no_mask(Emitter *e, const Inst *access, LLVMBasicBlockRef unmasked,
+                               LLVMBasicBlockRef masked);
+LLVMValueRef *emit_aligned_blocks(Emitter *e, const Inst *load, unsigned block_lanes);
 
 /* emit_memory.c, emit_calls.c */
 LLVMValueRef emit_load(Emitter *e, const Inst *access, LLVMTypeRef type, LLVMValueRef address);

@@ -93,6 +93,8 @@ static void load_into_variables(Builder *b, const Site *site, unsigned write_fla
     vec_each (load, site->loads) {
         Inst *address = build_address(b, load), *copy = build_copy(b, load);
         copy->operands.items[0] = address;
+        /* Each vector reads further than the last, so what they have read is no help. */
+        copy->flags &= ~(unsigned)ONE_OBJECT;
         build_write(b, site->first_value + load_index, copy, write_flags);
     }
 }

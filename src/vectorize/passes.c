@@ -42,8 +42,8 @@ static const Pass *const vectorization[] = {
     &pass_access_groups,
     &pass_widen_compares,
     &pass_vector_calls,
-    &pass_rereads,
     &pass_calm_lanes,
+    &pass_rereads, /* after all that changes what idle lanes compute */
     /* From branches that differ by lane to masks */
     &pass_demote_phis,
     &pass_unify_exits,

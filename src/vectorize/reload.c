@@ -24,8 +24,9 @@ static bool may_change(const Plan *plan, LLVMValueRef inst, LLVMValueRef load) {
     if (!LLVMIsAStoreInst(inst))
         return ir_writes_memory(inst) && !ir_calls(inst, "llvm.assume") &&
                !ir_calls(inst, "llvm.experimental.noalias");
-    return pointers_may_overlap(plan->analyses, plan->function, LLVMGetOperand(load, 0), load,
-                                LLVMGetOperand(inst, 1), inst);
+    /* Types say nothing here: what was loaded once may since have been overwritten as another. */
+    return pointers_may_overlap(plan->analyses, plan->function, LLVMGetOperand(load, 0), NULL,
+                                LLVMGetOperand(inst, 1), NULL);
 }
 
 static bool is_unchanged_in_loop(const Plan *plan, LLVMValueRef load) {

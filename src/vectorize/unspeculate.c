@@ -70,9 +70,9 @@ static bool unspeculate(const Finder *finder, Inst *select) {
     Inst *condition = operand(select, 0);
     bool is_conjunction = condition->op == OP_AND || (condition->op == OP_SELECT &&
                                                       is_constant_equal(operand(condition, 2), 0));
-    for (unsigned i = 0; is_conjunction && i < 2; i++)
-        if (try_gate(finder, select, operand(condition, i), 1))
-            return true;
+    /* Where the first test fails, the second may be of something that was never set. */
+    if (is_conjunction && try_gate(finder, select, operand(condition, 0), 1))
+        return true;
     return try_gate(finder, select, condition, 1) || try_gate(finder, select, condition, 2);
 }
 
