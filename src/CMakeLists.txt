@@ -21,16 +21,21 @@ include(${PROJECT_SOURCE_DIR}/cmake/BranchModel.cmake)
 include(${PROJECT_SOURCE_DIR}/cmake/ReportPage.cmake)
 write_report_page(${CMAKE_CURRENT_SOURCE_DIR}/viewer/page ${CMAKE_CURRENT_BINARY_DIR}/page/report_page.h)
 
-# The routines that tuned programs call become bitcode that suits any target, kept as an array of
+# Routines that compiled programs call become bitcode that suits any target, kept as an array of
 # bytes in the plugin. WebAssembly is the target that bends their types and arguments least.
-set(kernels ${CMAKE_CURRENT_SOURCE_DIR}/precision/runtime/kernels)
-list(REMOVE_ITEM pass_sources ${kernels}.c)
-add_custom_command(OUTPUT precision_kernels.inc DEPENDS ${kernels}.c ${kernels}.h VERBATIM
-                   COMMAND ${LLVM_BIN}/clang --target=wasm32 -ffreestanding -O2 -Wall -Wextra -Werror
-                           -fvisibility=default -c -emit-llvm ${kernels}.c -o precision_kernels.bc
-                   COMMAND ${CMAKE_COMMAND} -DINPUT=precision_kernels.bc -DOUTPUT=precision_kernels.inc
-                           -P ${PROJECT_SOURCE_DIR}/cmake/BytesOf.cmake)
-add_custom_target(precision_kernels DEPENDS precision_kernels.inc)
+function(add_runtime name stem target)
+  set(stem ${CMAKE_CURRENT_SOURCE_DIR}/${stem})
+  list(REMOVE_ITEM pass_sources ${stem}.c)
+  set(pass_sources ${pass_sources} PARENT_SCOPE)
+  add_custom_command(OUTPUT ${name}.inc DEPENDS ${stem}.c ${stem}.h VERBATIM
+                     COMMAND ${LLVM_BIN}/clang --target=${target} -ffreestanding -O2 -Wall -Wextra
+                             -Werror -fvisibility=default -c -emit-llvm ${stem}.c -o ${name}.bc
+                     COMMAND ${CMAKE_COMMAND} -DINPUT=${name}.bc -DOUTPUT=${name}.inc
+                             -P ${PROJECT_SOURCE_DIR}/cmake/BytesOf.cmake)
+  add_custom_target(${name} DEPENDS ${name}.inc)
+endfunction()
+add_runtime(precision_kernels precision/runtime/kernels wasm32)
+add_runtime(check_shadow directive/check/runtime/shadow wasm64)
 
 # The C++ is slow to compile, so both variants below share one copy of it.
 file(GLOB bridge_sources CONFIGURE_DEPENDS bridge/*.cpp)
@@ -53,7 +58,7 @@ function(add_variant suffix tree flags)
   add_library(weft_passes${suffix} STATIC ${pass_sources})
   target_link_libraries(weft_passes${suffix} PUBLIC weft_base${suffix} weft_bridge)
   target_include_directories(weft_passes${suffix} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-  add_dependencies(weft_passes${suffix} precision_kernels)
+  add_dependencies(weft_passes${suffix} precision_kernels check_shadow)
 
   add_library(passes_plugin${suffix} MODULE)
   target_link_libraries(passes_plugin${suffix} PRIVATE passes_entry weft_passes${suffix})

@@ -117,7 +117,7 @@ static void record_loop(Recorder *recorder, LLVMValueRef marker) {
         assume_no_exceptions(&marked);
     read_bound_once(&marked);
     make_bound_exclusive(&marked);
-    if (marked_number(&marked, MARK_COUNTERS) > 1)
+    if (marked_number(&marked, MARK_COUNTERS) > 1 && !options()->checks_directives)
         split_into_rows(&marked, (unsigned)marked_number(&marked, MARK_COUNTERS));
 }
 

@@ -1,5 +1,6 @@
 #include "pipeline/pipeline.h"
 
+#include "directive/check/check.h"
 #include "directive/directive.h"
 #include "options/options.h"
 #include "precision/precision.h"
@@ -62,6 +63,9 @@ void pipeline_fill(const PipelineSlot *slot) {
         if (slot->speed_level > 0)
             slot_add_pass(slot, &pass_record_fortran);
         slot_add_pass(slot, &pass_unmark_worksharing);
+        if (options()->checks_directives)
+            slot_add_pass(slot,
+                          slot->speed_level > 0 ? &pass_check_directives : &pass_check_nothing);
         if (options()->precision_tuning || options()->precision_check)
             slot_add_pass(slot, &pass_precision);
         break;

@@ -1,6 +1,7 @@
 #include "report/sources.h"
 
 #include "options/options.h"
+#include "report/locations.h"
 #include "support/file.h"
 
 #include <fnmatch.h>
@@ -76,6 +77,13 @@ SourceFile *source_of_node(Sources *sources, LLVMMetadataRef node) {
     file = source_at_path(sources, string_after(name, "./") ?: name);
     map_put(arena, &sources->by_node, node, file);
     return file;
+}
+
+LLVMMetadataRef users_place(Sources *sources, LLVMMetadataRef location) {
+    while (location_call_site(location) && location_file(location) &&
+           source_of_node(sources, location_file(location))->is_system)
+        location = location_call_site(location);
+    return location;
 }
 
 const char *source_line(const SourceFile *file, unsigned line) {

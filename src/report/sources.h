@@ -21,5 +21,8 @@ typedef struct {
 SourceFile *source_at_path(Sources *sources, const char *path);
 SourceFile *source_of_node(Sources *sources, LLVMMetadataRef node); /* a DIFile, or null */
 
+/* The location or, if that is in a system header, the user's call that it was inlined through. */
+LLVMMetadataRef users_place(Sources *sources, LLVMMetadataRef location);
+
 /* "" for a line that is not there. */
 const char *source_line(const SourceFile *file, unsigned line);

@@ -58,10 +58,7 @@ static const char *quoted_or_placed(Arena *arena, const char *text, const char *
 static LLVMMetadataRef users_location(LLVMValueRef value) {
     LLVMMetadataRef location = location_of(value);
     Tracker *tracker = location ? tracker_of(md_context(location)) : NULL;
-    while (tracker && location_call_site(location) && location_file(location) &&
-           source_of_node(&tracker->sources, location_file(location))->is_system)
-        location = location_call_site(location);
-    return location;
+    return tracker ? users_place(&tracker->sources, location) : location;
 }
 
 const char *source_of_access(Arena *arena, LLVMValueRef access) {

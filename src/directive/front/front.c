@@ -16,10 +16,12 @@ void front_note_option(FrontOptions *options, const char *argument) {
     options->warning_flags = string_after(argument, "weft-warnings=") ?: options->warning_flags;
     if (string_after(argument, "weft-precision-check"))
         options->checks_ranges = !strstr(argument, "=false");
+    if (string_after(argument, "weft-check-directives"))
+        options->checks_directives = !strstr(argument, "=false");
 }
 
 bool front_needs_locations(const FrontOptions *options) {
-    return options->has_report || options->checks_ranges;
+    return options->has_report || options->checks_ranges || options->checks_directives;
 }
 
 Front *front_new(const FrontSettings *settings) {

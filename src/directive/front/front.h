@@ -11,7 +11,7 @@ typedef struct Front Front;
 /* What the front end needs of Weft's options, which -mllvm gives to the other plugin alone. */
 typedef struct {
     const char *warning_flags; /* or null */
-    bool has_report, checks_ranges;
+    bool has_report, checks_ranges, checks_directives;
 } FrontOptions;
 
 /* Takes each -mllvm argument in turn, which must outlive the options. */

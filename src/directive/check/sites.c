@@ -1,0 +1,187 @@
+#include "bridge/memory.h"
+#include "bridge/metadata.h"
+#include "bridge/scev.h"
+#include "directive/check/check.h"
+#include "formats/loop_properties.h"
+
+#include <llvm-c/Target.h>
+#include <stdlib.h>
+
+enum { EXCUSE_SERIAL = 1, FIRST_PROVEN_EXCUSE, MAX_GRAIN = 8 };
+
+typedef struct {
+    CheckedLoop *checked;
+    Map ranks;     /* an access group of the source order, to its place there from 1 */
+    Map unchecked; /* the iteration's own variables, and a counter that is in memory */
+    LLVMMetadataRef serial;
+} Finder;
+
+unsigned allocation_factors(LLVMValueRef inst) {
+    if (!LLVMIsACallInst(inst) && !LLVMIsAInvokeInst(inst))
+        return 0;
+    const char *name = ir_name(LLVMGetCalledValue(inst));
+    return is_one_of(name, "malloc _Znwm* _Znam*") ? 1 : string_equals(name, "calloc") ? 2 : 0;
+}
+
+static bool is_in_loop(const CheckedLoop *checked, LLVMValueRef value) {
+    return LLVMIsAInstruction(value) &&
+           ir_loop_contains(checked->loop, LLVMGetInstructionParent(value));
+}
+
+static void survey(Finder *finder, LLVMValueRef inst) {
+    CheckedLoop *checked = finder->checked;
+    bool starts_life = ir_calls(inst, "llvm.lifetime.start");
+    if (starts_life && !LLVMIsAAllocaInst(LLVMGetOperand(inst, 0)))
+        return;
+    if (starts_life || LLVMIsAAllocaInst(inst) || allocation_factors(inst) > 0) {
+        vec_push(checked->arena, &checked->renewals, inst);
+        LLVMValueRef object = starts_life ? LLVMGetOperand(inst, 0) : inst;
+        map_put(checked->arena, &finder->unchecked, object, object);
+    }
+}
+
+/* The loop's test reads the counter, unless it is the whole body. */
+static void find_counter(Finder *finder) {
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(ir_loop_header(finder->checked->loop));
+    LLVMValueRef test = LLVMIsABranchInst(branch) && LLVMIsConditional(branch)
+                            ? LLVMIsAICmpInst(LLVMGetCondition(branch))
+                            : NULL;
+    LLVMValueRef load = test ? LLVMIsALoadInst(LLVMGetOperand(test, 0)) : NULL;
+    LLVMValueRef address = load ? LLVMGetOperand(load, 0) : NULL;
+    if (LLVMIsAAllocaInst(address) || LLVMIsAGlobalVariable(address))
+        map_put(finder->checked->arena, &finder->unchecked, address, address);
+}
+
+/* An instruction has one group, or a list of them. What has no rank is Weft's own addition. */
+static void read_groups(const Finder *finder, Site *site) {
+    static const char kind[] = "llvm.access.group";
+    LLVMMetadataRef groups = md_attached(
+        site->inst, LLVMGetMDKindIDInContext(ir_context(site->inst), kind, strlen(kind)));
+    for (unsigned i = 0; groups && i < (md_count(groups) ?: 1); i++) {
+        LLVMMetadataRef group = md_operand(groups, i) ?: groups;
+        const unsigned *rank = map_get(&finder->ranks, group);
+        site->rank = rank ? *rank : site->rank;
+        site->excuse = group == finder->serial ? EXCUSE_SERIAL : site->excuse;
+    }
+}
+
+static void add_site(Finder *finder, LLVMValueRef inst, unsigned operand, LLVMValueRef size,
+                     bool is_write) {
+    CheckedLoop *checked = finder->checked;
+    Site site = {inst, LLVMGetOperand(inst, operand), size, is_write,
+                 .position = checked->sites.count};
+    read_groups(finder, &site);
+    LLVMValueRef object = underlying_object(site.address);
+    if (site.rank == 0 || map_get(&finder->unchecked, object) ||
+        (LLVMIsAGlobalVariable(object) && LLVMIsGlobalConstant(object)) ||
+        LLVMGetPointerAddressSpace(LLVMTypeOf(site.address)) != 0)
+        return;
+    vec_push(checked->arena, &checked->sites, site);
+    uint64_t bytes = LLVMIsAConstantInt(size) ? LLVMConstIntGetZExtValue(size) : 1;
+    uint64_t bits =
+        bytes | checked->grain | (LLVMIsAMemIntrinsic(inst) ? 0 : LLVMGetAlignment(inst));
+    checked->grain = (unsigned)(bits & -bits);
+}
+
+static void add_sites(Finder *finder, LLVMValueRef inst) {
+    bool is_store = LLVMIsAStoreInst(inst);
+    if (LLVMIsAMemIntrinsic(inst)) {
+        if (LLVMIsAMemCpyInst(inst) || LLVMIsAMemMoveInst(inst))
+            add_site(finder, inst, 1, LLVMGetOperand(inst, 2), false);
+        add_site(finder, inst, 0, LLVMGetOperand(inst, 2), true);
+    } else if ((is_store || LLVMIsALoadInst(inst)) && !LLVMGetVolatile(inst) &&
+               LLVMGetOrdering(inst) == LLVMAtomicOrderingNotAtomic) {
+        LLVMTargetDataRef layout =
+            LLVMGetModuleDataLayout(LLVMGetGlobalParent(finder->checked->function));
+        LLVMTypeRef type = LLVMTypeOf(is_store ? LLVMGetOperand(inst, 0) : inst);
+        if (LLVMGetTypeKind(type) != LLVMScalableVectorTypeKind)
+            add_site(finder, inst, is_store,
+                     LLVMConstInt(LLVMInt64TypeInContext(ir_context(inst)),
+                                  LLVMStoreSizeOfType(layout, type), false),
+                     is_store);
+    }
+}
+
+/* Pointers and bounds have not been hoisted yet, so what is loaded from a fixed place counts as
+ * fixed. */
+static bool is_fixed(const CheckedLoop *checked, LLVMValueRef value, unsigned depth) {
+    enum { MAX_DEPTH = 8 };
+    if (!is_in_loop(checked, value))
+        return true;
+    if (depth == MAX_DEPTH || !(LLVMIsALoadInst(value) || ir_can_speculate(value)) ||
+        LLVMIsAPHINode(value))
+        return false;
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        if (!is_fixed(checked, LLVMGetOperand(value, i), depth + 1))
+            return false;
+    return true;
+}
+
+/* Whether it changes by a constant from one iteration to the next, or not at all. */
+static bool has_constant_step(const CheckedLoop *checked, Scev *scev, bool must_be_fixed) {
+    if (scev_value(scev))
+        return is_fixed(checked, scev_value(scev), 0);
+    ScevKind kind = scev_kind(scev);
+    if (kind == SCEV_RECURRENCE && ir_loop_contains(checked->loop, ir_loop_header(scev_loop(scev))))
+        return !must_be_fixed && scev_loop(scev) == checked->loop &&
+               scev_kind(scev_operand(scev, 1)) == SCEV_CONSTANT;
+    bool is_scaling = kind == SCEV_MUL && scev_operand_count(scev) == 2 &&
+                      scev_kind(scev_operand(scev, 0)) == SCEV_CONSTANT;
+    must_be_fixed |= kind == SCEV_OTHER || (kind == SCEV_MUL && !is_scaling);
+    for (unsigned i = 0; i < scev_operand_count(scev); i++)
+        if (!has_constant_step(checked, scev_operand(scev, i), must_be_fixed))
+            return false;
+    return true;
+}
+
+/* `ivdep` leaves proven dependences in force: those between accesses a constant distance apart. */
+static void excuse_proven(CheckedLoop *checked) {
+    Evolution *evolution = evolution_of(checked->analyses, checked->function);
+    VEC(Scev *) families = {0};
+    for (Site *site = checked->sites.items; site < checked->sites.items + checked->sites.count;
+         site++) {
+        Scev *address = scev_of(evolution, site->address);
+        if (site->excuse || !has_constant_step(checked, address, false))
+            continue;
+        unsigned family = 0;
+        for (; family < families.count; family++) {
+            Scev *distance = scev_subtract(evolution, address, families.items[family]);
+            if (distance && scev_kind(distance) == SCEV_CONSTANT)
+                break;
+        }
+        if (family == families.count)
+            vec_push(checked->arena, &families, address);
+        site->excuse = FIRST_PROVEN_EXCUSE + family;
+    }
+}
+
+static int compare_sites(const void *a, const void *b) {
+    const Site *first = a, *second = b;
+    return (int)first->rank - (int)second->rank ?: (int)first->position - (int)second->position;
+}
+
+void find_sites(CheckedLoop *checked) {
+    LLVMMetadataRef id = ir_loop_id(checked->loop), order = loop_id_property(id, LOOP_SOURCE_ORDER);
+    Finder finder = {checked, .serial = md_operand(loop_id_property(id, LOOP_SERIAL_ACCESSES), 1)};
+    for (unsigned i = 1; i < md_count(order); i++) {
+        unsigned *rank = NEW(checked->arena, unsigned);
+        *rank = i;
+        map_put(checked->arena, &finder.ranks, md_operand(order, i), rank);
+    }
+    VEC(LLVMValueRef) insts = {0};
+    each_ir_block (block, checked->function)
+        if (ir_loop_contains(checked->loop, block))
+            each_ir_inst (inst, block)
+                vec_push(checked->arena, &insts, inst);
+
+    find_counter(&finder);
+    vec_each (inst, insts)
+        survey(&finder, inst);
+    checked->grain = MAX_GRAIN;
+    vec_each (inst, insts)
+        add_sites(&finder, inst);
+    if (checked->sites.count > 0)
+        qsort(checked->sites.items, checked->sites.count, sizeof(Site), compare_sites);
+    if (!loop_id_property(id, LOOP_SAFELEN))
+        excuse_proven(checked);
+}
