@@ -95,6 +95,25 @@ static LLVMMetadataRef with_group(const MarkedLoop *marked, LLVMMetadataRef id,
     return group ? loop_id_with(marked->context, id, property, &group, 1) : id;
 }
 
+/* An instruction is on the way out of a loop if it lies between that loop's blocks, but in none. */
+static void find_repeated(const MarkedLoop *marked, const IrLoop *loop, Map *repeated) {
+    unsigned first = marked->insts.count, last = 0;
+    vec_each (inst, marked->insts) {
+        if (ir_loop_contains(loop, LLVMGetInstructionParent(inst))) {
+            first = first < inst_index ? first : inst_index;
+            last = inst_index;
+        }
+    }
+    for (unsigned i = first; i <= last; i++) {
+        LLVMValueRef inst = marked->insts.items[i];
+        bool is_inside = ir_loop_contains(loop, LLVMGetInstructionParent(inst));
+        if (!is_inside || ir_loop_parent(loop) == marked->loop)
+            map_put(marked->arena, repeated, inst, is_inside ? inst : NULL);
+    }
+    for (unsigned i = 0; i < ir_loop_child_count(loop); i++)
+        find_repeated(marked, ir_loop_child(loop, i), repeated);
+}
+
 LLVMMetadataRef group_accesses(const MarkedLoop *marked, LLVMMetadataRef id, bool streams_all) {
     VEC(LLVMMetadataRef) order = {0};
     vec_each (inst, marked->insts) {
@@ -105,6 +124,11 @@ LLVMMetadataRef group_accesses(const MarkedLoop *marked, LLVMMetadataRef id, boo
     }
     id = loop_id_with(marked->context, id, LOOP_SOURCE_ORDER, order.items, order.count);
     id = with_group(marked, id, LOOP_SERIAL_ACCESSES, &marked->serial, false);
+
+    Map repeated = {0};
+    for (unsigned i = 0; i < ir_loop_child_count(marked->loop); i++)
+        find_repeated(marked, ir_loop_child(marked->loop, i), &repeated);
+    id = with_group(marked, id, LOOP_REPEATED_ACCESSES, &repeated, false);
 
     Map streamed = {0};
     vec_each (variable, marked->variables)

@@ -68,6 +68,9 @@ typedef enum {
  * iteration by iteration, as in an `ordered simd` region or on the array of an array reduction. */
 #define LOOP_SERIAL_ACCESSES "weft.loop.serial_accesses"
 
+/* One access group: those in inner loops, except any on the way out of one, as before a `break`. */
+#define LOOP_REPEATED_ACCESSES "weft.loop.repeated_accesses"
+
 /* One access group. Its stores bypass the cache. */
 #define LOOP_NONTEMPORAL "weft.loop.nontemporal"
 

@@ -167,7 +167,17 @@ static double chance_of_destination(LLVMValueRef terminator, LLVMBasicBlockRef d
     return chance;
 }
 
-/* A switch becomes a chain of tests, one for each destination but the default. */
+static void sort_by_rank(GraphImporter *graph, LLVMBasicBlockRef *blocks, unsigned count) {
+    for (unsigned i = 1; i < count; i++) {
+        LLVMBasicBlockRef moved = blocks[i];
+        unsigned rank = target_of_edge(graph, moved)->source_rank, at = i;
+        for (; at > 0 && target_of_edge(graph, blocks[at - 1])->source_rank > rank; at--)
+            blocks[at] = blocks[at - 1];
+        blocks[at] = moved;
+    }
+}
+
+/* A switch becomes a chain of tests, one for each destination but the last. */
 static void import_edges(GraphImporter *graph, Block *block) {
     Plan *plan = graph->importer.plan;
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block->origin);
@@ -185,6 +195,12 @@ static void import_edges(GraphImporter *graph, Block *block) {
     }
     if (fallback && target_of_edge(graph, fallback))
         vec_push(plan->arena, &destinations, fallback);
+
+    /* Lanes run the arms in the order of the tests, and a directive relies on the source's. */
+    bool needs_order = is_switch && destinations.count <= MAX_SWITCH_ARMS &&
+                       loop_id_property(ir_loop_id(plan->loop), LOOP_SOURCE_ORDER);
+    if (needs_order)
+        sort_by_rank(graph, destinations.items, destinations.count);
 
     if (destinations.count > MAX_SWITCH_ARMS)
         refuse(plan, REFUSED_LIMIT, terminator, "a switch in it has more than %d arms",

@@ -56,11 +56,12 @@ static Combiner integer_combiner(unsigned declared, LLVMValueRef first) {
         {REDUCES_BY_AND, one, COMBINE_UMIN},
         {REDUCES_BY_OR, zero, COMBINE_UMAX},
         {REDUCES_BY_MIN, LLVMConstAllOnes(type), COMBINE_UMIN},
-        {REDUCES_BY_MIN, LLVMConstInt(type, sign - 1, false), COMBINE_SMIN},
         {REDUCES_BY_MAX, zero, COMBINE_UMAX},
+        {REDUCES_BY_MIN, LLVMConstInt(type, sign - 1, false), COMBINE_SMIN},
         {REDUCES_BY_MAX, LLVMConstInt(type, sign, false), COMBINE_SMAX},
     };
-    return only_match(starts, COUNT_OF(starts), declared, first);
+    /* A single bit is what LLVM has made of a truth value, which has no sign. */
+    return only_match(starts, COUNT_OF(starts) - (bits == 1 ? 2 : 0), declared, first);
 }
 
 static Combiner float_combiner(unsigned declared, LLVMValueRef first) {

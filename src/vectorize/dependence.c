@@ -44,12 +44,12 @@ bool is_private(const Plan *plan, LLVMValueRef pointer) {
     return true;
 }
 
-/* Under a directive, bounds would seldom be needed. */
 static void find_address(Analysis *analysis, Reference *reference, Scev *scev) {
     Algebra *algebra = &analysis->result->algebra;
     reference->address = poly_from_scev(algebra, scev, &reference->assumed);
-    if (reference->address.is_unknown && reference->inst && is_access(reference->inst) &&
-        !is_vouched(analysis->request)) {
+    if (poly_has_finished_counter(algebra, reference->address, reference->loop))
+        reference->loop = loop_just_left(&analysis->trust, reference);
+    if (reference->address.is_unknown && reference->inst && is_access(reference->inst)) {
         reference->assumed.count = 0;
         Bounds bounds = bounds_of_address(algebra, operand(reference->inst, 0), reference->loop,
                                           &reference->assumed);
@@ -141,11 +141,6 @@ static void collect_references(Analysis *analysis) {
                     add_references(analysis, inst, inst->run->insts.items[i]);
         }
     }
-}
-
-static bool always_runs(const Plan *plan, const Reference *reference) {
-    const Block *block = reference->inst->block;
-    return dominates(block, block->region ? block->region->latch : plan->exit);
 }
 
 static void limit_lanes(Analysis *analysis, unsigned lanes, Conflict conflict, bool is_certain) {
@@ -275,7 +270,7 @@ static void judge_pair(Analysis *analysis, const Reference *first, const Referen
         note_disjoint(analysis, first, second);
         return;
     }
-    if (keeps_its_order(first, second)) {
+    if (keeps_its_order(first, second) || are_in_one_iteration(&analysis->trust, first, second)) {
         result->is_repeatable &= !reads_result;
         return;
     }
@@ -301,7 +296,8 @@ static void judge_pair(Analysis *analysis, const Reference *first, const Referen
         conflict = (Conflict){first->origin, second->origin, .distance = (unsigned)-distance};
     if (distance != 0)
         limit_lanes(analysis, conflict.distance, conflict,
-                    is_taken_on_trust && always_runs(plan, first) && always_runs(plan, second));
+                    is_taken_on_trust && always_runs(&analysis->trust, first) &&
+                        always_runs(&analysis->trust, second));
     if (is_taken_on_trust)
         return;
     if (is_exactly_known(algebra, first, second)) {

@@ -25,7 +25,7 @@ typedef struct {
     unsigned reduction_operators; /* a set of ReductionOperator */
 
     LLVMMetadataRef source_order; /* the property, whose operands from 1 on are access groups */
-    LLVMMetadataRef serial_group, nontemporal_group;
+    LLVMMetadataRef serial_group, repeated_group, nontemporal_group;
 
     Options options; /* those that the loop's own file was compiled with */
 } Request;

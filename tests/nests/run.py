@@ -80,6 +80,11 @@ class Totals:
         count = sum(n for verdict, n in self.verdicts.items() if verdict.startswith("vectorized"))
         return 100 * count / max(self.verdicts.total(), 1)
 
+    def percent_refused(self):
+        """Those that Weft could not vectorize, rather than chose not to."""
+        unprofitable = sum(n for verdict, n in self.verdicts.items() if "no faster" in verdict)
+        return 100 - self.percent_vectorized() - 100 * unprofitable / max(self.verdicts.total(), 1)
+
     def print(self):
         print("targets:", ", ".join(f"{name} {n}" for name, n in self.targets.most_common()))
         lanes = sorted(self.lanes.items())
@@ -87,6 +92,7 @@ class Totals:
         for verdict, count in self.verdicts.most_common():
             print(f"{count:7}  {verdict} (such as nest {self.examples[verdict]})")
         share = f"{self.percent_vectorized():.1f}% vectorized"
+        share += f", {self.percent_refused():.1f}% refused for any reason but cost"
         print(f"{self.nests} nests, {self.failures} failed, {share}")
 
 
