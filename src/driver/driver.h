@@ -139,6 +139,10 @@ void export_options(const Invocation *invocation);
 bool take_dependency_word(Invocation *invocation, const char *word);
 void write_fortran_dependencies(const Invocation *invocation);
 
+/* Prepares a command that compiles Fortran with OpenMP. If it has to run flang itself, or that
+ * fails, returns true. */
+bool run_fortran_simd_job(Invocation *invocation, const char *flang, int *status);
+
 void accommodate_build_tools(Invocation *invocation);
 
 /* The words of a response file, with those that it names expanded; false if it cannot be read. */

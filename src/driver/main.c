@@ -52,6 +52,8 @@ static int run(Invocation *invocation, const char *compiler) {
         return status;
     guard_link_cache(invocation, compiler);
     write_fortran_dependencies(invocation);
+    if (run_fortran_simd_job(invocation, compiler, &status))
+        return status;
     StringVec command = compiler_command(invocation, compiler);
     if (invocation->wants_help || invocation->wants_version)
         return describe(invocation, command);

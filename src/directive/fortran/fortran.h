@@ -35,5 +35,5 @@ void move_clause_variables(MarkedLoop *marked, IrBlocks prologue, Map *moved);
 void find_variable_roles(MarkedLoop *marked, IrBlocks prologue, const Map *moved);
 
 /* dropped.c: whether the source of these instructions has an `atomic` or `ordered` directive that
- * they show no sign of. */
+ * they show no sign of. Without weftfc, nothing is known of that. */
 bool has_dropped_directive(Sources *sources, IrValues insts);

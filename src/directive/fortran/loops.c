@@ -94,7 +94,8 @@ static void record_loop(MarkedLoop *marked, Analyses *analyses, Sources *sources
 
     if (!list_in_source_order(marked, analyses))
         set_number(marked, MARK_FLAGS, MARK_NEVER);
-    else if (marked->values[MARK_SAFELEN] && has_dropped_directive(sources, marked->insts))
+    else if (marked->values[MARK_SAFELEN] &&
+             (!options()->serial_lines || has_dropped_directive(sources, marked->insts)))
         distrust_simd(marked);
     find_variable_roles(marked, prologue, &moved);
     Map alloca_order = number_allocas(marked->arena, marked->function);
