@@ -1,12 +1,14 @@
-/* Keep LLVM from merging a store with those of later branches, where that would cost the loop.
+/* Keep LLVM from merging an access with those of later branches, where that would cost the loop.
  *
  *     if (q[i] < 0) { out[i] = 0; continue; }
  *     out[i] = table[slot[i]];
  *
  * As one store, the first would follow a load that it came before, and the directive no longer
- * vouches for that pair. A run-time check settles most such pairs, but not one whose address comes
- * from the data. SimplifyCFG does not merge accesses whose `mmra` tags differ, and tags with
- * different prefixes have no other effect. The pipeline skips a pass that ignores them. */
+ * vouches for that pair. A run-time check settles most such pairs, but not one with a lookup: an
+ * access whose address comes from the data. So two accesses get different `mmra` tags if one that
+ * they could not be checked against lies between them. So do stores to different places, which
+ * would merge into a lookup. SimplifyCFG does not merge those, and tags
+ * with different prefixes have no other effect. The pipeline skips a pass that ignores them. */
 #include "bridge/metadata.h"
 #include "directive/directive.h"
 #include "directive/marked_loop.h"
@@ -33,6 +35,7 @@ typedef struct {
     const MarkedLoop *marked;
     Map assigned; /* a variable to the last value that the loop gives it */
     Map changing; /* the variables that it gives more than one */
+    Map places;   /* the hash of an address to its number */
     unsigned budget;
 } Finder;
 
@@ -77,9 +80,11 @@ static bool goes_through_plain_pointer(const MarkedLoop *marked, LLVMValueRef ad
 /* A function that is given a pointer may be inlined, and look anything up. */
 static bool may_look_up(Finder *finder, LLVMValueRef inst) {
     finder->budget = MAX_PARTS;
-    if (LLVMIsALoadInst(inst))
-        return goes_through_plain_pointer(finder->marked, LLVMGetOperand(inst, 0)) &&
-               depends_on_data(finder, LLVMGetOperand(inst, 0));
+    if (LLVMIsALoadInst(inst) || LLVMIsAStoreInst(inst)) {
+        LLVMValueRef address = LLVMGetOperand(inst, LLVMIsAStoreInst(inst) != NULL);
+        return goes_through_plain_pointer(finder->marked, address) &&
+               depends_on_data(finder, address);
+    }
     bool is_call = LLVMIsACallInst(inst) && !LLVMIsAIntrinsicInst(inst);
     for (unsigned i = 0; is_call && i < LLVMGetNumArgOperands(inst); i++)
         if (LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(inst, i))) == LLVMPointerTypeKind &&
@@ -92,11 +97,43 @@ static unsigned tag_kind(LLVMValueRef value) {
     return LLVMGetMDKindIDInContext(LLVMGetValueContext(value), "mmra", strlen("mmra"));
 }
 
-static void tag(const MarkedLoop *marked, LLVMValueRef store, unsigned number) {
-    const char *prefix = arena_format(marked->arena, "weft.store.%u", number);
+/* The same for addresses that are computed alike. */
+static uintptr_t hash_of(const MarkedLoop *marked, LLVMValueRef value, unsigned *budget) {
+    if (!LLVMIsAInstruction(value) || !is_in_marked_loop(marked, value) || *budget == 0)
+        return (uintptr_t)value;
+    --*budget;
+    uintptr_t hash = LLVMGetInstructionOpcode(value);
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        hash = (hash ^ hash >> 29) * (uintptr_t)0x9E3779B97F4A7C15 +
+               hash_of(marked, LLVMGetOperand(value, i), budget);
+    return hash;
+}
+
+/* Numbers the places that are stored to, from 0. */
+static unsigned place_of(Finder *finder, LLVMValueRef store) {
+    unsigned budget = MAX_PARTS;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    const void *key =
+        (const void *)(hash_of(finder->marked, LLVMGetOperand(store, 1), &budget) | 1);
+    unsigned *place = map_get(&finder->places, key);
+    if (!place) {
+        place = NEW(finder->marked->arena, unsigned);
+        *place = finder->places.count;
+        map_put(finder->marked->arena, &finder->places, key, place);
+    }
+    return *place;
+}
+
+typedef struct {
+    LLVMValueRef access;
+    unsigned barriers, place;
+} Tag;
+
+static void attach(const MarkedLoop *marked, Tag tag) {
+    const char *prefix = arena_format(marked->arena, "weft.access.%u.%u", tag.barriers, tag.place);
     LLVMMetadataRef parts[] = {LLVMMDStringInContext2(marked->context, prefix, strlen(prefix)),
                                LLVMMDStringInContext2(marked->context, "apart", strlen("apart"))};
-    md_attach(store, tag_kind(store),
+    md_attach(tag.access, tag_kind(tag.access),
               LLVMMDNodeInContext2(marked->context, parts, COUNT_OF(parts)));
 }
 
@@ -110,14 +147,34 @@ void keep_stores_unmerged(const MarkedLoop *marked) {
         if (variable)
             map_put(marked->arena, &finder.assigned, variable, LLVMGetOperand(inst, 0));
     }
-    bool precedes_lookup = false;
-    unsigned tags = 0;
-    vec_each_reversed (inst, marked->insts) {
-        precedes_lookup = precedes_lookup || may_look_up(&finder, inst);
-        if (precedes_lookup && LLVMIsAStoreInst(inst) &&
-            goes_through_plain_pointer(marked, LLVMGetOperand(inst, 1)))
-            tag(marked, inst, tags++);
+    VEC(Tag) tags = {0};
+    LLVMBasicBlockRef first_block = NULL;
+    bool has_branches = false;
+    unsigned loads = 0, stores = 0, lookups = 0, scatters = 0; /* so far */
+    vec_each (inst, marked->insts) {
+        bool is_store = LLVMIsAStoreInst(inst), is_lookup = may_look_up(&finder, inst);
+        bool is_access = is_store || LLVMIsALoadInst(inst);
+        if (!is_lookup &&
+            !(is_access && goes_through_plain_pointer(marked, LLVMGetOperand(inst, is_store))))
+            continue;
+        unsigned barriers =
+            is_store ? (is_lookup ? loads + stores : lookups) : (is_lookup ? stores : scatters);
+        if (is_store && !first_block)
+            first_block = LLVMGetInstructionParent(inst);
+        unsigned place = is_store ? place_of(&finder, inst) : 0;
+        /* A loop whose stores are all in one block has none to merge. */
+        if (is_store && LLVMGetInstructionParent(inst) != first_block)
+            has_branches = true;
+        if (is_access && (barriers > 0 || place > 0))
+            vec_push(marked->arena, &tags, (Tag){inst, barriers, place});
+        loads += !is_store;
+        stores += is_store;
+        lookups += is_lookup;
+        scatters += is_lookup && is_store;
     }
+    vec_each (tag, tags)
+        if (tag.barriers > 0 || has_branches)
+            attach(marked, tag);
 }
 
 bool has_unmerged_stores(LLVMValueRef function) {

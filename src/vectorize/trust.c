@@ -134,10 +134,18 @@ static LLVMValueRef test_for_one_lane(const Plan *plan, LLVMValueRef condition, 
                ?: test_for_one_lane(plan, LLVMGetOperand(condition, other), outcome, depth - 1);
 }
 
-/* The conditional branch that is the only way into a block, or null. */
-static LLVMValueRef branch_into(LLVMBasicBlockRef block) {
-    LLVMValueRef branch = ir_only_user(LLVMBasicBlockAsValue(block));
-    return branch && LLVMIsABranchInst(branch) && LLVMIsConditional(branch) ? branch : NULL;
+/* The terminator that is the only way into a block, back edges aside; or null. */
+static LLVMValueRef way_into(const Plan *plan, LLVMBasicBlockRef block) {
+    LLVMValueRef way = NULL;
+    each_ir_use(use, LLVMBasicBlockAsValue(block)) {
+        LLVMValueRef user = LLVMIsAInstruction(LLVMGetUser(use));
+        if (user && ir_dominates(plan->analyses, block, LLVMGetInstructionParent(user)))
+            continue;
+        if (way || !user)
+            return NULL;
+        way = user;
+    }
+    return way;
 }
 
 static LLVMValueRef guard_for_one_lane(const Plan *plan, const Reference *reference) {
@@ -145,7 +153,8 @@ static LLVMValueRef guard_for_one_lane(const Plan *plan, const Reference *refere
     for (LLVMBasicBlockRef block = LLVMGetInstructionParent(reference->origin);
          block != ir_loop_header(plan->loop) && ir_loop_contains(plan->loop, block);
          block = ir_immediate_dominator(plan->analyses, block)) {
-        LLVMValueRef branch = branch_into(block);
+        LLVMValueRef branch = way_into(plan, block);
+        branch = branch && LLVMIsABranchInst(branch) && LLVMIsConditional(branch) ? branch : NULL;
         LLVMValueRef test = branch
                                 ? test_for_one_lane(plan, LLVMGetCondition(branch),
                                                     LLVMGetSuccessor(branch, 0) == block, MAX_DEPTH)
@@ -178,9 +187,8 @@ bool always_runs(const Trust *trust, const Reference *reference) {
 }
 
 IrLoop *loop_just_left(const Trust *trust, const Reference *reference) {
-    LLVMValueRef branch =
-        ir_only_user(LLVMBasicBlockAsValue(LLVMGetInstructionParent(reference->origin)));
-    if (!is_vouched(trust->request) || !branch || !LLVMIsAInstruction(branch))
+    LLVMValueRef branch = way_into(trust->plan, LLVMGetInstructionParent(reference->origin));
+    if (!is_vouched(trust->request) || !branch)
         return reference->loop;
     IrLoop *left = ir_loop_of_block(trust->plan->analyses, LLVMGetInstructionParent(branch));
     return left && ir_loop_contains(reference->loop, ir_loop_header(left)) ? left : reference->loop;
