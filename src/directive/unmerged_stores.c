@@ -112,9 +112,8 @@ static uintptr_t hash_of(const MarkedLoop *marked, LLVMValueRef value, unsigned 
 /* Numbers the places that are stored to, from 0. */
 static unsigned place_of(Finder *finder, LLVMValueRef store) {
     unsigned budget = MAX_PARTS;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    const void *key =
-        (const void *)(hash_of(finder->marked, LLVMGetOperand(store, 1), &budget) | 1);
+    uintptr_t hash = hash_of(finder->marked, LLVMGetOperand(store, 1), &budget);
+    const void *key = (const void *)(hash | 1); // NOLINT(performance-no-int-to-ptr)
     unsigned *place = map_get(&finder->places, key);
     if (!place) {
         place = NEW(finder->marked->arena, unsigned);

@@ -9,9 +9,11 @@
 #include "support/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 typedef struct {
     const char *path;
@@ -41,6 +43,20 @@ static StringVec expanded_arguments(const Invocation *invocation) {
     return words;
 }
 
+/* Flang would warn of each flag that -E has no use for. Real errors come again as it compiles. */
+static int run_quietly(const char *const *command, Text *output) {
+    int messages = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (messages >= 0 && nowhere >= 0)
+        dup2(nowhere, STDERR_FILENO);
+    int status = run_command(command, output);
+    if (messages >= 0)
+        dup2(messages, STDERR_FILENO);
+    close(messages);
+    close(nowhere);
+    return status;
+}
+
 static int preprocess(Invocation plain, const char *flang, StringVec words, Source *source) {
     Arena *arena = plain.arena;
     plain.arguments = (StringVec){0};
@@ -58,8 +74,8 @@ static int preprocess(Invocation plain, const char *flang, StringVec words, Sour
             ADD_WORDS(arena, &plain.arguments, word, has_value ? words.items[i + 1] : NULL);
         i += has_value;
     }
-    ADD_WORDS(arena, &plain.arguments, "-E", "-w", "-Xflang", "-fpreprocess-include-lines");
-    return run_command(compiler_command(&plain, flang).items, &source->text);
+    ADD_WORDS(arena, &plain.arguments, "-E", "-Xflang", "-fpreprocess-include-lines");
+    return run_quietly(compiler_command(&plain, flang).items, &source->text);
 }
 
 /* Each is given as the line of the statement that follows it. */
@@ -134,6 +150,17 @@ static bool keep_do_variables(Source *source, StringVec lines, Statements statem
     return true;
 }
 
+/* A temporary folder's own name would make debug information differ from build to build. */
+static const char *steady_name(Arena *arena, const char *folder) {
+    enum { FIRST_HANDLE = 200 }; /* above those that a build tool passes down */
+    int opened = open(folder, O_RDONLY | O_CLOEXEC);
+    if (opened < 0)
+        return folder;
+    int handle = fcntl(opened, F_DUPFD, FIRST_HANDLE);
+    close(opened);
+    return handle < 0 ? folder : arena_format(arena, "/proc/self/fd/%d", handle);
+}
+
 /* Each text keeps its file's name, from which flang names the output, in a folder of its own. */
 static int compile_texts(Invocation *invocation, const char *flang, StringVec words,
                          Sources sources) {
@@ -149,6 +176,7 @@ static int compile_texts(Invocation *invocation, const char *flang, StringVec wo
             ADD_WORDS(arena, &made, path, folder);
         if (!has_folder || !file_replace(path, text_string(&source.text), source.text.length))
             problem = errno;
+        path = arena_format(arena, "%s/%s", steady_name(arena, folder), basename(source.path));
         vec_each (word, words)
             if (string_equals(word, source.path) &&
                 (word_index == 0 || !flag_takes_next_word(words.items[word_index - 1])))
@@ -185,8 +213,11 @@ bool run_fortran_simd_job(Invocation *invocation, const char *flang, int *status
         if (!is_fortran_source(job, input))
             continue;
         Source source = {input, text_new(arena)};
-        if ((*status = preprocess(*invocation, flang, words, &source)))
-            return true;
+        if (preprocess(*invocation, flang, words, &source) != 0) {
+            if (string_equals(input, "-"))
+                driver_fail("cannot preprocess standard input; compile it from a file to see why");
+            return false;
+        }
         StringVec lines = string_lines(arena, text_string(&source.text));
         Statements statements = read_statements(arena, lines);
         list_serial_lines(statements, &serial_lines);

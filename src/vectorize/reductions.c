@@ -129,6 +129,14 @@ static Inst *running_operand(const Chain *chain, const Inst *step) {
     return running;
 }
 
+/* LLVM makes `c ? -t : t` of a product with 1 or -1. */
+static Combiner combiner_of_step(const Inst *step, const Inst *running) {
+    int64_t from;
+    if (step->op == OP_SUB && is_constant(operand(step, 0), &from) && from == 0)
+        return COMBINE_MUL;
+    return step->op == OP_FNEG ? COMBINE_FMUL : combiner_of(step, running);
+}
+
 static Combiner find_combiner(const Chain *chain) {
     Combiner found = COMBINE_NONE;
     vec_each (member, chain->members) {
@@ -143,7 +151,7 @@ static Combiner find_combiner(const Chain *chain) {
             continue;
         }
         Inst *running = running_operand(chain, member);
-        Combiner combiner = running ? combiner_of(member, running) : COMBINE_NONE;
+        Combiner combiner = running ? combiner_of_step(member, running) : COMBINE_NONE;
         if (combiner == COMBINE_NONE || (found != COMBINE_NONE && combiner != found) ||
             !may_reassociate(chain->request, member, combiner))
             return COMBINE_NONE;

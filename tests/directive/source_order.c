@@ -95,10 +95,39 @@ KERNEL(only_one_writes) {
     one_writer(n, 3, n / 2, a, c);
 }
 
+/* Merged, the two stores would be one with an address that no check covers. */
+LOOP two_places(int n, const int *in, int *first, int *second) {
+#pragma omp simd
+    for (int i = 0; i < n; i++) {
+        if (i % 3 == 0)
+            first[n - i] = 1;
+        else
+            second[2 * i] = in[i];
+    }
+}
+
+KERNEL(unmerged) {
+    two_places(n, c, a, b);
+}
+
+/* With no clause, the product is known only by its form, which LLVM changes. */
+KERNEL(signs) {
+    int sign = n;
+#pragma clang loop vectorize(assume_safety)
+    for (int i = 0; i < n; i++) {
+        for (int k = 0; k < c[i]; k++)
+            a[i] += a[i] / 3;
+        sign *= b[i] < 0 ? -1 : 1;
+    }
+    results[0] = sign;
+}
+
 int main(void) {
     RUN(leaving_apart);
     RUN(leaving_forward);
     RUN(switch_forward);
     RUN(unrolled_forward);
     RUN(only_one_writes);
+    RUN(unmerged);
+    RUN(signs);
 }

@@ -1,7 +1,9 @@
 ! What flang drops before the IR is found behind macros and line markers, and on standard input.
 ! RUN: %fresh_folder && %plain_flang %s -o plain && ./plain > expected
 ! RUN: %weftfc %vector_flags -fopenmp-simd %s -o simd 2> remarks && ./simd | diff - expected
-! RUN: %release_bin/weftfc -O0 -fopenmp -c %s && %release_bin/weftfc -fopenmp lost_clauses.o -o threads
+! RUN: %release_bin/weftfc -O0 -g -fopenmp -c %s -o again.o 2>&1 | count 0
+! RUN: %release_bin/weftfc -O0 -g -fopenmp -c %s && cmp again.o lost_clauses.o
+! RUN: %release_bin/weftfc -fopenmp lost_clauses.o -o threads
 ! RUN: ./threads | diff - expected
 ! RUN: %release_bin/weftfc %vector_flags -fopenmp-simd -ffree-form -x f95-cpp-input - -o piped < %s 2> remarks
 ! RUN: ./piped | diff - expected
