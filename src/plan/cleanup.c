@@ -33,7 +33,10 @@ static Inst *recompute_after_join(Plan *plan, Inst *phi) {
         if (!is_usable_in(operand(first, i), phi->block))
             return NULL;
     Builder b = builder_at_start(plan, phi->block);
-    return build_copy(&b, first);
+    Inst *copy = build_copy(&b, first);
+    /* What LLVM knows of an integer may hold only in its own arm. */
+    copy->is_original &= !type_is_integer(copy->type);
+    return copy;
 }
 
 static bool only_chooses_between(const Inst *value, const Inst *a, const Inst *b,

@@ -62,6 +62,11 @@ static bool ends_alike_in_all_lanes(const Plan *plan, const Region *region, cons
     const Block *test = region->exits.items[0]->predecessors.items[0];
     const Inst *compare = test->condition,
                *bound = operand(compare, is_uniform(operand(compare, 1)));
+    const Inst *tested = operand(compare, !is_uniform(operand(compare, 1)));
+    if (tested->op == OP_TRUNC && tested->flags & (NO_SIGNED_WRAP | NO_UNSIGNED_WRAP))
+        tested = operand(tested, 0);
+    if (tested != counter && tested != value_from_latch(counter))
+        return false;
     return compare->detail ==
                (region_contains(region, test->successors[0]) ? LLVMIntNE : LLVMIntEQ) ||
            starts_short_of(plan, region, value_on_entry(counter), bound, step, true);

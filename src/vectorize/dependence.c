@@ -234,9 +234,17 @@ static void note_disjoint(Analysis *analysis, const Reference *first, const Refe
     map_put(arena, &analysis->result->disjoint, first->origin, others);
 }
 
-/* Types rule out that a load sees a store of another type. But memory may change its type, so a
- * store may still overwrite what was loaded or stored as another. Only the loads that describe the
- * data, of pointers and from one place, are taken to be safe from that. */
+bool may_be_retyped(const Plan *plan, LLVMValueRef load, LLVMValueRef load_pointer,
+                    LLVMValueRef store_pointer) {
+    Scev *address = scev_of(plan->evolution, load_pointer);
+    return !type_is_pointer(LLVMTypeOf(load)) &&
+           !scev_is_available_before(plan->evolution, address, plan->loop) &&
+           pointers_may_overlap(plan->analyses, plan->function, load_pointer, NULL, store_pointer,
+                                NULL);
+}
+
+/* Types rule out that a load sees a store of another type, but not that a store overwrites what
+ * was loaded or stored as another. */
 static bool is_settled_by_types(Analysis *analysis, const Reference *first,
                                 const Reference *second) {
     Plan *plan = analysis->plan;
@@ -245,15 +253,12 @@ static bool is_settled_by_types(Analysis *analysis, const Reference *first,
     if (!pointers_may_overlap(plan->analyses, plan->function, first->pointer, NULL, second->pointer,
                               NULL))
         return true;
-    const Reference *load = !first->writes ? first : !second->writes ? second : NULL;
-    bool describes_data =
-        load && (type_is_pointer(LLVMTypeOf(load->origin)) ||
-                 scev_is_available_before(plan->evolution, scev_of(plan->evolution, load->pointer),
-                                          plan->loop));
+    const Reference *load = first->writes ? second : first, *store = first->writes ? first : second;
     bool keeps_order = !first->writes && !share_inner_loop(first, second);
-    if (!describes_data && !keeps_order && !is_promised(&analysis->trust, first, second))
+    if (!keeps_order && !is_promised(&analysis->trust, first, second) &&
+        (load->writes || may_be_retyped(plan, load->origin, load->pointer, store->pointer)))
         return false;
-    analysis->result->is_repeatable &= !load;
+    analysis->result->is_repeatable &= load->writes;
     return true;
 }
 

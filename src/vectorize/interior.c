@@ -9,6 +9,7 @@
 #include "plan/copy.h"
 #include "vectorize/ahead.h"
 #include "vectorize/passes.h"
+#include "vectorize/unset.h"
 
 enum { MAX_COPIED = 1500, MAX_VERSIONS = 4 };
 static const double CHANCE_OF_INTERIOR = 0.9;
@@ -28,10 +29,17 @@ static Inst *guess_of(const Block *block) {
     return condition && condition->op == OP_GUESS ? operand(condition, 0) : NULL;
 }
 
+static bool runs_in_each_trip(const Plan *plan, const Block *block) {
+    const Block *start = block->region ? block->region->header : plan->entry;
+    return block->mask == start->mask &&
+           dominates(block, block->region ? block->region->latch : plan->exit);
+}
+
 static BlockVec guessing_blocks(Plan *plan, const Region *region) {
     BlockVec found = {0};
     vec_each (block, plan->blocks)
-        if (block->region == region && guess_of(block))
+        if (block->region == region && guess_of(block) &&
+            (runs_in_each_trip(plan, block) || !may_be_unset(guess_of(block))))
             vec_push(plan->arena, &found, block);
     return found;
 }

@@ -118,16 +118,20 @@ static bool may_change(const Prelude *p, LLVMValueRef store, LLVMValueRef load) 
                                 pointer_of(load), load);
 }
 
-/* Whether the first iteration can get from one instruction to another that it has not run yet. */
+/* Whether the first iteration can get from one instruction to another. */
 static bool can_precede(Prelude *p, LLVMValueRef earlier, LLVMValueRef later) {
     LLVMBasicBlockRef from = LLVMGetInstructionParent(earlier);
     LLVMBasicBlockRef to = LLVMGetInstructionParent(later);
+    for (IrLoop *loop = ir_loop_of_block(p->analyses, to); loop != p->loop;
+         loop = ir_loop_parent(loop))
+        if (ir_loop_contains(loop, from))
+            return true;
     if (from == to) {
         while (earlier && earlier != later)
             earlier = LLVMGetNextInstruction(earlier);
         return earlier;
     }
-    return !ir_dominates(p->analyses, to, from) && leads_to(p, from, to, NULL);
+    return leads_to(p, from, to, NULL);
 }
 
 static bool may_be_stale(Prelude *p, LLVMValueRef load) {
@@ -340,13 +344,18 @@ static void find_table(Prelude *p, LLVMValueRef load) {
         vec_push(p->arena, &p->result->tables, table);
 }
 
-static bool is_used_in_address(LLVMValueRef value, unsigned depth) {
-    enum { MAX_DEPTH = 4 };
+/* An entry that is loaded but not used need never have been set, and must not be checked. */
+static bool is_sure_to_be_address(Prelude *p, LLVMValueRef value, unsigned depth) {
+    enum { MAX_DEPTH = 7 };
     each_ir_use(use, value) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (LLVMIsAGetElementPtrInst(user) ||
-            (depth < MAX_DEPTH && (LLVMIsACastInst(user) || LLVMIsABinaryOperator(user)) &&
-             is_used_in_address(user, depth + 1)))
+        if (!is_in(p->loop, user))
+            continue;
+        bool passes_on =
+            LLVMIsAGetElementPtrInst(user) || LLVMIsACastInst(user) || LLVMIsABinaryOperator(user);
+        if (pointer_of(user) == value
+                ? condition_to_reach(p, LLVMGetInstructionParent(user)) != NULL
+                : passes_on && depth < MAX_DEPTH && is_sure_to_be_address(p, user, depth + 1))
             return true;
     }
     return false;
@@ -355,7 +364,7 @@ static bool is_used_in_address(LLVMValueRef value, unsigned depth) {
 static void find_tables(Prelude *p) {
     for (unsigned i = 0; i < ir_loop_block_count(p->loop); i++)
         each_ir_inst (inst, ir_loop_block(p->loop, i))
-            if (is_plain_load(inst) && !twin_of(p, inst) && is_used_in_address(inst, 0))
+            if (is_plain_load(inst) && !twin_of(p, inst) && is_sure_to_be_address(p, inst, 0))
                 find_table(p, inst);
 }
 

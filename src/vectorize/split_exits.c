@@ -6,6 +6,7 @@
  * LLVM merges the two tests, which makes the whole condition vary. Apart, the first is a scalar
  * compare, and the values that leave with it are blended once, after the loop. */
 #include "vectorize/passes.h"
+#include "vectorize/unset.h"
 
 typedef struct {
     Inst *uniform, *varying;
@@ -29,7 +30,7 @@ static bool find_halves(Inst *condition, Halves *halves) {
     first = operand(condition, 0);
     halves->uniform = is_uniform(first) ? first : second;
     halves->varying = is_uniform(first) ? second : first;
-    return is_uniform(first) != is_uniform(second);
+    return is_uniform(first) != is_uniform(second) && (is_uniform(first) || !may_be_unset(second));
 }
 
 static bool split_exit(Plan *plan, Block *block) {

@@ -36,6 +36,21 @@ KERNEL head_sums(int n, const unsigned char *restrict first, const float *restri
     }
 }
 
+// Each lane ends somewhere else, though all compare with the same.
+// CHECK-NOT: in block_sums after align-starts
+KERNEL block_sums(int n, const unsigned char *restrict first, const float *restrict a,
+                  unsigned char stop, float *restrict out) {
+#pragma omp simd
+    for (int i = 0; i < n; i++) {
+        float sum = 0;
+        int k = first[i] * 999;
+        do
+            sum = 0.5f * sum + a[k++];
+        while ((unsigned char)k != stop);
+        out[i] = sum;
+    }
+}
+
 // CHECK: in pascal after forward-stores
 KERNEL pascal(int n, const unsigned char *restrict first, const float *restrict a,
               float *restrict out) {
