@@ -75,6 +75,7 @@ typedef enum {
     PREFETCHES = 1 << 13,   /* an access that also asks for what the next vector will want */
     ORDERS_ERRNO = 1 << 14, /* a math call whose error must not replace a later iteration's */
     ONE_OBJECT = 1 << 15,   /* an access that is to the same object throughout the loop */
+    SUBTRACTS = 1 << 16,    /* a fold of differences */
 } InstFlag;
 
 /* Where a load or store finds each lane's element. `address` is operand 0. */

@@ -63,7 +63,8 @@ static bool ends_alike_in_all_lanes(const Plan *plan, const Region *region, cons
     const Inst *compare = test->condition,
                *bound = operand(compare, is_uniform(operand(compare, 1)));
     const Inst *tested = operand(compare, !is_uniform(operand(compare, 1)));
-    if (tested->op == OP_TRUNC && tested->flags & (NO_SIGNED_WRAP | NO_UNSIGNED_WRAP))
+    if (tested->op == OP_TRUNC && tested->type == int_type(plan, 32) &&
+        extension_from_32_bits(plan, value_on_entry(counter)) != OP_BITCAST)
         tested = operand(tested, 0);
     if (tested != counter && tested != value_from_latch(counter))
         return false;

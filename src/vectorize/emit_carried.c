@@ -90,7 +90,9 @@ static void emit_fold(Emitter *e, const Inst *fold) {
         vec_each (value, fold->operands)
             in[value_index] = emit_element(e, part_of(e, value, part), index);
         LLVMValueRef next = in[1] ? emit_intrinsic(e, "llvm.fmuladd", &carried.type, 1, in, 3)
-                                  : emit_combine(e, carried.combiner, total, in[0]);
+                            : fold->flags & SUBTRACTS
+                                ? LLVMBuildFSub(e->builder, total, in[0], "")
+                                : emit_combine(e, carried.combiner, total, in[0]);
         total = fold->mask ? LLVMBuildSelect(e->builder,
                                              emit_element(e, part_of(e, fold->mask, part), index),
                                              next, total, "")

@@ -41,7 +41,20 @@ static bool may_be_plain_int(LLVMValueRef access) {
     return !type || string_equals(type, "int") || string_equals(type, "omnipotent char");
 }
 
-/* errno is a whole object, so it is no variable of the program's and no element of an array. */
+/* Whether an offset is a constant other than 0, or has a counter in it with a constant step. */
+static bool steps_away(Scev *offset, unsigned depth) {
+    enum { MAX_DEPTH = 6 };
+    if (scev_kind(offset) == SCEV_CONSTANT)
+        return depth == 0 && scev_constant(offset) != 0;
+    if (scev_kind(offset) == SCEV_RECURRENCE && scev_kind(scev_operand(offset, 1)) == SCEV_CONSTANT)
+        return true;
+    for (unsigned i = 0; depth < MAX_DEPTH && i < scev_operand_count(offset); i++)
+        if (steps_away(scev_operand(offset, i), depth + 1))
+            return true;
+    return false;
+}
+
+/* errno is a whole object, so it is no variable of the program's and no part of a longer array. */
 static bool may_access_errno(const Plan *plan, const Request *request, LLVMValueRef access) {
     LLVMValueRef pointer = pointer_of(access), object = underlying_object(pointer);
     if (ir_calls(object, "__errno"))
@@ -53,7 +66,9 @@ static bool may_access_errno(const Plan *plan, const Request *request, LLVMValue
         !may_be_plain_int(access))
         return false;
     Scev *address = scev_of(plan->evolution, pointer);
-    return address == scev_pointer_base(plan->evolution, address);
+    Scev *offset =
+        scev_subtract(plan->evolution, address, scev_pointer_base(plan->evolution, address));
+    return !offset || !steps_away(offset, 0);
 }
 
 /* Lanes share one errno, so an iteration cannot tell which call has set it. */

@@ -79,7 +79,13 @@ bool may_reassociate(const Request *request, const Inst *inst, Combiner combiner
         return inst->fast_math & LLVMFastMathAllowReassoc;
     /* Written as a select, a minimum depends on the order of zeros and NaNs. */
     LLVMFastMathFlags orderless = LLVMFastMathNoNaNs | LLVMFastMathNoSignedZeros;
-    return inst->op != OP_SELECT || (inst->fast_math & orderless) == orderless;
+    if (inst->op == OP_SELECT)
+        return (inst->fast_math & orderless) == orderless;
+    /* fmin and fmax keep the first of two zeros, which magnitudes cannot tell apart. */
+    return (combiner != COMBINE_FMIN && combiner != COMBINE_FMAX) ||
+           inst->fast_math & LLVMFastMathNoSignedZeros ||
+           is_intrinsic(operand(inst, 0), "llvm.fabs") ||
+           is_intrinsic(operand(inst, 1), "llvm.fabs");
 }
 
 LLVMValueRef combiner_identity(Combiner combiner, LLVMTypeRef type) {
@@ -239,8 +245,9 @@ bool make_choice(Chain *chain) {
     return true;
 }
 
-/* A floating-point sum that may not be reordered, with one term for each iteration. The terms are
- * computed as vectors and added one by one, which pays when they are the larger part of the work.
+/* A floating-point sum, product or extreme that may not be reordered, with one term for each
+ * iteration. The terms are computed as vectors and added one by one, which pays when they are the
+ * larger part of the work.
  */
 bool make_ordered_sum(Chain *chain) {
     Inst *step = operand(chain->carry, 0);
@@ -251,15 +258,15 @@ bool make_ordered_sum(Chain *chain) {
     vec_each (member, chain->members)
         if (member != chain->start && member != step && !is_result(chain, member))
             return false;
-    if (combiner != COMBINE_FADD && combiner != COMBINE_FMUL)
+    if (combiner < COMBINE_FADD || combiner > COMBINE_FMAX)
         return false;
 
     Builder b = builder_before(chain->plan, step);
     Inst *term = operand(step, operand(step, 0) == chain->start);
-    if (step->op == OP_FSUB)
-        term = build_inst(&b, OP_FNEG, term->type, term, NULL, NULL);
-    Inst *factor = step->op == OP_INTRINSIC ? operand(step, 1) : NULL;
-    build_inst(&b, OP_FOLD, NULL, term, factor, NULL)->detail = chain->index;
+    Inst *factor = step->operands.count == 3 ? operand(step, 1) : NULL;
+    Inst *fold = build_inst(&b, OP_FOLD, NULL, term, factor, NULL);
+    fold->detail = chain->index;
+    fold->flags = step->op == OP_FSUB ? SUBTRACTS : 0;
     drop_last_values(chain);
     inst_remove(chain->carry);
     carried_of(chain)->kind = CARRIED_SCALAR;
