@@ -167,6 +167,24 @@ static int build_as_one(const Invocation *invocation, const char *clang, const C
     return status;
 }
 
+/* Only debug information has the names of variables and fields. If the user has not asked for it,
+ * the pass takes it out again. */
+static void ask_for_names(Invocation *invocation, StringVec flags) {
+    const char *level = "none";
+    vec_each (flag, flags) {
+        if (is_one_of(flag, "-g0 -ggdb0"))
+            level = "none";
+        else if (is_one_of(flag, "-g1 -ggdb1 -gmlt -gline-tables-only -gline-directives-only"))
+            level = "lines";
+        else if (is_one_of(flag, "-g -g2 -g3 -ggdb* -glldb -gsce -gdbx -gdwarf* -gfull -gused"))
+            level = NULL;
+    }
+    if (!level)
+        return;
+    ADD_WORDS(invocation->arena, &invocation->added_flags, "-Xclang", "-debug-info-kind=limited");
+    set_option(invocation, "weft-precision-debug-level", level);
+}
+
 bool run_precision_job(Invocation *invocation, const char *clang, int *status) {
     Arena *arena = invocation->arena;
     if (driver_language()->is_fortran)
@@ -185,6 +203,8 @@ bool run_precision_job(Invocation *invocation, const char *clang, int *status) {
         return false;
     if (options()->precision_float_output && (*status = build_float_output(invocation, clang)) != 0)
         return true;
+    if (invocation->report_level || has_flag(command.flags, "-Rpass*"))
+        ask_for_names(invocation, command.flags);
     bool links = job_links(&invocation->job);
     if (links && !command.has_other_code)
         set_option(invocation, "weft-precision-whole-program", "true");

@@ -29,6 +29,7 @@ static const IrPass *const all_passes[] = {
     &pass_dump_branches,
     &pass_unmark_worksharing,
     &pass_precision,
+    &pass_precision_widening,
     &pass_cheapen,
     &pass_quiet_shifts,
     &pass_wide_products,
@@ -39,6 +40,7 @@ static void add_vector_finish(const PipelineSlot *slot) {
     slot_add_pass(slot, &pass_cheapen);
     slot_add_pass(slot, &pass_quiet_shifts);
     slot_add_pass(slot, &pass_widen_masks);
+    slot_add_pass(slot, &pass_precision_widening);
     /* It changes a function's features, which would keep the link step from inlining into it. */
     if (slot->lto_phase != LTO_THIN_COMPILE)
         slot_add_pass(slot, &pass_wide_products);

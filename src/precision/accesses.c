@@ -13,15 +13,15 @@ static Value assumed_contents(const Cell *cell) {
     return value_within(is_pointer_type(cell->type) ? ALL_VALUES : cell->storage->assumed);
 }
 
-static Value finish_load(Analysis *analysis, const Node *load, const Value *address, Value value) {
+static Value finish_load(Analysis *analysis, Node *load, const Value *address, Value value) {
     bool escapes = load->cells.count == 0;
     vec_each (cell, load->cells)
         escapes |= cell->escape && may_reach(address, cell);
-    value_assume_stated(&value, load);
+    believe(analysis, load, &value);
     if (escapes) {
         analysis->writes += LLVMIsALoadInst(load->ir) && LLVMGetVolatile(load->ir);
         Value outside = unknown_value(load);
-        value_assume_stated(&outside, load);
+        believe(analysis, load, &outside);
         if (!load->is_real && !load->stated.has_range)
             value = value_within((Bounds){INFINITY, -INFINITY, value.bounds.error});
         double error = value.bounds.error;
@@ -38,7 +38,7 @@ static Value finish_load(Analysis *analysis, const Node *load, const Value *addr
     return value;
 }
 
-static Value load_value(Analysis *analysis, const Node *load, const Value *address) {
+static Value load_value(Analysis *analysis, Node *load, const Value *address) {
     if (!storage_of(load) || !is_raced(load, storage_of(load)))
         return finish_load(analysis, load, address, read_at(analysis, &load->cells, address));
     Value value = finish_load(analysis, load, address, assumed_contents(load->cells.items[0]));
@@ -79,7 +79,7 @@ static Bounds added_by(const Analysis *analysis, const Node *store, const Value 
 /* The variable's bounds once some or all of the threads have made an update. Sums commute, so each
  * term counts from zero to its full size; and likewise products of numbers that are not negative.
  */
-static Value updated(Analysis *analysis, const Node *store, const Value *address, Value value) {
+static Value updated(Analysis *analysis, Node *store, const Value *address, Value value) {
     Value before = finish_load(analysis, store, address, read_at(analysis, &store->cells, address));
     Bounds term = added_by(analysis, store, address, &value);
     Bounds factor = store->factor ? read_value(analysis, store->factor).bounds : ALL_VALUES;
@@ -124,13 +124,13 @@ static void run_store(Analysis *analysis, Node *store) {
     if (store->opcode == STORE_UNKNOWN)
         value = unknown_value(store);
     if (!is_update)
-        value_assume_stated(&value, store);
-    value = take(analysis, &store->uses[1], value);
+        believe(analysis, store, &value);
+    value = take(analysis, store, &store->uses[1], value);
     if (store->is_identity && is_fixed(store->format))
         value = value_exactly(store->number);
     if (is_update || is_raced(store, storage_of(store))) {
         value = updated(analysis, store, &address, value);
-        value_assume_stated(&value, store);
+        believe(analysis, store, &value);
     }
     write_at(analysis, &store->cells, &address, value);
 }
@@ -145,7 +145,7 @@ static Value moved_by(Value address, int64_t bytes) {
 }
 
 /* Copies or clears element by element, if every address is known. `from` is null to clear. */
-static bool move_exactly(Analysis *analysis, const Node *node, const Value *to, const Value *from) {
+static bool move_exactly(Analysis *analysis, Node *node, const Value *to, const Value *from) {
     typedef struct {
         unsigned index;
         Cell *cell;
@@ -172,6 +172,7 @@ static bool move_exactly(Analysis *analysis, const Node *node, const Value *to, 
         is_exact = source_index != 0;
         Value value = from && is_exact ? slot_value(analysis, &analysis->path.memory, source_index)
                                        : zero_for(cell);
+        believe_field(analysis, node, cell, &value);
         vec_push(arena, &moves, (Move){index, cell, as_written(analysis, value, to)});
         at += size_of(analysis->program, cell->type) - 1;
     }
@@ -182,7 +183,7 @@ static bool move_exactly(Analysis *analysis, const Node *node, const Value *to, 
     return is_exact;
 }
 
-static void run_copy(Analysis *analysis, const Node *copy) {
+static void run_copy(Analysis *analysis, Node *copy) {
     Value to = read_value(analysis, operand(copy, 0)),
           from = read_value(analysis, operand(copy, 1));
     if (move_exactly(analysis, copy, &to, &from))
@@ -197,6 +198,7 @@ static void run_copy(Analysis *analysis, const Node *copy) {
         }
         if (source->escape)
             value = (Value){.bounds = {-INFINITY, INFINITY, value.bounds.error}, .is_input = true};
+        believe_field(analysis, copy, target, &value);
         value = as_written(analysis, value, &to);
         write_cell(analysis, target, &value);
     }
@@ -223,7 +225,7 @@ static double whole_size(const Analysis *analysis, const Object *object) {
                : INFINITY;
 }
 
-static void run_fill(Analysis *analysis, const Node *fill) {
+static void run_fill(Analysis *analysis, Node *fill) {
     Value to = read_value(analysis, operand(fill, 0));
     Bounds length = read_value(analysis, operand(fill, 2)).bounds;
     to.bounds.error += length.error;

@@ -6,7 +6,7 @@
  *
  * The first run works in exact arithmetic, and formats are chosen from its ranges. Later runs
  * follow every rounding of the tuned program, and so prove that nothing overflows and bound the
- * error. */
+ * error. A last one leaves out the margins of stated ranges, and is what the user is told. */
 #pragma once
 
 #include "precision/slots.h"
@@ -44,7 +44,7 @@ typedef struct {
 
 typedef struct {
     Program *program;
-    bool has_formats, is_recording, must_repeat;
+    bool has_formats, has_margins, is_recording, must_repeat;
     const Loop *probed; /* whose invariant is being sought, so that its exits lead nowhere yet */
     uint64_t steps, symbols, writes;
 
@@ -77,11 +77,18 @@ static inline uint64_t effort(const Analysis *analysis) {
 /* Past the first of these no loop is run trip by trip. Past the second, analysis gives up. */
 enum { PATIENT_EFFORT = 8000000, MAX_EFFORT = 40000000 };
 
+/* beliefs.c: narrow a value by what is stated of it, and note where that takes saturation. */
+void believe(const Analysis *analysis, Node *node, Value *value);
+void believe_field(const Analysis *analysis, Node *copy, const Cell *cell, Value *value);
+
+/* compute_real.c, on operands that are in the formats of their uses. */
+Value compute_real(const Analysis *analysis, Node *node, const Value *operands);
+
 /* evaluate.c */
 Value read_value(const Analysis *analysis, const Node *node);
 Value unknown_value(const Node *node);
 Value refined_value(Analysis *analysis, Node *node, unsigned depth); /* in the light of the facts */
-Value take(Analysis *analysis, Use *use, Value value);               /* into the use's format */
+Value take(Analysis *analysis, const Node *user, Use *use, Value value); /* into the use's format */
 void define(Analysis *analysis, Node *node, Value value);
 void evaluate(Analysis *analysis, Node *node);
 bool assume(Analysis *analysis, const Node *condition, bool truth); /* false if it cannot be */
@@ -111,4 +118,5 @@ void run_memory_node(Analysis *analysis, Node *node);
 
 /* ranges.c and induction.c */
 void run_trip(Analysis *analysis, const Loop *loop);
-void finish_by_induction(Analysis *analysis, const Loop *loop, double affordable_trips);
+/* Returns how many more trips there may have been. */
+double finish_by_induction(Analysis *analysis, const Loop *loop, double affordable_trips);

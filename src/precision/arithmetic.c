@@ -62,24 +62,96 @@ static void expect_fit(Emitter emitter, LLVMValueRef exact, Format format) {
                       LLVMVoidTypeInContext(emitter.program->context), &fits, 1);
 }
 
+/* For a step on the way to the result, which is neither checked nor saturated. */
+static Emitter inner(Emitter emitter) {
+    return (Emitter){.program = emitter.program, .is_unbiased = emitter.is_unbiased};
+}
+
+static LLVMValueRef low_bits(Emitter emitter, LLVMValueRef value, int count) {
+    LLVMValueRef high = shifted_left(emitter, LLVMConstAllOnes(LLVMTypeOf(value)), count);
+    return LLVMBuildAnd(emitter.program->builder, value, LLVMConstNot(high), "");
+}
+
+/* Drops bits, rounding to nearest. A tie goes up, or to the even neighbour if no bias is allowed.
+ */
+static LLVMValueRef rounded(Emitter emitter, LLVMValueRef value, int dropped, Format format,
+                            unsigned bits) {
+    LLVMBuilderRef builder = emitter.program->builder;
+    LLVMTypeRef type = LLVMTypeOf(value);
+    if (dropped >= (int)width_of(value))
+        return LLVMConstNull(type);
+    LLVMValueRef floor = shifted_right(emitter, value, dropped, format);
+    LLVMValueRef carry = low_bits(emitter, shifted_right(emitter, value, dropped - 1, format), 1);
+    if (emitter.is_unbiased && dropped == 1) {
+        carry = LLVMBuildAnd(builder, carry, floor, "");
+    } else if (emitter.is_unbiased) {
+        LLVMValueRef half = shifted_left(emitter, LLVMConstInt(type, 1, false), dropped - 1);
+        LLVMValueRef rest = LLVMBuildOr(builder, low_bits(emitter, value, dropped),
+                                        low_bits(emitter, floor, 1), "");
+        carry =
+            LLVMBuildZExt(builder, LLVMBuildICmp(builder, LLVMIntUGT, rest, half, ""), type, "");
+    }
+    return LLVMBuildAdd(builder, resized(emitter, floor, bits, format),
+                        resized(emitter, carry, bits, format), "");
+}
+
+/* Keeps a value from passing a limit, which is in units of its last place. */
+static LLVMValueRef held_at(Emitter emitter, LLVMValueRef value, Format format, double limit,
+                            LLVMIntPredicate if_signed, LLVMIntPredicate if_unsigned) {
+    LLVMBuilderRef builder = emitter.program->builder;
+    Format whole = {width_of(value) < 64 ? (int)width_of(value) : 64, 0, format.is_unsigned};
+    LLVMValueRef constant = fixed_constant(LLVMTypeOf(value), limit, whole);
+    LLVMValueRef passes =
+        LLVMBuildICmp(builder, format.is_unsigned ? if_unsigned : if_signed, value, constant, "");
+    return LLVMBuildSelect(builder, passes, constant, value, "");
+}
+
+/* The result may be narrower than the value. */
+static LLVMValueRef saturated(Emitter emitter, LLVMValueRef value, Format format) {
+    const Saturation *saturation = &emitter.saturation;
+    Format word = {32, format.fraction, format.is_unsigned};
+    if (!saturation->below && !saturation->above)
+        return value;
+    if (width_of(value) > 32 && !emitter.checks &&
+        format_holds(word, padded(saturation->raw, magnitude(saturation->raw) / 64)))
+        value = resized(emitter, value, 32, format);
+    double lo = ceil(ldexp(saturation->limits.lo, format.fraction));
+    double hi = floor(ldexp(saturation->limits.hi, format.fraction));
+    if (saturation->below)
+        value = held_at(emitter, value, format, lo, LLVMIntSLT, LLVMIntULT);
+    if (saturation->above)
+        value = held_at(emitter, value, format, hi, LLVMIntSGT, LLVMIntUGT);
+    return value;
+}
+
+typedef enum { ROUND_DOWN, ROUND_IF_MANY, ROUND_TO_NEAREST } Rounding;
+
 /* Only the fraction and the sign of `from` matter: the value may be of any width. */
 static LLVMValueRef rescaled(Emitter emitter, LLVMValueRef value, Format from, Format to,
-                             bool may_round) {
-    int dropped = from.fraction - to.fraction;
-    if (may_round && rounds_to_nearest(dropped)) {
-        value = shifted_right(emitter, value, dropped - 1, from);
-        value = LLVMBuildAdd(emitter.program->builder, value,
-                             LLVMConstInt(LLVMTypeOf(value), 1, false), "");
-        value = shifted_right(emitter, value, 1, from);
-    } else if (dropped > 0) {
-        value = shifted_right(emitter, value, dropped, from);
+                             Rounding rounding) {
+    int dropped = from.fraction - to.fraction, added = dropped < 0 ? -dropped : 0;
+    bool rounds =
+        rounding == ROUND_TO_NEAREST ||
+        (rounding == ROUND_IF_MANY && (emitter.is_unbiased || rounds_to_nearest(dropped)));
+    unsigned bits = LLVMGetIntTypeWidth(format_type(emitter.program, to));
+    if (dropped > 0) {
+        bool is_examined = emitter.checks || emitter.saturation.below || emitter.saturation.above;
+        value = rounds
+                    ? rounded(emitter, value, dropped, from, is_examined ? width_of(value) : bits)
+                    : shifted_right(emitter, value, dropped, from);
+        from.fraction = to.fraction;
     }
-    int added = dropped < 0 ? -dropped : 0;
+    value = saturated(emitter, value, from);
     if (emitter.checks)
         expect_fit(emitter,
                    shifted_left(emitter, resized(emitter, value, CHECKING_WIDTH, from), added), to);
-    unsigned bits = LLVMGetIntTypeWidth(format_type(emitter.program, to));
     return shifted_left(emitter, resized(emitter, value, bits, from), added);
+}
+
+LLVMValueRef emit_saturation(Emitter emitter, LLVMValueRef value, Format format) {
+    if (!emitter.saturation.below && !emitter.saturation.above)
+        return value;
+    return rescaled(emitter, value, format, format, ROUND_DOWN);
 }
 
 static LLVMValueRef is_wide(Emitter emitter, Format format) {
@@ -93,16 +165,18 @@ static LLVMValueRef call_for_format(Emitter emitter, const char *name, LLVMValue
     arguments[count - 1] = emitter.checks ? small_constant(emitter, 1) : is_wide(emitter, format);
     LLVMValueRef result =
         emit_runtime_call(emitter.program, name, integer_type(emitter, 64), arguments, count);
-    return rescaled(emitter, result, (Format){64, format.fraction, false}, format, false);
+    if (!emitter.checks && signed_width(format) <= 32)
+        result = LLVMBuildTrunc(emitter.program->builder, result, integer_type(emitter, 32), "");
+    return rescaled(emitter, result, (Format){64, format.fraction, false}, format, ROUND_DOWN);
 }
 
 LLVMValueRef emit_conversion(Emitter emitter, LLVMValueRef value, LLVMTypeRef real, Format from,
                              Format to) {
     LLVMBuilderRef builder = emitter.program->builder;
     if (same_format(from, to))
-        return value;
+        return is_fixed(to) ? emit_saturation(emitter, value, to) : value;
     if (is_fixed(from) && is_fixed(to))
-        return rescaled(emitter, value, from, to, true);
+        return rescaled(emitter, value, from, to, ROUND_IF_MANY);
 
     bool is_float = LLVMGetTypeKind(real) == LLVMFloatTypeKind;
     LLVMTypeRef bits = integer_type(emitter, is_float ? 32 : 64);
@@ -122,32 +196,33 @@ LLVMValueRef emit_conversion(Emitter emitter, LLVMValueRef value, LLVMTypeRef re
 }
 
 static LLVMValueRef multiplied(Emitter emitter, LLVMValueRef a, Format a_format, LLVMValueRef b,
-                               Format b_format, Format to) {
+                               Format b_format, Format to, Rounding rounding) {
     unsigned bits = width_of(a) + width_of(b);
     bits = bits > 64 ? 128 : bits > 32 ? 64 : 32;
     LLVMValueRef exact = LLVMBuildMul(emitter.program->builder, resized(emitter, a, bits, a_format),
                                       resized(emitter, b, bits, b_format), "");
     Format format = {(int)bits, a_format.fraction + b_format.fraction,
                      a_format.is_unsigned && b_format.is_unsigned};
-    return rescaled(emitter, exact, format, to, false);
+    return rescaled(emitter, exact, format, to, rounding);
 }
 
 static LLVMValueRef scaled_by(Emitter emitter, LLVMValueRef value, Format format, double factor,
                               Format to) {
     Format factor_format = {32, most_fraction(32, exactly(factor)), false};
     LLVMValueRef constant = fixed_constant(integer_type(emitter, 32), factor, factor_format);
-    return multiplied(emitter, value, format, constant, factor_format, to);
+    return multiplied(emitter, value, format, constant, factor_format, to,
+                      emitter.is_unbiased ? ROUND_TO_NEAREST : ROUND_DOWN);
 }
 
 static LLVMValueRef emit_wave(Emitter emitter, const Node *node, LLVMValueRef angle) {
     /* Whole turns are meant to overflow. */
-    LLVMValueRef turns = scaled_by((Emitter){emitter.program, false}, angle, node->uses[0].format,
-                                   1 / (2 * M_PI), (Format){32, 32, false});
+    LLVMValueRef turns = scaled_by(inner(emitter), angle, node->uses[0].format, 1 / (2 * M_PI),
+                                   (Format){32, 32, false});
     if (node->op == OP_COS)
         turns = LLVMBuildAdd(emitter.program->builder, turns, small_constant(emitter, 1 << 30), "");
     LLVMValueRef sine =
         emit_runtime_call(emitter.program, "weft_fixed_sin", LLVMTypeOf(turns), &turns, 1);
-    return rescaled(emitter, sine, (Format){32, 30, false}, node->format, true);
+    return rescaled(emitter, sine, (Format){32, 30, false}, node->format, ROUND_IF_MANY);
 }
 
 static LLVMValueRef emit_kernel(Emitter emitter, const Node *node, const LLVMValueRef *operands) {
@@ -169,19 +244,19 @@ static LLVMValueRef emit_kernel(Emitter emitter, const Node *node, const LLVMVal
             (LLVMValueRef[]){a, small_constant(emitter, first.fraction), are_wide, fraction, NULL},
             5, to);
     case OP_EXP:
-        a = scaled_by(emitter, operands[0], first, node->number * M_LOG2E, q32);
+        a = scaled_by(inner(emitter), operands[0], first, node->number * M_LOG2E, q32);
         return call_for_format(emitter, "weft_fixed_exp2", (LLVMValueRef[]){a, fraction, NULL}, 3,
                                to);
     case OP_LOG:
         result = emit_runtime_call(
             emitter.program, "weft_fixed_log", LLVMTypeOf(a),
             (LLVMValueRef[]){a, small_constant(emitter, first.fraction), are_wide}, 3);
-        return node->number == 1 ? rescaled(emitter, result, q32, to, false)
+        return node->number == 1 ? rescaled(emitter, result, q32, to, ROUND_IF_MANY)
                                  : scaled_by(emitter, result, q32, node->number, to);
     case OP_ATAN2:
         result = emit_runtime_call(emitter.program, "weft_fixed_atan2", integer_type(emitter, 32),
                                    (LLVMValueRef[]){a, b, are_wide}, 3);
-        return rescaled(emitter, result, (Format){32, 29, false}, to, true);
+        return rescaled(emitter, result, (Format){32, 29, false}, to, ROUND_IF_MANY);
     default:
         return emit_wave(emitter, node, operands[0]);
     }
@@ -209,8 +284,8 @@ static LLVMValueRef emit_truncation(Emitter emitter, const Node *node, LLVMValue
     Format format = node->format;
     LLVMValueRef sign = shifted_right(emitter, value, (int)width_of(value), format);
     LLVMValueRef bias = LLVMBuildAnd(builder, sign, fraction_mask(emitter, value, format), "");
-    value = rescaled((Emitter){emitter.program, false}, LLVMBuildAdd(builder, value, bias, ""),
-                     format, (Format){64, 0, false}, false);
+    value = rescaled(inner(emitter), LLVMBuildAdd(builder, value, bias, ""), format,
+                     (Format){64, 0, false}, ROUND_DOWN);
     return LLVMBuildIntCast2(builder, value, node->type, true, "");
 }
 
@@ -243,23 +318,25 @@ static LLVMValueRef emit_linear(Emitter emitter, const Node *node, LLVMValueRef 
 LLVMValueRef emit_arithmetic(Emitter emitter, const Node *node, const LLVMValueRef *operands) {
     LLVMValueRef a = operands[0], b = operands[node->use_count - 1];
     Format format = node->format;
+    Rounding rounding = rounds_result(node) ? ROUND_TO_NEAREST : ROUND_DOWN;
     if (needs_kernel(node->op))
         return emit_kernel(emitter, node, operands);
     switch (node->op) {
     case OP_COMPARE:
         return emit_comparison(emitter, node, a, b);
     case OP_FROM_INTEGER:
-        return rescaled(emitter, a, (Format){64, 0, node->opcode == LLVMUIToFP}, format, false);
+        return rescaled(emitter, a, (Format){64, 0, node->opcode == LLVMUIToFP}, format, rounding);
     case OP_TO_INTEGER:
         return emit_truncation(emitter, node, a);
     case OP_MULTIPLY:
-        return multiplied(emitter, a, node->uses[0].format, b, node->uses[1].format, format);
+        return multiplied(emitter, a, node->uses[0].format, b, node->uses[1].format, format,
+                          rounding);
     default:
-        if (!emitter.checks)
+        if (!emitter.checks && !emitter.saturation.above)
             return emit_linear(emitter, node, a, b);
-        a = resized(emitter, a, CHECKING_WIDTH, format);
-        b = resized(emitter, b, CHECKING_WIDTH, format);
+        a = resized(emitter, a, emitter.checks ? CHECKING_WIDTH : 2 * width_of(a), format);
+        b = resized(emitter, b, width_of(a), format);
         return rescaled(emitter, emit_linear(emitter, node, a, b),
-                        (Format){64, format.fraction, false}, format, false);
+                        (Format){64, format.fraction, false}, format, ROUND_DOWN);
     }
 }

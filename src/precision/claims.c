@@ -217,6 +217,26 @@ static void state_access(Node *access) {
         access->stated = all;
 }
 
+/* A struct that is assigned whole is held to its `final` ranges as if each field were stored. */
+static void state_copy(Program *program, Node *copy) {
+    enum { MAX_STATED_COPY = 1024 };
+    const Node *to = operand(copy, 0), *length = operand(copy, 2);
+    if (to->places.count != 1 || to->places.items[0].offset == ANY_OFFSET ||
+        length->op != OP_CONSTANT || length->number > MAX_STATED_COPY || copy->is_unordered ||
+        copy->is_helper)
+        return;
+    Place place = to->places.items[0];
+    for (int64_t at = 0, within; place.object->type && at < (int64_t)length->number; at++) {
+        Cell *cell = cell_at(program, place.object, place.offset + at, &within);
+        Scalar stated = {0};
+        if (cell && within == 0 && is_real_type(cell->type))
+            claim_on(cell, copy, &stated);
+        if (stated.is_final)
+            vec_push(program->arena, &copy->final_fields,
+                     (CopiedField){.distance = at, .cell = cell, .stated = stated_range(&stated)});
+    }
+}
+
 /* A thread's part of a sum is the difference of two values of that sum. Should a schedule make it
  * more, it wraps, and the total still comes out right. */
 static void inherit_range(Program *program, const Node *store) {
@@ -229,25 +249,6 @@ static void inherit_range(Program *program, const Node *store) {
     vec_each (cell, store->share->cells)
         if (cell->object->is_reduced && cell->claims.count == 0)
             vec_push(program->arena, &cell->claims, (Claim){store->mark, part, NULL});
-}
-
-/* What goes nowhere but to an annotated variable is within its range too. That gives a quotient a
- * format though its divisor may be zero, and keeps `reading * 0.001f` in one word. */
-static void state_source(const Node *user, Node *value, Bounds range) {
-    bool gains = needs_kernel(value->op) || value->op == OP_MULTIPLY ||
-                 value->op == OP_FROM_INTEGER ||
-                 (value->op == OP_COPY && LLVMIsACastInst(value->ir));
-    if (!gains || value->users.count != 1 || value->block != user->block || is_empty(range))
-        return;
-    value->stated = (Scalar){
-        .has_range = true, .is_final = user->stated.is_final, .lo = range.lo, .hi = range.hi};
-    if (value->op == OP_COPY)
-        state_source(value, operand(value, 0), range);
-    for (unsigned i = 0; value->op == OP_MULTIPLY && i < 2; i++) {
-        const Node *factor = operand(value, i);
-        if (factor->op == OP_CONSTANT && isnormal(factor->number))
-            state_source(value, operand(value, 1 - i), product(range, exactly(1 / factor->number)));
-    }
 }
 
 void apply_claims(Program *program) {
@@ -282,7 +283,7 @@ void apply_claims(Program *program) {
     vec_each (node, program->nodes) {
         if (is_access(node))
             state_access(node);
-        if (node->op == OP_PIN || (node->op == OP_STORE && node->opcode < STORE_SUM))
-            state_source(node, operand(node, node->op == OP_STORE), stated_range(&node->stated));
+        else if (node->op == OP_COPY_MEMORY)
+            state_copy(program, node);
     }
 }

@@ -180,7 +180,7 @@ Value compute_comparison(const Node *node, const Value *operands) {
     double error = a.error + b.error;
     unsigned wanted = outcomes_of(node), possible = possible_outcomes(a, b);
     bool may_flip = error > 0 && possible_outcomes(padded(a, error), b) & IF_EQUAL;
-    bool may_be_nan = node->op == OP_COMPARE && !(is_bounded(a) && is_bounded(b));
+    bool may_be_nan = node->op == OP_COMPARE && (node->tests_nan || !is_bounded(hull(a, b)));
     bool is_unrelated = operands[0].object != operands[1].object ||
                         (operand(node, 0)->bits == 1 && node->opcode >= LLVMIntSGT);
     if (may_be_nan || is_unrelated)

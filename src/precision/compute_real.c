@@ -1,6 +1,6 @@
 /* Intervals and errors of operations on reals. The roundings here mirror those in arithmetic.c. */
+#include "precision/analysis.h"
 #include "precision/runtime/kernels.h"
-#include "precision/value.h"
 
 /* Outside its domain a function may give anything, NaN included. Only an annotation can help. */
 static Value undefined(double error) {
@@ -150,7 +150,8 @@ static bool passes_input_on(const Node *node, const Value *a, const Value *b) {
 static void add_kernel_error(const Node *node, Value *result, const Value *a) {
     Bounds *bounds = &result->bounds, before = *bounds;
     bool is_relative = node->op == OP_DIVIDE || node->op == OP_SQRT || node->op == OP_EXP;
-    double error = KERNEL_ERROR, unit = last_place(node->format);
+    double error = node->op == OP_DIVIDE || node->op == OP_SQRT ? ROUNDED_ERROR : KERNEL_ERROR;
+    double unit = last_place(node->format);
     /* These first multiply their operand by a constant of 31 bits. */
     if (node->op == OP_SIN || node->op == OP_COS || node->op == OP_EXP)
         error +=
@@ -173,7 +174,8 @@ static bool original_rounds(const Node *node, Bounds result) {
            node->op >= OP_DIVIDE;
 }
 
-Value compute_real(const Node *node, const Value *operands, bool has_formats) {
+Value compute_real(const Analysis *analysis, Node *node, const Value *operands) {
+    bool has_formats = analysis->has_formats;
     const Value *a = &operands[0], *b = &operands[node->use_count - 1];
     Value result = exact_result(node, a, b);
     result.is_input |= passes_input_on(node, a, b);
@@ -181,7 +183,7 @@ Value compute_real(const Node *node, const Value *operands, bool has_formats) {
      */
     if (!is_bounded(result.bounds) && node->stated.has_range && has_formats)
         result.bounds.error = INFINITY;
-    value_assume_stated(&result, node);
+    believe(analysis, node, &result);
     if (!has_formats) {
         result.bounds.error = 0;
         return result;
@@ -201,6 +203,6 @@ Value compute_real(const Node *node, const Value *operands, bool has_formats) {
         add_kernel_error(node, &result, a);
     else if ((node->op == OP_MULTIPLY || node->op == OP_FROM_INTEGER) &&
              format.fraction < exact_fraction)
-        value_round_fixed(&result, last_place(format), false);
+        value_round_fixed(&result, last_place(format), rounds_result(node));
     return result;
 }

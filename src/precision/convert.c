@@ -15,7 +15,22 @@ typedef struct {
 static Emitter emitter_for(Program *program, const Node *node, const Block *from) {
     bool may_overflow =
         node->is_speculated || node->op == OP_SELECT || (from && from->successors.count > 1);
-    return (Emitter){program, options()->precision_traps && !may_overflow};
+    return (Emitter){program, options()->precision_traps && !may_overflow, node->is_unbiased,
+                     node->saturation};
+}
+
+/* Floating point is never clamped, so whatever comes from it may be outside what was believed. */
+static Saturation saturation_of_use(const Node *user, const Use *use) {
+    if (!is_fixed(use->node->format)) {
+        Bounds limits = is_empty(use->limits) ? format_range(use->format) : use->limits;
+        return (Saturation){true, true, limits, ALL_VALUES};
+    }
+    if (use->is_held && use->limits.lo == use->domain.lo)
+        return (Saturation){true, false, use->limits, ALL_VALUES};
+    if (use->is_held && use->limits.hi == use->domain.hi)
+        return (Saturation){false, true, use->limits, ALL_VALUES};
+    bool assigns = user->op == OP_PIN || user->op == OP_COPY || user->op == OP_STORE;
+    return assigns ? user->saturation : (Saturation){0};
 }
 
 static LLVMTypeRef type_of(const Program *program, const Node *node) {
@@ -26,11 +41,13 @@ static LLVMTypeRef type_of(const Program *program, const Node *node) {
 static LLVMValueRef fetch(Program *program, const Node *user, const Use *use) {
     const Node *node = use->node;
     if (node->op == OP_CONSTANT && node->is_real && is_fixed(use->format))
-        return fixed_constant(format_type(program, use->format), node->number, use->format);
+        return fixed_constant(format_type(program, use->format), node->number + use->nudge,
+                              use->format);
     if (!node->is_real)
         return use->index >= 0 ? LLVMGetOperand(user->ir, (unsigned)use->index) : node->converted;
-    return emit_conversion(emitter_for(program, user, use->from), node->converted, node->type,
-                           node->format, use->format);
+    Emitter emitter = emitter_for(program, user, use->from);
+    emitter.saturation = saturation_of_use(user, use);
+    return emit_conversion(emitter, node->converted, node->type, node->format, use->format);
 }
 
 static bool is_changed_use(const Use *use) {
@@ -96,9 +113,8 @@ static LLVMValueRef build_update(Program *program, const Node *store, LLVMValueR
                               LLVMGetOrdering(store->ir), false);
 }
 
-/* In memory a number is extended to the size of the real that it replaces. */
 static LLVMTypeRef slot_type(const Program *program, const Node *access) {
-    return LLVMIntTypeInContext(program->context, access->bits);
+    return LLVMIntTypeInContext(program->context, slot_bits(access->format, access->bits));
 }
 
 static void convert_store(Converter *converter, Node *store) {
@@ -131,8 +147,33 @@ static void convert_load(Converter *converter, Node *load) {
         value = LLVMBuildLoad2(program->builder, slot_type(program, load), value, "");
         copy_access(program, value, load->ir);
     }
+    value = LLVMBuildTruncOrBitCast(program->builder, value, type_of(program, load), "");
     replace(converter, load,
-            LLVMBuildTruncOrBitCast(program->builder, value, type_of(program, load), ""));
+            emit_saturation(emitter_for(program, load, NULL), value, load->format));
+}
+
+static void saturate_copied_fields(Program *program, const Node *copy) {
+    LLVMBuilderRef builder = program->builder;
+    LLVMValueRef start = LLVMGetOperand(copy->ir, LLVMIsAStoreInst(copy->ir) ? 1 : 0);
+    LLVMPositionBuilderBefore(builder, LLVMGetNextInstruction(copy->ir));
+    vec_each (field, copy->final_fields) {
+        Format format = field.cell->storage->format;
+        if (!is_fixed(format) || (!field.saturation.below && !field.saturation.above))
+            continue;
+        LLVMTypeRef slot = LLVMIntTypeInContext(
+            program->context, (unsigned)LLVMSizeOfTypeInBits(program->layout, field.cell->type));
+        LLVMValueRef distance =
+            LLVMConstInt(LLVMInt32TypeInContext(program->context), (uint64_t)field.distance, false);
+        LLVMValueRef address = LLVMBuildGEP2(builder, LLVMInt8TypeInContext(program->context),
+                                             start, &distance, 1, "");
+        LLVMValueRef load = LLVMBuildLoad2(builder, slot, address, "");
+        LLVMValueRef value =
+            emit_saturation((Emitter){program, .saturation = field.saturation}, load, format);
+        value = LLVMBuildIntCast2(builder, value, slot, !format.is_unsigned, "");
+        /* The struct may be packed. */
+        LLVMSetAlignment(load, 1);
+        LLVMSetAlignment(LLVMBuildStore(builder, value, address), 1);
+    }
 }
 
 static void convert_call(Converter *converter, Node *call) {
@@ -143,7 +184,7 @@ static void convert_call(Converter *converter, Node *call) {
     vec_each (parameter, call->callee->parameters) {
         Use *use = &parameter->uses[0];
         arguments[parameter_index] = is_changed_use(use)
-                                         ? fetch(program, call, use)
+                                         ? fetch(program, parameter, use)
                                          : LLVMGetOperand(call->ir, parameter_index);
     }
     if (function == LLVMGetCalledValue(call->ir)) {
@@ -243,6 +284,8 @@ static void convert_routine(Converter *converter, const Routine *routine) {
             build_before(program, node->ir);
             if (node->op == OP_CALL)
                 convert_call(converter, node);
+            else if (node->final_fields.count > 0)
+                saturate_copied_fields(program, node);
             else if (is_fixed(node->format))
                 convert_fixed(converter, node);
             else
@@ -257,6 +300,8 @@ static void convert_routine(Converter *converter, const Routine *routine) {
 void find_changed_routines(Program *program) {
     vec_each (node, program->nodes) {
         bool changes = is_fixed(node->format);
+        vec_each (field, node->final_fields)
+            changes |= is_fixed(field.cell->storage->format);
         for (const Node *at = node; changes && at; at = caller_of(at))
             at->block->routine->is_changed = true;
     }
@@ -270,6 +315,7 @@ void convert_program(Program *program) {
     vec_each (routine, program->routines)
         if (routine->is_changed)
             convert_routine(&converter, routine);
+    describe_for_debugger(program);
     vec_each (instruction, converter.replaced)
         if (LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMVoidTypeKind)
             LLVMReplaceAllUsesWith(instruction, LLVMGetPoison(LLVMTypeOf(instruction)));

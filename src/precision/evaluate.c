@@ -43,18 +43,20 @@ Value read_value(const Analysis *analysis, const Node *node) {
     return value;
 }
 
-Value take(Analysis *analysis, Use *use, Value value) {
+Value take(Analysis *analysis, const Node *user, Use *use, Value value) {
     const Node *node = use->node;
     if (!node->is_real)
         return value;
     if (analysis->has_formats && node->op == OP_CONSTANT && is_fixed(use->format) &&
         format_holds(use->format, value.bounds)) {
-        double stored = quantized(node->number, use->format);
+        double stored = quantized(node->number + use->nudge, use->format);
         value = value_exactly(stored);
         value.bounds.error = fabs(stored - node->number);
     } else if (analysis->has_formats) {
-        value_convert(&value, node->bits, node->format, use->format);
+        value_convert(&value, node->bits, node->format, use->format, user->is_unbiased);
     }
+    if (use->is_held && !is_empty(overlap(value.bounds, use->domain)))
+        value.bounds = overlap(value.bounds, use->domain);
     if (analysis->is_recording)
         use->seen = hull(use->seen, value.bounds);
     return value;
@@ -119,7 +121,7 @@ static double conversion_slack(const Analysis *analysis, const Use *use, Bounds 
         return 0;
     if (!is_fixed(to))
         return epsilon(use->node->bits) * lesser(magnitude(bounds), format_range(from).hi);
-    return is_fixed(from) && to.fraction >= from.fraction ? 0 : last_place(to);
+    return is_fixed(from) && to.fraction >= from.fraction ? 0 : last_place(to) + fabs(use->nudge);
 }
 
 bool assume_within(Analysis *analysis, const Node *node, Bounds bounds) {
@@ -249,7 +251,7 @@ static Value compute_select(Analysis *analysis, Node *node, unsigned depth) {
     for (unsigned arm = 1; arm <= 2; arm++) {
         if (assume(analysis, operand(node, 0), arm == 1)) {
             Value value = refined_value(analysis, operand(node, arm), depth);
-            value = take(analysis, &node->uses[arm], value);
+            value = take(analysis, node, &node->uses[arm], value);
             result = value_join(&result, &value);
         }
         analysis->path.facts = facts;
@@ -266,8 +268,8 @@ static Value compute_select(Analysis *analysis, Node *node, unsigned depth) {
 }
 
 static Value compute_copy(Analysis *analysis, Node *node, Value value) {
-    value_assume_stated(&value, node);
-    value = take(analysis, &node->uses[0], value);
+    believe(analysis, node, &value);
+    value = take(analysis, node, &node->uses[0], value);
     if (analysis->has_formats && node->is_real && node->bits < operand(node, 0)->bits) {
         value_round_real(&value, node->bits, !is_fixed(node->format));
         value.symbol = mix(value.symbol, node->bits);
@@ -285,19 +287,19 @@ static Value compute(Analysis *analysis, Node *node, unsigned depth) {
         return compute_copy(analysis, node, refined_value(analysis, operand(node, 0), depth));
 
     Value operands[MAX_OPERANDS];
-    Symbol symbol =
-        mix(mix(node->op * 256 + node->opcode, node->bits * 256 + node->format.fraction),
-            symbol_of_number(node->number));
+    Symbol symbol = mix(mix((node->op * 256 + node->opcode) * 2 + node->is_unbiased,
+                            node->bits * 256 + node->format.fraction),
+                        symbol_of_number(node->number));
     for (unsigned i = 0; i < node->use_count; i++) {
         operands[i] =
-            take(analysis, &node->uses[i], refined_value(analysis, operand(node, i), depth));
+            take(analysis, node, &node->uses[i], refined_value(analysis, operand(node, i), depth));
         symbol = mix(symbol, operands[i].symbol + (Symbol)node->uses[i].scale);
     }
     Value result = node->op == OP_INTEGER  ? compute_integer(node, operands)
                    : node->op == OP_OFFSET ? compute_offset(node, operands)
                    : node->op == OP_COMPARE || node->op == OP_INTEGER_COMPARE
                        ? compute_comparison(node, operands)
-                       : compute_real(node, operands, analysis->has_formats);
+                       : compute_real(analysis, node, operands);
     if (node->op != OP_INTEGER || !result.symbol)
         result.symbol = symbol;
     /* All threads' parts together are still a value of the variable that they are combined in. */

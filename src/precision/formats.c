@@ -4,12 +4,14 @@
  * points are close then share the coarser format, which saves a shift. Last, each product takes the
  * format of the high word of the multiplication, where that costs little. */
 #include "options/options.h"
-#include "precision/program.h"
+#include "precision/grain.h"
+
+#include <float.h>
 
 enum {
     MAX_LOST_BITS = 12, /* by which analysis may widen a stated range before a word is too small */
     SUM_BITS = 4,       /* by which a sum may outgrow the widest data and stay in a word */
-    DIVISOR_BITS = 18,  /* that the least divisor should keep */
+    KERNEL_BITS = 26,   /* of fraction, that a sine, a logarithm or an angle is good to */
     CONSTANT_BITS = 25, /* that a constant factor keeps at least */
     WIDE_FRACTION = 32, /* makes most shifts of a double word into moves */
 };
@@ -18,6 +20,7 @@ enum {
 typedef struct Group {
     struct Group *parent;
     int least, most; /* of the members' own fraction bits */
+    int required;    /* by the most demanding member */
     Format format;
     bool is_forced;
 } Group;
@@ -26,7 +29,6 @@ typedef struct {
     Program *program;
     int word, similar;
     int coarsest;  /* the fraction bits that the widest stated range leaves in a word */
-    int *demands;  /* by node: the fraction bits that its users would like */
     Group *groups; /* by node, then by the first cell of a storage */
 } Allocator;
 
@@ -34,7 +36,8 @@ typedef struct {
 typedef struct {
     Bounds range, stated;
     Format forced;
-    int wanted_fraction, max_width;
+    Demand demand;
+    int max_width;
     bool is_annotated;
 } Need;
 
@@ -56,6 +59,10 @@ static Format forced_format(const Need *need) {
     return format.fraction >= -MAX_FRACTION ? format : FLOATING;
 }
 
+static int required_fraction(Demand demand) {
+    return demand.cause ? demand.required : -MAX_FRACTION;
+}
+
 static Format format_for(const Allocator *allocator, const Need *need) {
     if (!is_bounded(need->range))
         return FLOATING;
@@ -73,13 +80,15 @@ static Format format_for(const Allocator *allocator, const Need *need) {
     if (magnitude(need->stated) > 0)
         enough = most_fraction(word, need->stated) - MAX_LOST_BITS;
     enough = enough > least ? enough : least;
-    if (fraction >= enough && (fraction >= need->wanted_fraction || word == need->max_width))
+    int wanted = need->demand.cause ? need->demand.wanted : -MAX_FRACTION;
+    int required = required_fraction(need->demand);
+    if (fraction >= enough && fraction >= (word == need->max_width ? required : wanted))
         return (Format){word, fraction, false};
 
+    int ample = enough > WIDE_FRACTION ? enough + MAX_LOST_BITS : WIDE_FRACTION;
+    ample = wanted > fraction ? MAX_FRACTION : ample;
     fraction = most_fraction(need->max_width, range);
-    int ample = need->wanted_fraction > WIDE_FRACTION ? need->wanted_fraction : WIDE_FRACTION;
-    ample = enough > ample ? enough + MAX_LOST_BITS : ample;
-    if (fraction < enough)
+    if (fraction < enough || fraction < required)
         return FLOATING;
     return (Format){need->max_width, fraction < ample ? fraction : ample, false};
 }
@@ -89,19 +98,25 @@ static int widest(const Allocator *allocator) {
     return width > allocator->word ? width : allocator->word;
 }
 
-static Need need_of(const Allocator *allocator, Bounds range) {
-    return (Need){range, NO_VALUES, FLOATING, -MAX_FRACTION, widest(allocator), false};
+static Need need_of(const Allocator *allocator, Bounds range, Demand demand) {
+    return (Need){range, NO_VALUES, FLOATING, demand, widest(allocator), false};
 }
 
 static void add_statement(Need *need, const Scalar *scalar) {
     need->stated = hull(need->stated, stated_range(scalar));
-    need->range = hull(need->range, need->stated);
+    /* The range that has been proved may be far narrower. A stated format is meant for this one. */
+    if (is_fixed(scalar->type))
+        need->range = hull(need->range, need->stated);
     need->forced = is_fixed(scalar->type) ? scalar->type : need->forced;
     need->is_annotated = true;
 }
 
 static Group *start_group(Group *group, Format format, const Need *need) {
-    *group = (Group){NULL, format.fraction, format.fraction, format, is_fixed(need->forced)};
+    *group = (Group){.least = format.fraction,
+                     .most = format.fraction,
+                     .required = required_fraction(need->demand),
+                     .format = format,
+                     .is_forced = is_fixed(need->forced)};
     /* Any format will do for a value that is never computed, or is always zero. */
     if (magnitude(need->range) == 0 && !group->is_forced) {
         group->least = MAX_FRACTION;
@@ -114,25 +129,52 @@ static Group *group_of_storage(const Allocator *allocator, const Storage *storag
     return &allocator->groups[allocator->program->nodes.count + storage->cells.items[0]->id];
 }
 
+/* Chooses a format, and notes if accuracy is what rules one out. */
+static Format choose_format(const Allocator *allocator, Node *node, const Need *need) {
+    Format format = format_for(allocator, need);
+    Need plain = *need;
+    plain.demand.cause = NULL;
+    node->kept_for = is_fixed(format_for(allocator, &plain)) ? KEPT_FOR_ACCURACY : KEPT_FOR_RANGE;
+    return format;
+}
+
+/* A global that is one float, and is only ever loaded and stored, can be given a second word. */
+static bool can_grow(const Storage *storage) {
+    const Object *object = storage->cells.items[0]->object;
+    bool can = storage->cells.count == 1 && object->global &&
+               is_real_type(LLVMGlobalGetValueType(object->global)) && !storage->is_moved_as_bytes;
+    vec_each (load, storage->loads)
+        can &= LLVMIsALoadInst(load->ir) && !LLVMIsAtomic(load->ir);
+    vec_each (store, storage->stores)
+        can &= store->opcode == STORE_PLAIN && !LLVMIsAtomic(store->ir);
+    return can;
+}
+
 static void size_storage(Allocator *allocator, Storage *storage) {
     storage->format = FLOATING;
     if (!storage->is_wanted || storage->refusal)
         return;
-    Need need = need_of(allocator, storage->needed);
+    Need need = need_of(allocator, storage->needed, storage->contents->demand);
     if (storage->is_contended)
         need.range = hull(need.range, storage->assumed);
     int slot = LLVMGetTypeKind(storage->cells.items[0]->type) == LLVMFloatTypeKind ? 32 : 64;
     vec_each (cell, storage->cells)
         vec_each (claim, cell->claims)
             add_statement(&need, claim.scalar);
-    need.max_width = slot < need.max_width || is_fixed(need.forced) ? slot : need.max_width;
-    storage->format = format_for(allocator, &need);
+    int width = need.max_width;
+    need.max_width = slot < width || is_fixed(need.forced) ? slot : width;
+    storage->format = choose_format(allocator, storage->contents, &need);
+    if (need.demand.cause && need.demand.wanted > storage->format.fraction &&
+        !is_fixed(need.forced) && can_grow(storage)) {
+        need.max_width = width;
+        storage->format = choose_format(allocator, storage->contents, &need);
+    }
     start_group(group_of_storage(allocator, storage), storage->format, &need);
 }
 
 /* For an operand of a product or a routine that comes as floating point. */
 static Format format_of_import(const Allocator *allocator, const Use *use) {
-    Need need = need_of(allocator, use->needed);
+    Need need = need_of(allocator, use->needed, use->demand);
     if (use->node->op == OP_CONSTANT) {
         int word = allocator->word > 32 ? 64 : 32;
         int fraction = most_fraction(word, exactly(use->node->number));
@@ -142,42 +184,46 @@ static Format format_of_import(const Allocator *allocator, const Use *use) {
     return format_for(allocator, &need);
 }
 
-static void demand(Allocator *allocator, const Node *node, int fraction) {
-    fraction = fraction < MAX_FRACTION ? fraction : MAX_FRACTION;
-    if (!node->is_real || is_access(node) || fraction <= allocator->demands[node->id])
-        return;
-    allocator->demands[node->id] = fraction;
-    for (unsigned i = 0; takes_one_format(node) && i < node->use_count; i++)
-        demand(allocator, operand(node, i), fraction);
-}
-
-/* A divisor or a logarithm's operand must be precise where it is least, and so must its terms. */
-static void find_demands(Allocator *allocator) {
-    vec_each (node, allocator->program->nodes)
-        allocator->demands[node->id] = -MAX_FRACTION;
-    vec_each (node, allocator->program->nodes) {
-        if (node->op != OP_DIVIDE && node->op != OP_LOG)
-            continue;
-        const Use *use = &node->uses[node->use_count - 1];
-        double least = least_magnitude(use->needed);
-        if (least > 0 && least < INFINITY)
-            demand(allocator, use->node, DIVISOR_BITS - ilogb(least));
-    }
-}
-
-static void note_stated(Allocator *allocator, const Pattern *pattern) {
+static void note_stated(Allocator *allocator, const Pattern *pattern, Bounds proved) {
     const Scalar *scalar = &pattern->scalar;
-    int fraction = most_fraction(allocator->word, stated_range(scalar));
+    int fraction = most_fraction(allocator->word, overlap(stated_range(scalar), proved));
     if (!scalar->is_disabled && fraction < allocator->coarsest)
         allocator->coarsest = fraction;
     vec_each (member, pattern->members)
-        note_stated(allocator, member);
+        note_stated(allocator, member, proved);
 }
 
-static bool operands_can_be_fixed(const Allocator *allocator, const Node *node) {
+static void find_coarsest(Allocator *allocator) {
+    vec_each (mark, allocator->program->marks) {
+        Bounds proved = NO_VALUES;
+        vec_each (cell, mark->cells)
+            proved = hull(proved, cell->escape ? ALL_VALUES : cell->storage->needed);
+        vec_each (pin, mark->pins)
+            proved = hull(proved, pin->needed);
+        if (!is_empty(proved))
+            note_stated(allocator, mark->annotation.pattern, proved);
+    }
+}
+
+/* If accuracy is what is lacking, the node takes over the demand that says why. */
+static bool operands_can_be_fixed(const Allocator *allocator, Node *node) {
     bool can = true;
-    for (unsigned i = 0; i < node->use_count; i++)
-        can &= is_fixed(format_of_import(allocator, &node->uses[i]));
+    for (unsigned i = 0; i < node->use_count; i++) {
+        const Use *use = &node->uses[i];
+        if (is_fixed(format_of_import(allocator, use)))
+            continue;
+        can = false;
+        if (use->demand.cause && is_bounded(use->needed)) {
+            keep_floating(node, use->demand.cause, use->demand.purpose);
+            node->kept_for = KEPT_FOR_ACCURACY;
+        }
+    }
+    bool has_fixed_error =
+        node->op == OP_SIN || node->op == OP_COS || node->op == OP_LOG || node->op == OP_ATAN2;
+    if (has_fixed_error && required_fraction(node->demand) > KERNEL_BITS) {
+        node->kept_for = KEPT_FOR_ACCURACY;
+        return false;
+    }
     if (node->op == OP_EXP || node->op == OP_SIN || node->op == OP_COS)
         can &= magnitude(node->uses[0].needed) < 0x1p20 && fabs(node->number) < 0x1p9;
     /* The routines are good to 26 bits, which a user who asks for long words would not want. */
@@ -193,7 +239,7 @@ static void size_node(Allocator *allocator, Node *node) {
     for (unsigned i = 0; node->op == OP_PHI && i < node->use_count; i++)
         if (operand(node, i)->block && LLVMIsAInvokeInst(operand(node, i)->ir))
             return;
-    Need need = need_of(allocator, node->needed);
+    Need need = need_of(allocator, node->needed, node->demand);
     for (unsigned i = 0; takes_one_format(node) && i < node->use_count; i++)
         need.range = hull(need.range, node->uses[i].needed);
     if (node->op == OP_PIN)
@@ -204,10 +250,9 @@ static void size_node(Allocator *allocator, Node *node) {
         need.max_width = 64;
     if (node->op == OP_TO_INTEGER || node->op == OP_FLOOR || node->op == OP_CEIL)
         need.range = padded(hull(need.range, exactly(0)), 1);
-    need.wanted_fraction = allocator->demands[node->id];
     if (!takes_one_format(node) && !operands_can_be_fixed(allocator, node))
         return;
-    node->format = format_for(allocator, &need);
+    node->format = choose_format(allocator, node, &need);
 
     /* An integer is exact with no fraction at all. */
     Format whole = {allocator->word, 0, false};
@@ -231,33 +276,6 @@ static void follow_formats(Program *program) {
     }
 }
 
-/* Converting a value only to move it, compare it and convert it back would gain nothing. */
-static void drop_idle_values(Program *program) {
-    NodeVec useful = {0};
-    bool *is_useful = NEW_ARRAY(program->arena, bool, program->nodes.count);
-    vec_each (node, program->nodes) {
-        bool computes = node->op == OP_ADD || node->op == OP_SUBTRACT || !takes_one_format(node) ||
-                        node->op == OP_FLOOR || node->op == OP_CEIL;
-        is_useful[node->id] =
-            is_fixed(node->format) && (computes || is_access(node) || node->op == OP_PIN);
-        if (is_useful[node->id])
-            vec_push(program->arena, &useful, node);
-    }
-    vec_each (node, useful) {
-        for (unsigned i = 0; i < node->use_count + node->users.count; i++) {
-            Node *next =
-                i < node->use_count ? operand(node, i) : node->users.items[i - node->use_count];
-            if (!is_fixed(next->format) || is_useful[next->id])
-                continue;
-            is_useful[next->id] = true;
-            vec_push(program->arena, &useful, next);
-        }
-    }
-    vec_each (node, program->nodes)
-        if (!is_useful[node->id])
-            node->format = FLOATING;
-}
-
 static Group *root_of(Group *group) {
     while (group->parent)
         group = group->parent->parent ? (group->parent = group->parent->parent) : group->parent;
@@ -278,12 +296,14 @@ static void merge_groups(const Allocator *allocator, Group *a, Group *b) {
     int most = a->most > b->most ? a->most : b->most;
     bool keeps_forced =
         (!a->is_forced || a->least == least) && (!b->is_forced || b->least == least);
-    if (a == b || a->format.width != b->format.width || a->format.is_unsigned ||
+    int required = a->required > b->required ? a->required : b->required;
+    if (a == b || least < required || a->format.width != b->format.width || a->format.is_unsigned ||
         b->format.is_unsigned || most - least > allocator->similar || !keeps_forced)
         return;
     b->parent = a;
     a->least = least;
     a->most = most;
+    a->required = required;
     a->is_forced |= b->is_forced;
     if (least <= most)
         a->format.fraction = least;
@@ -349,6 +369,18 @@ static bool is_power_of_two(double number) {
     return fabs(frexp(number, &exponent)) == 0.5;
 }
 
+/* An exact quotient comes out exactly if the reciprocal's error moves it by less than half a unit,
+ * since it is then rounded to nearest. */
+static void fit_quotient(Node *node, const Use *dividend, Use *reciprocal) {
+    double number = reciprocal->node->number;
+    if (node->format.width > 32)
+        reciprocal->format = (Format){64, most_fraction(DBL_MANT_DIG, exactly(number)), false};
+    if (magnitude(dividend->needed) == 0)
+        return;
+    int exact = reciprocal->format.fraction - ilogb(magnitude(dividend->needed)) - 2;
+    node->format.fraction = exact < node->format.fraction ? exact : node->format.fraction;
+}
+
 static void fit_product(const Allocator *allocator, Node *node) {
     Format *result = &node->format;
     Use *a = &node->uses[0], *b = &node->uses[1];
@@ -360,6 +392,8 @@ static void fit_product(const Allocator *allocator, Node *node) {
     bool is_one_word = a->format.width <= 32 && b->format.width == 32 && result->width == 32;
     if (b->node->op == OP_CONSTANT && is_power_of_two(b->node->number)) {
         b->format.fraction = -ilogb(b->node->number);
+    } else if (node->is_quotient && b->node->op == OP_CONSTANT && !node->is_tied) {
+        fit_quotient(node, a, b);
     } else if (b->node->op == OP_CONSTANT && is_one_word) {
         int spare = b->format.fraction - (wanted + 32 - a->format.fraction);
         if (spare > 0)
@@ -368,10 +402,21 @@ static void fit_product(const Allocator *allocator, Node *node) {
     if (node->is_tied)
         return;
     int exact = a->format.fraction + b->format.fraction, high_word = exact - 32;
-    if (is_one_word && high_word <= result->fraction && high_word >= wanted - allocator->similar)
+    if (is_one_word && high_word <= result->fraction && high_word >= wanted - allocator->similar &&
+        high_word >= required_fraction(node->demand))
         result->fraction = high_word;
     else if (exact >= -MAX_FRACTION)
         result->fraction = exact < result->fraction ? exact : result->fraction;
+}
+
+/* State has guard bits for its own sake, which a product need not pay for. */
+static Format format_of_operand(const Allocator *allocator, const Use *use) {
+    Format own = use->node->format, least = format_of_import(allocator, use);
+    const Node *whole =
+        use->node->op == OP_LOAD && is_fixed(own) ? storage_of(use->node)->contents : use->node;
+    bool has_guard_bits = whole->demand.cause && whole->demand.purpose == FOR_STEP &&
+                          own.width > least.width && !is_fixed(use->node->stated.type);
+    return is_fixed(own) && !has_guard_bits ? own : least;
 }
 
 static void choose_operand_formats(const Allocator *allocator, Node *node) {
@@ -382,11 +427,12 @@ static void choose_operand_formats(const Allocator *allocator, Node *node) {
         else if (takes_one_format(node))
             use->format = node->format;
         else
-            use->format =
-                is_fixed(use->node->format) ? use->node->format : format_of_import(allocator, use);
+            use->format = format_of_operand(allocator, use);
     }
     if (node->op == OP_ATAN2 && is_fixed(node->format)) {
-        Need need = need_of(allocator, hull(node->uses[0].needed, node->uses[1].needed));
+        Need need = need_of(allocator, hull(node->uses[0].needed, node->uses[1].needed),
+                            node->uses[0].demand);
+        need.demand.required = -MAX_FRACTION;
         node->uses[0].format = node->uses[1].format = format_for(allocator, &need);
     }
     if (node->op == OP_MULTIPLY && is_fixed(node->format))
@@ -416,20 +462,16 @@ void allocate_formats(Program *program) {
         .word = (int)options()->precision_bits,
         .similar = (int)options()->precision_similar_bits,
         .coarsest = MAX_FRACTION,
-        .demands = NEW_ARRAY(program->arena, int, program->nodes.count),
         .groups = NEW_ARRAY(program->arena, Group, program->nodes.count + program->cells.count),
     };
     gather_needs(program);
-    find_demands(&allocator);
-    vec_each (mark, program->marks)
-        if (mark->cells.count > 0 || (mark->pins.count > 0 && mark->pins.items[0]->is_real))
-            note_stated(&allocator, mark->annotation.pattern);
+    find_coarsest(&allocator);
     vec_each (storage, program->storages)
         size_storage(&allocator, storage);
     vec_each (node, program->nodes)
         size_node(&allocator, node);
     follow_formats(program);
-    drop_idle_values(program);
+    drop_unprofitable(program);
     trim_fractions(&allocator);
     merge_neighbours(&allocator);
     vec_each (node, program->nodes) {

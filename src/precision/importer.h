@@ -11,7 +11,6 @@ typedef struct {
 } Importer;
 
 bool is_aggregate_type(LLVMTypeRef type);
-void set_type(Node *node, LLVMTypeRef type);
 Node *new_constant(Program *program, LLVMTypeRef type, double number);
 Node *node_for(Importer *importer, LLVMValueRef value);
 Use *add_use(Program *program, Node *user, Node *node, int index);

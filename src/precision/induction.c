@@ -282,7 +282,7 @@ static void run_all_trips(Analysis *analysis, const Loop *loop, Induction *induc
     }
 }
 
-void finish_by_induction(Analysis *analysis, const Loop *loop, double affordable_trips) {
+double finish_by_induction(Analysis *analysis, const Loop *loop, double affordable_trips) {
     Path *head = &analysis->arrivals[loop->header->id];
     Induction induction = {
         .analysis = analysis, .loop = loop, .arena = arena_new(), .entry = *head};
@@ -308,4 +308,5 @@ void finish_by_induction(Analysis *analysis, const Loop *loop, double affordable
     }
     head->is_live = false;
     arena_free(induction.arena);
+    return repeats ? trips : 1;
 }

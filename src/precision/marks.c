@@ -89,9 +89,9 @@ static bool is_number_type(LLVMTypeRef type) {
            (LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) <= 64);
 }
 
-static void mark_operand(Program *program, LLVMValueRef user) {
+static void mark_operand(Program *program, LLVMValueRef user, bool may_speculate) {
     build_before(program, user);
-    LLVMSetOperand(user, 0, build_marker(program, LLVMGetOperand(user, 0), false));
+    LLVMSetOperand(user, 0, build_marker(program, LLVMGetOperand(user, 0), may_speculate));
 }
 
 static void mark_result(Program *program, LLVMValueRef instruction, bool is_read) {
@@ -124,10 +124,9 @@ static bool fits_in_register(Program *program, LLVMValueRef slot) {
     return is_number_type(type) || is_pointer_type(type);
 }
 
-/* Copying a constant or a variable needs no pin, since the value gets one when it is read. */
+/* A constant or an annotated variable needs no pin, since the value gets one when it is read. */
 static bool is_mere_copy(LLVMValueRef value) {
-    return LLVMIsAConstant(value) || LLVMIsALoadInst(value) ||
-           is_one_of(callee_name(value), "weft.read.*");
+    return LLVMIsAConstant(value) || is_one_of(callee_name(value), "weft.read.*");
 }
 
 static void mark_local(Program *program, LLVMValueRef call) {
@@ -148,7 +147,7 @@ static void mark_local(Program *program, LLVMValueRef call) {
         if (LLVMIsALoadInst(user) && pins_reads)
             mark_result(program, user, true);
         else if (LLVMIsAStoreInst(user) && !(pins_reads && is_mere_copy(LLVMGetOperand(user, 0))))
-            mark_operand(program, user);
+            mark_operand(program, user, pins_reads && LLVMIsALoadInst(LLVMGetOperand(user, 0)));
     }
 }
 
@@ -158,7 +157,7 @@ static void mark_function(Program *program, LLVMValueRef function) {
         return;
     each_ir_block (block, function)
         if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(block)))
-            mark_operand(program, LLVMGetBasicBlockTerminator(block));
+            mark_operand(program, LLVMGetBasicBlockTerminator(block), false);
 
     /* The calls too, for those that will not be followed. */
     IrValueVec users = users_of(program->arena, function);

@@ -24,7 +24,7 @@ void set_type(Node *node, LLVMTypeRef type) {
 static Node *new_node(Program *program, Op op, LLVMValueRef ir, LLVMTypeRef type) {
     Node *node = NEW(program->arena, Node);
     *node = (Node){.op = op, .id = program->nodes.count, .ir = ir, .converted = ir};
-    node->seen = node->needed = NO_VALUES;
+    node->seen = node->needed = node->tolerated = NO_VALUES;
     set_type(node, type);
     vec_push(program->arena, &program->nodes, node);
     return node;
@@ -174,6 +174,7 @@ static void import_arithmetic(Importer *importer, Node *node, LLVMOpcode opcode)
     node->opcode = opcode;
     if (isnormal(inverse)) {
         set_op(importer, node, OP_MULTIPLY, 1);
+        node->is_quotient = true;
         add_use(importer->program, node, new_constant(importer->program, node->type, inverse), -1);
     } else if (opcode == LLVMFCmp) {
         set_op(importer, node, OP_COMPARE, count);

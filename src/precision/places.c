@@ -401,6 +401,8 @@ void collect_storages(Program *program) {
         if (storage)
             vec_push(program->arena, node->op == OP_LOAD ? &storage->loads : &storage->stores,
                      node);
+        vec_each (cell, node->cells)
+            cell->storage->is_moved_as_bytes |= !is_access(node);
         if (node->is_unordered && node->op != OP_LOAD)
             vec_each (cell, node->cells)
                 cell->storage->is_contended |= cell->is_written;

@@ -1,6 +1,7 @@
 /* The stages of precision tuning, in order. docs/precision-internals.md explains them. */
 #include "precision/precision.h"
 
+#include "bridge/debug_info.h"
 #include "options/options.h"
 #include "precision/conversion.h"
 #include "precision/openmp.h"
@@ -9,7 +10,7 @@
 
 /* Formats are widened while the tuned program's ranges outgrow them. After the patient rounds,
  * what still does not fit stays floating point. */
-enum { PATIENT_ROUNDS = 3, MAX_ROUNDS = 10 };
+enum { PATIENT_ROUNDS = 4, MAX_ROUNDS = 12 };
 
 static void initialize(Program *program) {
     simplify_functions(program);
@@ -19,22 +20,38 @@ static void initialize(Program *program) {
     openmp_find_sites(program);
     apply_claims(program);
     collect_storages(program);
+    build_flow(program);
+    find_nan_tests(program);
+    find_margins(program);
     choose_values(program);
     find_sweeps(program);
     print_stage(program, "init");
 }
 
-static bool find_formats(Program *program) {
-    if (!analyze_ranges(program, false))
+static bool find_ranges(Program *program) {
+    if (!analyze_ranges(program, WITH_MARGINS))
         return false;
+    if (!may_leave_domain(program))
+        return true;
+    if (!analyze_ranges(program, 0))
+        return false;
+    hold_domains(program);
+    return analyze_ranges(program, WITH_MARGINS);
+}
+
+static bool find_formats(Program *program) {
+    if (!find_ranges(program))
+        return false;
+    find_demands(program);
     print_stage(program, "ranges");
     for (unsigned round = 1; round <= MAX_ROUNDS; round++) {
         allocate_formats(program);
         print_stage(program, "formats");
-        if (!analyze_ranges(program, true))
+        if (!analyze_ranges(program, WITH_MARGINS | WITH_ROUNDING))
             return false;
-        if (formats_hold(program, round > PATIENT_ROUNDS))
-            return true;
+        bool rounds_anew = find_drifting_state(program);
+        if (formats_hold(program, round > PATIENT_ROUNDS) && !rounds_anew)
+            return !fix_limits(program) || analyze_ranges(program, WITH_ROUNDING);
     }
     return false;
 }
@@ -50,6 +67,7 @@ static void tune(Program *program) {
     find_changed_routines(program);
     report_tuning(program);
     convert_program(program);
+    LLVMGetOrInsertNamedMetadata(program->module, TUNED_MODULE, sizeof TUNED_MODULE - 1);
 }
 
 static void finish(Program *program) {
@@ -82,9 +100,12 @@ static bool run_precision(LLVMModuleRef module, Analyses *analyses) {
             tune(&program);
         finish(&program);
     }
+    const char *debug_level = options()->precision_debug_level;
+    if (debug_level)
+        debug_keep_locations(module, string_equals(debug_level, "lines"));
     LLVMDisposeBuilder(program.builder);
     arena_free(program.arena);
-    return has_marks;
+    return has_marks || debug_level;
 }
 
 const IrPass pass_precision = {

@@ -18,6 +18,7 @@
 
 typedef struct Block Block;
 typedef struct Cell Cell;
+typedef struct Cycle Cycle;
 typedef struct Loop Loop;
 typedef struct Node Node;
 typedef struct Object Object;
@@ -46,6 +47,33 @@ typedef struct {
     const Scalar *scalar;
     Routine *scope; /* it holds during this routine only; null for always */
 } Claim;
+
+/* Why a value needs more than accuracy relative to its range. */
+typedef enum {
+    FOR_DIVISOR,
+    FOR_FUNCTION, /* a root, a logarithm, an angle */
+    FOR_COMPARISON,
+    FOR_EXIT,
+    FOR_STEP,
+    FOR_NAN,
+    FOR_CAST,
+} Purpose;
+
+/* The fraction bits that a value would like, and those without which it stays floating point. */
+typedef struct {
+    const Node *cause; /* null if there is no demand */
+    Purpose purpose;
+    int wanted, required;
+} Demand;
+
+enum { NO_FORMAT_WILL_DO = MAX_FRACTION + 1 };
+
+/* Where a value is held at run time, since analysis has believed that it lies there. */
+typedef struct {
+    bool below, above;
+    Bounds limits;
+    Bounds raw; /* before it is held */
+} Saturation;
 
 /* Memory */
 
@@ -97,6 +125,8 @@ struct Storage {
     Format format;
     const char *refusal; /* why it stays floating point */
     bool is_wanted, is_contended;
+    bool is_moved_as_bytes;
+    Node *contents;   /* stands for all that it holds, in the flow of numbers */
     unsigned updates; /* the ways in which threads change it, in no known order */
     Bounds seen;      /* all that it has held in the latest analysis */
     Bounds assumed;   /* what a thread may find in it while others are at work */
@@ -166,7 +196,20 @@ typedef struct {
     int64_t scale; /* for an index */
     Format format; /* in which the user takes it */
     Bounds seen, needed;
+    Demand demand; /* on an operand of a product or a routine */
+    Bounds limits; /* of what comes as floating point */
+    bool is_held;  /* within `domain`, which only a margin could take it out of */
+    Bounds domain;
+    double nudge; /* added to a constant that is compared in fixed point */
 } Use;
+
+/* A real that a copy of memory puts under a `final` range. */
+typedef struct {
+    int64_t distance; /* from the start of the copy */
+    Cell *cell;
+    Bounds stated, tolerated;
+    Saturation saturation;
+} CopiedField;
 
 /* Where a node stands among OpenMP's constructs, with those around its callers. */
 typedef struct {
@@ -190,14 +233,20 @@ struct Node {
     Use *uses;
     unsigned use_count;
     NodeVec users;
-    double number;   /* a constant; an offset in bytes; the scale of a logarithm or a power */
-    Routine *callee; /* of a call */
-    Mark *mark;      /* of a pin or a claim, or the one that `stated` comes from */
-    Scalar stated;   /* all that annotations say about the value */
+    double number;    /* a constant; an offset in bytes; the scale of a logarithm or a power */
+    Routine *callee;  /* of a call */
+    Mark *mark;       /* of a pin or a claim, or the one that `stated` comes from */
+    Scalar stated;    /* all that annotations say about the value */
+    Bounds tolerated; /* the stated range and its margin */
+    bool is_quotient; /* a product that stands for a division by a constant */
+
+    NodeVec sources, readers; /* see flow.h */
+    Cycle *cycle;
 
     PlaceVec places;
     Object *object; /* that it allocates */
     CellVec cells;  /* that it loads or stores; for a copy, pairs of destination and source */
+    VEC(CopiedField) final_fields;
 
     Site site;
     bool is_unordered; /* threads come here in no known order */
@@ -209,6 +258,13 @@ struct Node {
 
     bool is_wanted;
     bool may_flip; /* rounding may turn this comparison the other way */
+    bool tests_nan;
+    bool is_doubted;  /* its range rests on one that is stated for an integer */
+    bool keeps_sign;  /* its margin must not reach across zero */
+    bool is_unbiased; /* it is part of long-lived state, or feeds such state */
+    Demand demand;
+    Saturation saturation;
+    enum { KEPT_FOR_RANGE, KEPT_FOR_ACCURACY, KEPT_FOR_COST } kept_for;
     const char *refusal;
     Format format; /* of the result; for a comparison or a store, of the operands */
     Bounds seen, needed;
@@ -232,7 +288,8 @@ struct Loop {
     BlockVec blocks; /* its own and its inner loops' headers, in reverse postorder */
     bool is_shared;  /* its iterations are divided among threads */
     bool deals_chunks;
-    CellVec swept; /* no two trips touch one element of these */
+    double most_trips; /* in one run of it */
+    CellVec swept;     /* no two trips touch one element of these */
 };
 
 struct Routine {
@@ -262,6 +319,7 @@ typedef struct {
     VEC(Routine *) routines; /* callers come first */
     IrValueVec opaque_functions;
     NodeVec nodes;
+    NodeVec flow; /* those and the storages' contents, sources first but for cycles */
     unsigned block_count, loop_count;
     VEC(Object *) objects;
     CellVec cells;
@@ -292,6 +350,11 @@ static inline bool needs_kernel(Op op) {
     return op >= OP_DIVIDE && op <= OP_ATAN2;
 }
 
+/* Whether a product or a converted integer goes to the nearest number of its format, not down. */
+static inline bool rounds_result(const Node *node) {
+    return node->is_unbiased || node->is_quotient;
+}
+
 static inline bool is_access(const Node *node) {
     return node->op == OP_LOAD || node->op == OP_STORE;
 }
@@ -305,6 +368,11 @@ static inline bool is_in_loop(const Block *block, const Loop *loop) {
     while (around && around != loop)
         around = around->parent;
     return around;
+}
+
+static inline bool is_exit_test(const Block *block) {
+    return block->successors.count == 2 && (!is_in_loop(block->successors.items[0], block->loop) ||
+                                            !is_in_loop(block->successors.items[1], block->loop));
 }
 
 static inline const Node *caller_of(const Node *node) {
@@ -331,21 +399,34 @@ void tidy_clones(Program *program);
 bool can_analyze(Program *program, LLVMValueRef function);
 void build_blocks(Program *program, Routine *routine, Map *block_of);
 void build_nodes(Program *program, Routine *routine);
+void set_type(Node *node, LLVMTypeRef type);
 void link_users(Program *program);
 void bind_call(Program *program, Node *call, Routine *callee);
 void find_places(Program *program);
 void merge_storage(Program *program, Cell *a, Cell *b);
 void collect_storages(Program *program);
 void apply_claims(Program *program);
+void build_flow(Program *program);
+void find_nan_tests(Program *program);
+void find_margins(Program *program);
 void choose_values(Program *program);
 void find_sweeps(Program *program);
 
-/* Range analysis. Once there are formats it follows the tuned program's rounding. It returns false
- * if the program is too large. */
-bool analyze_ranges(Program *program, bool has_formats);
+/* Range analysis, which returns false if the program is too large. */
+enum {
+    WITH_MARGINS = 1,  /* data may leave its stated ranges, as far as it is tolerated */
+    WITH_ROUNDING = 2, /* as in the tuned program, and not in exact arithmetic */
+};
+bool analyze_ranges(Program *program, unsigned kind);
+bool may_leave_domain(const Program *program);
+void hold_domains(Program *program);
 
 /* Format allocation */
+void find_demands(Program *program);
+bool find_drifting_state(Program *program); /* false if there is none that is new */
 void allocate_formats(Program *program);
+void drop_unprofitable(Program *program);
+bool fix_limits(Program *program); /* false if nothing has a margin */
 bool formats_hold(Program *program, bool gives_up_on_misfits);
 
 /* Conversion */

@@ -36,7 +36,7 @@ static void pass_phi_operands(Analysis *analysis, const Block *from, const Block
         while (use->from != from)
             use++;
         unsigned depth = path->facts && !phi->is_real ? 1 : 0;
-        Value value = take(analysis, use, refined_value(analysis, use->node, depth));
+        Value value = take(analysis, phi, use, refined_value(analysis, use->node, depth));
         if (may_differ)
             value_add_error(&value, INFINITY);
         Value *incoming = &analysis->incoming[phi->id];
@@ -85,11 +85,6 @@ static bool assume_successor(Analysis *analysis, const Block *block, unsigned su
         if (case_value(branch, i) == bounds.lo)
             return false;
     return true;
-}
-
-static bool is_exit_test(const Block *block) {
-    return block->successors.count == 2 && (!is_in_loop(block->successors.items[0], block->loop) ||
-                                            !is_in_loop(block->successors.items[1], block->loop));
 }
 
 static void note_distance(Analysis *analysis, const Block *block, const Node *condition) {
@@ -178,19 +173,21 @@ static void run_block(Analysis *analysis, const Block *block, Path *at_return) {
     }
 }
 
-static void run_loop(Analysis *analysis, const Loop *loop) {
+static void run_loop(Analysis *analysis, Loop *loop) {
     Path *head = &analysis->arrivals[loop->header->id];
     LoopState *state = &analysis->loops[loop->id];
     const Fact *facts = head->facts;
     uint64_t start = effort(analysis);
     *state = (LoopState){.swept = state->swept};
     start_sweep(analysis, loop);
-    for (unsigned trips = 0; head->is_live && effort(analysis) < MAX_EFFORT; trips++) {
+    double further_trips = 0;
+    unsigned trips = 0;
+    for (; head->is_live && effort(analysis) < MAX_EFFORT; trips++) {
         head->facts = facts;
         double distance = state->distance;
         state->is_leaving = trips > 0;
         if (effort(analysis) > PATIENT_EFFORT && !loop->deals_chunks) {
-            finish_by_induction(analysis, loop, 0);
+            further_trips = finish_by_induction(analysis, loop, 0);
             break;
         }
         run_trip(analysis, loop);
@@ -201,10 +198,12 @@ static void run_loop(Analysis *analysis, const Loop *loop) {
             distance > state->distance ? state->distance / (distance - state->distance) : 1;
         if (head->is_live && !loop->deals_chunks && (state->has_exited || left > affordable)) {
             head->facts = facts;
-            finish_by_induction(analysis, loop, affordable);
+            further_trips = finish_by_induction(analysis, loop, affordable);
         }
     }
     head->is_live = false;
+    if (analysis->is_recording)
+        loop->most_trips = greater(loop->most_trips, trips + further_trips);
 }
 
 static void run_blocks(Analysis *analysis, const Loop *loop, Path *at_return) {
@@ -237,10 +236,12 @@ static void run_routine(Analysis *analysis, const Routine *routine) {
     analysis->path = at_return;
 }
 
-static void forget_ranges(Program *program) {
+static void forget_ranges(Program *program, unsigned kind) {
     vec_each (node, program->nodes) {
         node->seen = NO_VALUES;
         node->may_flip = false;
+        if (kind & WITH_MARGINS)
+            node->saturation = (Saturation){.raw = NO_VALUES};
         for (unsigned i = 0; i < node->use_count; i++)
             node->uses[i].seen = NO_VALUES;
     }
@@ -282,11 +283,12 @@ static bool settle_assumptions(Program *program) {
 
 typedef enum { RUN_IS_FINAL, RUN_MUST_REPEAT, RUN_GAVE_UP } RunResult;
 
-static RunResult run_program(Program *program, bool has_formats) {
+static RunResult run_program(Program *program, unsigned kind) {
     Arena *arena = arena_new();
     Analysis analysis = {
         .program = program,
-        .has_formats = has_formats,
+        .has_formats = kind & WITH_ROUNDING,
+        .has_margins = kind & WITH_MARGINS,
         .is_recording = true,
         .path.is_live = true,
         .arrivals = NEW_ARRAY(arena, Path, program->block_count),
@@ -296,7 +298,7 @@ static RunResult run_program(Program *program, bool has_formats) {
         .pool.arena = arena,
         .slot_of_offset = NEW_ARRAY(arena, Map, program->objects.count),
     };
-    forget_ranges(program);
+    forget_ranges(program, kind);
     initialize_memory(&analysis);
     Path start = analysis.path;
     vec_each (routine, program->routines) {
@@ -312,7 +314,7 @@ static RunResult run_program(Program *program, bool has_formats) {
     return settle_assumptions(program) && !analysis.must_repeat ? RUN_IS_FINAL : RUN_MUST_REPEAT;
 }
 
-bool analyze_ranges(Program *program, bool has_formats) {
+bool analyze_ranges(Program *program, unsigned kind) {
     if (program->cells.count >= MAX_SLOTS / SLOT_ELEMENT)
         return false;
     vec_each (storage, program->storages)
@@ -320,7 +322,7 @@ bool analyze_ranges(Program *program, bool has_formats) {
             storage->widenings[i] = 0;
     RunResult result;
     do
-        result = run_program(program, has_formats);
+        result = run_program(program, kind);
     while (result == RUN_MUST_REPEAT);
     return result == RUN_IS_FINAL;
 }

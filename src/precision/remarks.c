@@ -1,7 +1,7 @@
 /* Tell the user what was converted, what was not and why, and how far off each target may be. */
 #include "bridge/diagnostics.h"
 #include "options/options.h"
-#include "precision/program.h"
+#include "precision/causes.h"
 #include "report/report.h"
 #include "support/file.h"
 
@@ -15,7 +15,7 @@ static const char pass_name[] = "weft-precision";
 /* All the values that one annotation covers, in every context. */
 typedef struct {
     Bounds seen;
-    Format format; /* the coarsest */
+    Format format; /* the one with the widest range */
     const char *refusal;
     const Node *node; /* a place to speak at; null if the annotation covers no real */
     bool is_floating, is_float;
@@ -27,22 +27,13 @@ typedef struct {
     StringVec said;
 } Reporter;
 
-static const char *why_unconverted(Arena *arena, Bounds needed, bool has_range) {
-    const char *advice = has_range ? "add `final` if its stated range always holds"
-                                   : "annotate it with scalar(range(LOW, HIGH) final)";
-    if (!is_bounded(needed))
-        return arena_format(arena, "its range has no bound; %s", advice);
-    return arena_format(arena, "its range, %g to %g, is too wide for a format; %s", needed.lo,
-                        needed.hi, advice);
-}
-
 static void add_values(Outcome *outcome, Bounds seen, Format format, const char *refusal) {
     outcome->seen = hull(outcome->seen, seen);
     outcome->is_floating |= !is_fixed(format);
     if (!is_fixed(format) && !outcome->refusal)
         outcome->refusal = refusal;
     if (is_fixed(format) &&
-        (!is_fixed(outcome->format) || format.fraction < outcome->format.fraction))
+        (!is_fixed(outcome->format) || format_range(format).hi > format_range(outcome->format).hi))
         outcome->format = format;
 }
 
@@ -52,25 +43,49 @@ static const Node *any_node(const Program *program, const Object *object) {
     return program->routines.items[0]->blocks.items[0]->nodes.items[0];
 }
 
+/* Code that is out of sight may put anything there, unless it is told not to. What a caller's
+ * buffer holds before it is written is no concern of ours, if it is never read. */
+static Bounds contents_of(const Cell *cell) {
+    bool is_output = cell->object->kind == OBJECT_OUTSIDE && cell->storage->loads.count == 0;
+    if (!cell->escape || is_output)
+        return cell->seen;
+    Bounds stated = stated_range(cell->claims.items[0].scalar);
+    return hull(cell->seen, is_empty(stated) ? (Bounds){-INFINITY, INFINITY, INFINITY} : stated);
+}
+
+static const char *why_cell_stays(Program *program, const Cell *cell) {
+    const Storage *storage = cell->storage;
+    if (!storage->is_wanted || is_fixed(storage->format))
+        return NULL;
+    const char *why =
+        why_value_stays(program, storage->contents, cell->claims.items[0].scalar->has_range);
+    const char *field = cell->escape ? "" : field_name(program, cell);
+    return *field ? arena_format(program->arena, "field '%s': %s", field, why) : why;
+}
+
 static Outcome outcome_of(Program *program, const Mark *mark) {
     Outcome outcome = {.seen = NO_VALUES};
     vec_each (pin, mark->pins) {
         if (!pin->is_real)
             continue;
-        const char *why =
-            pin->refusal ?: why_unconverted(program->arena, pin->needed, pin->stated.has_range);
-        add_values(&outcome, pin->seen, pin->format, pin->stated.is_disabled ? NULL : why);
+        bool needs_reason = !is_fixed(pin->format) && !pin->stated.is_disabled && !outcome.refusal;
+        add_values(&outcome, pin->seen, pin->format,
+                   needs_reason ? why_value_stays(program, pin, pin->stated.has_range) : NULL);
         outcome.node = outcome.node ?: pin;
         outcome.is_float |= pin->bits == 32;
     }
+    bool has_weak_reason = false;
     vec_each (cell, mark->cells) {
         const Storage *storage = cell->storage;
         if (!is_real_type(cell->type))
             continue;
-        bool has_range = cell->claims.items[0].scalar->has_range;
-        const char *why =
-            storage->refusal ?: why_unconverted(program->arena, storage->needed, has_range);
-        add_values(&outcome, cell->seen, storage->format, storage->is_wanted ? why : NULL);
+        /* Cost is seldom the root cause, if another field has a reason of its own. */
+        bool is_for_cost = storage->contents->kept_for == KEPT_FOR_COST;
+        if (!is_fixed(storage->format) && storage->is_wanted && !is_for_cost && has_weak_reason)
+            outcome.refusal = NULL;
+        has_weak_reason = outcome.refusal ? has_weak_reason : is_for_cost;
+        add_values(&outcome, contents_of(cell), storage->format,
+                   outcome.refusal ? NULL : why_cell_stays(program, cell));
         const NodeVec *accesses = storage->stores.count > 0 ? &storage->stores : &storage->loads;
         if (!outcome.node)
             outcome.node =
@@ -99,6 +114,8 @@ static void say(Reporter *reporter, const Node *node, LlvmRemarkKind kind, const
                 const char *text) {
     LLVMMetadataRef location =
         LLVMIsAInstruction(node->ir) ? LLVMInstructionGetDebugLoc(node->ir) : NULL;
+    if (location && LLVMDILocationGetLine(location) == 0)
+        location = NULL;
     if (is_new(reporter, text))
         emit_llvm_remark(kind, pass_name, name, location, node->block->ir, text);
 }
@@ -109,15 +126,6 @@ static void say(Reporter *reporter, const Node *node, LlvmRemarkKind kind, const
         say(reporter, node, kind, #id,                                                             \
             arena_format((reporter)->program->arena, REMARK_TEXT_##id, __VA_ARGS__));              \
     } while (0)
-
-static const char *place_name(const Program *program, SourcePlace place) {
-    return arena_format(program->arena, "%s:%u", place.file, place.line);
-}
-
-static const char *place_of(const Program *program, const Node *node) {
-    SourcePlace place = source_place(program->module, LLVMInstructionGetDebugLoc(node->ir));
-    return place.line > 0 ? place_name(program, place) : ir_name(node->block->routine->original);
-}
 
 static const char *why_no_bound(const Program *program) {
     vec_each (node, program->nodes)
@@ -172,21 +180,6 @@ static void report_mark(Reporter *reporter, const Mark *mark) {
         text_printf(&reporter->estimates, "%s: %s\n", place, vec_last(reporter->said));
 }
 
-static const char *why_operation_stays(const Program *program, const Node *node) {
-    if (node->op == OP_LIBRARY || node->op == OP_OPAQUE)
-        return "it has no fixed-point version";
-    if (node->refusal)
-        return node->refusal;
-    for (unsigned i = 0; i < node->use_count; i++)
-        if (!is_bounded(node->uses[i].needed))
-            return "an operand has no bound; annotate that with scalar(range(LOW, HIGH) final)";
-    if (needs_kernel(node->op) && options()->precision_bits > 32)
-        return "its fixed-point version is good to 26 bits only";
-    if (node->op == OP_DIVIDE && !is_bounded(node->needed))
-        return "its divisor may be zero; assign it to a variable that has a range";
-    return why_unconverted(program->arena, node->needed, false);
-}
-
 static bool is_costly(Op op) {
     return op == OP_ADD || op == OP_SUBTRACT || op == OP_MULTIPLY || op >= OP_DIVIDE;
 }
@@ -210,7 +203,7 @@ static void report_routine(Reporter *reporter, const Routine *routine) {
                 continue;
             total++;
             converted += is_fixed(node->format);
-            first = first ?: is_fixed(node->format) ? node : NULL;
+            first = first ?: node;
             bool is_missed = is_unknown_math ||
                              (node->is_wanted && is_costly(node->op) && !is_fixed(node->format));
             if (is_missed)
@@ -219,14 +212,35 @@ static void report_routine(Reporter *reporter, const Routine *routine) {
         }
     }
     if (first)
-        SAY(reporter, first, LLVM_REMARK_PASSED, PRECISION_CONVERTED, converted, total,
-            ir_name(routine->original));
+        SAY(reporter, first, converted > 0 ? LLVM_REMARK_PASSED : LLVM_REMARK_MISSED,
+            PRECISION_CONVERTED, converted, total, ir_name(routine->original));
+}
+
+static void report_opaque_function(LLVMValueRef function, Arena *arena) {
+    unsigned total = 0;
+    each_ir_block (block, function) {
+        each_ir_inst (inst, block) {
+            bool computes = LLVMIsABinaryOperator(inst) || LLVMIsACallInst(inst);
+            total += (computes && is_real_type(LLVMTypeOf(inst)) &&
+                      !string_after(callee_name(inst), "weft.")) ||
+                     LLVMIsAFCmpInst(inst);
+        }
+    }
+    if (total == 0)
+        return;
+    const char *name = ir_name(function);
+    report_remark(function_report(function), PRECISION_CONVERTED, 0, total, name);
+    emit_llvm_remark(LLVM_REMARK_MISSED, pass_name, "PRECISION_CONVERTED", NULL,
+                     LLVMGetEntryBasicBlock(function),
+                     arena_format(arena, REMARK_TEXT_PRECISION_CONVERTED, 0, total, name));
 }
 
 void report_tuning(Program *program) {
     Reporter reporter = {.program = program, .estimates = text_new(program->arena)};
     vec_each (routine, program->routines)
         report_routine(&reporter, routine);
+    vec_each (function, program->opaque_functions)
+        report_opaque_function(function, program->arena);
     vec_each (mark, program->marks)
         report_mark(&reporter, mark);
 

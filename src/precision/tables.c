@@ -15,9 +15,9 @@ static LLVMValueRef converted(Program *program, const Object *object, LLVMValueR
         LLVMBool loses_bits;
         double number =
             LLVMIsAConstantFP(constant) ? LLVMConstRealGetDouble(constant, &loses_bits) : 0;
-        LLVMTypeRef slot =
-            LLVMIntTypeInContext(program->context, 8 * (unsigned)size_of(program, type));
-        return fixed_constant(slot, number, cell->storage->format);
+        unsigned bits = slot_bits(cell->storage->format, 8 * (unsigned)size_of(program, type));
+        return fixed_constant(LLVMIntTypeInContext(program->context, bits), number,
+                              cell->storage->format);
     }
 
     LLVMValueRef first = converted(program, object, LLVMGetAggregateElement(constant, 0), offset);

@@ -137,41 +137,14 @@ void value_round_fixed(Value *value, double unit, bool either_way) {
     }
 }
 
-void value_convert(Value *value, unsigned bits, Format from, Format to) {
+void value_convert(Value *value, unsigned bits, Format from, Format to, bool is_unbiased) {
     if (is_fixed(to) && !is_fixed(from)) {
         value_round_fixed(value, last_place(to), true);
     } else if (is_fixed(to) && to.fraction < from.fraction) {
-        value_round_fixed(value, last_place(to), rounds_to_nearest(from.fraction - to.fraction));
+        value_round_fixed(value, last_place(to),
+                          is_unbiased || rounds_to_nearest(from.fraction - to.fraction));
     } else if (!is_fixed(to) && is_fixed(from)) {
         value_round_real(value, bits, true);
         value->symbol = mix(value->symbol, bits);
     }
-}
-
-/* An annotation describes the original program, which the tuned one may leave by its error. Where
- * that error has no useful bound, it is taken to be no more than the room that every format has. */
-static double leeway(double bound, double size, double error) {
-    double room = (bound == 0 ? size : fabs(bound)) / 64;
-    return (error <= size / 64 ? error : room) + fabs(bound) * 0x1p-22;
-}
-
-void value_assume_stated(Value *value, const Node *node) {
-    enum { INPUT_EXCESS = 256 };
-    const Scalar *stated = &node->stated;
-    if (stated->error > value->bounds.error)
-        value_add_error(value, stated->error - value->bounds.error);
-    Bounds range = stated_range(stated);
-    if (!stated->has_range || (!node->is_real && range.hi > integer_range(node->bits).hi))
-        return;
-    double size = magnitude(range), error = value->bounds.error;
-    bool is_believed =
-        stated->is_final || (value->is_input && magnitude(value->bounds) > INPUT_EXCESS * size);
-    value->is_input = false;
-    if (node->is_real)
-        range = (Bounds){range.lo - leeway(range.lo, size, error),
-                         range.hi + leeway(range.hi, size, error), 0};
-    else
-        range = (Bounds){ceil(range.lo - lesser(error, 1)), floor(range.hi + lesser(error, 1)), 0};
-    if (is_believed && !is_empty(overlap(value->bounds, range)))
-        value->bounds = overlap(value->bounds, range);
 }

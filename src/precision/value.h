@@ -59,15 +59,11 @@ void value_round_real(Value *value, unsigned bits, bool is_floating);
 void value_round_fixed(Value *value, double unit, bool either_way);
 
 /* The value after it has been brought from one format to another. */
-void value_convert(Value *value, unsigned bits, Format from, Format to);
-
-/* Narrows a value by what its annotation states. */
-void value_assume_stated(Value *value, const Node *node);
+void value_convert(Value *value, unsigned bits, Format from, Format to, bool is_unbiased);
 
 /* The operations themselves, on operands that are in the formats of their uses. */
 Value compute_integer(const Node *node, const Value *operands);
 Value compute_offset(const Node *node, const Value *operands);
-Value compute_real(const Node *node, const Value *operands, bool has_formats);
 
 /* The outcomes for which a comparison is true. */
 enum { IF_EQUAL = 1, IF_GREATER = 2, IF_LESS = 4 };

@@ -1,10 +1,12 @@
 """Tune random programs. No value may overflow, and no target may leave its reported range or bound.
+On data that breaks its ranges, none may overflow, hang or turn non-finite.
 
 Each batch is built by clang, and tuned with a trap on every overflow. Every fifth batch is also
 tuned as a user would, at -O2, which takes longer than all the rest.
 """
 
 import argparse
+import math
 import os
 import re
 import subprocess
@@ -13,7 +15,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from random_program import source_of
+from random_program import EXCESSES, TRUE_SETS, source_of
 
 REPORTED = re.compile(
     r"target '(\w+)': range \[(\S+), (\S+)\], (type|floating).*?(?:at most (\S+))?$", re.M)
@@ -25,14 +27,17 @@ class Failure(Exception):
 
 def run(*command):
     environment = {**os.environ, "OMP_NUM_THREADS": "3", "KMP_BLOCKTIME": "0"}
-    done = subprocess.run(command, capture_output=True, text=True, env=environment)
+    try:
+        done = subprocess.run(command, capture_output=True, text=True, env=environment, timeout=600)
+    except subprocess.TimeoutExpired:
+        raise Failure(f"{Path(command[0]).name} does not end") from None
     if done.returncode != 0 or "too large" in done.stderr:
         raise Failure(f"{Path(command[0]).name} ended with {done.returncode}: {done.stderr[:600]}")
     return done.stdout
 
 
-def values_of(program):
-    lines = "".join(run(program, str(data)) for data in range(4)).splitlines()
+def values_of(program, sets=range(TRUE_SETS)):
+    lines = "".join(run(program, str(data)) for data in sets).splitlines()
     return [(name, float(value)) for name, value in map(str.split, lines)]
 
 
@@ -40,13 +45,26 @@ def compare(expected, found, reported):
     if [name for name, _ in expected] != [name for name, _ in found]:
         raise Failure("the programs print different targets")
     for (name, wanted), (_, value) in zip(expected, found):
+        if math.isfinite(wanted) and not math.isfinite(value):
+            raise Failure(f"{name} is {value}, not {wanted}")
+        if name not in reported:
+            limit = {"exact": 0, "close": abs(wanted) / 100, "drift": 1e-4}[name[:5]]
+            if not abs(value - wanted) <= limit:
+                raise Failure(f"{name} is {value}, not {wanted}")
+            continue
         low, high, kind, bound = reported[name]
         # Ranges are printed to six digits.
         slack = 1e-5 * max(abs(float(low)), abs(float(high)))
-        if kind == "type" and not float(low) - slack <= value <= float(high) + slack:
+        if value < float(low) - slack or value > float(high) + slack:
             raise Failure(f"{name} is {value}, outside [{low}, {high}]")
         if bound and not abs(value - wanted) <= float(bound):
             raise Failure(f"{name} is {value}, not {wanted}: the bound is {bound}")
+
+
+def compare_past_ranges(expected, found):
+    for (name, wanted), (_, value) in zip(expected, found, strict=True):
+        if math.isfinite(wanted) and not math.isfinite(value):
+            raise Failure(f"past its inputs' ranges {name} is {value}, not {wanted}")
 
 
 def check(weftcc, seeds, optimizes, folder):
@@ -54,12 +72,14 @@ def check(weftcc, seeds, optimizes, folder):
     source.write_text(source_of(seeds))
     common = ["-w", "-fopenmp", str(source), "-lm", "-o", program]
     run("clang-22", "-O0", *common)
-    expected = values_of(program)
+    false_sets = range(TRUE_SETS, TRUE_SETS + len(EXCESSES))
+    expected, expected_past = values_of(program), values_of(program, false_sets)
     for flags in [["-O0", "-fweft-precision-traps"]] + [["-O2"]] * optimizes:
         run(weftcc, "-fprecision-tuning", f"-fprecision-errors={errors}", *flags,
             "-fverify-intermediate-code", *common)
         reported = {name: facts for name, *facts in REPORTED.findall(errors.read_text())}
         compare(expected, values_of(program), reported)
+        compare_past_ranges(expected_past, values_of(program, false_sets))
     bounds = [bound for _, _, kind, bound in reported.values() if kind == "type"]
     return Counter(targets=len(reported), values=len(expected), fixed=len(bounds),
                    bounded=sum(map(bool, bounds)))

@@ -32,10 +32,10 @@ static int random_fraction(void) {
 }
 
 /* `exact` is in units of the last place. */
-static void expect_relative(int64_t found, long double exact, int is_wide) {
+static void expect_relative(int64_t found, long double exact, int is_wide, double error) {
     long double most = is_wide ? INT64_MAX : INT32_MAX;
     exact = fmaxl(-most, fminl(most, exact));
-    assert_true(fabsl(found - exact) <= fabsl(exact) * KERNEL_ERROR + 1);
+    assert_true(fabsl(found - exact) <= fabsl(exact) * error + 1);
 }
 
 static void expect_absolute(int64_t found, int fraction, long double exact) {
@@ -47,11 +47,13 @@ static void functions_keep_their_bound(void **state) {
     for (int i = 0; i < SAMPLES; i++) {
         int in = i & 1, out = i >> 1 & 1, from = random_fraction(), to = random_fraction();
         int64_t a = random_number(in), b = random_number(in) ?: 1, size = a < 0 ? -a : a;
-        expect_relative(weft_fixed_divide(a, b, to, in, out), ldexpl((long double)a / b, to), out);
+        expect_relative(weft_fixed_divide(a, b, to, in, out), ldexpl((long double)a / b, to), out,
+                        ROUNDED_ERROR);
         expect_relative(weft_fixed_sqrt(size, from, in, to, out),
-                        ldexpl(sqrtl(ldexpl(size, -from)), to), out);
+                        ldexpl(sqrtl(ldexpl(size, -from)), to), out, ROUNDED_ERROR);
         int64_t power = random_number(1) % (80LL << 32);
-        expect_relative(weft_fixed_exp2(power, to, out), exp2l(ldexpl(power, -32) + to), out);
+        expect_relative(weft_fixed_exp2(power, to, out), exp2l(ldexpl(power, -32) + to), out,
+                        KERNEL_ERROR);
         if (size > 0)
             expect_absolute(weft_fixed_log(size, from, in), 32, logl(ldexpl(size, -from)));
         uint32_t turns = (uint32_t)(i < 64 ? ((uint64_t)i / 8 << 29) + i % 8 - 4 : random_bits());
@@ -62,6 +64,18 @@ static void functions_keep_their_bound(void **state) {
     assert_int_equal(weft_fixed_atan2(0, 0, 0), 0);
     assert_int_equal(weft_fixed_sqrt(-5, 16, 0, 16, 0), 0);
     assert_int_equal(weft_fixed_divide(-1000, 0, 30, 0, 0), -INT32_MAX);
+}
+
+static void exact_results_are_exact(void **state) {
+    (void)state;
+    for (int i = 0; i < SAMPLES; i++) {
+        int64_t result = (int64_t)(random_bits() >> (40 + i % 24));
+        int64_t divisor = (int64_t)(random_bits() >> (26 + i % 38)) ?: 1;
+        int is_wide = result * divisor > INT32_MAX || divisor > INT32_MAX;
+        assert_int_equal(weft_fixed_divide(-result * divisor, divisor, 4, is_wide, 0),
+                         -16 * result);
+        assert_int_equal(weft_fixed_sqrt(result * result, 0, 1, 4, 0), 16 * result);
+    }
 }
 
 static void conversions_round_once(void **state) {
@@ -91,6 +105,7 @@ static void conversions_round_once(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(functions_keep_their_bound),
+                                       cmocka_unit_test(exact_results_are_exact),
                                        cmocka_unit_test(conversions_round_once)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

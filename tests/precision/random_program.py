@@ -2,7 +2,10 @@
 
 Every `final` range and every range on an input is true by construction. Other ranges are often far
 too small, since analysis must widen those. The data comes from a volatile seed, and is often at the
-very ends of its range.
+very ends of its range, or tiny. Sets of data from TRUE_SETS on break the ranges of their inputs.
+
+A program prints `NAME VALUE` for a target. A line that starts `exact` must be the same when it is
+tuned, one that starts `close` the same to 1%, and one that starts `drift` within 1e-4.
 """
 
 import random
@@ -19,8 +22,17 @@ static int draw(int most) {
     unsigned bits = seed >> 8;
     return bits % 8 == 0 ? 0 : bits % 8 == 1 ? most : (int)(bits / 8 % (most + 1u));
 }
+static volatile float excess = 1, passing;
+static float outside(float x) {
+    char text[32];
+    sprintf(text, "%a", x * excess);
+    return strtof(text, NULL);
+}
+static float tiny(float most) { return most * powf(0.1f, draw(9)) * (1 + draw(4095)) / 4096; }
 """
 LENGTH = 12
+TRUE_SETS = 4
+EXCESSES = [1.05, -1.6, 1e6]
 
 
 class Generator:
@@ -152,6 +164,74 @@ class Generator:
         self.lines.append(
             f"for (int i = 0; i < {LENGTH}; i++) {element.replace('@', 'i')} = {value};")
         self.arrays.append(element)
+
+    def add_reading(self):
+        """An input that may break its range, since analysis cannot see where it comes from."""
+        name, size = self.fresh("in"), self.size()
+        low = self.random.choice([-size, -size, 0, size / 2])
+        value = f"{low!r} + {(size - low) / 4096!r} * draw(4095) + {size / 8192!r}"
+        if low <= 0 and self.chance(0.3):
+            value = f"tiny({size})"
+        note = f"scalar(range({low}, {size}){self.random.choice(['', ' final'])})"
+        if self.chance(0.2):
+            whole = self.fresh("n")
+            self.lines.append(f'int {whole} A("scalar(range(0, 1000))") = outside(draw(1000));')
+            value, note = f"{whole} * {self.literal(size / 1000)}", "scalar()"
+        else:
+            value = f"outside({value})"
+        self.lines.append(f'{self.real} {name} A("{note}") = {value};')
+        self.scalars.append(name)
+
+    def add_tiny(self):
+        """Values far below their range, in uses that magnify them."""
+        x, y, size = self.fresh("x"), self.fresh("y"), self.size()
+        note = f'A("scalar(range({-size}, {size}))")'
+        self.lines.append(f"{self.real} {x} {note} = outside(tiny({size}));")
+        self.lines.append(f"{self.real} {y} {note} = outside(-tiny({size}));")
+        squares = f"{x} * {x} + {y} * {y}"
+        softening = self.literal(size * size * self.random.choice([1e-3, 1e-6, 1e-12]))
+        value = self.random.choice([
+            f"{x} / {self.call('sqrt', squares)}",
+            f"1 + {x} / {self.call('sqrt', f'{squares} + {softening}')} / 2",
+            f"{x} / ({x} - {y})",
+            f"{self.call('log', squares)} - 50",
+            f"{x} * {y} < 0",
+            f"{x} * {x} * {y} >= 0",
+            f"{x} > 0",
+            f"1 + {self.call('atan2', x, y)}",
+        ])
+        self.lines.append(f'printf("close{self.name} %.17g\\n", (double)({value}));')
+
+    def add_exact(self):
+        name, divisor = self.fresh("x"), self.random.choice([3, 7, 10, 60, 255, 360, 1000, 4095])
+        most = self.random.choice([5, 100, 4000])
+        note = f'A("scalar(range(0, {divisor * most}))")'
+        self.lines.append(f"{self.real} {name} {note} = outside({divisor} * draw({most}));")
+        self.lines.append(f'{self.real} {name}_d A("scalar(range(1, 5000))") = outside({divisor});')
+        quotient = f"{name} / {self.random.choice([f'({self.real}){divisor}', f'{name}_d'])}"
+        value = self.random.choice([
+            f"(int)({quotient})",
+            self.call(self.random.choice(["floor", "ceil"]), quotient),
+            f"{quotient} >= {most}",
+            f"{quotient} == {most}",
+        ])
+        self.lines.append(f'printf("exact{self.name} %.17g\\n", (double)({value}));')
+
+    def add_feedback(self):
+        """A million steps, each undone by the next."""
+        name, step, size = self.fresh("s"), self.fresh("x"), self.size()
+        note = f'A("scalar(range({-size}, {size}) final)")'
+        state = self.random.choice([name, f"{name}[1]"])
+        declaration = f"{self.real} {state.replace('[1]', '[2]')} {note} = {{0}};"
+        self.lines.append(self.random.choice(["", "static "]) + declaration)
+        gain = self.literal(size * self.random.choice([0.3, 0.0625, 0.011, 1e-4]))
+        self.lines.append(
+            f"for (int i = 0, n = run ? 2000 : 1000000, r = 0; i < n; i++) {{\n"
+            f"r = i & 1 ? -r : draw(2000) - 1000;\n"
+            f"passing = r * 0.001f * excess;\n"
+            f'{self.real} {step} A("scalar(range(-1, 1))") = passing;\n'
+            f"{state} += {step} * {gain}; }}")
+        self.lines.append(f'printf("drift{self.name} %.17g\\n", (double){state} / {size});')
 
     def add_helper(self):
         name = self.fresh("f")
@@ -313,10 +393,13 @@ class Generator:
         for _ in range(self.random.randint(1, 3)):
             self.add_input()
         for _ in range(self.random.randrange(3)):
+            self.add_reading()
+        for _ in range(self.random.randrange(3)):
             self.add_helper()
         steps = [self.add_value, self.add_loop, self.add_array, self.add_final, self.add_parallel,
-                 self.add_sweep]
-        for step in self.random.choices(steps, [5, 3, 2, 1, 1.5, 0.5], k=self.random.randint(2, 4)):
+                 self.add_sweep, self.add_tiny, self.add_exact, self.add_feedback]
+        weights = [5, 3, 2, 1, 1.5, 0.5, 2, 1.5, 0.4]
+        for step in self.random.choices(steps, weights, k=self.random.randint(2, 5)):
             step()
         return "\n".join([*self.outside, f"static void {self.name}(unsigned run) {{",
                           f"seed = run * 977 + {self.name[1:]};", *self.lines, "}"])
@@ -326,5 +409,7 @@ def source_of(seeds):
     """One file that runs each seed's program, on the set of data that its argument numbers."""
     programs = "\n".join(Generator(seed).program() for seed in seeds)
     calls = " ".join(f"p{seed}(run);" for seed in seeds)
+    excesses = ", ".join(map(str, [1] * TRUE_SETS + EXCESSES))
     return (f"{PRELUDE}{programs}\n"
-            f"int main(int argc, char **argv) {{ int run = atoi(argv[argc - 1]); {calls} }}\n")
+            f"int main(int argc, char **argv) {{ int run = atoi(argv[argc - 1]);\n"
+            f"excess = (float[]){{{excesses}}}[run]; {calls} }}\n")

@@ -74,6 +74,11 @@ INLINED static int64_t denormalize(Scaled x, int is_negative, int is_wide) {
     return is_negative ? -narrow : narrow;
 }
 
+/* Rounding to a float's 24 bits takes away a smaller error, if the true result has no more. */
+INLINED static uint32_t rounded(uint32_t mantissa, int dropped) {
+    return (mantissa + (1U << (dropped - 1))) >> dropped << dropped;
+}
+
 /* Zeros and subnormal numbers need no case of their own: formats stop far short of them. */
 INLINED int64_t weft_fixed_from_float(uint32_t bits, int fraction, int is_wide) {
     Scaled x = {bits << 8 | 0x80000000U, (int)(bits >> 23 & 0xff) - 127 - 31 + fraction};
@@ -125,6 +130,7 @@ INLINED int64_t weft_fixed_divide(int64_t a, int64_t b, int shift, int operands_
                                   int is_wide) {
     Scaled size = quotient(magnitude(a, operands_are_wide), magnitude(b, operands_are_wide),
                            operands_are_wide);
+    size.mantissa = rounded(size.mantissa, 6);
     size.exponent += shift;
     return denormalize(size, (a ^ b) < 0, is_wide);
 }
@@ -143,7 +149,7 @@ INLINED int64_t weft_fixed_sqrt(int64_t x, int x_fraction, int x_is_wide, int fr
         return 0;
     Scaled square = normalize((uint64_t)x, x_is_wide);
     int exponent = square.exponent + 32 - x_fraction;
-    Scaled result = {weft_root(square.mantissa, exponent & 1),
+    Scaled result = {rounded(weft_root(square.mantissa, exponent & 1), 7),
                      ((exponent + 1) >> 1) - 31 + fraction};
     return denormalize(result, 0, is_wide);
 }

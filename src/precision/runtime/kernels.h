@@ -9,8 +9,11 @@
 #include <stdint.h>
 
 /* No routine is further off than this, plus one unit in the last place of its result. The bound is
- * relative for divide, sqrt and exp2, and absolute for the others. */
+ * relative for exp2, and absolute for the others. */
 #define KERNEL_ERROR 0x1p-26
+
+/* The relative bound of divide and sqrt. They are exact wherever a float would be. */
+#define ROUNDED_ERROR (0x1p-24 + KERNEL_ERROR)
 
 /* Toward zero. A NaN saturates, as an infinity does. */
 int64_t weft_fixed_from_float(uint32_t bits, int fraction, int is_wide);

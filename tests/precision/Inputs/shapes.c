@@ -80,7 +80,7 @@ KERNEL kernel_spellings(int k NOTE("scalar(range(0,9)disabled)")) {
     double precise NOTE("scalar(type(64 54))") = k / 3.0;
     out[5] = square(tiny * 1e9F) / 10 + square(0.001F * k) + large / 1e6F;
     out[6] = kept * byte + (float)precise;
-    out[7] = floorf(-0.3F * k) + ceilf(0.3F * k) + (float)(int)(-0.5F * k * kept);
+    out[7] = floorf(-0.375F * k) + ceilf(k / 3.0F) + (float)(int)(-0.5F * k * kept);
     float ratio NOTE("scalar(range(-20, 20))") = out[6] / (k - 4.5F);
     out[8] = ratio + powf(2, kept) + powf(kept, 2);
 }
