@@ -263,7 +263,6 @@ static bool is_settled_by_types(Analysis *analysis, const Reference *first,
 }
 
 static void judge_pair(Analysis *analysis, const Reference *first, const Reference *second) {
-    Plan *plan = analysis->plan;
     Dependences *result = analysis->result;
     Algebra *algebra = &result->algebra;
     bool reads_result = first->writes != second->writes;
