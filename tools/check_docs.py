@@ -4,6 +4,7 @@ Each page runs from top to bottom in a scratch folder, with Weft on the PATH. A 
 
     ```c file=a.c      written to that file
     ```sh              run, and it must succeed; `sh unchecked` is only shown
+    ```sh perf         the same where perf may take samples; elsewhere skipped, with its output
     ```text output     what the last commands printed: its lines, in order, with ... for any text
 
 The files in tests/docs/Inputs stand for the reader's own. A block that builds Weft,
@@ -60,18 +61,26 @@ def first_missing_line(expected: str, output: str) -> str | None:
     return None
 
 
+def can_sample() -> bool:
+    trial = "perf record -q --no-bpf-event -o /dev/null true"
+    return subprocess.run(trial, shell=True, capture_output=True, check=False).returncode == 0
+
+
 def failed_examples(page: Path, build: Path, folder: Path) -> Iterator[str]:
     for name, target in [("build", build), *((name, ROOT / name) for name in FOLDERS)]:
         (folder / name).symlink_to(target)
     shutil.copytree(ROOT / "tests/docs/Inputs", folder, dirs_exist_ok=True)
     variables = {**os.environ, "HOME": str(folder), "PATH": f"{build}/bin:{os.environ['PATH']}"}
-    output = ""
+    output: str | None = ""
     for info, body in BLOCK.findall(page.read_text()):
         if file := re.search(r"file=(\S+)", info):
             (folder / file[1]).write_text(body)
-        elif info == "text output" and (line := first_missing_line(body, output)):
-            yield f"the output has no line '{line}':\n{output}"
-        elif info == "sh" and not LONG_COMMAND.search(body):
+        elif info == "text output" and output is not None:
+            if line := first_missing_line(body, output):
+                yield f"the output has no line '{line}':\n{output}"
+        elif info == "sh perf" and not can_sample():
+            output = None
+        elif info in ("sh", "sh perf") and not LONG_COMMAND.search(body):
             done = subprocess.run(["bash", "-ec", body], cwd=folder, env=variables,
                                   stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                                   stderr=subprocess.STDOUT, check=False)

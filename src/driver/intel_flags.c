@@ -55,6 +55,7 @@ static const Translation rows[] = {
 
     /* Reports */
     {"-opt-report* -qopt-report*", "-qopt-report%s"},
+    {"-qno-opt-report-embed", "-qno-opt-report-embed"},
     {"-vec-report", "-qopt-report-phase=vec"},
     {"-vec-report0", "-qopt-report=0"},
     {"-vec-report*", "-qopt-report-phase=vec -qopt-report%s"},

@@ -19,6 +19,8 @@ static const IrPass *const all_passes[] = {
     &pass_unroll_and_jam,
     &pass_simd_variants,
     &pass_report,
+    &pass_ir_emitter,
+    &pass_hir_emitter,
     &pass_vectorize,
     &pass_vectorize_directed,
     &pass_alias_scopes,

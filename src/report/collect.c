@@ -40,6 +40,15 @@ static RemarkVec collect_remarks(const Collector *collector, Report *report, Rem
     return remarks;
 }
 
+Remark remark_with(Arena *arena, RemarkId id, const char *argument) {
+    const RemarkInfo *info = &remark_table[id];
+    StringVec arguments = {0};
+    if (argument)
+        vec_push(arena, &arguments, argument);
+    return (Remark){info->number, remark_fill(arena, info->text, arguments), arguments, info->kind,
+                    phase_names[info->phase]};
+}
+
 /* The loop's first line, and those after it that are indented further. An OpenMP loop is located
  * at its directive, which says little about which loop it is. */
 static const char *excerpt_of_loop(Arena *arena, const SourceFile *file, SourcePlace place) {
@@ -67,9 +76,33 @@ static void collect_lost(Collector *collector, Report *first, ReportBlockVec *bl
         vec_push(collector->arena, blocks, collect_block(collector, lost, !report_title(lost)));
 }
 
+/* If the loop came from a user's call of a standard algorithm, that call, and the algorithm's name.
+ */
+static LLVMMetadataRef call_of_algorithm(Collector *collector, LLVMMetadataRef location,
+                                         const char **name) {
+    Sources *sources = &collector->tracker->sources;
+    LLVMMetadataRef call = users_place(sources, location), callee = location;
+    if (call == location || collector->selection.shows_system)
+        return NULL;
+    while (location_call_site(callee) != call)
+        callee = location_call_site(callee);
+    const char *header = source_of_node(sources, location_file(callee))->identity.path;
+    if (!is_one_of(basename(header),
+                   "stl_algo* ranges_algo* ranges_util.h stl_numeric.h numeric") &&
+        !strstr(header, "/__algorithm/") && !strstr(header, "/__numeric/"))
+        return NULL;
+    const char *whole = md_subprogram_name(md_subprogram(callee)) ?: "";
+    *name = string_after(whole, "operator")
+                ? "std::ranges"
+                : arena_format(collector->arena, "std::%.*s", (int)strcspn(whole, "<"), whole);
+    return call;
+}
+
 ReportBlock *collect_block(Collector *collector, Report *report, bool is_gone) {
     Arena *arena = collector->arena;
+    const char *algorithm = NULL;
     LLVMMetadataRef location = report_location(report);
+    location = call_of_algorithm(collector, location, &algorithm) ?: location;
     ReportBlock *block = NEW(arena, ReportBlock);
     block->title = report_title(report);
     block->is_gone = is_gone;
@@ -85,6 +118,8 @@ ReportBlock *collect_block(Collector *collector, Report *report, bool is_gone) {
         map_put(arena, &collector->system_blocks, block, file->is_system ? block : NULL);
     }
     block->origins = collect_remarks(collector, report, REPORT_ORIGINS);
+    if (algorithm)
+        vec_push(arena, &block->origins, remark_with(arena, REMARK_FROM_ALGORITHM, algorithm));
     block->remarks = collect_remarks(collector, report, REPORT_REMARKS);
     collect_lost(collector, report_link(report, REPORT_FIRST_CHILD), &block->children);
     return block;

@@ -18,6 +18,7 @@ typedef struct {
 ReportFunction *collect_function(Collector *collector, const KnownFunction *known);
 ReportFunction *collect_heading(Collector *collector, LLVMValueRef function);
 ReportBlock *collect_block(Collector *collector, Report *report, bool is_gone);
+Remark remark_with(Arena *arena, RemarkId id, const char *argument); /* which may be null */
 
 /* verdicts.c: what the final code says of the loops on which no pass has spoken. */
 void give_final_verdicts(Census *census);

@@ -172,6 +172,67 @@ const IrPass pass_report = {"weft-report", finish_compilation, NULL, true};
 const IrPass pass_report_before_link = {"weft-report-before-link", finish_before_link, NULL, true};
 const IrPass pass_report_at_link = {"weft-report-at-link", finish_link, NULL, true};
 
+/* The emitters as passes of their own, for opt. They print whatever emitter the options name. */
+
+static bool is_wefts(const ReportBlock *block) {
+    const Remark *maker = remarks_find(block->remarks, REMARK_VECTORIZED_BY);
+    return maker && maker->arguments.count == 1 && string_equals(maker->arguments.items[0], "Weft");
+}
+
+static void find_wefts(Arena *arena, ReportBlockVec blocks, ReportBlockVec *found) {
+    vec_each (block, blocks) {
+        if (is_wefts(block))
+            vec_push(arena, found, block);
+        else
+            find_wefts(arena, block->children, found);
+    }
+}
+
+static void keep_planned_nests(Arena *arena, ReportUnit *unit) {
+    unsigned count = 0;
+    vec_each (function, unit->functions) {
+        ReportBlockVec nests = {0};
+        find_wefts(arena, function->blocks, &nests);
+        function->blocks = nests;
+        if (nests.count > 0)
+            unit->functions.items[count++] = function;
+    }
+    unit->functions.count = count;
+}
+
+static void print_module(LLVMModuleRef module, ReportEmitter emitter) {
+    Tracker *tracker = tracker_of(LLVMGetModuleContext(module));
+    Collector collector;
+    if (!tracker || !start_collector(&collector, tracker, module))
+        return;
+    each_function (function, module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        Census census = census_open(tracker, tracker_function(tracker, function));
+        census_close(&census);
+    }
+    collect_module(&collector, module);
+    if (emitter == EMITTER_HIR)
+        keep_planned_nests(collector.arena, collector.unit);
+    print_functions(collector.arena, collector.unit);
+    arena_free(collector.arena);
+}
+
+static bool print_ir(LLVMModuleRef module, Analyses *analyses) {
+    (void)analyses;
+    print_module(module, EMITTER_IR);
+    return false;
+}
+
+static bool print_hir(LLVMModuleRef module, Analyses *analyses) {
+    (void)analyses;
+    print_module(module, EMITTER_HIR);
+    return false;
+}
+
+const IrPass pass_ir_emitter = {"intel-ir-optreport-emitter", print_ir, NULL, true};
+const IrPass pass_hir_emitter = {"hir-optreport-emitter", print_hir, NULL, true};
+
 /* The `mir` emitter */
 
 static bool wants_machine_code(void) {

@@ -143,6 +143,10 @@ const char *assigned_expression(Arena *arena, const char *line, unsigned column)
         return NULL;
     if (is_step(at) || at[strspn(at, "+-*/%&|^")] == '=')
         return at[1] == '=' && *at == '=' ? NULL : accessed_expression(arena, line, column);
+    /* Flang places arithmetic at the start of its statement. */
+    const char *end = is_name_character(*at) ? chain_end(at) : NULL;
+    if (end && is_assignment_sign(line, skip_blanks(end)))
+        return cut(arena, at, end);
     for (; at > line && !is_in(*at, ";{}"); at--) {
         if (!is_assignment_sign(line, at))
             continue;
@@ -156,4 +160,49 @@ const char *assigned_expression(Arena *arena, const char *line, unsigned column)
 const char *name_at(Arena *arena, const char *line, unsigned column) {
     const char *at = position(line, column);
     return at && *skip_blanks(skip_name(at)) != '(' ? cut(arena, at, skip_name(at)) : NULL;
+}
+
+/* What follows the keyword, or null. */
+static const char *after_keyword(const char *at, const char *keyword) {
+    size_t length = strlen(keyword);
+    bool is_there = at && skip_name(at) == at + length && strncasecmp(at, keyword, length) == 0;
+    return is_there ? skip_blanks(at + length) : NULL;
+}
+
+bool starts_loop(const char *line, unsigned column) {
+    const char *at = position(line, column);
+    return after_keyword(at, "for") || after_keyword(at, "while") || after_keyword(at, "do");
+}
+
+/* Either `for (x : range)`, or three parts: one assignment, one comparison and one step. */
+bool starts_counted_for(const char *line, unsigned column) {
+    const char *at = after_keyword(position(line, column), "for");
+    const char *end = at && *at == '(' ? skip_brackets(at) : NULL;
+    static const char *const signs[] = {"=", "<>!", "+-"};
+    bool has_sign[COUNT_OF(signs)] = {false};
+    unsigned part = 0;
+    for (at = end ? at + 1 : NULL; end && at < end - 1;
+         at = is_in(*at, "([") ? skip_brackets(at) : at + 1) {
+        part += *at == ';';
+        if (*at == ',' || string_after(at, "&&") || string_after(at, "||") ||
+            part == COUNT_OF(signs))
+            return false;
+        has_sign[part] |= is_in(*at, signs[part]);
+    }
+    return end && (part == 0 || (has_sign[0] && has_sign[1] && has_sign[2]));
+}
+
+bool starts_counted_do(const char *line, unsigned column) {
+    const char *at = after_keyword(position(line, column), "do");
+    return at && *skip_blanks(skip_name(at + strspn(at, "0123456789, \t"))) == '=';
+}
+
+const char *assigned_under_if(Arena *arena, const char *text) {
+    const char *at = after_keyword(skip_blanks(text), "if");
+    at = at && *at == '(' ? skip_brackets(at) : NULL;
+    const char *start = at ? skip_blanks(at) : NULL, *end = start ? chain_end(start) : NULL;
+    const char *sign = end ? skip_blanks(end) : NULL, *last = sign ? strchr(sign, ';') : NULL;
+    if (!last || after_keyword(skip_blanks(last + 1), "else"))
+        return NULL;
+    return is_step(sign) || sign[strspn(sign, "+-*/&|^")] == '=' ? cut(arena, start, end) : NULL;
 }

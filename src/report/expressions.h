@@ -13,3 +13,12 @@ const char *assigned_expression(Arena *arena, const char *line, unsigned column)
 
 /* The name at this column, unless it is called like a macro. */
 const char *name_at(Arena *arena, const char *line, unsigned column);
+
+/* Whether a loop of C's starts at this column; a `for` in the form that OpenMP asks for; and a `do`
+ * of Fortran's with a counter. */
+bool starts_loop(const char *line, unsigned column);
+bool starts_counted_for(const char *line, unsigned column);
+bool starts_counted_do(const char *line, unsigned column);
+
+/* What an `if` at the start of the text assigns to, if it has one statement and no `else`. */
+const char *assigned_under_if(Arena *arena, const char *text);

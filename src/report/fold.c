@@ -15,9 +15,7 @@ static RemarkVec in_chosen_phases(const Collector *collector, RemarkVec remarks)
 }
 
 static void add_remark(const Collector *collector, ReportBlock *block, RemarkId id) {
-    const RemarkInfo *info = &remark_table[id];
-    vec_push(collector->arena, &block->remarks,
-             (Remark){info->number, info->text, {0}, info->kind, phase_names[info->phase]});
+    vec_push(collector->arena, &block->remarks, remark_with(collector->arena, id, NULL));
 }
 
 static bool is_selected(const Collector *collector, const ReportFunction *function,
@@ -158,9 +156,7 @@ static void join_conditions(Arena *arena, ReportBlockVec blocks, const Context *
             }
             const char *both = arena_format(arena, "%s, and %s", last->arguments.items[0],
                                             origin.arguments.items[0]);
-            last->arguments = (StringVec){0};
-            vec_push(arena, &last->arguments, both);
-            last->text = remark_fill(arena, unswitched->text, last->arguments);
+            *last = remark_with(arena, REMARK_FROM_UNSWITCHING, both);
         }
         join_conditions(arena, block->children, &context);
     }
@@ -200,11 +196,51 @@ static ReportBlockVec fold_copies(const Collector *collector, Map *shown, Report
     return kept;
 }
 
+static bool has_loop_at(const ReportBlock *nest, SourcePlace place) {
+    vec_each (child, nest->children)
+        if (has_loop_at(child, place))
+            return true;
+    return !nest->is_gone && compare_places(nest->place, place) == 0;
+}
+
+static bool has_loop_beyond(const ReportBlock *nest, const ReportBlock *other) {
+    vec_each (child, nest->children)
+        if (has_loop_beyond(child, other))
+            return true;
+    return !nest->is_gone && nest->place.line > 0 &&
+           !remarks_have(nest->origins, REMARK_FROM_LANES) && !has_loop_at(other, nest->place);
+}
+
+/* Unswitching makes a copy of a nest for when an inner loop does not run. */
+static bool has_fuller_vectorized_twin(ReportBlockVec blocks, const ReportBlock *block) {
+    vec_each (other, blocks)
+        if (compare_places(other->place, block->place) == 0 &&
+            remarks_have(other->remarks, REMARK_VECTORIZED) && has_loop_beyond(other, block))
+            return true;
+    return false;
+}
+
+/* A copy for the odd case is not worth a change to a loop that is vectorized in the usual one. */
+static void drop_needless_advice(ReportBlockVec blocks, bool are_odd) {
+    vec_each (block, blocks) {
+        bool is_odd = are_odd || is_spare_block(block) ||
+                      (remarks_have(block->origins, REMARK_FROM_UNSWITCHING) &&
+                       has_fuller_vectorized_twin(blocks, block));
+        unsigned count = 0;
+        vec_each (remark, block->remarks)
+            if (!is_odd || remark.number != remark_table[REMARK_CHECKED_ADVICE].number)
+                block->remarks.items[count++] = remark;
+        block->remarks.count = count;
+        drop_needless_advice(block->children, is_odd);
+    }
+}
+
 bool fold_function(Collector *collector, ReportFunction *function, bool is_foreign) {
     const Selection *selection = &collector->selection;
     if (!selection_has_routine(selection, function))
         return false;
     function->blocks = select_blocks(collector, function, function->blocks);
+    drop_needless_advice(function->blocks, false);
     if (!selection->shows_copies) {
         Map shown = {0};
         join_conditions(collector->arena, function->blocks, NULL);

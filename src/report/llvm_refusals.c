@@ -133,6 +133,14 @@ static bool name_dependence(const Refusal *refusal) {
     return is_unknown ? name_assumed_dependence(refusal) : name_proven_dependence(refusal);
 }
 
+/* LLVM gives no reason if a loop has more dependences than it keeps a record of. */
+static bool name_any_dependence(const Refusal *refusal) {
+    if (!name_proven_dependence(refusal) && !name_assumed_dependence(refusal))
+        report_remark(refusal->report, OBSTACLE,
+                      "LLVM's vectorizer refused it, and gave no reason");
+    return true;
+}
+
 static unsigned count_users_within(const IrLoop *loop, LLVMValueRef value) {
     unsigned count = 0;
     each_ir_use(use, value) count +=
@@ -162,7 +170,7 @@ static LLVMValueRef carried_value(const Refusal *refusal, bool wants_float) {
 }
 
 static bool name_uncountable(const Refusal *refusal) {
-    report_uncountable(refusal->report);
+    report_uncountable(refusal->report, refusal->loop);
     return true;
 }
 
@@ -242,6 +250,7 @@ static const struct {
     {"NoInductionVariable", name_uncountable},
     {"VectorizationNotBeneficial", name_unprofitable},
     {"OptForSize", name_size},
+    {"MissedDetails", name_any_dependence},
 };
 
 void explain_llvm_refusal(const Census *census, const FoundLoop *found, const Heard *heard) {

@@ -6,8 +6,10 @@
  * remark comes before the blocks are made: they are looked for at the next remark, or at the end.
  */
 #include "bridge/dominance.h"
+#include "bridge/memory.h"
 #include "bridge/target.h"
 #include "formats/loop_properties.h"
+#include "options/options.h"
 #include "report/llvm_refusals.h"
 #include "report/vector_remarks.h"
 #include "report/words.h"
@@ -197,6 +199,26 @@ static unsigned lanes_in_loop(const Census *census, const FoundLoop *found) {
     return fewest;
 }
 
+/* The code generator turns these intrinsics into a call for each lane, unless it has a library. */
+static bool stays_scalar(const Census *census, LLVMValueRef call) {
+    bool is_vector = instruction_lanes(call) > 1;
+    if (!LLVMIsAIntrinsicInst(call))
+        return !is_vector;
+    return is_one_of(name_of_callee(census->arena, call),
+                     "acos asin atan atan2 cos cosh exp exp10 exp2 log log10 log2 pow sin sincos "
+                     "sinh tan tanh") &&
+           !(is_vector &&
+             ir_has_vector_library(census->tracker->analyses, census->known->function));
+}
+
+static void name_scalar_calls(const Census *census, const FoundLoop *found) {
+    InstructionVec instructions = instructions_in(census->arena, found->loop), calls = {0};
+    vec_each (inst, instructions)
+        if (LLVMIsACallInst(inst) && stays_scalar(census, inst))
+            vec_push(census->arena, &calls, inst);
+    report_scalar_calls(found->report, calls.items, calls.count);
+}
+
 static void explain_main_loop(const Census *census, const Vectorized *loop) {
     const FoundLoop *found = map_get(&census->by_report, loop->main);
     unsigned lanes = loop->heard.lanes, interleave = loop->heard.interleave ?: 1;
@@ -210,6 +232,9 @@ static void explain_main_loop(const Census *census, const Vectorized *loop) {
         report_remark(loop->main, INTERLEAVED, interleave);
     if (found && report_level() >= 3)
         describe_body(census, found, lanes);
+    report_remark(loop->main, VECTORIZED_BY, "LLVM");
+    if (found)
+        name_scalar_calls(census, found);
 }
 
 static void label_checked(Report *report, const Vectorized *loop) {
@@ -272,6 +297,16 @@ static const FoundLoop *loop_awaiting_verdict(const Census *census, const Heard 
     return is_awaiting ? found : NULL;
 }
 
+/* LLVM's vectorizer is on at -Os, where Weft's takes only loops with a directive. */
+static bool is_switched_off(const Census *census) {
+    LLVMValueRef function = census->known->function;
+    const char *carried = ir_string_attribute(function, "weft-vectorize-unasked");
+    if (carried ? string_equals(carried, "0") : !options()->vectorize_unasked)
+        return true;
+    return !census->tracker->wants_speed &&
+           (!ir_has_attribute(function, "optsize") || ir_has_attribute(function, "minsize"));
+}
+
 static void explain_vectorizer(Census *census) {
     vec_each (loop, census->tracker->vectorizing->loops)
         explain_vectorized(census, &loop);
@@ -282,10 +317,15 @@ static void explain_vectorizer(Census *census) {
         explain_llvm_refusal(census, found, &heard);
         report_remedy(found->report, ir_loop_header(found->loop));
     }
-    /* A refusal with no reason means that the loop was not even looked at. */
-    vec_each (heard, census->tracker->heard)
-        if (string_after(heard.name, "Missed") && loop_awaiting_verdict(census, &heard))
-            report_remark(heard.report, VECTORIZER_OFF);
+    /* What is left was refused with no reason, or not even looked at. */
+    vec_each (heard, census->tracker->heard) {
+        const FoundLoop *found =
+            string_after(heard.name, "Missed") ? loop_awaiting_verdict(census, &heard) : NULL;
+        if (found && is_switched_off(census))
+            report_remark(found->report, VECTORIZER_OFF);
+        else if (found)
+            explain_llvm_refusal(census, found, &heard);
+    }
 }
 
 const PassHandler vectorizer_handler = {"LoopVectorizePass", .before = before_vectorizer,

@@ -42,10 +42,39 @@ static LLVMMetadataRef field(Report *report, const char *tag) {
     return index ? md_operand(node_of(report), index) : NULL;
 }
 
+/* Fields keep this order. */
+static unsigned rank_of(LLVMMetadataRef field) {
+    const char *const order[] = {LOCATION_TAG, TITLE_TAG,    list_tags[0],
+                                 list_tags[1], link_tags[0], link_tags[1]};
+    unsigned rank = 0;
+    while (rank < COUNT_OF(order) && !has_tag(field, order[rank]))
+        rank++;
+    return rank;
+}
+
+static void add_field(Report *report, LLVMMetadataRef added) {
+    LLVMMetadataRef node = node_of(report);
+    unsigned last = md_count(node) - 1;
+    LLVMMetadataRef later = md_operand(node, last);
+    if (last == 0 || rank_of(later) <= rank_of(added)) {
+        md_append(node, added);
+        return;
+    }
+    md_remove(node, last);
+    add_field(report, added);
+    md_append(node, later);
+}
+
 static void remove_field(Report *report, const char *tag) {
-    unsigned index = field_index(report, tag);
-    if (index)
-        md_remove(node_of(report), index);
+    unsigned index = field_index(report, tag), last = md_count(node_of(report)) - 1;
+    if (index == 0)
+        return;
+    LLVMMetadataRef later = md_operand(node_of(report), last);
+    md_remove(node_of(report), last);
+    if (index == last)
+        return;
+    remove_field(report, tag);
+    md_append(node_of(report), later);
 }
 
 static void set_field(Report *report, const char *tag, LLVMMetadataRef value) {
@@ -54,7 +83,7 @@ static void set_field(Report *report, const char *tag, LLVMMetadataRef value) {
         return;
     LLVMContextRef context = report_context(report);
     LLVMMetadataRef pair[] = {string_node(context, tag), value};
-    md_append(node_of(report), LLVMMDNodeInContext2(context, pair, 2));
+    add_field(report, LLVMMDNodeInContext2(context, pair, 2));
 }
 
 Report *report_new(LLVMContextRef context, LLVMMetadataRef location, const char *title) {
@@ -84,7 +113,7 @@ LLVMMetadataRef report_location(Report *report) {
 void report_set_location(Report *report, LLVMMetadataRef location) {
     remove_field(report, LOCATION_TAG);
     if (location)
-        md_append(node_of(report), spell_location(LOCATION_TAG, location));
+        add_field(report, spell_location(LOCATION_TAG, location));
 }
 
 void report_store_locations(Report *report, bool as_published) {
@@ -127,7 +156,18 @@ static void append_remark(Report *report, RemarkList list, LLVMMetadataRef remar
         md_append(grown, md_operand(remarks, i));
     md_append(grown, remark);
     remove_field(report, list_tags[list]);
-    md_append(node_of(report), grown);
+    add_field(report, grown);
+}
+
+/* Steps past the next conversion that takes an argument. */
+static bool next_is_integer(const char **format) {
+    size_t length;
+    for (const char *at; (at = remark_next_conversion(*format, &length));) {
+        *format = at + length;
+        if (at[1] != '%')
+            return strchr("du", at[length - 1]);
+    }
+    return false;
 }
 
 void report_store(Report *report, RemarkList list, StoredRemark remark) {
@@ -138,9 +178,15 @@ void report_store(Report *report, RemarkList list, StoredRemark remark) {
                                                    md_from_integer(context, remark.number),
                                                    string_node(context, remark.format)};
     unsigned count = 3;
-    vec_each (argument, remark.arguments)
+    const char *conversion = remark.format;
+    vec_each (argument, remark.arguments) {
+        bool is_integer = next_is_integer(&conversion);
+        unsigned number;
         if (count < COUNT_OF(operands))
-            operands[count++] = string_node(context, argument);
+            operands[count++] = is_integer && string_to_number(argument, INT32_MAX, &number)
+                                    ? md_from_integer(context, number)
+                                    : string_node(context, argument);
+    }
     LLVMMetadataRef node = LLVMMDNodeInContext2(context, operands, count);
 
     LLVMMetadataRef remarks = field(report, list_tags[list]);

@@ -103,6 +103,7 @@ static bool before_pass(void *state, const PassRun *run) {
         tracker->mark_kind = report_mark_kind(LLVMGetModuleContext(run->module));
         visit_functions(tracker, run->module, NULL);
     }
+    tracker->wants_speed |= string_equals(run->name, "weft-vectorize");
     tracker->handler = NULL;
     if (only_runs_others(run->name))
         return false;

@@ -58,6 +58,7 @@ typedef struct {
     Sources sources;
     unsigned mark_kind;
     bool has_started, has_run_loop_pass, is_taking_census;
+    bool wants_speed; /* the pipeline is that of -O2 or higher */
     ReportStage stage;
     Map functions; /* LLVMValueRef to KnownFunction */
     Map owners;    /* the Report of a function or of a living loop, to KnownFunction */

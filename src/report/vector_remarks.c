@@ -28,6 +28,19 @@ void report_vectorized(Report *report, unsigned lanes, double scalar_cost, doubl
     report_remark(report, VECTOR_COST, vector_cost);
 }
 
+void report_scalar_calls(Report *report, const LLVMValueRef *calls, unsigned count) {
+    Arena *arena = arena_new();
+    StringVec names = {0};
+    for (unsigned i = 0; i < count; i++) {
+        const char *name = name_of_callee(arena, calls[i]);
+        add_new_word(arena, &names,
+                     name ? arena_format(arena, "`%s`", name) : words_for_call(arena, calls[i]));
+    }
+    if (count > 0)
+        report_remark(report, SCALAR_CALLS, words_for_list(arena, names, "and"));
+    arena_free(arena);
+}
+
 void report_as_remainder(Report *report) {
     report_forget_remarks(report);
     report_origin(report, FROM_VECTOR_REMAINDER);
@@ -74,14 +87,6 @@ static const char *describe_dependence(Arena *arena, LLVMValueRef earlier, LLVMV
     return arena_format(arena, "%s %ss what %s %s %s before", second, does, first, did, when);
 }
 
-/* No directive removes a proven dependence. */
-static const char *restructuring_advice(LLVMValueRef earlier) {
-    if (LLVMIsALoadInst(earlier))
-        return "reading the old value into a variable first, or writing to a second array";
-    return "another loop of the nest for the lanes or, for a running sum, "
-           "`#pragma omp simd reduction(inscan, ...)`";
-}
-
 void report_dependence(Report *report, LLVMValueRef earlier, LLVMValueRef later,
                        uint64_t distance) {
     if (!report || report_level() < 2)
@@ -97,8 +102,6 @@ void report_dependence(Report *report, LLVMValueRef earlier, LLVMValueRef later,
                   source_of_access(arena, earlier) ?: "the access", location_line(from),
                   location_column(from), source_of_access(arena, later) ?: "the access",
                   location_line(to), location_column(to));
-    if (distance > 0)
-        report_remark(report, ADVICE, restructuring_advice(earlier));
     arena_free(arena);
 }
 
@@ -139,17 +142,14 @@ void report_recurrence(Report *report, const IrLoop *loop, LLVMValueRef phi) {
                          "every iteration updates %s, which the loop's other accesses may see",
                          words_for_access(arena, store)));
         report_remark(report, ADVICE,
-                      "a local variable that is stored after the loop, or `restrict`");
+                      arena_format(arena, "a local variable for %s, stored after the loop",
+                                   words_for_access(arena, store)));
         arena_free(arena);
     } else if (store) {
         report_dependence(report, store, first, 1);
     } else {
         Arena *arena = arena_new();
         report_remark(report, RECURRENCE, words_for_variable(arena, next));
-        report_remark(
-            report, ADVICE,
-            "computing it from the loop's counter, or `#pragma omp simd` on a loop around "
-            "this one");
         arena_free(arena);
     }
 }
@@ -160,56 +160,98 @@ void report_float_order(Report *report, LLVMValueRef operation) {
     arena_free(arena);
 }
 
-void report_uncountable(Report *report) {
-    report_remark(report, UNCOUNTABLE);
-    report_remark(report, ADVICE,
-                  "counting to a bound that is in a local variable before the loop starts");
+static bool is_in_loop(const IrLoop *loop, LLVMValueRef value) {
+    return LLVMIsAInstruction(value) && ir_loop_contains(loop, LLVMGetInstructionParent(value));
 }
 
-/* LLVM declares the math functions that it knows as sure to return. */
-static bool may_be_math(LLVMValueRef call) {
-    LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
-    LLVMTypeKind result = LLVMGetTypeKind(LLVMTypeOf(call));
-    unsigned returns = ir_attribute_kind("willreturn");
-    return callee && LLVMIsDeclaration(callee) &&
-           (result == LLVMFloatTypeKind || result == LLVMDoubleTypeKind) &&
-           LLVMGetEnumAttributeAtIndex(callee, LLVMAttributeFunctionIndex, returns);
+/* Whether it would be the same in each iteration but for the loads in it, of which it notes one. */
+static bool is_reloaded(const IrLoop *loop, LLVMValueRef value, unsigned depth,
+                        LLVMValueRef *load) {
+    enum { MAX_DEPTH = 6 };
+    if (!is_in_loop(loop, value))
+        return true;
+    if (depth == MAX_DEPTH || LLVMIsAPHINode(value) || LLVMIsACallInst(value))
+        return false;
+    *load = *load ?: LLVMIsALoadInst(value);
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        if (!is_reloaded(loop, LLVMGetOperand(value, i), depth + 1, load))
+            return false;
+    return true;
+}
+
+static bool is_counter(LLVMValueRef value) {
+    if (LLVMIsACastInst(value))
+        value = LLVMGetOperand(value, 0);
+    bool is_step = (LLVMIsABinaryOperator(value) || LLVMIsAGetElementPtrInst(value)) &&
+                   LLVMGetNumOperands(value) == 2 && LLVMIsAConstantInt(LLVMGetOperand(value, 1));
+    return is_step && LLVMIsAPHINode(LLVMGetOperand(value, 0));
+}
+
+/* The branch out of a loop that has one, and calls nothing; or null. */
+static LLVMValueRef only_way_out(const IrLoop *loop) {
+    LLVMValueRef found = NULL;
+    for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
+        each_ir_inst (inst, ir_loop_block(loop, i))
+            if ((LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst)) && !LLVMIsAIntrinsicInst(inst))
+                return NULL;
+        LLVMValueRef last = LLVMGetBasicBlockTerminator(ir_loop_block(loop, i));
+        for (unsigned way = 0; way < LLVMGetNumSuccessors(last); way++) {
+            if (ir_loop_contains(loop, LLVMGetSuccessor(last, way)))
+                continue;
+            if (found || !LLVMIsABranchInst(last))
+                return NULL;
+            found = last;
+        }
+    }
+    return found;
+}
+
+void report_uncountable(Report *report, const IrLoop *loop) {
+    report_remark(report, UNCOUNTABLE);
+    LLVMValueRef branch = report ? only_way_out(loop) : NULL;
+    LLVMValueRef test = branch ? LLVMIsAICmpInst(LLVMGetCondition(branch)) : NULL;
+    for (unsigned side = 0; test && side < 2; side++) {
+        LLVMValueRef load = NULL;
+        if (!is_counter(LLVMGetOperand(test, !side)) ||
+            !is_reloaded(loop, LLVMGetOperand(test, side), 0, &load) || !load ||
+            LLVMGetVolatile(load))
+            continue;
+        Arena *arena = arena_new();
+        report_remark(report, ADVICE,
+                      arena_format(arena,
+                                   "a local variable for %s, which is read again in each iteration",
+                                   words_for_access(arena, load)));
+        arena_free(arena);
+    }
 }
 
 void report_scalar_call(Report *report, LLVMValueRef call) {
     Arena *arena = arena_new();
     report_remark(report, CALL, words_for_call(arena, call));
-    report_remark(report, ADVICE,
-                  may_be_math(call)
-                      ? "-fno-math-errno, and -fveclib=libmvec"
-                      : "a definition that can be inlined, `#pragma omp declare simd` "
-                        "on the function, or a loop of its own for the call");
     arena_free(arena);
 }
 
 void report_ordered_access(Report *report, LLVMValueRef access) {
     Arena *arena = arena_new();
     report_remark(report, ORDERED_ACCESS, words_for_access(arena, access));
-    report_remark(report, ADVICE, "moving that access out of the loop");
     arena_free(arena);
 }
 
 void report_obstacle(Report *report, const char *reason, LLVMValueRef culprit) {
     Arena *arena = arena_new();
-    LLVMMetadataRef at = location_of(culprit);
-    report_remark(
-        report, OBSTACLE,
-        at ? arena_format(arena, "%s, at (%u, %u)", reason, location_line(at), location_column(at))
-           : reason);
+    const char *place = words_for_place(arena, culprit);
+    report_remark(report, OBSTACLE,
+                  place ? arena_format(arena, "%s, at %s", reason, place) : reason);
     arena_free(arena);
 }
 
 void report_remedy(Report *report, LLVMBasicBlockRef header) {
     Tracker *tracker = tracker_of(ir_context(LLVMBasicBlockAsValue(header)));
     bool may_have_one = report_has(report, REMARK_DEPENDENCE) ||
-                        report_has(report, REMARK_FLOAT_ORDER) ||
+                        report_has(report, REMARK_FLOAT_ORDER) || report_has(report, REMARK_CALL) ||
+                        report_has(report, REMARK_RECURRENCE) ||
                         report_has(report, REMARK_UNPROFITABLE);
-    if (!tracker || !may_have_one || report_has(report, REMARK_ADVICE))
+    if (!tracker || !may_have_one)
         return;
     if (!tracker->is_taking_census &&
         !may_recount(tracker_function(tracker, LLVMGetBasicBlockParent(header))))

@@ -9,6 +9,9 @@ void report_forget_refusals(Report *report);
 /* Forgets refusals too. Costs are for one iteration of the source loop. */
 void report_vectorized(Report *report, unsigned lanes, double scalar_cost, double vector_cost);
 
+/* The calls that a vector loop makes one lane at a time, if there are any. */
+void report_scalar_calls(Report *report, const LLVMValueRef *calls, unsigned count);
+
 /* Makes a copy of a loop's report, from before it was vectorized, that of its remainder. */
 void report_as_remainder(Report *report);
 
@@ -23,7 +26,7 @@ void report_dependence(Report *report, LLVMValueRef earlier, LLVMValueRef later,
 void report_recurrence(Report *report, const IrLoop *loop, LLVMValueRef phi);
 
 void report_float_order(Report *report, LLVMValueRef operation);
-void report_uncountable(Report *report);
+void report_uncountable(Report *report, const IrLoop *loop);
 void report_scalar_call(Report *report, LLVMValueRef call);
 void report_ordered_access(Report *report, LLVMValueRef access);
 void report_obstacle(Report *report, const char *reason, LLVMValueRef culprit); /* may be null */

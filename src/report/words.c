@@ -4,6 +4,7 @@
 #include "bridge/names.h"
 #include "report/expressions.h"
 #include "report/tracker.h"
+#include "report/warn.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,16 +45,6 @@ const char *demangled(Arena *arena, const char *symbol) {
     return copy;
 }
 
-static const char *quoted_or_placed(Arena *arena, const char *text, const char *noun,
-                                    LLVMMetadataRef location) {
-    if (text)
-        return arena_format(arena, "`%s`", text);
-    if (!location)
-        return arena_format(arena, "a %s", noun);
-    return arena_format(arena, "the %s at (%u, %u)", noun, location_line(location),
-                        location_column(location));
-}
-
 /* An access inside operator[] or another small function is best named as its caller wrote it. */
 static LLVMMetadataRef users_location(LLVMValueRef value) {
     LLVMMetadataRef location = location_of(value);
@@ -61,32 +52,128 @@ static LLVMMetadataRef users_location(LLVMValueRef value) {
     return tracker ? users_place(&tracker->sources, location) : location;
 }
 
+const char *words_for_place(Arena *arena, LLVMValueRef value) {
+    LLVMMetadataRef location = users_location(value);
+    if (!location)
+        return NULL;
+    Tracker *tracker = tracker_of(md_context(location));
+    const SourceFile *file =
+        tracker ? source_of_node(&tracker->sources, location_file(location)) : NULL;
+    const char *name = file ? basename(file->identity.name) : "";
+    bool is_elsewhere =
+        *name &&
+        !string_equals(name, basename(module_source(LLVMGetGlobalParent(ir_function_of(value)))));
+    return arena_format(arena, "%s%s(%u, %u)", is_elsewhere ? name : "", is_elsewhere ? " " : "",
+                        location_line(location), location_column(location));
+}
+
+static const char *quoted_or_placed(Arena *arena, const char *text, const char *noun,
+                                    LLVMValueRef value) {
+    if (text)
+        return arena_format(arena, "`%s`", text);
+    const char *place = words_for_place(arena, value);
+    return place ? arena_format(arena, "the %s at %s", noun, place)
+                 : arena_format(arena, "a %s", noun);
+}
+
+void add_new_word(Arena *arena, StringVec *words, const char *word) {
+    vec_each (known, *words)
+        if (string_equals(known, word))
+            return;
+    vec_push(arena, words, word);
+}
+
+const char *words_for_list(Arena *arena, StringVec words, const char *conjunction) {
+    Text text = text_new(arena);
+    vec_each (word, words) {
+        if (word_index > 0 && word_index + 1 == words.count)
+            text_printf(&text, " %s ", conjunction);
+        else if (word_index > 0)
+            text_append(&text, ", ");
+        text_append(&text, word);
+    }
+    return text_string(&text);
+}
+
 const char *source_of_access(Arena *arena, LLVMValueRef access) {
-    return cut_at(arena, users_location(access), accessed_expression);
+    /* Flang places a load at the start of its statement, where what is assigned to stands. */
+    LLVMMetadataRef location = users_location(access);
+    bool is_misplaced = location && LLVMIsALoadInst(access) &&
+                        is_fortran_module(LLVMGetGlobalParent(ir_function_of(access)));
+    return is_misplaced ? NULL : cut_at(arena, location, accessed_expression);
 }
 
 const char *words_for_access(Arena *arena, LLVMValueRef access) {
     const char *noun = LLVMIsALoadInst(access)    ? "load"
                        : LLVMIsAStoreInst(access) ? "store"
                                                   : "memory access";
-    return quoted_or_placed(arena, source_of_access(arena, access), noun, users_location(access));
+    return quoted_or_placed(arena, source_of_access(arena, access), noun, access);
+}
+
+/* `if (c) sum += x` has become a choice between `sum + x` and `sum`. */
+static LLVMValueRef conditional_update(LLVMValueRef value) {
+    int first = LLVMIsASelectInst(value) != NULL;
+    int end = first || LLVMIsAPHINode(value) ? LLVMGetNumOperands(value) : 0;
+    for (int i = first; i < end; i++) {
+        LLVMValueRef update = LLVMGetOperand(value, i);
+        for (int j = first; j < end && (LLVMIsABinaryOperator(update) || LLVMIsACallInst(update));
+             j++)
+            for (int k = 0; k < LLVMGetNumOperands(update); k++)
+                if (LLVMGetOperand(update, k) == LLVMGetOperand(value, j))
+                    return update;
+    }
+    return value;
+}
+
+const char *source_of_variable(Arena *arena, LLVMValueRef value) {
+    LLVMMetadataRef location = users_location(conditional_update(value));
+    const char *name = cut_at(arena, location, assigned_expression);
+    Tracker *tracker = location && !name ? tracker_of(md_context(location)) : NULL;
+    if (!tracker)
+        return name;
+    /* What was merged from the arms of an `if` has the place of its condition. */
+    const SourceFile *file = source_of_node(&tracker->sources, location_file(location));
+    unsigned line = location_line(location);
+    return assigned_under_if(arena, arena_format(arena, "%s %s %s", source_line(file, line),
+                                                 source_line(file, line + 1),
+                                                 source_line(file, line + 2)));
 }
 
 const char *words_for_variable(Arena *arena, LLVMValueRef value) {
-    LLVMMetadataRef location = users_location(value);
-    return quoted_or_placed(arena, cut_at(arena, location, assigned_expression), "value", location);
+    return quoted_or_placed(arena, source_of_variable(arena, value), "value", value);
+}
+
+const char *name_of_callee(Arena *arena, LLVMValueRef call) {
+    LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
+    const char *intrinsic = callee ? string_after(ir_name(callee), "llvm.") : NULL;
+    if (intrinsic)
+        return arena_strndup(arena, intrinsic, strcspn(intrinsic, "."));
+    return callee ? demangled(arena, ir_name(callee)) : NULL;
 }
 
 const char *words_for_call(Arena *arena, LLVMValueRef call) {
-    LLVMValueRef callee = LLVMGetCalledValue(call);
-    if (!LLVMIsAFunction(callee))
-        return quoted_or_placed(
-            arena, NULL, LLVMIsAInlineAsm(callee) ? "piece of assembly" : "call through a pointer",
-            users_location(call));
-    const char *intrinsic = string_after(ir_name(callee), "llvm.");
-    const char *name = intrinsic ? arena_strndup(arena, intrinsic, strcspn(intrinsic, "."))
-                                 : demangled(arena, ir_name(callee));
-    return arena_format(arena, "the call to `%s`", name);
+    const char *name = name_of_callee(arena, call);
+    if (name)
+        return arena_format(arena, "the call to `%s`", name);
+    bool is_assembly = LLVMIsAInlineAsm(LLVMGetCalledValue(call));
+    return quoted_or_placed(arena, NULL,
+                            is_assembly ? "piece of assembly" : "call through a pointer", call);
+}
+
+LoopForm loop_form(const IrLoop *loop) {
+    LLVMMetadataRef location = ir_loop_location(loop);
+    Tracker *tracker = location ? tracker_of(md_context(location)) : NULL;
+    const SourceFile *file =
+        tracker ? source_of_node(&tracker->sources, location_file(location)) : NULL;
+    if (!file || file->is_system)
+        return LOOP_IS_IMPLIED;
+    const char *line = source_line(file, location_line(location));
+    unsigned column = location_column(location);
+    if (is_fortran_module(LLVMGetGlobalParent(LLVMGetBasicBlockParent(ir_loop_header(loop)))))
+        return starts_counted_do(line, column) ? LOOP_IS_COUNTED : LOOP_IS_IMPLIED;
+    return starts_counted_for(line, column) ? LOOP_IS_COUNTED
+           : starts_loop(line, column)      ? LOOP_IS_WRITTEN_OUT
+                                            : LOOP_IS_IMPLIED;
 }
 
 static unsigned parameters_kind(LLVMValueRef function) {
@@ -119,10 +206,17 @@ void remember_parameter_names(LLVMValueRef function) {
         return;
     Arena *arena = arena_new();
     LLVMContextRef context = ir_context(function);
+    StringVec found = {0};
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        vec_push(arena, &found, parameter_name(arena, LLVMGetParam(function, i)) ?: "");
     VEC(LLVMMetadataRef) names = {0};
-    for (unsigned i = 0; i < LLVMCountParams(function); i++) {
-        const char *name = parameter_name(arena, LLVMGetParam(function, i)) ?: "";
-        vec_push(arena, &names, LLVMMDStringInContext2(context, name, strlen(name)));
+    vec_each (name, found) {
+        /* One that several parameters have is that of a macro, which holds all their uses. */
+        unsigned bearers = 0;
+        vec_each (other, found)
+            bearers += string_equals(name, other);
+        vec_push(arena, &names,
+                 LLVMMDStringInContext2(context, name, bearers == 1 ? strlen(name) : 0));
     }
     md_attach(function, parameters_kind(function),
               LLVMMDNodeInContext2(context, names.items, names.count));

@@ -2,36 +2,82 @@
 #include "vectorize/advice.h"
 
 #include "bridge/ir.h"
+#include "bridge/scev.h"
 #include "formats/loop_properties.h"
+#include "report/llvm_refusals.h"
 #include "report/metadata.h"
 #include "report/words.h"
 #include "vectorize/contest.h"
 #include "vectorize/math.h"
+#include "vectorize/promises.h"
 
-static const double WORTH_MENTIONING = 1.2;
-
-typedef struct {
-    const char *remedy, *promise;
-    bool restricts, ignores_unproven, may_reorder, vouches;
-} Remedy;
+/* Below the first, an estimated gain is too often none. With no directive, an innermost loop is for
+ * LLVM to decide, by costs of its own. */
+static const double WORTH_MENTIONING = 1.5, SURE_TO_SUIT_LLVM = 2;
 
 /* The mildest first. */
-static const Remedy remedies[] = {
-    {"`restrict`", "no other pointer in the function reaches the same memory", .restricts = true},
-    {"`#pragma ivdep`", "no iteration touches memory that another writes",
-     .ignores_unproven = true},
-    {"-ffast-math, or `#pragma omp simd reduction(...)`", "rounding may differ",
-     .may_reorder = true},
-    {"`#pragma omp simd`", "the iterations are independent", .vouches = true},
-    {"`#pragma omp simd reduction(...)`", "the iterations are independent and rounding may differ",
-     .may_reorder = true, .vouches = true},
-};
+typedef enum {
+    REMEDY_NO_ERRNO,
+    REMEDY_RESTRICT,
+    REMEDY_IVDEP,
+    REMEDY_SIMD,
+    REMEDY_REASSOCIATE,
+    REMEDY_COUNT
+} Remedy;
 
-static Request request_with(Request request, const Remedy *remedy) {
-    request.assumes_restrict = remedy->restricts;
-    request.ignores_unproven |= remedy->ignores_unproven;
-    request.may_reorder |= remedy->may_reorder;
-    if (remedy->vouches) {
+typedef struct {
+    Contest contest;
+    IrLoop *loop;
+    Report *report;
+    Request asked;
+    bool is_fortran;
+    bool calls_root, calls_other_math;
+} Adviser;
+
+static void note_math(Adviser *adviser) {
+    Arena *arena = adviser->contest.arena;
+    InstructionVec insts = instructions_in(arena, adviser->loop);
+    const Plan *plan = NULL;
+    vec_each (inst, insts) {
+        if (!LLVMIsACallInst(inst))
+            continue;
+        plan = plan
+                   ?: prepare_loop(arena, adviser->contest.analyses, adviser->loop, adviser->asked)
+                          .plan;
+        if (ir_calls(inst, "sqrt"))
+            adviser->calls_root |= is_math_call(plan, inst);
+        else if (!ir_calls(inst, "llvm.sqrt"))
+            adviser->calls_other_math |= is_math_call(plan, inst);
+    }
+}
+
+/* Whether the user can make the change, has not yet, and it bears on the obstacle. */
+static bool is_open(const Adviser *adviser, Remedy remedy) {
+    Report *report = adviser->report;
+    const Request *asked = &adviser->asked;
+    bool has_dependence = report_has(report, REMARK_DEPENDENCE);
+    switch (remedy) {
+    case REMEDY_NO_ERRNO:
+        return report_has(report, REMARK_CALL) && adviser->calls_root && !adviser->calls_other_math;
+    case REMEDY_RESTRICT:
+        return has_dependence && !adviser->is_fortran;
+    case REMEDY_IVDEP:
+        return has_dependence && !asked->ignores_unproven && !is_vouched(asked) &&
+               loop_form(adviser->loop) >= LOOP_IS_WRITTEN_OUT;
+    case REMEDY_SIMD:
+        return !asked->directive && !report_has(report, REMARK_SIMD_IGNORED) &&
+               loop_form(adviser->loop) == LOOP_IS_COUNTED &&
+               (adviser->calls_other_math || !report_has(report, REMARK_UNPROFITABLE));
+    default:
+        return report_has(report, REMARK_FLOAT_ORDER) && !asked->may_reorder;
+    }
+}
+
+static Request request_with(Request request, Remedy remedy) {
+    request.assumes_restrict = remedy == REMEDY_RESTRICT;
+    request.ignores_unproven |= remedy == REMEDY_IVDEP;
+    request.may_reorder |= remedy == REMEDY_SIMD || remedy == REMEDY_REASSOCIATE;
+    if (remedy == REMEDY_SIMD) {
         request.safe_lanes = SAFELEN_UNBOUNDED;
         request.is_demanded = true;
     }
@@ -40,72 +86,165 @@ static Request request_with(Request request, const Remedy *remedy) {
 
 /* Null if there is no such parameter, or one has lost its name. */
 static const char *words_for_restrict(Arena *arena, ValueVec parameters) {
-    Text text = text_new(arena);
+    StringVec names = {0};
     vec_each (parameter, parameters) {
         const char *name = words_for_value(arena, parameter);
         if (!name)
             return NULL;
-        bool is_last = parameter_index + 1 == parameters.count;
-        text_printf(&text, "%s`%s`",
-                    parameter_index == 0 ? "`restrict` on "
-                    : is_last            ? " and "
-                                         : ", ",
-                    name);
+        vec_push(arena, &names, arena_format(arena, "`%s`", name));
     }
-    return parameters.count > 0 ? text_string(&text) : NULL;
+    return names.count > 0
+               ? arena_format(arena, "`restrict` on %s", words_for_list(arena, names, "and"))
+               : NULL;
 }
 
-/* A directive also lets math functions run as vectors. */
-static bool calls_math(const Plan *plan) {
-    for (unsigned i = 0; i < ir_loop_block_count(plan->loop); i++)
-        each_ir_inst (inst, ir_loop_block(plan->loop, i))
-            if (is_math_call(plan, inst) && !ir_calls(inst, "llvm.sqrt") && !ir_calls(inst, "sqrt"))
-                return true;
-    return false;
+static void add_rounding(const Plan *plan, StringVec *conditions) {
+    StringVec sums = {0};
+    vec_each (carried, plan->carried)
+        if (carried.kind == CARRIED_REDUCTION && carried.result &&
+            (carried.combiner == COMBINE_FADD || carried.combiner == COMBINE_FMUL))
+            vec_push(plan->arena, &sums, words_for_variable(plan->arena, carried.result));
+    if (sums.count > 0)
+        vec_push(plan->arena, conditions,
+                 arena_format(plan->arena, "%s may round differently",
+                              words_for_list(plan->arena, sums, "and")));
 }
 
-static bool suggest(Report *report, const Verdict *verdict, const Remedy *remedy) {
+/* With nothing to vouch for, a dependence that the report has named is real, even if Weft would
+ * find a way around it. */
+static bool add_promises(const Adviser *adviser, const Verdict *verdict, StringVec *conditions) {
+    if (!list_promises(verdict, conditions))
+        return false;
+    if (conditions->count == 0)
+        return !report_has(adviser->report, REMARK_DEPENDENCE);
+    vec_last(*conditions) = arena_format(
+        verdict->plan->arena, "%s (-fweft-check-directives tests that)", vec_last(*conditions));
+    return true;
+}
+
+static const char *words_for_simd(const Adviser *adviser, const Verdict *verdict,
+                                  StringVec *conditions) {
+    const Plan *plan = verdict->plan;
+    const char *clauses = simd_clauses(verdict);
+    if (!clauses || !plan->ends_at_latch || plan->searched.count > 0 ||
+        !add_promises(adviser, verdict, conditions))
+        return NULL;
+    add_rounding(plan, conditions);
+    if (adviser->calls_other_math && !verdict->request.options.exact_math)
+        vec_push(plan->arena, conditions, "math functions may round differently");
+    return arena_format(plan->arena, "`%s simd%s`", adviser->is_fortran ? "!$omp" : "#pragma omp",
+                        clauses);
+}
+
+/* Null if the change cannot be put into words, or should not be made. */
+static const char *words_for_remedy(const Adviser *adviser, const Verdict *verdict, Remedy remedy,
+                                    StringVec *conditions) {
     Arena *arena = verdict->plan->arena;
-    const char *words = remedy->restricts
-                            ? words_for_restrict(arena, verdict->dependences->restricted)
-                            : remedy->remedy;
-    const char *promise = remedy->promise;
-    if (remedy->vouches && !remedy->may_reorder && calls_math(verdict->plan))
-        promise = arena_format(arena, "%s and math functions may round differently", promise);
+    switch (remedy) {
+    case REMEDY_NO_ERRNO:
+        vec_push(arena, conditions, "nothing reads `errno` after a math function");
+        return "-fno-math-errno";
+    case REMEDY_RESTRICT:
+        vec_push(arena, conditions, "no other pointer in the function reaches the same memory");
+        return words_for_restrict(arena, verdict->dependences->restricted);
+    case REMEDY_IVDEP:
+        if (!add_promises(adviser, verdict, conditions))
+            return NULL;
+        return adviser->is_fortran ? "`!dir$ ivdep`" : "`#pragma ivdep`";
+    case REMEDY_SIMD:
+        return words_for_simd(adviser, verdict, conditions);
+    default:
+        vec_push(arena, conditions, "any sum or product in the file may round differently");
+        return "-fassociative-math -fno-signed-zeros";
+    }
+}
+
+static bool suggest(const Adviser *adviser, const Verdict *verdict, Remedy remedy, double gain) {
+    StringVec conditions = {0};
+    const char *words = words_for_remedy(adviser, verdict, remedy, &conditions);
+    Text all = text_new(verdict->plan->arena);
+    vec_each (condition, conditions)
+        text_printf(&all, "%s%s", all.length ? ", and " : "", condition);
     if (words)
-        report_remark(report, CHECKED_ADVICE, words, promise,
-                      verdict->scalar_cost / verdict->candidates.items[0].cost);
+        report_remark(adviser->report, CHECKED_ADVICE, words,
+                      all.length ? text_string(&all) : "the iterations are independent", gain);
     return words;
 }
 
+/* Gathers are no faster than loads, so all that is gained is the wait for the sum. The processor
+ * already fills that with the next iteration of the loop around, if rows are short. */
+static bool sums_sparse_row(const Adviser *adviser, const Verdict *verdict) {
+    const Plan *plan = verdict->plan;
+    if (!report_has(adviser->report, REMARK_FLOAT_ORDER) || !ir_loop_parent(plan->loop) ||
+        ir_loop_child_count(plan->loop) > 0)
+        return false;
+    InstructionVec insts = instructions_in(plan->arena, plan->loop);
+    vec_each (inst, insts) {
+        Scev *address =
+            LLVMIsALoadInst(inst) ? scev_of(plan->evolution, LLVMGetOperand(inst, 0)) : NULL;
+        if (address && scev_kind(address) != SCEV_RECURRENCE &&
+            !scev_is_invariant(plan->evolution, address, plan->loop))
+            return true;
+    }
+    return false;
+}
+
+static bool wins_unasked(const Verdict *verdict, double gain) {
+    if (ir_loop_child_count(verdict->loop) == 0)
+        return gain >= SURE_TO_SUIT_LLVM;
+    return may_take_unasked(verdict->loop) && gain >= required_gain(verdict->plan);
+}
+
 /* It has to beat not only scalar code, but also what the loops inside can do as they are. */
-static bool try_remedy(Contest *contest, IrLoop *loop, const Remedy *remedy, Report *report) {
+static bool try_remedy(Adviser *adviser, Remedy remedy) {
     Arena *arena = arena_new();
+    Contest *contest = &adviser->contest;
     Verdict verdict =
-        judge_loop(arena, contest->analyses, loop, request_with(read_request(loop), remedy));
-    bool works =
-        !is_refused(verdict.plan) && !verdict.dependences->disproves_directive &&
-        cost_of_rival(contest, &verdict) >= WORTH_MENTIONING * verdict.candidates.items[0].cost &&
-        suggest(report, &verdict, remedy);
+        judge_loop(arena, contest->analyses, adviser->loop, request_with(adviser->asked, remedy));
+    bool works = !is_refused(verdict.plan) && !verdict.dependences->disproves_directive;
+    double gain = works ? cost_of_rival(contest, &verdict) / verdict.candidates.items[0].cost : 0;
+    works = works && gain >= WORTH_MENTIONING &&
+            (is_directed(&verdict.request) || wins_unasked(&verdict, gain)) &&
+            !sums_sparse_row(adviser, &verdict) && suggest(adviser, &verdict, remedy, gain);
     end_contest(contest, &verdict);
     arena_free(arena);
     return works;
 }
 
-static bool is_slowed_by_math(Contest *contest, IrLoop *loop, Request request) {
-    return !is_vouched(&request) &&
-           calls_math(prepare_loop(contest->arena, contest->analyses, loop, request).plan);
+static bool is_real(LLVMValueRef value) {
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(value));
+    return kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
+}
+
+/* Planning takes time. Nothing gets a loop past a call with effects that is no math function, and
+ * the only recurrences that LLVM misjudges are floating-point sums and extremes. */
+static bool is_worth_planning(const IrLoop *loop, Report *report) {
+    bool carries_real = false;
+    for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
+        each_ir_inst (inst, ir_loop_block(loop, i)) {
+            if (LLVMIsACallInst(inst) && !LLVMIsAIntrinsicInst(inst) && !is_real(inst) &&
+                ir_may_access_memory(inst))
+                return false;
+            carries_real |= LLVMIsAPHINode(inst) && is_real(inst);
+        }
+    }
+    return carries_real || !report_has(report, REMARK_RECURRENCE);
 }
 
 void advise_on_loop(Analyses *analyses, IrLoop *loop, Report *report) {
-    Request asked = read_request(loop);
-    if (asked.is_forbidden || !asked.options.vectorize)
+    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(ir_loop_header(loop)));
+    Adviser adviser = {{.analyses = analyses},
+                       loop,
+                       report,
+                       read_request(loop),
+                       .is_fortran = is_fortran_module(module)};
+    if (adviser.asked.is_forbidden || !adviser.asked.options.vectorize ||
+        !is_worth_planning(loop, report))
         return;
-    Contest contest = {.arena = arena_new(), .analyses = analyses};
-    bool is_legal = report_has(report, REMARK_UNPROFITABLE);
-    bool is_done = is_legal && !is_slowed_by_math(&contest, loop, asked);
-    for (unsigned i = 0; !is_done && i < COUNT_OF(remedies); i++)
-        if (!is_legal || remedies[i].vouches)
-            is_done = try_remedy(&contest, loop, &remedies[i], report);
-    arena_free(contest.arena);
+    adviser.contest.arena = arena_new();
+    note_math(&adviser);
+    for (Remedy remedy = 0; remedy < REMEDY_COUNT; remedy++)
+        if (is_open(&adviser, remedy) && try_remedy(&adviser, remedy))
+            break;
+    arena_free(adviser.contest.arena);
 }

@@ -34,7 +34,7 @@ bool may_take_unasked(IrLoop *loop) {
     return options_of(function).vectorize_unasked && is_open_nest(loop, MAX_LEVELS);
 }
 
-static double required_gain(const Plan *plan) {
+double required_gain(const Plan *plan) {
     return has_divergent_loop(plan) ? REQUIRED_GAIN_IF_DIVERGENT : REQUIRED_GAIN;
 }
 

@@ -14,6 +14,9 @@ typedef struct {
 /* Whether Weft looks at a loop that no directive asks it to. */
 bool may_take_unasked(IrLoop *loop);
 
+/* How much faster than scalar code such a loop must be. */
+double required_gain(const Plan *plan);
+
 /* How much faster a loop would be as vectors, be they Weft's or LLVM's. */
 double gain_of(Contest *contest, IrLoop *loop);
 

@@ -302,8 +302,12 @@ static void judge_pair(Analysis *analysis, const Reference *first, const Referen
         limit_lanes(analysis, conflict.distance, conflict,
                     is_taken_on_trust && always_runs(&analysis->trust, first) &&
                         always_runs(&analysis->trust, second));
-    if (is_taken_on_trust)
+    if (is_taken_on_trust) {
+        vec_push(analysis->plan->arena, &result->trusted,
+                 (TrustedPair){writer->origin, other->origin, writer->pointer, other->pointer,
+                               is_proved, distance != 0});
         return;
+    }
     if (is_exactly_known(algebra, first, second)) {
         result->max_lanes = result->max_lanes < 64 ? result->max_lanes : 64;
         return;

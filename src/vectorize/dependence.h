@@ -26,6 +26,13 @@ typedef struct {
     bool has_lost_order;         /* a directive vouches for them, but only in source order */
 } Conflict;
 
+/* Two accesses that only a directive keeps apart. */
+typedef struct {
+    LLVMValueRef write, other, written_pointer, other_pointer;
+    bool is_checkable; /* a run-time check would have done too */
+    bool is_evident;   /* they do meet, and limit the lanes */
+} TrustedPair;
+
 typedef struct Dependences {
     Algebra algebra;
     unsigned max_lanes;
@@ -38,6 +45,7 @@ typedef struct Dependences {
     bool is_repeatable;       /* running an iteration twice changes nothing in memory */
     Map disjoint;             /* for the plan: pairs that never meet, once the checks have passed */
     ValueVec restricted;      /* parameters that were assumed to be `restrict` */
+    VEC(TrustedPair) trusted;
 } Dependences;
 
 /* Refuses the plan if no two lanes can run together. `speculation` may be null. */

@@ -3,6 +3,7 @@
 #include "report/vector_remarks.h"
 #include "report/words.h"
 #include "vectorize/plan_reports.h"
+#include "vectorize/vector_calls.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -33,7 +34,7 @@ static bool name_obstacle(Report *report, const Verdict *verdict) {
     else if (is_access && (LLVMGetVolatile(culprit) || refusal.kind == REFUSED_CALL))
         report_ordered_access(report, culprit);
     else if (refusal.kind == REFUSED_TRIP_COUNT)
-        report_uncountable(report);
+        report_uncountable(report, verdict->loop);
     else if (refusal.kind == REFUSED_UNPROFITABLE)
         report_remark(report, UNPROFITABLE, refusal.reason);
     else
@@ -95,6 +96,17 @@ static void describe_body(Report *report, const Verdict *verdict, const Stage *s
             report_remark(report, REDUCTION, words_for_variable(arena, carried.result));
 }
 
+/* Vector math calls the library too, but only for rare arguments; those calls are not original. */
+static void name_scalar_calls(Report *report, const Stage *stage) {
+    ValueVec calls = {0};
+    vec_each (block, stage->plan->blocks)
+        each_inst (inst, block)
+            if (inst->op == OP_CALL && inst->is_original && LLVMIsACallInst(inst->origin) &&
+                is_varying(inst) && !choose_vector_form(inst, lanes_of(stage->layout)))
+                vec_push(stage->plan->arena, &calls, inst->origin);
+    report_scalar_calls(report, calls.items, calls.count);
+}
+
 static double winning_cost(const Verdict *verdict) {
     return verdict->candidates.items[0].cost / (verdict->jam ? verdict->jam->gain : 1);
 }
@@ -117,6 +129,8 @@ static void describe_main_loop(Report *report, const Verdict *verdict, const Sta
     if (report_level() >= 3)
         describe_body(report, verdict, stage);
     report_losers(report, verdict, 1);
+    report_remark(report, VECTORIZED_BY, "Weft");
+    name_scalar_calls(report, stage);
 }
 
 static void describe_tail(Report *report, const Stage *stage) {

@@ -22,6 +22,19 @@ static void append_calls(Text *out, const Project *project, TallyVec calls) {
     }
 }
 
+/* The lanes could have gone to the loop around it instead. */
+static void append_outer_obstacle(Text *out, const Project *project, const ReportBlock *block) {
+    const ReportBlock *outer = map_get(&project->parent_of, block);
+    const SourceLoop *around = outer ? map_get(&project->loop_of, outer) : NULL;
+    const Remark *refusal = around ? loop_refusal(around) : NULL;
+    const char *reason = refusal ? string_after(refusal->text, "loop was not vectorized: ") : NULL;
+    if (reason && refusal->number != remark_table[REMARK_HAS_INNER_LOOP].number)
+        append_line(out,
+                    arena_format(out->arena,
+                                 INDENT "nor was the loop around it, at line %u: ", around->line),
+                    reason);
+}
+
 static void append_advice(Text *out, const Project *project, const SourceLoop *loop) {
     Advice advice = best_advice(project, loop);
     if (!advice.remark)
@@ -48,8 +61,13 @@ static void append_loop(Text *out, const Project *project, const SourceLoop *loo
     if (spare >= 1)
         text_printf(out, INDENT "%.0f%% of its time is in remainders and fallbacks\n", spare);
     append_calls(out, project, loop_calls(arena, loop));
-    if (block_outcome(leader) == OUTCOME_SCALAR && loop_refusal(loop))
+    if (block_outcome(leader) == OUTCOME_SCALAR && loop_refusal(loop)) {
         append_line(out, INDENT, loop_refusal(loop)->text);
+        append_outer_obstacle(out, project, leader);
+    }
+    const Remark *calls = remarks_find(leader->remarks, REMARK_SCALAR_CALLS);
+    if (calls)
+        append_line(out, INDENT, calls->text);
     append_advice(out, project, loop);
 }
 

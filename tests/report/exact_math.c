@@ -2,7 +2,7 @@
 // DEFINE: %{report} = %weftcc --target=x86_64-linux-gnu -O2 -march=x86-64-v3 -c %s -o %t.o -qopt-report-stdout
 // RUN: %{report} | FileCheck %s
 // RUN: %{report} -fopenmp-simd -DADVISED | FileCheck %s --check-prefix=TAKEN
-// CHECK: #16027: try: `#pragma omp simd`, if {{.*}} math functions may round differently
+// CHECK: #16027: try: `#pragma omp simd`, if {{.*}}math functions may round differently
 // TAKEN: #15300
 float sinf(float), cosf(float), fabsf(float);
 

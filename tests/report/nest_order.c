@@ -42,7 +42,7 @@ void f(int n, int m, float **rows, float *c) {
 // IR: br {{.*}} !llvm.loop
 // IR-DAG: = distinct !{!"intel.optreport.rootnode", !{{[0-9]+}}}
 // IR-DAG: = !{!"intel.optreport.debug_location", !{{[0-9]+}}}
-// IR-DAG: = !{!"intel.optreport.remark", i32 15305, !"vector length %u", !"4"}
+// IR-DAG: = !{!"intel.optreport.remark", i32 15305, !"vector length %u", i32 4}
 // IR-DAG: = distinct !{!"intel.optreport.origin",
 // IR-DAG: = !{!"intel.optreport.next_sibling",
 // IR-DAG: = !{!"intel.optreport.title", !"FUNCTION"}

@@ -9,7 +9,7 @@
 // CHECK-LABEL: for: prefix
 // CHECK: #15344: loop was not vectorized: `sum[i - 1]` reads what `sum[i]` wrote one iteration before
 // DETAIL: #15346: proven FLOW dependence from sum[i] ([[#@LINE+4]], 16) to sum[i - 1] ([[#@LINE+4]], 18)
-// CHECK-NEXT: #16020: try:
+// CHECK-NOT: try:
 void prefix(int n, float *sum, float *a) {
     for (int i = 1; i < n; i++)
         sum[i] = sum[i - 1] + a[i];

@@ -117,6 +117,11 @@ static bool is_fixed(const CheckedLoop *checked, LLVMValueRef value, unsigned de
     return true;
 }
 
+static bool is_scaling(Scev *scev) {
+    return scev_kind(scev) == SCEV_MUL && scev_operand_count(scev) == 2 &&
+           scev_kind(scev_operand(scev, 0)) == SCEV_CONSTANT;
+}
+
 /* Whether it changes by a constant from one iteration to the next, or not at all. */
 static bool has_constant_step(const CheckedLoop *checked, Scev *scev, bool must_be_fixed) {
     if (scev_value(scev))
@@ -125,11 +130,54 @@ static bool has_constant_step(const CheckedLoop *checked, Scev *scev, bool must_
     if (kind == SCEV_RECURRENCE && ir_loop_contains(checked->loop, ir_loop_header(scev_loop(scev))))
         return !must_be_fixed && scev_loop(scev) == checked->loop &&
                scev_kind(scev_operand(scev, 1)) == SCEV_CONSTANT;
-    bool is_scaling = kind == SCEV_MUL && scev_operand_count(scev) == 2 &&
-                      scev_kind(scev_operand(scev, 0)) == SCEV_CONSTANT;
-    must_be_fixed |= kind == SCEV_OTHER || (kind == SCEV_MUL && !is_scaling);
+    must_be_fixed |= kind == SCEV_OTHER || (kind == SCEV_MUL && !is_scaling(scev));
     for (unsigned i = 0; i < scev_operand_count(scev); i++)
         if (!has_constant_step(checked, scev_operand(scev, i), must_be_fixed))
+            return false;
+    return true;
+}
+
+typedef struct {
+    const void *symbol; /* an expression, or the checked loop for its counter */
+    uint64_t factor;
+} Term;
+typedef VEC(Term) TermVec;
+
+static void add_term(Arena *arena, TermVec *terms, Term term) {
+    for (Term *known = terms->items; known && known < terms->items + terms->count; known++) {
+        if (known->symbol == term.symbol) {
+            known->factor += term.factor;
+            return;
+        }
+    }
+    vec_push(arena, terms, term);
+}
+
+/* Adds all but the constant part of an expression with a constant step. This early, LLVM cannot
+ * tell that subscripts do not wrap, and so would not see through their extensions. */
+static void add_terms(const CheckedLoop *checked, TermVec *terms, Scev *scev, uint64_t factor) {
+    ScevKind kind = scev_kind(scev);
+    if (kind == SCEV_ADD || kind == SCEV_SIGN_EXTEND || kind == SCEV_ZERO_EXTEND) {
+        for (unsigned i = 0; i < scev_operand_count(scev); i++)
+            add_terms(checked, terms, scev_operand(scev, i), factor);
+    } else if (is_scaling(scev)) {
+        add_terms(checked, terms, scev_operand(scev, 1),
+                  factor * scev_constant(scev_operand(scev, 0)));
+    } else if (kind == SCEV_RECURRENCE && scev_loop(scev) == checked->loop) {
+        add_terms(checked, terms, scev_operand(scev, 0), factor);
+        add_term(checked->arena, terms,
+                 (Term){checked->loop, factor * scev_constant(scev_operand(scev, 1))});
+    } else if (kind != SCEV_CONSTANT) {
+        add_term(checked->arena, terms, (Term){scev, factor});
+    }
+}
+
+static bool differ_by_constant(const CheckedLoop *checked, Scev *a, Scev *b) {
+    TermVec difference = {0};
+    add_terms(checked, &difference, a, 1);
+    add_terms(checked, &difference, b, -1);
+    vec_each (term, difference)
+        if (term.factor != 0)
             return false;
     return true;
 }
@@ -144,11 +192,9 @@ static void excuse_proven(CheckedLoop *checked) {
         if (site->excuse || !has_constant_step(checked, address, false))
             continue;
         unsigned family = 0;
-        for (; family < families.count; family++) {
-            Scev *distance = scev_subtract(evolution, address, families.items[family]);
-            if (distance && scev_kind(distance) == SCEV_CONSTANT)
-                break;
-        }
+        while (family < families.count &&
+               !differ_by_constant(checked, address, families.items[family]))
+            family++;
         if (family == families.count)
             vec_push(checked->arena, &families, address);
         site->excuse = FIRST_PROVEN_EXCUSE + family;

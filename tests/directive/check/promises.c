@@ -47,8 +47,16 @@ static void proven_under_ivdep(int breaks) {
 // CHECK-NEXT: note: iteration 999 reads `b[index_of[i]]`
 #pragma ivdep
     for (int i = 1; i < N; i++) {
-        a[i] = a[i - 1] + 1;
+        a[i + 1] = a[i] + a[i + 2] - a[i - 1];
         b[index_of[i]]++;
+    }
+}
+
+void neighbours(int n, int row, int *p, int (*grid)[64]) {
+#pragma ivdep
+    for (int i = 0; i < n; i++) {
+        grid[row][i + 1] = grid[row][i] + p[i];
+        p[i + 1] = p[i + 2];
     }
 }
 
@@ -171,6 +179,7 @@ int main(int count, char **words) {
                                   collapsed,         threads,     left_early};
     for (int i = 0; i < N; i++)
         index_of[i] = i;
+    neighbours(50, count, a, (int (*)[64])b);
     for (unsigned i = 0; i < sizeof cases / sizeof *cases; i++)
         cases[i](count > 1 && i == strtoul(words[1], NULL, 10));
 }

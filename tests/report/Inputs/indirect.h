@@ -1,0 +1,3 @@
+static inline void apply(void (*action)(int), int value) {
+    action(value);
+}
