@@ -14,6 +14,7 @@ TARGETS: dict[str, tuple[list[str], list[str]]] = {
     "flags": (["src/driver/*.c", "src/options/*.def", "src/formats/report_selection.c"], []),
     "pragmas": (["src/directive/front/pragmas.c"], []),
     "annotations": (["src/precision/annotation.c"], []),
+    "ranges": (["src/precision/range_file.c"], ["tests/precision/Inputs/version*.ranges"]),
     "reports": (["src/formats/report_json.c"], ["tests/viewer/Inputs/*[0-9].json"]),
     "embedded": (["src/formats/report_json.c"], ["tests/report/Inputs/embedded*.bin"]),
     "samples": (["src/viewer/samples.c"], []),

@@ -35,6 +35,7 @@ function(add_runtime name stem target)
   add_custom_target(${name} DEPENDS ${name}.inc)
 endfunction()
 add_runtime(precision_kernels precision/runtime/kernels wasm32)
+add_runtime(precision_recorder precision/runtime/recorder wasm32)
 add_runtime(check_shadow directive/check/runtime/shadow wasm64)
 
 # The C++ is slow to compile, so both variants below share one copy of it.
@@ -58,7 +59,7 @@ function(add_variant suffix tree flags)
   add_library(weft_passes${suffix} STATIC ${pass_sources})
   target_link_libraries(weft_passes${suffix} PUBLIC weft_base${suffix} weft_bridge)
   target_include_directories(weft_passes${suffix} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-  add_dependencies(weft_passes${suffix} precision_kernels check_shadow)
+  add_dependencies(weft_passes${suffix} precision_kernels precision_recorder check_shadow)
 
   add_library(passes_plugin${suffix} MODULE)
   target_link_libraries(passes_plugin${suffix} PRIVATE passes_entry weft_passes${suffix})

@@ -32,6 +32,11 @@ const char *debug_variable_name(LLVMMetadataRef variable, size_t *length) {
     return textOf(unwrap<DIVariable>(variable)->getName(), length);
 }
 
+const char *debug_function_name(LLVMMetadataRef variable, size_t *length) {
+    auto *scope = dyn_cast_or_null<DILocalScope>(unwrap<DIVariable>(variable)->getScope());
+    return textOf(scope ? scope->getSubprogram()->getName() : "", length);
+}
+
 static bool isPointer(const DIType *type) {
     return type->getTag() == dwarf::DW_TAG_pointer_type ||
            type->getTag() == dwarf::DW_TAG_reference_type;

@@ -11,6 +11,7 @@ LLVM_C_EXTERN_C_BEGIN
 /* The variable that a global or an alloca holds, or null. */
 LLVMMetadataRef debug_variable_in(LLVMValueRef storage);
 const char *debug_variable_name(LLVMMetadataRef variable, size_t *length);
+const char *debug_function_name(LLVMMetadataRef variable, size_t *length); /* empty if in none */
 
 /* The member at a byte offset of the struct that has this size, and this tag or typedef name, which
  * may be empty. Null unless there is just one answer. */

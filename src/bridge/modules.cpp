@@ -8,6 +8,7 @@
 #include "llvm/Linker/Linker.h"
 #include "llvm/Transforms/IPO/MergeFunctions.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 
@@ -76,6 +77,11 @@ LLVMValueRef ir_strip_constant_offset(LLVMModuleRef module, LLVMValueRef pointer
     Value *base = unwrap(pointer)->stripAndAccumulateConstantOffsets(layout, bytes, true);
     *offset = bytes.getSExtValue();
     return wrap(base);
+}
+
+void ir_run_at_exit(LLVMValueRef function) {
+    /* The lowest number that is not reserved, so after the program's own destructors. */
+    appendToGlobalDtors(*unwrap<Function>(function)->getParent(), unwrap<Function>(function), 101);
 }
 
 void ir_link_library(LLVMModuleRef module, const void *bitcode, size_t length) {

@@ -34,6 +34,9 @@ void ir_replace_initializer(LLVMValueRef global, LLVMValueRef initializer);
 LLVMValueRef ir_strip_constant_offset(LLVMModuleRef module, LLVMValueRef pointer,
                                       long long *offset);
 
+/* Has a function of no arguments called when the program exits. */
+void ir_run_at_exit(LLVMValueRef function);
+
 /* Copies in, as internal, the functions of a portable library that the module declares. */
 void ir_link_library(LLVMModuleRef module, const void *bitcode, size_t length);
 

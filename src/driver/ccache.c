@@ -32,6 +32,7 @@ const char *compiler_identity(const Invocation *invocation, const char *compiler
                            getenv("WEFT_ONNXRUNTIME"),
                            chosen->model_path,
                            chosen->predict_profile,
+                           chosen->precision_profile_use,
                            invocation->job.profile};
     Text identity = text_new(arena);
     for (unsigned i = 0; i < COUNT_OF(files); i++)
@@ -54,7 +55,8 @@ const char *compiler_identity(const Invocation *invocation, const char *compiler
 
 static bool ccache_asks_for_identity(const Invocation *invocation) {
     return strstr(getenv("CCACHE_COMPILERCHECK") ?: "", option_named("weft-identity")->flag) &&
-           !options()->model_path && !options()->predict_profile && !uses_intel_profile(invocation);
+           !options()->model_path && !options()->predict_profile &&
+           !options()->precision_profile_use && !uses_intel_profile(invocation);
 }
 
 /* Ccache hashes the preprocessor's output, so that ends in a line which names this very Weft. The

@@ -185,12 +185,31 @@ static void ask_for_names(Invocation *invocation, StringVec flags) {
     set_option(invocation, "weft-precision-debug-level", level);
 }
 
+static void check_profile_flags(void) {
+    const Options *chosen = options();
+    bool converts_or_checks = chosen->precision_tuning || chosen->precision_check;
+    if (chosen->precision_profile_generate && (converts_or_checks || chosen->precision_profile_use))
+        driver_fail("-fprecision-profile-generate records the floating-point program, so it cannot "
+                    "go with -fprecision-tuning, -fprecision-check or -fprecision-profile-use");
+    if (chosen->precision_profile_use && !converts_or_checks)
+        driver_fail("-fprecision-profile-use needs -fprecision-tuning");
+}
+
+static bool can_wait_for_link(const Job *job, StringVec flags) {
+    /* Branch weights are applied while a file is compiled, and only to code that is optimized. */
+    bool weighs_branches =
+        options()->predict || job->profile || job->collects_profile || job->has_other_profile;
+    return job->uses_lto && !weighs_branches && !options()->precision_check && !job->writes_ir &&
+           (!job->linker || strstr(job->linker, "lld")) && !has_flag(flags, "-ffat-lto-objects");
+}
+
 bool run_precision_job(Invocation *invocation, const char *clang, int *status) {
     Arena *arena = invocation->arena;
     if (driver_language()->is_fortran)
         driver_fail("precision tuning is for C and C++: Fortran has no annotations for it");
     if (options()->precision_bits < 8 || options()->precision_max_bits < 8)
         driver_fail("a fixed-point word has at least 8 bits");
+    check_profile_flags();
     vec_push(arena, &invocation->added_flags, "-D__TAFFO__");
     /* As with taffo, -emit-llvm alone asks for text. */
     if (invocation->job.writes_ir && !invocation->job.skips_link) {
@@ -203,8 +222,19 @@ bool run_precision_job(Invocation *invocation, const char *clang, int *status) {
         return false;
     if (options()->precision_float_output && (*status = build_float_output(invocation, clang)) != 0)
         return true;
-    if (invocation->report_level || has_flag(command.flags, "-Rpass*"))
+    if (invocation->report_level || has_flag(command.flags, "-Rpass*") ||
+        options()->precision_profile_generate || options()->precision_profile_use)
         ask_for_names(invocation, command.flags);
+    if (options()->precision_profile_generate)
+        return false;
+    if (can_wait_for_link(&invocation->job, command.flags)) {
+        set_option(invocation, "weft-precision-waits", "true");
+        /* ThinLTO never has the whole program in one module. */
+        vec_each (word, invocation->arguments)
+            if (string_equals(word, "-flto=thin"))
+                invocation->arguments.items[word_index] = "-flto=full";
+        return false;
+    }
     bool links = job_links(&invocation->job);
     if (links && !command.has_other_code)
         set_option(invocation, "weft-precision-whole-program", "true");

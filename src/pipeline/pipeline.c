@@ -31,6 +31,7 @@ static const IrPass *const all_passes[] = {
     &pass_dump_branches,
     &pass_unmark_worksharing,
     &pass_precision,
+    &pass_precision_at_link,
     &pass_precision_widening,
     &pass_cheapen,
     &pass_quiet_shifts,
@@ -70,7 +71,8 @@ void pipeline_fill(const PipelineSlot *slot) {
         if (options()->checks_directives)
             slot_add_pass(slot,
                           slot->speed_level > 0 ? &pass_check_directives : &pass_check_nothing);
-        if (options()->precision_tuning || options()->precision_check)
+        if (options()->precision_tuning || options()->precision_check ||
+            options()->precision_profile_generate)
             slot_add_pass(slot, &pass_precision);
         break;
     case AT_EARLY_SIMPLIFICATION:
@@ -103,6 +105,7 @@ void pipeline_fill(const PipelineSlot *slot) {
         add_report(slot);
         break;
     case AT_FULL_LTO_EARLY:
+        slot_add_pass(slot, &pass_precision_at_link);
         break;
     case AT_FULL_LTO_LAST:
         add_vector_finish(slot);

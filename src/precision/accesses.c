@@ -249,7 +249,7 @@ static void run_allocation(Analysis *analysis, Node *node) {
     }
     if (string_equals(callee_name(node->ir), "calloc"))
         clear_cells(analysis, node, &object->cells, &address);
-    define(analysis, node, address);
+    define(analysis, node, is_reallocation(node) ? value_within(ALL_VALUES) : address);
 }
 
 void run_memory_node(Analysis *analysis, Node *node) {

@@ -81,6 +81,9 @@ enum { PATIENT_EFFORT = 8000000, MAX_EFFORT = 40000000 };
 void believe(const Analysis *analysis, Node *node, Value *value);
 void believe_field(const Analysis *analysis, Node *copy, const Cell *cell, Value *value);
 
+/* Floating point is not clamped, so on data past its margin such a condition may go either way. */
+bool may_defy_ranges(const Analysis *analysis, const Node *condition);
+
 /* compute_real.c, on operands that are in the formats of their uses. */
 Value compute_real(const Analysis *analysis, Node *node, const Value *operands);
 

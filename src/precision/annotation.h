@@ -20,7 +20,9 @@ typedef struct {
 /* What scalar(...) says. */
 typedef struct {
     bool has_range, is_final, is_disabled;
+    bool is_measured; /* it comes from a range file, and so needs a wider margin */
     double lo, hi, error;
+    double least; /* magnitude but zero that matters; zero if it is not known */
     Format type;
 } Scalar;
 

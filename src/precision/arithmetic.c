@@ -2,6 +2,8 @@
  */
 #include "precision/conversion.h"
 
+#include <string.h>
+
 enum { CHECKING_WIDTH = 256 };
 
 static LLVMTypeRef integer_type(Emitter emitter, unsigned bits) {
@@ -170,6 +172,22 @@ static LLVMValueRef call_for_format(Emitter emitter, const char *name, LLVMValue
     return rescaled(emitter, result, (Format){64, format.fraction, false}, format, ROUND_DOWN);
 }
 
+/* One clamp of the float's own bits serves for the wider side of the limits, or for both. */
+static LLVMValueRef imported_float(Emitter emitter, LLVMValueRef bits, Format to) {
+    Saturation *saturation = &emitter.saturation;
+    double size = magnitude(saturation->limits);
+    float most = (float)size > size ? nextafterf((float)size, 0) : (float)size;
+    int most_bits;
+    memcpy(&most_bits, &most, sizeof most);
+    LLVMValueRef arguments[] = {bits, small_constant(emitter, most_bits),
+                                small_constant(emitter, to.fraction)};
+    LLVMValueRef value = emit_runtime_call(emitter.program, "weft_fixed_from_float_within",
+                                           LLVMTypeOf(bits), arguments, COUNT_OF(arguments));
+    saturation->below = saturation->limits.lo > -most;
+    saturation->above = saturation->limits.hi < most;
+    return rescaled(emitter, value, (Format){32, to.fraction, false}, to, ROUND_DOWN);
+}
+
 LLVMValueRef emit_conversion(Emitter emitter, LLVMValueRef value, LLVMTypeRef real, Format from,
                              Format to) {
     LLVMBuilderRef builder = emitter.program->builder;
@@ -180,6 +198,9 @@ LLVMValueRef emit_conversion(Emitter emitter, LLVMValueRef value, LLVMTypeRef re
 
     bool is_float = LLVMGetTypeKind(real) == LLVMFloatTypeKind;
     LLVMTypeRef bits = integer_type(emitter, is_float ? 32 : 64);
+    if (is_fixed(to) && is_float && signed_width(to) <= 32 &&
+        format_holds(to, padded(exactly(0), magnitude(emitter.saturation.limits))))
+        return imported_float(emitter, LLVMBuildBitCast(builder, value, bits, ""), to);
     if (is_fixed(to)) {
         LLVMValueRef arguments[] = {LLVMBuildBitCast(builder, value, bits, ""),
                                     small_constant(emitter, to.fraction), NULL};

@@ -112,10 +112,11 @@ static Bounds *find_thresholds(Program *program) {
 }
 
 /* Saturation must leave a value on the same side of each constant that it is compared with. */
-static Bounds tolerated_range(Bounds stated, Bounds thresholds, bool keeps_sign) {
-    double size = magnitude(stated);
+static Bounds tolerated_range(const Scalar *stated, Bounds thresholds, bool keeps_sign) {
+    double size = magnitude(stated_range(stated));
     Bounds reach = overlap(thresholds, padded(exactly(0), MAX_REACH * size));
-    Bounds range = with_margin(stated, keeps_sign);
+    Bounds range = stated->is_measured ? simplified(padded(exactly(0), MEASURED_MARGIN * size))
+                                       : with_margin(stated_range(stated), keeps_sign);
     return is_empty(reach) ? range : simplified(hull(range, padded(reach, size / 64)));
 }
 
@@ -125,11 +126,15 @@ static void state_source(const Node *user, Node *value, double scale) {
     bool gains = needs_kernel(value->op) || value->op == OP_MULTIPLY ||
                  value->op == OP_FROM_INTEGER ||
                  (value->op == OP_COPY && LLVMIsACastInst(value->ir));
-    if (!gains || value->users.count != 1 || value->block != user->block)
+    if (!gains || value->users.count != 1 || value->block != user->block || value->stated.has_range)
         return;
     Bounds range = product(stated_range(&user->stated), exactly(scale));
-    value->stated = (Scalar){
-        .has_range = true, .is_final = user->stated.is_final, .lo = range.lo, .hi = range.hi};
+    value->stated = (Scalar){.has_range = true,
+                             .is_final = user->stated.is_final,
+                             .is_measured = user->stated.is_measured,
+                             .lo = range.lo,
+                             .hi = range.hi};
+    value->has_borrowed_range = true;
     value->tolerated = product(user->tolerated, exactly(scale));
     if (value->op == OP_COPY)
         state_source(value, operand(value, 0), 1);
@@ -185,13 +190,13 @@ void find_margins(Program *program) {
         /* All accesses to one variable must agree, or each load would clamp again. */
         const Node *whole = is_access(node) && storage_of(node) ? storage_of(node)->contents : node;
         if (node->is_real && node->stated.has_range)
-            node->tolerated = tolerated_range(stated_range(&node->stated), thresholds[whole->id],
-                                              whole->keeps_sign);
+            node->tolerated =
+                tolerated_range(&node->stated, thresholds[whole->id], whole->keeps_sign);
         for (unsigned i = 0; i < node->final_fields.count; i++) {
             CopiedField *field = &node->final_fields.items[i];
             whole = field->cell->storage->contents;
             field->tolerated =
-                tolerated_range(field->stated, thresholds[whole->id], whole->keeps_sign);
+                tolerated_range(&field->stated, thresholds[whole->id], whole->keeps_sign);
         }
     }
     vec_each (node, program->nodes) {
@@ -202,13 +207,13 @@ void find_margins(Program *program) {
     find_doubts(program);
 }
 
-static void narrow(const Analysis *analysis, Value *value, Bounds stated, Bounds tolerated,
+static void narrow(const Analysis *analysis, Value *value, const Scalar *scalar, Bounds tolerated,
                    Saturation *saturation) {
-    Bounds raw = value->bounds;
+    Bounds raw = value->bounds, stated = stated_range(scalar);
     /* An annotation describes the original program, which the tuned one may leave by its error. */
     stated =
         (Bounds){stated.lo - fabs(stated.lo) * 0x1p-22, stated.hi + fabs(stated.hi) * 0x1p-22, 0};
-    if (!analysis->has_margins)
+    if (!analysis->has_margins && !scalar->is_measured)
         tolerated = overlap(tolerated, padded(stated, raw.error));
     if (is_empty(overlap(raw, tolerated)))
         return;
@@ -244,11 +249,12 @@ void believe(const Analysis *analysis, Node *node, Value *value) {
     bool is_believed = stated->is_final || (value->is_input && size > INPUT_EXCESS * stated_size);
     value->is_input = false;
     /* A word is cheaper to clamp than a product, so that is left to the variable if it can be. */
-    bool can_wait = node->op == OP_MULTIPLY && size < 2 * stated_size;
+    bool can_wait = node->op == OP_MULTIPLY && node->has_borrowed_range &&
+                    size < 4 * magnitude(node->tolerated);
     if (!node->is_real)
         believe_integer(node, value, is_believed);
     else if (is_believed && !can_wait)
-        narrow(analysis, value, range, node->tolerated, &node->saturation);
+        narrow(analysis, value, stated, node->tolerated, &node->saturation);
 }
 
 void believe_field(const Analysis *analysis, Node *copy, const Cell *cell, Value *value) {
@@ -258,10 +264,17 @@ void believe_field(const Analysis *analysis, Node *copy, const Cell *cell, Value
         if (field->cell != cell)
             continue;
         *value = raw;
-        narrow(analysis, value, field->stated, field->tolerated, &field->saturation);
+        narrow(analysis, value, &field->stated, field->tolerated, &field->saturation);
         field->saturation.limits = field->tolerated;
         field->saturation.raw = ALL_VALUES;
     }
+}
+
+bool may_defy_ranges(const Analysis *analysis, const Node *condition) {
+    return analysis->has_margins && analysis->has_formats && condition->op == OP_COMPARE &&
+           !is_fixed(condition->format) &&
+           !(is_single(read_value(analysis, operand(condition, 0)).bounds) &&
+             is_single(read_value(analysis, operand(condition, 1)).bounds));
 }
 
 /* Threads' parts of a sum may leave its range and still add up to the right total, if they wrap. */

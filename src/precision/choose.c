@@ -136,6 +136,13 @@ void choose_values(Program *program) {
         vec_each (cell, mark->cells)
             want_storage(&flood, cell->storage);
     }
+    vec_each (node, program->nodes) {
+        if (!node->stated.is_measured)
+            continue;
+        want(&flood, node);
+        if (is_access(node) && storage_of(node) && !storage_of(node)->refusal)
+            want_storage(&flood, storage_of(node));
+    }
     vec_each (mark, program->marks)
         backtrack(&flood, mark);
     spread_forward(&flood);

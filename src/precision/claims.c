@@ -194,6 +194,7 @@ static Claim claim_on(const Cell *cell, const Node *access, Scalar *merged) {
         } else if (scalar->is_final == merged->is_final) {
             merged->lo = lesser(merged->lo, scalar->lo);
             merged->hi = greater(merged->hi, scalar->hi);
+            merged->least = lesser(merged->least, scalar->least);
         }
     }
     vec_each (claim, cell->claims)
@@ -202,13 +203,16 @@ static Claim claim_on(const Cell *cell, const Node *access, Scalar *merged) {
 }
 
 static void state_access(Node *access) {
-    Scalar all = {.has_range = true, .is_final = true, .lo = INFINITY, .hi = -INFINITY};
+    Scalar all = {
+        .has_range = true, .is_final = true, .lo = INFINITY, .hi = -INFINITY, .least = INFINITY};
     vec_each (cell, access->cells) {
         Scalar one = {0};
         Claim claim = cell->type == access->type ? claim_on(cell, access, &one) : (Claim){0};
         access->mark = access->mark ?: claim.mark;
         all.has_range &= one.has_range;
         all.is_final &= one.is_final;
+        all.is_measured |= one.is_measured;
+        all.least = lesser(all.least, one.least);
         all.lo = lesser(all.lo, one.lo);
         all.hi = greater(all.hi, one.hi);
         all.error = greater(all.error, one.error);
@@ -233,7 +237,7 @@ static void state_copy(Program *program, Node *copy) {
             claim_on(cell, copy, &stated);
         if (stated.is_final)
             vec_push(program->arena, &copy->final_fields,
-                     (CopiedField){.distance = at, .cell = cell, .stated = stated_range(&stated)});
+                     (CopiedField){.distance = at, .cell = cell, .stated = stated});
     }
 }
 
@@ -255,7 +259,7 @@ void apply_claims(Program *program) {
     vec_each (mark, program->marks) {
         Object *object = map_get(&program->object_of_global, mark->owner);
         Matcher matcher = {program, mark, NULL};
-        if (object)
+        if (object && object->global)
             match(&matcher, mark->annotation.pattern, (Place){object, 0}, object->type);
         check_type(program, mark, mark->annotation.pattern);
     }

@@ -10,6 +10,8 @@
 #include "precision/grain.h"
 #include "precision/places.h"
 
+#include <float.h>
+
 /* Powers of two by which m stands off from the number that it is taken from. */
 enum {
     THRESHOLD_SCALE = 4, /* from a constant that is compared with, unless that ends a loop */
@@ -97,21 +99,27 @@ static bool keep_products_whole(Demander *demander, Node *node, Need need, unsig
     return has_product;
 }
 
+/* How near to zero such a difference has come in a profile is a matter of chance. */
+static bool stops_need(const Demander *demander, const Node *node, Need need) {
+    const Grain *grain = &demander->grains[node->id];
+    return need.reach == REACH_DIFFERENCES && node->is_real && grain->is_difference &&
+           grain->grid == 0 && least_magnitude(range_of(node)) == 0;
+}
+
 /* A value needs no more than to be good wherever it is not zero. */
 static Need need_of(const Demander *demander, const Node *node, Need need) {
     const Grain *grain = &demander->grains[node->id];
     if (need.reach != REACH_CYCLE && node->is_real)
         need.least = greater(need.least, grain->least);
-    if (need.reach == REACH_DIFFERENCES && node->is_real && grain->is_difference)
-        need.least = greater(need.least, grain->least ?: magnitude(range_of(node)));
+    if (stops_need(demander, node, need))
+        need.least = greater(need.least, magnitude(range_of(node)));
     return need;
 }
 
 static void require(Demander *demander, Node *node, Need need) {
-    const Grain *grain = &demander->grains[node->id];
     if (node->op == OP_CONSTANT || is_empty(range_of(node)))
         return;
-    if (need.reach == REACH_DIFFERENCES && node->is_real && grain->is_difference && !grain->least) {
+    if (stops_need(demander, node, need)) {
         keep_products_whole(demander, node, need, 0);
         return;
     }
@@ -150,7 +158,7 @@ static double least_divisor(const Demander *demander, const Node *quotient) {
 }
 
 static void hand_back_product(Demander *demander, Node *node, Need need) {
-    bool is_square = stripped_of_copies(operand(node, 0)) == stripped_of_copies(operand(node, 1));
+    bool is_square = is_same_expression(operand(node, 0), operand(node, 1));
     for (unsigned i = 0; i < 2; i++) {
         double other = size_of_operand(node, 1 - i);
         bool carries_state = share_cycle(node, operand(node, i)) && other <= 2;
@@ -230,6 +238,12 @@ static bool ends_loop(const Node *condition, unsigned depth) {
     return false;
 }
 
+bool tests_for_denormal(const Node *compare) {
+    const Node *limit = operand(compare, 1);
+    return (compare->opcode & LLVMRealORD) == LLVMRealOLT && limit->op == OP_CONSTANT &&
+           limit->number > 0 && limit->number <= FLT_MIN;
+}
+
 static void start_at_comparison(Demander *demander, Node *node) {
     enum { MAX_DEPTH = 4 };
     double least = 0;
@@ -239,6 +253,8 @@ static void start_at_comparison(Demander *demander, Node *node) {
         has_constant |= is_single(node->uses[i].seen);
         are_zero_or_large &= demander->grains[operand(node, i)->id].least > 0;
     }
+    least = tests_for_denormal(node) ? 0 : least;
+    are_zero_or_large &= !tests_for_denormal(node);
     bool is_exit = ends_loop(node, MAX_DEPTH);
     Need need = {is_exit ? least : ldexp(least, THRESHOLD_SCALE), REACH_ALL,
                  is_exit ? FOR_EXIT : FOR_COMPARISON, node};
@@ -328,6 +344,10 @@ static void start_at_step(Demander *demander, Node *sum) {
         if (share_cycle(sum, step) && other->cause && other->least < size)
             step_size *= other->least / size;
         double least = step->op == OP_CONSTANT ? step_size : ldexp(step_size, STEP_SCALE);
+        /* Floating point resolves no more than this, even where the sum is least. */
+        double ulp =
+            ldexp(demander->grains[sum->id].least, sum->bits == 32 ? -FLT_MANT_DIG : -DBL_MANT_DIG);
+        least = greater(least, ldexp(ulp, demander->required_bits));
         require(demander, sum, (Need){least, REACH_CYCLE, FOR_STEP, sum});
     }
 }

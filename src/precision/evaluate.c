@@ -249,7 +249,10 @@ static Value compute_select(Analysis *analysis, Node *node, unsigned depth) {
     const Fact *facts = analysis->path.facts;
     double arm_error = 0;
     for (unsigned arm = 1; arm <= 2; arm++) {
-        if (assume(analysis, operand(node, 0), arm == 1)) {
+        bool is_possible = assume(analysis, operand(node, 0), arm == 1);
+        if (!is_possible)
+            analysis->path.facts = facts;
+        if (is_possible || may_defy_ranges(analysis, operand(node, 0))) {
             Value value = refined_value(analysis, operand(node, arm), depth);
             value = take(analysis, node, &node->uses[arm], value);
             result = value_join(&result, &value);
@@ -333,7 +336,9 @@ static Value evaluate_unknown(Analysis *analysis, Node *node) {
 void evaluate(Analysis *analysis, Node *node) {
     if (node->op == OP_OPAQUE || node->op == OP_INERT) {
         analysis->steps++;
-        define(analysis, node, evaluate_unknown(analysis, node));
+        Value value = evaluate_unknown(analysis, node);
+        believe(analysis, node, &value);
+        define(analysis, node, value);
         return;
     }
     /* A speculated node is recorded by its select, under the condition that picks it. */

@@ -38,6 +38,25 @@ Node *stripped_of_copies(Node *node) {
     return node;
 }
 
+static bool is_same_to_depth(const Node *a, const Node *b, unsigned depth) {
+    if (a == b)
+        return true;
+    if (depth == 0 || a->op != b->op || a->opcode != b->opcode || a->number != b->number ||
+        a->use_count != b->use_count || a->op == OP_OPAQUE || a->op == OP_INERT ||
+        a->op == OP_PHI || a->op == OP_CALL || a->op == OP_ALLOCATE ||
+        (a->op == OP_ADDRESS && a->ir != b->ir))
+        return false;
+    for (unsigned i = 0; i < a->use_count; i++)
+        if (!is_same_to_depth(operand(a, i), operand(b, i), depth - 1))
+            return false;
+    return true;
+}
+
+bool is_same_expression(const Node *a, const Node *b) {
+    enum { MAX_DEPTH = 8 };
+    return is_same_to_depth(a, b, MAX_DEPTH);
+}
+
 bool comes_from_outside(const Node *node) {
     if (is_contents(node)) {
         vec_each (cell, storage_of(node)->cells)

@@ -26,6 +26,9 @@ bool is_sum(const Node *node);  /* or a difference */
 bool comes_from_outside(const Node *node);
 Node *stripped_of_copies(Node *node);
 
+/* Whether two operands spell the same thing, as those of x != x and a[i] * a[i] do. */
+bool is_same_expression(const Node *a, const Node *b);
+
 /* A guess at how often the node runs in one call of its entry point. */
 double frequency_of(const Node *node);
 

@@ -74,7 +74,8 @@ static Format format_for(const Allocator *allocator, const Need *need) {
     int fraction = most_fraction(word, range);
     /* A range that was inferred may be far too wide, so it must leave more bits than a stated one.
      */
-    int least = (int)options()->precision_min_fraction;
+    int least =
+        allocator->program->has_measures ? -MAX_FRACTION : (int)options()->precision_min_fraction;
     int enough = need->is_annotated && word == need->max_width ? word / 3 : word / 2;
     enough = enough < allocator->coarsest - SUM_BITS ? enough : allocator->coarsest - SUM_BITS;
     if (magnitude(need->stated) > 0)
@@ -161,6 +162,9 @@ static void size_storage(Allocator *allocator, Storage *storage) {
     vec_each (cell, storage->cells)
         vec_each (claim, cell->claims)
             add_statement(&need, claim.scalar);
+    vec_each (store, storage->stores)
+        if (store->stated.is_measured)
+            add_statement(&need, &store->stated);
     int width = need.max_width;
     need.max_width = slot < width || is_fixed(need.forced) ? slot : width;
     storage->format = choose_format(allocator, storage->contents, &need);
@@ -194,6 +198,9 @@ static void note_stated(Allocator *allocator, const Pattern *pattern, Bounds pro
 }
 
 static void find_coarsest(Allocator *allocator) {
+    vec_each (node, allocator->program->nodes)
+        if (node->stated.is_measured)
+            note_stated(allocator, &(Pattern){.scalar = node->stated}, range_of(node));
     vec_each (mark, allocator->program->marks) {
         Bounds proved = NO_VALUES;
         vec_each (cell, mark->cells)
@@ -402,6 +409,9 @@ static void fit_product(const Allocator *allocator, Node *node) {
     if (node->is_tied)
         return;
     int exact = a->format.fraction + b->format.fraction, high_word = exact - 32;
+    /* Rounding once is cheaper than rounding the high word again. */
+    if (node->is_unbiased)
+        result->fraction = wanted;
     if (is_one_word && high_word <= result->fraction && high_word >= wanted - allocator->similar &&
         high_word >= required_fraction(node->demand))
         result->fraction = high_word;
@@ -435,6 +445,8 @@ static void choose_operand_formats(const Allocator *allocator, Node *node) {
         need.demand.required = -MAX_FRACTION;
         node->uses[0].format = node->uses[1].format = format_for(allocator, &need);
     }
+    if (node->op == OP_COMPARE && is_fixed(node->format) && tests_for_denormal(node))
+        node->uses[1].nudge = last_place(node->format);
     if (node->op == OP_MULTIPLY && is_fixed(node->format))
         fit_product(allocator, node);
 }

@@ -118,6 +118,8 @@ const Grain *find_grains(const Program *program) {
             after.least = after.least < before.least ? 0 : after.least;
         }
         after.least = greater(after.least, greater(after.grid, least_magnitude(range_of(node))));
+        if (node->stated.has_range)
+            after.least = greater(after.least, node->stated.least / MEASURED_MARGIN);
         grains[node->id] = after;
         for (unsigned i = 0; !is_same_grain(before, after) && i < node->readers.count; i++)
             if (node->readers.items[i]->is_real)

@@ -20,4 +20,5 @@ bool may_cancel(const Node *sum);
 /* demands.c and ties.c */
 void keep_floating(Node *node, const Node *cause, Purpose purpose);
 bool is_continuous(const Node *compare);
+bool tests_for_denormal(const Node *compare); /* x < FLT_MIN or the like: in fixed point, x <= 0 */
 void keep_ties(Program *program, const Grain *grains);

@@ -120,6 +120,9 @@ void import_call(Importer *importer, Node *node) {
     } else if (is_one_of(name, "malloc calloc aligned_alloc memalign _Znwm _Znam _Znwj _Znaj") ||
                openmp_allocates_task(node->ir)) {
         node->op = node->is_pointer ? OP_ALLOCATE : OP_OPAQUE;
+    } else if (is_one_of(name, "realloc") && node->is_pointer &&
+               LLVMGetNumArgOperands(node->ir) == 2) {
+        set_op(importer, node, OP_ALLOCATE, 1);
     } else if (is_one_of(name, "llvm.memcpy.p* llvm.memmove.p* llvm.memset.p*")) {
         if (LLVMIsNull(LLVMGetOperand(node->ir, 3)))
             set_op(importer, node, strstr(name, "memset") ? OP_FILL : OP_COPY_MEMORY, 3);

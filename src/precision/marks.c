@@ -7,6 +7,7 @@
 #include "bridge/modules.h"
 #include "options/options.h"
 #include "precision/openmp.h"
+#include "precision/profile.h"
 
 #include <string.h>
 
@@ -112,7 +113,7 @@ static bool is_plain_access(LLVMValueRef user, LLVMValueRef slot) {
            LLVMTypeOf(LLVMGetOperand(user, 0)) == type && !LLVMGetVolatile(user);
 }
 
-static bool fits_in_register(Program *program, LLVMValueRef slot) {
+bool fits_in_register(Program *program, LLVMValueRef slot) {
     if (!LLVMIsAAllocaInst(slot) || !LLVMIsAConstantInt(LLVMGetOperand(slot, 0)))
         return false;
     IrValueVec users = users_of(program->arena, slot);
@@ -129,11 +130,10 @@ static bool is_mere_copy(LLVMValueRef value) {
     return LLVMIsAConstant(value) || is_one_of(callee_name(value), "weft.read.*");
 }
 
-static void mark_local(Program *program, LLVMValueRef call) {
-    LLVMValueRef slot = LLVMGetOperand(call, 0);
+static void mark_local(Program *program, LLVMValueRef slot, LLVMValueRef declaration) {
     if (!fits_in_register(program, slot)) {
         vec_last(program->marks)->is_on_slot = true;
-        build_before(program, call);
+        build_before(program, declaration);
         build_marker(program, slot, false);
         return;
     }
@@ -200,13 +200,42 @@ static bool has_marks(Program *program, IrValueVec records) {
     return false;
 }
 
+static bool read_measure(Program *program, LLVMValueRef variable, LLVMValueRef owner) {
+    Pattern *pattern = NEW(program->arena, Pattern);
+    Mark *mark = NEW(program->arena, Mark);
+    *pattern = (Pattern){.kind = PATTERN_SCALAR};
+    *mark = (Mark){.annotation.pattern = pattern, .text = "", .owner = owner};
+    if (!read_attached_range(program, variable, &pattern->scalar, &mark->place))
+        return false;
+    vec_push(program->arena, &program->marks, mark);
+    return true;
+}
+
+/* An annotation is the better witness, where there is one. */
+static void mark_measured_variables(Program *program, const Map *is_annotated) {
+    for (LLVMValueRef global = LLVMGetFirstGlobal(program->module); global;
+         global = LLVMGetNextGlobal(global))
+        if (!map_get(is_annotated, global))
+            read_measure(program, global, global);
+    each_function (function, program->module)
+        each_ir_block (block, function)
+            each_ir_inst (slot, block)
+                if (LLVMIsAAllocaInst(slot) && !map_get(is_annotated, slot) &&
+                    read_measure(program, slot, function))
+                    mark_local(program, slot, LLVMGetNextInstruction(slot));
+}
+
 bool read_marks(Program *program) {
     static const char intrinsics[] = "llvm.var.annotation* llvm.ptr.annotation*";
-    if (!has_marks(program, calls_to(program, intrinsics)))
+    program->has_measures = has_attached_ranges(program);
+    if (!program->has_measures && !has_marks(program, calls_to(program, intrinsics)))
         return false;
     openmp_expose_data(program);
 
     read_global_marks(program);
+    Map is_annotated = {0};
+    vec_each (mark, program->marks)
+        map_put(program->arena, &is_annotated, mark->owner, mark);
     IrValueVec calls = calls_to(program, intrinsics);
     vec_each (call, calls) {
         LLVMValueRef function = ir_function_of(call);
@@ -218,10 +247,13 @@ bool read_marks(Program *program) {
             build_before(program, call);
             LLVMReplaceAllUsesWith(call, build_marker(program, LLVMGetOperand(call, 0), false));
         } else {
-            mark_local(program, call);
+            mark_local(program, LLVMGetOperand(call, 0), call);
+            map_put(program->arena, &is_annotated, LLVMGetOperand(call, 0), mark);
         }
         LLVMInstructionEraseFromParent(call);
     }
+    if (program->has_measures)
+        mark_measured_variables(program, &is_annotated);
     return true;
 }
 

@@ -239,6 +239,8 @@ static void use_all_operands(Importer *importer, Node *node) {
     int count = is_call ? (int)LLVMGetNumArgOperands(node->ir) : LLVMGetNumOperands(node->ir);
     for (int i = 0; i < count; i++)
         use_operand(importer, node, i);
+    if (is_call && !*callee_name(node->ir))
+        use_operand(importer, node, (unsigned)LLVMGetNumOperands(node->ir) - 1);
 }
 
 static void import_phi(Importer *importer, Node *node) {

@@ -6,6 +6,7 @@
 #include "precision/places.h"
 #include "bridge/modules.h"
 #include "options/options.h"
+#include "precision/importer.h"
 #include "precision/layout.h"
 #include "precision/openmp.h"
 
@@ -136,6 +137,16 @@ static void add_globals(Solver *solver) {
         give_type(solver, object, LLVMGlobalGetValueType(global));
         map_put(program->arena, &program->object_of_global, global, object);
     }
+    vec_each (routine, program->routines) {
+        if (routine->call)
+            continue;
+        Object *object = new_object(solver, OBJECT_GLOBAL);
+        object->entry = routine;
+        give_type(solver, object, LLVMInt8TypeInContext(program->context));
+        if (is_exported(routine->function))
+            escape_object(solver, object, is_external);
+        map_put(program->arena, &program->object_of_global, routine->function, object);
+    }
     vec_each (object, program->objects) {
         LLVMValueRef initializer = object->global ? LLVMGetInitializer(object->global) : NULL;
         solver->global = object;
@@ -176,11 +187,12 @@ static void add_allocation(Solver *solver, Node *node) {
 }
 
 static void seed(Solver *solver, Node *node) {
+    bool is_passed = node->block && !node->block->routine->call && LLVMIsAArgument(node->ir);
     if (node->op == OP_ALLOCATE)
         add_allocation(solver, node);
     else if (node->op == OP_ADDRESS)
         add_constant_place(solver, &node->places, node->ir);
-    else if (node->is_pointer && (node->op == OP_OPAQUE || node->op == OP_INERT))
+    else if (node->is_pointer && (node->op == OP_OPAQUE || node->op == OP_INERT) && !is_passed)
         add_place(solver, &node->places, (Place){new_object(solver, OBJECT_OUTSIDE), 0});
     if (node->op == OP_OPAQUE && !node->block) {
         bool is_harmless = true;
@@ -306,13 +318,82 @@ static const char *why_operands_escape(Program *program, const Node *node) {
     return LLVMIsAReturnInst(node->ir) ? is_external : is_punned;
 }
 
+static bool can_enter(const Node *call, const Object *callee) {
+    if (!callee || !callee->entry || callee->escape)
+        return false;
+    LLVMValueRef function = callee->entry->function;
+    LLVMTypeRef type = LLVMGlobalGetValueType(function);
+    bool can = LLVMGetCalledFunctionType(call->ir) == type && !LLVMIsFunctionVarArg(type);
+    vec_each (parameter, callee->entry->parameters)
+        can &=
+            !is_aggregate_type(parameter->type) &&
+            !LLVMGetEnumAttributeAtIndex(function, parameter_index + 1, ir_attribute_kind("byval"));
+    return can;
+}
+
+static void escape_operands(Solver *solver, const Node *node) {
+    for (unsigned i = 0; i < node->use_count; i++)
+        vec_each (place, operand(node, i)->places)
+            if (!place.object->escape)
+                escape_object(solver, place.object, why_operands_escape(solver->program, node));
+}
+
+/* The callee is analysed by itself, as if it might run at any moment. */
+static void flow_to_callee(Solver *solver, const Node *call, Object *callee) {
+    if (!can_enter(call, callee)) {
+        escape_operands(solver, call);
+        if (callee)
+            escape_object(solver, callee, is_external);
+        return;
+    }
+    vec_each (parameter, callee->entry->parameters) {
+        PlaceVec places = operand(call, parameter_index)->places;
+        add_places(solver, &parameter->places, places);
+        vec_each (place, places) {
+            solver->has_changed |= !place.object->outlives_calls;
+            place.object->outlives_calls = true;
+        }
+    }
+}
+
+static void flow_through_opaque(Solver *solver, const Node *node) {
+    if (node->is_helper || (!LLVMIsACallInst(node->ir) && !LLVMIsAInvokeInst(node->ir)))
+        escape_operands(solver, node);
+    else if (*callee_name(node->ir))
+        flow_to_callee(solver, node, object_of(solver, LLVMGetCalledValue(node->ir)));
+    else
+        vec_each (callee, operand(node, node->use_count - 1)->places)
+            flow_to_callee(solver, node, callee.object);
+}
+
+/* A run time that leaves memory alone may still call a function that it is given. */
+static void escape_functions(Solver *solver, const Node *node) {
+    for (unsigned i = 0; i < node->use_count; i++)
+        vec_each (place, operand(node, i)->places)
+            if (place.object->entry)
+                escape_object(solver, place.object, is_external);
+}
+
+static void admit_outside_callers(Solver *solver) {
+    vec_each (routine, solver->program->routines) {
+        const Object *object = routine->call ? NULL : object_of(solver, routine->function);
+        if (!object || !object->escape || map_get(&solver->has_outside_callers, routine))
+            continue;
+        map_put(solver->program->arena, &solver->has_outside_callers, routine, routine);
+        vec_each (parameter, routine->parameters)
+            if (parameter->is_pointer)
+                add_place(solver, &parameter->places,
+                          (Place){new_object(solver, OBJECT_OUTSIDE), 0});
+    }
+}
+
 static void flow(Solver *solver, Node *node) {
     switch (node->op) {
     case OP_OPAQUE:
-        for (unsigned i = 0; i < node->use_count; i++)
-            vec_each (place, operand(node, i)->places)
-                if (!place.object->escape)
-                    escape_object(solver, place.object, why_operands_escape(solver->program, node));
+        flow_through_opaque(solver, node);
+        break;
+    case OP_INERT:
+        escape_functions(solver, node);
         break;
     case OP_PHI:
     case OP_COPY:
@@ -324,6 +405,8 @@ static void flow(Solver *solver, Node *node) {
     case OP_ALLOCATE:
         if (openmp_allocates_task(node->ir))
             add_shareds(solver, node);
+        if (is_reallocation(node))
+            add_places(solver, &node->places, operand(node, 0)->places);
         break;
     case OP_OFFSET:
         flow_through_offset(solver, node);
@@ -375,6 +458,7 @@ void find_places(Program *program) {
         solver.guesses_types = round == 1;
         do {
             solver.has_changed = false;
+            admit_outside_callers(&solver);
             vec_each (node, program->nodes)
                 flow(&solver, node);
             vec_each (cell, program->cells)

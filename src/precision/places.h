@@ -11,7 +11,7 @@ typedef struct {
     bool has_changed;
     bool guesses_types; /* the first guess of a heap object's type waits for all the better ones */
     Object *global;     /* whose initializer is being read */
-    Map beyond_cell;
+    Map beyond_cell, has_outside_callers;
 } Solver;
 
 void add_place(Solver *solver, PlaceVec *places, Place place);

@@ -5,6 +5,7 @@
 #include "options/options.h"
 #include "precision/conversion.h"
 #include "precision/openmp.h"
+#include "precision/profile.h"
 
 #include <llvm-c/Analysis.h>
 
@@ -21,6 +22,8 @@ static void initialize(Program *program) {
     apply_claims(program);
     collect_storages(program);
     build_flow(program);
+    if (program->has_measures)
+        state_measures(program);
     find_nan_tests(program);
     find_margins(program);
     choose_values(program);
@@ -74,6 +77,8 @@ static void finish(Program *program) {
     undo_needless_clones(program);
     openmp_remove_trampolines(program);
     remove_marks(program);
+    if (program->has_measures)
+        remove_attached_ranges(program);
     tidy_clones(program);
     link_runtime(program);
     print_stage(program, "conversion");
@@ -82,8 +87,8 @@ static void finish(Program *program) {
 #endif
 }
 
-static bool run_precision(LLVMModuleRef module, Analyses *analyses) {
-    Program program = {
+static Program start_program(LLVMModuleRef module, Analyses *analyses) {
+    return (Program){
         .arena = arena_new(),
         .module = module,
         .context = LLVMGetModuleContext(module),
@@ -91,25 +96,64 @@ static bool run_precision(LLVMModuleRef module, Analyses *analyses) {
         .builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module)),
         .analyses = analyses,
     };
-    bool has_marks = read_marks(&program);
-    if (has_marks) {
-        initialize(&program);
-        if (options()->precision_check)
-            insert_range_checks(&program);
-        else if (!program.has_failed)
-            tune(&program);
-        finish(&program);
-    }
-    const char *debug_level = options()->precision_debug_level;
-    if (debug_level)
-        debug_keep_locations(module, string_equals(debug_level, "lines"));
-    LLVMDisposeBuilder(program.builder);
-    arena_free(program.arena);
-    return has_marks || debug_level;
+}
+
+static void free_program(Program *program) {
+    LLVMDisposeBuilder(program->builder);
+    arena_free(program->arena);
+}
+
+/* Returns false if there is nothing to work on. */
+static bool tune_or_check(Program *program) {
+    if (!read_marks(program))
+        return false;
+    initialize(program);
+    if (options()->precision_check)
+        insert_range_checks(program);
+    else if (!program->has_failed)
+        tune(program);
+    finish(program);
+    return true;
+}
+
+static bool run_precision(LLVMModuleRef module, Analyses *analyses) {
+    const Options *chosen = options();
+    Program program = start_program(module, analyses);
+    bool has_changed = true;
+    if (chosen->precision_profile_use)
+        attach_ranges(&program, chosen->precision_profile_use);
+    if (chosen->precision_profile_generate)
+        insert_recording(&program, chosen->precision_profile_generate);
+    else if (chosen->precision_waits)
+        wait_for_link(module);
+    else
+        has_changed = tune_or_check(&program);
+    if (chosen->precision_debug_level)
+        debug_keep_locations(module, string_equals(chosen->precision_debug_level, "lines"));
+    free_program(&program);
+    return has_changed || chosen->precision_debug_level;
 }
 
 const IrPass pass_precision = {
     .name = "weft-precision",
     .run_on_module = run_precision,
+    .is_required = true,
+};
+
+static bool run_precision_at_link(LLVMModuleRef module, Analyses *analyses) {
+    if (!stop_waiting(module))
+        return false;
+    Program program = start_program(module, analyses);
+    tune_or_check(&program);
+    free_program(&program);
+    each_function (function, module)
+        analyses_invalidate(analyses, function);
+    make_up_optimization(module);
+    return true;
+}
+
+const IrPass pass_precision_at_link = {
+    .name = "weft-precision-at-link",
+    .run_on_module = run_precision_at_link,
     .is_required = true,
 };

@@ -66,6 +66,9 @@ typedef struct {
     int wanted, required;
 } Demand;
 
+/* How many times larger, or smaller, than in a profile a value may be. */
+enum { MEASURED_MARGIN = 4 };
+
 enum { NO_FORMAT_WILL_DO = MAX_FRACTION + 1 };
 
 /* Where a value is held at run time, since analysis has believed that it lies there. */
@@ -92,6 +95,7 @@ struct Object {
     ObjectKind kind;
     unsigned id, depth; /* depth counts the pointers followed into outside memory */
     LLVMValueRef global;
+    Routine *entry; /* if it is a function, which escapes if code out of sight may call it */
     Node *allocation;
     LLVMTypeRef type; /* of one element; the heap's is known from its first use */
     CellVec cells;    /* by offset */
@@ -207,7 +211,8 @@ typedef struct {
 typedef struct {
     int64_t distance; /* from the start of the copy */
     Cell *cell;
-    Bounds stated, tolerated;
+    Scalar stated;
+    Bounds tolerated;
     Saturation saturation;
 } CopiedField;
 
@@ -238,7 +243,8 @@ struct Node {
     Mark *mark;       /* of a pin or a claim, or the one that `stated` comes from */
     Scalar stated;    /* all that annotations say about the value */
     Bounds tolerated; /* the stated range and its margin */
-    bool is_quotient; /* a product that stands for a division by a constant */
+    bool has_borrowed_range; /* from the variable that is its only user */
+    bool is_quotient;        /* a product that stands for a division by a constant */
 
     NodeVec sources, readers; /* see flow.h */
     Cycle *cycle;
@@ -325,6 +331,7 @@ typedef struct {
     CellVec cells;
     VEC(Storage *) storages;
     Map object_of_global;
+    bool has_measures; /* from a range file */
     bool has_failed;
 } Program;
 
@@ -359,6 +366,11 @@ static inline bool is_access(const Node *node) {
     return node->op == OP_LOAD || node->op == OP_STORE;
 }
 
+/* Its result is taken to be either a new block or the old one. */
+static inline bool is_reallocation(const Node *node) {
+    return node->op == OP_ALLOCATE && node->use_count == 1;
+}
+
 static inline Storage *storage_of(const Node *access) {
     return access->cells.count > 0 ? access->cells.items[0]->storage : NULL;
 }
@@ -390,10 +402,12 @@ bool is_internal(LLVMValueRef global);
 
 /* Initialization */
 bool read_marks(Program *program); /* false if there are none */
+bool fits_in_register(Program *program, LLVMValueRef slot);
 void remove_marks(Program *program);
 void fail_in_annotation(Program *program, Mark *mark, unsigned position, const char *message);
 void simplify_functions(Program *program);
 void build_routines(Program *program);
+bool is_exported(LLVMValueRef function);
 void undo_needless_clones(Program *program);
 void tidy_clones(Program *program);
 bool can_analyze(Program *program, LLVMValueRef function);
@@ -433,6 +447,11 @@ bool formats_hold(Program *program, bool gives_up_on_misfits);
 void find_changed_routines(Program *program);
 void convert_program(Program *program);
 void insert_range_checks(Program *program);
+
+/* linking.c */
+void wait_for_link(LLVMModuleRef module);
+bool stop_waiting(LLVMModuleRef module); /* false if no function has waited */
+void make_up_optimization(LLVMModuleRef module);
 
 /* What the user is told */
 void report_tuning(Program *program);

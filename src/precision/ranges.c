@@ -116,13 +116,14 @@ static void run_branch(Analysis *analysis, const Block *block) {
         path->diverged_in = block->routine;
     }
 
-    bool has_one_way =
-        block->successors.count == 1 || (is_single(condition) && condition.error == 0);
+    bool is_certain = condition.error == 0 && !(branch->use_count > 0 && !is_exit_test(block) &&
+                                                may_defy_ranges(analysis, operand(branch, 0)));
+    bool has_one_way = block->successors.count == 1 || (is_single(condition) && is_certain);
     Path start = *path;
     vec_each (next, block->successors) {
         *path = start;
         if (branch->use_count > 0 && !assume_successor(analysis, block, next_index)) {
-            if (condition.error == 0)
+            if (is_certain)
                 continue;
             path->facts = start.facts;
         }

@@ -1,7 +1,7 @@
 /* Give each call a clone of its callee, and afterwards take back the clones that were not needed.
  *
- * A call that is not followed (recursive, indirect, or past a limit) is a boundary: what it is
- * given escapes, and the function that it reaches is an entry point, tuned by itself. */
+ * A call that is not followed (recursive, indirect, or past a limit) is a boundary: its numbers
+ * stay floating point, and the function that it reaches is an entry point, tuned by itself. */
 #include "bridge/modules.h"
 #include "options/options.h"
 #include "precision/openmp.h"
@@ -77,10 +77,13 @@ static bool is_main(LLVMValueRef function) {
     return string_equals(ir_name(function), "main");
 }
 
+bool is_exported(LLVMValueRef function) {
+    return is_main(function) || (!is_internal(function) && !options()->precision_whole_program &&
+                                 LLVMGetLinkage(function) != LLVMAvailableExternallyLinkage);
+}
+
 static bool may_be_called_from_outside(LLVMValueRef function) {
-    bool is_exported = !is_internal(function) && !options()->precision_whole_program &&
-                       LLVMGetLinkage(function) != LLVMAvailableExternallyLinkage;
-    return is_exported || is_main(function) || !is_only_called(function);
+    return is_exported(function) || !is_only_called(function);
 }
 
 static bool can_follow(const Cloner *cloner, const Node *call, LLVMValueRef callee) {
@@ -168,6 +171,11 @@ void undo_needless_clones(Program *program) {
     vec_each (routine, program->routines)
         if (!routine->call && routine->is_changed)
             map_put(program->arena, &is_changed, routine->original, routine);
+    /* A caller that went back to its original would call the changed entry point, not the clone. */
+    vec_each (routine, program->routines)
+        if (map_get(&is_changed, routine->original))
+            for (Routine *at = routine; at; at = at->call ? at->call->block->routine : NULL)
+                at->is_changed = true;
     vec_each (routine, program->routines) {
         if (!routine->call || routine->is_changed || map_get(&is_changed, routine->original))
             continue;

@@ -1,11 +1,15 @@
-/* Calls to runtime/kernels.c, whose bitcode is part of the plugin. */
+/* Calls to runtime/, whose bitcode is part of the plugin. */
 #include "bridge/modules.h"
 #include "precision/conversion.h"
 
 #include <string.h>
 
-static const unsigned char bitcode[] = {
+static const unsigned char kernels[] = {
 #include "precision_kernels.inc"
+};
+
+static const unsigned char recorder[] = {
+#include "precision_recorder.inc"
 };
 
 LLVMValueRef emit_runtime_call(const Program *program, const char *name, LLVMTypeRef result,
@@ -33,7 +37,8 @@ static LLVMValueRef plainest_function(const Program *program) {
     size_t shortest = SIZE_MAX;
     each_function (function, program->module) {
         size_t length = strlen(ir_string_attribute(function, "target-features") ?: "");
-        if (!LLVMIsDeclaration(function) && length < shortest) {
+        if (!LLVMIsDeclaration(function) && length < shortest &&
+            !string_after(ir_name(function), "weft.")) {
             plainest = function;
             shortest = length;
         }
@@ -49,7 +54,14 @@ void link_runtime(const Program *program) {
     each_function (function, program->module)
         if (!LLVMIsDeclaration(function))
             map_put(program->arena, &is_the_users, function, function);
-    ir_link_library(program->module, bitcode, sizeof bitcode);
+    if (LLVMGetNamedFunction(program->module, "weft_ranges_write"))
+        ir_link_library(program->module, recorder, sizeof recorder);
+    else
+        ir_link_library(program->module, kernels, sizeof kernels);
+    /* Another file may define the handler. */
+    LLVMValueRef handler = LLVMGetNamedFunction(program->module, "weft_precision_violation");
+    if (handler && !LLVMIsDeclaration(handler) && !map_get(&is_the_users, handler))
+        LLVMSetLinkage(handler, LLVMWeakAnyLinkage);
     each_function (function, program->module)
         if (!LLVMIsDeclaration(function) && !map_get(&is_the_users, function))
             for (unsigned i = 0; i < COUNT_OF(inherited); i++)

@@ -73,6 +73,9 @@ void give_final_verdicts(Census *census) {
         if (found->parent && (is_above_vectors || claims_vectors(report)))
             map_put(census->arena, &holds_vectors, found->parent, found);
 
+        /* Precision tuning has put off all optimization of this function until the link. */
+        if (ir_string_attribute(function, "weft-precision-waits"))
+            continue;
         if (is_optnone(function) || !census->tracker->has_run_loop_pass)
             report_remark(report, NOT_OPTIMIZED);
         else if (census->tracker->stage != STAGE_PRELINK && !has_vector_verdict(report) &&

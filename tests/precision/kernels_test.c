@@ -96,6 +96,11 @@ static void conversions_round_once(void **state) {
         int to = random_fraction();
         assert_true(weft_fixed_from_float(float_bits, to, is_wide) ==
                     fmaxl(-most, fminl(most, truncl(ldexpl(as_float, to)))));
+        float limit = ldexpf(1.5F, 29 - to);
+        uint32_t limit_bits;
+        memcpy(&limit_bits, &limit, sizeof limit);
+        assert_true(weft_fixed_from_float_within(float_bits, limit_bits, to) ==
+                    truncl(ldexpl(fmaxf(-limit, fminf(limit, as_float)), to)));
         assert_true(weft_fixed_from_double(double_bits, to, is_wide) ==
                     fmaxl(-most, fminl(most, truncl(ldexpl(as_double, to)))));
     }

@@ -63,6 +63,16 @@ static Rotor grown(Rotor r, float rate NOTE("scalar(range(0, 0.1))")) {
     return r;
 }
 
+// The comparison stays floating point, so it may take a way that the range rules out.
+static float far_out(float x NOTE("scalar(range(-10, 10) disabled)"), float y AMPERES) {
+    float level NOTE("scalar()") = y * y;
+    if (x > 1e6F) {
+        result = 0;
+        level = level * 50 + 1000;
+    }
+    return level * y;
+}
+
 static int state_of(float celsius NOTE("scalar(range(-40, 125))")) {
     return isnan(celsius) ? -1 : celsius > 100;
 }
@@ -95,6 +105,9 @@ int main(void) {
         rotor = grown(rotor, sensor);
     result = rotor.c + rotor.s;
     assert(result == 5);
+
+    sensor = 2e6F;
+    assert(fabsf(far_out(sensor, sensor / 1e6F) - 2400) < 0.1F);
 
     sensor = NAN;
     assert(state_of(sensor) == -1 && differs_from_itself(sensor) && !is_usable(sensor));

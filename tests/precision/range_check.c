@@ -1,7 +1,12 @@
 // RUN: rm -rf %t && mkdir %t && cp %s "%t/100% sûr.c"
 // RUN: %weftcc -O2 -fprecision-tuning -fprecision-check "%t/100% sûr.c" -o %t/checked
-// RUN: %t/checked 2>&1 | FileCheck %s --implicit-check-not=outside
-// RUN: %weftcc -fprecision-check %s -o %t/checked && %t/checked 2>&1 | grep -c outside | grep -x 5
+// RUN: not %t/checked 2>&1 | FileCheck %s --implicit-check-not=outside
+// RUN: %weftcc -fprecision-check %s -o %t/checked && not %t/checked 2>&1 | grep -c outside | grep -x 5
+// A handler of the program's own, in any file, decides what happens.
+// RUN: echo 'int puts(const char *); void weft_precision_violation(const char *f, double v) { puts("mine"); }' > %t/handler.c
+// RUN: %weftcc -O2 -fprecision-check -c %s -o %t/checked.o && clang %t/checked.o %t/handler.c -o %t/apart
+// RUN: %t/apart | grep -c mine | grep -x 5
+// RUN: %weftcc -O2 -fprecision-check %s %t/handler.c -o %t/joined && %t/joined | grep -c mine | grep -x 5
 #include <stdio.h>
 #define NOTE(text) __attribute__((annotate(text)))
 
@@ -10,7 +15,7 @@ static float levels[4] NOTE("scalar(range(0, 0.1))");
 // CHECK: 100% sûr.c:[[@LINE+1]]: value 12 is outside range(0, 10), stated at {{.*}}c:[[@LINE+1]]
 static void fill(float *to, int count NOTE("scalar(range(0, 10))")) {
     for (int i = 0; i < count / 3; i++)
-        // CHECK: c:[[@LINE+1]]: value 0.200000003 is outside range(0, 0.1), stated at {{.*}}c:8
+        // CHECK: c:[[@LINE+1]]: value 0.200000003 is outside range(0, 0.1), stated at {{.*}}c:13
         to[i] = 0.1F * i;
 }
 

@@ -4,6 +4,7 @@
 // RUN: %release_bin/weftcc -O2 -fprecision-tuning -Rpass=weft-precision -Rpass-missed=weft-precision \
 // RUN:     -fno-caret-diagnostics %s -lm -o %t.tuned 2>&1 | FileCheck %s
 // RUN: %python %S/compare.py 2e-3 %t.float %t.traps %t.tuned
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #define NOTE(text) __attribute__((annotate(text)))
@@ -71,6 +72,11 @@ static float softmax(float shift NOTE("scalar(range(-40, 10))")) {
     return share;
 }
 
+// CHECK-DAG: 6 of 6 operations in `flushes` are fixed point
+static int flushes(float x WIDE, float y WIDE) {
+    return fabsf(x * 0.5F - y * 0.25F) < FLT_MIN;
+}
+
 // These are widened, and so stay fixed point.
 // CHECK-DAG: 4 of 4 operations in `length` are fixed point
 static float length(float x WIDE, float y WIDE) {
@@ -125,6 +131,7 @@ int main(void) {
     for (sensor = 50; sensor > 1e-4F; sensor *= 0.03F) {
         printf("length %.9g\n", length(sensor, sensor));
         printf("through_memory %.9g\n", through_memory(sensor));
+        printf("flushes %d %d\n", flushes(sensor, sensor), flushes(0 * sensor, 0 * sensor));
         printf("turns_left %d\n", turns_left(sensor, sensor, sensor, 1.1F * sensor));
     }
     for (adc = 1; adc < 4000; adc *= 7)

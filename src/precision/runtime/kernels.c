@@ -85,6 +85,13 @@ INLINED int64_t weft_fixed_from_float(uint32_t bits, int fraction, int is_wide) 
     return denormalize(x, (int32_t)bits < 0, is_wide);
 }
 
+INLINED int32_t weft_fixed_from_float_within(uint32_t bits, uint32_t most, int fraction) {
+    uint32_t size = (bits & INT32_MAX) < most ? bits & INT32_MAX : most;
+    uint32_t right = (uint32_t)(127 + 31 - fraction) - (size >> 23);
+    int32_t x = right > 31 ? 0 : (int32_t)((size << 8 | 0x80000000U) >> right);
+    return (int32_t)bits < 0 ? -x : x;
+}
+
 INLINED int64_t weft_fixed_from_double(uint64_t bits, int fraction, int is_wide) {
     uint64_t mantissa = bits << 11 | 1ULL << 63;
     int exponent = (int)(bits >> 52 & 0x7ff) - 1023 - 63 + fraction;
@@ -212,10 +219,26 @@ INLINED void weft_fixed_expect(int fits) {
 }
 
 int dprintf(int file, const char *format, ...);
+int atexit(void (*function)(void));
+int fflush(void *file);
+_Noreturn void _Exit(int status); // NOLINT(bugprone-reserved-identifier)
+
+static void weft_fail_at_exit(void) {
+    fflush(0);
+    _Exit(1);
+}
+
+__attribute__((weak)) void weft_precision_violation(const char *format, double value) {
+    static char has_failed;
+    if (!has_failed)
+        atexit(weft_fail_at_exit);
+    has_failed = 1;
+    dprintf(2, format, value);
+}
 
 void weft_check_range(double value, double lo, double hi, char *is_reported, const char *format) {
     if (!(value >= lo && value <= hi) && !*is_reported) {
         *is_reported = 1;
-        dprintf(2, format, value);
+        weft_precision_violation(format, value);
     }
 }

@@ -19,6 +19,9 @@
 int64_t weft_fixed_from_float(uint32_t bits, int fraction, int is_wide);
 int64_t weft_fixed_from_double(uint64_t bits, int fraction, int is_wide);
 
+/* The same, in fewer steps. It saturates at the float whose bits are `most`, which must fit. */
+int32_t weft_fixed_from_float_within(uint32_t bits, uint32_t most, int fraction);
+
 /* To nearest. The result must be zero or a normal number. */
 uint32_t weft_fixed_to_float(int64_t x, int fraction, int is_wide);
 uint64_t weft_fixed_to_double(int64_t x, int fraction, int is_wide);
@@ -43,6 +46,9 @@ void weft_fixed_expect(int fits);
 
 /* For -fprecision-check: reports the first value outside the range that is seen at one place. */
 void weft_check_range(double value, double lo, double hi, char *is_reported, const char *format);
+
+/* Prints, and makes the program's exit status 1. A program may define its own. */
+void weft_precision_violation(const char *format, double value);
 
 /* Q29. Both operands have one format. */
 int32_t weft_fixed_atan2(int64_t y, int64_t x, int operands_are_wide);
