@@ -63,7 +63,7 @@ def take(program: Program, line: int, column: int, remedy: str) -> tuple[Program
     lines, flags = program.text.splitlines(keepends=True), program.flags
     if remedy.startswith("-"):
         flags += tuple(remedy.split())
-    elif remedy.startswith("`restrict`"):
+    elif "restrict` on" in remedy:
         head = "".join(lines[:line])
         for name in re.findall(r"`(\w+)`", remedy)[1:]:
             last_declaration = rf"(?s)(.*[\w>] ?\*+ ?(?:[A-Z]+ )?)({name} *[,)])"

@@ -63,8 +63,10 @@ static const char *const *record_command(Arena *arena, const char *data, unsigne
     return words.items;
 }
 
+static volatile sig_atomic_t interruption;
+
 static void carry_on(int signal_number) {
-    (void)signal_number;
+    interruption = signal_number;
 }
 
 int perf_record(Arena *arena, const char *data, unsigned frequency, StringVec command) {
@@ -83,7 +85,7 @@ int perf_record(Arena *arena, const char *data, unsigned frequency, StringVec co
     sighandler_t before = signal(SIGINT, carry_on);
     int status = process_run(record_command(arena, data, frequency, words), (ProcessOutput){0});
     signal(SIGINT, before);
-    return status;
+    return interruption ? 0 : status;
 }
 
 static StringVec ask_about(Arena *arena, const char *data, const char *tool, const char *option) {

@@ -3,7 +3,7 @@
 
 #include "viewer/program.h"
 
-/* Returns the command's exit status. */
+/* Returns the command's exit status, or 0 if the user has interrupted it. */
 int perf_record(Arena *arena, const char *data, unsigned frequency, StringVec command);
 
 /* Gives the programs with a report that were running, their loops charged with the samples. */

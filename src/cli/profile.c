@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -86,7 +85,7 @@ static const char *record(Arena *arena, const Request *request) {
     close(file);
     atexit(remove_recording);
     int status = perf_record(arena, recording, request->frequency, request->command);
-    if (status != 0 && status != 128 + SIGINT)
+    if (status != 0)
         fprintf(stderr, "weft: warning: the command ended with status %d\n", status);
     return recording;
 }

@@ -41,9 +41,9 @@ static void note_math(Adviser *adviser) {
     vec_each (inst, insts) {
         if (!LLVMIsACallInst(inst))
             continue;
-        plan = plan
-                   ?: prepare_loop(arena, adviser->contest.analyses, adviser->loop, adviser->asked)
-                          .plan;
+        if (!plan)
+            plan =
+                prepare_loop(arena, adviser->contest.analyses, adviser->loop, adviser->asked).plan;
         if (ir_calls(inst, "sqrt"))
             adviser->calls_root |= is_math_call(plan, inst);
         else if (!ir_calls(inst, "llvm.sqrt"))
@@ -85,16 +85,20 @@ static Request request_with(Request request, Remedy remedy) {
 }
 
 /* Null if there is no such parameter, or one has lost its name. */
-static const char *words_for_restrict(Arena *arena, ValueVec parameters) {
+static const char *words_for_restrict(const Verdict *verdict) {
+    Arena *arena = verdict->plan->arena;
     StringVec names = {0};
-    vec_each (parameter, parameters) {
+    vec_each (parameter, verdict->dependences->restricted) {
         const char *name = words_for_value(arena, parameter);
         if (!name)
             return NULL;
         vec_push(arena, &names, arena_format(arena, "`%s`", name));
     }
+    const char *source = module_source(LLVMGetGlobalParent(verdict->plan->function));
+    const char *keyword =
+        string_equals(strrchr(source, '.') ?: "", ".c") ? "restrict" : "__restrict";
     return names.count > 0
-               ? arena_format(arena, "`restrict` on %s", words_for_list(arena, names, "and"))
+               ? arena_format(arena, "`%s` on %s", keyword, words_for_list(arena, names, "and"))
                : NULL;
 }
 
@@ -146,7 +150,7 @@ static const char *words_for_remedy(const Adviser *adviser, const Verdict *verdi
         return "-fno-math-errno";
     case REMEDY_RESTRICT:
         vec_push(arena, conditions, "no other pointer in the function reaches the same memory");
-        return words_for_restrict(arena, verdict->dependences->restricted);
+        return words_for_restrict(verdict);
     case REMEDY_IVDEP:
         if (!add_promises(adviser, verdict, conditions))
             return NULL;

@@ -1,5 +1,5 @@
 // The loop of a standard algorithm stands at its call. A place in a header names the file.
-// DEFINE: %{report} = %weftcxx --target=x86_64-linux-gnu -O2 -qopt-report-stdout -c %s -o %t.o
+// DEFINE: %{report} = %weftcxx --target=x86_64-linux-gnu -O2 -mavx2 -qopt-report-stdout -c %s -o %t.o
 // RUN: %{report} | FileCheck %s --implicit-check-not=/include/
 // RUN: %{report} -qopt-report-show=system | FileCheck %s --check-prefix=SYSTEM
 // SYSTEM: LOOP BEGIN at {{.*}}/include/{{.*}} inlined into {{.*}}algorithms.cpp
@@ -20,4 +20,12 @@ long count_sevens(const std::vector<int> &numbers) {
 void each(int n, void (*action)(int)) {
     for (int i = 0; i < n; i++)
         apply(action, i);
+}
+
+// Advice is in words that C++ has.
+// CHECK-LABEL: for: indirect
+// CHECK: try: `__restrict` on `to`
+void indirect(int n, float *to, const float *from, const int *k) {
+    for (int i = 0; i < n; i++)
+        to[i] = from[k[i]] / (to[i] * to[i] + 3);
 }
