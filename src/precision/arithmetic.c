@@ -216,12 +216,29 @@ LLVMValueRef emit_conversion(Emitter emitter, LLVMValueRef value, LLVMTypeRef re
     return LLVMBuildBitCast(builder, value, real, "");
 }
 
+/* Two products of words, where a back end would make six of a 128-bit multiplication. */
+static LLVMValueRef wide_times_word(Emitter emitter, LLVMValueRef wide, LLVMValueRef word) {
+    const Format is_signed = {0}, is_unsigned = {.is_unsigned = true};
+    LLVMBuilderRef builder = emitter.program->builder;
+    word = resized(emitter, word, 64, is_signed);
+    LLVMValueRef low = LLVMBuildMul(builder, low_bits(emitter, wide, 32), word, "");
+    LLVMValueRef high =
+        LLVMBuildMul(builder, shifted_right(emitter, wide, 32, is_signed), word, "");
+    high = LLVMBuildAdd(builder, high, shifted_right(emitter, low, 32, is_signed), "");
+    return LLVMBuildOr(builder, shifted_left(emitter, resized(emitter, high, 128, is_signed), 32),
+                       resized(emitter, low_bits(emitter, low, 32), 128, is_unsigned), "");
+}
+
 static LLVMValueRef multiplied(Emitter emitter, LLVMValueRef a, Format a_format, LLVMValueRef b,
                                Format b_format, Format to, Rounding rounding) {
     unsigned bits = width_of(a) + width_of(b);
     bits = bits > 64 ? 128 : bits > 32 ? 64 : 32;
-    LLVMValueRef exact = LLVMBuildMul(emitter.program->builder, resized(emitter, a, bits, a_format),
-                                      resized(emitter, b, bits, b_format), "");
+    LLVMValueRef exact;
+    if (width_of(a) + width_of(b) == 96 && !a_format.is_unsigned && !b_format.is_unsigned)
+        exact = width_of(a) == 64 ? wide_times_word(emitter, a, b) : wide_times_word(emitter, b, a);
+    else
+        exact = LLVMBuildMul(emitter.program->builder, resized(emitter, a, bits, a_format),
+                             resized(emitter, b, bits, b_format), "");
     Format format = {(int)bits, a_format.fraction + b_format.fraction,
                      a_format.is_unsigned && b_format.is_unsigned};
     return rescaled(emitter, exact, format, to, rounding);
@@ -353,7 +370,7 @@ LLVMValueRef emit_arithmetic(Emitter emitter, const Node *node, const LLVMValueR
         return multiplied(emitter, a, node->uses[0].format, b, node->uses[1].format, format,
                           rounding);
     default:
-        if (!emitter.checks && !emitter.saturation.above)
+        if (!emitter.checks && !emitter.saturation.above && !emitter.saturation.below)
             return emit_linear(emitter, node, a, b);
         a = resized(emitter, a, emitter.checks ? CHECKING_WIDTH : 2 * width_of(a), format);
         b = resized(emitter, b, width_of(a), format);
