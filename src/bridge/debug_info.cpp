@@ -188,6 +188,15 @@ void debug_keep_locations(LLVMModuleRef module, bool emits_lines) {
     NamedMDNode *units = whole.getNamedMetadata("llvm.dbg.cu");
     if (emits_lines || !units || units->getNumOperands() == 0)
         return;
+    DebugInfoFinder finder;
+    finder.processModule(whole);
+    /* A loop's own locations may name a function that is gone. */
+    for (Function &function : whole)
+        for (Instruction &instruction : instructions(function))
+            if (MDNode *loop = instruction.getMetadata(LLVMContext::MD_loop))
+                for (const MDOperand &part : loop->operands())
+                    if (auto *location = dyn_cast_or_null<DILocation>(part.get()))
+                        finder.processLocation(whole, location);
     auto *old = cast<DICompileUnit>(units->getOperand(0));
     units->clearOperands();
     DIBuilder builder(whole);
@@ -195,7 +204,7 @@ void debug_keep_locations(LLVMModuleRef module, bool emits_lines) {
         builder.createCompileUnit(old->getSourceLanguage(), old->getFile(), old->getProducer(),
                                   old->isOptimized(), "", 0, "", DICompileUnit::NoDebug);
     builder.finalize();
-    for (Function &function : whole)
-        if (function.getSubprogram() && function.getSubprogram()->getUnit())
-            function.getSubprogram()->replaceUnit(silent);
+    for (DISubprogram *subprogram : finder.subprograms())
+        if (subprogram->getUnit())
+            subprogram->replaceUnit(silent);
 }

@@ -57,6 +57,7 @@ static const char *why_too_coarse(const Program *program, Demand demand) {
         [FOR_COMPARISON] = "the comparison at %s needs more accuracy near zero than a format has",
         [FOR_EXIT] = "the loop's exit at %s needs more accuracy near zero than a format has",
         [FOR_STEP] = "the step that is added at %s would be lost in a format that holds the sum",
+        [FOR_MEASURE] = "the far smaller value at %s is computed from it",
         [FOR_NAN] = "it is tested for a NaN or an infinity at %s",
         [FOR_CAST] = "its last bit in floating point may decide the result at %s",
     };

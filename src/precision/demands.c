@@ -24,6 +24,7 @@ typedef enum {
     REACH_ALL,
     REACH_DIFFERENCES, /* which only keep their products whole */
     REACH_CYCLE,       /* along state, and not to what is added to it */
+    REACH_TERMS,       /* of a running sum, whose factors are never all at their largest */
     REACH_COUNT,
 } Reach;
 
@@ -140,6 +141,9 @@ static void require_operand(Demander *demander, Node *user, unsigned index, Need
     need.least = need.reach == REACH_CYCLE ? least : greater(least, least_magnitude(use->seen));
     if (!use->node->is_real || use->node->op == OP_CONSTANT || is_empty(use->seen))
         return;
+    /* A factor with no bound was never measured, so it is in code that did not run. */
+    if (need.reach == REACH_TERMS && need.least == 0)
+        return;
     /* Around a cycle, ranges may make each trip seem to magnify errors, without end. */
     if (share_cycle(user, use->node) && demander->vertices[user->id].visits > MAX_VISITS &&
         need.least > 0)
@@ -197,6 +201,9 @@ bool is_continuous(const Node *compare) {
 
 static void hand_back(Demander *demander, Node *node, Need need) {
     bool is_state = need.reach == REACH_CYCLE;
+    if (need.reach == REACH_TERMS && node->op == OP_MULTIPLY && node->readers.count > 0 &&
+        node->readers.items[0]->cycle)
+        return;
     if (node->op == OP_MULTIPLY) {
         hand_back_product(demander, node, need);
     } else if (is_state && needs_kernel(node->op)) {
@@ -315,12 +322,18 @@ static bool needs_floating_operands(const Node *node) {
 
 static void start_at(Demander *demander, Node *node) {
     Need relative = {0, REACH_ALL, FOR_FUNCTION, node};
+    /* What feeds it may have been measured among far larger values, in a function that they share.
+     */
+    if (node->is_real && node->stated.is_measured && !node->has_borrowed_range)
+        require(demander, node, (Need){magnitude(node->tolerated), REACH_TERMS, FOR_MEASURE, node});
     if (node->op == OP_COMPARE && !node->tests_nan && !is_continuous(node))
         start_at_comparison(demander, node);
     else if (node->op == OP_DIVIDE)
         start_at_quotient(demander, node);
     else if (node->op == OP_SQRT || node->op == OP_ATAN2)
         start_at_root(demander, node);
+    else if (node->op == OP_SIN || node->op == OP_COS) /* however many turns the angle has made */
+        require_operand(demander, node, 0, (Need){0, REACH_TERMS, FOR_FUNCTION, node}, M_PI);
     else if (node->op == OP_LOG)
         require_operand(demander, node, 0, relative, 0);
     else if (needs_floating_operands(node))

@@ -207,9 +207,11 @@ static void state_storage(Storage *storage) {
             load->stated.hi = total.hi;
         }
     }
-    vec_each (store, storage->stores)
-        if (store->stated.is_measured || !store->stated.has_range)
+    vec_each (store, storage->stores) {
+        store->has_borrowed_range = !store->stated.has_range;
+        if (store->stated.is_measured || store->has_borrowed_range)
             store->stated = total;
+    }
 }
 
 void state_measures(Program *program) {

@@ -57,6 +57,7 @@ typedef enum {
     FOR_STEP,
     FOR_NAN,
     FOR_CAST,
+    FOR_MEASURE,
 } Purpose;
 
 /* The fraction bits that a value would like, and those without which it stays floating point. */
@@ -243,7 +244,7 @@ struct Node {
     Mark *mark;       /* of a pin or a claim, or the one that `stated` comes from */
     Scalar stated;    /* all that annotations say about the value */
     Bounds tolerated; /* the stated range and its margin */
-    bool has_borrowed_range; /* from the variable that is its only user */
+    bool has_borrowed_range; /* from the variable that it goes to */
     bool is_quotient;        /* a product that stands for a division by a constant */
 
     NodeVec sources, readers; /* see flow.h */
