@@ -54,7 +54,7 @@ static bool is_whole_group(const Plan *plan, InstVec accesses) {
         first->access.scale != (int64_t)accesses.count * type_bytes(plan, accessed_type(first)))
         return false;
     vec_each (access, accesses)
-        if (!access || accessed_type(access) != accessed_type(first) || access->flags)
+        if (!access || accessed_type(access) != accessed_type(first) || access->flags & ~ONE_OBJECT)
             return false;
     return true;
 }
