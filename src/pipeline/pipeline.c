@@ -24,6 +24,7 @@ static const IrPass *const all_passes[] = {
     &pass_vectorize,
     &pass_vectorize_directed,
     &pass_alias_scopes,
+    &pass_retyped_stores,
     &pass_narrow_counters,
     &pass_widen_masks,
     &pass_profile_prelude,
@@ -91,6 +92,7 @@ void pipeline_fill(const PipelineSlot *slot) {
             bool wants_speed = slot->speed_level >= 2 && slot->size_level == 0;
             slot_add_pass(slot, wants_speed ? &pass_vectorize : &pass_vectorize_directed);
             slot_add_pass(slot, &pass_alias_scopes);
+            slot_add_pass(slot, &pass_retyped_stores);
             slot_add_pass(slot, &pass_narrow_counters);
         }
         break;

@@ -4,6 +4,9 @@
 #include "bridge/dominance.h"
 #include "bridge/ir.h"
 #include "bridge/loops.h"
+#include "support/vec.h"
+
+typedef VEC(IrLoop *) IrLoopVec;
 
 static inline bool is_in(const IrLoop *loop, LLVMValueRef value) {
     return LLVMIsAInstruction(value) && ir_loop_contains(loop, LLVMGetInstructionParent(value));
@@ -39,4 +42,17 @@ static inline bool ends_only_at_latch(IrLoop *loop) {
                 return false;
     }
     return true;
+}
+
+static inline IrLoopVec innermost_loops(Arena *arena, Analyses *analyses, LLVMValueRef function) {
+    IrLoopVec loops = {0}, innermost = {0};
+    for (unsigned i = 0; i < ir_function_loop_count(analyses, function); i++)
+        vec_push(arena, &loops, ir_function_loop(analyses, function, i));
+    vec_each (loop, loops) {
+        for (unsigned i = 0; i < ir_loop_child_count(loop); i++)
+            vec_push(arena, &loops, ir_loop_child(loop, i));
+        if (ir_loop_child_count(loop) == 0)
+            vec_push(arena, &innermost, loop);
+    }
+    return innermost;
 }

@@ -193,16 +193,9 @@ static bool run(LLVMValueRef function, Analyses *analyses) {
     if (!options_of(function).vectorize)
         return false;
     Arena *arena = arena_new();
-    VEC(IrLoop *) loops = {0};
-    for (unsigned i = 0; i < ir_function_loop_count(analyses, function); i++)
-        vec_push(arena, &loops, ir_function_loop(analyses, function, i));
-
+    IrLoopVec loops = innermost_loops(arena, analyses, function);
     ValueVec hidden = {0};
     vec_each (loop, loops) {
-        for (unsigned i = 0; i < ir_loop_child_count(loop); i++)
-            vec_push(arena, &loops, ir_loop_child(loop, i));
-        if (ir_loop_child_count(loop) > 0)
-            continue;
         ValueVec values = find_values_to_hide(arena, evolution_of(analyses, function), loop);
         vec_each (value, values)
             vec_push(arena, &hidden, value);

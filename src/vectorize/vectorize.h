@@ -6,9 +6,9 @@
 extern const IrPass pass_vectorize;
 extern const IrPass pass_vectorize_directed; /* only the loops that a directive asks for */
 
-/* These run just ahead of LLVM's vectorizer: one drops alias facts that it would misread, and the
- * other hides counters whose wrapping it would overlook. */
-extern const IrPass pass_alias_scopes, pass_narrow_counters;
+/* These run just ahead of LLVM's vectorizer: two drop alias facts that it would misread, and the
+ * third hides counters whose wrapping it would overlook. */
+extern const IrPass pass_alias_scopes, pass_retyped_stores, pass_narrow_counters;
 
 /* Runs just after it: keeps its masked loads from moving past its stores. */
 void pin_masked_loads(LLVMValueRef function);

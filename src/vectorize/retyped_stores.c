@@ -1,0 +1,87 @@
+/* Keep LLVM's vectorizer from letting a store overtake an access of another type.
+ *
+ *     for (int i = 0; i < n; i++) count[i] = k, record[i] = x;
+ *
+ * Allocated memory takes the type of what is stored in it, so the two arrays may be one. LLVM takes
+ * different types for different places, and runs a vector of the first stores before one of the
+ * second. So an access that follows a store of another type loses its type, and LLVM checks at run
+ * time that the two are apart. */
+#include "bridge/memory.h"
+#include "bridge/metadata.h"
+#include "bridge/scev.h"
+#include "plan/plan.h"
+#include "vectorize/file_options.h"
+#include "vectorize/loop_queries.h"
+#include "vectorize/vectorize.h"
+
+enum { MAX_STORES = 64 }; /* in a loop with more, any access is taken to follow such a store */
+
+typedef struct {
+    Analyses *analyses;
+    LLVMValueRef function;
+    IrLoop *loop;
+    ValueVec stores;
+} Body;
+
+/* As in Weft's own loops, loads of pointers and loads from one place are trusted. */
+static bool is_trusted(const Body *body, LLVMValueRef access) {
+    Evolution *evolution = evolution_of(body->analyses, body->function);
+    return LLVMIsALoadInst(access) &&
+           (type_is_pointer(LLVMTypeOf(access)) ||
+            scev_is_invariant(evolution, scev_of(evolution, pointer_of(access)), body->loop));
+}
+
+static bool comes_before(const Body *body, LLVMValueRef first, LLVMValueRef second) {
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(first);
+    if (block != LLVMGetInstructionParent(second))
+        return ir_dominates(body->analyses, block, LLVMGetInstructionParent(second));
+    while (first && first != second)
+        first = LLVMGetNextInstruction(first);
+    return first;
+}
+
+static bool follows_store_of_other_type(const Body *body, LLVMValueRef access) {
+    LLVMValueRef pointer = pointer_of(access);
+    vec_each (store, body->stores) {
+        LLVMValueRef written = pointer_of(store);
+        if (!pointers_may_overlap(body->analyses, body->function, written, store, pointer,
+                                  access) &&
+            pointers_may_overlap(body->analyses, body->function, written, NULL, pointer, NULL) &&
+            !comes_before(body, access, store))
+            return true;
+    }
+    return false;
+}
+
+static void find_exposed_accesses(Arena *arena, Body *body, ValueVec *exposed) {
+    ValueVec accesses = {0};
+    for (unsigned i = 0; i < ir_loop_block_count(body->loop); i++) {
+        each_ir_inst (inst, ir_loop_block(body->loop, i)) {
+            if (LLVMIsAStoreInst(inst))
+                vec_push(arena, &body->stores, inst);
+            if (pointer_of(inst))
+                vec_push(arena, &accesses, inst);
+        }
+    }
+    vec_each (access, accesses)
+        if (!is_trusted(body, access) &&
+            (body->stores.count > MAX_STORES || follows_store_of_other_type(body, access)))
+            vec_push(arena, exposed, access);
+}
+
+static bool run(LLVMValueRef function, Analyses *analyses) {
+    if (!options_of(function).vectorize)
+        return false;
+    Arena *arena = arena_new();
+    ValueVec exposed = {0};
+    IrLoopVec loops = innermost_loops(arena, analyses, function);
+    vec_each (loop, loops)
+        if (!loop_id_number(ir_loop_id(loop), "llvm.loop.isvectorized", 0))
+            find_exposed_accesses(arena, &(Body){analyses, function, loop, {0}}, &exposed);
+    vec_each (access, exposed)
+        md_attach(access, LLVMGetMDKindIDInContext(ir_context(access), "tbaa", 4), NULL);
+    arena_free(arena);
+    return exposed.count > 0;
+}
+
+const IrPass pass_retyped_stores = {.name = "weft-retyped-stores", .run_on_function = run};
