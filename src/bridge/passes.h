@@ -29,6 +29,7 @@ typedef struct {
 typedef enum {
     AT_PIPELINE_START,
     AT_EARLY_SIMPLIFICATION, /* after the first clean-up, before profiles are applied */
+    AT_PEEPHOLE,             /* after each run of InstCombine; takes function passes only */
     AT_OPTIMIZER_EARLY,      /* after inlining */
     AT_VECTORIZER_START,     /* takes function passes only */
     AT_VECTORIZER_END,       /* likewise */

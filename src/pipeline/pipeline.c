@@ -23,6 +23,7 @@ static const IrPass *const all_passes[] = {
     &pass_hir_emitter,
     &pass_vectorize,
     &pass_vectorize_directed,
+    &pass_guarded_logs,
     &pass_alias_scopes,
     &pass_retyped_stores,
     &pass_narrow_counters,
@@ -78,6 +79,9 @@ void pipeline_fill(const PipelineSlot *slot) {
         break;
     case AT_EARLY_SIMPLIFICATION:
         predict_fill_slot(slot);
+        break;
+    case AT_PEEPHOLE:
+        slot_add_pass(slot, &pass_guarded_logs);
         break;
     case AT_OPTIMIZER_EARLY:
         predict_fill_slot(slot);

@@ -119,6 +119,7 @@ void registerCallbacks(PassBuilder &builder) {
     pipeline_watch(&builder);
     builder.registerPipelineStartEPCallback(Fill{AT_PIPELINE_START});
     builder.registerPipelineEarlySimplificationEPCallback(Fill{AT_EARLY_SIMPLIFICATION});
+    builder.registerPeepholeEPCallback(Fill{AT_PEEPHOLE});
     builder.registerOptimizerEarlyEPCallback(Fill{AT_OPTIMIZER_EARLY});
     builder.registerVectorizerStartEPCallback(Fill{AT_VECTORIZER_START});
     builder.registerVectorizerEndEPCallback(Fill{AT_VECTORIZER_END});

@@ -6,6 +6,9 @@
 extern const IrPass pass_vectorize;
 extern const IrPass pass_vectorize_directed; /* only the loops that a directive asks for */
 
+/* Runs whenever LLVM may have made an intrinsic of a call, and keeps that in its place. */
+extern const IrPass pass_guarded_logs;
+
 /* These run just ahead of LLVM's vectorizer: two drop alias facts that it would misread, and the
  * third hides counters whose wrapping it would overlook. */
 extern const IrPass pass_alias_scopes, pass_retyped_stores, pass_narrow_counters;
