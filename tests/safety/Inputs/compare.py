@@ -17,7 +17,8 @@ if " avx2 " in Path("/proc/cpuinfo").read_text():
 
 
 def output_of(compiler, source, program, flags):
-    subprocess.run([compiler, "-ffp-contract=off", source, *flags, "-lm", "-o", program], check=True)
+    command = [compiler, "-ffp-contract=off", source, *flags, "-lm", "-o", program]
+    subprocess.run(command, check=True)
     return subprocess.check_output([program], text=True, timeout=120).splitlines()
 
 
@@ -26,7 +27,8 @@ def main():
     wanted = output_of("clang", source, program, [*flags, "-O0"])
     assert wanted, "the test prints nothing to compare"
     record = Path(program + ".yaml")
-    remarks = [f"-foptimization-record-file={record}", "-foptimization-record-passes=weft-vectorize"]
+    remarks = [f"-foptimization-record-file={record}",
+               "-foptimization-record-passes=weft-vectorize"]
     for build in BUILDS:
         got = output_of(weftcc, source, program,
                         ["-O2", "-fverify-intermediate-code", *flags, *build, *remarks])
