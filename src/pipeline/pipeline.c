@@ -139,8 +139,10 @@ bool pipeline_allows_llvm_pass(const char *name, size_t length, LLVMValueRef fun
 void pipeline_after_llvm_pass(const char *name, size_t length, LLVMValueRef function) {
     if (regroups_iterations(name, length))
         expire_directives(function);
-    if (is_named(name, length, "LoopVectorizePass"))
+    if (is_named(name, length, "LoopVectorizePass")) {
         pin_masked_loads(function);
+        restore_hidden_types(function);
+    }
 }
 
 void pipeline_watch(void *pass_builder) {

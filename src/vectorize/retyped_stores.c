@@ -5,7 +5,8 @@
  * Allocated memory takes the type of what is stored in it, so the two arrays may be one. LLVM takes
  * different types for different places, and runs a vector of the first stores before one of the
  * second. So an access that follows a store of another type loses its type, and LLVM checks at run
- * time that the two are apart. */
+ * time that the two are apart. Scalar accesses then get their types back, so that a loop which
+ * stays scalar compiles as it does with clang. */
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
 #include "bridge/scev.h"
@@ -15,6 +16,8 @@
 #include "vectorize/vectorize.h"
 
 enum { MAX_STORES = 64 }; /* in a loop with more, any access is taken to follow such a store */
+
+static const char TYPE[] = "tbaa", HIDDEN_TYPE[] = "weft.tbaa";
 
 typedef struct {
     Analyses *analyses;
@@ -69,6 +72,23 @@ static void find_exposed_accesses(Arena *arena, Body *body, ValueVec *exposed) {
             vec_push(arena, exposed, access);
 }
 
+static void move_tag(LLVMValueRef access, const char *from, const char *to) {
+    LLVMContextRef context = ir_context(access);
+    unsigned kind = LLVMGetMDKindIDInContext(context, from, (unsigned)strlen(from));
+    LLVMMetadataRef tag = md_attached(access, kind);
+    if (!tag)
+        return;
+    md_attach(access, kind, NULL);
+    md_attach(access, LLVMGetMDKindIDInContext(context, to, (unsigned)strlen(to)), tag);
+}
+
+void restore_hidden_types(LLVMValueRef function) {
+    each_ir_block (block, function)
+        each_ir_inst (inst, block)
+            if (pointer_of(inst))
+                move_tag(inst, HIDDEN_TYPE, TYPE);
+}
+
 static bool run(LLVMValueRef function, Analyses *analyses) {
     if (!options_of(function).vectorize)
         return false;
@@ -79,7 +99,7 @@ static bool run(LLVMValueRef function, Analyses *analyses) {
         if (!loop_id_number(ir_loop_id(loop), "llvm.loop.isvectorized", 0))
             find_exposed_accesses(arena, &(Body){analyses, function, loop, {0}}, &exposed);
     vec_each (access, exposed)
-        md_attach(access, LLVMGetMDKindIDInContext(ir_context(access), "tbaa", 4), NULL);
+        move_tag(access, TYPE, HIDDEN_TYPE);
     arena_free(arena);
     return exposed.count > 0;
 }

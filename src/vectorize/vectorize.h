@@ -13,8 +13,10 @@ extern const IrPass pass_guarded_logs;
  * third hides counters whose wrapping it would overlook. */
 extern const IrPass pass_alias_scopes, pass_retyped_stores, pass_narrow_counters;
 
-/* Runs just after it: keeps its masked loads from moving past its stores. */
+/* These run just after it: one keeps its masked loads from moving past its stores, and the other
+ * undoes pass_retyped_stores. */
 void pin_masked_loads(LLVMValueRef function);
+void restore_hidden_types(LLVMValueRef function);
 
 /* These run last, where LLVM cannot undo them. They pick instructions that the target has, avoid
  * those that raise exceptions, and carry masks in the width of their data. */
