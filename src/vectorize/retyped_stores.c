@@ -43,11 +43,18 @@ static bool comes_before(const Body *body, LLVMValueRef first, LLVMValueRef seco
     return first;
 }
 
+/* A tag starts with its struct, or else with its own type. */
+static LLVMMetadataRef outermost_type(LLVMValueRef access) {
+    unsigned kind = LLVMGetMDKindIDInContext(ir_context(access), TYPE, sizeof TYPE - 1);
+    return md_operand(md_attached(access, kind), 0);
+}
+
 static bool follows_store_of_other_type(const Body *body, LLVMValueRef access) {
     LLVMValueRef pointer = pointer_of(access);
     vec_each (store, body->stores) {
         LLVMValueRef written = pointer_of(store);
-        if (!pointers_may_overlap(body->analyses, body->function, written, store, pointer,
+        if (outermost_type(store) != outermost_type(access) &&
+            !pointers_may_overlap(body->analyses, body->function, written, store, pointer,
                                   access) &&
             pointers_may_overlap(body->analyses, body->function, written, NULL, pointer, NULL) &&
             !comes_before(body, access, store))
