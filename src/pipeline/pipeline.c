@@ -38,6 +38,7 @@ static const IrPass *const all_passes[] = {
     &pass_cheapen,
     &pass_quiet_shifts,
     &pass_wide_products,
+    &pass_unaligned_rounding,
     NULL,
 };
 
@@ -46,6 +47,7 @@ static void add_vector_finish(const PipelineSlot *slot) {
     slot_add_pass(slot, &pass_quiet_shifts);
     slot_add_pass(slot, &pass_widen_masks);
     slot_add_pass(slot, &pass_precision_widening);
+    slot_add_pass(slot, &pass_unaligned_rounding);
     /* It changes a function's features, which would keep the link step from inlining into it. */
     if (slot->lto_phase != LTO_THIN_COMPILE)
         slot_add_pass(slot, &pass_wide_products);

@@ -25,5 +25,5 @@ extern const IrPass pass_cheapen, pass_quiet_shifts, pass_widen_masks;
 /* The attribute by which they know the functions that were vectorized. */
 #define VECTORIZED_ATTRIBUTE "weft-vectorized"
 
-/* Runs on any function that is about to become machine code: steers around a crash there. */
-extern const IrPass pass_wide_products;
+/* These run on any function that is about to become machine code, and steer around faults there. */
+extern const IrPass pass_wide_products, pass_unaligned_rounding;
