@@ -24,6 +24,7 @@ static const IrPass *const all_passes[] = {
     &pass_vectorize,
     &pass_vectorize_directed,
     &pass_guarded_logs,
+    &pass_guarded_log_loops,
     &pass_alias_scopes,
     &pass_retyped_stores,
     &pass_narrow_counters,
@@ -97,6 +98,7 @@ void pipeline_fill(const PipelineSlot *slot) {
             slot_add_pass(slot, &pass_unroll_and_jam);
             bool wants_speed = slot->speed_level >= 2 && slot->size_level == 0;
             slot_add_pass(slot, wants_speed ? &pass_vectorize : &pass_vectorize_directed);
+            slot_add_pass(slot, &pass_guarded_log_loops);
             slot_add_pass(slot, &pass_alias_scopes);
             slot_add_pass(slot, &pass_retyped_stores);
             slot_add_pass(slot, &pass_narrow_counters);

@@ -6,11 +6,14 @@
  * that becomes the same call in the end, and sets errno when it has been hoisted past the test. So
  * where a module's logarithms set errno, their intrinsics lose the right to be speculated. */
 #include "bridge/ir.h"
-#include "support/vec.h"
+#include "formats/loop_properties.h"
+#include "vectorize/loop_queries.h"
 #include "vectorize/vectorize.h"
 
 /* Tells the link step, where intrinsics have all their attributes again. */
 static const char MARK[] = "weft.guarded_logs";
+
+static const char INTERLEAVE_COUNT[] = "llvm.loop.interleave.count";
 
 static const struct {
     const char *library, *intrinsic;
@@ -39,3 +42,39 @@ static bool run(LLVMValueRef function, Analyses *analyses) {
 
 const IrPass pass_guarded_logs = {
     .name = "weft-guarded-logs", .run_on_function = run, .is_required = true};
+
+static bool has_guarded_log(Analyses *analyses, IrLoop *loop) {
+    for (unsigned i = 0; ir_loop_latch(loop) && i < ir_loop_block_count(loop); i++) {
+        LLVMBasicBlockRef block = ir_loop_block(loop, i);
+        each_ir_inst (inst, block)
+            if (ir_calls(inst, "llvm.log") &&
+                !ir_has_attribute(LLVMGetCalledValue(inst), "speculatable") &&
+                !ir_dominates(analyses, block, ir_loop_latch(loop)))
+                return true;
+    }
+    return false;
+}
+
+/* LLVM's vectorizer would still take the logarithm in every lane. */
+static bool keep_loops_scalar(LLVMValueRef function, Analyses *analyses) {
+    if (!LLVMGetNamedMetadata(LLVMGetGlobalParent(function), MARK, sizeof MARK - 1))
+        return false;
+    Arena *arena = arena_new();
+    LLVMContextRef context = ir_context(function);
+    IrLoopVec loops = innermost_loops(arena, analyses, function);
+    bool changed = false;
+    vec_each (loop, loops) {
+        if (!has_guarded_log(analyses, loop))
+            continue;
+        LLVMMetadataRef id = loop_id_without(context, ir_loop_id(loop), LOOP_VECTORIZE_WIDTH);
+        id = loop_id_without(context, id, INTERLEAVE_COUNT);
+        id = loop_id_with_number(context, id, LOOP_VECTORIZE_WIDTH, 1);
+        ir_loop_set_id(loop, loop_id_with_number(context, id, INTERLEAVE_COUNT, 1));
+        changed = true;
+    }
+    arena_free(arena);
+    return changed;
+}
+
+const IrPass pass_guarded_log_loops = {.name = "weft-guarded-log-loops",
+                                       .run_on_function = keep_loops_scalar};

@@ -8,6 +8,7 @@ extern const IrPass pass_vectorize_directed; /* only the loops that a directive 
 
 /* Runs whenever LLVM may have made an intrinsic of a call, and keeps that in its place. */
 extern const IrPass pass_guarded_logs;
+extern const IrPass pass_guarded_log_loops; /* keeps LLVM's vectorizer from such calls */
 
 /* These run just ahead of LLVM's vectorizer: two drop alias facts that it would misread, and the
  * third hides counters whose wrapping it would overlook. */
