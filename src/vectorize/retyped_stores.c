@@ -10,6 +10,7 @@
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
 #include "bridge/scev.h"
+#include "formats/loop_properties.h"
 #include "plan/plan.h"
 #include "vectorize/file_options.h"
 #include "vectorize/loop_queries.h"
@@ -103,7 +104,7 @@ static bool run(LLVMValueRef function, Analyses *analyses) {
     ValueVec exposed = {0};
     IrLoopVec loops = innermost_loops(arena, analyses, function);
     vec_each (loop, loops)
-        if (!loop_id_number(ir_loop_id(loop), "llvm.loop.isvectorized", 0))
+        if (!loop_id_number(ir_loop_id(loop), LOOP_IS_VECTORIZED, 0))
             find_exposed_accesses(arena, &(Body){analyses, function, loop, {0}}, &exposed);
     vec_each (access, exposed)
         move_tag(access, TYPE, HIDDEN_TYPE);
