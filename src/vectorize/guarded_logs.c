@@ -13,8 +13,6 @@
 /* Tells the link step, where intrinsics have all their attributes again. */
 static const char MARK[] = "weft.guarded_logs";
 
-static const char INTERLEAVE_COUNT[] = "llvm.loop.interleave.count";
-
 static const struct {
     const char *library, *intrinsic;
 } logarithms[] = {
@@ -67,9 +65,9 @@ static bool keep_loops_scalar(LLVMValueRef function, Analyses *analyses) {
         if (!has_guarded_log(analyses, loop))
             continue;
         LLVMMetadataRef id = loop_id_without(context, ir_loop_id(loop), LOOP_VECTORIZE_WIDTH);
-        id = loop_id_without(context, id, INTERLEAVE_COUNT);
+        id = loop_id_without(context, id, LOOP_INTERLEAVE_COUNT);
         id = loop_id_with_number(context, id, LOOP_VECTORIZE_WIDTH, 1);
-        ir_loop_set_id(loop, loop_id_with_number(context, id, INTERLEAVE_COUNT, 1));
+        ir_loop_set_id(loop, loop_id_with_number(context, id, LOOP_INTERLEAVE_COUNT, 1));
         changed = true;
     }
     arena_free(arena);
