@@ -16,6 +16,7 @@ FLOORS = [
     ["options", "formats"],
     ["plan", "report", "viewer", "train"],
     ["directive", "vectorize", "predict", "precision", "driver", "cli"],
+    ["repair"],
     ["pipeline"],
     ["plugin"],
 ]

@@ -5,10 +5,11 @@
 #include "options/options.h"
 #include "precision/precision.h"
 #include "predict/predict.h"
+#include "repair/repair.h"
 #include "report/emit.h"
 #include "support/text.h"
 #include "vectorize/advice.h"
-#include "vectorize/file_options.h"
+#include "vectorize/analysis/file_options.h"
 #include "vectorize/vectorize.h"
 
 #include <string.h>

@@ -7,9 +7,9 @@
 #include "report/llvm_refusals.h"
 #include "report/metadata.h"
 #include "report/words.h"
-#include "vectorize/contest.h"
-#include "vectorize/math.h"
-#include "vectorize/promises.h"
+#include "vectorize/choose/contest.h"
+#include "vectorize/explain/promises.h"
+#include "vectorize/math/math.h"
 
 /* Below the first, an estimated gain is too often none. With no directive, an innermost loop is for
  * LLVM to decide, by costs of its own. */

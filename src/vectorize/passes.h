@@ -4,7 +4,7 @@
 #include "bridge/target.h"
 #include "plan/builder.h"
 #include "plan/flow.h"
-#include "vectorize/request.h"
+#include "vectorize/analysis/request.h"
 
 enum { PRIVATE_MARGIN = 64 }; /* bytes ahead of a private array that are free to use */
 

@@ -2,7 +2,7 @@
  * stale, so in a function with many loops several are emitted together. */
 #pragma once
 
-#include "vectorize/verdict.h"
+#include "vectorize/judge/verdict.h"
 
 typedef struct {
     Verdict verdict;

@@ -1,10 +1,10 @@
 /* Decide whether to compact, and how soon the lanes should give up on each other. */
+#include "vectorize/analysis/storage.h"
 #include "vectorize/compact/compact.h"
-#include "vectorize/occupancy.h"
-#include "vectorize/storage.h"
+#include "vectorize/emit/occupancy.h"
 
 #include "plan/import.h"
-#include "vectorize/code_size.h"
+#include "vectorize/cost/code_size.h"
 
 #include <math.h>
 

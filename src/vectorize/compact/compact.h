@@ -14,8 +14,8 @@
  */
 #pragma once
 
+#include "vectorize/judge/verdict.h"
 #include "vectorize/passes.h"
-#include "vectorize/verdict.h"
 
 /* The first buffers, which are shared. */
 enum {

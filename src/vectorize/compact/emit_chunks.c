@@ -11,7 +11,7 @@
 #include "report/report.h"
 #include "vectorize/compact/compact.h"
 #include "vectorize/compact/emit_queue.h"
-#include "vectorize/emit_sweep.h"
+#include "vectorize/emit/sweep.h"
 
 enum { LONGEST_PAUSE = 15 }; /* chunks */
 

@@ -1,7 +1,7 @@
 /* The queue and the results of a compaction, as the emitter sees them. */
 #pragma once
 
-#include "vectorize/emitter.h"
+#include "vectorize/emit/emitter.h"
 
 struct Queue {
     LLVMValueRef *buffers; /* by index in the plans' `buffers` */

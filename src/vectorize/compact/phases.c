@@ -3,7 +3,7 @@
 #include "vectorize/compact/compact.h"
 
 #include "plan/cleanup.h"
-#include "vectorize/narrow.h"
+#include "vectorize/arith/narrow.h"
 
 static const double CHANCE_OF_A_CHECK = 0.25, CHANCE_OF_STOPPING = 0.02;
 enum { MAX_BUFFERS = 32 };

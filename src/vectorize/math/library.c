@@ -1,10 +1,10 @@
 /* The routines of vector math libraries: the one that -fveclib= names, or else glibc's libmvec.
  *
  * LLVM is not told of that default. It would then use libmvec in loops that asked for nothing. */
-#include "vectorize/math.h"
+#include "vectorize/math/math.h"
 
 #include "bridge/memory.h"
-#include "vectorize/file_options.h"
+#include "vectorize/analysis/file_options.h"
 
 #include <features.h>
 

@@ -6,7 +6,7 @@
  * Plans and dependence tests refer to LLVM instructions, so these are put into the loop, beside the
  * call, which is set aside. Once the loop is judged, one or the other goes. No work is added:
  * vector code shares it between the two, and in scalar code LLVM joins them again. */
-#include "vectorize/math.h"
+#include "vectorize/math/math.h"
 
 #include "bridge/ir.h"
 #include "bridge/memory.h"

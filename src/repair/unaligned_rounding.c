@@ -1,0 +1,48 @@
+/* Keep LLVM from reading an unaligned vector with an instruction that needs alignment.
+ *
+ *     int whole = rintf(x[i]);
+ *
+ * That is one cvtps2dq or cvtpd2dq, into which LLVM 22 folds the load however it is aligned.
+ * Without AVX the processor then faults. A fence keeps the two apart, and makes no code. */
+#include "bridge/ir.h"
+#include "repair/repair.h"
+#include "vectorize/analysis/tested_targets.h"
+
+static bool rounds_vector(LLVMValueRef inst) {
+    return LLVMGetTypeKind(LLVMTypeOf(inst)) == LLVMVectorTypeKind &&
+           (ir_calls(inst, "llvm.rint.") || ir_calls(inst, "llvm.lrint.") ||
+            ir_calls(inst, "llvm.llrint."));
+}
+
+static void fence_operand(LLVMValueRef call) {
+    static const char name[] = "llvm.arithmetic.fence";
+    LLVMValueRef value = LLVMGetOperand(call, 0);
+    LLVMTypeRef type = LLVMTypeOf(value);
+    LLVMValueRef fence =
+        LLVMGetIntrinsicDeclaration(LLVMGetGlobalParent(ir_function_of(call)),
+                                    LLVMLookupIntrinsicID(name, sizeof name - 1), &type, 1);
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(call));
+    LLVMPositionBuilderBefore(builder, call);
+    LLVMSetOperand(call, 0,
+                   LLVMBuildCall2(builder, LLVMGlobalGetValueType(fence), fence, &value, 1, ""));
+    LLVMDisposeBuilder(builder);
+}
+
+static bool run(LLVMValueRef function, Analyses *analyses) {
+    (void)analyses;
+    bool changed = false;
+    each_ir_block (block, function) {
+        each_ir_inst (inst, block) {
+            if (!rounds_vector(inst))
+                continue;
+            if (!is_for_x86(function) || function_has_feature(function, "+avx"))
+                return false;
+            fence_operand(inst);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+const IrPass pass_unaligned_rounding = {
+    .name = "weft-unaligned-rounding", .run_on_function = run, .is_required = true};

@@ -1,0 +1,190 @@
+#include "vectorize/analysis/facts.h"
+
+#include "bridge/ir.h"
+#include "vectorize/analysis/counters.h"
+#include "vectorize/analysis/intervals.h"
+#include "vectorize/analysis/trips.h"
+
+static const char *const fact_names[] = {
+    [FACT_RANGE] = "a range",
+    [FACT_INTERVAL] = "an interval",
+    [FACT_TRIPS] = "a bound on trips",
+    [FACT_NO_WRAP] = "no wrapping",
+    [FACT_CONTIGUITY] = "the place of each lane",
+};
+
+/* These are in a touch's `detail`, below its size, and go to the checker as they are. */
+enum { TOUCH_WRITES = 1, TOUCH_IS_REPEATABLE = 2, TOUCH_BYTE = 4 };
+
+static void build_fact(Builder *b, Fact fact, Inst *value, Range range) {
+    build_inst(b, OP_ASSERT, NULL, value, plan_int(b->plan, value->type, range.least),
+               plan_int(b->plan, value->type, range.greatest))
+        ->detail = fact;
+}
+
+void build_fact_of_equality(Builder *b, Fact fact, Inst *actual, Inst *claimed) {
+    build_fact(b, fact, build_binary(b, OP_XOR, actual, claimed), (Range){0, 0});
+}
+
+void build_fact_of_address(Builder *b, const Inst *access, Inst *actual) {
+    Plan *plan = b->plan;
+    LLVMTypeRef type = offset_type(plan);
+    AccessKind kind = access->access.kind;
+    if (kind == ACCESS_POINTERS)
+        return;
+    Inst *index = kind == ACCESS_INDEXED ? build_resize(b, operand(access, 1), type)
+                                         : build_inst(b, OP_LANE, type, NULL, NULL, NULL);
+    Inst *step =
+        kind == ACCESS_SPACED ? operand(access, 1) : plan_int(plan, type, access->access.scale);
+    Inst *claimed = build_binary(b, OP_ADD, build_cast(b, OP_PTRTOINT, operand(access, 0), type),
+                                 build_binary(b, OP_MUL, index, step));
+    build_fact_of_equality(b, FACT_CONTIGUITY, build_cast(b, OP_PTRTOINT, actual, type), claimed);
+}
+
+/* An interval is found only in the linear plan, so its fact starts as an empty promise. */
+static void claim_ranges(Plan *plan, Inst *value) {
+    if (!value->is_original || !type_is_integer(value->type) || type_is_bool(value->type) ||
+        type_bits(plan, value->type) > 64 || is_uniform(value))
+        return;
+    Builder b = builder_after(plan, value);
+    Range all = signed_values(type_bits(plan, value->type));
+    Range range = type_bits(plan, value->type) == 64 ? range_of_integer(plan, value) : all;
+    if (!is_within(all, range))
+        build_fact(&b, FACT_RANGE, value, range);
+    if (value->op == OP_PHI || value->op == OP_LOAD || value->op == OP_ADD)
+        build_fact(&b, FACT_INTERVAL, value, all);
+}
+
+static void claim_trips(Plan *plan, Region *region) {
+    IrLoop *loop = source_loop_of(plan, region->header);
+    uint64_t most = loop ? most_back_edges(plan, loop) : UINT64_MAX;
+    if (most >= INT64_MAX)
+        return;
+    Inst *trips = trips_so_far(plan, &(Map){0}, region);
+    Builder b = builder_at_start(plan, region->header);
+    build_fact(&b, FACT_TRIPS, trips, (Range){0, (int64_t)most});
+}
+
+/* A touch of no bytes tells the checker to forget the others. */
+static void claim_independence(Plan *plan, InstVec insts, const Dependences *dependences) {
+    Inst *nowhere = plan_input(plan, LLVMConstNull(LLVMPointerTypeInContext(plan->context, 0)));
+    Builder start = builder_at_start(plan, plan->entry), end = builder_at_end(plan, plan->exit);
+    build_inst(&start, OP_TOUCH, NULL, nowhere, NULL, NULL);
+    build_inst(&end, OP_TOUCH, NULL, nowhere, NULL, NULL);
+    vec_each (access, insts) {
+        if (!is_access(access) || !access->is_original || is_private(plan, access->access.pointer))
+            continue;
+        Builder b = builder_before(plan, access);
+        build_inst(&b, OP_TOUCH, NULL, operand(access, 0), NULL, NULL)->detail =
+            TOUCH_BYTE * type_bytes(plan, accessed_type(access)) +
+            TOUCH_WRITES * (access->op == OP_STORE) +
+            TOUCH_IS_REPEATABLE * dependences->is_repeatable;
+    }
+}
+
+static bool claim_facts(Plan *plan, const PassContext *context) {
+    if (!checks_facts(context) || plan->searched.count > 0)
+        return false;
+    InstVec insts = plan_list_insts(plan);
+    vec_each (inst, insts)
+        claim_ranges(plan, inst);
+    vec_each (region, plan->regions)
+        claim_trips(plan, region);
+    /* In a compaction, lanes are no consecutive iterations. */
+    if (context->phase == PHASE_WHOLE)
+        claim_independence(plan, insts, context->dependences);
+    return true;
+}
+
+const Pass pass_claim_facts = {.name = "claim-facts", .needs_shapes = true, .run = claim_facts};
+
+static bool claim_intervals(Plan *plan, const PassContext *context) {
+    if (!checks_facts(context))
+        return false;
+    const Range *ranges = find_ranges(plan->arena, plan);
+    InstVec insts = plan_list_insts(plan);
+    vec_each (inst, insts) {
+        if (inst->op != OP_ASSERT || inst->detail != FACT_INTERVAL)
+            continue;
+        LLVMTypeRef type = operand(inst, 0)->type;
+        Range range = ranges[operand(inst, 0)->id];
+        if (is_empty(range) || is_within(signed_values(type_bits(plan, type)), range)) {
+            inst_remove(inst);
+            continue;
+        }
+        inst->operands.items[1] = plan_int(plan, type, range.least);
+        inst->operands.items[2] = plan_int(plan, type, range.greatest);
+    }
+    return true;
+}
+
+const Pass pass_claim_intervals = {.name = "claim-intervals", .run = claim_intervals};
+
+static void emit_checker_call(Emitter *e, const char *name, LLVMValueRef *arguments,
+                              unsigned count) {
+    LLVMTypeRef *types = NEW_ARRAY(e->plan->arena, LLVMTypeRef, count);
+    for (unsigned i = 0; i < count; i++)
+        types[i] = LLVMTypeOf(arguments[i]);
+    LLVMTypeRef type =
+        LLVMFunctionType(LLVMVoidTypeInContext(e->plan->context), types, count, false);
+    LLVMValueRef checker =
+        LLVMGetOrInsertFunction(LLVMGetGlobalParent(e->plan->function), name, strlen(name), type);
+    LLVMBuildCall2(e->builder, type, checker, arguments, count, "");
+}
+
+/* LLVM may believe the same fact, and would then drop the test. */
+static LLVMValueRef emit_hidden_bound(Emitter *e, const Inst *bound) {
+    LLVMValueRef wide = LLVMBuildSExtOrBitCast(e->builder, emit_element(e, part_of(e, bound, 0), 0),
+                                               int_type(e->plan, 64), "");
+    return emit_splat(
+        e, LLVMBuildTruncOrBitCast(e->builder, build_opaque(e->builder, wide), bound->type, ""));
+}
+
+static void emit_assert(Emitter *e, const Inst *fact) {
+    LLVMBuilderRef builder = e->builder;
+    LLVMValueRef *wrong = new_parts(e, fact);
+    LLVMValueRef least = emit_hidden_bound(e, operand(fact, 1)),
+                 greatest = emit_hidden_bound(e, operand(fact, 2));
+    for (unsigned part = 0; part < e->layout.parts; part++) {
+        LLVMValueRef value = LLVMBuildFreeze(builder, part_of(e, operand(fact, 0), part), "");
+        wrong[part] = LLVMBuildOr(builder, LLVMBuildICmp(builder, LLVMIntSLT, value, least, ""),
+                                  LLVMBuildICmp(builder, LLVMIntSGT, value, greatest, ""), "");
+        if (fact->mask)
+            wrong[part] = LLVMBuildAnd(builder, wrong[part], part_of(e, fact->mask, part), "");
+    }
+    LLVMBasicBlockRef failed = emit_block(e, "weft.false.fact");
+    emit_go_on_if(e, LLVMBuildNot(builder, emit_any(e, fact), ""), failed);
+    LLVMBasicBlockRef rest = LLVMGetInsertBlock(builder);
+    LLVMPositionBuilderAtEnd(builder, failed);
+    LLVMValueRef name = LLVMBuildGlobalString(builder, fact_names[fact->detail], "weft.fact");
+    emit_checker_call(e, "weft_fact_is_false", &name, 1);
+    LLVMBuildUnreachable(builder);
+    LLVMPositionBuilderAtEnd(builder, rest);
+}
+
+/* A lane that is off has a null address. */
+static void emit_touch(Emitter *e, const Inst *touch) {
+    const Inst *address = operand(touch, 0);
+    LLVMValueRef *addresses = new_parts(e, touch);
+    LLVMValueRef array = emit_lane_array(e, address->type);
+    for (unsigned part = 0; part < e->layout.parts; part++) {
+        addresses[part] = part_of(e, address, part);
+        if (touch->mask)
+            addresses[part] =
+                LLVMBuildSelect(e->builder, part_of(e, touch->mask, part), addresses[part],
+                                LLVMConstNull(vector_type(e, address->type)), "");
+        int64_t offset = (int64_t)part * e->layout.width * type_bytes(e->plan, address->type);
+        LLVMSetAlignment(
+            LLVMBuildStore(e->builder, addresses[part], emit_offset_by(e, array, offset)), 1);
+    }
+    LLVMValueRef arguments[] = {array, const_i32(e, lanes_of(e->layout)),
+                                const_i32(e, touch->detail)};
+    emit_checker_call(e, "weft_fact_touch", arguments, COUNT_OF(arguments));
+}
+
+void emit_fact(Emitter *e, const Inst *inst) {
+    if (inst->op == OP_ASSERT)
+        emit_assert(e, inst);
+    else
+        emit_touch(e, inst);
+}

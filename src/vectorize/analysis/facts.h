@@ -1,0 +1,27 @@
+/* -fweft-check-facts: have the vector code assert what the analyses have claimed, so that a false
+ * fact fails a test even where the output happens to be right.
+ *
+ * The code calls the two functions of tests/facts/Inputs/checker.h. */
+#pragma once
+
+#include "plan/builder.h"
+#include "vectorize/emit/emitter.h"
+#include "vectorize/passes.h"
+
+typedef enum {
+    FACT_RANGE,      /* of a 64-bit value, by which it may be narrowed */
+    FACT_INTERVAL,   /* of any integer, through loops and private arrays */
+    FACT_TRIPS,      /* of an inner loop, at most */
+    FACT_NO_WRAP,    /* a value equals its polynomial */
+    FACT_CONTIGUITY, /* each lane's address is where the kind of its access says */
+} Fact;
+
+static inline bool checks_facts(const PassContext *context) {
+    return context->request->options.checks_facts;
+}
+
+/* In the lanes that are on. */
+void build_fact_of_equality(Builder *b, Fact fact, Inst *actual, Inst *claimed);
+void build_fact_of_address(Builder *b, const Inst *access, Inst *actual);
+
+void emit_fact(Emitter *e, const Inst *inst); /* an `assert` or a `touch` */

@@ -1,0 +1,196 @@
+#include "vectorize/choose/triage.h"
+
+#include "bridge/ir.h"
+#include "bridge/memory.h"
+#include "formats/loop_properties.h"
+#include "plan/import.h"
+#include "vectorize/math/math.h"
+#include "vectorize/passes.h"
+
+#include <stdlib.h>
+
+/* LLVM knows a reduction for sure when it is a straight chain of one operation. */
+static bool is_straight_chain(Carried carried) {
+    LLVMValueRef step = carried.phi;
+    while (step != carried.result) {
+        LLVMUseRef use = LLVMGetFirstUse(step);
+        if (!use || LLVMGetNextUse(use))
+            return false;
+        step = LLVMGetUser(use);
+        if (LLVMGetInstructionOpcode(step) != LLVMGetInstructionOpcode(carried.result) ||
+            LLVMIsASelectInst(step) || ir_calls(step, "llvm.fma."))
+            return false;
+    }
+    return true;
+}
+
+static bool is_plain_carried(Carried carried) {
+    bool is_float_extreme = carried.combiner >= COMBINE_FMIN;
+    return !carried.phi || carried.kind == CARRIED_INDUCTION ||
+           (carried.kind == CARRIED_REDUCTION && !is_float_extreme && !carried.is_irregular &&
+            is_straight_chain(carried));
+}
+
+static bool has_call(const Verdict *verdict) {
+    each_ir_inst (inst, ir_loop_header(verdict->loop))
+        if (is_math_call(verdict->plan, inst) ||
+            (LLVMIsACallInst(inst) && !is_computation(verdict->plan, inst) &&
+             !ir_calls(inst, "llvm.assume")))
+            return true;
+    return false;
+}
+
+static bool is_plain_inst(const Inst *inst) {
+    if (inst->op == OP_STORE && inst->access.kind == ACCESS_UNIFORM)
+        return false;
+    return inst->op != OP_CALL && inst->op != OP_SERIAL && !(inst->flags & NONTEMPORAL);
+}
+
+static bool is_strided(const Plan *plan, LLVMValueRef access) {
+    bool is_store = LLVMIsAStoreInst(access);
+    Scev *address = scev_of(plan->evolution, LLVMGetOperand(access, is_store));
+    int64_t bytes = type_bytes(plan, LLVMTypeOf(is_store ? LLVMGetOperand(access, 0) : access));
+    return scev_kind(address) == SCEV_RECURRENCE &&
+           scev_kind(scev_operand(address, 1)) == SCEV_CONSTANT &&
+           llabs(scev_constant(scev_operand(address, 1))) > bytes;
+}
+
+/* Trusting the directive, LLVM moves the fields of a struct together past any store, even one that
+ * the same iteration reads. */
+static bool has_fields_after_store(const Plan *plan) {
+    ValueVec stores = {0};
+    each_ir_inst (inst, ir_loop_header(plan->loop)) {
+        bool is_store = LLVMIsAStoreInst(inst);
+        if (!is_store && !LLVMIsALoadInst(inst))
+            continue;
+        LLVMValueRef pointer = LLVMGetOperand(inst, is_store);
+        vec_each (store, stores) {
+            LLVMValueRef written = LLVMGetOperand(store, 1);
+            if (underlying_object(written) != underlying_object(pointer) &&
+                (is_strided(plan, inst) || is_strided(plan, store)) &&
+                pointers_may_overlap(plan->analyses, plan->function, written, store, pointer, inst))
+                return true;
+        }
+        if (is_store)
+            vec_push(plan->arena, &stores, inst);
+    }
+    return false;
+}
+
+static bool is_enabled_for_llvm(const Verdict *verdict) {
+    return loop_id_number(ir_loop_id(verdict->loop), LOOP_VECTORIZE_ENABLE, 0);
+}
+
+/* LLVM trusts a loop only if every access still has the group that the front end gave it. */
+static bool is_vouched_to_llvm(const Verdict *verdict) {
+    return verdict->request.safe_lanes == SAFELEN_UNBOUNDED &&
+           ir_loop_is_annotated_parallel(verdict->loop) &&
+           verdict->dependences->max_lanes == MAX_LANES &&
+           verdict->dependences->overlap_checks == 0;
+}
+
+static bool is_field_of_long_struct(const Plan *plan, const Inst *inst) {
+    enum { MOST_FIELDS_FOR_LLVM = 8 };
+    return inst->op == OP_LOAD && inst->access.group && LLVMIsALoadInst(inst->origin) &&
+           inst->access.scale > MOST_FIELDS_FOR_LLVM * type_bytes(plan, LLVMTypeOf(inst->origin));
+}
+
+/* LLVM sees through its own shuffles only where all fields have the very same operands, and loads
+ * long structs lane by lane. */
+static bool packs_better_than_llvm(const Plan *plan) {
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            if (inst->op == OP_INTERLEAVE || is_field_of_long_struct(plan, inst))
+                return true;
+    return false;
+}
+
+bool is_left_to_llvm(const Verdict *verdict) {
+    const Plan *plan = verdict->plan;
+    const Request *request = &verdict->request;
+    if (ir_loop_child_count(verdict->loop) > 0 || request->options.vector_lanes > 1 ||
+        request->is_variant || packs_better_than_llvm(plan))
+        return false;
+    /* Clang's own pragma, with nothing vouched for, keeps the meaning that it always had. */
+    if (!is_vouched(request))
+        return is_enabled_for_llvm(verdict) && !request->ignores_unproven;
+
+    if (ir_loop_block_count(verdict->loop) > 1 || plan->private_allocas.count > 0 ||
+        has_call(verdict) || !is_enabled_for_llvm(verdict) || !is_vouched_to_llvm(verdict) ||
+        has_fields_after_store(plan))
+        return false;
+    vec_each (carried, plan->carried)
+        if (!is_plain_carried(carried))
+            return false;
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            if (!is_plain_inst(inst))
+                return false;
+    return true;
+}
+
+bool should_withdraw_directive(const Verdict *verdict) {
+    return ir_loop_child_count(verdict->loop) > 0 || is_vouched(&verdict->request) ||
+           !is_enabled_for_llvm(verdict);
+}
+
+static bool has_masked_form(const Verdict *verdict, const Inst *load) {
+    const Plan *plan = verdict->plan;
+    LLVMTypeRef vector = LLVMVectorType(load->type, 4);
+    if (llabs(stride_of(operand(load, 0))) == type_bytes(plan, load->type))
+        return target_has_masked_access(verdict->target, vector, false);
+    return target_has_fast_gather(verdict->target, vector, false);
+}
+
+/* LLVM gives up on a load under a condition unless the target has a masked form of it, even if all
+ * lanes read the same element. */
+static bool has_guarded_load(const Verdict *verdict) {
+    Plan *plan = verdict->plan;
+    if (ir_loop_child_count(verdict->loop) > 0 || ir_loop_block_count(verdict->loop) == 1)
+        return false;
+    if (!plan->has_shapes)
+        analyze_shapes(plan);
+    vec_each (block, plan->blocks)
+        each_inst (load, block)
+            if (load->op == OP_LOAD && !dominates(block, plan->exit) &&
+                !is_varying(operand(load, 0)) && !has_masked_form(verdict, load) &&
+                !ir_can_speculate(load->origin))
+                return true;
+    return false;
+}
+
+/* Planning costs time, so it must first look as if every field of a struct were stored. */
+static bool has_fields_to_pack(const Verdict *verdict) {
+    Plan *plan = verdict->plan;
+    InstVec insts = plan_list_insts(plan), stores = {0};
+    vec_each (inst, insts)
+        if (inst->op == OP_STORE)
+            vec_push(plan->arena, &stores, inst);
+    if (stores.count < 2 || ir_loop_block_count(verdict->loop) > 1)
+        return false;
+    if (!plan->has_shapes)
+        analyze_shapes(plan);
+    vec_each (store, stores) {
+        int64_t fields = stride_of(operand(store, 0)) / type_bytes(plan, accessed_type(store));
+        if (fields < 2 || fields > stores.count)
+            return false;
+    }
+    Arena *arena = arena_new();
+    Verdict trial = judge_loop(arena, plan->analyses, verdict->loop, verdict->request);
+    bool packs = !is_refused(trial.plan) && packs_better_than_llvm(trial.plan);
+    speculation_end(trial.speculation);
+    arena_free(arena);
+    return packs;
+}
+
+bool is_beyond_llvm(const Verdict *verdict) {
+    if (is_refused(verdict->plan))
+        return false;
+    vec_each (carried, verdict->plan->carried)
+        if (carried.kind == CARRIED_CHOICE)
+            return true;
+    return verdict->plan->searched.count > 0 || has_guarded_load(verdict) ||
+           find_descriptor_strides(verdict->plan->arena, verdict->plan->evolution, verdict->loop)
+                   .count > 0 ||
+           has_fields_to_pack(verdict);
+}

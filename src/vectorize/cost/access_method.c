@@ -1,0 +1,116 @@
+#include "vectorize/cost/candidate.h"
+
+#include "bridge/ir.h"
+#include "plan/import.h"
+#include "vectorize/analysis/tested_targets.h"
+
+/* A masked access that costs more than this many plain ones is worth a branch to avoid. */
+enum { CHEAP_MASKED_ACCESS = 2 };
+enum { MAX_SHARING_DISTANCE = 128, LONGEST_SMALL_TABLE = 32 };
+
+static bool is_contiguous(const Plan *plan, const Inst *access) {
+    int64_t bytes = type_bytes(plan, accessed_type(access));
+    return access->access.kind == ACCESS_STRIDED &&
+           (access->access.scale == bytes || access->access.scale == -bytes);
+}
+
+bool can_permute_words(const Plan *plan) {
+    return function_has_feature(plan->function, "+avx2");
+}
+
+unsigned small_table_length(const Plan *plan, const Inst *load) {
+    if (load->op != OP_LOAD || load->access.kind != ACCESS_INDEXED || load->access.scale != 4 ||
+        type_bytes(plan, load->type) != 4 || operand(load, 0)->op != OP_INPUT ||
+        load->access.group || type_is_pointer(load->type) ||
+        operand(load, 1)->type != int_type(plan, 32))
+        return 0;
+    LLVMValueRef table = LLVMIsAGlobalVariable(operand(load, 0)->origin);
+    if (!table || !LLVMIsGlobalConstant(table) || !is_defined_for_good(table))
+        return 0;
+    uint64_t length = LLVMABISizeOfType(plan->layout, LLVMGlobalGetValueType(table)) / 4;
+    return length <= LONGEST_SMALL_TABLE && can_permute_words(plan) ? (unsigned)length : 0;
+}
+
+AccessMethod access_method(const Plan *plan, TargetInfo *target, const Inst *access, unsigned width,
+                           bool is_masked) {
+    LLVMTypeRef vector = LLVMVectorType(accessed_type(access), width);
+    bool is_store = access->op == OP_STORE;
+    if (access->access.kind == ACCESS_UNIFORM)
+        return METHOD_SCALAR;
+    if (is_contiguous(plan, access) &&
+        (!is_masked || target_has_masked_access(target, vector, is_store)))
+        return METHOD_CONTIGUOUS;
+    if (width == 8 && small_table_length(plan, access) > 0)
+        return METHOD_PERMUTE;
+    const AccessGroup *group = access->access.group;
+    if (group && group->is_dense && !is_masked)
+        return METHOD_GROUP;
+    if (group && group->fields.count > 1 && group->fields.count <= MAX_RECORD_FIELDS &&
+        padded_record_size(group->fields.count) <= width &&
+        type_bytes(plan, accessed_type(access)) >= 4)
+        return METHOD_RECORDS;
+    return target_has_fast_gather(target, vector, is_store) ? METHOD_GATHER : METHOD_LANES;
+}
+
+const Inst *narrow_index(const Plan *plan, const Inst *access) {
+    const Inst *index = operand(access, 1);
+    const Inst *source = index->op == OP_ZEXT ? operand(index, 0) : index;
+    return source->type == int_type(plan, 32) ? source : index;
+}
+
+bool reads_fixed_table(const Inst *access) {
+    const Inst *base = operand(access, 0);
+    while (base->op == OP_PTRADD && !operand(base, 1)->block)
+        base = operand(base, 0);
+    return !base->block;
+}
+
+const Inst *first_with_same_indices(const Inst *access) {
+    const Inst *first = access, *other = access->previous;
+    for (unsigned distance = 0; other && distance < MAX_SHARING_DISTANCE; distance++) {
+        if (other->op == OP_LOAD && other->access.kind == ACCESS_INDEXED &&
+            operand(other, 1) == operand(access, 1) && other->mask == access->mask &&
+            reads_fixed_table(other) == reads_fixed_table(access))
+            first = other;
+        other = other->previous;
+    }
+    return first;
+}
+
+bool has_unmasked_version(const Plan *plan, TargetInfo *target, const Inst *access,
+                          unsigned width) {
+    AccessMethod masked = access_method(plan, target, access, width, true);
+    if (masked != METHOD_CONTIGUOUS)
+        return masked != access_method(plan, target, access, width, false);
+    LLVMTypeRef vector = LLVMVectorType(accessed_type(access), width);
+    unsigned registers = (type_bits(plan, vector) - 1) / target_vector_bits(target) + 1;
+    return target_masked_access_cost(target, vector, access->op == OP_STORE) >
+           CHEAP_MASKED_ACCESS * registers;
+}
+
+bool may_load_idle_lanes(const Plan *plan, const Inst *access) {
+    return access->op == OP_LOAD && !checks_every_byte(plan->function) &&
+           (is_contiguous(plan, access) ||
+            (access->access.group && access->access.group->is_dense));
+}
+
+unsigned readable_block_bytes(const Plan *plan, TargetInfo *target) {
+    enum { TAG_GRANULE = 16 };
+    return is_for_x86(plan->function) ? target_vector_bits(target) / 8 : TAG_GRANULE;
+}
+
+unsigned lanes_in_readable_block(const Plan *plan, TargetInfo *target, const Inst *access,
+                                 unsigned width) {
+    enum { SHORTEST_BLOCK = 4 }; /* for Valgrind */
+    unsigned bytes = type_bytes(plan, accessed_type(access));
+    unsigned most = readable_block_bytes(plan, target) / bytes, lanes = width < most ? width : most;
+    bool is_readable = may_load_idle_lanes(plan, access) && !access->access.group &&
+                       access->access.scale > 0 && lanes * bytes >= SHORTEST_BLOCK &&
+                       access_method(plan, target, access, width, true) != METHOD_CONTIGUOUS;
+    return is_readable ? lanes : 0;
+}
+
+double chance_of_needing_no_mask(const Plan *plan, const Inst *access) {
+    bool is_tail = plan->entry->mask;
+    return is_tail ? 0.3 : may_load_idle_lanes(plan, access) ? 0.8 : 0.5;
+}

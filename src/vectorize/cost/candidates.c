@@ -1,0 +1,259 @@
+/* List the layouts and tails that are legal, and cost each over a whole run of the loop. */
+#include "vectorize/analysis/storage.h"
+#include "vectorize/cost/candidate.h"
+
+#include "vectorize/cost/code_size.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    MAX_PARTS = 6,
+    TYPICAL_TRIPS = 250,
+    LONGEST_BURIED_LOOP = 48,
+    TYPICAL_SEARCH = 200, /* which mostly ends long before its bound */
+    TRIP_SAMPLES = 96,    /* consecutive counts, so that every remainder has its share */
+};
+static const double STAGE_START_CYCLES = 4;
+static const double SECOND_STAGE_PENALTY = 1.01; /* for its code */
+static const double MASKED_PENALTY = 1.04; /* for the mask's registers, and work that it hinders */
+static const double MASKED_GROWTH = 1.25;  /* of the code, that is allowed even past the budget */
+
+typedef struct {
+    Layout layout;
+    double whole, masked; /* cycles for one vector iteration */
+    double whole_size, masked_size;
+} Option;
+
+typedef VEC(Option) OptionVec;
+
+static unsigned floor_power_of_two(unsigned number) {
+    return number ? 1U << (31 - __builtin_clz(number)) : 0;
+}
+
+static unsigned min_of(unsigned a, unsigned b) {
+    return a < b ? a : b;
+}
+
+/* A bit for each size of element that the plan keeps in vectors: 8, 16, 32 or 64. */
+static unsigned element_sizes(const Plan *plan) {
+    unsigned sizes = 0;
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            if (is_varying(inst) && !type_is_void(inst->type) && type_bits(plan, inst->type) >= 8)
+                sizes |= min_of(64, floor_power_of_two(type_bits(plan, inst->type)));
+    return sizes ?: 32;
+}
+
+static unsigned most_lanes(const Choices *choices) {
+    unsigned lanes = min_of(choices->dependences->max_lanes, lanes_that_fit_stack(choices->whole));
+    vec_each (array, choices->whole->searched)
+        lanes = min_of(lanes, readable_block_bytes(choices->whole, choices->target) /
+                                  (unsigned)llabs(array.stride));
+    return lanes;
+}
+
+static void add_option(const Choices *choices, OptionVec *list, Layout layout) {
+    /* A search must test each block before it reads the next. */
+    layout.parts = choices->whole->searched.count > 0 ? 1 : layout.parts;
+    vec_each (known, *list)
+        if (known.layout.width == layout.width && known.layout.parts == layout.parts)
+            return;
+    Option option = {layout, estimate_cycles(choices->whole, choices->target, layout, NULL),
+                     INFINITY, code_size(choices->whole, choices->target, layout), INFINITY};
+    if (choices->masked) {
+        option.masked =
+            MASKED_PENALTY * estimate_cycles(choices->masked, choices->target, layout, NULL);
+        option.masked_size = code_size(choices->masked, choices->target, layout);
+    }
+    vec_push(choices->whole->arena, list, option);
+}
+
+static bool has_room_for(const Choices *choices, Layout layout, double budget) {
+    return layout.parts == 1 || code_size(choices->whole, choices->target, layout) <= budget;
+}
+
+static OptionVec natural_options(const Choices *choices, double budget) {
+    OptionVec list = {0};
+    unsigned limit = most_lanes(choices), sizes = element_sizes(choices->whole);
+    for (unsigned bits = 8; bits <= 64; bits *= 2) {
+        unsigned width =
+            min_of(target_vector_bits(choices->target) / bits, floor_power_of_two(limit));
+        for (unsigned parts = 1; sizes & bits && width > 1 && parts <= MAX_PARTS; parts++)
+            if (width * parts <= min_of(limit, bits == 8 ? 128 : 64) &&
+                has_room_for(choices, (Layout){width, parts}, budget))
+                add_option(choices, &list, (Layout){width, parts});
+    }
+    return list;
+}
+
+/* The layouts for the first stage, if the user has a say in them. */
+static OptionVec requested_options(const Choices *choices, OptionVec natural) {
+    const Request *request = choices->request;
+    unsigned limit = most_lanes(choices), lanes = min_of(request->options.vector_lanes, limit);
+    OptionVec list = {0};
+    if (lanes > 1) {
+        vec_each (option, natural) {
+            unsigned width = min_of(option.layout.width, lanes & -lanes);
+            add_option(choices, &list, (Layout){width, lanes / width});
+        }
+    } else if (request->width > 1 && limit > 1) {
+        unsigned width = floor_power_of_two(min_of(request->width, limit));
+        add_option(choices, &list,
+                   (Layout){width, min_of(request->interleave ?: 1, limit / width)});
+    } else if (request->interleave > 0) {
+        vec_each (option, natural) {
+            unsigned width = option.layout.width;
+            add_option(choices, &list, (Layout){width, min_of(request->interleave, limit / width)});
+        }
+    }
+    return list;
+}
+
+typedef struct {
+    StageKind kind;
+    const Option *option;
+} Step;
+
+static double cycles_for_trips(const Choices *choices, const Step *steps, unsigned count,
+                               uint64_t trips) {
+    double cycles = choices->whole->ends_at_latch ? 0 : choices->scalar_cost;
+    uint64_t left = trips;
+    if (choices->whole->searched.count > 0) {
+        uint64_t first = first_steps_of_search(steps[0].option->layout);
+        left = trips > first ? trips - first : 0;
+        cycles += (double)(trips - left) * choices->scalar_cost;
+    }
+    for (unsigned i = 0; i < count; i++) {
+        uint64_t lanes = lanes_of(steps[i].option->layout);
+        uint64_t runs = steps[i].kind == STAGE_WHOLE ? left / lanes : (left + lanes - 1) / lanes;
+        if (runs == 0 || (steps[i].kind == STAGE_OVERLAPPING && trips < lanes))
+            continue;
+        cycles += STAGE_START_CYCLES + (double)runs * (steps[i].kind == STAGE_MASKED
+                                                           ? steps[i].option->masked
+                                                           : steps[i].option->whole);
+        left = steps[i].kind == STAGE_WHOLE ? left % lanes : 0;
+    }
+    return cycles + (double)left * choices->scalar_cost;
+}
+
+/* With two loops around it and more inside, a long loop would make a nest that never ends. */
+static bool is_buried(const Choices *choices) {
+    const IrLoop *loop = choices->whole->loop, *parent = ir_loop_parent(loop);
+    return !is_directed(choices->request) && ir_loop_child_count(loop) > 0 && parent &&
+           ir_loop_parent(parent);
+}
+
+/* An unknown trip count is usually long, but a short one must not be ruinous. */
+static double cycles_per_iteration(const Choices *choices, const Step *steps, unsigned count) {
+    const Plan *plan = choices->whole;
+    int64_t least, greatest;
+    bool is_bounded = scev_signed_range(plan->evolution, plan->back_edges, &least, &greatest) &&
+                      least >= 0 && greatest < TYPICAL_TRIPS;
+    uint64_t typical = choices->request->typical_trips;
+    if (plan->searched.count > 0 && !typical && !is_bounded)
+        typical = TYPICAL_SEARCH;
+    else if (scev_kind(plan->back_edges) == SCEV_CONSTANT && least >= 0)
+        typical = (uint64_t)greatest + 1;
+    if (typical)
+        return cycles_for_trips(choices, steps, count, typical - !plan->ends_at_latch) /
+               (double)typical;
+
+    if (!is_bounded && is_buried(choices)) {
+        is_bounded = true;
+        greatest = LONGEST_BURIED_LOOP - 1;
+    }
+    double cycles = 0, iterations = 0;
+    for (unsigned i = 1; i <= TRIP_SAMPLES; i++) {
+        uint64_t samples[] = {TYPICAL_TRIPS + i, 4 * TYPICAL_TRIPS + i, i};
+        for (unsigned j = 0; j < COUNT_OF(samples); j++) {
+            uint64_t trips = is_bounded ? 1 + samples[j] % ((uint64_t)greatest + 1) : samples[j];
+            cycles += cycles_for_trips(choices, steps, count, trips);
+            iterations += (double)trips;
+        }
+    }
+    return cycles / iterations;
+}
+
+static bool can_overlap(const Choices *choices) {
+    if (choices->whole->searched.count > 0)
+        return true;
+    vec_each (carried, choices->whole->carried)
+        if (carried.phi && carried.kind != CARRIED_INDUCTION)
+            return false;
+    return choices->dependences->is_repeatable;
+}
+
+static void consider(const Choices *choices, const Step *steps, unsigned count, Candidate *best) {
+    Candidate candidate = {.stage_count = count};
+    if (choices->whole->searched.count > 0 && (count > 1 || steps[0].kind != STAGE_OVERLAPPING))
+        return;
+    for (unsigned i = 0; i < count; i++) {
+        Plan *plan = steps[i].kind == STAGE_MASKED ? choices->masked : choices->whole;
+        if (!plan || (steps[i].kind == STAGE_OVERLAPPING && !can_overlap(choices)))
+            return;
+        candidate.stages[i] = (Stage){steps[i].kind, steps[i].option->layout, plan, NULL};
+    }
+    candidate.cost =
+        cycles_per_iteration(choices, steps, count) * (count > 1 ? SECOND_STAGE_PENALTY : 1);
+    if (best->stage_count == 0 || candidate.cost < best->cost)
+        *best = candidate;
+}
+
+static double size_of_step(Step step) {
+    return step.kind == STAGE_MASKED ? step.option->masked_size : step.option->whole_size;
+}
+
+/* A single stage of `least_size` is allowed whatever the budget. */
+static Candidate best_with_first_stage(const Choices *choices, const Option *first, OptionVec tails,
+                                       double budget, double least_size) {
+    Candidate best = {0};
+    for (StageKind kind = STAGE_WHOLE; kind <= STAGE_MASKED; kind++) {
+        Step steps[MAX_STAGES] = {{kind, first}};
+        if (size_of_step(steps[0]) <= fmax(budget, MASKED_GROWTH * least_size))
+            consider(choices, steps, 1, &best);
+        for (unsigned i = 0; i < tails.count && kind != STAGE_MASKED; i++) {
+            if (lanes_of(tails.items[i].layout) > lanes_of(first->layout))
+                continue;
+            for (StageKind tail = STAGE_WHOLE; tail <= STAGE_MASKED; tail++) {
+                steps[1] = (Step){tail, &tails.items[i]};
+                if (size_of_step(steps[0]) + size_of_step(steps[1]) <= budget)
+                    consider(choices, steps, 2, &best);
+            }
+        }
+    }
+    return best;
+}
+
+static int compare_costs(const void *left, const void *right) {
+    const Candidate *a = left, *b = right;
+    if (a->cost != b->cost)
+        return a->cost < b->cost ? -1 : 1;
+    Layout first = a->stages[0].layout, second = b->stages[0].layout;
+    return first.width != second.width ? (int)second.width - (int)first.width
+                                       : (int)first.parts - (int)second.parts;
+}
+
+CandidateVec rank_candidates(const Choices *choices) {
+    double budget = code_budget(choices->request), least_size = INFINITY;
+    OptionVec natural = natural_options(choices, budget);
+    OptionVec requested = requested_options(choices, natural);
+    vec_each (option, natural)
+        least_size = fmin(least_size, option.whole_size);
+    CandidateVec ranked = {0};
+    if (requested.count == 0 && natural.count > 0 && least_size > code_limit(choices->whole)) {
+        refuse(choices->whole, REFUSED_LIMIT, NULL,
+               "its vector code would take too long to compile; `simdlen` overrides this");
+        return ranked;
+    }
+    OptionVec firsts = requested.count > 0 ? requested : natural;
+    vec_each (first, firsts) {
+        Candidate best = best_with_first_stage(choices, &first, natural, budget,
+                                               requested.count > 0 ? first.whole_size : least_size);
+        if (best.stage_count > 0)
+            vec_push(choices->whole->arena, &ranked, best);
+    }
+    if (ranked.count > 1)
+        qsort(ranked.items, ranked.count, sizeof(Candidate), compare_costs);
+    return ranked;
+}

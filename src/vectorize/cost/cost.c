@@ -1,0 +1,283 @@
+/* Estimate the cycles that one run of a plan takes.
+ *
+ * The target says what each instruction costs to issue, and how long its result takes. A loop goes
+ * no faster than either limit: its instructions over the issue rate, or the longest chain from one
+ * iteration's values to the next one's. More parts share that chain, until registers run out and
+ * spills add to the instructions. */
+#include "vectorize/cost/prices.h"
+
+#include "plan/flow.h"
+
+#include <math.h>
+
+static const double WINDOW = 100; /* instructions that can wait for their operands at once */
+static const double SPILL_COST = 4, RELOAD_COST = 1.6, MISPREDICTION = 16;
+/* What a very wide layout loses in the caches for data and for instructions. */
+static const double CACHED_PRIVATE_BYTES = 8192, LOSS_BY_PRIVATE_BYTES = 0.3;
+static const double FREE_REGISTERS_A_VALUE = 3, LOSS_BY_REGISTERS = 0.028;
+
+/* A region, or the plan itself, without the loops inside it. */
+typedef struct {
+    double runs;
+    double vector, scalar;
+    double missed;     /* branches, in all runs; the end of an inner loop counts here */
+    double path;       /* the longest chain of results within one iteration */
+    double recurrence; /* the longest that the next iteration has to wait for */
+    double registers;  /* for vectors that it computes, at most at once */
+    double invariants; /* registers for those that it only reads */
+    double live, held; /* while those are counted: for one part, now and at the last fork or join */
+} Body;
+
+static Body *body_of(Body *bodies, const Block *block) {
+    return &bodies[block->region ? block->region->header->order : 0];
+}
+
+static void sum_instructions(Model *model, Body *bodies) {
+    vec_each (block, model->plan->blocks) {
+        Body *body = body_of(bodies, block);
+        double frequency = model->frequency[block->id];
+        if (is_header(block) || block == model->plan->entry)
+            body->runs = frequency;
+        body->scalar += frequency * (block->condition != NULL);
+        each_inst (inst, block) {
+            Price price = model->prices[inst->id] = price_of(model, inst);
+            body->vector += frequency * price.vector;
+            body->scalar += frequency * price.scalar;
+        }
+    }
+}
+
+/* Times the instructions of one body from `source`, or from the start of an iteration if that is
+ * null. What does not depend on the source gets a negative time. Returns the latest. */
+static double time_body(const Model *model, const Region *region, const Body *body,
+                        const Inst *source, double *ready) {
+    const Plan *plan = model->plan;
+    unsigned first = region ? region->header->order : 0;
+    unsigned last = region ? region->latch->order : plan->blocks.count - 1;
+    double latest = 0;
+    for (unsigned order = first; order <= last; order++) {
+        const Block *block = plan->blocks.items[order];
+        if (block->region != region)
+            continue;
+        double weight = fmin(1, model->frequency[block->id] / body->runs);
+        each_inst (inst, block) {
+            double time = !source || inst == source ? 0 : -1;
+            bool is_start = inst->op == OP_PHI && is_header(block);
+            for (unsigned i = 0; !is_start && i <= inst->operands.count; i++) {
+                const Inst *value = i < inst->operands.count ? operand(inst, i) : inst->mask;
+                if (value && value->block && value->block->region == region)
+                    time = fmax(time, ready[value->id]);
+            }
+            /* Addresses that no vector feeds are ready long before they are needed. */
+            bool runs_ahead =
+                !source && plan->form == FORM_LINEAR && !is_varying(inst) && time == 0;
+            ready[inst->id] =
+                time < 0 || runs_ahead ? time : time + weight * model->prices[inst->id].latency;
+            latest = fmax(latest, ready[inst->id]);
+        }
+    }
+    return latest;
+}
+
+static void find_chains(Model *model, Body *bodies) {
+    enum { MAX_TIMED = 24 }; /* values for each loop, which keeps this linear */
+    Plan *plan = model->plan;
+    double *ready = NEW_ARRAY(model->scratch, double, plan->inst_count);
+    bodies->path = time_body(model, NULL, bodies, NULL, ready);
+    each_inst (carry, plan->exit) {
+        each_inst (start, plan->entry) {
+            if (carry->op != OP_CARRY || start->op != OP_CARRIED ||
+                start->detail != carry->detail || start->detail > MAX_TIMED)
+                continue;
+            time_body(model, NULL, bodies, start, ready);
+            bodies->recurrence = fmax(bodies->recurrence, ready[carry->id]);
+        }
+    }
+    vec_each (region, plan->regions) {
+        Body *body = body_of(bodies, region->header);
+        body->path = time_body(model, region, body, NULL, ready);
+        unsigned timed = 0;
+        each_phi (phi, region->header) {
+            Inst *next = value_from_latch(phi);
+            if (!next->block || next->block->region != region || timed++ >= MAX_TIMED)
+                continue;
+            time_body(model, region, body, phi, ready);
+            body->recurrence = fmax(body->recurrence, ready[next->id]);
+        }
+    }
+}
+
+static bool is_cold(const Model *model, Body *bodies, const Block *block) {
+    return model->frequency[block->id] < 0.15 * body_of(bodies, block)->runs;
+}
+
+/* Only values that a loop itself uses compete for its registers; the others wait on the stack. */
+static void find_register_needs(Model *model, Body *bodies) {
+    Plan *plan = model->plan;
+    unsigned *position = NEW_ARRAY(model->scratch, unsigned, plan->inst_count);
+    unsigned *last_use = NEW_ARRAY(model->scratch, unsigned, plan->inst_count);
+    unsigned *block_end = NEW_ARRAY(model->scratch, unsigned, plan->block_count), count = 0;
+    vec_each (block, plan->blocks) {
+        each_inst (inst, block)
+            position[inst->id] = count++;
+        block_end[block->id] = count++;
+    }
+
+    const Region **counted_in = NEW_ARRAY(model->scratch, const Region *, plan->inst_count);
+    vec_each (block, plan->blocks) {
+        each_inst (inst, block) {
+            for (unsigned i = 0; i <= inst->operands.count; i++) {
+                const Inst *value = i < inst->operands.count ? operand(inst, i) : inst->mask;
+                if (!value || !is_vector(model, value))
+                    continue;
+                const Block *at = inst->op == OP_PHI ? block->predecessors.items[i] : block;
+                if (is_cold(model, bodies, at))
+                    continue;
+                unsigned use = inst->op == OP_PHI ? block_end[at->id] : position[inst->id];
+                if (value->block->region == at->region) {
+                    last_use[value->id] = use > last_use[value->id] ? use : last_use[value->id];
+                } else if (at->region && counted_in[value->id] != at->region) {
+                    counted_in[value->id] = at->region;
+                    bool is_shared = value->op == OP_SPREAD && is_uniform(operand(value, 0));
+                    body_of(bodies, at)->invariants +=
+                        registers_for(model, value->type) * (is_shared ? 1 : model->layout.parts);
+                }
+            }
+        }
+    }
+
+    /* All parts are held where control flow forks or joins. In between, the scheduler can finish
+     * with some before it starts on others. */
+    double *freed = NEW_ARRAY(model->scratch, double, count + 1);
+    double parts = model->layout.parts, at_once = fmin(parts, 1 + 0.55 * parts);
+    vec_each (block, plan->blocks) {
+        Body *body = body_of(bodies, block);
+        bool is_boundary = block->predecessors.count != 1 || block->dominator->condition;
+        body->held = is_boundary ? body->live : body->held;
+        each_inst (inst, block) {
+            unsigned at = position[inst->id];
+            bool is_shared = inst->op == OP_SPREAD && is_uniform(operand(inst, 0));
+            if (last_use[inst->id] > at) {
+                double registers = registers_for(model, inst->type) * (is_shared ? 0.5 / parts : 1);
+                body->live += registers;
+                freed[last_use[inst->id]] += registers;
+            }
+            body->live -= freed[at];
+            if (inst->op == OP_PHI)
+                body->held = body->live;
+            double held = fmin(body->held, body->live);
+            if (!is_cold(model, bodies, block))
+                body->registers =
+                    fmax(body->registers, parts * held + at_once * (body->live - held));
+        }
+        body->live -= freed[block_end[block->id]];
+    }
+}
+
+static double cycles_of_body(const Model *model, const Body *body, double share_of_waits) {
+    if (body->runs <= 0)
+        return 0;
+    /* A spilled invariant is reloaded, often for free; any other value is stored as well. */
+    double available = target_vector_registers(model->target);
+    double spilled = fmax(0, body->registers - available);
+    double reloaded = fmax(0, body->registers + body->invariants - available) - spilled;
+    double vector = body->vector / body->runs;
+    double scalar = body->scalar / body->runs + SPILL_COST * spilled + RELOAD_COST * reloaded;
+    double issue = fmax(1, fmax(vector / VECTOR_ISSUE_RATE, (vector + scalar) / SCALAR_ISSUE_RATE));
+    double overlapped = body->path / (1 + WINDOW / (fmax(vector, body->scalar / body->runs) + 1));
+    double waiting = share_of_waits * fmax(body->recurrence, overlapped);
+    /* Neither limit is ever reached while the other is close. */
+    return body->runs * cbrt(pow(issue, 3) + pow(waiting, 3));
+}
+
+/* A loop that ends unforeseen also waits for its last iteration to drain, and for a mask's test. */
+static void count_mispredictions(const Model *model, Body *bodies) {
+    double unforeseen = model->plan->form == FORM_LINEAR ? 1.5 : 1;
+    vec_each (block, model->plan->blocks) {
+        if (is_header(block))
+            body_of(bodies, block->region->preheader)->missed +=
+                model->frequency[block->region->preheader->id] *
+                (block->heads_divergent_loop ? unforeseen : 0.1) *
+                (1 + body_of(bodies, block)->path / MISPREDICTION);
+        if (!block->condition || !region_contains(block->region, block->successors[0]) ||
+            !region_contains(block->region, block->successors[1]))
+            continue;
+        double chance = chance_of_first_successor(block, lanes_of(model->layout));
+        if (block->is_guard || is_varying(block->condition))
+            body_of(bodies, block)->missed +=
+                0.3 * model->frequency[block->id] * fmin(chance, 1 - chance);
+    }
+}
+
+static double loss_by_width(const Model *model) {
+    double private_bytes = 0, registers = 0, values = 1e-9;
+    vec_each (block, model->plan->blocks) {
+        each_inst (inst, block) {
+            if (inst->op == OP_PRIVATE)
+                private_bytes += (double)inst->detail * lanes_of(model->layout);
+            if (!is_vector(model, inst) || type_is_void(inst->type))
+                continue;
+            values += model->frequency[block->id];
+            registers += model->frequency[block->id] * registers_for(model, inst->type);
+        }
+    }
+    double overflow = fmin(3, fmax(0, private_bytes / CACHED_PRIVATE_BYTES - 1));
+    double excess = fmax(0, model->layout.parts * registers / values - FREE_REGISTERS_A_VALUE);
+    return (1 + LOSS_BY_PRIVATE_BYTES * overflow) * (1 + LOSS_BY_REGISTERS * excess);
+}
+
+Model new_model(Plan *plan, TargetInfo *target, Layout layout) {
+    Model model = {plan, target, layout, .scratch = arena_new()};
+    model.has_fma = has_multiply_add(plan, target);
+    model.users = plan_find_users(model.scratch, plan);
+    model.frequency = plan_estimate_frequencies(plan, lanes_of(layout));
+    model.prices = NEW_ARRAY(model.scratch, Price, plan->inst_count);
+    return model;
+}
+
+double share_of_gathers(Plan *plan, TargetInfo *target, Layout layout) {
+    Model model = new_model(plan, target, layout);
+    double gathers = 0, total = 1;
+    vec_each (block, plan->blocks) {
+        each_inst (inst, block) {
+            Price price = price_of(&model, inst);
+            double cost = model.frequency[block->id] * (price.vector + price.scalar);
+            total += cost;
+            if (inst->op == OP_LOAD && inst->access.kind == ACCESS_INDEXED && block->region &&
+                block->region->header->heads_divergent_loop)
+                gathers += cost;
+        }
+    }
+    arena_free(model.scratch);
+    return gathers / total;
+}
+
+double estimate_cycles(Plan *plan, TargetInfo *target, Layout layout, Map *inner_cycles) {
+    Model model = new_model(plan, target, layout);
+    Body *bodies = NEW_ARRAY(model.scratch, Body, plan->blocks.count);
+    sum_instructions(&model, bodies);
+    find_chains(&model, bodies);
+    if (plan->form == FORM_LINEAR)
+        find_register_needs(&model, bodies);
+
+    count_mispredictions(&model, bodies);
+
+    double loss = plan->form == FORM_LINEAR ? loss_by_width(&model) : 1, cycles = 0;
+    vec_each (header, plan->blocks) {
+        if (header != plan->entry && !is_header(header))
+            continue;
+        const Body *body = body_of(bodies, header);
+        double own = loss * cycles_of_body(&model, body, 1) + MISPREDICTION * body->missed;
+        cycles += own;
+        LLVMBasicBlockRef origin =
+            header == plan->entry ? ir_loop_header(plan->loop) : header->origin;
+        if (!inner_cycles || !origin)
+            continue;
+        LoopCycles *kept = NEW(plan->arena, LoopCycles);
+        *kept = (LoopCycles){own, own / fmax(1e-9, body->runs),
+                             cycles_of_body(&model, body, 0.5) / fmax(1e-9, body->runs)};
+        map_put(plan->arena, inner_cycles, origin, kept);
+    }
+    arena_free(model.scratch);
+    return cycles;
+}

@@ -1,0 +1,236 @@
+#include "vectorize/cost/prices.h"
+
+#include "vectorize/math/math.h"
+#include "vectorize/math/vector_calls.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double LOAD_LATENCY = 6, LINE_COST = 6, CALL_COST = 80;
+
+static LLVMTypeRef type_of(const Model *model, const Inst *inst) {
+    return is_vector(model, inst) ? LLVMVectorType(inst->type, model->layout.width) : inst->type;
+}
+
+double registers_for(const Model *model, LLVMTypeRef element) {
+    if (type_is_void(element))
+        return 0;
+    unsigned bits = type_is_bool(element) ? 8 : type_bits(model->plan, element);
+    return ceil((double)(bits * model->layout.width) / target_vector_bits(model->target));
+}
+
+/* It becomes part of the `and` or the blend that uses it. */
+static bool is_negation(const Inst *mask) {
+    const Inst *second = mask->op == OP_XOR ? operand(mask, 1) : NULL;
+    return second && is_constant_equal(second->op == OP_SPREAD ? operand(second, 0) : second, -1);
+}
+
+static double operation_cost(const Model *model, const Inst *inst, CostKind kind) {
+    LLVMTypeRef type = type_of(model, inst);
+    if (inst->op == OP_INTRINSIC) {
+        LLVMTypeRef *types = NEW_ARRAY(model->scratch, LLVMTypeRef, inst->operands.count);
+        vec_each (value, inst->operands)
+            types[value_index] = type_of(model, value);
+        return target_intrinsic_cost(model->target, kind, (unsigned)inst->detail, type, types,
+                                     inst->operands.count);
+    }
+    if (type_is_bool(inst->type) && inst->op != OP_ICMP && inst->op != OP_FCMP)
+        return !is_vector(model, inst) || !is_negation(inst);
+    const Inst *second = inst->operands.count > 1 ? operand(inst, 1) : NULL;
+    second = second && second->op == OP_SPREAD ? operand(second, 0) : second;
+    int64_t constant;
+    return target_operation_cost(model->target, kind, op_table[inst->op].opcode, type,
+                                 type_of(model, operand(inst, 0)),
+                                 second && is_constant(second, &constant) ? second->origin : NULL);
+}
+
+bool has_multiply_add(const Plan *plan, TargetInfo *target) {
+    LLVMTypeRef real = LLVMFloatTypeInContext(plan->context), types[] = {real, real, real};
+    return target_intrinsic_cost(target, COST_THROUGHPUT, intrinsic_id("llvm.fma"), real, types,
+                                 COUNT_OF(types)) <= 2;
+}
+
+/* A product that its one user will fuse into a multiply-add. */
+static bool is_fused_away(const Model *model, const Inst *inst) {
+    if (inst->op != OP_FMUL || !(inst->fast_math & LLVMFastMathAllowContract) || !model->has_fma ||
+        model->users[inst->id].count != 1)
+        return false;
+    const Inst *user = model->users[inst->id].items[0], *other = operand(user, 0);
+    bool is_second_product =
+        other != inst && other->op == OP_FMUL && model->users[other->id].count == 1;
+    return (user->op == OP_FADD || user->op == OP_FSUB) && !is_second_product;
+}
+
+static bool is_negated_for_free(const Model *model, const Inst *inst) {
+    return inst->op == OP_FNEG && model->users[inst->id].count == 1 &&
+           is_intrinsic(model->users[inst->id].items[0], "llvm.fmuladd");
+}
+
+static Price price_of_operation(const Model *model, const Inst *inst) {
+    if (is_fused_away(model, inst) || is_negated_for_free(model, inst))
+        return (Price){0};
+    double registers = registers_for(model, inst->type) * model->layout.parts;
+    if (pairs_lanes(inst, model->target, model->layout))
+        return inst->op == OP_TRUNC ? (Price){1.5 * registers, 0, 2}
+                                    : (Price){0.5 * registers, 0, 1};
+    if (is_vector(model, inst) && op_is(inst->op, CAST) && type_is_bool(operand(inst, 0)->type) &&
+        type_is_integer(inst->type))
+        return (Price){inst->op == OP_ZEXT ? registers : 0, 0, 1};
+    if (inst->flags & NARROW_FACTORS)
+        return (Price){registers, 0, 5};
+    double cost = operation_cost(model, inst, COST_THROUGHPUT);
+    double latency = operation_cost(model, inst, COST_LATENCY);
+    bool is_float_arithmetic = type_is_float(inst->type) && inst->op != OP_SELECT &&
+                               inst->op != OP_FNEG && !is_intrinsic(inst, "llvm.fabs");
+    if (is_float_arithmetic)
+        latency = fmax(latency, 4);
+    if (is_vector(model, inst))
+        return (Price){cost * model->layout.parts, 0, latency};
+    return type_is_float(inst->type) || inst->op == OP_FCMP ? (Price){cost, 0, latency}
+                                                            : (Price){0, cost, latency};
+}
+
+static Price price_of_method(const Model *model, const Inst *access, bool is_masked) {
+    Layout layout = model->layout;
+    LLVMTypeRef element = accessed_type(access);
+    double registers = registers_for(model, element) * layout.parts, lanes = lanes_of(layout);
+    bool is_store = access->op == OP_STORE;
+    bool has_index =
+        access->access.kind == ACCESS_INDEXED || access->access.kind == ACCESS_POINTERS;
+    switch (access_method(model->plan, model->target, access, layout.width, is_masked)) {
+    case METHOD_SCALAR:
+        return (Price){0, is_store && is_varying(stored_value(access)) ? 4 : 1, LOAD_LATENCY};
+    case METHOD_CONTIGUOUS: {
+        double masking =
+            is_masked
+                ? layout.parts * target_masked_access_cost(
+                                     model->target, LLVMVectorType(element, layout.width), is_store)
+                : 0;
+        return (Price){masking + (is_store + (access->access.scale < 0)) * registers, registers,
+                       LOAD_LATENCY};
+    }
+    case METHOD_GROUP: {
+        double fields = (double)access->access.scale / type_bytes(model->plan, element);
+        return (Price){registers * (1 + 1.5 * fields), 0, LOAD_LATENCY + 6};
+    }
+    case METHOD_RECORDS: {
+        double share = 1.0 / access->access.group->fields.count;
+        return (Price){registers * (2 + is_store) +
+                           share * lanes * (0.5 + has_index * 0.75 + is_masked * 0.5),
+                       share * lanes * (has_index ? 2.5 : 1), 4 * LOAD_LATENCY};
+    }
+    case METHOD_PERMUTE:
+        return (Price){layout.parts * (4 * ceil(small_table_length(model->plan, access) / 8.0) - 2),
+                       0, LOAD_LATENCY};
+    case METHOD_GATHER:
+        return (Price){lanes * (is_store ? 3 : 1.5), 0, 4 * LOAD_LATENCY};
+    case METHOD_LANES:
+        break;
+    }
+    bool borrows_index = access->access.kind == ACCESS_INDEXED && !is_store;
+    if (borrows_index && first_with_same_indices(access) != access)
+        return (Price){lanes * 1.5, lanes, (4 + 2 * is_masked) * LOAD_LATENCY};
+    double masking = !is_masked ? 0 : borrows_index ? 3 * layout.parts + 6 : lanes;
+    bool has_addresses = has_index || is_masked;
+    return (Price){lanes * ((is_store ? 2.5 : 1.5) + 0.75 * has_addresses) + masking,
+                   lanes * (has_addresses ? 2.25 : 0.5),
+                   (has_addresses ? 4 + 2 * is_masked : 2) * LOAD_LATENCY};
+}
+
+static Price price_in_cache(const Model *model, const Inst *access) {
+    if (model->plan->form != FORM_LINEAR)
+        return (Price){0, 1, LOAD_LATENCY};
+    Price price = price_of_method(model, access, access->mask);
+    if (!access->mask ||
+        !has_unmasked_version(model->plan, model->target, access, model->layout.width))
+        return price;
+    Price unmasked = price_of_method(model, access, false);
+    double chance = chance_of_needing_no_mask(model->plan, access);
+    return (Price){chance * unmasked.vector + (1 - chance) * price.vector + model->layout.parts,
+                   chance * unmasked.scalar + (1 - chance) * price.scalar + 2, unmasked.latency};
+}
+
+/* Walking down a column brings in a new line at every step, which no prefetcher hides. Many rows
+ * at once are more streams than it follows, and may share a cache set. */
+static Price price_of_access(const Model *model, const Inst *access) {
+    Price price = price_in_cache(model, access);
+    double lanes = is_vector(model, access) ? lanes_of(model->layout) : 1;
+    double bytes = lanes * type_bytes(model->plan, accessed_type(access));
+    bool is_contiguous = access->access.kind == ACCESS_STRIDED && llabs(access->access.scale) < 64;
+    if (access->access.jumps && !(access->flags & OWN_MEMORY))
+        price.scalar += LINE_COST * (is_contiguous ? 0.75 + bytes / 64 : lanes);
+    else if (access->access.kind == ACCESS_SPACED)
+        price.scalar += lanes * lanes / 16;
+    return price;
+}
+
+static Price price_of_lane_loop(const Model *model, const Inst *inst) {
+    double each = inst->op == OP_SERIAL ? 3.0 * inst->run->insts.count : CALL_COST;
+    if (is_math_inst(model->plan, inst))
+        each = SCALAR_ISSUE_RATE * math_call_cycles(model->plan, inst);
+    if (!is_vector(model, inst))
+        return (Price){0, each, each / SCALAR_ISSUE_RATE};
+    const Variant *variant =
+        inst->op == OP_CALL ? choose_vector_form(inst, lanes_of(model->layout)) : NULL;
+    if (variant)
+        return (Price){calls_needed(variant, lanes_of(model->layout)) * each, 0, 0};
+    double lanes = lanes_of(model->layout) * (inst->mask ? 0.5 : 1);
+    return (Price){8.0 * model->layout.parts, lanes * (each + 4 + inst->operands.count) + 40, 0};
+}
+
+Price price_of(const Model *model, const Inst *inst) {
+    double parts = model->layout.parts, lanes = model->layout.width;
+    if (is_math_inst(model->plan, inst))
+        return price_of_lane_loop(model, inst);
+    switch (inst->op) {
+    case OP_LOAD:
+    case OP_STORE:
+        return price_of_access(model, inst);
+    case OP_CALL:
+    case OP_SERIAL:
+        return price_of_lane_loop(model, inst);
+    case OP_SPREAD:
+        if (!operand(inst, 0)->block)
+            return (Price){0};
+        return (Price){(operand(inst, 0)->op == OP_LOAD ? 0 : 2) +
+                           !is_uniform(operand(inst, 0)) * parts * registers_for(model, inst->type),
+                       0, 3};
+    case OP_ANY:
+    case OP_ALL:
+        return (Price){parts, 1, 4};
+    case OP_IDLE_LANES:
+        return (Price){0, 2 * parts + 1, 0};
+    case OP_ENQUEUE: {
+        double registers = 0;
+        vec_each (value, inst->operands)
+            registers += parts * registers_for(model, value->type);
+        return (Price){4 * registers + 2 * parts, 3 * parts, 0};
+    }
+    case OP_EXTREME:
+        return (Price){2 * parts * registers_for(model, inst->type) + 2 * log2(lanes), 1, 12};
+    case OP_SAMPLE:
+        return inst->mask ? (Price){2 * parts, 2 * parts + 2, 2 * LOAD_LATENCY} : (Price){1, 0, 3};
+    case OP_LEAVE:
+        return (Price){parts, 10, 4};
+    case OP_FOLD:
+        return (Price){parts * lanes * 4 * VECTOR_ISSUE_RATE, 0, 0};
+    case OP_INTERLEAVE: {
+        /* LLVM hoists a pattern of values from outside the loop. */
+        const Inst *first = operand(inst, 0);
+        bool is_hoisted = first->op == OP_SPREAD && !operand(first, 0)->block;
+        return (Price){is_hoisted ? 0 : 2 * parts * registers_for(model, inst->type), 0, 3};
+    }
+    case OP_PREVIOUS:
+        return (Price){2 * parts, 0, 3};
+    case OP_SCAN:
+        return (Price){parts * (2.5 * log2(lanes) + 3), 0, 4 * log2(lanes)};
+    case OP_PTRADD:
+        return (Price){is_vector(model, inst) * parts * registers_for(model, inst->type), 0, 1};
+    case OP_FREEZE:
+        return (Price){0};
+    default:
+        return op_table[inst->op].opcode || inst->op == OP_INTRINSIC
+                   ? price_of_operation(model, inst)
+                   : (Price){0};
+    }
+}

@@ -1,0 +1,227 @@
+/* Find the indices and compares that are better seen over the integers.
+ *
+ *     a[(size_t)(unsigned)(k * n + i)]     =>     a[(size_t)k * n + i]       which is contiguous
+ *     for (u = i - r; u <= i + r; u++)     =>     trips - 2 * r <= 0         in all lanes alike
+ *
+ * A failed check leaves the whole loop scalar, so an index that is likely to wrap by design, or to
+ * be out of range where a condition skips it, stays as it is for stride_guess.c. */
+#include "vectorize/depend/wrapping.h"
+
+#include "vectorize/analysis/counters.h"
+#include "vectorize/passes.h"
+
+enum { MAX_DEPTH = 8, MAX_VALUES = 16, LEAST_BITS = 29, MAX_STEP = 1 << 10 };
+static const Polynomial UNKNOWN = {.is_unknown = true};
+
+typedef struct {
+    Plan *plan;
+    Dependences *dependences;
+    Map seen;
+} Finder;
+
+static bool is_linear(const Inst *inst) {
+    return inst->op == OP_ADD || inst->op == OP_SUB || inst->op == OP_MUL || inst->op == OP_SHL ||
+           inst->op == OP_PTRADD;
+}
+
+/* Whether addresses.c can push an extension down to the leaves on the strength of `flag`. */
+static bool has_flags(const Inst *inst, unsigned flag, unsigned depth) {
+    if (is_uniform(inst))
+        return true;
+    if (inst->op == OP_PHI && is_header(inst->block))
+        return value_from_latch(inst)->flags & flag && depth < MAX_DEPTH &&
+               has_flags(value_on_entry(inst), flag, depth + 1);
+    bool has_all = inst->flags & flag && depth < MAX_DEPTH;
+    for (unsigned i = 0; has_all && is_linear(inst) && i < inst->operands.count; i++)
+        has_all = has_flags(operand(inst, i), flag, depth + 1);
+    return has_all;
+}
+
+/* LLVM writes an extension as a mask or two shifts where the counter is wide already. */
+static bool may_wrap(const Inst *index) {
+    bool is_signed = index->op == OP_SEXT || index->flags & NON_NEGATIVE;
+    if (index->op == OP_SEXT || index->op == OP_ZEXT)
+        return !has_flags(operand(index, 0), is_signed ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP, 0);
+    return index->op == OP_AND || index->op == OP_ASHR;
+}
+
+static bool wraps_by_design(const Plan *plan, Scev *scev, unsigned depth) {
+    if (scev_is_available_before(plan->evolution, scev, plan->loop) ||
+        scev_kind(scev) == SCEV_OTHER)
+        return false;
+    bool wraps = depth == MAX_DEPTH || type_bits(plan, scev_type(scev)) < LEAST_BITS;
+    for (unsigned i = 0; !wraps && i < scev_operand_count(scev); i++)
+        wraps = wraps_by_design(plan, scev_operand(scev, i), depth + 1);
+    return wraps;
+}
+
+/* The guard of an inner loop does not count as a condition. */
+static bool runs_in_every_trip(const Plan *plan, const Block *block) {
+    for (const Region *region = block->region; region; region = block->region) {
+        if (!dominates(block, region->latch))
+            return false;
+        block = region->preheader;
+        while (block->predecessors.count == 1 && !block->condition)
+            block = block->dominator;
+        if (has_divergent_branch(block))
+            return false;
+    }
+    return dominates(block, plan->exit);
+}
+
+Region *region_counted_by(const Block *block, const IrLoop *loop) {
+    Region *region = block->region;
+    while (region && region->header->origin != ir_loop_header(loop))
+        region = region->parent;
+    return region;
+}
+
+static bool can_build(const Algebra *algebra, Polynomial value, const Block *block) {
+    vec_each (term, value.terms) {
+        for (unsigned i = 0; i < term.degree; i++) {
+            Symbol symbol = algebra->symbols.items[term.symbols[i]];
+            if (symbol.table || (symbol.value && type_is_pointer(scev_type(symbol.value))) ||
+                (symbol.counted && symbol.counted != algebra->plan->loop &&
+                 !region_counted_by(block, symbol.counted)))
+                return false;
+        }
+    }
+    return !value.is_unknown;
+}
+
+static bool can_check(const Algebra *algebra, PolynomialVec assumed) {
+    vec_each (assumption, assumed) {
+        int64_t constant;
+        const Table *table = NULL;
+        if (assumption.is_unknown || !poly_find_table(algebra, assumption, &table) || table ||
+            (poly_is_constant(assumption, &constant) && constant < 0))
+            return false;
+    }
+    return true;
+}
+
+/* The check guesses the sign of a variable stride. For a signed index that may well be wrong. */
+static bool has_constant_strides(const Algebra *algebra, Polynomial value) {
+    vec_each (term, value.terms)
+        for (unsigned i = 0; term.degree > 1 && i < term.degree; i++)
+            if (algebra->symbols.items[term.symbols[i]].counted)
+                return false;
+    return true;
+}
+
+static void record(Finder *finder, const Inst *inst, Polynomial value, PolynomialVec assumed) {
+    Dependences *dependences = finder->dependences;
+    if (dependences->exact_values.count == MAX_VALUES ||
+        !can_check(&dependences->algebra, assumed) ||
+        !can_build(&dependences->algebra, value, inst->block))
+        return;
+    int64_t constant;
+    vec_each (assumption, assumed)
+        if (!poly_is_constant(assumption, &constant))
+            merge_into_checks(dependences, (Check){{{.fixed = assumption}}, 1});
+    Polynomial *kept = NEW(finder->plan->arena, Polynomial);
+    *kept = value;
+    map_put(finder->plan->arena, &dependences->exact_values, inst->origin, kept);
+}
+
+static void try_index(Finder *finder, const Inst *access, const Inst *index) {
+    Plan *plan = finder->plan;
+    Algebra *algebra = &finder->dependences->algebra;
+    Scev *scev = scev_of(plan->evolution, index->origin);
+    if (map_get(&finder->dependences->exact_values, index->origin) ||
+        wraps_by_design(plan, scev, 0))
+        return;
+    PolynomialVec assumed = {0};
+    Polynomial value = poly_from_scev(algebra, scev, &assumed);
+    if (index->op == OP_SEXT || index->op == OP_ASHR ? has_constant_strides(algebra, value)
+                                                     : runs_in_every_trip(plan, access->block))
+        record(finder, index, value, assumed);
+}
+
+/* In 64 bits, what starts far from the limits cannot get there. */
+static Polynomial assume_small(Algebra *algebra, Polynomial value, bool is_signed,
+                               PolynomialVec *assumed) {
+    const int64_t limit = INT64_C(1) << 60;
+    Polynomial start, slope = poly_coefficient(algebra, value, algebra->plan->loop, &start);
+    int64_t step;
+    if (!poly_is_constant(slope, &step) || step > MAX_STEP || step < (is_signed ? -MAX_STEP : 0) ||
+        poly_has_counter(algebra, start))
+        return UNKNOWN;
+    vec_push(algebra->plan->arena, assumed, poly_offset(algebra, start, is_signed ? limit : 0));
+    vec_push(algebra->plan->arena, assumed,
+             poly_offset(algebra, poly_scale(algebra, start, -1), limit));
+    return value;
+}
+
+/* One side of a compare. An inner loop's counter is followed by hand, as its trips are unknown. */
+static Polynomial side_of(Algebra *algebra, const Inst *side, bool is_signed,
+                          PolynomialVec *assumed) {
+    Plan *plan = algebra->plan;
+    bool is_wide = side->type == offset_type(plan);
+    const Inst *phi = side->op == OP_ADD ? operand(side, 0) : side;
+    if (phi->op != OP_PHI || !is_header(phi->block)) {
+        if (!side->is_original || type_bits(plan, side->type) < 32)
+            return UNKNOWN;
+        Scev *scev = scev_of(plan->evolution, side->origin);
+        if (wraps_by_design(plan, scev, 0))
+            return UNKNOWN;
+        return is_wide
+                   ? assume_small(algebra, poly_from_scev(algebra, scev, assumed), is_signed,
+                                  assumed)
+                   : poly_from_scev(
+                         algebra, scev_extend(plan->evolution, scev, offset_type(plan), is_signed),
+                         assumed);
+    }
+    const Inst *next = value_from_latch(phi);
+    int64_t step;
+    if ((side != phi && side != next) || !phi->block->origin ||
+        !find_step(phi->block->region, phi, &step) || step > MAX_STEP ||
+        step < (is_signed ? -MAX_STEP : 0) ||
+        !(is_wide || next->flags & (is_signed ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP)))
+        return UNKNOWN;
+    Polynomial trips = poly_symbol(
+        algebra, (Symbol){.counted = ir_loop_of_block(plan->analyses, phi->block->origin)});
+    return poly_add(algebra, side_of(algebra, value_on_entry(phi), is_signed, assumed),
+                    poly_scale(algebra, poly_offset(algebra, trips, side == next), step));
+}
+
+static void try_compare(Finder *finder, const Inst *compare) {
+    Algebra *algebra = &finder->dependences->algebra;
+    const Inst *left = operand(compare, 0), *right = operand(compare, 1);
+    bool is_signed = compare->detail >= LLVMIntSGT;
+    if (!compare->is_original || !is_varying(compare) || !compare->block->region ||
+        !type_is_integer(left->type) || stride_of(left) == 0 ||
+        stride_of(left) != stride_of(right) ||
+        (!is_signed && !runs_in_every_trip(finder->plan, compare->block)))
+        return;
+    PolynomialVec assumed = {0};
+    Polynomial minuend = side_of(algebra, left, is_signed, &assumed);
+    Polynomial gap = poly_subtract(algebra, minuend, side_of(algebra, right, is_signed, &assumed));
+    if (has_constant_strides(algebra, minuend) && has_constant_strides(algebra, gap))
+        record(finder, compare, gap, assumed);
+}
+
+static void search_address(Finder *finder, const Inst *access, const Inst *part, unsigned depth) {
+    if (!is_varying(part) || map_get(&finder->seen, part) == access)
+        return;
+    map_put(finder->plan->arena, &finder->seen, part, (void *)access);
+    if (part->is_original && part->type == int_type(finder->plan, 64) && may_wrap(part))
+        try_index(finder, access, part);
+    for (unsigned i = 0; is_linear(part) && depth < MAX_DEPTH && i < part->operands.count; i++)
+        search_address(finder, access, operand(part, i), depth + 1);
+}
+
+void assume_no_wrapping(Plan *plan, Dependences *dependences) {
+    Finder finder = {plan, dependences, .seen = {0}};
+    dependences->overlap_checks = dependences->checks.count;
+    if (offset_type(plan) != int_type(plan, 64) || plan->searched.count > 0)
+        return;
+    vec_each (block, plan->blocks) {
+        each_inst (inst, block) {
+            if (is_access(inst))
+                search_address(&finder, inst, operand(inst, 0), 0);
+            else if (inst->op == OP_ICMP)
+                try_compare(&finder, inst);
+        }
+    }
+}

@@ -1,0 +1,12 @@
+/* Arithmetic on the loop counters that nothing says will not wrap around: unsigned, or signed with
+ * flags that LLVM dropped when it regrouped it. A check ahead of the loop settles it. */
+#pragma once
+
+#include "vectorize/depend/dependence.h"
+
+/* Adds those checks, and fills `exact_values`: an index has the polynomial that it then equals, and
+ * a compare the difference between its sides. The plan needs its shapes. */
+void assume_no_wrapping(Plan *plan, Dependences *dependences);
+
+/* The plan's form of an inner loop, if that is around `block`. */
+Region *region_counted_by(const Block *block, const IrLoop *loop);

@@ -1,0 +1,152 @@
+/* Emit what has no vector form: copies of the original instructions, in a loop over the lanes that
+ * are on. Operands and results pass through small arrays on the stack. */
+#include "vectorize/math/errno_order.h"
+
+#include "bridge/metadata.h"
+#include "vectorize/math/vector_calls.h"
+
+#include <string.h>
+
+/* Facts that were true of one iteration's accesses against each other. */
+static void drop_scopes(const Emitter *e, LLVMValueRef inst) {
+    static const char *const kinds[] = {"alias.scope", "noalias", "llvm.access.group"};
+    for (unsigned i = 0; i < COUNT_OF(kinds); i++)
+        md_attach(inst, LLVMGetMDKindIDInContext(e->plan->context, kinds[i], strlen(kinds[i])),
+                  NULL);
+}
+
+static LLVMValueRef emit_copy(Emitter *e, LLVMValueRef original) {
+    LLVMValueRef copy = LLVMInstructionClone(original);
+    drop_scopes(e, copy);
+    /* A tail call promises not to look at the caller's stack, where private arrays now are. */
+    if (LLVMIsACallInst(copy))
+        LLVMSetTailCall(copy, false);
+    LLVMInsertIntoBuilder(e->builder, copy);
+    return copy;
+}
+
+typedef struct {
+    LLVMValueRef *arrays; /* of each operand that varies */
+    LLVMValueRef pending, lane;
+    LLVMBasicBlockRef header;
+} LaneLoop;
+
+/* At least one lane is on. */
+static LaneLoop begin_lane_loop(Emitter *e, const Inst *inst) {
+    LaneLoop loop = {.arrays = NEW_ARRAY(e->plan->arena, LLVMValueRef, inst->operands.count)};
+    vec_each (value, inst->operands)
+        loop.arrays[value_index] = is_varying(value) ? spill_lanes(e, value) : NULL;
+
+    LLVMValueRef bits = emit_mask_bits(e, inst->mask);
+    LLVMTypeRef type = LLVMTypeOf(bits);
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(e->builder);
+    loop.header = emit_block(e, "weft.each.lane");
+    LLVMBuildBr(e->builder, loop.header);
+    LLVMPositionBuilderAtEnd(e->builder, loop.header);
+    loop.pending = LLVMBuildPhi(e->builder, type, "pending");
+    LLVMAddIncoming(loop.pending, &bits, &before, 1);
+    loop.lane = emit_first_set(e, loop.pending);
+    return loop;
+}
+
+static LLVMValueRef lane_operand(Emitter *e, const LaneLoop *loop, const Inst *inst,
+                                 unsigned index) {
+    const Inst *value = operand(inst, index);
+    return is_varying(value) ? load_lane(e, loop->arrays[index], value->type, loop->lane)
+                             : scalar_of(e, value);
+}
+
+static void end_lane_loop(Emitter *e, LaneLoop *loop) {
+    LLVMValueRef one = const_int(LLVMTypeOf(loop->pending), 1);
+    LLVMValueRef rest = LLVMBuildAnd(e->builder, loop->pending,
+                                     LLVMBuildSub(e->builder, loop->pending, one, ""), "");
+    LLVMAddIncoming(loop->pending, &rest, &loop->header, 1);
+    LLVMBasicBlockRef after = emit_block(e, "weft.lanes.done");
+    LLVMValueRef back_edge =
+        LLVMBuildCondBr(e->builder, LLVMBuildIsNotNull(e->builder, rest, ""), loop->header, after);
+    mark_vector_loop(e->plan->context, back_edge, NULL);
+    LLVMPositionBuilderAtEnd(e->builder, after);
+}
+
+static LLVMValueRef emit_one_call(Emitter *e, const LaneLoop *loop, const Inst *call) {
+    LLVMValueRef *arguments = NEW_ARRAY(e->plan->arena, LLVMValueRef, call->operands.count);
+    for (unsigned i = 0; i < call->operands.count; i++)
+        arguments[i] = lane_operand(e, loop, call, i);
+    LLVMValueRef copy = emit_copy(e, call->origin);
+    for (unsigned i = 0; i < call->operands.count; i++)
+        LLVMSetOperand(copy, i, arguments[i]);
+    return copy;
+}
+
+/* Returns an array of the results, or null. */
+static LLVMValueRef emit_call_for_each_lane(Emitter *e, const Inst *call) {
+    LLVMValueRef results = type_is_void(call->type) ? NULL : emit_lane_array(e, call->type);
+    LaneLoop loop = begin_lane_loop(e, call);
+    LLVMValueRef error = call->flags & ORDERS_ERRNO ? emit_errno_cleared(e) : NULL;
+    LLVMValueRef result = emit_one_call(e, &loop, call);
+    if (error)
+        emit_errno_dated(e, error, loop.lane);
+    if (results)
+        store_lane(e, results, loop.lane, result);
+    end_lane_loop(e, &loop);
+    return results;
+}
+
+/* If some lane has failed, scalar calls find out which. */
+static void emit_watched_vector_call(Emitter *e, const Inst *call, const Variant *variant) {
+    LLVMValueRef error = emit_errno_cleared(e);
+    emit_vector_call(e, call, variant);
+    LLVMBasicBlockRef failed = emit_block(e, "weft.error"), after = emit_block(e, "weft.called");
+    set_branch_chance(e, LLVMBuildCondBr(e->builder, emit_errno_restored(e, error), failed, after),
+                      0);
+    LLVMPositionBuilderAtEnd(e->builder, failed);
+    emit_call_for_each_lane(e, call);
+    LLVMBuildBr(e->builder, after);
+    LLVMPositionBuilderAtEnd(e->builder, after);
+}
+
+void emit_call(Emitter *e, const Inst *call) {
+    if (!is_varying(call)) {
+        new_parts(e, call)[0] = emit_one_call(e, &(LaneLoop){0}, call);
+        return;
+    }
+    const Variant *variant = choose_vector_form(call, lanes_of(e->layout));
+    if (variant && call->flags & ORDERS_ERRNO) {
+        emit_watched_vector_call(e, call, variant);
+    } else if (variant) {
+        emit_vector_call(e, call, variant);
+    } else {
+        LLVMValueRef results = emit_call_for_each_lane(e, call);
+        if (results)
+            reload_lanes(e, results, call->type, new_parts(e, call));
+    }
+}
+
+void emit_serial_run(Emitter *e, const Inst *serial) {
+    Arena *arena = e->plan->arena;
+    const SerialRun *run = serial->run;
+    LaneLoop loop = begin_lane_loop(e, serial);
+    Map copies = {0};
+    vec_each (input, run->inputs)
+        map_put(arena, &copies, input, lane_operand(e, &loop, serial, input_index));
+    const LLVMValueRef *used = run->used.items;
+    vec_each (original, run->insts) {
+        LLVMValueRef copy = emit_copy(e, original);
+        for (int i = 0; i < LLVMGetNumOperands(copy); i++, used++)
+            LLVMSetOperand(copy, i, map_get(&copies, *used) ?: *used);
+        map_put(arena, &copies, original, copy);
+    }
+
+    LLVMValueRef *arrays = NEW_ARRAY(arena, LLVMValueRef, run->outputs.count);
+    vec_each (output, run->outputs) {
+        arrays[output_index] = emit_lane_array(e, LLVMTypeOf(output));
+        store_lane(e, arrays[output_index], loop.lane, map_get(&copies, output));
+    }
+    end_lane_loop(e, &loop);
+
+    unsigned parts = e->layout.parts;
+    LLVMValueRef *results = NEW_ARRAY(arena, LLVMValueRef, run->outputs.count * parts);
+    vec_each (output, run->outputs)
+        reload_lanes(e, arrays[output_index], LLVMTypeOf(output), results + output_index * parts);
+    e->values[serial->id] = results;
+}

@@ -1,0 +1,120 @@
+/* A few iterations are quickest as scalars: the tests ahead of a vector loop take time, and so do
+ * the lanes of a masked vector that have nothing to do. */
+#include "vectorize/emit/entry.h"
+
+#include "vectorize/analysis/trips.h"
+#include "vectorize/emit/occupancy.h"
+#include "vectorize/emit/traps.h"
+
+#include <math.h>
+
+enum { LIGHT_TRIPS = 2, FEW_TRIPS = 4, LONG_TRIPS = 24, MOST_TRIPS_WITHHELD = 32 };
+enum { MOST_WITHHELD_BLINDLY = 8 }; /* where nothing tells how long the inner loops are */
+static const double START_CYCLES = 10, CHECK_CYCLES = 2, TRAP_TEST_CYCLES = 20;
+/* So that little is lost even if the estimate is wrong, and the vector loop gains nothing. */
+static const double LEAST_WORK_FOR_START = 3;
+
+static bool has_known_length(const Plan *plan, const Region *region) {
+    IrLoop *loop = source_loop_of(plan, region->header);
+    Scev *count = loop ? scev_back_edge_count(plan->evolution, loop) : NULL;
+    return count && scev_kind(count) == SCEV_CONSTANT;
+}
+
+double estimate_light_cycles(Plan *plan, TargetInfo *target, Layout layout) {
+    double *usual = NEW_ARRAY(plan->arena, double, plan->regions.count);
+    vec_each (region, plan->regions) {
+        usual[region_index] = region->header->trips;
+        if (!has_known_length(plan, region))
+            region->header->trips = fmin(region->header->trips, LIGHT_TRIPS);
+    }
+    double cycles = estimate_cycles(plan, target, layout, NULL);
+    vec_each (region, plan->regions)
+        region->header->trips = usual[region_index];
+    return cycles;
+}
+
+/* The fewest iterations for which the last stage alone beats scalar code. */
+static unsigned break_even(const Stage *last, double start, double vector, double scalar) {
+    unsigned lanes = lanes_of(last->layout), trips = last->kind == STAGE_MASKED ? 1 : lanes;
+    for (; trips < MOST_TRIPS_WITHHELD; trips++) {
+        unsigned runs = (last->kind == STAGE_WHOLE ? trips : trips + lanes - 1) / lanes;
+        unsigned left = last->kind == STAGE_WHOLE ? trips % lanes : 0;
+        if (fmax(start + runs * vector + left * scalar, LEAST_WORK_FOR_START * start) <=
+            trips * scalar)
+            break;
+    }
+    return trips;
+}
+
+/* That of the inner loop which takes the most time, if it is the same in all iterations. */
+static Scev *find_inner_back_edges(const Verdict *verdict, const Plan *plan) {
+    Scev *found = NULL;
+    double most = 0;
+    vec_each (region, plan->regions) {
+        IrLoop *loop = source_loop_of(plan, region->header);
+        const LoopCycles *cycles =
+            loop ? map_get(&verdict->inner_cycles, ir_loop_header(loop)) : NULL;
+        Scev *count = cycles ? scev_back_edge_count(plan->evolution, loop) : NULL;
+        if (count && cycles->all > most && type_bits(plan, scev_type(count)) <= 64 &&
+            scev_is_available_before(plan->evolution, count, plan->loop)) {
+            found = count;
+            most = cycles->all;
+        }
+    }
+    return found;
+}
+
+static void find_least_trips(const Verdict *verdict, const Stage *last, Entry *entry) {
+    Plan *plan = last->plan;
+    double start = START_CYCLES + CHECK_CYCLES * verdict->dependences->checks.count +
+                   TRAP_TEST_CYCLES * (entry->tests_traps && !ir_loop_parent(plan->loop));
+    unsigned usual =
+        break_even(last, start, estimate_cycles(plan, verdict->target, last->layout, NULL),
+                   verdict->scalar_cost);
+    unsigned light =
+        break_even(last, start, estimate_light_cycles(plan, verdict->target, last->layout),
+                   verdict->light_cost);
+    if (plan->regions.count > 0 && light <= FEW_TRIPS)
+        light = FEW_TRIPS + 1;
+    /* A loop that is reported as vectorized must be able to run so. */
+    uint64_t most = most_back_edges(plan, plan->loop);
+    if (most < MOST_TRIPS_WITHHELD)
+        light = (unsigned)fmin(light, (double)most + plan->ends_at_latch);
+    entry->least_trips = usual < light ? usual : light;
+    entry->least_light_trips = light;
+    entry->inner_back_edges = usual < light ? find_inner_back_edges(verdict, plan) : NULL;
+    if (!entry->inner_back_edges)
+        entry->least_trips = (unsigned)fmax(entry->least_trips, fmin(light, MOST_WITHHELD_BLINDLY));
+}
+
+void plan_entry(Verdict *verdict) {
+    Candidate *winner = &verdict->candidates.items[0];
+    const Stage *last = &winner->stages[winner->stage_count - 1];
+    const Request *request = &verdict->request;
+    Entry *entry = &winner->entry;
+    /* The loop that calls a vector variant has made this test. */
+    entry->tests_traps = may_trap_anew(last->plan) && !request->is_variant;
+
+    bool is_forced = request->options.vector_lanes > 1 || request->is_variant;
+    if (last->plan->searched.count > 0)
+        entry->least_trips = first_steps_of_search(last->layout) + last->layout.width / 2;
+    else if (!is_forced && scev_kind(last->plan->back_edges) != SCEV_CONSTANT)
+        find_least_trips(verdict, last, entry);
+    else if (last->kind != STAGE_MASKED)
+        entry->least_trips = lanes_of(last->layout);
+    if (!is_forced && !verdict->jam && !winner->stages[0].compaction)
+        entry->occupancy = plan_occupancy(verdict, &winner->stages[0]);
+}
+
+LLVMValueRef build_is_long_enough(LLVMBuilderRef builder, const Entry *entry, LLVMValueRef trips,
+                                  LLVMValueRef inner_back_edges) {
+    LLVMTypeRef type = LLVMTypeOf(trips);
+    LLVMValueRef least = const_int(type, entry->least_trips);
+    if (inner_back_edges) {
+        LLVMValueRef is_light =
+            LLVMBuildICmp(builder, LLVMIntULT, inner_back_edges, const_int(type, LONG_TRIPS), "");
+        least = LLVMBuildSelect(builder, is_light, const_int(type, entry->least_light_trips), least,
+                                "");
+    }
+    return LLVMBuildICmp(builder, LLVMIntUGE, trips, least, "");
+}

@@ -1,0 +1,157 @@
+/* Emit the accesses of a group together: shuffles between a vector for each field, and the structs
+ * as they lie in memory. */
+#include "vectorize/emit/emitter.h"
+
+enum { NARROWEST_VECTOR_BYTES = 16 };
+
+/* Interleaves the lower or the upper halves of each run of `size` elements. */
+static LLVMValueRef emit_zip(Emitter *e, LLVMValueRef a, LLVMValueRef b, unsigned size,
+                             bool is_upper) {
+    unsigned width = e->layout.width;
+    int *indices = NEW_ARRAY(e->plan->arena, int, width);
+    for (unsigned i = 0; i < width; i++)
+        indices[i] = (int)(i % 2 * width + i / size * size + is_upper * size / 2 + i % size / 2);
+    return emit_shuffle(e, a, b, indices, width);
+}
+
+/* Turns over square blocks of `size` rows side by side, so that no shuffle needs to cross between
+ * the halves of a register. */
+static void emit_transposition(Emitter *e, LLVMValueRef *rows, unsigned size) {
+    LLVMValueRef zipped[MAX_RECORD_FIELDS];
+    for (unsigned done = 1; done < size; done *= 2) {
+        for (unsigned i = 0; i < size; i++)
+            zipped[i] = emit_zip(e, rows[i / 2], rows[i / 2 + size / 2], size, i % 2);
+        for (unsigned i = 0; i < size; i++)
+            rows[i] = zipped[i];
+    }
+}
+
+static void load_records(Emitter *e, InstVec fields, const LLVMValueRef *addresses,
+                         LLVMValueRef *rows) {
+    const Inst *first = fields.items[0];
+    unsigned size = padded_record_size(fields.count), blocks = e->layout.width / size;
+    LLVMValueRef *records = NEW_ARRAY(e->plan->arena, LLVMValueRef, blocks);
+    for (unsigned row = 0; row < size; row++) {
+        for (unsigned i = 0; i < blocks; i++) {
+            records[i] = emit_load(e, first, LLVMVectorType(first->type, fields.count),
+                                   addresses[i * size + row]);
+            if (size != fields.count)
+                records[i] = emit_shuffle(e, records[i], NULL, (const int[]){0, 1, 2, -1}, size);
+        }
+        rows[row] = emit_concatenation(e, records, blocks);
+    }
+    emit_transposition(e, rows, size);
+}
+
+static void store_records(Emitter *e, InstVec fields, const LLVMValueRef *addresses,
+                          unsigned part) {
+    const Inst *first = fields.items[0];
+    LLVMTypeRef type = vector_type(e, accessed_type(first));
+    unsigned size = padded_record_size(fields.count);
+    LLVMValueRef rows[MAX_RECORD_FIELDS];
+    for (unsigned i = 0; i < size; i++)
+        rows[i] = i < fields.count
+                      ? LLVMBuildBitCast(e->builder,
+                                         part_of(e, stored_value(fields.items[i]), part), type, "")
+                      : LLVMGetPoison(type);
+    emit_transposition(e, rows, size);
+    for (unsigned lane = 0; lane < e->layout.width; lane++)
+        emit_store(
+            e, first,
+            emit_pick(e, rows[lane % size], NULL, fields.count, (int)(lane / size * size), 1),
+            addresses[lane]);
+}
+
+/* One short vector access for each lane's struct. */
+void emit_records(Emitter *e, const Inst *leader, const Inst *mask, LLVMValueRef *results) {
+    InstVec fields = leader->access.group->fields;
+    const LLVMValueRef *addresses = emit_lane_addresses(e, fields.items[0], mask);
+    for (unsigned part = 0; part < e->layout.parts; part++, addresses += e->layout.width) {
+        if (leader->op == OP_STORE) {
+            store_records(e, fields, addresses, part);
+            continue;
+        }
+        LLVMValueRef rows[MAX_RECORD_FIELDS];
+        load_records(e, fields, addresses, rows);
+        vec_each (field, fields)
+            if (field)
+                results[field_index * e->layout.parts + part] = LLVMBuildBitCast(
+                    e->builder, rows[field_index], vector_type(e, field->type), "");
+    }
+}
+
+static LLVMValueRef emit_interleaved(Emitter *e, InstVec fields, LLVMTypeRef type, unsigned part) {
+    unsigned width = e->layout.width, total = width * fields.count;
+    int *indices = NEW_ARRAY(e->plan->arena, int, total);
+    LLVMValueRef all = NULL;
+    vec_each (field, fields) {
+        for (unsigned i = 0; i < total; i++)
+            indices[i] = i / width == field_index ? (int)(i % width) : -1;
+        LLVMValueRef own =
+            LLVMBuildBitCast(e->builder, part_of(e, stored_value(field), part), type, "");
+        own = emit_shuffle(e, own, NULL, indices, total);
+        for (unsigned i = 0; i < total; i++)
+            indices[i] = (int)(i / width == field_index ? total + i : i);
+        all = all ? emit_shuffle(e, all, own, indices, total) : own;
+    }
+    for (unsigned i = 0; i < total; i++)
+        indices[i] = (int)(i % fields.count * width + i / fields.count);
+    return emit_shuffle(e, all, NULL, indices, total);
+}
+
+/* The gap after the last lane's fields may lie past the end of the array. So the last piece starts
+ * that much earlier, which LLVM does far better than a load of an odd length. */
+static LLVMValueRef emit_load_short_of(Emitter *e, const Inst *first, LLVMValueRef address,
+                                       unsigned length, unsigned gap) {
+    unsigned bytes = type_bytes(e->plan, first->type), piece = NARROWEST_VECTOR_BYTES / bytes;
+    if (gap == 0 || gap >= piece || length < 2 * piece)
+        return emit_load(e, first, LLVMVectorType(first->type, length - gap), address);
+    unsigned front = length - piece;
+    LLVMValueRef head = emit_load(e, first, LLVMVectorType(first->type, front), address);
+    LLVMValueRef tail = emit_load(e, first, LLVMVectorType(first->type, piece),
+                                  emit_offset_by(e, address, (int64_t)(front - gap) * bytes));
+    int *indices = NEW_ARRAY(e->plan->arena, int, front);
+    for (unsigned i = 0; i < front; i++)
+        indices[i] = i + gap < piece ? (int)(i + gap) : i < piece ? (int)piece : -1;
+    tail = emit_shuffle(e, tail, LLVMConstNull(LLVMTypeOf(tail)), indices, front);
+    return emit_pick(e, head, tail, length, 0, 1);
+}
+
+/* Fields that share a 32-bit word are shifted out of it, which leaves them ready to be extended. */
+static LLVMValueRef emit_field(Emitter *e, LLVMValueRef wide, const Inst *field, unsigned index,
+                               unsigned step) {
+    LLVMBuilderRef builder = e->builder;
+    unsigned bits = type_bits(e->plan, field->type);
+    if (bits * step != 32 || LLVMGetVectorSize(LLVMTypeOf(wide)) != step * e->layout.width ||
+        LLVMByteOrder(e->plan->layout) != LLVMLittleEndian)
+        return emit_pick(e, wide, NULL, e->layout.width, (int)index, (int)step);
+    LLVMValueRef words = LLVMBuildBitCast(builder, LLVMBuildFreeze(builder, wide, ""),
+                                          vector_type(e, int_type(e->plan, 32)), "");
+    words = LLVMBuildLShr(builder, words, emit_splat(e, const_i32(e, index * bits)), "");
+    return LLVMBuildTrunc(builder, words, vector_type(e, int_type(e->plan, bits)), "");
+}
+
+void emit_group(Emitter *e, const Inst *leader, LLVMValueRef *results) {
+    InstVec fields = leader->access.group->fields;
+    const Inst *first = fields.items[0];
+    unsigned width = e->layout.width, parts = e->layout.parts;
+    LLVMTypeRef element = accessed_type(first);
+    int64_t stride = leader->access.scale, step = stride / type_bytes(e->plan, element);
+    LLVMValueRef start = emit_base(e, first, 0);
+
+    for (unsigned part = 0; part < parts; part++) {
+        LLVMValueRef address = emit_offset_by(e, start, stride * width * part);
+        if (leader->op == OP_STORE) {
+            emit_store(e, first, emit_interleaved(e, fields, vector_type(e, element), part),
+                       address);
+            continue;
+        }
+        unsigned gap = part + 1 < parts ? 0 : (unsigned)step - fields.count;
+        LLVMValueRef wide = emit_load_short_of(e, first, address, (unsigned)step * width, gap);
+        vec_each (field, fields)
+            if (field)
+                results[field_index * parts + part] = LLVMBuildBitCast(
+                    e->builder, emit_field(e, wide, field, field_index, (unsigned)step),
+                    vector_type(e, field->type), "");
+    }
+}

@@ -1,0 +1,268 @@
+/* Emit the winning candidate around the original loop:
+ *
+ *     preheader:  if (the loop is short, or traps are on, or a run-time check fails) goto scalar
+ *                 first stage; second stage
+ *                 if (all iterations are done) goto exit
+ *     scalar:     the original loop, from where the stages stopped
+ *     exit:
+ */
+#include "vectorize/emit/emitter.h"
+
+#include "bridge/ir.h"
+#include "bridge/metadata.h"
+#include "bridge/rewrite.h"
+#include "formats/loop_properties.h"
+#include "vectorize/choose/jam.h"
+#include "vectorize/emit/entry.h"
+#include "vectorize/emit/occupancy.h"
+#include "vectorize/emit/traps.h"
+
+struct Skeleton {
+    Emitter e;
+    const Candidate *candidate;
+    const Dependences *dependences;
+    LLVMTypeRef counter_type;
+    LLVMBasicBlockRef preheader;
+    LLVMValueRef trips; /* that the stages may run */
+    LLVMValueRef done;  /* a slot: how many they have */
+    Map invariants;
+    JamEmitter jammer;
+    Emission emission;
+};
+
+LLVMMetadataRef without_requests(LLVMContextRef context, LLVMMetadataRef id) {
+    static const char *const prefixes[] = {"llvm.loop.vectorize.", "llvm.loop.interleave.",
+                                           LOOP_PARALLEL_ACCESSES, "weft.loop."};
+    for (unsigned i = 0; i < COUNT_OF(prefixes); i++)
+        id = loop_id_without(context, id, prefixes[i]);
+    return loop_id_with_number(context, id, LOOP_IS_VECTORIZED, 1);
+}
+
+void mark_vector_loop(LLVMContextRef context, LLVMValueRef back_edge, LLVMMetadataRef id) {
+    id = without_requests(context, id);
+    id = loop_id_with(context, id, "llvm.loop.unroll.runtime.disable", NULL, 0);
+    md_attach(back_edge, LLVMGetMDKindIDInContext(context, "llvm.loop", 9), id);
+}
+
+static LLVMValueRef expand(Skeleton *s, Scev *scev) {
+    Plan *plan = s->e.plan;
+    LLVMValueRef value = map_get(&s->invariants, scev);
+    if (!value) {
+        value = scev_expand(plan->evolution, scev, LLVMGetBasicBlockTerminator(s->preheader));
+        map_put(plan->arena, &s->invariants, scev, value);
+    }
+    return value;
+}
+
+static void expand_for(Skeleton *s, const Plan *plan) {
+    vec_each (invariant, plan->invariants)
+        expand(s, invariant->scev);
+}
+
+static void expand_for_checks(Skeleton *s, const Dependences *dependences) {
+    ScevVec inputs = inputs_of_checks(dependences);
+    vec_each (scev, inputs)
+        expand(s, scev);
+}
+
+/* This needs LLVM's analyses, so it comes before the graph changes. */
+static void expand_invariants(Skeleton *s) {
+    expand(s, s->e.plan->back_edges);
+    if (s->candidate->entry.inner_back_edges)
+        expand(s, s->candidate->entry.inner_back_edges);
+    for (unsigned i = 0; i < s->candidate->stage_count; i++) {
+        const Compaction *compaction = s->candidate->stages[i].compaction;
+        expand_for(s, s->candidate->stages[i].plan);
+        if (compaction) {
+            expand_for(s, compaction->start);
+            expand_for(s, compaction->resume);
+            expand_for(s, compaction->finish);
+        }
+    }
+    expand_for_checks(s, s->dependences);
+}
+
+static JamEmitter expand_for_jam(Skeleton *s, const Jam *jam) {
+    expand_for(s, jam->stage.plan);
+    expand_for_checks(s, jam->between_rows);
+    expand_for_checks(s, jam->within_row);
+    return prepare_jam(&s->e, jam, s->preheader);
+}
+
+/* The shortest loops leave after one compare. */
+static void emit_length_test(Skeleton *s, LLVMBasicBlockRef scalar) {
+    Emitter *e = &s->e;
+    const Entry *entry = &s->candidate->entry;
+    if (entry->least_trips > 1) {
+        /* Only a short loop would notice a jump, so its way is laid out as the likelier. */
+        LLVMBasicBlockRef is_long = emit_block(e, "weft.long");
+        LLVMValueRef test = build_is_long_enough(e->builder, entry, s->trips, NULL);
+        set_branch_chance(e, LLVMBuildCondBr(e->builder, test, is_long, scalar), 0.45);
+        LLVMPositionBuilderAtEnd(e->builder, is_long);
+    }
+    if (!entry->inner_back_edges)
+        return;
+    LLVMValueRef inner =
+        LLVMBuildFreeze(e->builder, map_get(&s->invariants, entry->inner_back_edges), "");
+    inner = LLVMBuildZExtOrBitCast(e->builder, inner, s->counter_type, "");
+    emit_go_on_if(e, build_is_long_enough(e->builder, entry, s->trips, inner), scalar);
+}
+
+/* The cheapest come first. A search asks about traps only once it has gone on for a while. */
+static void emit_tests(Skeleton *s, LLVMBasicBlockRef scalar) {
+    Emitter *e = &s->e;
+    const Stage *first = &s->candidate->stages[0];
+    emit_length_test(s, scalar);
+    if (s->candidate->entry.occupancy)
+        emit_pause(e, s->candidate->entry.occupancy, s->trips, scalar);
+    if (e->plan->searched.count == 0)
+        emit_trap_test(e, scalar);
+    emit_checks(e, s->dependences,
+                first->compaction ? first->compaction->chunk : lanes_of(first->layout), scalar);
+}
+
+static void emit_initial_state(Skeleton *s) {
+    Emitter *e = &s->e;
+    Plan *plan = e->plan;
+    LLVMValueRef back_edges = map_get(&s->invariants, plan->back_edges);
+    s->trips = LLVMBuildAdd(e->builder,
+                            LLVMBuildZExtOrBitCast(e->builder, back_edges, s->counter_type, ""),
+                            const_int(s->counter_type, plan->ends_at_latch), "weft.trips");
+    s->done = emit_stack_slot(e, s->counter_type, 1);
+    LLVMBuildStore(e->builder, const_int(s->counter_type, 0), s->done);
+
+    e->slots = NEW_ARRAY(plan->arena, CarriedSlots, plan->carried.count);
+    vec_each (carried, plan->carried) {
+        LLVMValueRef slot = e->slots[carried_index].scalar = emit_stack_slot(e, carried.type, 1);
+        if (carried.phi)
+            LLVMBuildStore(e->builder, ir_incoming_value(carried.phi, s->preheader), slot);
+    }
+}
+
+static void add_stage(Skeleton *s, const Stage *stage, unsigned index) {
+    EmittedLoopVec *inner_loops = &s->emission.inner_loops;
+    unsigned known = inner_loops->count;
+    s->emission.stage_headers[index] = emit_stage(&s->e, stage, s->trips, s->done, inner_loops);
+    for (; known < inner_loops->count; known++)
+        inner_loops->items[known].stage = index;
+}
+
+static LLVMValueRef load_scalar(Emitter *e, unsigned index) {
+    LLVMTypeRef type = e->plan->carried.items[index].type;
+    LLVMValueRef value = LLVMBuildLoad2(e->builder, type, e->slots[index].scalar, "");
+    bool was_frozen = LLVMIsAFreezeInst(e->plan->carried.items[index].result);
+    return was_frozen ? LLVMBuildFreeze(e->builder, value, "") : value;
+}
+
+static void resume_scalar_loop(Skeleton *s, LLVMBasicBlockRef from) {
+    Emitter *e = &s->e;
+    LLVMPositionBuilderAtEnd(e->builder, from);
+    vec_each (carried, e->plan->carried) {
+        if (!carried.phi)
+            continue;
+        LLVMValueRef value = load_scalar(e, carried_index);
+        if (carried.kind == CARRIED_INDUCTION)
+            value = emit_induction(e, value, scalar_of(e, carried.step),
+                                   LLVMBuildLoad2(e->builder, s->counter_type, s->done, ""));
+        unsigned incoming = ir_incoming_index(carried.phi, s->preheader);
+        LLVMSetOperand(carried.phi, incoming, value);
+        ir_phi_set_incoming_block(carried.phi, incoming, from);
+    }
+    LLVMBuildBr(e->builder, ir_loop_header(e->plan->loop));
+    ir_loop_set_id(e->plan->loop, without_requests(e->plan->context, ir_loop_id(e->plan->loop)));
+}
+
+static LLVMValueRef emit_result(Emitter *e, LLVMValueRef original) {
+    if (!is_in_loop(e->plan, original))
+        return original;
+    vec_each (carried, e->plan->carried)
+        if (carried.result == original)
+            return load_scalar(e, carried_index);
+    /* Isolating the loop has put a phi between an inner loop's value and its use. */
+    return emit_result(e, LLVMGetIncomingValue(original, 0));
+}
+
+static void skip_scalar_loop(Skeleton *s, LLVMBasicBlockRef from) {
+    Emitter *e = &s->e;
+    LLVMBasicBlockRef latch = ir_loop_latch(e->plan->loop);
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(latch);
+    LLVMBasicBlockRef exit =
+        LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == ir_loop_header(e->plan->loop));
+    LLVMPositionBuilderAtEnd(e->builder, from);
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(exit); LLVMIsAPHINode(phi);
+         phi = LLVMGetNextInstruction(phi)) {
+        LLVMValueRef value = emit_result(e, ir_incoming_value(phi, latch));
+        LLVMAddIncoming(phi, &value, &from, 1);
+    }
+    LLVMBuildBr(e->builder, exit);
+}
+
+static void emit_ending(Skeleton *s, LLVMBasicBlockRef scalar) {
+    Emitter *e = &s->e;
+    bool finishes = s->candidate->stages[s->candidate->stage_count - 1].kind == STAGE_MASKED;
+    if (!e->plan->ends_at_latch) {
+        LLVMBuildBr(e->builder, scalar);
+    } else if (finishes) {
+        skip_scalar_loop(s, LLVMGetInsertBlock(e->builder));
+    } else {
+        LLVMBasicBlockRef complete = emit_block(e, "weft.complete");
+        LLVMValueRef done = LLVMBuildLoad2(e->builder, s->counter_type, s->done, "");
+        LLVMBuildCondBr(e->builder, LLVMBuildICmp(e->builder, LLVMIntEQ, done, s->trips, ""),
+                        complete, scalar);
+        skip_scalar_loop(s, complete);
+    }
+    resume_scalar_loop(s, scalar);
+}
+
+Skeleton *prepare_emission(const Candidate *candidate, const Jam *jam, TargetInfo *target,
+                           const Dependences *dependences) {
+    Plan *plan = candidate->stages[0].plan;
+    Skeleton *s = NEW(plan->arena, Skeleton);
+    *s = (Skeleton){.candidate = candidate, .dependences = dependences};
+    Emitter *e = &s->e;
+    *e = (Emitter){.plan = plan,
+                   .target = target,
+                   .layout = candidate->stages[0].layout,
+                   .builder = LLVMCreateBuilderInContext(plan->context),
+                   .successor = ir_loop_header(plan->loop),
+                   .invariants = &s->invariants};
+    s->counter_type = int_type(plan, 64);
+    e->preheader = s->preheader = ir_loop_isolate(plan->analyses, plan->loop);
+    expand_invariants(s);
+    if (candidate->entry.tests_traps)
+        prepare_trap_test(e);
+    if (jam)
+        s->jammer = expand_for_jam(s, jam);
+    return s;
+}
+
+Emission emit_prepared(Skeleton *s) {
+    Emitter *e = &s->e;
+    Plan *plan = e->plan;
+    const Candidate *candidate = s->candidate;
+    const Jam *jam = s->jammer.jam;
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(s->preheader));
+    LLVMPositionBuilderAtEnd(e->builder, s->preheader);
+    LLVMSetCurrentDebugLocation2(e->builder, ir_loop_location(plan->loop));
+    emit_initial_state(s);
+    LLVMBasicBlockRef scalar = e->successor = emit_block(e, "weft.scalar");
+    if (jam)
+        emit_jam_shortcut(e, &s->jammer, s->done, s->trips);
+    emit_tests(s, scalar);
+    if (jam) {
+        emit_jam_start(e, &s->jammer);
+        add_stage(s, &jam->stage, JAMMED_STAGE);
+        emit_jam_end(e, &s->jammer);
+    }
+    if (plan->searched.count > 0)
+        s->emission.stage_headers[0] = emit_search(e, s->trips, s->done);
+    for (unsigned i = 0; plan->searched.count == 0 && i < candidate->stage_count; i++) {
+        add_stage(s, &candidate->stages[i], i);
+        if (e->occupancy)
+            emit_giving_up(e, s->done, s->trips, scalar);
+    }
+    e->plan = plan;
+    emit_ending(s, scalar);
+    LLVMDisposeBuilder(e->builder);
+    return s->emission;
+}

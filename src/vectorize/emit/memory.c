@@ -1,0 +1,223 @@
+/* Emit loads and stores, by the method that access_method picks. Lanes always store in rising
+ * order, so the latest iteration wins where two share an address. */
+#include "vectorize/emit/emitter.h"
+
+#include "bridge/metadata.h"
+
+#include <stdlib.h>
+
+static unsigned metadata_kind(const Emitter *e, const char *name, unsigned length) {
+    return LLVMGetMDKindIDInContext(e->plan->context, name, length);
+}
+
+/* Type-based facts hold across iterations. Scoped ones do not, and are left behind. */
+static LLVMValueRef describe(Emitter *e, const Inst *access, LLVMValueRef emitted) {
+    unsigned tbaa = metadata_kind(e, "tbaa", 4);
+    LLVMSetAlignment(emitted, access->access.alignment);
+    if (access->is_original && !access->access.group)
+        md_attach(emitted, tbaa, md_attached(access->origin, tbaa));
+    return emitted;
+}
+
+LLVMValueRef emit_load(Emitter *e, const Inst *access, LLVMTypeRef type, LLVMValueRef address) {
+    LLVMValueRef load = LLVMBuildLoad2(e->builder, type, address, "");
+    /* Keeps LLVM from concluding anything about the object's size. */
+    LLVMSetVolatile(load, e->reads_past_objects);
+    return describe(e, access, load);
+}
+
+LLVMValueRef emit_store(Emitter *e, const Inst *access, LLVMValueRef value, LLVMValueRef address) {
+    return describe(e, access, LLVMBuildStore(e->builder, value, address));
+}
+
+/* llvm.masked.load, store, gather or scatter. `value` is null for a load. */
+static LLVMValueRef emit_masked(Emitter *e, const Inst *access, const char *name,
+                                LLVMValueRef value, LLVMValueRef address, LLVMValueRef mask) {
+    LLVMTypeRef types[] = {vector_type(e, accessed_type(access)), LLVMTypeOf(address)};
+    LLVMValueRef load[] = {address, mask, LLVMGetPoison(types[0])},
+                 store[] = {value, address, mask};
+    LLVMValueRef call = emit_intrinsic(e, name, types, 2, value ? store : load, 3);
+    LLVMSetInstrParamAlignment(call, value ? 2 : 1, access->access.alignment);
+    /* The freeze keeps a load in its place; see pin_loads.c. */
+    return value ? call : LLVMBuildFreeze(e->builder, call, "");
+}
+
+/* The accesses that `access` does: all of its group's, or only its own. Gaps are null. */
+static InstVec fields_of(Emitter *e, const Inst *access) {
+    InstVec alone = {0};
+    if (access->access.group)
+        return access->access.group->fields;
+    vec_push(e->plan->arena, &alone, (Inst *)access);
+    return alone;
+}
+
+static LLVMValueRef reversed_if(Emitter *e, bool is_reversed, LLVMValueRef vector) {
+    unsigned width = e->layout.width;
+    return is_reversed && vector ? emit_pick(e, vector, NULL, width, (int)width - 1, -1) : vector;
+}
+
+static LLVMValueRef value_part(Emitter *e, const Inst *access, unsigned part) {
+    return access->op == OP_STORE ? part_of(e, stored_value(access), part) : NULL;
+}
+
+static void mark_nontemporal(Emitter *e, LLVMValueRef store) {
+    LLVMMetadataRef one = LLVMValueAsMetadata(const_i32(e, 1));
+    md_attach(store, metadata_kind(e, "nontemporal", 11),
+              LLVMMDNodeInContext2(e->plan->context, &one, 1));
+}
+
+static LLVMValueRef emit_contiguous(Emitter *e, const Inst *access, const Inst *mask,
+                                    unsigned part) {
+    int64_t width = e->layout.width, stride = access->access.scale;
+    bool is_reversed = stride < 0;
+    LLVMValueRef address = emit_offset_by(e, scalar_of(e, operand(access, 0)),
+                                          stride * (part * width + (is_reversed ? width - 1 : 0)));
+    LLVMValueRef value = reversed_if(e, is_reversed, value_part(e, access, part)), result;
+    if (mask)
+        result = emit_masked(e, access, value ? "llvm.masked.store" : "llvm.masked.load", value,
+                             address, reversed_if(e, is_reversed, part_of(e, mask, part)));
+    else if (value)
+        result = emit_store(e, access, value, address);
+    else
+        result = emit_load(e, access, vector_type(e, access->type), address);
+    if (value && !mask && access->flags & NONTEMPORAL)
+        mark_nontemporal(e, result);
+    return value ? NULL : reversed_if(e, is_reversed, result);
+}
+
+static void emit_lanes(Emitter *e, const Inst *access, const Inst *mask, LLVMValueRef *results) {
+    const LLVMValueRef *address = emit_lane_addresses(e, access, mask);
+    for (unsigned part = 0; part < e->layout.parts; part++) {
+        LLVMValueRef value = value_part(e, access, part);
+        results[part] = value ? NULL : LLVMGetPoison(vector_type(e, access->type));
+        for (unsigned i = 0; i < e->layout.width; i++, address++) {
+            if (value)
+                emit_store(e, access, emit_element(e, value, i), *address);
+            else
+                results[part] = LLVMBuildInsertElement(e->builder, results[part],
+                                                       emit_load(e, access, access->type, *address),
+                                                       const_i32(e, i), "");
+        }
+    }
+}
+
+static LLVMValueRef emit_gather(Emitter *e, const Inst *access, const Inst *mask, unsigned part) {
+    LLVMValueRef value = value_part(e, access, part);
+    LLVMValueRef lanes =
+        mask ? part_of(e, mask, part) : LLVMConstAllOnes(vector_type(e, int_type(e->plan, 1)));
+    return emit_masked(e, access, value ? "llvm.masked.scatter" : "llvm.masked.gather", value,
+                       emit_pointers(e, access, part), lanes);
+}
+
+/* Any index is harmless here, so there is no need of a mask. */
+static LLVMValueRef emit_lookup(Emitter *e, const Inst *load, unsigned part) {
+    LLVMBuilderRef builder = e->builder;
+    unsigned length = small_table_length(e->plan, load), width = e->layout.width;
+    LLVMTypeRef word = int_type(e->plan, 32);
+    LLVMValueRef index = LLVMBuildFreeze(builder, part_of(e, operand(load, 1), part), ""),
+                 result = NULL;
+    for (unsigned first = 0; first < length; first += width) {
+        unsigned count = length - first < width ? length - first : width;
+        LLVMValueRef words = LLVMBuildLoad2(
+            builder, LLVMVectorType(word, count),
+            emit_offset_by(e, scalar_of(e, operand(load, 0)), 4 * (int64_t)first), "");
+        LLVMSetAlignment(words, 1);
+        int *indices = NEW_ARRAY(e->plan->arena, int, width);
+        for (unsigned i = 0; i < count; i++)
+            indices[i] = (int)i;
+        LLVMValueRef found = emit_permuted(e, emit_shuffle(e, words, NULL, indices, width), index);
+        LLVMValueRef is_here =
+            LLVMBuildICmp(builder, LLVMIntSGE, index, emit_splat(e, const_i32(e, first)), "");
+        result = result ? LLVMBuildSelect(builder, is_here, found, result, "") : found;
+    }
+    return LLVMBuildBitCast(builder, result, vector_type(e, load->type), "");
+}
+
+/* Returns what each field loads, part by part. */
+static LLVMValueRef *emit_version(Emitter *e, const Inst *leader, const Inst *mask) {
+    InstVec fields = fields_of(e, leader);
+    unsigned parts = e->layout.parts;
+    LLVMValueRef *results = NEW_ARRAY(e->plan->arena, LLVMValueRef, fields.count * parts);
+    AccessMethod method = access_method(e->plan, e->target, leader, e->layout.width, mask);
+    if (method == METHOD_GROUP)
+        emit_group(e, leader, results);
+    if (method == METHOD_RECORDS)
+        emit_records(e, leader, mask, results);
+    vec_each (field, fields) {
+        LLVMValueRef *own = results + field_index * parts;
+        if (field && method == METHOD_LANES)
+            emit_lanes(e, field, mask, own);
+        for (unsigned part = 0; field && method == METHOD_CONTIGUOUS && part < parts; part++)
+            own[part] = emit_contiguous(e, field, mask, part);
+        for (unsigned part = 0; field && method == METHOD_PERMUTE && part < parts; part++)
+            own[part] = emit_lookup(e, field, part);
+        for (unsigned part = 0; field && method == METHOD_GATHER && part < parts; part++)
+            own[part] = emit_gather(e, field, mask, part);
+    }
+    return results;
+}
+
+static LLVMValueRef *emit_both_versions(Emitter *e, const Inst *access) {
+    LLVMBasicBlockRef blocks[] = {emit_block(e, "weft.all.on"), emit_block(e, "weft.some.on")};
+    LLVMBasicBlockRef join = emit_block(e, "weft.accessed");
+    unsigned block_lanes = emit_test_for_no_mask(e, access, blocks[0], blocks[1]);
+
+    LLVMValueRef *versions[2];
+    for (unsigned i = 0; i < 2; i++) {
+        LLVMPositionBuilderAtEnd(e->builder, blocks[i]);
+        versions[i] = i == 0 && block_lanes > 0 ? emit_aligned_blocks(e, access, block_lanes)
+                                                : emit_version(e, access, i ? access->mask : NULL);
+        blocks[i] = LLVMGetInsertBlock(e->builder);
+        LLVMBuildBr(e->builder, join);
+    }
+
+    LLVMPositionBuilderAtEnd(e->builder, join);
+    for (unsigned i = 0; i < fields_of(e, access).count * e->layout.parts; i++) {
+        LLVMValueRef incoming[] = {versions[0][i], versions[1][i]};
+        if (access->op == OP_LOAD && incoming[0]) {
+            versions[0][i] = LLVMBuildPhi(e->builder, LLVMTypeOf(incoming[0]), "");
+            LLVMAddIncoming(versions[0][i], incoming, blocks, 2);
+        }
+    }
+    return versions[0];
+}
+
+static void emit_uniform(Emitter *e, const Inst *access) {
+    LLVMValueRef address = scalar_of(e, operand(access, 0));
+    if (access->op == OP_LOAD)
+        new_parts(e, access)[0] = emit_load(e, access, access->type, address);
+    else
+        emit_store(e, access, emit_last_active(e, stored_value(access), access->mask), address);
+}
+
+/* By the last byte of each line's worth, since the first may share a line with this vector. */
+static void emit_prefetches(Emitter *e, const Inst *access) {
+    enum { READ = 0, SECOND_LEVEL = 2, DATA = 1 };
+    int64_t span = access->access.scale * lanes_of(e->layout);
+    for (int64_t last = 2 * span - 1; last >= span; last -= CACHE_LINE) {
+        LLVMValueRef address = emit_offset_by(e, scalar_of(e, operand(access, 0)), last);
+        LLVMTypeRef type = LLVMTypeOf(address);
+        LLVMValueRef arguments[] = {address, const_i32(e, READ), const_i32(e, SECOND_LEVEL),
+                                    const_i32(e, DATA)};
+        emit_intrinsic(e, "llvm.prefetch", &type, 1, arguments, COUNT_OF(arguments));
+    }
+}
+
+void emit_access(Emitter *e, const Inst *access) {
+    if (access->flags & PREFETCHES)
+        emit_prefetches(e, access);
+    if (access->access.kind == ACCESS_UNIFORM) {
+        emit_uniform(e, access);
+        return;
+    }
+    if (access->access.group && access->access.group->leader != access)
+        return;
+    LLVMValueRef *results =
+        access->mask && has_unmasked_version(e->plan, e->target, access, e->layout.width)
+            ? emit_both_versions(e, access)
+            : emit_version(e, access, access->mask);
+    InstVec fields = fields_of(e, access);
+    vec_each (field, fields)
+        if (field)
+            e->values[field->id] = results + field_index * e->layout.parts;
+}

@@ -1,0 +1,263 @@
+/* Emit a linear plan's blocks and computations. Every decision has been made by now: a varying
+ * instruction is repeated for each part, and any other is emitted once, as a scalar. */
+#include "vectorize/analysis/facts.h"
+#include "vectorize/emit/occupancy.h"
+
+#include "plan/flow.h"
+#include "vectorize/compact/emit_queue.h"
+#include "vectorize/passes.h"
+
+#include <llvm-c/DebugInfo.h>
+
+static void set_flags(LLVMValueRef value, const Inst *inst) {
+    if (!LLVMIsAInstruction(value) || LLVMGetFirstUse(value) || LLVMGetNextInstruction(value))
+        return;
+    if (inst->fast_math && LLVMCanValueUseFastMathFlags(value))
+        LLVMSetFastMathFlags(value, inst->fast_math);
+    if (inst->flags & NO_SIGNED_WRAP)
+        LLVMSetNSW(value, true);
+    if (inst->flags & NO_UNSIGNED_WRAP)
+        LLVMSetNUW(value, true);
+    if (inst->flags & NON_NEGATIVE)
+        LLVMSetNNeg(value, true);
+    if (inst->flags & EXACT)
+        LLVMSetExact(value, true);
+}
+
+static LLVMTypeRef emitted_type(const Emitter *e, const Inst *inst) {
+    return is_varying(inst) ? vector_type(e, inst->type) : inst->type;
+}
+
+static LLVMValueRef emit_elementwise_intrinsic(Emitter *e, const Inst *inst, LLVMValueRef *in) {
+    unsigned id = (unsigned)inst->detail, count = 0;
+    LLVMTypeRef *overloads = NEW_ARRAY(e->plan->arena, LLVMTypeRef, inst->operands.count + 1);
+    if (intrinsic_is_overloaded_on(id, -1))
+        overloads[count++] = emitted_type(e, inst);
+    for (unsigned i = 0; i < inst->operands.count; i++)
+        if (intrinsic_is_overloaded_on(id, (int)i))
+            overloads[count++] = LLVMTypeOf(in[i]);
+    return emit_intrinsic(e, intrinsic_base_name(id), overloads, count, in, inst->operands.count);
+}
+
+static LLVMValueRef emit_spread(Emitter *e, const Inst *value, unsigned part) {
+    LLVMValueRef splat = emit_splat(e, scalar_of(e, value));
+    if (value->shape.kind != SHAPE_STRIDED)
+        return splat;
+    LLVMTypeRef type = type_is_pointer(value->type) ? offset_type(e->plan) : value->type;
+    return emit_advanced(e, splat, lane_steps(e, type, part, value->shape.stride));
+}
+
+static LLVMValueRef emit_active_lanes(Emitter *e, unsigned part) {
+    LLVMTypeRef wide = LLVMTypeOf(e->remaining), narrow = int_type(e->plan, 32);
+    LLVMValueRef count = emit_umin(e, e->remaining, const_int(wide, lanes_of(e->layout)));
+    return LLVMBuildICmp(e->builder, LLVMIntSLT, lane_steps(e, narrow, part, 1),
+                         emit_splat(e, LLVMBuildTrunc(e->builder, count, narrow, "")), "active");
+}
+
+/* The phases of a compaction share one array, since they never run at once. */
+static LLVMValueRef emit_private_storage(Emitter *e, const Inst *inst) {
+    unsigned needed = LLVMGetAlignment(inst->origin), wanted = target_vector_bits(e->target) / 8;
+    unsigned margin = needed > PRIVATE_MARGIN ? needed : PRIVATE_MARGIN;
+    LLVMValueRef storage = map_get(&e->private_storage, inst->origin);
+    if (storage)
+        return emit_offset_by(e, storage, margin);
+    storage = emit_storage(e, int_type(e->plan, 8),
+                           margin + (unsigned)inst->detail * lanes_of(e->layout));
+    LLVMSetAlignment(storage, needed > wanted ? needed : wanted);
+    map_put(e->plan->arena, &e->private_storage, inst->origin, storage);
+    return emit_offset_by(e, storage, margin);
+}
+
+static LLVMValueRef emit_operation(Emitter *e, const Inst *inst, LLVMValueRef *in) {
+    LLVMBuilderRef builder = e->builder;
+    if (op_is(inst->op, BINARY))
+        return LLVMBuildBinOp(builder, op_table[inst->op].opcode, in[0], in[1], "");
+    if (pairs_lanes(inst, e->target, e->layout))
+        return emit_paired_cast(e, inst->op, in[0]);
+    if (op_is(inst->op, CAST))
+        return LLVMBuildCast(builder, op_table[inst->op].opcode, in[0], emitted_type(e, inst), "");
+    switch (inst->op) {
+    case OP_FNEG:
+        return LLVMBuildFNeg(builder, in[0], "");
+    case OP_ICMP:
+        return LLVMBuildICmp(builder, (LLVMIntPredicate)inst->detail, in[0], in[1], "");
+    case OP_FCMP:
+        return LLVMBuildFCmp(builder, (LLVMRealPredicate)inst->detail, in[0], in[1], "");
+    case OP_SELECT:
+        return LLVMBuildSelect(builder, in[0], in[1], in[2], "");
+    case OP_FREEZE:
+    case OP_GUESS:
+        return LLVMBuildFreeze(builder, in[0], "");
+    case OP_PTRADD:
+        return emit_offset(e, in[0], in[1]);
+    default:
+        return emit_elementwise_intrinsic(e, inst, in);
+    }
+}
+
+static LLVMValueRef emit_part(Emitter *e, const Inst *inst, unsigned part) {
+    LLVMValueRef *in = NEW_ARRAY(e->plan->arena, LLVMValueRef, inst->operands.count + 1);
+    for (unsigned i = 0; inst->op != OP_PHI && i < inst->operands.count; i++)
+        in[i] = part_of(e, operand(inst, i), part);
+
+    switch (inst->op) {
+    case OP_PHI:
+        return LLVMBuildPhi(e->builder, emitted_type(e, inst), "");
+    case OP_INDUCTION:
+        return emit_induction(e, in[0], in[1], e->first);
+    case OP_LANE:
+        return const_int(inst->type, 0);
+    case OP_LANE_COUNT:
+        return const_int(inst->type, lanes_of(e->layout));
+    case OP_ACTIVE:
+        return emit_active_lanes(e, part);
+    case OP_PRIVATE:
+        return emit_private_storage(e, inst);
+    case OP_RESULT:
+        return e->values[operand(inst, 0)->id][inst->detail * e->layout.parts + part];
+    case OP_ANY:
+        return emit_any(e, operand(inst, 0));
+    case OP_ALL:
+        return emit_all(e, operand(inst, 0));
+    case OP_EXTREME:
+        return emit_extreme(e, operand(inst, 0), inst->mask, inst->detail < 0);
+    case OP_SAMPLE:
+        return inst->mask || !is_varying(operand(inst, 0))
+                   ? emit_last_active(e, operand(inst, 0), inst->mask)
+                   : emit_element(e, in[0], 0);
+    case OP_FIRST_LANE:
+        return in[0];
+    case OP_INTERLEAVE:
+        return emit_mixed_fields(e, inst, part);
+    case OP_SPREAD:
+        return emit_spread(e, operand(inst, 0), part);
+    default: {
+        LLVMValueRef value = emit_operation(e, inst, in);
+        if (value != in[0] && !pairs_lanes(inst, e->target, e->layout))
+            set_flags(value, inst);
+        return value;
+    }
+    }
+}
+
+static void emit_inst(Emitter *e, const Inst *inst) {
+    LLVMMetadataRef location = inst->origin && LLVMIsAInstruction(inst->origin)
+                                   ? LLVMInstructionGetDebugLoc(inst->origin)
+                                   : NULL;
+    if (location)
+        LLVMSetCurrentDebugLocation2(e->builder, location);
+
+    e->lane_arrays_in_use = 0;
+    switch (inst->op) {
+    case OP_LOAD:
+    case OP_STORE:
+        emit_access(e, inst);
+        return;
+    case OP_CALL:
+        emit_call(e, inst);
+        return;
+    case OP_LEAVE:
+        e->leaves = operand(inst, 0);
+        return;
+    case OP_SERIAL:
+        emit_serial_run(e, inst);
+        return;
+    case OP_ASSERT:
+    case OP_TOUCH:
+        emit_fact(e, inst);
+        return;
+    case OP_BUFFER:
+    case OP_SLOT:
+    case OP_PERIOD:
+    case OP_PATIENCE:
+    case OP_IDLE_LANES:
+    case OP_ENQUEUE:
+        emit_queue_inst(e, inst);
+        return;
+    case OP_CARRIED:
+    case OP_CARRY:
+    case OP_LAST:
+    case OP_PREVIOUS:
+    case OP_SCAN:
+    case OP_FOLD:
+        emit_carried_inst(e, inst);
+        return;
+    default: {
+        LLVMValueRef *parts = new_parts(e, inst);
+        for (unsigned part = 0; part < (is_varying(inst) ? e->layout.parts : 1); part++)
+            parts[part] = emit_part(e, inst, part);
+    }
+    }
+}
+
+/* An instruction may branch inside a block, so each has a first and a last LLVM block. */
+typedef struct {
+    LLVMBasicBlockRef first, last;
+} EmittedBlock;
+
+static void emit_inner_loop(Emitter *e, const Region *region, LLVMValueRef back_edge,
+                            LLVMBasicBlockRef header, EmittedLoopVec *loops) {
+    LLVMBasicBlockRef original = region->header->origin;
+    LLVMMetadataRef id =
+        original && loops ? ir_loop_id(ir_loop_of_block(e->plan->analyses, original)) : NULL;
+    mark_vector_loop(e->plan->context, back_edge, id);
+    if (loops)
+        vec_push(e->plan->arena, loops, (EmittedLoop){header, original, 0});
+    else
+        report_role(e, header, "the inner loop, for one round");
+}
+
+static void emit_branch(Emitter *e, const Block *block, const EmittedBlock *emitted,
+                        EmittedLoopVec *loops) {
+    LLVMBasicBlockRef target = emitted[block->successors[0]->id].first;
+    if (!block->condition) {
+        LLVMValueRef jump = LLVMBuildBr(e->builder, target);
+        if (is_latch(block))
+            emit_inner_loop(e, block->region, jump, target, loops);
+        return;
+    }
+    LLVMValueRef branch = LLVMBuildCondBr(e->builder, scalar_of(e, block->condition), target,
+                                          emitted[block->successors[1]->id].first);
+    if (block->is_weighted)
+        set_branch_chance(e, branch, chance_of_first_successor(block, lanes_of(e->layout)));
+}
+
+static void fill_phi(Emitter *e, const Inst *phi, const EmittedBlock *emitted) {
+    for (unsigned part = 0; part < (is_varying(phi) ? e->layout.parts : 1); part++) {
+        vec_each (from, phi->block->predecessors) {
+            LLVMValueRef value = part_of(e, operand(phi, from_index), part);
+            LLVMBasicBlockRef block = emitted[from->id].last;
+            LLVMAddIncoming(part_of(e, phi, part), &value, &block, 1);
+        }
+    }
+}
+
+void emit_plan(Emitter *e, EmittedLoopVec *inner_loops) {
+    Plan *plan = e->plan;
+    e->values = NEW_ARRAY(plan->arena, LLVMValueRef *, plan->inst_count);
+    e->safe_indices = (Map){0};
+    EmittedBlock *emitted = NEW_ARRAY(plan->arena, EmittedBlock, plan->block_count);
+    vec_each (block, plan->blocks)
+        emitted[block->id].first =
+            block == plan->entry ? LLVMGetInsertBlock(e->builder) : emit_block(e, "weft.block");
+
+    LLVMBasicBlockRef after_plan = e->successor;
+    vec_each (block, plan->blocks) {
+        bool is_last = block_index + 1 == plan->blocks.count;
+        e->successor =
+            is_last ? after_plan : emitted[plan->blocks.items[block_index + 1]->id].first;
+        LLVMPositionBuilderAtEnd(e->builder, emitted[block->id].first);
+        each_inst (inst, block)
+            emit_inst(e, inst);
+        if (e->occupancy && is_latch(block))
+            emit_tally(e, block->region);
+        emitted[block->id].last = LLVMGetInsertBlock(e->builder);
+        if (block != plan->exit)
+            emit_branch(e, block, emitted, inner_loops);
+    }
+    vec_each (block, plan->blocks)
+        each_phi (phi, block)
+            fill_phi(e, phi, emitted);
+    e->successor = after_plan;
+    LLVMPositionBuilderAtEnd(e->builder, emitted[plan->exit->id].last);
+}

@@ -1,0 +1,91 @@
+#include "vectorize/emit/traps.h"
+
+#include "bridge/ir.h"
+#include "bridge/memory.h"
+#include "plan/import.h"
+#include "vectorize/analysis/loop_queries.h"
+#include "vectorize/analysis/tested_targets.h"
+#include "vectorize/math/math.h"
+
+enum { X86_MASKS = 0x1f80, AARCH64_ENABLES = 0x9f00 }; /* in MXCSR, and in FPCR */
+enum { MAX_BLOCKS = 200 }; /* of a loop throughout which the answer is kept */
+
+static bool is_quiet(const Inst *inst) {
+    if (inst->op == OP_INTRINSIC)
+        return is_intrinsic(inst, "llvm.fabs") || is_intrinsic(inst, "llvm.copysign");
+    return inst->op == OP_BITCAST || !(op_is(inst->op, BINARY | CAST) || inst->op == OP_FCMP ||
+                                       inst->op == OP_CALL || inst->op == OP_SCAN);
+}
+
+static bool may_raise(const Inst *inst) {
+    if (inst->op == OP_CALL && inst->forms)
+        return true;
+    return !is_quiet(inst) && (type_is_float(inst->type) ||
+                               (inst->operands.count > 0 && type_is_float(operand(inst, 0)->type)));
+}
+
+bool may_trap_anew(const Plan *plan) {
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            if (may_raise(inst))
+                return true;
+    return false;
+}
+
+static LLVMValueRef emit_are_traps_off(Emitter *e) {
+    LLVMBuilderRef builder = e->builder;
+    LLVMTypeRef word = int_type(e->plan, 32);
+    if (!is_for_x86(e->plan->function)) {
+        LLVMValueRef control = emit_intrinsic(e, "llvm.aarch64.get.fpcr", NULL, 0, NULL, 0);
+        LLVMValueRef enables = const_int(LLVMTypeOf(control), AARCH64_ENABLES);
+        return LLVMBuildIsNull(builder, LLVMBuildAnd(builder, control, enables, ""), "");
+    }
+    LLVMValueRef slot = emit_stack_slot(e, word, 1), masks = const_int(word, X86_MASKS);
+    emit_intrinsic(e, "llvm.x86.sse.stmxcsr", NULL, 0, &slot, 1);
+    LLVMValueRef set = LLVMBuildAnd(builder, LLVMBuildLoad2(builder, word, slot, ""), masks, "");
+    return LLVMBuildICmp(builder, LLVMIntEQ, set, masks, "");
+}
+
+static bool may_change_traps(const Plan *plan, LLVMValueRef inst) {
+    static const char *const setters[] = {"ldmxcsr", "rstor", "set.fp", "write_register"};
+    if (!LLVMIsACallInst(inst) && !LLVMIsAInvokeInst(inst) && !LLVMIsACallBrInst(inst))
+        return false;
+    const char *intrinsic = ir_intrinsic_name(inst);
+    for (unsigned i = 0; i < COUNT_OF(setters); i++)
+        if (strstr(intrinsic, setters[i]))
+            return true;
+    return !*intrinsic && ir_writes_memory(inst) && !is_math_call(plan, inst);
+}
+
+static bool keeps_traps(const Plan *plan, const IrLoop *loop) {
+    if (ir_loop_block_count(loop) > MAX_BLOCKS)
+        return false;
+    for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
+        each_ir_inst (inst, ir_loop_block(loop, i))
+            if (may_change_traps(plan, inst))
+                return false;
+    return true;
+}
+
+void prepare_trap_test(Emitter *e) {
+    const Plan *plan = e->plan;
+    LLVMBasicBlockRef start = e->preheader;
+    for (IrLoop *loop = ir_loop_parent(plan->loop); loop && keeps_traps(plan, loop);
+         loop = ir_loop_parent(loop))
+        start = only_way_into(plan->analyses, ir_loop_header(loop)) ?: start;
+    e->traps_off = emit_variable(e, const_int(int_type(plan, 1), false), start);
+}
+
+void emit_trap_test(Emitter *e, LLVMBasicBlockRef trapping) {
+    if (!e->traps_off)
+        return;
+    LLVMBuilderRef builder = e->builder;
+    LLVMBasicBlockRef ask = emit_block(e, "weft.traps"), quiet = emit_block(e, "weft.quiet");
+    LLVMBuildCondBr(builder, LLVMBuildLoad2(builder, int_type(e->plan, 1), e->traps_off, ""), quiet,
+                    ask);
+    LLVMPositionBuilderAtEnd(builder, ask);
+    LLVMValueRef are_off = emit_are_traps_off(e);
+    LLVMBuildStore(builder, are_off, e->traps_off);
+    set_branch_chance(e, LLVMBuildCondBr(builder, are_off, quiet, trapping), 0.99);
+    LLVMPositionBuilderAtEnd(builder, quiet);
+}

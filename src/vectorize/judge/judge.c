@@ -1,0 +1,136 @@
+/* From a loop to its ranked candidates. */
+#include "vectorize/judge/verdict.h"
+
+#include "formats/loop_properties.h"
+#include "plan/import.h"
+#include "vectorize/analysis/tested_targets.h"
+#include "vectorize/depend/source_order.h"
+#include "vectorize/depend/wrapping.h"
+#include "vectorize/emit/entry.h"
+#include "vectorize/passes.h"
+
+static const double TOLERATED_GAIN = 0.6;
+static const double SURE_GAIN = 1.4; /* where the estimate has to guess how many lanes are busy */
+static const double MOSTLY = 0.75;
+static const double LIGHT_CYCLES = 8;
+
+static bool check_target(Plan *plan, TargetInfo *target) {
+    const char *objection = objection_to_target(plan->function, target);
+    return !objection || refuse(plan, REFUSED_TARGET, NULL, "%s", objection);
+}
+
+static Plan *import_loop(Arena *arena, Analyses *analyses, IrLoop *loop, const Request *request) {
+    Plan *plan = plan_import(arena, analyses, loop, request->serial_group);
+    restore_order_of_arms(plan, request);
+    return plan;
+}
+
+Plan *plan_again(const Verdict *verdict, PlanPhase phase, bool has_partial_vectors) {
+    const Plan *whole = verdict->plan;
+    Plan *plan = import_loop(whole->arena, whole->analyses, whole->loop, &verdict->request);
+    PassContext context = {&verdict->request, verdict->target, has_partial_vectors, phase,
+                           verdict->dependences};
+    if (!plan_prepare(plan, &context))
+        return NULL;
+    plan->disjoint = whole->disjoint;
+    return plan_vectorize(plan, &context) ? plan : NULL;
+}
+
+/* `collapse` suggests that rows are short, and a few cheap iterations are quickest as scalars. */
+static bool is_light_row(const Verdict *verdict) {
+    IrLoop *outer = ir_loop_parent(verdict->loop);
+    return outer && loop_id_property(ir_loop_id(outer), LOOP_ROWS) &&
+           verdict->scalar_cost < LIGHT_CYCLES;
+}
+
+/* Unasked, a short loop is safest left as it was, and so is the size of the code. */
+static Plan *plan_masked_tail(const Verdict *verdict) {
+    bool is_wanted = is_directed(&verdict->request) && verdict->plan->searched.count == 0 &&
+                     !is_light_row(verdict);
+    return is_wanted ? plan_again(verdict, PHASE_WHOLE, true) : NULL;
+}
+
+/* A directive that vouches for a loop is followed even at an estimated loss, but for two cases in
+ * which the loss is sure: with no masked loads and stores, and where nearly all the work is gathers
+ * that a scalar loop does just as fast, as in the rows of a sparse matrix. */
+static bool is_worth_it(const Verdict *verdict) {
+    const Request *request = &verdict->request;
+    const Candidate *best = &verdict->candidates.items[0];
+    double gain = verdict->scalar_cost / best->cost;
+    if (request->options.vector_lanes > 1 || request->width > 1)
+        return true;
+    if (!is_vouched(request))
+        return request->is_demanded || gain >= 1;
+    LLVMTypeRef vector = LLVMVectorType(int_type(verdict->plan, 32), 4);
+    if (!target_has_masked_access(verdict->target, vector, true))
+        return gain >= (has_divergent_loop(verdict->plan) ? SURE_GAIN : 1);
+    return gain >= TOLERATED_GAIN ||
+           share_of_gathers(verdict->plan, verdict->target, best->stages[0].layout) < MOSTLY;
+}
+
+Verdict prepare_loop(Arena *arena, Analyses *analyses, IrLoop *loop, Request request) {
+    Plan *plan = import_loop(arena, analyses, loop, &request);
+    Verdict verdict = {loop, request, target_of(analyses, plan->function), plan,
+                       .dependences = NULL};
+    if (check_target(plan, verdict.target))
+        plan_prepare(plan, &(PassContext){&request, verdict.target, .has_partial_vectors = false});
+    return verdict;
+}
+
+Verdict judge_loop(Arena *arena, Analyses *analyses, IrLoop *loop, Request request) {
+    return judge_prepared_loop(prepare_loop(arena, analyses, loop, request));
+}
+
+static Verdict judge_as_it_stands(Verdict verdict) {
+    Plan *plan = verdict.plan;
+    if (is_refused(plan))
+        return verdict;
+    Dependences *dependences = find_dependences(plan, &verdict.request, verdict.speculation);
+    verdict.dependences = dependences;
+    if (is_refused(plan))
+        return verdict;
+
+    analyze_shapes(plan);
+    verdict.scalar_cost =
+        estimate_cycles(plan, verdict.target, (Layout){1, 1}, &verdict.inner_cycles);
+    verdict.light_cost = estimate_light_cycles(plan, verdict.target, (Layout){1, 1});
+    assume_no_wrapping(plan, dependences);
+    PassContext context = {&verdict.request, verdict.target, .dependences = verdict.dependences};
+    if (!plan_vectorize(plan, &context))
+        return verdict;
+
+    Choices choices = {&verdict.request,           verdict.target,     verdict.dependences, plan,
+                       plan_masked_tail(&verdict), verdict.scalar_cost};
+    verdict.candidates = rank_candidates(&choices);
+    if (verdict.candidates.count == 0)
+        refuse(plan, REFUSED_LIMIT, NULL, "its private arrays are too large to copy for each lane");
+    else if (!is_worth_it(&verdict))
+        refuse(plan, REFUSED_UNPROFITABLE, NULL, "vector code would be no faster on this target");
+    return verdict;
+}
+
+static bool may_gain_by_speculation(const Verdict *verdict) {
+    RefusalKind kind = verdict->plan->refusal.kind;
+    bool is_proven = verdict->dependences && verdict->dependences->limit.distance > 0;
+    return ((kind == REFUSED_DEPENDENCE && !is_proven) || kind == REFUSED_TRIP_COUNT ||
+            kind == REFUSED_CARRIED_VALUE) &&
+           ir_loop_child_count(verdict->loop) > 0 && !is_vouched(&verdict->request) &&
+           !verdict->request.ignores_unproven;
+}
+
+Verdict judge_prepared_loop(Verdict prepared) {
+    Verdict plain = judge_as_it_stands(prepared);
+    Plan *plan = plain.plan;
+    StrideVec strides = find_descriptor_strides(plan->arena, plan->evolution, plan->loop);
+    Speculation *speculation = strides.count > 0 || may_gain_by_speculation(&plain)
+                                   ? speculate(plan->arena, plan->analyses, plan->loop, strides)
+                                   : NULL;
+    if (!speculation)
+        return plain;
+    Verdict verdict = prepare_loop(plan->arena, plan->analyses, plan->loop, plain.request);
+    verdict.speculation = speculation;
+    verdict = judge_as_it_stands(verdict);
+    (is_refused(verdict.plan) ? speculation_end : speculation_restore_loop)(speculation);
+    plain.speculation = speculation;
+    return is_refused(verdict.plan) && !is_refused(plan) ? plain : verdict;
+}

@@ -1,0 +1,39 @@
+/* What the vectorizer knows about the C math library. */
+#pragma once
+
+#include "plan/plan.h"
+#include "plan/vector_abi.h"
+#include "vectorize/analysis/request.h"
+
+/* Whether an instruction calls a math function whose only effect is to set errno, or is what
+ * stands for one under -fno-math-errno. */
+bool is_math_call(const Plan *plan, LLVMValueRef inst);
+bool is_math_inst(const Plan *plan, const Inst *inst); /* the same, of one in a plan */
+
+/* Whether it calls another file's function of such a name, even one that -fno-builtin hides. */
+bool calls_math_name(LLVMValueRef call);
+
+/* The name of its version for double, such as "sin". */
+const char *math_function_name(const Plan *plan, const Inst *inst);
+
+/* How long one scalar call takes. A vector library's routine takes about as long. */
+double math_call_cycles(const Plan *plan, const Inst *inst);
+
+/* Whether its result may differ from the scalar library's, in the last few bits. */
+bool may_approximate(const Request *request, const Inst *inst);
+
+/* math/library.c: a vector library's routines for it; whether -fveclib= has named that library; and
+ * an argument for idle lanes, on which the routines are quick and set no errno. */
+Variants find_vector_math(const Plan *plan, const Inst *inst);
+bool is_in_named_library(const Plan *plan, const Inst *inst);
+double harmless_argument(const Plan *plan, const Inst *inst);
+
+/* math/sincos.c: gives the loop's calls of sincos a sine and a cosine to stand in for them. If the
+ * loop is vectorized they are kept; otherwise dropping them leaves it just as it was. */
+typedef struct {
+    LLVMValueRef original, substitute; /* either may be null */
+} StandIn;
+typedef VEC(StandIn) StandIns;
+StandIns split_sincos(Arena *arena, Analyses *analyses, IrLoop *loop);
+void keep_stand_ins(StandIns list);
+void drop_stand_ins(StandIns list);

@@ -1,0 +1,196 @@
+/* Where each lane walks along a row of its own, fetch several trips' elements at once.
+ *
+ *     loop {                          loop {
+ *       x = gather row[k]       =>      if (left == 0) {
+ *     }                                   if (there is room) { x0, x1, x2, x3 = row[k ...]; left =
+ * 4 } else { x0 = gather row[k]; left = 1 }
+ *                                       }
+ *                                       x = x0; x0 = x1; x1 = x2; x2 = x3; left -= 1
+ *                                     }
+ *
+ * The four become one short load for each lane and a transposition; bytes travel as one word. There
+ * is room if the loop is sure to read that far. */
+#include "plan/cleanup.h"
+#include "vectorize/analysis/counters.h"
+#include "vectorize/analysis/trips.h"
+#include "vectorize/passes.h"
+
+#include <stdlib.h>
+
+enum { MAX_ROWS = 4, MAX_AHEAD = 4, WORD_BYTES = 4, SHORTEST_ROW = 9 };
+static const double CHANCE_OF_ROOM = 0.95;
+
+/* The loads of one block that are refilled together. */
+typedef struct {
+    Region *region;
+    InstVec loads;
+    unsigned ahead;         /* elements in one fetch */
+    const Inst *bound_test; /* the compare that says how many trips are left */
+} Site;
+
+static unsigned elements_ahead(const Plan *plan, const Inst *load) {
+    unsigned bytes = type_bytes(plan, load->type);
+    return bytes < WORD_BYTES ? WORD_BYTES / bytes : MAX_AHEAD * WORD_BYTES / bytes;
+}
+
+static bool walks_own_row(const Plan *plan, const Inst *load) {
+    if (load->op != OP_LOAD || load->access.kind == ACCESS_UNIFORM || load->flags & OWN_MEMORY ||
+        type_is_pointer(load->type))
+        return false;
+    const Region *region = load->block->region;
+    int64_t bytes = type_bytes(plan, load->type), step;
+    if (load->access.kind == ACCESS_STRIDED && llabs(load->access.scale) < SHORTEST_ROW * bytes)
+        return false;
+    vec_each (part, load->operands)
+        if (!find_step(region, part, &step) || step != (part_index == 0 ? bytes : 0))
+            return false;
+    return !is_clobbered_in(plan, load, region);
+}
+
+/* That of a loop's only exit, which comes after `block` and counts up by one. */
+static const Inst *find_only_test(const Plan *plan, const Region *region, const Block *block) {
+    each_phi (phi, region->header) {
+        const Inst *next = value_from_latch(phi);
+        int64_t step;
+        if (!has_one_exit(plan, region) || is_divergent(region) || !type_is_integer(phi->type) ||
+            !find_step(region, phi, &step) || step != 1)
+            continue;
+        const Block *test = find_bound_test(region, next);
+        if (!test || !dominates(block, test) || !is_uniform(phi))
+            continue;
+        int64_t predicate = test->condition->detail;
+        if (region_contains(region, test->successors[0])
+                ? predicate == LLVMIntNE || predicate == LLVMIntSLT || predicate == LLVMIntULT
+                : predicate == LLVMIntEQ)
+            return test->condition;
+    }
+    return NULL;
+}
+
+static Site find_site(Plan *plan, Block *block) {
+    Site site = {.region = block->region};
+    if (!site.region || !dominates(block, site.region->latch) ||
+        site.region->header->trips < 2 * MAX_AHEAD)
+        return site;
+    site.bound_test = find_only_test(plan, site.region, block);
+    if (!site.bound_test)
+        return site;
+    each_inst (load, block) {
+        if (site.loads.count == MAX_ROWS || !walks_own_row(plan, load) ||
+            (site.ahead && site.ahead != elements_ahead(plan, load)))
+            continue;
+        site.ahead = elements_ahead(plan, load);
+        vec_push(plan->arena, &site.loads, load);
+    }
+    return site;
+}
+
+static Inst *build_has_trips_left(Builder *b, const Site *site) {
+    const Inst *test = site->bound_test;
+    Inst *counter = operand(operand(test, 0), 0), *bound = operand(test, 1);
+    Inst *enough = build_icmp(b, LLVMIntUGE, build_binary(b, OP_SUB, bound, counter),
+                              plan_int(b->plan, bound->type, site->ahead));
+    if (test->detail == LLVMIntEQ || test->detail == LLVMIntNE)
+        return enough;
+    return build_binary(b, OP_AND, enough,
+                        build_icmp(b, (LLVMIntPredicate)test->detail, counter, bound));
+}
+
+static Inst *build_fetch(Builder *b, const Inst *load, LLVMTypeRef type, unsigned position) {
+    Plan *plan = b->plan;
+    Inst *address = operand(load, 0);
+    int64_t offset = 0;
+    /* Fields are told apart by one constant at the end of their addresses. */
+    if (address->op == OP_PTRADD && is_constant(operand(address, 1), &offset))
+        address = operand(address, 0);
+    else
+        offset = 0;
+    address = build_ptradd(
+        b, address, plan_int(plan, offset_type(plan), offset + position * type_bytes(plan, type)));
+    Inst *fetch = build_copy(b, load);
+    fetch->operands.items[0] = address;
+    fetch->type = type;
+    fetch->is_original = false;
+    return fetch;
+}
+
+/* Returns the load's value in this trip. Its variables are written for all lanes, since those that
+ * are off have left the loop. */
+static Inst *buffer_row(const Site *site, Inst *load, Arms arms, Builder *use) {
+    Plan *plan = use->plan;
+    unsigned bits = type_bits(plan, load->type), first = plan->variables.count;
+    bool is_word = bits < 8 * WORD_BYTES;
+    LLVMTypeRef type = is_word ? int_type(plan, 8 * WORD_BYTES) : load->type;
+    unsigned count = is_word ? 1 : site->ahead;
+    Builder before_loop = builder_at_end(plan, site->region->preheader);
+    arms.then.origin = arms.otherwise.origin = use->origin = load->origin;
+    for (unsigned i = 0; i < count; i++) {
+        unsigned variable = plan_new_variable(plan, type, true);
+        build_write(&before_loop, variable, plan_poison(plan, type), ALL_LANES);
+        build_write(&arms.then, variable, build_fetch(&arms.then, load, type, i), ALL_LANES);
+    }
+    Inst *single = build_copy(&arms.otherwise, load);
+    if (is_word)
+        single =
+            build_cast(&arms.otherwise, OP_ZEXT,
+                       build_cast(&arms.otherwise, OP_BITCAST, single, int_type(plan, bits)), type);
+    build_write(&arms.otherwise, first, single, ALL_LANES);
+
+    Inst *value = build_read(use, first);
+    for (unsigned i = 1; i < count; i++)
+        build_write(use, first + i - 1, build_read(use, first + i), ALL_LANES);
+    if (!is_word) {
+        build_write(use, first + count - 1, plan_poison(plan, type), ALL_LANES);
+        return value;
+    }
+    build_write(use, first, build_binary_int(use, OP_LSHR, value, bits), ALL_LANES);
+    return build_cast(use, OP_BITCAST, build_cast(use, OP_TRUNC, value, int_type(plan, bits)),
+                      load->type);
+}
+
+static void read_ahead(Plan *plan, const Site *site) {
+    Inst *first = site->loads.items[0];
+    /* find_step has seen that these are pure. */
+    vec_each (load, site->loads)
+        vec_each (part, load->operands)
+            hoist_before(inst_current(part), first);
+
+    LLVMTypeRef type = int_type(plan, 32);
+    unsigned left = plan_new_variable(plan, type, false);
+    Builder b = builder_at_end(plan, site->region->preheader);
+    build_write(&b, left, plan_int(plan, type, 0), ALL_LANES);
+    b = builder_before(plan, first);
+    Inst *is_empty = build_icmp(&b, LLVMIntEQ, build_read(&b, left), plan_int(plan, type, 0));
+    Builder refill = build_if(&b, is_empty, 1.0 / site->ahead).then;
+    Arms arms = build_if(&refill, build_has_trips_left(&refill, site), CHANCE_OF_ROOM);
+    build_write(&arms.then, left, plan_int(plan, type, site->ahead), ALL_LANES);
+    build_write(&arms.otherwise, left, plan_int(plan, type, 1), ALL_LANES);
+    build_write(&b, left, build_binary_int(&b, OP_SUB, build_read(&b, left), 1), ALL_LANES);
+    vec_each (load, site->loads) {
+        b = builder_before(plan, load);
+        inst_replace(load, buffer_row(site, load, arms, &b));
+    }
+}
+
+static bool run(Plan *plan, const PassContext *context) {
+    (void)context;
+    if (LLVMByteOrder(plan->layout) != LLVMLittleEndian)
+        return false;
+    VEC(Site) sites = {0};
+    vec_each (block, plan->blocks) {
+        Site site = find_site(plan, block);
+        if (site.loads.count > 0)
+            vec_push(plan->arena, &sites, site);
+    }
+    /* Later ones first: splitting a block must not move the end of a preheader still to be used. */
+    vec_each_reversed (site, sites)
+        read_ahead(plan, &site);
+    return sites.count > 0;
+}
+
+const Pass pass_read_ahead = {
+    .name = "read-ahead",
+    .needs_shapes = true,
+    .changes_flow = true,
+    .run = run,
+};
