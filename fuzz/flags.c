@@ -2,7 +2,7 @@
  *
  * The input has a word on each line: variables as NAME=VALUE, the program's name, its arguments.
  * Each form feed starts the contents of the next of `files`. */
-#include "driver/driver.h"
+#include "driver/core/driver.h"
 #include "fuzz.h"
 #include "options/options.h"
 

@@ -8,19 +8,9 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from layout import is_checked, layout_problems
 
-# A folder of src/ includes only itself and folders on lower floors.
-FLOORS = [
-    ["bridge", "support"],
-    ["options", "formats"],
-    ["plan", "report", "viewer", "train"],
-    ["directive", "vectorize", "predict", "precision", "driver", "cli"],
-    ["repair"],
-    ["pipeline"],
-    ["plugin"],
-]
-FLOOR_OF = {folder: floor for floor, folders in enumerate(FLOORS) for folder in folders}
+ROOT = Path(__file__).resolve().parent.parent
 
 # Programs that Weft compiles stand for users' code, so only checks for plain mistakes apply.
 SAMPLE_CHECKS = "-*,bugprone-suspicious-*,bugprone-infinite-loop,bugprone-macro-repeated-*"
@@ -30,18 +20,6 @@ def project_files() -> list[str]:
     listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
     names = subprocess.check_output(listing, text=True).split("\0")
     return [name for name in names if os.path.isfile(name)]
-
-
-def floor_violations(files: list[str]) -> list[str]:
-    problems = []
-    for name in files:
-        if not name.startswith("src/"):
-            continue
-        folder = name.split("/")[1]
-        for used in re.findall(r'^#include "(\w+)/', Path(name).read_text(), re.MULTILINE):
-            if used in FLOOR_OF and used != folder and FLOOR_OF[used] >= FLOOR_OF[folder]:
-                problems.append(f"{name}: {folder}/ may not use {used}/")
-    return problems
 
 
 def tidy_commands(files: list[str]) -> list[list[str]]:
@@ -84,7 +62,10 @@ def main() -> int:
     commands = tidy_commands(c_family) + [tool + names for tool, names in checks if names]
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        problems = floor_violations(c_family) + list(filter(None, pool.map(failure_of, commands)))
+        problems = list(filter(None, pool.map(failure_of, commands)))
+    if any(name.startswith("src/") for name in files):
+        found = layout_problems(Path("src"), Path("build/compile_commands.json"))
+        problems += filter(is_checked, found)
     print("\n".join(problems) or f"lint: {len(files)} files are clean")
     return int(bool(problems))
 

@@ -6,16 +6,6 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-void position_before(const MarkedLoop *marked, LLVMValueRef inst) {
-    LLVMPositionBuilderBefore(marked->builder, inst);
-    LLVMSetCurrentDebugLocation2(marked->builder, NULL);
-}
-
-int32_t marked_number(const MarkedLoop *marked, MarkKey key) {
-    LLVMValueRef value = marked->values[key];
-    return value ? (int32_t)LLVMConstIntGetSExtValue(value) : 0;
-}
-
 static LLVMMetadataRef with_directive(const MarkedLoop *marked, LLVMMetadataRef id) {
     LLVMTypeRef i32 = LLVMInt32TypeInContext(marked->context);
     LLVMMetadataRef operands[] = {

@@ -1,5 +1,6 @@
 #include "report/sources.h"
 
+#include "bridge/watch.h"
 #include "options/options.h"
 #include "report/locations.h"
 #include "support/file.h"
@@ -88,4 +89,9 @@ LLVMMetadataRef users_place(Sources *sources, LLVMMetadataRef location) {
 
 const char *source_line(const SourceFile *file, unsigned line) {
     return file && line >= 1 && line <= file->lines.count ? file->lines.items[line - 1] : "";
+}
+
+/* The watcher is the tracker, which starts with its sources. */
+Sources *sources_of(LLVMContextRef context) {
+    return watcher_state(context);
 }

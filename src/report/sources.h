@@ -18,6 +18,9 @@ typedef struct {
     VEC(SourceFile *) files;
 } Sources;
 
+/* Null when the report is off. */
+Sources *sources_of(LLVMContextRef context);
+
 SourceFile *source_at_path(Sources *sources, const char *path);
 SourceFile *source_of_node(Sources *sources, LLVMMetadataRef node); /* a DIFile, or null */
 

@@ -1,6 +1,7 @@
 #include "report/vector_remarks.h"
 
-#include "report/tracker.h"
+#include "report/locations.h"
+#include "report/metadata.h"
 #include "report/words.h"
 
 #include <inttypes.h>
@@ -243,23 +244,6 @@ void report_obstacle(Report *report, const char *reason, LLVMValueRef culprit) {
     report_remark(report, OBSTACLE,
                   place ? arena_format(arena, "%s, at %s", reason, place) : reason);
     arena_free(arena);
-}
-
-void report_remedy(Report *report, LLVMBasicBlockRef header) {
-    Tracker *tracker = tracker_of(ir_context(LLVMBasicBlockAsValue(header)));
-    bool may_have_one = report_has(report, REMARK_DEPENDENCE) ||
-                        report_has(report, REMARK_FLOAT_ORDER) || report_has(report, REMARK_CALL) ||
-                        report_has(report, REMARK_RECURRENCE) ||
-                        report_has(report, REMARK_UNPROFITABLE);
-    if (!tracker || !may_have_one)
-        return;
-    if (!tracker->is_taking_census &&
-        !may_recount(tracker_function(tracker, LLVMGetBasicBlockParent(header))))
-        return;
-    tracker->settings->advise(tracker->analyses, ir_loop_of_block(tracker->analyses, header),
-                              report);
-    if (!tracker->is_taking_census)
-        analyses_clear(tracker->analyses);
 }
 
 static bool repeats_earlier(ReportedAccessVec accesses, unsigned index) {

@@ -31,9 +31,6 @@ void report_scalar_call(Report *report, LLVMValueRef call);
 void report_ordered_access(Report *report, LLVMValueRef access);
 void report_obstacle(Report *report, const char *reason, LLVMValueRef culprit); /* may be null */
 
-/* After a refusal: looks for a directive or flag that would get the loop vectorized. */
-void report_remedy(Report *report, LLVMBasicBlockRef header);
-
 typedef enum {
     BY_UNIT_STRIDE,
     BY_MASK,

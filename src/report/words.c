@@ -3,7 +3,7 @@
 #include "bridge/metadata.h"
 #include "bridge/names.h"
 #include "report/expressions.h"
-#include "report/tracker.h"
+#include "report/locations.h"
 #include "report/warn.h"
 
 #include <stdlib.h>
@@ -14,10 +14,10 @@
 typedef const char *Cutter(Arena *arena, const char *line, unsigned column);
 
 static const char *cut_at(Arena *arena, LLVMMetadataRef location, Cutter *cut) {
-    Tracker *tracker = location ? tracker_of(md_context(location)) : NULL;
-    if (!tracker)
+    Sources *sources = location ? sources_of(md_context(location)) : NULL;
+    if (!sources)
         return NULL;
-    const SourceFile *file = source_of_node(&tracker->sources, location_file(location));
+    const SourceFile *file = source_of_node(sources, location_file(location));
     return cut(arena, source_line(file, location_line(location)), location_column(location));
 }
 
@@ -48,17 +48,16 @@ const char *demangled(Arena *arena, const char *symbol) {
 /* An access inside operator[] or another small function is best named as its caller wrote it. */
 static LLVMMetadataRef users_location(LLVMValueRef value) {
     LLVMMetadataRef location = location_of(value);
-    Tracker *tracker = location ? tracker_of(md_context(location)) : NULL;
-    return tracker ? users_place(&tracker->sources, location) : location;
+    Sources *sources = location ? sources_of(md_context(location)) : NULL;
+    return sources ? users_place(sources, location) : location;
 }
 
 const char *words_for_place(Arena *arena, LLVMValueRef value) {
     LLVMMetadataRef location = users_location(value);
     if (!location)
         return NULL;
-    Tracker *tracker = tracker_of(md_context(location));
-    const SourceFile *file =
-        tracker ? source_of_node(&tracker->sources, location_file(location)) : NULL;
+    Sources *sources = sources_of(md_context(location));
+    const SourceFile *file = sources ? source_of_node(sources, location_file(location)) : NULL;
     const char *name = file ? basename(file->identity.name) : "";
     bool is_elsewhere =
         *name &&
@@ -128,11 +127,11 @@ static LLVMValueRef conditional_update(LLVMValueRef value) {
 const char *source_of_variable(Arena *arena, LLVMValueRef value) {
     LLVMMetadataRef location = users_location(conditional_update(value));
     const char *name = cut_at(arena, location, assigned_expression);
-    Tracker *tracker = location && !name ? tracker_of(md_context(location)) : NULL;
-    if (!tracker)
+    Sources *sources = location && !name ? sources_of(md_context(location)) : NULL;
+    if (!sources)
         return name;
     /* What was merged from the arms of an `if` has the place of its condition. */
-    const SourceFile *file = source_of_node(&tracker->sources, location_file(location));
+    const SourceFile *file = source_of_node(sources, location_file(location));
     unsigned line = location_line(location);
     return assigned_under_if(arena, arena_format(arena, "%s %s %s", source_line(file, line),
                                                  source_line(file, line + 1),
@@ -162,9 +161,8 @@ const char *words_for_call(Arena *arena, LLVMValueRef call) {
 
 LoopForm loop_form(const IrLoop *loop) {
     LLVMMetadataRef location = ir_loop_location(loop);
-    Tracker *tracker = location ? tracker_of(md_context(location)) : NULL;
-    const SourceFile *file =
-        tracker ? source_of_node(&tracker->sources, location_file(location)) : NULL;
+    Sources *sources = location ? sources_of(md_context(location)) : NULL;
+    const SourceFile *file = sources ? source_of_node(sources, location_file(location)) : NULL;
     if (!file || file->is_system)
         return LOOP_IS_IMPLIED;
     const char *line = source_line(file, location_line(location));

@@ -4,7 +4,7 @@
 #include "bridge/ir.h"
 #include "bridge/scev.h"
 #include "formats/loop_properties.h"
-#include "report/llvm_refusals.h"
+#include "report/llvm/refusals.h"
 #include "report/metadata.h"
 #include "report/words.h"
 #include "vectorize/choose/contest.h"

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "plan/plan.h"
-#include "report/emit.h"
+#include "report/emit/emit.h"
 
 /* The reports of one vector loop that is made from a plan. */
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include "bridge/memory.h"
 #include "bridge/scev.h"
-#include "report/llvm_refusals.h"
+#include "report/llvm/refusals.h"
 #include "report/words.h"
 #include "vectorize/math/math.h"
 

@@ -1,5 +1,6 @@
 #include "vectorize/explain/reporting.h"
 
+#include "report/track/remedy.h"
 #include "report/vector_remarks.h"
 #include "report/words.h"
 #include "vectorize/explain/plan_reports.h"
