@@ -77,7 +77,7 @@ def require(command):
 
 def crash_summary(stderr):
     lines = [line for line in stderr.splitlines() if re.search("error|ERROR|Assert|weft:", line)]
-    lines = [line for line in lines if "remark:" not in line]
+    lines = [line for line in lines if "remark:" not in line and not line.startswith("{")]
     return (lines or ["the compiler died, or ran out of time"])[0][-200:]
 
 
@@ -99,29 +99,38 @@ def read_verdicts(nests, places, remarks):
 class Checker:
     """With no weftcc, it checks the generator: the subject is clang's -O2 under UBSan."""
 
+    common = COMMON
+    self_check_level = "-O1"
+    harness_sources = (INPUTS / "harness.c",)
+    remark_flags = ("-Rpass=weft-vectorize|loop-vectorize", "-Rpass-missed=weft-vectorize")
+    source_file = staticmethod(source_file)
+    read_verdicts = staticmethod(read_verdicts)
+
     def __init__(self, weftcc, folder, refusal=None):
         self.weftcc, self.folder, self.refusal = weftcc, Path(folder), refusal
 
     def subject_command(self, setting):
         if not self.weftcc:
-            return [CLANG, "-O1", *COMMON, *SANITIZE, "-fsanitize-trap=all"]
-        command = [self.weftcc, *COMMON, *TARGETS[setting.target], *setting.flags]
+            return [CLANG, self.self_check_level, *self.common, *SANITIZE, "-fsanitize-trap=all"]
+        command = [self.weftcc, *self.common, *TARGETS[setting.target], *setting.flags]
         command += [f"-fweft-lanes={setting.lanes}"] * bool(setting.lanes)
         return [*command, "-fveclib=none", "-fverify-intermediate-code", "-fno-crash-diagnostics"]
 
     def harness(self, machine):
-        path = self.folder / f"harness{len(machine)}.o"
-        if not path.exists():
-            require([CLANG, "-O2", *machine, "-c", INPUTS / "harness.c", "-o", path])
-        return path
+        for source in self.harness_sources:
+            path = self.folder / f"{source.stem}{len(machine)}.o"
+            if not path.exists():
+                require([CLANG, "-O2", *self.common, *machine, "-c", source, "-o", path])
+            yield path
 
     def check(self, nests, setting):
         """The outcome of each nest. When the compiler crashes, halving finds the culprits."""
-        text, places = source_file(nests)
+        text, places = self.source_file(nests)
         source, subject = self.folder / "nests.c", self.folder / "subject.o"
         source.write_text(text)
-        remarks = ["-Rpass=weft-vectorize|loop-vectorize", "-Rpass-missed=weft-vectorize"]
-        command = [*self.subject_command(setting), *remarks, "-fno-caret-diagnostics"]
+        compiler, *flags = self.subject_command(setting)
+        remark_flags = self.remark_flags if self.weftcc else ()
+        command = [compiler, *remark_flags, *flags, "-fno-caret-diagnostics"]
         command += ["-emit-llvm"] * bool(self.refusal)
         quick_crashes = {**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"}
         done = execute([*command, "-c", source, "-o", subject], 20 + len(nests), env=quick_crashes)
@@ -130,9 +139,9 @@ class Checker:
             half = len(nests) // 2
             return self.check(nests[:half], setting) + self.check(nests[half:], setting)
         if crash:
-            require([CLANG, "-fsyntax-only", "-fopenmp", *COMMON, source])
+            require([CLANG, "-fsyntax-only", "-fopenmp", *self.common, source])
             return [Outcome(f"crash: {crash}", "crash")]
-        verdicts = list(read_verdicts(nests, places, done.stderr))
+        verdicts = list(self.read_verdicts(nests, places, done.stderr))
         if self.refusal:
             failures = [f"refused: {verdict}" * (self.refusal in verdict) for verdict in verdicts]
         elif can_run(setting.target):
@@ -145,9 +154,10 @@ class Checker:
         count = len(nests)
         machine = ARM if setting.target == "neon" else ()
         program, reference = self.folder / "program", self.folder / "reference.o"
-        require([CLANG, "-O0", *COMMON, *machine, "-DREFERENCE", "-c", source, "-o", reference])
+        flags = ["-O0", *self.common, *machine, "-DREFERENCE"]
+        require([CLANG, *flags, "-c", source, "-o", reference])
         libraries = ["-lm", *(flag for flag in setting.flags if flag == "-fopenmp")]
-        objects = [self.harness(machine), reference, subject]
+        objects = [*self.harness(machine), reference, subject]
         link = [CLANG, *machine, "-fuse-ld=lld", *objects, *libraries, "-o", program]
         if (done := execute(link + ["-static"] * bool(machine))).returncode:
             return [f"crash: at the link, {crash_summary(done.stderr)}"] * count

@@ -258,9 +258,9 @@ class Nest:
         )
 
 
-def source_file(nests):
+def source_file(nests, header="nest.h"):
     """The file for some nests, and for each the lines of its first line, pragma and last line."""
-    text, callers, table, places = '#include "nest.h"\n', "", "", []
+    text, callers, table, places = f'#include "{header}"\n', "", "", []
     line = 2
     for nest in nests:
         function, parameters = nest.function()

@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <math.h>
 #include <signal.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,7 +26,7 @@ enum {
     CPU_SECONDS = 5,
 };
 
-static const int element_bytes[] = {1, 1, 2, 2, 4, 4, 8, 8, 4, 8, sizeof(mixed)};
+const int element_bytes[] = {1, 1, 2, 2, 4, 4, 8, 8, 4, 8, sizeof(mixed)};
 
 typedef struct {
     char *slot, *data, *margin, *expected;
@@ -43,7 +44,8 @@ static int array_count;
 static Effects effects;
 static Trial trial;
 static u64 random_state;
-static char position[128];
+static const char *build_name;
+static char position[256];
 
 static u64 mix(u64 x) {
     x = (x ^ x >> 31) * 0x9e3779b97f4a7c15u;
@@ -54,7 +56,7 @@ static u64 random_bits(void) {
     return mix(mix(random_state += 0x632be59bd9b4e019u));
 }
 
-static i64 between(i64 low, i64 high) {
+i64 between(i64 low, i64 high) {
     return low + (i64)((random_bits() >> 32) * (u64)(high - low + 1) >> 32);
 }
 
@@ -100,7 +102,7 @@ void bump(i32 *p, i32 x) {
     *p ^= x + 1;
 }
 
-static void give_up(const char *why) {
+void give_up(const char *why) {
     fprintf(stderr, "harness: %s\n", why);
     exit(2);
 }
@@ -275,10 +277,19 @@ static bool array_is_right(int index) {
     return true;
 }
 
+void describe_inputs(const char *format, ...) {
+    char inputs[200];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(inputs, sizeof inputs, format, values);
+    va_end(values);
+    snprintf(position, sizeof position, "in the %s with %s\n", build_name, inputs);
+}
+
 static void run(const Nest *nest, Function *build, u64 seed) {
-    snprintf(position, sizeof position, "in the %s with n=%d m=%d cut=%d u=%d pitch=%d step=%d\n",
-             build == nest->subject ? "subject" : "reference", trial.n, trial.m, trial.cut, trial.u,
-             trial.pitch, trial.step);
+    build_name = build == nest->subject ? "subject" : "reference";
+    describe_inputs("n=%d m=%d cut=%d u=%d pitch=%d step=%d", trial.n, trial.m, trial.cut, trial.u,
+                    trial.pitch, trial.step);
     random_state = seed;
     array_count = 0;
     effects = (Effects){0};

@@ -55,6 +55,15 @@ typedef struct {
 
 typedef enum { I8, U8, I16, U16, I32, U32, I64, U64, F32, F64, MIXED } Element;
 
+extern const int element_bytes[];
+
+/* A random number. Both builds of a nest are given the same ones. */
+i64 between(i64 low, i64 high);
+/* Names the inputs in any failure of this run, in place of the trial's fields. */
+__attribute__((format(printf, 1, 2))) void describe_inputs(const char *format, ...);
+/* For a fault of the generator. */
+__attribute__((noreturn)) void give_up(const char *why);
+
 /* Each array touches an unmapped page, at its start or at its end. */
 void *any_values(Element element, i64 count);
 void *aligned_values(Element element, i64 count);
