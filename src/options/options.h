@@ -31,7 +31,7 @@ typedef struct {
     unsigned maximum;        /* of a number */
     const char *choices;     /* the words that a choice takes, with commas between */
     FileUse file_use;        /* of a text that names a file, so that no input is written over */
-    bool is_carried;         /* in bitcode, to the link; for switches and numbers */
+    bool is_carried;         /* in bitcode, to the link */
     const char *help;        /* null hides the option */
 } OptionInfo;
 

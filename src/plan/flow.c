@@ -220,6 +220,16 @@ static void describe_regions(Plan *plan) {
                 vec_push(plan->arena, &left->exits, block->successors[i]);
 }
 
+uint64_t digest_of_edges(const Plan *plan) {
+    uint64_t digest = 0;
+    vec_each (block, plan->blocks)
+        for (unsigned i = 0; i < successor_count(block); i++) {
+            uint64_t edge = (uint64_t)block->id << 32 | block->successors[i]->id;
+            digest += (edge * 0x9e3779b97f4a7c15) ^ (edge * edge >> 7);
+        }
+    return digest;
+}
+
 bool plan_analyze_flow(Plan *plan) {
     sort_in_reverse_postorder(plan);
     find_dominators(plan);
@@ -227,5 +237,7 @@ bool plan_analyze_flow(Plan *plan) {
         return false;
     sort_by_owner(plan);
     describe_regions(plan);
+    plan->fresh |= PLAN_FLOW;
+    plan->flow_digest = digest_of_edges(plan);
     return true;
 }

@@ -38,6 +38,9 @@ bool plan_analyze_flow(Plan *plan);
  * that enters a join, closes a loop or leaves one has a block to itself. */
 bool plan_normalize_flow(Plan *plan);
 
+/* All but sure to change with any edge. It shows a pass that wrongly claims to keep the flow. */
+uint64_t digest_of_edges(const Plan *plan);
+
 bool dominates(const Block *dominator, const Block *block);
 bool inst_dominates_block_end(const Inst *inst, const Block *block);
 

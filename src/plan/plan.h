@@ -275,6 +275,26 @@ typedef enum {
     FORM_LINEAR,    /* SSA again, with masks, and all lanes on one path */
 } PlanForm;
 
+/* How far a plan has come. Each allows something in it, or rules something out (validate.h). */
+typedef enum {
+    ARRAYS_PRIVATIZED = 1 << 0, /* until then, what is loaded from a private array seems uniform */
+    VARIABLES_ADDED = 1 << 1,   /* the scalar form may hold variables, which must stay such */
+    ADDRESSES_SPLIT = 1 << 2,   /* operand 0 of an access is no longer each lane's own address */
+    ACCESSES_GROUPED = 1 << 3,
+    REREADS_MARKED = 1 << 4, /* what idle lanes compute must not change any more */
+    EXITS_UNIFIED = 1 << 5,
+    MASKS_MADE = 1 << 6,
+    BRANCHES_REMOVED = 1 << 7, /* those that lanes disagree on */
+    LANES_PAIRED = 1 << 8,     /* the widths of integers must not change any more */
+    VECTORS_EXPLICIT = 1 << 9, /* the last: no pass takes such a plan */
+} Milestone;
+
+/* What is worked out once, and kept until the plan changes (vectorize/analysis/cache.h). */
+typedef enum {
+    PLAN_FLOW = 1 << 0, /* the order of blocks, dominators and regions */
+    PLAN_SHAPES = 1 << 1,
+} PlanAnalysis;
+
 typedef struct {
     Arena *arena;
     Analyses *analyses;
@@ -302,9 +322,11 @@ typedef struct {
 
     Scev *back_edges;   /* how often the loop goes round */
     bool ends_at_latch; /* otherwise its last iteration is partial, and left to scalar code */
-    bool has_shapes;    /* every instruction's shape is up to date */
     bool has_packed_statements;
     PlanForm form;
+    unsigned reached;     /* Milestones */
+    unsigned fresh;       /* the PlanAnalysis bits that are up to date */
+    uint64_t flow_digest; /* of the edges that the flow was analyzed for */
     Refusal refusal;
 } Plan;
 

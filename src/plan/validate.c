@@ -35,8 +35,8 @@ static const char *flaw_in_edges(const Validator *validator, const Block *block)
         return NULL;
     if (!is_defined(validator, block->condition, block) || !type_is_bool(block->condition->type))
         return "its condition is not a boolean defined there";
-    if (validator->plan->form == FORM_LINEAR && validator->plan->has_shapes &&
-        !is_uniform(block->condition))
+    const Plan *plan = validator->plan;
+    if (plan->form == FORM_LINEAR && plan->fresh & PLAN_SHAPES && !is_uniform(block->condition))
         return "its condition varies";
     return NULL;
 }
@@ -77,7 +77,85 @@ static const char *flaw_in_phi(const Inst *phi) {
     return NULL;
 }
 
+static const char *flaw_in_form(const Plan *plan, const Inst *inst) {
+    bool is_variable = inst->op == OP_READ || inst->op == OP_WRITE;
+    bool allows_variables = plan->form == FORM_VARIABLES ||
+                            (plan->form == FORM_SCALAR && plan->reached & VARIABLES_ADDED);
+    if (is_variable && !allows_variables)
+        return "this form has no variables";
+    if (is_variable && (uint64_t)inst->detail >= plan->variables.count)
+        return "there is no such variable";
+    if ((inst->op == OP_PHI || inst->op == OP_ESCAPE) && plan->form == FORM_VARIABLES)
+        return "this form has variables in its place";
+    if (inst->mask && !(plan->reached & MASKS_MADE))
+        return "masks have not been made";
+    if (inst->op == OP_SPREAD && !(plan->reached & VECTORS_EXPLICIT))
+        return "vectors have not been made explicit";
+    return NULL;
+}
+
+static const char *flaw_in_flags(const Plan *plan, const Inst *inst) {
+    bool is_load = inst->op == OP_LOAD, is_call = inst->op == OP_CALL;
+    const struct {
+        InstFlag flags;
+        bool suits;
+        Milestone from;
+    } rules[] = {
+        {ALL_LANES, is_access(inst) || inst->op == OP_WRITE, 0},
+        {SPANS_FIELDS | ONE_OBJECT, is_access(inst), 0},
+        {OWN_MEMORY, is_access(inst), ARRAYS_PRIVATIZED},
+        {NONTEMPORAL | PREFETCHES, is_access(inst), ADDRESSES_SPLIT},
+        {REREAD, is_load, REREADS_MARKED},
+        {LANE_BY_LANE | ORDERS_ERRNO, is_call, 0},
+        {ACTIVE_LANES, inst->op == OP_ANY, 0},
+        {PAIRED_LANES, op_is(inst->op, CAST), LANES_PAIRED},
+        {NARROW_FACTORS, inst->op == OP_MUL, LANES_PAIRED},
+        {SUBTRACTS, inst->op == OP_FOLD, 0},
+    };
+    for (unsigned i = 0; i < COUNT_OF(rules); i++) {
+        if (!(inst->flags & rules[i].flags))
+            continue;
+        if (!rules[i].suits)
+            return "a flag does not suit its operation";
+        if (rules[i].from & ~plan->reached)
+            return "a flag is set too early";
+    }
+    return NULL;
+}
+
+static const char *flaw_in_group(const Inst *access) {
+    const AccessGroup *group = access->access.group;
+    bool is_listed = false, has_leader = false;
+    vec_each (field, group->fields) {
+        if (field && (field->block != access->block || field->op != access->op ||
+                      field->access.group != group))
+            return "a field of its group is not its like";
+        is_listed |= field == access;
+        has_leader |= field && field == group->leader;
+    }
+    return is_listed && has_leader ? NULL : "its group does not list it, or the leader";
+}
+
+static const char *flaw_in_access(const Plan *plan, const Inst *inst) {
+    const Access *access = &inst->access;
+    bool has_second = access->kind == ACCESS_SPACED || access->kind == ACCESS_INDEXED;
+    if (inst->operands.count != 1U + has_second + (inst->op == OP_STORE))
+        return "its operands do not suit its kind";
+    if (has_second && !type_is_integer(operand(inst, 1)->type))
+        return "its index or spacing is not an integer";
+    if (access->kind != ACCESS_POINTERS && !(plan->reached & ADDRESSES_SPLIT))
+        return "addresses have not been split";
+    if (access->group && !(plan->reached & ACCESSES_GROUPED))
+        return "accesses have not been grouped";
+    return access->group ? flaw_in_group(inst) : NULL;
+}
+
 static const char *flaw_in_inst(const Validator *validator, const Inst *inst) {
+    const Plan *plan = validator->plan;
+    const char *flaw = flaw_in_form(plan, inst);
+    if (flaw || (inst->flags & ~POISON_FLAGS && (flaw = flaw_in_flags(plan, inst))) ||
+        (is_access(inst) && (flaw = flaw_in_access(plan, inst))))
+        return flaw;
     if (inst->op == OP_PHI)
         return flaw_in_phi(inst);
     vec_each (value, inst->operands)
@@ -90,6 +168,8 @@ static const char *flaw_in_inst(const Validator *validator, const Inst *inst) {
 }
 
 const char *plan_find_flaw(const Plan *plan) {
+    if (plan->flow_digest != digest_of_edges(plan))
+        return "edges have changed since the flow was analyzed";
     Validator validator = {plan, NEW_ARRAY(plan->arena, bool, plan->inst_count)};
     vec_each (block, plan->blocks) {
         const char *flaw;

@@ -90,7 +90,7 @@ static void types_must_match(void **state) {
 static void a_linear_plan_has_no_varying_branch(void **state) {
     Loop *loop = *state;
     loop->plan.form = FORM_LINEAR;
-    loop->plan.has_shapes = true;
+    loop->plan.fresh |= PLAN_SHAPES;
     loop->header->condition->shape.kind = SHAPE_VARYING;
     assert_flaw(loop, "its condition varies");
 }

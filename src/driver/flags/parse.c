@@ -3,10 +3,12 @@
 #include "driver/dialects/flag_order.h"
 #include "driver/dialects/translate.h"
 #include "driver/flags/flags.h"
-#include "options/options.h"
+#include "options/skipped_passes.h"
 #include "options/warnings.h"
 #include "support/file.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -20,10 +22,31 @@ typedef struct {
     unsigned changes; /* words that clang does not get as they were written */
 } Parser;
 
+static bool take_skipped_passes(Invocation *invocation, const char *word) {
+    Arena *arena = invocation->arena;
+    const char *names = string_after(word, "-fweft-skip-pass=");
+    if (!names)
+        return false;
+    if (string_equals(names, "help")) {
+        Text help = text_new(arena);
+        append_optional_passes(&help);
+        exit(fputs(text_string(&help), stdout) < 0);
+    }
+    const char *objection = objection_to_skipping(arena, names);
+    if (objection)
+        driver_fail("invalid value in '%s': %s; -fweft-skip-pass=help lists the optional ones",
+                    word, objection);
+    const char *earlier = options()->skipped_passes;
+    set_option(invocation, "weft-skip-pass",
+               earlier ? arena_format(arena, "%s,%s", earlier, names) : names);
+    return true;
+}
+
 /* Returns whether the flag is Weft's alone, and so must be kept from clang. */
 static bool take_flag(Parser *parser, const char *word) {
     Invocation *invocation = &parser->invocation;
-    if (take_report_flag(invocation, word) || take_intel_profile_flag(invocation, word))
+    if (take_report_flag(invocation, word) || take_intel_profile_flag(invocation, word) ||
+        take_skipped_passes(invocation, word))
         return true;
     /* Ccache will not cache a command with a flag that starts with -fprofile- and is new to it. */
     const char *learned = string_after(word, "-fweft-ml-");

@@ -96,7 +96,13 @@ static bool claim_facts(Plan *plan, const PassContext *context) {
     return true;
 }
 
-const Pass pass_claim_facts = {.name = "claim-facts", .needs_shapes = true, .run = claim_facts};
+const Pass pass_claim_facts = {
+    .form = FORM_SCALAR,
+    .before = ADDRESSES_SPLIT,
+    .needs = PLAN_SHAPES,
+    .keeps = PLAN_FLOW,
+    .run = claim_facts,
+};
 
 static bool claim_intervals(Plan *plan, const PassContext *context) {
     if (!checks_facts(context))
@@ -118,7 +124,7 @@ static bool claim_intervals(Plan *plan, const PassContext *context) {
     return true;
 }
 
-const Pass pass_claim_intervals = {.name = "claim-intervals", .run = claim_intervals};
+const Pass pass_claim_intervals = {.form = FORM_LINEAR, .keeps = PLAN_FLOW, .run = claim_intervals};
 
 static void emit_checker_call(Emitter *e, const char *name, LLVMValueRef *arguments,
                               unsigned count) {

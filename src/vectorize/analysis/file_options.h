@@ -3,10 +3,15 @@
 #pragma once
 
 #include "bridge/passes.h"
-#include "options/options.h"
+#include "options/skipped_passes.h"
 
 /* Records those that differ from their defaults. */
 extern const IrPass pass_carry_options;
 
 /* This process's options, with those that the function carries in their place. */
 Options options_of(LLVMValueRef function);
+
+static inline bool skips_pass(LLVMValueRef function, const char *pass) {
+    Options all = options_of(function);
+    return is_skipped(&all, pass);
+}

@@ -4,8 +4,9 @@
  * lanes can reach from different sides. A loop is divergent when some lanes can leave while others
  * stay; what is uniform inside it then varies after it. Both facts come from following the path
  * that linearization will take (owed.h), so the two cannot disagree. */
+#include "vectorize/analysis/shapes.h"
+#include "plan/flow.h"
 #include "vectorize/analysis/owed.h"
-#include "vectorize/passes.h"
 
 static const Shape UNSET = {SHAPE_UNSET, 0}, UNIFORM = {SHAPE_UNIFORM, 0},
                    VARYING = {SHAPE_VARYING, 0};
@@ -236,5 +237,5 @@ void analyze_shapes(Plan *plan) {
     }
     while (sweep_once(plan) || settle_unset(plan))
         continue;
-    plan->has_shapes = true;
+    plan->fresh = (plan->fresh & PLAN_FLOW) | PLAN_SHAPES; /* all else rests on the old shapes */
 }

@@ -50,4 +50,5 @@ static bool convert(Plan *plan, const PassContext *context, Inst *inst) {
     return true;
 }
 
-const Pass pass_convert = {.name = "convert", .needs_shapes = true, .visit_inst = convert};
+const Pass pass_convert = {
+    .form = FORM_SCALAR, .needs = PLAN_SHAPES, .keeps = PLAN_FLOW, .visit_inst = convert};

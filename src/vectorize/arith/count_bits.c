@@ -49,4 +49,5 @@ static bool count_bits(Plan *plan, const PassContext *context, Inst *inst) {
     return true;
 }
 
-const Pass pass_count_bits = {.name = "count-bits", .needs_shapes = true, .visit_inst = count_bits};
+const Pass pass_count_bits = {
+    .form = FORM_SCALAR, .needs = PLAN_SHAPES, .keeps = PLAN_FLOW, .visit_inst = count_bits};

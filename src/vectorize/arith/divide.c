@@ -43,8 +43,7 @@ static bool divide_in_floating_point(Plan *plan, const PassContext *context, Ins
     return true;
 }
 
-const Pass pass_divide = {
-    .name = "divide",
-    .needs_shapes = true,
-    .visit_inst = divide_in_floating_point,
-};
+const Pass pass_divide = {.form = FORM_LINEAR,
+                          .needs = PLAN_SHAPES,
+                          .keeps = PLAN_FLOW,
+                          .visit_inst = divide_in_floating_point};

@@ -75,4 +75,4 @@ static bool run(Plan *plan, const PassContext *context) {
     return goes_round;
 }
 
-const Pass pass_flags = {.name = "flags", .needs_shapes = true, .run = run};
+const Pass pass_flags = {.form = FORM_SCALAR, .needs = PLAN_SHAPES, .keeps = PLAN_FLOW, .run = run};

@@ -52,4 +52,4 @@ static bool run(Plan *plan, const PassContext *context) {
     return changed;
 }
 
-const Pass pass_fuse = {.name = "fuse", .needs_shapes = true, .run = run};
+const Pass pass_fuse = {.form = FORM_SCALAR, .needs = PLAN_SHAPES, .keeps = PLAN_FLOW, .run = run};

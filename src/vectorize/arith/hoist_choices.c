@@ -101,4 +101,5 @@ static bool run(Plan *plan, const PassContext *context) {
     return changed;
 }
 
-const Pass pass_hoist_choices = {.name = "hoist-choices", .needs_shapes = true, .run = run};
+const Pass pass_hoist_choices = {
+    .form = FORM_LINEAR, .needs = PLAN_SHAPES, .keeps = PLAN_FLOW, .run = run};

@@ -190,4 +190,5 @@ static bool run(Plan *plan, const PassContext *context) {
     return changed;
 }
 
-const Pass pass_narrow = {.name = "narrow", .needs_shapes = true, .run = run};
+const Pass pass_narrow = {
+    .form = FORM_SCALAR, .needs = PLAN_SHAPES, .keeps = PLAN_FLOW, .run = run};

@@ -103,4 +103,10 @@ static bool run(Plan *plan, const PassContext *context) {
     return true;
 }
 
-const Pass pass_pair_lanes = {.name = "pair-lanes", .needs_shapes = true, .run = run};
+const Pass pass_pair_lanes = {
+    .form = FORM_LINEAR,
+    .reaches = LANES_PAIRED,
+    .needs = PLAN_SHAPES,
+    .keeps = PLAN_FLOW,
+    .run = run,
+};

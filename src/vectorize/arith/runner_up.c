@@ -57,4 +57,4 @@ static bool visit(Plan *plan, const PassContext *context, Inst *phi) {
     return false;
 }
 
-const Pass pass_runner_up = {.name = "runner-up", .visit_inst = visit};
+const Pass pass_runner_up = {.form = FORM_LINEAR, .keeps = PLAN_FLOW, .visit_inst = visit};

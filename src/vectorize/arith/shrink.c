@@ -314,4 +314,10 @@ static bool run(Plan *plan, const PassContext *context) {
     return changed;
 }
 
-const Pass pass_shrink = {.name = "shrink", .needs_shapes = true, .run = run};
+const Pass pass_shrink = {
+    .form = FORM_LINEAR,
+    .before = LANES_PAIRED,
+    .needs = PLAN_SHAPES,
+    .keeps = PLAN_FLOW,
+    .run = run,
+};

@@ -69,4 +69,5 @@ static bool run(Plan *plan, const PassContext *context) {
     return changed;
 }
 
-const Pass pass_widen_compares = {.name = "widen-compares", .needs_shapes = true, .run = run};
+const Pass pass_widen_compares = {
+    .form = FORM_SCALAR, .needs = PLAN_SHAPES, .keeps = PLAN_FLOW, .run = run};

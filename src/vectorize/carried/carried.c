@@ -180,4 +180,4 @@ static bool run(Plan *plan, const PassContext *context) {
     return !sweep(plan, context->request, refuse_unclassified);
 }
 
-const Pass pass_classify_carried = {.name = "classify-carried", .run = run};
+const Pass pass_classify_carried = {.form = FORM_SCALAR, .keeps = PLAN_FLOW, .run = run};

@@ -252,7 +252,8 @@ void consider_jam(Contest *contest, Verdict *verdict) {
     Plan *plan = verdict->plan;
     IrLoop *outer = ir_loop_parent(verdict->loop);
     if (!outer || ir_loop_child_count(outer) > 1 || !may_take_unasked(outer) ||
-        !is_small_and_simple(plan) || !only_prepares(plan, outer))
+        !is_small_and_simple(plan) || !only_prepares(plan, outer) ||
+        is_skipped(&verdict->request.options, "jam"))
         return;
     StrideVec strides = find_descriptor_strides(plan->arena, plan->evolution, plan->loop);
     Jam *jam = NEW(plan->arena, Jam);

@@ -334,6 +334,8 @@ bool join_rows(Contest *contest, IrLoop *loop, bool takes_unasked) {
         !is_plain_loop(outer) || !is_plain_loop(loop))
         return false;
     LLVMValueRef function = LLVMGetBasicBlockParent(ir_loop_header(loop));
+    if (skips_pass(function, "join-rows"))
+        return false;
     Rows r = {arena_new(), evolution_of(contest->analyses, function), outer, loop,
               .budget = BUDGET};
     bool is_joined = loop_id_property(ir_loop_id(outer), LOOP_ROWS)

@@ -148,8 +148,7 @@ static bool has_guarded_load(const Verdict *verdict) {
     Plan *plan = verdict->plan;
     if (ir_loop_child_count(verdict->loop) > 0 || ir_loop_block_count(verdict->loop) == 1)
         return false;
-    if (!plan->has_shapes)
-        analyze_shapes(plan);
+    plan_require(plan, PLAN_SHAPES);
     vec_each (block, plan->blocks)
         each_inst (load, block)
             if (load->op == OP_LOAD && !dominates(block, plan->exit) &&
@@ -168,8 +167,7 @@ static bool has_fields_to_pack(const Verdict *verdict) {
             vec_push(plan->arena, &stores, inst);
     if (stores.count < 2 || ir_loop_block_count(verdict->loop) > 1)
         return false;
-    if (!plan->has_shapes)
-        analyze_shapes(plan);
+    plan_require(plan, PLAN_SHAPES);
     vec_each (store, stores) {
         int64_t fields = stride_of(operand(store, 0)) / type_bytes(plan, accessed_type(store));
         if (fields < 2 || fields > stores.count)

@@ -103,10 +103,11 @@ static bool allows_any_lanes(const Dependences *dependences) {
 
 static bool may_compact(const Verdict *verdict, const Stage *stage) {
     const Plan *plan = verdict->plan;
-    return verdict->request.options.compacts && stage->layout.width >= 4 &&
-           allows_any_lanes(verdict->dependences) && plan->inst_count <= LARGEST_PLAN &&
-           has_divergent_loop(plan) && can_permute_words(plan) &&
-           type_bits(plan, offset_type(plan)) == 64 && !checks_every_byte(plan->function);
+    return verdict->request.options.compacts && !is_skipped(&verdict->request.options, "compact") &&
+           stage->layout.width >= 4 && allows_any_lanes(verdict->dependences) &&
+           plan->inst_count <= LARGEST_PLAN && has_divergent_loop(plan) &&
+           can_permute_words(plan) && type_bits(plan, offset_type(plan)) == 64 &&
+           !checks_every_byte(plan->function);
 }
 
 static unsigned chunk_size(const Stage *stage, const Plan *start) {

@@ -334,4 +334,10 @@ static bool run(Plan *plan, const PassContext *context) {
     return true;
 }
 
-const Pass pass_phase = {.name = "phase", .needs_shapes = true, .changes_flow = true, .run = run};
+const Pass pass_phase = {
+    .form = FORM_SCALAR,
+    .after = ARRAYS_PRIVATIZED,
+    .before = ADDRESSES_SPLIT,
+    .needs = PLAN_SHAPES,
+    .run = run,
+};

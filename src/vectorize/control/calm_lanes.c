@@ -129,4 +129,11 @@ static bool run(Plan *plan, const PassContext *context) {
     return changed;
 }
 
-const Pass pass_calm_lanes = {.name = "calm-lanes", .needs_shapes = true, .run = run};
+const Pass pass_calm_lanes = {
+    .form = FORM_SCALAR,
+    .before = REREADS_MARKED,
+    .reaches = VARIABLES_ADDED,
+    .needs = PLAN_SHAPES,
+    .keeps = PLAN_FLOW,
+    .run = run,
+};

@@ -133,7 +133,13 @@ static bool demote(Plan *plan, const PassContext *context) {
     return true;
 }
 
-const Pass pass_demote_phis = {.name = "demote-phis", .needs_shapes = true, .run = demote};
+const Pass pass_demote_phis = {
+    .form = FORM_SCALAR,
+    .after = ADDRESSES_SPLIT,
+    .needs = PLAN_SHAPES,
+    .keeps = PLAN_FLOW | PLAN_SHAPES,
+    .run = demote,
+};
 
 static bool promote(Plan *plan, const PassContext *context) {
     (void)context;
@@ -142,4 +148,5 @@ static bool promote(Plan *plan, const PassContext *context) {
     return true;
 }
 
-const Pass pass_promote = {.name = "promote", .run = promote};
+const Pass pass_promote = {
+    .form = FORM_VARIABLES, .after = BRANCHES_REMOVED, .keeps = PLAN_FLOW, .run = promote};

@@ -67,4 +67,5 @@ static bool run(Plan *plan, const PassContext *context) {
     return changed;
 }
 
-const Pass pass_lane_counters = {.name = "lane-counters", .needs_shapes = true, .run = run};
+const Pass pass_lane_counters = {
+    .form = FORM_LINEAR, .needs = PLAN_SHAPES, .keeps = PLAN_FLOW, .run = run};

@@ -73,4 +73,11 @@ static bool run(Plan *plan, const PassContext *context) {
     return true;
 }
 
-const Pass pass_linearize = {.name = "linearize", .changes_flow = true, .run = run};
+const Pass pass_linearize = {
+    .form = FORM_VARIABLES,
+    .after = MASKS_MADE,
+    .reaches = BRANCHES_REMOVED,
+    .needs = PLAN_SHAPES,
+    .keeps = PLAN_SHAPES,
+    .run = run,
+};

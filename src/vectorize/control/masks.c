@@ -341,4 +341,12 @@ static bool run(Plan *plan, const PassContext *context) {
     return true;
 }
 
-const Pass pass_masks = {.name = "masks", .changes_flow = true, .run = run};
+const Pass pass_masks = {
+    .form = FORM_VARIABLES,
+    .after = EXITS_UNIFIED,
+    .before = MASKS_MADE,
+    .reaches = MASKS_MADE,
+    .needs = PLAN_SHAPES,
+    .keeps = PLAN_SHAPES,
+    .run = run,
+};

@@ -173,4 +173,5 @@ static bool run(Plan *plan, const PassContext *context) {
     return is_taken.count > 0;
 }
 
-const Pass pass_merge_results = {.name = "merge-results", .needs_shapes = true, .run = run};
+const Pass pass_merge_results = {
+    .form = FORM_LINEAR, .needs = PLAN_SHAPES, .keeps = PLAN_FLOW, .run = run};

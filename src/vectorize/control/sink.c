@@ -174,4 +174,4 @@ static bool run(Plan *plan, const PassContext *context) {
     return changed;
 }
 
-const Pass pass_sink = {.name = "sink", .needs_shapes = true, .run = run};
+const Pass pass_sink = {.form = FORM_LINEAR, .needs = PLAN_SHAPES, .keeps = PLAN_FLOW, .run = run};

@@ -63,8 +63,4 @@ static bool run(Plan *plan, const PassContext *context) {
 }
 
 const Pass pass_split_exits = {
-    .name = "split-exits",
-    .needs_shapes = true,
-    .changes_flow = true,
-    .run = run,
-};
+    .form = FORM_SCALAR, .before = REREADS_MARKED, .needs = PLAN_SHAPES, .run = run};

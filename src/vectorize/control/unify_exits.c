@@ -147,4 +147,11 @@ static bool run(Plan *plan, const PassContext *context) {
     return deepest > 0;
 }
 
-const Pass pass_unify_exits = {.name = "unify-exits", .run = run};
+const Pass pass_unify_exits = {
+    .form = FORM_VARIABLES,
+    .before = MASKS_MADE,
+    .reaches = EXITS_UNIFIED,
+    .needs = PLAN_SHAPES,
+    .keeps = PLAN_FLOW | PLAN_SHAPES,
+    .run = run,
+};

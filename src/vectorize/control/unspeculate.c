@@ -13,6 +13,7 @@ typedef struct {
     const InstVec *users;
     unsigned known_ids; /* `users` covers no later instruction */
     Map is_steering;    /* the conditions of branches */
+    bool takes_slow_arms;
 } Finder;
 
 enum { MAX_DISTANCE = 64 };
@@ -41,7 +42,8 @@ static InstVec find_arm(const Finder *finder, Inst *select, const Inst *gate, co
             continue;
         map_put(arena, &slice, inst, inst);
         vec_push(arena, &arm, inst);
-        is_slow |= is_varying(inst) && is_varying(gate) && select->block->region &&
+        is_slow |= finder->takes_slow_arms && is_varying(inst) && is_varying(gate) &&
+                   select->block->region &&
                    (inst->op == OP_FDIV || is_intrinsic(inst, "llvm.sqrt"));
         is_slow |= is_math_inst(finder->plan, inst);
     }
@@ -77,9 +79,9 @@ static bool unspeculate(const Finder *finder, Inst *select) {
 }
 
 static bool run(Plan *plan, const PassContext *context) {
-    (void)context;
     Finder finder = {plan, plan_find_users(plan->arena, plan), plan->inst_count,
-                     .is_steering = {0}};
+                     .takes_slow_arms =
+                         !is_skipped(&context->request->options, "unspeculate-slow")};
     vec_each (block, plan->blocks)
         if (block->condition)
             map_put(plan->arena, &finder.is_steering, block->condition, block);
@@ -92,8 +94,4 @@ static bool run(Plan *plan, const PassContext *context) {
 }
 
 const Pass pass_unspeculate = {
-    .name = "unspeculate",
-    .needs_shapes = true,
-    .changes_flow = true,
-    .run = run,
-};
+    .form = FORM_SCALAR, .before = REREADS_MARKED, .needs = PLAN_SHAPES, .run = run};

@@ -79,4 +79,10 @@ static bool run(Plan *plan, const PassContext *context) {
     return true;
 }
 
-const Pass pass_widen = {.name = "widen", .needs_shapes = true, .run = run};
+const Pass pass_widen = {
+    .form = FORM_LINEAR,
+    .reaches = VECTORS_EXPLICIT,
+    .needs = PLAN_SHAPES,
+    .keeps = PLAN_FLOW,
+    .run = run,
+};

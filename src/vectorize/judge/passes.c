@@ -1,6 +1,6 @@
 #include "vectorize/passes.h"
 
-#include "options/options.h"
+#include "options/skipped_passes.h"
 #include "plan/cleanup.h"
 #include "plan/print.h"
 #include "plan/validate.h"
@@ -9,55 +9,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const Pass *const preparation[] = {
-    &pass_classify_carried,
-};
+typedef struct {
+    const Pass *pass;
+    const char *name;
+    bool is_optional;
+} Step;
 
-static const Pass *const vectorization[] = {
-    /* Rewrites of one iteration */
-    &pass_claim_facts,
-    &pass_exact_values,
-    &pass_expand_copies,
-    &pass_math_calls,
-    &pass_errno_order,
-    &pass_promote_memory,
-    &pass_forward_stores,
-    &pass_privatize,
-    &pass_whole_records, /* until then, what is loaded from a private array seems uniform */
-    &pass_carry_indices,
-    &pass_flags,
-    &pass_align_starts,
-    &pass_keep_loads,
-    &pass_unspeculate,
-    &pass_guarded_math,
-    &pass_phase,
-    &pass_split_exits,
-    &pass_addresses,
-    &pass_narrow,
-    &pass_convert,
-    &pass_count_bits,
-    &pass_fuse,
-    &pass_read_ahead,
-    &pass_neighbours,
-    &pass_access_groups,
-    &pass_widen_compares,
-    &pass_vector_calls,
-    &pass_calm_lanes,
-    &pass_rereads, /* after all that changes what idle lanes compute */
-    /* From branches that differ by lane to masks */
-    &pass_demote_phis,
-    &pass_unify_exits,
-    &pass_masks,
-    &pass_linearize,
-    &pass_promote,
-};
-
-/* From lanes to vectors. These keep the order of accesses on every path. */
-static const Pass *const finishing[] = {
-    &pass_divide,          &pass_pack_statements, &pass_merge_results, &pass_sink,
-    &pass_all_on,          &pass_interior,        &pass_shared_index,  &pass_lane_counters,
-    &pass_claim_intervals, &pass_shrink,          &pass_runner_up,     &pass_hoist_choices,
-    &pass_pair_lanes,      &pass_prefetch,        &pass_widen,
+static const Step steps[] = {
+#define REQUIRED(symbol, name) {&pass_##symbol, name, false},
+#define OPTIONAL(symbol, name, help) {&pass_##symbol, name, true},
+#define ELSEWHERE(...)
+#include "options/passes.def"
 };
 
 static void print_plan(const Plan *plan, const char *step) {
@@ -69,12 +31,7 @@ static void print_plan(const Plan *plan, const char *step) {
     fputs(text_string(&text), stderr);
 }
 
-static bool check_plan(Plan *plan, const char *step) {
-    if (options()->print_plans)
-        print_plan(plan, step);
-    const char *flaw = plan_find_flaw(plan);
-    if (!flaw)
-        return true;
+static bool give_up(Plan *plan, const char *step, const char *flaw) {
 #ifdef WEFT_CHECKED
     print_plan(plan, step);
     fprintf(stderr, "weft: invalid plan after %s: %s\n", step, flaw);
@@ -85,10 +42,19 @@ static bool check_plan(Plan *plan, const char *step) {
 #endif
 }
 
-void settle_copies(Plan *plan) {
-    plan_analyze_flow(plan);
-    plan_promote_variables(plan);
-    analyze_shapes(plan);
+static bool check_plan(Plan *plan, const char *step) {
+    if (options()->print_plans)
+        print_plan(plan, step);
+    const char *flaw = plan_find_flaw(plan);
+    return !flaw || give_up(plan, step, flaw);
+}
+
+static const char *objection_to_running(const Pass *pass, const Plan *plan) {
+    if (plan->form != pass->form)
+        return "the pass takes another form";
+    if (pass->after & ~plan->reached)
+        return "the pass comes too early";
+    return (pass->before | VECTORS_EXPLICIT) & plan->reached ? "the pass comes too late" : NULL;
 }
 
 static bool visit_all(Plan *plan, const PassContext *context, const Pass *pass) {
@@ -99,41 +65,39 @@ static bool visit_all(Plan *plan, const PassContext *context, const Pass *pass) 
     return changed;
 }
 
-static bool run_pass(Plan *plan, const PassContext *context, const Pass *pass) {
-    if (pass->needs_shapes && !plan->has_shapes)
-        analyze_shapes(plan);
-    bool changed = pass->run ? pass->run(plan, context) : visit_all(plan, context, pass);
-    if (is_refused(plan) || !changed)
-        return !is_refused(plan);
-
+static void tidy_up(Plan *plan, unsigned kept) {
     plan_apply_replacements(plan);
-    /* While variables stand in for phis, the passes keep the flow and the shapes themselves. */
-    if (plan->form == FORM_SCALAR) {
-        if (pass->changes_flow)
-            plan_normalize_flow(plan);
+    plan_keep_only(plan, kept);
+    plan_require(plan, PLAN_FLOW);
+    if (kept & PLAN_SHAPES)
+        return;
+    if (plan->form == FORM_SCALAR)
         plan_mark_escapes(plan);
-        plan_simplify(plan);
-        plan->has_shapes = false;
-    } else if (pass->changes_flow) {
-        plan_analyze_flow(plan);
-    } else if (plan->form == FORM_LINEAR) {
-        plan_simplify(plan);
-        analyze_shapes(plan);
-    }
-    return check_plan(plan, pass->name);
+    plan_simplify(plan);
+    plan_keep_only(plan, PLAN_FLOW);
+    if (plan->form == FORM_LINEAR) /* where shapes say what is a vector */
+        plan_require(plan, PLAN_SHAPES);
 }
 
-static bool run_passes(Plan *plan, const PassContext *context, const Pass *const *passes,
-                       unsigned count) {
-    for (unsigned i = 0; i < count; i++)
-        if (!run_pass(plan, context, passes[i]))
-            return false;
-    return true;
+static bool run_step(Plan *plan, const PassContext *context, const Step *step) {
+    const Pass *pass = step->pass;
+    const char *objection = objection_to_running(pass, plan);
+    if (objection)
+        return give_up(plan, step->name, objection);
+    bool changed = false;
+    if (!step->is_optional || !is_skipped(&context->request->options, step->name)) {
+        plan_require(plan, pass->needs);
+        changed = pass->run ? pass->run(plan, context) : visit_all(plan, context, pass);
+    }
+    plan->reached |= pass->reaches;
+    if (is_refused(plan) || !changed)
+        return !is_refused(plan);
+    tidy_up(plan, pass->keeps);
+    return check_plan(plan, step->name);
 }
 
 bool plan_prepare(Plan *plan, const PassContext *context) {
-    return !is_refused(plan) && check_plan(plan, "import") &&
-           run_passes(plan, context, preparation, COUNT_OF(preparation));
+    return !is_refused(plan) && check_plan(plan, "import") && run_step(plan, context, &steps[0]);
 }
 
 /* Rewriting a loop's exits can swap blocks that no lane runs both of. */
@@ -157,10 +121,13 @@ bool plan_vectorize(Plan *plan, const PassContext *context) {
         block->checked_order = block->order;
         block->source_rank = ROOM_FOR_NEW_BLOCKS * block->order;
     }
-    if (!run_passes(plan, context, vectorization, COUNT_OF(vectorization)))
-        return false;
-    if (context->dependences->relies_on_order && !keeps_checked_order(plan))
-        return refuse(plan, REFUSED_CONTROL_FLOW, NULL,
-                      "its branches cannot be run in the order that its dependences need");
-    return run_passes(plan, context, finishing, COUNT_OF(finishing));
+    for (const Step *step = steps + 1; step < steps + COUNT_OF(steps); step++) {
+        if (!run_step(plan, context, step))
+            return false;
+        if (step->pass == &pass_promote && context->dependences->relies_on_order &&
+            !keeps_checked_order(plan))
+            return refuse(plan, REFUSED_CONTROL_FLOW, NULL,
+                          "its branches cannot be run in the order that its dependences need");
+    }
+    return true;
 }

@@ -15,6 +15,7 @@
 #include "bridge/memory.h"
 #include "bridge/target.h"
 #include "support/arena.h"
+#include "vectorize/analysis/file_options.h"
 #include "vectorize/analysis/tested_targets.h"
 
 enum { MAX_DISTANCE = 16 };
@@ -151,7 +152,7 @@ static bool run(LLVMValueRef function, Analyses *analyses) {
         !function_has_feature(function, "+sse2"))
         return false;
     TargetInfo *target = target_of(analyses, function);
-    if (objection_to_target(function, target))
+    if (skips_pass(function, "cheapen") || objection_to_target(function, target))
         return false;
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(function));
     bool changed = false;

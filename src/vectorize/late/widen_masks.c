@@ -16,6 +16,7 @@
 #include "bridge/target.h"
 #include "support/map.h"
 #include "support/vec.h"
+#include "vectorize/analysis/file_options.h"
 #include "vectorize/analysis/tested_targets.h"
 
 #include <llvm-c/Target.h>
@@ -277,6 +278,7 @@ static void keep_blended_store(TargetInfo *target, LLVMValueRef store) {
 
 static bool run(LLVMValueRef function, Analyses *analyses) {
     if (!ir_string_attribute(function, VECTORIZED_ATTRIBUTE) ||
+        skips_pass(function, "widen-masks") ||
         objection_to_target(function, target_of(analyses, function)))
         return false;
     ir_remove_unreachable_blocks(analyses, function);

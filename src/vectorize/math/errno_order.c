@@ -94,7 +94,8 @@ static bool keep_from_idle_lanes(Plan *plan, const PassContext *context, Inst *i
     return true;
 }
 
-const Pass pass_guarded_math = {.name = "guarded-math", .visit_inst = keep_from_idle_lanes};
+const Pass pass_guarded_math = {
+    .form = FORM_SCALAR, .keeps = PLAN_FLOW, .visit_inst = keep_from_idle_lanes};
 
 static bool run(Plan *plan, const PassContext *context) {
     InstVec insts = plan_list_insts(plan), calls = {0};
@@ -118,7 +119,7 @@ static bool run(Plan *plan, const PassContext *context) {
     return true;
 }
 
-const Pass pass_errno_order = {.name = "errno-order", .run = run};
+const Pass pass_errno_order = {.form = FORM_SCALAR, .keeps = PLAN_FLOW, .run = run};
 
 static LLVMValueRef emit_errno_address(Emitter *e) {
     LLVMModuleRef module = LLVMGetGlobalParent(e->plan->function);

@@ -161,4 +161,4 @@ static bool run(Plan *plan, const PassContext *context) {
     return true;
 }
 
-const Pass pass_math_calls = {.name = "math-calls", .changes_flow = true, .run = run};
+const Pass pass_math_calls = {.form = FORM_SCALAR, .before = ADDRESSES_SPLIT, .run = run};

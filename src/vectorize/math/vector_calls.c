@@ -70,7 +70,7 @@ static bool find_forms(Plan *plan, const PassContext *context, Inst *inst) {
 }
 
 const Pass pass_vector_calls = {
-    .name = "vector-calls", .needs_shapes = true, .visit_inst = find_forms};
+    .form = FORM_SCALAR, .needs = PLAN_SHAPES, .keeps = PLAN_FLOW, .visit_inst = find_forms};
 
 /* Lanes that are off can repeat the arguments of one that is on, if that changes nothing. */
 static bool can_run_unmasked(const Inst *call, const Variant *variant) {

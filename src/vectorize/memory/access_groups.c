@@ -177,4 +177,11 @@ static bool run(Plan *plan, const PassContext *context) {
     return changed;
 }
 
-const Pass pass_access_groups = {.name = "access-groups", .run = run};
+const Pass pass_access_groups = {
+    .form = FORM_SCALAR,
+    .after = ADDRESSES_SPLIT,
+    .before = ACCESSES_GROUPED,
+    .reaches = ACCESSES_GROUPED,
+    .keeps = PLAN_FLOW,
+    .run = run,
+};

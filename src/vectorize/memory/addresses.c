@@ -427,8 +427,10 @@ static bool run(Plan *plan, const PassContext *context) {
 }
 
 const Pass pass_addresses = {
-    .name = "addresses",
-    .needs_shapes = true,
-    .changes_flow = true,
+    .form = FORM_SCALAR,
+    .after = ARRAYS_PRIVATIZED,
+    .before = ADDRESSES_SPLIT,
+    .reaches = ADDRESSES_SPLIT,
+    .needs = PLAN_SHAPES,
     .run = run,
 };

@@ -149,8 +149,4 @@ static bool run(Plan *plan, const PassContext *context) {
 }
 
 const Pass pass_align_starts = {
-    .name = "align-starts",
-    .needs_shapes = true,
-    .changes_flow = true,
-    .run = run,
-};
+    .form = FORM_SCALAR, .before = ADDRESSES_SPLIT, .needs = PLAN_SHAPES, .run = run};

@@ -81,4 +81,10 @@ static bool run(Plan *plan, const PassContext *context) {
     return steps > 0;
 }
 
-const Pass pass_carry_indices = {.name = "carry-indices", .needs_shapes = true, .run = run};
+const Pass pass_carry_indices = {
+    .form = FORM_SCALAR,
+    .before = ADDRESSES_SPLIT,
+    .needs = PLAN_SHAPES,
+    .keeps = PLAN_FLOW,
+    .run = run,
+};

@@ -53,4 +53,5 @@ static bool run(Plan *plan, const PassContext *context) {
     return dependences->exact_values.count > 0;
 }
 
-const Pass pass_exact_values = {.name = "exact-values", .run = run};
+const Pass pass_exact_values = {
+    .form = FORM_SCALAR, .before = ADDRESSES_SPLIT, .keeps = PLAN_FLOW, .run = run};

@@ -104,7 +104,4 @@ static bool expand(Plan *plan, const PassContext *context, Inst *call) {
 }
 
 const Pass pass_expand_copies = {
-    .name = "expand-copies",
-    .changes_flow = true,
-    .visit_inst = expand,
-};
+    .form = FORM_SCALAR, .before = ARRAYS_PRIVATIZED, .visit_inst = expand};

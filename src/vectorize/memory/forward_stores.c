@@ -116,4 +116,5 @@ static bool run(Plan *plan, const PassContext *context) {
     return changed;
 }
 
-const Pass pass_forward_stores = {.name = "forward-stores", .run = run};
+const Pass pass_forward_stores = {
+    .form = FORM_SCALAR, .before = ARRAYS_PRIVATIZED, .keeps = PLAN_FLOW, .run = run};

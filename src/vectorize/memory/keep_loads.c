@@ -137,8 +137,9 @@ static bool run(Plan *plan, const PassContext *context) {
 }
 
 const Pass pass_keep_loads = {
-    .name = "keep-loads",
-    .needs_shapes = true,
-    .changes_flow = true,
+    .form = FORM_SCALAR,
+    .before = ADDRESSES_SPLIT,
+    .reaches = VARIABLES_ADDED,
+    .needs = PLAN_SHAPES,
     .run = run,
 };

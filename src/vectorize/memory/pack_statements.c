@@ -194,4 +194,10 @@ static bool run(Plan *plan, const PassContext *context) {
     return true;
 }
 
-const Pass pass_pack_statements = {.name = "pack-statements", .needs_shapes = true, .run = run};
+const Pass pass_pack_statements = {
+    .form = FORM_LINEAR,
+    .after = ACCESSES_GROUPED,
+    .needs = PLAN_SHAPES,
+    .keeps = PLAN_FLOW,
+    .run = run,
+};

@@ -175,4 +175,11 @@ static bool run(Plan *plan, const PassContext *context) {
     return true;
 }
 
-const Pass pass_privatize = {.name = "privatize", .needs_shapes = true, .run = run};
+const Pass pass_privatize = {
+    .form = FORM_SCALAR,
+    .before = ADDRESSES_SPLIT,
+    .reaches = ARRAYS_PRIVATIZED,
+    .needs = PLAN_SHAPES,
+    .keeps = PLAN_FLOW,
+    .run = run,
+};

@@ -90,4 +90,5 @@ static bool run(Plan *plan, const PassContext *context) {
     return changed;
 }
 
-const Pass pass_promote_memory = {.name = "promote-memory", .changes_flow = true, .run = run};
+const Pass pass_promote_memory = {
+    .form = FORM_SCALAR, .before = VARIABLES_ADDED | ARRAYS_PRIVATIZED, .run = run};

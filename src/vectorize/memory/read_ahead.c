@@ -189,8 +189,10 @@ static bool run(Plan *plan, const PassContext *context) {
 }
 
 const Pass pass_read_ahead = {
-    .name = "read-ahead",
-    .needs_shapes = true,
-    .changes_flow = true,
+    .form = FORM_SCALAR,
+    .after = ADDRESSES_SPLIT,
+    .before = ACCESSES_GROUPED,
+    .reaches = VARIABLES_ADDED,
+    .needs = PLAN_SHAPES,
     .run = run,
 };

@@ -81,4 +81,11 @@ static bool run(Plan *plan, const PassContext *context) {
     return changed;
 }
 
-const Pass pass_rereads = {.name = "rereads", .needs_shapes = true, .run = run};
+const Pass pass_rereads = {
+    .form = FORM_SCALAR,
+    .after = ADDRESSES_SPLIT,
+    .reaches = REREADS_MARKED,
+    .needs = PLAN_SHAPES,
+    .keeps = PLAN_FLOW,
+    .run = run,
+};

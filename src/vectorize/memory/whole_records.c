@@ -175,4 +175,11 @@ static bool run(Plan *plan, const PassContext *context) {
     return changed;
 }
 
-const Pass pass_whole_records = {.name = "whole-records", .needs_shapes = true, .run = run};
+const Pass pass_whole_records = {
+    .form = FORM_SCALAR,
+    .after = ARRAYS_PRIVATIZED,
+    .before = ADDRESSES_SPLIT,
+    .needs = PLAN_SHAPES,
+    .keeps = PLAN_FLOW,
+    .run = run,
+};

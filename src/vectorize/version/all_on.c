@@ -133,4 +133,5 @@ static bool run(Plan *plan, const PassContext *context) {
     return chosen.count > 0;
 }
 
-const Pass pass_all_on = {.name = "all-on", .needs_shapes = true, .run = run};
+const Pass pass_all_on = {
+    .form = FORM_LINEAR, .needs = PLAN_SHAPES, .keeps = PLAN_FLOW, .run = run};

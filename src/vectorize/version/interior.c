@@ -132,4 +132,5 @@ static bool run(Plan *plan, const PassContext *context) {
     return plan->inst_count > ids;
 }
 
-const Pass pass_interior = {.name = "interior", .needs_shapes = true, .run = run};
+const Pass pass_interior = {
+    .form = FORM_LINEAR, .needs = PLAN_SHAPES, .keeps = PLAN_FLOW, .run = run};

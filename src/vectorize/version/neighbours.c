@@ -150,4 +150,9 @@ static bool run(Plan *plan, const PassContext *context) {
 }
 
 const Pass pass_neighbours = {
-    .name = "neighbours", .needs_shapes = true, .changes_flow = true, .run = run};
+    .form = FORM_SCALAR,
+    .after = ADDRESSES_SPLIT,
+    .before = ACCESSES_GROUPED,
+    .needs = PLAN_SHAPES,
+    .run = run,
+};

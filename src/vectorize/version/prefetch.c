@@ -109,4 +109,5 @@ static bool run(Plan *plan, const PassContext *context) {
     return loops > 0;
 }
 
-const Pass pass_prefetch = {.name = "prefetch", .needs_shapes = true, .run = run};
+const Pass pass_prefetch = {
+    .form = FORM_LINEAR, .needs = PLAN_SHAPES, .keeps = PLAN_FLOW, .run = run};

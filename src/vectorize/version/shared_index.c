@@ -193,4 +193,5 @@ static bool run(Plan *plan, const PassContext *context) {
     return is_tested.count > 0;
 }
 
-const Pass pass_shared_index = {.name = "shared-index", .needs_shapes = true, .run = run};
+const Pass pass_shared_index = {
+    .form = FORM_LINEAR, .needs = PLAN_SHAPES, .keeps = PLAN_FLOW, .run = run};
