@@ -4,6 +4,7 @@
 #include "bridge/ir.h"
 #include "bridge/memory.h"
 #include "bridge/rewrite.h"
+#include "depend/loops.h"
 #include "formats/loop_properties.h"
 #include "plan/cleanup.h"
 #include "plan/flow.h"
@@ -104,11 +105,11 @@ static bool find_trip_count(Importer *importer) {
     if (latch && exits == 1)
         plan->back_edges = scev_exit_count(plan->evolution, plan->loop, exiting);
     else if (latch)
-        plan->back_edges = scev_back_edge_count(plan->evolution, plan->loop);
+        plan->back_edges = back_edges_of_loop(plan->evolution, plan->loop).exact;
 
     importer->is_search = latch && !plan->back_edges && exits > 1 && is_search(plan);
     if (importer->is_search)
-        plan->back_edges = scev_back_edge_bound(plan->evolution, plan->loop);
+        plan->back_edges = back_edges_of_loop(plan->evolution, plan->loop).bound;
     if (!plan->back_edges || type_bits(plan, scev_type(plan->back_edges)) > 64 ||
         !scev_is_available_before(plan->evolution, plan->back_edges, plan->loop))
         return refuse(plan, REFUSED_TRIP_COUNT, NULL,
@@ -374,21 +375,6 @@ static void import_results(Importer *importer) {
     }
 }
 
-static double expected_trips(const Plan *plan, const Region *region) {
-    IrLoop *loop = ir_loop_of_block(plan->analyses, region->header->origin);
-    int64_t hint = loop_id_number(ir_loop_id(loop), LOOP_TYPICAL_TRIPS, 0), least, greatest;
-    if (hint > 0)
-        return (double)hint;
-    Scev *exact = scev_back_edge_count(plan->evolution, loop);
-    if (exact && scev_kind(exact) == SCEV_CONSTANT && scev_constant(exact) >= 0)
-        return (double)scev_constant(exact) + 1;
-    Scev *bound = scev_back_edge_bound(plan->evolution, loop);
-    if (bound && scev_signed_range(plan->evolution, bound, &least, &greatest) && least >= 0 &&
-        greatest < DEFAULT_TRIPS)
-        return (double)greatest + 1;
-    return DEFAULT_TRIPS;
-}
-
 Plan *plan_import(Arena *arena, Analyses *analyses, IrLoop *loop, LLVMMetadataRef serial_group) {
     Plan *plan = NEW(arena, Plan);
     plan->arena = arena;
@@ -433,7 +419,8 @@ Plan *plan_import(Arena *arena, Analyses *analyses, IrLoop *loop, LLVMMetadataRe
     if (importer->is_search)
         import_search(importer);
     vec_each (region, plan->regions)
-        region->header->trips = expected_trips(plan, region);
+        region->header->trips = expected_trips(
+            plan->evolution, ir_loop_of_block(analyses, region->header->origin), DEFAULT_TRIPS);
     vec_each (block, plan->blocks)
         if (map_get(&graph.bodies, block))
             import_failures(importer, block);

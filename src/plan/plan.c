@@ -159,27 +159,6 @@ bool is_intrinsic(const Inst *inst, const char *name) {
     return inst->op == OP_INTRINSIC && inst->detail == intrinsic_id(name);
 }
 
-bool type_is_integer(LLVMTypeRef type) {
-    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind;
-}
-
-bool type_is_bool(LLVMTypeRef type) {
-    return type_is_integer(type) && LLVMGetIntTypeWidth(type) == 1;
-}
-
-bool type_is_float(LLVMTypeRef type) {
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    return kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
-}
-
-bool type_is_pointer(LLVMTypeRef type) {
-    return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
-}
-
-bool type_is_void(LLVMTypeRef type) {
-    return LLVMGetTypeKind(type) == LLVMVoidTypeKind;
-}
-
 unsigned type_bits(const Plan *plan, LLVMTypeRef type) {
     return (unsigned)LLVMSizeOfTypeInBits(plan->layout, type);
 }

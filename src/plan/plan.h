@@ -6,7 +6,7 @@
  * locations and metadata, and never change them. */
 #pragma once
 
-#include "bridge/scev.h"
+#include "depend/values.h"
 #include "support/map.h"
 #include "support/text.h"
 #include "support/vec.h"
@@ -19,7 +19,6 @@ typedef struct Block Block;
 typedef struct Region Region;
 typedef VEC(Inst *) InstVec;
 typedef VEC(Block *) BlockVec;
-typedef VEC(LLVMValueRef) ValueVec;
 
 typedef enum {
 #define OP(name, ...) OP_##name,
@@ -428,11 +427,6 @@ static inline bool is_upper_bound(int64_t predicate) {
 }
 
 /* Types */
-bool type_is_integer(LLVMTypeRef type);
-bool type_is_bool(LLVMTypeRef type);
-bool type_is_float(LLVMTypeRef type);
-bool type_is_pointer(LLVMTypeRef type);
-bool type_is_void(LLVMTypeRef type);
 unsigned type_bits(const Plan *plan, LLVMTypeRef type);
 unsigned type_bytes(const Plan *plan, LLVMTypeRef type);
 LLVMTypeRef int_type(const Plan *plan, unsigned bits);

@@ -11,11 +11,11 @@
 #include "bridge/ir.h"
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
+#include "depend/loops.h"
 #include "formats/loop_properties.h"
 #include "plan/plan.h"
 #include "repair/repair.h"
 #include "vectorize/analysis/file_options.h"
-#include "vectorize/analysis/loop_queries.h"
 
 /* Past this many accesses in a scope, any two are taken to overlap. */
 enum { MAX_COMPARED = 64 };

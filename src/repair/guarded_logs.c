@@ -6,9 +6,9 @@
  * that becomes the same call in the end, and sets errno when it has been hoisted past the test. So
  * where a module's logarithms set errno, their intrinsics lose the right to be speculated. */
 #include "bridge/ir.h"
+#include "depend/loops.h"
 #include "formats/loop_properties.h"
 #include "repair/repair.h"
-#include "vectorize/analysis/loop_queries.h"
 
 /* Tells the link step, where intrinsics have all their attributes again. */
 static const char MARK[] = "weft.guarded_logs";

@@ -11,10 +11,10 @@
  * So the value that extends the shorter counter is frozen, which hides its form from both passes
  * and costs nothing. */
 #include "bridge/scev.h"
+#include "depend/loops.h"
 #include "plan/plan.h"
 #include "repair/repair.h"
 #include "vectorize/analysis/file_options.h"
-#include "vectorize/analysis/loop_queries.h"
 
 enum { MAX_LOGIC = 3 }; /* a compare under more ands and ors is taken to decide an exit */
 

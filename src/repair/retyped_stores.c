@@ -10,11 +10,11 @@
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
 #include "bridge/scev.h"
+#include "depend/loops.h"
 #include "formats/loop_properties.h"
 #include "plan/plan.h"
 #include "repair/repair.h"
 #include "vectorize/analysis/file_options.h"
-#include "vectorize/analysis/loop_queries.h"
 
 enum { MAX_STORES = 64 }; /* in a loop with more, any access is taken to follow such a store */
 

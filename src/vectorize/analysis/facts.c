@@ -57,7 +57,7 @@ static void claim_ranges(Plan *plan, Inst *value) {
 
 static void claim_trips(Plan *plan, Region *region) {
     IrLoop *loop = source_loop_of(plan, region->header);
-    uint64_t most = loop ? most_back_edges(plan, loop) : UINT64_MAX;
+    uint64_t most = loop ? back_edges_of_loop(plan->evolution, loop).limit : UINT64_MAX;
     if (most >= INT64_MAX)
         return;
     Inst *trips = trips_so_far(plan, &(Map){0}, region);

@@ -36,7 +36,7 @@ static Range range_from_llvm(const Plan *plan, const Inst *value) {
 /* Empty if there is no limit. */
 static Range back_edges_of(const Plan *plan, const Block *header) {
     IrLoop *loop = source_loop_of(plan, header);
-    uint64_t most = loop ? most_back_edges(plan, loop) : UINT64_MAX;
+    uint64_t most = loop ? back_edges_of_loop(plan->evolution, loop).limit : UINT64_MAX;
     return most <= INT64_MAX ? (Range){0, (int64_t)most} : NO_VALUE;
 }
 

@@ -7,18 +7,6 @@ IrLoop *source_loop_of(const Plan *plan, const Block *header) {
     return loop && loop != plan->loop && ir_loop_header(loop) == header->origin ? loop : NULL;
 }
 
-uint64_t most_back_edges(const Plan *plan, IrLoop *loop) {
-    uint64_t most = scev_back_edge_limit(plan->evolution, loop);
-    /* No loop goes round 2^63 times, so such an exact count belongs to one that is skipped. */
-    Scev *exact = scev_back_edge_count(plan->evolution, loop);
-    int64_t least, greatest;
-    if (exact && type_bits(plan, scev_type(exact)) == 64 &&
-        scev_signed_range(plan->evolution, exact, &least, &greatest) && greatest >= 0 &&
-        (uint64_t)greatest < most)
-        return (uint64_t)greatest;
-    return most;
-}
-
 static Scev *evolution_of_value(const Plan *plan, const Inst *value) {
     if (value->op == OP_ESCAPE)
         return NULL;

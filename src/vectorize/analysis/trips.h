@@ -4,13 +4,11 @@
  * SIZE_MAX for "no limit", and the formula for its trips means nothing where its guard skips it. */
 #pragma once
 
+#include "depend/loops.h"
 #include "plan/flow.h"
 
 /* LLVM's loop for the one that `header` heads; null if a pass has made it. */
 IrLoop *source_loop_of(const Plan *plan, const Block *header);
-
-/* How often a loop can go round, if it runs at all; UINT64_MAX if nothing is known. */
-uint64_t most_back_edges(const Plan *plan, IrLoop *loop);
 
 /* Whether a counter that moves by `step`, 1 or -1, without wrapping, is sure to start short of
  * `bound`, or at it if that is allowed. If not, it may be moving away. Both values must come from

@@ -7,8 +7,8 @@
  */
 #include "bridge/ir.h"
 #include "bridge/memory.h"
+#include "depend/subscripts.h"
 #include "vectorize/carried/carried.h"
-#include "vectorize/depend/polynomial.h"
 
 enum { MAX_CHAIN = 8 };
 
@@ -41,15 +41,14 @@ static bool is_unchanged_in_loop(const Plan *plan, LLVMValueRef load) {
 static bool reads_ahead_of(Plan *plan, LLVMValueRef first, LLVMValueRef load, int64_t bytes) {
     if (!first || !LLVMIsALoadInst(first) || LLVMGetVolatile(first))
         return false;
-    Algebra algebra = {.plan = plan};
+    Nest *nest = nest_new(plan->arena, plan->analyses, plan->evolution, plan->loop);
     PolynomialVec assumed = {0};
     Polynomial from = poly_from_scev(
-        &algebra, scev_operand(scev_of(plan->evolution, LLVMGetOperand(load, 0)), 0), &assumed);
+        nest, scev_operand(scev_of(plan->evolution, LLVMGetOperand(load, 0)), 0), &assumed);
     Polynomial to =
-        poly_from_scev(&algebra, scev_of(plan->evolution, LLVMGetOperand(first, 0)), &assumed);
+        poly_from_scev(nest, scev_of(plan->evolution, LLVMGetOperand(first, 0)), &assumed);
     int64_t gap;
-    if (assumed.count > 0 || !poly_is_constant(poly_subtract(&algebra, to, from), &gap) ||
-        gap != bytes)
+    if (assumed.count > 0 || !poly_is_constant(poly_subtract(nest, to, from), &gap) || gap != bytes)
         return false;
     LLVMValueRef inst = first;
     for (; !LLVMIsATerminatorInst(inst); inst = LLVMGetNextInstruction(inst))

@@ -151,6 +151,7 @@ static bool are_rows_independent(Jammer *j) {
         prepare_loop(j->plan->arena, j->plan->analyses, j->outer, read_request(j->outer));
     if (is_refused(verdict.plan) || !verdict.plan->ends_at_latch)
         return false;
+    j->jam->outer = verdict.plan;
     j->jam->between_rows = find_dependences(verdict.plan, &verdict.request, j->jam->speculation);
     return !is_refused(verdict.plan) && reads_only_constants(verdict.plan);
 }

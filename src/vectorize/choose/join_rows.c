@@ -15,9 +15,9 @@
 #include "bridge/dominance.h"
 #include "bridge/ir.h"
 #include "bridge/memory.h"
+#include "depend/loops.h"
 #include "formats/loop_properties.h"
 #include "report/report.h"
-#include "vectorize/analysis/loop_queries.h"
 
 enum { MAX_BLOCKS = 32, MAX_ACCESSES = 64, MAX_GAPS = 8, BUDGET = 512 };
 
@@ -244,7 +244,7 @@ static bool join_collapsed_rows(Rows *r) {
 }
 
 static Scev *trips_of(const Rows *r, IrLoop *loop, LLVMTypeRef type) {
-    Scev *count = scev_back_edge_count(r->evolution, loop);
+    Scev *count = back_edges_of_loop(r->evolution, loop).exact;
     if (!count || LLVMGetIntTypeWidth(scev_type(count)) > 64 ||
         !scev_is_available_before(r->evolution, count, r->outer))
         return NULL;
@@ -254,13 +254,10 @@ static Scev *trips_of(const Rows *r, IrLoop *loop, LLVMTypeRef type) {
 
 /* Rows with a border, or of different arrays' lengths, would never pass the test. */
 static bool are_gaps_likely_closed(const Rows *r, Analyses *analyses) {
-    Algebra algebra = {.plan =
-                           prepare_loop(r->arena, analyses, r->inner, read_request(r->inner)).plan};
-    if (is_refused(algebra.plan))
-        return false;
+    Nest *nest = nest_new(r->arena, analyses, r->evolution, r->inner);
     vec_each (gap, r->gaps) {
-        Polynomial bytes = poly_from_scev(&algebra, gap, &(PolynomialVec){0});
-        if (bytes.is_unknown || poly_typical_value(&algebra, bytes) != 0)
+        Polynomial bytes = poly_from_scev(nest, gap, &(PolynomialVec){0});
+        if (bytes.is_unknown || poly_typical_value(nest, bytes) != 0)
             return false;
     }
     return true;

@@ -9,8 +9,8 @@
 #include "vectorize/emit/entry.h"
 
 #include "bridge/rewrite.h"
+#include "depend/loops.h"
 #include "report/vector_remarks.h"
-#include "vectorize/analysis/loop_queries.h"
 #include "vectorize/emit/emitter.h"
 
 enum { MAX_COPIED = 300 }; /* instructions */

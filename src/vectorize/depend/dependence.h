@@ -1,23 +1,9 @@
 /* Whether iterations may run as the lanes of one vector, as far as memory is concerned. */
 #pragma once
 
+#include "depend/independence.h"
 #include "vectorize/analysis/request.h"
-#include "vectorize/depend/polynomial.h"
-
-enum { MAX_LANES = 1024 };
-
-/* fixed - per_lane * (lanes - 1) >= 0 */
-typedef struct {
-    Polynomial fixed, per_lane;
-} Inequality;
-
-/* Holds if any of its inequalities does. */
-typedef struct {
-    Inequality any[2];
-    unsigned count;
-} Check;
-
-typedef VEC(Check) CheckVec;
+#include "vectorize/depend/speculation.h"
 
 /* Two accesses that touch the same memory in different iterations. */
 typedef struct {
@@ -34,7 +20,7 @@ typedef struct {
 } TrustedPair;
 
 typedef struct Dependences {
-    Algebra algebra;
+    Nest *nest;
     unsigned max_lanes;
     Conflict limit;           /* what sets max_lanes, or rules out any */
     bool disproves_directive; /* that conflict is one that the user said there is not */
@@ -59,54 +45,3 @@ bool is_private(const Plan *plan, LLVMValueRef pointer);
  * another type has read. Loads of pointers, and from one place, are taken to be safe from that. */
 bool may_be_retyped(const Plan *plan, LLVMValueRef load, LLVMValueRef load_pointer,
                     LLVMValueRef store_pointer);
-
-void merge_into_checks(Dependences *dependences, Check check);
-
-/* The table for each of whose entries a check must hold, or null. */
-const Table *table_of_check(const Algebra *algebra, Check check);
-bool is_scanned(const Dependences *dependences, const Table *table); /* whether any must */
-
-/* What follows is shared by the files that do this. */
-
-/* A value from `low` up to `low + slack`. The slack has no counter in it. */
-typedef struct {
-    Polynomial low, slack;
-} Bounds;
-Bounds bounds_of_address(Algebra *algebra, const Inst *address, IrLoop *loop,
-                         PolynomialVec *assumed);
-
-/* A load, a store, or one side of a memory intrinsic. */
-typedef struct {
-    const Inst *inst;
-    LLVMValueRef origin, pointer;
-    IrLoop *loop; /* the innermost around it */
-    bool writes;
-    int64_t bytes;
-    Polynomial address, slack; /* as in Bounds */
-    const Table *table;        /* that they use, or null */
-    PolynomialVec assumed;     /* for `address` to be right */
-    Scev *base;
-} Reference;
-
-static inline bool is_exact(const Reference *reference) {
-    return reference->slack.terms.count == 0 && !reference->table;
-}
-
-bool share_inner_loop(const Reference *a, const Reference *b);
-
-/* Looks for a proof that running `first` for all lanes and then `second` is as good as running
- * them iteration by iteration. The proof may rest on checks and on a limit to the lanes. */
-typedef struct {
-    CheckVec checks;
-    unsigned max_lanes;
-    bool never_overlap; /* not even within one iteration */
-} Proof;
-bool prove_independent(Algebra *algebra, const Reference *first, const Reference *second,
-                       Proof *proof);
-
-/* The same for the stronger claim that they never overlap. */
-bool prove_apart(Algebra *algebra, const Reference *first, const Reference *second, Proof *proof);
-
-/* The least distance at which that is plainly not so, or 0. It is negative if `first` is the one
- * in the earlier iteration. */
-int find_evident_conflict(Algebra *algebra, const Reference *first, const Reference *second);

@@ -6,7 +6,7 @@
 
 #include "bridge/ir.h"
 #include "bridge/memory.h"
-#include "vectorize/analysis/loop_queries.h"
+#include "depend/loops.h"
 
 /* In ISO_Fortran_binding.h's layout, from `base_addr` to `dim[0].sm`. */
 enum { FIRST_STRIDE_OFFSET = 40, MAX_ACCESSES = 64, MAX_DEPTH = 4 };
@@ -90,23 +90,4 @@ StrideVec find_descriptor_strides(Arena *arena, Evolution *evolution, IrLoop *lo
             vec_push(arena, &strides, (Stride){load, product, bytes});
     }
     return strides;
-}
-
-static bool is_factor(LLVMValueRef value, bool looks_through_sum) {
-    each_ir_use(use, value) {
-        LLVMOpcode opcode = LLVMGetInstructionOpcode(LLVMGetUser(use));
-        if (opcode == LLVMMul ||
-            (opcode == LLVMAdd && looks_through_sum && is_factor(LLVMGetUser(use), false)))
-            return true;
-    }
-    return false;
-}
-
-bool may_be_byte_stride(LLVMValueRef value) {
-    bool is_twin = LLVMIsAFreezeInst(value);
-    LLVMValueRef load = is_twin ? LLVMGetOperand(value, 0) : value;
-    load = is_twin && LLVMIsASelectInst(load) ? LLVMGetOperand(load, 1) : load;
-    return LLVMIsALoadInst(load) &&
-           LLVMTypeOf(value) == LLVMInt64TypeInContext(ir_context(value)) &&
-           is_factor(value, is_twin);
 }

@@ -16,8 +16,8 @@
 #include "bridge/ir.h"
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
+#include "depend/loops.h"
 #include "plan/import.h"
-#include "vectorize/analysis/loop_queries.h"
 
 enum { MAX_BLOCKS = 128, MAX_TWINS = 128, MAX_STORES = 64 };
 
@@ -334,7 +334,7 @@ static void find_table(Prelude *p, LLVMValueRef load) {
     if (!ir_loop_contains(p->loop, ir_loop_header(loop)) || !ends_only_at_latch(loop))
         return;
     Table table = {load, scev_operand(address, 0), scev_operand(address, 1),
-                   .back_edges = scev_back_edge_count(evolution, loop)};
+                   .back_edges = back_edges_of_loop(evolution, loop).exact};
     Scev *parts[] = {table.start, table.step, table.back_edges};
     for (unsigned i = 0; i < COUNT_OF(parts); i++)
         if (!parts[i] || !scev_is_available_before(evolution, parts[i], p->loop))

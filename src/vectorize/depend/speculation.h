@@ -1,20 +1,13 @@
 /* Values that a nest loads as it goes, but that Weft needs before it starts. */
 #pragma once
 
+#include "depend/nest.h"
 #include "plan/plan.h"
-
-/* A load whose address moves with one loop, as that of the row in a[k][j] does. All the values
- * that it will give can be read ahead of the nest. */
-typedef struct {
-    LLVMValueRef load;
-    Scev *start, *step, *back_edges;
-    LLVMValueRef is_reached; /* otherwise it never runs, and the three above mean nothing */
-} Table;
 
 typedef struct {
     ValueVec held;      /* loads that were done ahead: no store may change what they read */
     LLVMValueRef holds; /* an i1 that must be true as well; or null */
-    VEC(Table) tables;
+    TableVec tables;
     struct Prelude *prelude;
 } Speculation;
 
@@ -25,7 +18,6 @@ typedef struct {
 } Stride;
 typedef VEC(Stride) StrideVec;
 StrideVec find_descriptor_strides(Arena *arena, Evolution *evolution, IrLoop *loop);
-bool may_be_byte_stride(LLVMValueRef value); /* in any dimension */
 
 /* Changes the IR for the time being, and takes `strides` to be what they are likely to be. Null,
  * with nothing changed, if there is nothing to assume. */

@@ -76,12 +76,12 @@ Region *region_counted_by(const Block *block, const IrLoop *loop) {
     return region;
 }
 
-static bool can_build(const Algebra *algebra, Polynomial value, const Block *block) {
+static bool can_build(const Nest *nest, Polynomial value, const Block *block) {
     vec_each (term, value.terms) {
         for (unsigned i = 0; i < term.degree; i++) {
-            Symbol symbol = algebra->symbols.items[term.symbols[i]];
+            Symbol symbol = nest->symbols.items[term.symbols[i]];
             if (symbol.table || (symbol.value && type_is_pointer(scev_type(symbol.value))) ||
-                (symbol.counted && symbol.counted != algebra->plan->loop &&
+                (symbol.counted && symbol.counted != first_root(nest) &&
                  !region_counted_by(block, symbol.counted)))
                 return false;
         }
@@ -89,36 +89,28 @@ static bool can_build(const Algebra *algebra, Polynomial value, const Block *blo
     return !value.is_unknown;
 }
 
-static bool can_check(const Algebra *algebra, PolynomialVec assumed) {
-    vec_each (assumption, assumed) {
-        int64_t constant;
-        const Table *table = NULL;
-        if (assumption.is_unknown || !poly_find_table(algebra, assumption, &table) || table ||
-            (poly_is_constant(assumption, &constant) && constant < 0))
-            return false;
-    }
-    return true;
+static bool uses_table(const Nest *nest, PolynomialVec assumed) {
+    const Table *table = NULL;
+    vec_each (assumption, assumed)
+        poly_find_table(nest, assumption, &table);
+    return table;
 }
 
 /* The check guesses the sign of a variable stride. For a signed index that may well be wrong. */
-static bool has_constant_strides(const Algebra *algebra, Polynomial value) {
+static bool has_constant_strides(const Nest *nest, Polynomial value) {
     vec_each (term, value.terms)
         for (unsigned i = 0; term.degree > 1 && i < term.degree; i++)
-            if (algebra->symbols.items[term.symbols[i]].counted)
+            if (nest->symbols.items[term.symbols[i]].counted)
                 return false;
     return true;
 }
 
 static void record(Finder *finder, const Inst *inst, Polynomial value, PolynomialVec assumed) {
     Dependences *dependences = finder->dependences;
-    if (dependences->exact_values.count == MAX_VALUES ||
-        !can_check(&dependences->algebra, assumed) ||
-        !can_build(&dependences->algebra, value, inst->block))
+    if (dependences->exact_values.count == MAX_VALUES || uses_table(dependences->nest, assumed) ||
+        !can_build(dependences->nest, value, inst->block) ||
+        !add_assumptions(dependences->nest, &dependences->checks, assumed))
         return;
-    int64_t constant;
-    vec_each (assumption, assumed)
-        if (!poly_is_constant(assumption, &constant))
-            merge_into_checks(dependences, (Check){{{.fixed = assumption}}, 1});
     Polynomial *kept = NEW(finder->plan->arena, Polynomial);
     *kept = value;
     map_put(finder->plan->arena, &dependences->exact_values, inst->origin, kept);
@@ -126,37 +118,37 @@ static void record(Finder *finder, const Inst *inst, Polynomial value, Polynomia
 
 static void try_index(Finder *finder, const Inst *access, const Inst *index) {
     Plan *plan = finder->plan;
-    Algebra *algebra = &finder->dependences->algebra;
+    Nest *nest = finder->dependences->nest;
     Scev *scev = scev_of(plan->evolution, index->origin);
     if (map_get(&finder->dependences->exact_values, index->origin) ||
         wraps_by_design(plan, scev, 0))
         return;
     PolynomialVec assumed = {0};
-    Polynomial value = poly_from_scev(algebra, scev, &assumed);
-    if (index->op == OP_SEXT || index->op == OP_ASHR ? has_constant_strides(algebra, value)
+    Polynomial value = poly_from_scev(nest, scev, &assumed);
+    if (index->op == OP_SEXT || index->op == OP_ASHR ? has_constant_strides(nest, value)
                                                      : runs_in_every_trip(plan, access->block))
         record(finder, index, value, assumed);
 }
 
 /* In 64 bits, what starts far from the limits cannot get there. */
-static Polynomial assume_small(Algebra *algebra, Polynomial value, bool is_signed,
+static Polynomial assume_small(Nest *nest, Polynomial value, bool is_signed,
                                PolynomialVec *assumed) {
     const int64_t limit = INT64_C(1) << 60;
-    Polynomial start, slope = poly_coefficient(algebra, value, algebra->plan->loop, &start);
+    Polynomial start, slope = poly_coefficient(nest, value, first_root(nest), &start);
     int64_t step;
     if (!poly_is_constant(slope, &step) || step > MAX_STEP || step < (is_signed ? -MAX_STEP : 0) ||
-        poly_has_counter(algebra, start))
+        poly_has_counter(nest, start))
         return UNKNOWN;
-    vec_push(algebra->plan->arena, assumed, poly_offset(algebra, start, is_signed ? limit : 0));
-    vec_push(algebra->plan->arena, assumed,
-             poly_offset(algebra, poly_scale(algebra, start, -1), limit));
+    vec_push(nest->arena, assumed, poly_offset(nest, start, is_signed ? limit : 0));
+    vec_push(nest->arena, assumed, poly_offset(nest, poly_scale(nest, start, -1), limit));
     return value;
 }
 
 /* One side of a compare. An inner loop's counter is followed by hand, as its trips are unknown. */
-static Polynomial side_of(Algebra *algebra, const Inst *side, bool is_signed,
+static Polynomial side_of(Finder *finder, const Inst *side, bool is_signed,
                           PolynomialVec *assumed) {
-    Plan *plan = algebra->plan;
+    Plan *plan = finder->plan;
+    Nest *nest = finder->dependences->nest;
     bool is_wide = side->type == offset_type(plan);
     const Inst *phi = side->op == OP_ADD ? operand(side, 0) : side;
     if (phi->op != OP_PHI || !is_header(phi->block)) {
@@ -165,12 +157,10 @@ static Polynomial side_of(Algebra *algebra, const Inst *side, bool is_signed,
         Scev *scev = scev_of(plan->evolution, side->origin);
         if (wraps_by_design(plan, scev, 0))
             return UNKNOWN;
-        return is_wide
-                   ? assume_small(algebra, poly_from_scev(algebra, scev, assumed), is_signed,
-                                  assumed)
-                   : poly_from_scev(
-                         algebra, scev_extend(plan->evolution, scev, offset_type(plan), is_signed),
-                         assumed);
+        return is_wide ? assume_small(nest, poly_from_scev(nest, scev, assumed), is_signed, assumed)
+                       : poly_from_scev(
+                             nest, scev_extend(plan->evolution, scev, offset_type(plan), is_signed),
+                             assumed);
     }
     const Inst *next = value_from_latch(phi);
     int64_t step;
@@ -180,13 +170,13 @@ static Polynomial side_of(Algebra *algebra, const Inst *side, bool is_signed,
         !(is_wide || next->flags & (is_signed ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP)))
         return UNKNOWN;
     Polynomial trips = poly_symbol(
-        algebra, (Symbol){.counted = ir_loop_of_block(plan->analyses, phi->block->origin)});
-    return poly_add(algebra, side_of(algebra, value_on_entry(phi), is_signed, assumed),
-                    poly_scale(algebra, poly_offset(algebra, trips, side == next), step));
+        nest, (Symbol){.counted = ir_loop_of_block(plan->analyses, phi->block->origin)});
+    return poly_add(nest, side_of(finder, value_on_entry(phi), is_signed, assumed),
+                    poly_scale(nest, poly_offset(nest, trips, side == next), step));
 }
 
 static void try_compare(Finder *finder, const Inst *compare) {
-    Algebra *algebra = &finder->dependences->algebra;
+    Nest *nest = finder->dependences->nest;
     const Inst *left = operand(compare, 0), *right = operand(compare, 1);
     bool is_signed = compare->detail >= LLVMIntSGT;
     if (!compare->is_original || !is_varying(compare) || !compare->block->region ||
@@ -195,9 +185,9 @@ static void try_compare(Finder *finder, const Inst *compare) {
         (!is_signed && !runs_in_every_trip(finder->plan, compare->block)))
         return;
     PolynomialVec assumed = {0};
-    Polynomial minuend = side_of(algebra, left, is_signed, &assumed);
-    Polynomial gap = poly_subtract(algebra, minuend, side_of(algebra, right, is_signed, &assumed));
-    if (has_constant_strides(algebra, minuend) && has_constant_strides(algebra, gap))
+    Polynomial minuend = side_of(finder, left, is_signed, &assumed);
+    Polynomial gap = poly_subtract(nest, minuend, side_of(finder, right, is_signed, &assumed));
+    if (has_constant_strides(nest, minuend) && has_constant_strides(nest, gap))
         record(finder, compare, gap, assumed);
 }
 

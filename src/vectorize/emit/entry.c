@@ -16,7 +16,7 @@ static const double LEAST_WORK_FOR_START = 3;
 
 static bool has_known_length(const Plan *plan, const Region *region) {
     IrLoop *loop = source_loop_of(plan, region->header);
-    Scev *count = loop ? scev_back_edge_count(plan->evolution, loop) : NULL;
+    Scev *count = loop ? back_edges_of_loop(plan->evolution, loop).exact : NULL;
     return count && scev_kind(count) == SCEV_CONSTANT;
 }
 
@@ -54,7 +54,7 @@ static Scev *find_inner_back_edges(const Verdict *verdict, const Plan *plan) {
         IrLoop *loop = source_loop_of(plan, region->header);
         const LoopCycles *cycles =
             loop ? map_get(&verdict->inner_cycles, ir_loop_header(loop)) : NULL;
-        Scev *count = cycles ? scev_back_edge_count(plan->evolution, loop) : NULL;
+        Scev *count = cycles ? back_edges_of_loop(plan->evolution, loop).exact : NULL;
         if (count && cycles->all > most && type_bits(plan, scev_type(count)) <= 64 &&
             scev_is_available_before(plan->evolution, count, plan->loop)) {
             found = count;
@@ -77,7 +77,7 @@ static void find_least_trips(const Verdict *verdict, const Stage *last, Entry *e
     if (plan->regions.count > 0 && light <= FEW_TRIPS)
         light = FEW_TRIPS + 1;
     /* A loop that is reported as vectorized must be able to run so. */
-    uint64_t most = most_back_edges(plan, plan->loop);
+    uint64_t most = back_edges_of_loop(plan->evolution, plan->loop).limit;
     if (most < MOST_TRIPS_WITHHELD)
         light = (unsigned)fmin(light, (double)most + plan->ends_at_latch);
     entry->least_trips = usual < light ? usual : light;

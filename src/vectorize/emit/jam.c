@@ -20,7 +20,7 @@ typedef struct {
 } Row;
 
 static const Plan *outer_plan(const JamEmitter *j) {
-    return j->jam->between_rows->algebra.plan;
+    return j->jam->outer;
 }
 
 JamEmitter prepare_jam(Emitter *e, const Jam *jam, LLVMBasicBlockRef preheader) {
@@ -96,7 +96,7 @@ static void emit_checks_of_row(Row *row) {
     const Jam *jam = row->j->jam;
     Emitter in_this_row = *row->e;
     Map invariants = {0};
-    ScevVec inputs = inputs_of_checks(jam->within_row);
+    ScevVec inputs = inputs_of_checks(jam->within_row->nest, jam->within_row->checks);
     vec_each (scev, inputs)
         map_put(row->e->plan->arena, &invariants, scev,
                 in_row(row, map_get(row->e->invariants, scev)));

@@ -60,7 +60,7 @@ static void expand_for(Skeleton *s, const Plan *plan) {
 }
 
 static void expand_for_checks(Skeleton *s, const Dependences *dependences) {
-    ScevVec inputs = inputs_of_checks(dependences);
+    ScevVec inputs = inputs_of_checks(dependences->nest, dependences->checks);
     vec_each (scev, inputs)
         expand(s, scev);
 }

@@ -2,8 +2,8 @@
 
 #include "bridge/ir.h"
 #include "bridge/memory.h"
+#include "depend/loops.h"
 #include "plan/import.h"
-#include "vectorize/analysis/loop_queries.h"
 #include "vectorize/analysis/tested_targets.h"
 #include "vectorize/math/math.h"
 

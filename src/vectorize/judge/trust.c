@@ -52,7 +52,7 @@ static bool leads_to(const Plan *plan, const Block *from, const Block *to) {
  * later round of that loop. Lanes go through those rounds together, as they would have before. */
 static bool is_of_later_round(const Trust *trust, const Reference *first, const Reference *second) {
     return is_in_access_group(second->origin, trust->request->repeated_group) &&
-           leads_to(trust->plan, first->inst->block, second->inst->block);
+           leads_to(trust->plan, inst_of(first)->block, inst_of(second)->block);
 }
 
 /* An access merged from the arms of a branch may have had a part on either side of the other. */
@@ -63,7 +63,7 @@ bool is_in_source_order(const Trust *trust, const Reference *first, const Refere
              b = source_position(&trust->source_order, second->origin);
     if (a && b)
         return a <= b || is_of_later_round(trust, first, second);
-    const Block *from = first->inst->block, *to = second->inst->block;
+    const Block *from = inst_of(first)->block, *to = inst_of(second)->block;
     /* If both were merged, the branch itself may be gone. */
     if (!a && !b && (from == to || has_chosen_pointer(first) || has_chosen_pointer(second)))
         return false;
@@ -173,7 +173,7 @@ bool are_in_one_iteration(const Trust *trust, const Reference *first, const Refe
 }
 
 bool always_runs(const Trust *trust, const Reference *reference) {
-    const Block *block = reference->inst->block;
+    const Block *block = inst_of(reference)->block;
     if (!dominates(block, block->region ? block->region->latch : trust->plan->exit))
         return false;
     /* An inner loop is entered under a test, which must be the same for all. */

@@ -9,6 +9,10 @@ typedef struct {
     Map source_order;
 } Trust;
 
+static inline const Inst *inst_of(const Reference *reference) {
+    return reference->owner;
+}
+
 Trust read_trust(Plan *plan, const Request *request);
 
 /* Whether the directive speaks of the pair at all. */

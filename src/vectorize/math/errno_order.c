@@ -2,8 +2,8 @@
 
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
+#include "depend/loops.h"
 #include "plan/flow.h"
-#include "vectorize/analysis/loop_queries.h"
 #include "vectorize/math/math.h"
 #include "vectorize/passes.h"
 

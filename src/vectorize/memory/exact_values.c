@@ -16,12 +16,12 @@ static Inst *build_symbol(Builder *b, Map *counters, Symbol symbol) {
                       NULL);
 }
 
-static Inst *build_polynomial(Builder *b, Map *counters, const Algebra *algebra, Polynomial value) {
+static Inst *build_polynomial(Builder *b, Map *counters, const Nest *nest, Polynomial value) {
     Inst *sum = plan_int(b->plan, offset_type(b->plan), 0);
     vec_each_reversed (term, value.terms) {
         Inst *product = plan_int(b->plan, sum->type, term.coefficient);
         for (unsigned i = 0; i < term.degree; i++) {
-            Inst *factor = build_symbol(b, counters, algebra->symbols.items[term.symbols[i]]);
+            Inst *factor = build_symbol(b, counters, nest->symbols.items[term.symbols[i]]);
             product = build_binary(b, OP_MUL, factor, product);
         }
         sum = build_binary(b, OP_ADD, sum, product);
@@ -39,7 +39,7 @@ static bool run(Plan *plan, const PassContext *context) {
         if (!known)
             continue;
         Builder b = builder_before(plan, inst);
-        Inst *value = build_polynomial(&b, &counters, &dependences->algebra, *known);
+        Inst *value = build_polynomial(&b, &counters, dependences->nest, *known);
         if (inst->op == OP_ICMP) {
             int64_t predicate =
                 inst->detail + (inst->detail < LLVMIntSGT) * (LLVMIntSGT - LLVMIntUGT);

@@ -21,7 +21,7 @@ typedef struct {
     InstVec loads;
 } Record;
 
-static Inst *pointer_of(const Inst *access, int64_t *offset) {
+static Inst *record_of(const Inst *access, int64_t *offset) {
     Inst *address = operand(access, 0);
     if (address->op == OP_PTRADD && is_constant(operand(address, 1), offset))
         return operand(address, 0);
@@ -31,13 +31,13 @@ static Inst *pointer_of(const Inst *access, int64_t *offset) {
 
 static int64_t offset_of(const Inst *access) {
     int64_t offset;
-    pointer_of(access, &offset);
+    record_of(access, &offset);
     return offset;
 }
 
 static bool is_field_of(const Plan *plan, const Inst *inst, const Inst *pointer) {
     int64_t offset;
-    return is_access(inst) && pointer_of(inst, &offset) == pointer && offset >= 0 &&
+    return is_access(inst) && record_of(inst, &offset) == pointer && offset >= 0 &&
            offset <= stride_of(pointer) - type_bytes(plan, accessed_type(inst));
 }
 
@@ -163,7 +163,7 @@ static bool run(Plan *plan, const PassContext *context) {
     bool changed = false;
     vec_each (anchor, insts) {
         int64_t offset;
-        Inst *pointer = anchor->block && anchor->op == OP_LOAD ? pointer_of(anchor, &offset) : NULL;
+        Inst *pointer = anchor->block && anchor->op == OP_LOAD ? record_of(anchor, &offset) : NULL;
         if (!pointer || stride_of(pointer) <= WORD || stride_of(pointer) > LARGEST_RECORD ||
             anchor->flags & OWN_MEMORY || !is_field_of(plan, anchor, pointer) ||
             !always_runs(plan, anchor) || map_get(&seen, pointer) || seen.count == MAX_RECORDS)

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "depend/subscripts.h"
+
+/* A value from `low` up to `low + slack`. The slack has no counter in it. */
+typedef struct {
+    Polynomial low, slack;
+} Bounds;
+
+/* Of a pointer as it is used in `loop`. Both parts are unknown if either is. */
+Bounds bounds_of_address(Nest *nest, LLVMValueRef address, IrLoop *loop, PolynomialVec *assumed);

@@ -1,0 +1,29 @@
+/* Code for checks. Nothing in it wraps around: a term too large to compute exactly fails them. */
+#pragma once
+
+#include "depend/checks.h"
+
+/* An i1 that says whether all hold, built ahead of `before`, which is where the nest is entered.
+ * They must use no table and no lanes. */
+LLVMValueRef build_checks_before(Nest *nest, CheckVec checks, LLVMValueRef before);
+
+/* The same in steps, for users that change the graph in between or scan tables. These are the
+ * expressions to expand while LLVM's analyses are still valid. */
+ScevVec inputs_of_checks(const Nest *nest, CheckVec checks);
+
+typedef struct {
+    Nest *nest;
+    CheckVec checks;
+    unsigned lanes;
+    LLVMBuilderRef builder;
+    LLVMTypeRef type;
+    LLVMValueRef *symbols; /* by number */
+    LLVMValueRef fits;     /* whether all terms so far are small enough */
+} Checker;
+
+/* `inputs` maps each of those expressions to its value. */
+Checker start_checks(Nest *nest, CheckVec checks, unsigned lanes, LLVMBuilderRef builder,
+                     const Map *inputs);
+
+/* `so_far`, and the checks on one entry of a table; or, with null for both, those on no table. */
+LLVMValueRef build_checks(Checker *c, const Table *table, LLVMValueRef entry, LLVMValueRef so_far);

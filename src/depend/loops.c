@@ -1,0 +1,78 @@
+#include "depend/loops.h"
+
+#include "formats/loop_properties.h"
+
+LLVMBasicBlockRef only_way_into(Analyses *analyses, LLVMBasicBlockRef block) {
+    LLVMBasicBlockRef found = NULL;
+    each_ir_use(use, LLVMBasicBlockAsValue(block)) {
+        LLVMValueRef branch = LLVMIsABranchInst(LLVMGetUser(use));
+        if (branch && ir_dominates(analyses, block, LLVMGetInstructionParent(branch)))
+            continue;
+        if (!branch || found)
+            return NULL;
+        found = LLVMGetInstructionParent(branch);
+    }
+    return found;
+}
+
+bool ends_only_at_latch(IrLoop *loop) {
+    for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
+        LLVMBasicBlockRef block = ir_loop_block(loop, i);
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+        for (unsigned j = 0; j < LLVMGetNumSuccessors(terminator); j++)
+            if (block != ir_loop_latch(loop) &&
+                !ir_loop_contains(loop, LLVMGetSuccessor(terminator, j)))
+                return false;
+    }
+    return true;
+}
+
+IrLoopVec innermost_loops(Arena *arena, Analyses *analyses, LLVMValueRef function) {
+    IrLoopVec loops = {0}, innermost = {0};
+    for (unsigned i = 0; i < ir_function_loop_count(analyses, function); i++)
+        vec_push(arena, &loops, ir_function_loop(analyses, function, i));
+    vec_each (loop, loops) {
+        for (unsigned i = 0; i < ir_loop_child_count(loop); i++)
+            vec_push(arena, &loops, ir_loop_child(loop, i));
+        if (ir_loop_child_count(loop) == 0)
+            vec_push(arena, &innermost, loop);
+    }
+    return innermost;
+}
+
+Induction induction_of(Scev *value, const IrLoop *loop) {
+    if (!value || scev_kind(value) != SCEV_RECURRENCE || scev_loop(value) != loop)
+        return (Induction){0};
+    Scev *step = scev_operand(value, 1);
+    return (Induction){scev_operand(value, 0), step,
+                       scev_kind(step) == SCEV_CONSTANT ? scev_constant(step) : 0};
+}
+
+static Scev *if_narrow(Scev *count) {
+    return count && LLVMGetIntTypeWidth(scev_type(count)) <= 64 ? count : NULL;
+}
+
+BackEdges back_edges_of_loop(Evolution *evolution, IrLoop *loop) {
+    BackEdges count = {if_narrow(scev_back_edge_count(evolution, loop)),
+                       if_narrow(scev_back_edge_bound(evolution, loop)),
+                       scev_back_edge_limit(evolution, loop)};
+    /* No loop goes round 2^63 times, so such an exact count belongs to one that is skipped. */
+    int64_t least, greatest;
+    if (count.exact && LLVMGetIntTypeWidth(scev_type(count.exact)) == 64 &&
+        scev_signed_range(evolution, count.exact, &least, &greatest) && greatest >= 0 &&
+        (uint64_t)greatest < count.limit)
+        count.limit = (uint64_t)greatest;
+    return count;
+}
+
+double expected_trips(Evolution *evolution, IrLoop *loop, double usual) {
+    int64_t hint = loop_id_number(ir_loop_id(loop), LOOP_TYPICAL_TRIPS, 0), least, greatest;
+    if (hint > 0)
+        return (double)hint;
+    BackEdges count = back_edges_of_loop(evolution, loop);
+    if (count.exact && scev_kind(count.exact) == SCEV_CONSTANT && scev_constant(count.exact) >= 0)
+        return (double)scev_constant(count.exact) + 1;
+    bool is_short = count.bound && scev_signed_range(evolution, count.bound, &least, &greatest) &&
+                    least >= 0 && (double)greatest < usual;
+    return is_short ? (double)greatest + 1 : usual;
+}

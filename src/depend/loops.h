@@ -1,0 +1,45 @@
+/* Questions about LLVM's loops as they stand: their shape, their counters and their trips. */
+#pragma once
+
+#include "bridge/dominance.h"
+#include "bridge/ir.h"
+#include "depend/values.h"
+
+typedef VEC(IrLoop *) IrLoopVec;
+
+static inline bool is_in(const IrLoop *loop, LLVMValueRef value) {
+    return LLVMIsAInstruction(value) && ir_loop_contains(loop, LLVMGetInstructionParent(value));
+}
+
+/* Null for anything but a load or a store. */
+static inline LLVMValueRef pointer_of(LLVMValueRef access) {
+    bool is_store = LLVMIsAStoreInst(access);
+    return is_store || LLVMIsALoadInst(access) ? LLVMGetOperand(access, is_store) : NULL;
+}
+
+/* The one block outside any loop that `block` heads which branches to it; or null. */
+LLVMBasicBlockRef only_way_into(Analyses *analyses, LLVMBasicBlockRef block);
+
+bool ends_only_at_latch(IrLoop *loop);
+IrLoopVec innermost_loops(Arena *arena, Analyses *analyses, LLVMValueRef function);
+
+/* A value that is `start + step * n` in iteration n of a loop, in the wrapping arithmetic of its
+ * type. All of it is zero for any other value. */
+typedef struct {
+    Scev *start, *step;
+    int64_t constant_step; /* 0 if the step is no constant */
+} Induction;
+Induction induction_of(Scev *value, const IrLoop *loop); /* `value` may be null */
+
+/* How often a loop goes round, which is one less than its trips. None of this means anything where
+ * a guard skips the loop. */
+typedef struct {
+    Scev *exact;    /* unsigned, in at most 64 bits; or null */
+    Scev *bound;    /* the same if that is known; else what a loop that can leave early keeps to */
+    uint64_t limit; /* a bound that is a number; UINT64_MAX if there is none */
+} BackEdges;
+BackEdges back_edges_of_loop(Evolution *evolution, IrLoop *loop);
+
+/* The trips that costs should reckon with: by a pragma, a constant or a low bound, or else
+ * `usual`. Never a proof of anything. */
+double expected_trips(Evolution *evolution, IrLoop *loop, double usual);

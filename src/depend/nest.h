@@ -1,0 +1,69 @@
+/* The loops that are analysed together, and the symbols that their polynomials are written in. */
+#pragma once
+
+#include "depend/loops.h"
+#include "support/map.h"
+
+#include <llvm-c/Target.h>
+
+/* A load whose address moves with one loop, as that of the row in a[k][j] does. All the values
+ * that it will give can be read ahead of the nest. */
+typedef struct {
+    LLVMValueRef load;
+    Scev *start, *step, *back_edges;
+    LLVMValueRef is_reached; /* otherwise it never runs, and the three above mean nothing */
+} Table;
+typedef VEC(Table) TableVec;
+
+/* The iteration number of a loop in the nest, counted from 0, or a value that is fixed before the
+ * nest starts. */
+typedef struct {
+    IrLoop *counted; /* the loop that it counts, or null */
+    Scev *value;     /* otherwise; a narrow integer stands for its sign extension */
+    bool is_outer_counter;
+    double typical;     /* 0 for whatever is usual for its kind */
+    const Table *table; /* if the value is any one of its entries */
+} Symbol;
+
+typedef struct {
+    Arena *arena;
+    Analyses *analyses;
+    Evolution *evolution;
+    LLVMValueRef function;
+    LLVMTargetDataRef layout;
+    IrLoopVec roots; /* one loop, or several with one parent, each dominated by the first's entry */
+
+    /* A user may set these before it asks anything. */
+    Scev *back_edges; /* of the first root, if it is to run past exits that end the program */
+    TableVec tables;
+
+    VEC(Symbol) symbols;
+    Map symbol_numbers;
+} Nest;
+
+/* Neighbours of `root` that follow it may be added to `roots`. The nest is valid for as long as
+ * `evolution` is, and nothing in this folder changes the IR but build_checks. */
+Nest *nest_new(Arena *arena, Analyses *analyses, Evolution *evolution, IrLoop *root);
+
+static inline IrLoop *first_root(const Nest *nest) {
+    return nest->roots.items[0];
+}
+
+/* The root that holds a loop; null if it is outside the nest. */
+IrLoop *root_around(const Nest *nest, const IrLoop *loop);
+
+static inline IrLoop *innermost_around(const Nest *nest, LLVMValueRef inst) {
+    return ir_loop_of_block(nest->analyses, LLVMGetInstructionParent(inst));
+}
+
+static inline unsigned bits_of_scev(const Nest *nest, Scev *scev) {
+    return (unsigned)LLVMSizeOfTypeInBits(nest->layout, scev_type(scev));
+}
+
+unsigned symbol_number(Nest *nest, Symbol symbol);
+
+/* Its value for sizes and positions typical of a nest in mid-run. */
+double typical_value_of(const Nest *nest, unsigned number);
+
+/* Whether a value looks like a stride from one of Fortran's array descriptors. */
+bool may_be_byte_stride(LLVMValueRef value);

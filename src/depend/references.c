@@ -1,0 +1,52 @@
+#include "depend/references.h"
+
+#include "depend/bounds.h"
+
+static void add(Nest *nest, LLVMValueRef inst, LLVMValueRef pointer, bool writes, int64_t bytes,
+                ReferenceVec *references) {
+    Scev *base = scev_pointer_base(nest->evolution, scev_of(nest->evolution, pointer));
+    vec_push(nest->arena, references,
+             (Reference){inst, pointer, innermost_around(nest, inst), writes, bytes, base,
+                         .address.is_unknown = true});
+}
+
+bool add_references(Nest *nest, LLVMValueRef inst, ReferenceVec *references) {
+    if (LLVMIsAMemIntrinsic(inst)) {
+        LLVMValueRef length = LLVMIsAConstantInt(LLVMGetOperand(inst, 2));
+        int64_t bytes = length ? LLVMConstIntGetSExtValue(length) : 0;
+        if (!LLVMIsAMemSetInst(inst))
+            add(nest, inst, LLVMGetOperand(inst, 1), false, bytes, references);
+        add(nest, inst, LLVMGetOperand(inst, 0), true, bytes, references);
+        return true;
+    }
+    if (!pointer_of(inst) || LLVMGetOrdering(inst) > LLVMAtomicOrderingUnordered)
+        return false;
+    bool writes = LLVMIsAStoreInst(inst);
+    LLVMTypeRef type = LLVMTypeOf(writes ? LLVMGetOperand(inst, 0) : inst);
+    bool is_scalable = LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind;
+    add(nest, inst, pointer_of(inst), writes,
+        is_scalable ? 0 : (int64_t)LLVMStoreSizeOfType(nest->layout, type), references);
+    return true;
+}
+
+void find_address(Nest *nest, Reference *reference) {
+    if (reference->bytes <= 0 || LLVMPointerSize(nest->layout) != 8)
+        return;
+    reference->assumed.count = 0;
+    Bounds bounds =
+        bounds_of_address(nest, reference->pointer, reference->loop, &reference->assumed);
+    bool is_usable = poly_find_table(nest, bounds.low, &reference->table) &&
+                     poly_find_table(nest, bounds.slack, &reference->table) &&
+                     !poly_has_finished_counter(nest, bounds.low, reference->loop);
+    vec_each (assumption, reference->assumed)
+        is_usable &= poly_find_table(nest, assumption, &reference->table);
+    reference->address = is_usable ? bounds.low : (Polynomial){.is_unknown = true};
+    reference->slack = bounds.slack;
+}
+
+bool share_inner_loop(const Nest *nest, const Reference *a, const Reference *b) {
+    IrLoop *loop = innermost_around(nest, a->origin), *root = root_around(nest, loop);
+    while (loop != root && ir_loop_parent(loop) != root)
+        loop = ir_loop_parent(loop);
+    return loop != root && is_in(loop, b->origin);
+}

@@ -1,0 +1,34 @@
+/* What one instruction reads or writes, as a polynomial in the counters of its nest. */
+#pragma once
+
+#include "depend/subscripts.h"
+
+/* A load, a store, one side of a memory intrinsic, or a call that may touch anything. */
+typedef struct {
+    LLVMValueRef origin, pointer; /* the pointer is null for such a call */
+    IrLoop *loop;                 /* the innermost around it */
+    bool writes;
+    int64_t bytes; /* 0 if not known */
+    Scev *base;    /* the pointer that its address is an offset from */
+
+    /* From find_address. It starts at most `slack` bytes past `address`, which may be unknown. */
+    Polynomial address, slack;
+    const Table *table;    /* that they use, or null */
+    PolynomialVec assumed; /* not to be negative, for those to be right */
+
+    const void *owner; /* for the user */
+} Reference;
+typedef VEC(Reference) ReferenceVec;
+
+/* Appends those of a load, a store or a memory intrinsic, with unknown addresses. False for any
+ * other instruction, and for an atomic one that orders others. */
+bool add_references(Nest *nest, LLVMValueRef inst, ReferenceVec *references);
+
+void find_address(Nest *nest, Reference *reference);
+
+static inline bool is_exact(const Reference *reference) {
+    return !reference->address.is_unknown && reference->slack.terms.count == 0 && !reference->table;
+}
+
+/* Whether one loop inside a root holds both. */
+bool share_inner_loop(const Nest *nest, const Reference *a, const Reference *b);

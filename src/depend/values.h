@@ -1,0 +1,29 @@
+/* Lists and types of LLVM's values. */
+#pragma once
+
+#include "bridge/scev.h"
+#include "support/vec.h"
+
+typedef VEC(LLVMValueRef) ValueVec;
+typedef VEC(Scev *) ScevVec;
+
+static inline bool type_is_integer(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind;
+}
+
+static inline bool type_is_bool(LLVMTypeRef type) {
+    return type_is_integer(type) && LLVMGetIntTypeWidth(type) == 1;
+}
+
+static inline bool type_is_float(LLVMTypeRef type) {
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    return kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
+}
+
+static inline bool type_is_pointer(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+}
+
+static inline bool type_is_void(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMVoidTypeKind;
+}
