@@ -6,7 +6,7 @@ file(GLOB_RECURSE driver CONFIGURE_DEPENDS ${src}/driver/*.c)
 
 # The parsers once more, with coverage counters. What else they call comes from the checked variant.
 add_library(fuzzed STATIC ${parsers} ${driver} ${src}/directive/front/pragmas.c
-            ${src}/precision/annotation.c ${src}/precision/range_file.c
+            ${src}/precision/numbers/annotation.c ${src}/precision/profile/range_file.c
             ${src}/plan/variant_names.c ${src}/train/examples.c)
 target_compile_options(fuzzed PUBLIC -fsanitize=fuzzer-no-link)
 target_include_directories(fuzzed PRIVATE ${PROJECT_BINARY_DIR}/src/page)

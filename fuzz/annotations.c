@@ -1,6 +1,6 @@
 /* Precision annotations. The input is the string of one. */
 #include "fuzz.h"
-#include "precision/annotation.h"
+#include "precision/numbers/annotation.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* A range file. The input is its text. */
 #include "fuzz.h"
-#include "precision/range_file.h"
+#include "precision/profile/range_file.h"
 
 #include <math.h>
 #include <string.h>

@@ -13,8 +13,8 @@ ROOT = Path(__file__).resolve().parent.parent
 TARGETS: dict[str, tuple[list[str], list[str]]] = {
     "flags": (["src/driver/*.c", "src/options/*.def", "src/formats/report_selection.c"], []),
     "pragmas": (["src/directive/front/pragmas.c"], []),
-    "annotations": (["src/precision/annotation.c"], []),
-    "ranges": (["src/precision/range_file.c"], ["tests/precision/Inputs/version*.ranges"]),
+    "annotations": (["src/precision/numbers/annotation.c"], []),
+    "ranges": (["src/precision/profile/range_file.c"], ["tests/precision/Inputs/version*.ranges"]),
     "reports": (["src/formats/report_json.c"], ["tests/viewer/Inputs/*[0-9].json"]),
     "embedded": (["src/formats/report_json.c"], ["tests/report/Inputs/embedded*.bin"]),
     "samples": (["src/viewer/samples.c"], []),

@@ -3,9 +3,16 @@
 
 #include "bridge/debug_info.h"
 #include "options/options.h"
-#include "precision/conversion.h"
-#include "precision/openmp.h"
-#include "precision/profile.h"
+#include "precision/convert/conversion.h"
+#include "precision/explain/explain.h"
+#include "precision/formats/formats.h"
+#include "precision/import/import.h"
+#include "precision/import/openmp.h"
+#include "precision/places/places.h"
+#include "precision/prepare/prepare.h"
+#include "precision/profile/profile.h"
+#include "precision/program/flow.h"
+#include "precision/ranges/ranges.h"
 
 #include <llvm-c/Analysis.h>
 

@@ -1,5 +1,5 @@
 // RUN: %unit/annotation_test
-#include "precision/annotation.h"
+#include "precision/numbers/annotation.h"
 #include "support/text.h"
 
 #include <math.h>

@@ -1,0 +1,40 @@
+/* What the files of the conversion stage share. */
+#pragma once
+
+#include "precision/program/runtime_calls.h"
+
+/* The integer type that holds a format in a register. */
+LLVMTypeRef format_type(const Program *program, Format format);
+
+/* In memory a number is extended to the size of the real that it replaces. Only a lone global is
+ * ever given a format that is wider. */
+static inline unsigned slot_bits(Format format, unsigned real_bits) {
+    return format.width > 32 ? 64 : real_bits;
+}
+
+LLVMValueRef fixed_constant(LLVMTypeRef type, double number, Format format);
+
+/* These build at the builder's position. With `checks`, the code traps on an overflow. */
+typedef struct {
+    Program *program;
+    bool checks;
+    bool is_unbiased;
+    Saturation saturation; /* of the result */
+} Emitter;
+
+LLVMValueRef emit_conversion(Emitter emitter, LLVMValueRef value, LLVMTypeRef real, Format from,
+                             Format to);
+
+/* Applies the emitter's saturation to a value that keeps its format. */
+LLVMValueRef emit_saturation(Emitter emitter, LLVMValueRef value, Format format);
+
+/* The operands are in the formats of their uses. */
+LLVMValueRef emit_arithmetic(Emitter emitter, const Node *node, const LLVMValueRef *operands);
+
+void find_changed_routines(Program *program);
+void convert_program(Program *program);
+void insert_range_checks(Program *program);
+void convert_initializers(Program *program);
+
+/* After the routines have been rewritten, and before what they replace is erased. */
+void describe_for_debugger(Program *program);

@@ -1,0 +1,15 @@
+/* What range analysis is told beforehand. */
+#pragma once
+
+#include "precision/program/program.h"
+
+void find_nan_tests(Program *program);
+void choose_values(Program *program);
+void find_sweeps(Program *program);
+
+/* margins.c */
+void find_margins(Program *program);
+Bounds with_margin(Bounds range, bool keeps_sign);
+bool may_leave_domain(const Program *program);
+void hold_domains(Program *program);
+bool fix_limits(Program *program); /* false if nothing has a margin */
