@@ -87,7 +87,7 @@ static void connect_block(Copier *copier, Block *block) {
     }
 }
 
-BlockVec plan_copy_blocks(Plan *plan, BlockVec blocks, Inst *unknown, Inst *known) {
+BlockVec plan_copy_blocks(Plan *plan, BlockVec blocks, InstVec truths) {
     Copier copier = {.plan = plan};
     unsigned count = plan->blocks.count;
     vec_each (block, blocks) {
@@ -108,8 +108,8 @@ BlockVec plan_copy_blocks(Plan *plan, BlockVec blocks, Inst *unknown, Inst *know
         each_inst (inst, block)
             map_put(plan->arena, &copier.copies, inst, build_copy(&b, inst));
     }
-    if (unknown)
-        map_put(plan->arena, &copier.copies, unknown, known);
+    vec_each (condition, truths)
+        map_put(plan->arena, &copier.copies, condition, plan_bool(plan, true));
     BlockVec copies = {0};
     vec_each (block, blocks) {
         vec_push(plan->arena, &copies, copy_of(&copier, block));
@@ -117,48 +117,4 @@ BlockVec plan_copy_blocks(Plan *plan, BlockVec blocks, Inst *unknown, Inst *know
         connect_block(&copier, block);
     }
     return copies;
-}
-
-BlockVec plan_add_version(Plan *plan, Block *test, BlockVec blocks, Inst *condition,
-                          double probability) {
-    plan_analyze_flow(plan);
-    BlockVec copies = plan_copy_blocks(plan, blocks, NULL, NULL);
-    block_forget_predecessor(blocks.items[0], test);
-    block_branch(plan, test, condition, copies.items[0], blocks.items[0]);
-    test->probability = probability;
-    test->is_weighted = true;
-    return copies;
-}
-
-bool plan_take_blocks(Plan *plan, const Block *first, const Block *last, unsigned limit,
-                      BlockVec *blocks) {
-    *blocks = (BlockVec){0};
-    unsigned size = 0;
-    for (unsigned order = first->order; order <= last->order; order++) {
-        Block *block = plan->blocks.items[order];
-        each_inst (inst, block)
-            size++;
-        for (unsigned i = 0; block != last && i < successor_count(block); i++)
-            if (!region_contains(first->region, block->successors[i]))
-                return false;
-        if (!dominates(first, block) || size > limit)
-            return false;
-        vec_push(plan->arena, blocks, block);
-    }
-    return true;
-}
-
-bool plan_take_loop(Plan *plan, const Region *loop, unsigned limit, BlockVec *blocks) {
-    *blocks = (BlockVec){0};
-    vec_push(plan->arena, blocks, NULL);
-    unsigned size = 0;
-    for (unsigned order = loop->header->order; order <= loop->latch->order; order++) {
-        vec_push(plan->arena, blocks, plan->blocks.items[order]);
-        each_inst (inst, vec_last(*blocks))
-            size++;
-    }
-    if (size > limit || loop->preheader->condition)
-        return false;
-    block_jump(plan, loop->preheader, blocks->items[0] = split_block(plan, loop->preheader, NULL));
-    return true;
 }

@@ -49,6 +49,10 @@ static inline bool region_contains(const Region *region, const Block *block) {
            (region->header->order <= block->order && block->order <= region->latch->order);
 }
 
+static inline bool is_fixed_in(const Region *region, const Inst *value) {
+    return !value->block || !region_contains(region, value->block);
+}
+
 static inline bool is_header(const Block *block) {
     return block->region && block->region->header == block;
 }

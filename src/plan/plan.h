@@ -317,6 +317,8 @@ typedef struct {
     LLVMBasicBlockRef compacted_loop; /* its header */
     InstVec invariants;
     Map inputs;
+    struct Answers *answers;          /* of the analyses; null once the plan has changed */
+    unsigned copied_insts;            /* for second versions, so far */
     unsigned inst_count, block_count; /* bounds on the ids, for side tables */
 
     Scev *back_edges;   /* how often the loop goes round */

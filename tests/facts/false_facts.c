@@ -6,7 +6,7 @@
 // RUN: not --crash %t order 2>&1 | FileCheck %s -DFACT=independence
 // RUN: not --crash %t trips 2>&1 | FileCheck %s -DFACT='a bound on trips'
 // RUN: not --crash %t range 2>&1 | FileCheck %s -DFACT='a range'
-// RUN: not --crash %t bytes 2>&1 | FileCheck %s -DFACT='an interval'
+// RUN: not --crash %t bytes 2>&1 | FileCheck %s -DFACT='a range'
 // RUN: not --crash %t lanes 2>&1 | FileCheck %s -DFACT='the place of each lane'
 // CHECK: weft: a claim is false: [[FACT]]
 #include <stdbool.h>

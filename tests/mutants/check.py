@@ -79,9 +79,10 @@ def require(command):
 
 
 def crash_summary(stderr):
-    pattern = "error|ERROR|Assert|weft:|Running pass"
+    pattern = "error|ERROR|Assert|weft:|Running pass|please report"
     lines = [line for line in stderr.splitlines() if re.search(pattern, line)]
-    lines = [line.strip() for line in lines if "remark:" not in line and "command" not in line]
+    lines = [line.strip() for line in lines if "command" not in line]
+    lines = [line for line in lines if "remark:" not in line or "please report" in line]
     return (lines or ["the compiler died, or ran out of time"])[-1][-200:]
 
 
@@ -100,6 +101,7 @@ class Checker:
     def check(self, mutants, setting):
         """Weft's outcome for each mutant. Those that fail are built by stock clang too."""
         command = [self.weftcc, *compiler_flags(setting), "-Rpass=weft-vectorize"]
+        command += ["-Rpass-missed=weft-vectorize"]
         batch = Batch(self, mutants, setting)
         outcomes = batch.try_compiler([*command, "-fverify-intermediate-code"], range(len(mutants)))
         for outcome in outcomes.values():
@@ -152,7 +154,7 @@ class Batch:
         quiet = ["-fno-caret-diagnostics", "-fno-crash-diagnostics"]
         done = execute([*command, *quiet, "-c", source, "-o", output], 20 + 2 * len(indices),
                        {**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"})
-        if not done.returncode:
+        if not done.returncode and "please report this" not in done.stderr:
             for line in VECTORIZED.findall(done.stderr):
                 outcomes[owners[int(line)]].is_vectorized = True
             return [output]

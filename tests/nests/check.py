@@ -148,7 +148,8 @@ class Checker:
             failures = self.run(source, subject, setting, nests)
         else:
             failures = [""] * len(nests)
-        return list(map(Outcome, failures, verdicts))
+        flaws = [f"crash: {verdict}" * ("please report" in verdict) for verdict in verdicts]
+        return list(map(Outcome, map(max, failures, flaws), verdicts))
 
     def run(self, source, subject, setting, nests):
         count = len(nests)

@@ -9,7 +9,7 @@
 #define KERNEL __attribute__((noinline)) void
 enum { N = 75 };
 
-// CHECK: in all_others after all-on
+// CHECK: in all_others after versions
 // CHECK-NOT: = all
 // CHECK: in all_others after widen
 KERNEL all_others(int n, const float *restrict in, float *restrict out) {
@@ -27,7 +27,7 @@ KERNEL all_others(int n, const float *restrict in, float *restrict out) {
 }
 
 // The first and the last lane pass the test while the compared value wraps round between them.
-// CHECK: in wrapping_border after all-on
+// CHECK: in wrapping_border after versions
 KERNEL wrapping_border(int n, const float *restrict in, float *restrict out) {
 #pragma omp simd
     for (int i = 0; i < n; i++) {
@@ -40,7 +40,7 @@ KERNEL wrapping_border(int n, const float *restrict in, float *restrict out) {
     }
 }
 
-// CHECK: in uneven_rows after all-on
+// CHECK: in uneven_rows after versions
 // CHECK: = all
 KERNEL uneven_rows(int n, const float *restrict in, float *restrict out) {
 #pragma omp simd

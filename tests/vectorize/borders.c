@@ -76,7 +76,7 @@ static inline int clamp(int x, int last) {
     return x < 0 ? 0 : x > last ? last : x;
 }
 
-// CHECK-LABEL: in clamped_window after interior
+// CHECK-LABEL: in clamped_window after versions
 // CHECK: loop {
 // CHECK-NOT: load.indexed
 // CHECK: {{^}}}
@@ -93,7 +93,7 @@ KERNEL clamped_window(int n, int r, const float *restrict a, float *restrict out
 }
 
 // The limit may be the greatest number, and then only the break ends the loop.
-// CHECK-LABEL: in open_ended after interior
+// CHECK-LABEL: in open_ended after versions
 // CHECK: loop {
 // CHECK-NOT: done
 // CHECK: loop {
@@ -112,7 +112,7 @@ KERNEL open_ended(int n, size_t limit, const uint8_t *restrict stop, const float
     }
 }
 
-// CHECK-LABEL: in clamped_taps after interior
+// CHECK-LABEL: in clamped_taps after versions
 // CHECK: load.strided(4)
 // CHECK-NOT: branch
 // CHECK: load.strided(4)

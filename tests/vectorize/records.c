@@ -80,7 +80,7 @@ struct bone {
     float m[8];
 };
 
-// CHECK-LABEL: in skin after shared-index
+// CHECK-LABEL: in skin after versions
 // CHECK: = sample
 // CHECK-COUNT-7: float = load.uniform
 KERNEL skin(int n, const uint8_t *restrict which, const struct bone *restrict bones,

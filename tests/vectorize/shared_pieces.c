@@ -10,7 +10,7 @@
 
 enum { PIECES = 9, TERMS = 5 };
 
-// CHECK-LABEL: in evaluate after shared-index
+// CHECK-LABEL: in evaluate after versions
 // CHECK: = sample
 // CHECK: loop {
 // CHECK: float = load.uniform
@@ -28,7 +28,7 @@ KERNEL evaluate(int n, int terms, const float *restrict table, const int *restri
 }
 
 // The index is made anew in each trip of a loop that lanes leave, some with no piece at all.
-// CHECK-LABEL: in follow after shared-index
+// CHECK-LABEL: in follow after versions
 // CHECK: = sample %{{[0-9]+}} [mask
 KERNEL follow(int n, const float (*restrict table)[TERMS + 1], const int *restrict piece,
               float *restrict x) {

@@ -1,6 +1,5 @@
 #include "vectorize/analysis/cache.h"
 
-#include "plan/cleanup.h"
 #include "plan/flow.h"
 #include "vectorize/analysis/shapes.h"
 
@@ -29,11 +28,4 @@ void plan_require(Plan *plan, unsigned wanted) {
         analyses[i].run(plan);
         plan->fresh |= analyses[i].bit;
     }
-}
-
-void settle_copies(Plan *plan) {
-    plan_keep_only(plan, 0);
-    plan_require(plan, PLAN_FLOW);
-    plan_promote_variables(plan);
-    plan_require(plan, PLAN_SHAPES);
 }

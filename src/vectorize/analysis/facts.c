@@ -1,13 +1,12 @@
 #include "vectorize/analysis/facts.h"
 
 #include "bridge/ir.h"
-#include "vectorize/analysis/counters.h"
-#include "vectorize/analysis/intervals.h"
+#include "vectorize/analysis/ranges.h"
 #include "vectorize/analysis/trips.h"
 
 static const char *const fact_names[] = {
     [FACT_RANGE] = "a range",
-    [FACT_INTERVAL] = "an interval",
+    [FACT_LATE_RANGE] = "a range",
     [FACT_TRIPS] = "a bound on trips",
     [FACT_NO_WRAP] = "no wrapping",
     [FACT_CONTIGUITY] = "the place of each lane",
@@ -41,23 +40,22 @@ void build_fact_of_address(Builder *b, const Inst *access, Inst *actual) {
     build_fact_of_equality(b, FACT_CONTIGUITY, build_cast(b, OP_PTRTOINT, actual, type), claimed);
 }
 
-/* An interval is found only in the linear plan, so its fact starts as an empty promise. */
+/* A range in the linear plan is found later, so its fact starts as an empty promise. */
 static void claim_ranges(Plan *plan, Inst *value) {
     if (!value->is_original || !type_is_integer(value->type) || type_is_bool(value->type) ||
         type_bits(plan, value->type) > 64 || is_uniform(value))
         return;
     Builder b = builder_after(plan, value);
     Range all = signed_values(type_bits(plan, value->type));
-    Range range = type_bits(plan, value->type) == 64 ? range_of_integer(plan, value) : all;
-    if (!is_within(all, range))
+    Range range = range_of_integer(plan, value);
+    if (!is_empty(range) && !is_within(all, range))
         build_fact(&b, FACT_RANGE, value, range);
     if (value->op == OP_PHI || value->op == OP_LOAD || value->op == OP_ADD)
-        build_fact(&b, FACT_INTERVAL, value, all);
+        build_fact(&b, FACT_LATE_RANGE, value, all);
 }
 
 static void claim_trips(Plan *plan, Region *region) {
-    IrLoop *loop = source_loop_of(plan, region->header);
-    uint64_t most = loop ? back_edges_of_loop(plan->evolution, loop).limit : UINT64_MAX;
+    uint64_t most = trips_of(plan, region)->most_back_edges;
     if (most >= INT64_MAX)
         return;
     Inst *trips = trips_so_far(plan, &(Map){0}, region);
@@ -104,16 +102,15 @@ const Pass pass_claim_facts = {
     .run = claim_facts,
 };
 
-static bool claim_intervals(Plan *plan, const PassContext *context) {
+static bool claim_late_ranges(Plan *plan, const PassContext *context) {
     if (!checks_facts(context))
         return false;
-    const Range *ranges = find_ranges(plan->arena, plan);
     InstVec insts = plan_list_insts(plan);
     vec_each (inst, insts) {
-        if (inst->op != OP_ASSERT || inst->detail != FACT_INTERVAL)
+        if (inst->op != OP_ASSERT || inst->detail != FACT_LATE_RANGE)
             continue;
         LLVMTypeRef type = operand(inst, 0)->type;
-        Range range = ranges[operand(inst, 0)->id];
+        Range range = range_of_integer(plan, operand(inst, 0));
         if (is_empty(range) || is_within(signed_values(type_bits(plan, type)), range)) {
             inst_remove(inst);
             continue;
@@ -124,7 +121,8 @@ static bool claim_intervals(Plan *plan, const PassContext *context) {
     return true;
 }
 
-const Pass pass_claim_intervals = {.form = FORM_LINEAR, .keeps = PLAN_FLOW, .run = claim_intervals};
+const Pass pass_claim_late_ranges = {
+    .form = FORM_LINEAR, .keeps = PLAN_FLOW, .run = claim_late_ranges};
 
 static void emit_checker_call(Emitter *e, const char *name, LLVMValueRef *arguments,
                               unsigned count) {

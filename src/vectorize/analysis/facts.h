@@ -9,8 +9,8 @@
 #include "vectorize/passes.h"
 
 typedef enum {
-    FACT_RANGE,      /* of a 64-bit value, by which it may be narrowed */
-    FACT_INTERVAL,   /* of any integer, through loops and private arrays */
+    FACT_RANGE,      /* of an integer, as the source has it */
+    FACT_LATE_RANGE, /* the same in the linear plan, through private arrays */
     FACT_TRIPS,      /* of an inner loop, at most */
     FACT_NO_WRAP,    /* a value equals its polynomial */
     FACT_CONTIGUITY, /* each lane's address is where the kind of its access says */

@@ -229,6 +229,7 @@ static bool settle_unset(Plan *plan) {
 }
 
 void analyze_shapes(Plan *plan) {
+    plan->answers = NULL;
     vec_each (block, plan->blocks) {
         block->is_divergent_join = block->is_joint_exit = false;
         block->heads_divergent_loop &= plan->form == FORM_LINEAR;

@@ -1,20 +1,44 @@
-/* What may be concluded from an inner loop's bound.
+/* An inner loop's counters, and how often it goes round.
  *
  * A bound is only a bound. A loop that can leave early may have one that it never meets, such as
  * SIZE_MAX for "no limit", and the formula for its trips means nothing where its guard skips it. */
 #pragma once
 
 #include "depend/loops.h"
+#include "plan/builder.h"
 #include "plan/flow.h"
+
+/* An exit that every trip passes, and that is taken when a value meets a bound. */
+typedef struct {
+    const Block *test;
+    Inst *tested;
+    int64_t step;           /* of that: 1 or -1 */
+    Inst *bound;            /* from before the loop */
+    LLVMIntPredicate stays; /* between the two */
+    Inst *counter; /* the header's phi, if it or its next value is tested, or their low bits */
+    bool tests_next;
+} CountedExit;
+
+typedef struct {
+    VEC(CountedExit) exits;
+    const CountedExit *exact; /* the loop's only way out; if null, the others give only bounds */
+    uint64_t most_back_edges; /* if it runs at all; UINT64_MAX if nothing is known */
+} Trips;
+
+const Trips *trips_of(Plan *plan, const Region *loop);
+
+/* How often the loop may still go round, from a trip that tests this value. Unsigned. */
+Inst *build_back_edges_left(Builder *b, const CountedExit *exit, Inst *tested);
+
+/* Whether the counter is sure to start short of its bound, or at it if that is allowed. If not, it
+ * may be moving away. */
+bool starts_short_of_bound(const Plan *plan, const CountedExit *exit, bool may_start_at_it);
+
+/* A counter from 0 that is as wide as an offset. `counters` keeps those that were made. */
+Inst *trips_so_far(Plan *plan, Map *counters, Region *loop);
+
+/* What LLVM knows of a value; null if a pass has made it. */
+Scev *evolution_of_value(const Plan *plan, const Inst *value);
 
 /* LLVM's loop for the one that `header` heads; null if a pass has made it. */
 IrLoop *source_loop_of(const Plan *plan, const Block *header);
-
-/* Whether a counter that moves by `step`, 1 or -1, without wrapping, is sure to start short of
- * `bound`, or at it if that is allowed. If not, it may be moving away. Both values must come from
- * before the loop. */
-bool starts_short_of(const Plan *plan, const Region *region, const Inst *start, const Inst *bound,
-                     int64_t step, bool may_start_at_it);
-
-/* Whether the source has no way out of the loop but one. */
-bool has_one_exit(const Plan *plan, const Region *region);

@@ -4,7 +4,7 @@
  * A double whose exponent is that of 2^52 counts units in its low bits. So each half of the integer
  * is planted in a double, and one addition of the two does the only rounding. Random number
  * generators end this way. */
-#include "vectorize/arith/narrow.h"
+#include "vectorize/analysis/ranges.h"
 #include "vectorize/passes.h"
 
 enum { TRICK_COST = 6 };

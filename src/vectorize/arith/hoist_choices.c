@@ -5,13 +5,10 @@
  *       y = f(x) }                          y = select c, fa, fb }
  *
  * Half of the condition may be from outside too. LLVM does this only for constants. */
+#include "vectorize/analysis/rebuild.h"
 #include "vectorize/passes.h"
 
 enum { MAX_DISTANCE = 24 };
-
-static bool is_fixed_in(const Region *region, const Inst *value) {
-    return !value->block || !region_contains(region, value->block);
-}
 
 static bool hoist_half_of_condition(Plan *plan, Inst *select) {
     const Region *region = select->block->region;
@@ -65,16 +62,10 @@ static InstVec find_chain(Plan *plan, const InstVec *users, unsigned known_ids, 
 }
 
 static Inst *compute_ahead(Plan *plan, InstVec chain, Inst *arm) {
-    Builder b = builder_at_end(plan, chain.items[0]->block->region->preheader);
-    Map copies = {0};
-    vec_each (inst, chain) {
-        arm = inst_index == 0 ? arm : build_copy(&b, inst);
-        for (unsigned i = 0; inst_index > 0 && i < arm->operands.count; i++)
-            arm->operands.items[i] = map_get(&copies, operand(arm, i)) ?: operand(arm, i);
-        arm->is_original &= inst_index == 0;
-        map_put(plan->arena, &copies, inst, arm);
-    }
-    return arm;
+    Rebuilder ahead = {builder_at_end(plan, chain.items[0]->block->region->preheader),
+                       .is_sure = true};
+    map_put(plan->arena, &ahead.copies, chain.items[0], arm);
+    return rebuild(&ahead, vec_last(chain));
 }
 
 static bool run(Plan *plan, const PassContext *context) {

@@ -5,7 +5,7 @@
  * Between the extensions and the truncations the order of the lanes does not matter. With the even
  * ones in one register and the odd ones in another, none has to cross to the other half of its
  * register. The casts are only marked here, since that suits only layouts of whole registers. */
-#include "vectorize/analysis/intervals.h"
+#include "vectorize/analysis/ranges.h"
 #include "vectorize/passes.h"
 
 static bool is_wide_vector(const Plan *plan, const Inst *inst) {
@@ -69,15 +69,12 @@ static void mark_casts(Plan *plan, InstVec web) {
     }
 }
 
-static bool has_narrow_factors(const Range *ranges, const Inst *product) {
-    Range both = hull(ranges[operand(product, 0)->id], ranges[operand(product, 1)->id]);
-    return is_within(both, unsigned_values(32)) || is_within(both, signed_values(32));
-}
-
-/* Those are multiplied in 32 bits and then widened (see cheapen.c), which is no single step. */
-static bool has_short_factors(const Range *ranges, const Inst *product) {
-    return is_within(ranges[operand(product, 0)->id], signed_values(16)) &&
-           is_within(ranges[operand(product, 1)->id], signed_values(16));
+/* Shorts are multiplied in 32 bits and then widened (see cheapen.c), which is no single step. */
+static bool has_narrow_factors(Plan *plan, const Inst *product) {
+    Range both = hull(range_of_integer(plan, operand(product, 0)),
+                      range_of_integer(plan, operand(product, 1)));
+    return (is_within(both, unsigned_values(32)) || is_within(both, signed_values(32))) &&
+           !is_within(both, signed_values(16));
 }
 
 static bool run(Plan *plan, const PassContext *context) {
@@ -90,10 +87,9 @@ static bool run(Plan *plan, const PassContext *context) {
         !function_has_feature(plan->function, "+sse2"))
         return false;
     const InstVec *users = plan_find_users(plan->arena, plan);
-    const Range *ranges = find_ranges(plan->arena, plan);
     const Inst **seed_of = NEW_ARRAY(plan->arena, const Inst *, plan->inst_count);
     vec_each (product, products)
-        if (has_narrow_factors(ranges, product) && !has_short_factors(ranges, product))
+        if (has_narrow_factors(plan, product))
             product->flags |= NARROW_FACTORS;
     vec_each (product, products) {
         Web web = {.seed_of = seed_of};

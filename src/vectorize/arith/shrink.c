@@ -271,7 +271,7 @@ static bool halve(Plan *plan, TargetInfo *target, unsigned bits) {
     Shrinker s = {.model = new_model(plan, target, layout)};
     Arena *scratch = s.model.scratch;
     s.h = (Halving){plan, int_type(plan, bits), int_type(plan, bits / 2),
-                    find_ranges(scratch, plan), .known_ids = plan->inst_count};
+                    .known_ids = plan->inst_count};
     s.is_member = NEW_ARRAY(scratch, bool, plan->inst_count);
     s.twins = NEW_ARRAY(scratch, Inst *, plan->inst_count);
     s.gain = NEW_ARRAY(scratch, double, plan->inst_count);

@@ -1,15 +1,14 @@
 /* Shared by the pass that narrows lanes and its rules for single instructions. */
 #pragma once
 
-#include "vectorize/analysis/intervals.h"
+#include "vectorize/analysis/ranges.h"
 #include "vectorize/passes.h"
 
 typedef struct {
     Plan *plan;
     LLVMTypeRef wide, narrow;
-    const Range *ranges;
     const bool *narrow_arrays;
-    unsigned known_ids; /* those two cover no later instruction */
+    unsigned known_ids; /* that covers no later instruction */
 } Halving;
 
 /* By id, the private arrays whose elements fit, and are only ever accessed for all lanes at one

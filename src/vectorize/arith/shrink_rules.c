@@ -2,11 +2,13 @@
 #include "vectorize/arith/shrink.h"
 
 static bool fits_signed(const Halving *h, const Inst *value) {
-    return is_within(h->ranges[value->id], signed_values(type_bits(h->plan, h->narrow)));
+    return is_within(range_of_integer(h->plan, value),
+                     signed_values(type_bits(h->plan, h->narrow)));
 }
 
 static bool fits_unsigned(const Halving *h, const Inst *value) {
-    return is_within(h->ranges[value->id], unsigned_values(type_bits(h->plan, h->narrow)));
+    return is_within(range_of_integer(h->plan, value),
+                     unsigned_values(type_bits(h->plan, h->narrow)));
 }
 
 Op restoring_extension(const Halving *h, const Inst *value) {
@@ -35,7 +37,7 @@ static bool can_compare_halves(const Halving *h, const Inst *compare) {
 static bool can_shift_halves(const Halving *h, const Inst *shift) {
     const Inst *value = operand(shift, 0);
     Range amounts = {0, type_bits(h->plan, h->narrow) - 1};
-    return is_within(h->ranges[operand(shift, 1)->id], amounts) &&
+    return is_within(range_of_integer(h->plan, operand(shift, 1)), amounts) &&
            (shift->op == OP_SHL || fits_unsigned(h, value) ||
             (shift->op == OP_ASHR && fits_signed(h, value)));
 }
@@ -153,7 +155,8 @@ static Inst *build_distance(const Halving *h, Builder *b, const Inst *difference
 static void prefer_signed_order(const Halving *h, const Inst *compare, Inst *twin) {
     Range positive = unsigned_values(type_bits(h->plan, h->narrow) - 1);
     if (twin->detail >= LLVMIntUGT && twin->detail <= LLVMIntULE &&
-        is_within(hull(h->ranges[operand(compare, 0)->id], h->ranges[operand(compare, 1)->id]),
+        is_within(hull(range_of_integer(h->plan, operand(compare, 0)),
+                       range_of_integer(h->plan, operand(compare, 1))),
                   positive))
         twin->detail += LLVMIntSGT - LLVMIntUGT;
 }

@@ -3,7 +3,7 @@
 #include "vectorize/compact/compact.h"
 
 #include "plan/cleanup.h"
-#include "vectorize/arith/narrow.h"
+#include "vectorize/analysis/ranges.h"
 
 static const double CHANCE_OF_A_CHECK = 0.25, CHANCE_OF_STOPPING = 0.02;
 enum { MAX_BUFFERS = 32 };
@@ -53,7 +53,10 @@ static Field new_field(Plan *plan, BufferKind kind, Inst *value) {
         restore = OP_INTTOPTR;
         type = offset_type(plan);
     } else if (kind != BUFFER_SHARED && type_is_integer(type)) {
-        restore = type_bits(plan, type) < 32 ? OP_TRUNC : extension_from_32_bits(plan, value);
+        Op extension = type_bits(plan, type) == 64 ? extension_from(plan, value, 32) : OP_COUNT;
+        restore = type_bits(plan, type) < 32 ? OP_TRUNC
+                  : extension == OP_COUNT    ? restore
+                                             : extension;
         type = restore == OP_BITCAST ? type : int_type(plan, 32);
     }
     return (Field){value, add_buffer(plan, kind, type), restore};

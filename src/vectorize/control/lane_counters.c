@@ -3,25 +3,9 @@
  *     kept = select live, (spread k), kept     =>     kept = kept - (sext live)
  *
  * A lane is on from the first trip to its last, so the two agree. */
+#include "vectorize/analysis/affine.h"
+#include "vectorize/analysis/rebuild.h"
 #include "vectorize/passes.h"
-
-/* Writes a uniform value as `first + step * trips so far`, building `first` in the preheader. */
-static Inst *first_value_of(Builder *b, const Region *region, Inst *value, int64_t *step) {
-    int64_t offset;
-    if (value->op == OP_TRUNC || (value->op == OP_ADD && is_constant(operand(value, 1), &offset))) {
-        Inst *first = first_value_of(b, region, operand(value, 0), step);
-        if (!first)
-            return NULL;
-        return value->op == OP_TRUNC ? build_cast(b, OP_TRUNC, first, value->type)
-                                     : build_binary(b, OP_ADD, first, operand(value, 1));
-    }
-    if (value->op != OP_PHI || value->block != region->header)
-        return NULL;
-    Inst *next = value_from_latch(value);
-    bool counts =
-        next->op == OP_ADD && operand(next, 0) == value && is_constant(operand(next, 1), step);
-    return counts && (*step == 1 || *step == -1) ? value_on_entry(value) : NULL;
-}
 
 /* Masks come out as wide as what is compared, and narrowing them costs more than a wide count. */
 static bool compares_mostly_64_bits(const Plan *plan, const Region *region) {
@@ -41,7 +25,9 @@ static bool count_lanes(Plan *plan, Region *region, Inst *kept) {
         return false;
     Builder b = builder_at_end(plan, region->preheader);
     int64_t step;
-    Inst *first = first_value_of(&b, region, operand(blend, 1), &step);
+    if (!find_step(plan, region, operand(blend, 1), &step) || (step != 1 && step != -1))
+        return false;
+    Inst *first = rebuild(&(Rebuilder){.b = b, .loop = region}, operand(blend, 1));
     if (!first)
         return false;
     LLVMTypeRef type = type_bits(plan, kept->type) < 64 && compares_mostly_64_bits(plan, region)

@@ -7,7 +7,7 @@
  * be out of range where a condition skips it, stays as it is for stride_guess.c. */
 #include "vectorize/depend/wrapping.h"
 
-#include "vectorize/analysis/counters.h"
+#include "vectorize/analysis/affine.h"
 #include "vectorize/passes.h"
 
 enum { MAX_DEPTH = 8, MAX_VALUES = 16, LEAST_BITS = 29, MAX_STEP = 1 << 10 };
@@ -165,7 +165,7 @@ static Polynomial side_of(Finder *finder, const Inst *side, bool is_signed,
     const Inst *next = value_from_latch(phi);
     int64_t step;
     if ((side != phi && side != next) || !phi->block->origin ||
-        !find_step(phi->block->region, phi, &step) || step > MAX_STEP ||
+        !find_step(plan, phi->block->region, (Inst *)phi, &step) || step > MAX_STEP ||
         step < (is_signed ? -MAX_STEP : 0) ||
         !(is_wide || next->flags & (is_signed ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP)))
         return UNKNOWN;

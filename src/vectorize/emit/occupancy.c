@@ -1,7 +1,7 @@
 #include "vectorize/emit/occupancy.h"
 
 #include "plan/flow.h"
-#include "vectorize/analysis/counters.h"
+#include "vectorize/analysis/affine.h"
 #include "vectorize/passes.h"
 
 #include <math.h>
@@ -39,13 +39,13 @@ static const Inst *busy_lanes(const Region *region) {
                                                                                             : NULL;
 }
 
-bool walks_ragged_rows(const Plan *plan, const Region *region) {
+bool walks_ragged_rows(Plan *plan, const Region *region) {
     InstVec insts = is_divergent(region) ? region_memory_insts(plan, region) : (InstVec){0};
     vec_each (load, insts) {
         int64_t step;
         if (load->op == OP_LOAD && load->access.kind == ACCESS_INDEXED &&
-            find_step(region, operand(load, 1), &step) && step == 0 &&
-            find_step(region, operand(load, 0), &step) && step != 0)
+            find_step(plan, region, operand(load, 1), &step) && step == 0 &&
+            find_step(plan, region, operand(load, 0), &step) && step != 0)
             return true;
     }
     return false;

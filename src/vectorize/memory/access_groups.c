@@ -7,23 +7,11 @@
  * only a part of the struct go lane by lane, each lane's fields together. */
 #include "bridge/memory.h"
 #include "plan/import.h"
+#include "vectorize/analysis/affine.h"
 #include "vectorize/memory/pack_fields.h"
 #include "vectorize/passes.h"
 
 enum { MAX_FIELDS = 8, MAX_DISTANCE = 256 };
-
-typedef struct {
-    Inst *base;
-    int64_t offset;
-} Place;
-
-static Place place_of(const Inst *access) {
-    Inst *address = operand(access, 0);
-    int64_t offset;
-    if (address->op == OP_PTRADD && is_constant(operand(address, 1), &offset))
-        return (Place){operand(address, 0), offset};
-    return (Place){address, 0};
-}
 
 /* The fields of a struct, if neighbouring lanes have adjacent ones; otherwise 0. */
 static unsigned dense_field_count(const Plan *plan, const Inst *access) {

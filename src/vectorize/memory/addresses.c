@@ -1,206 +1,71 @@
 /* Decide how each load and store finds its elements.
  *
- * An address is taken apart into a sum of terms, and put together again as a scalar base, which is
+ * An address's affine form is put together again as a scalar base, which is
  * lane 0's address, plus the cheapest description of the other lanes: nothing, a constant stride, a
  * uniform one, or a vector of indices, 32 bits wide where that is safe.
  *
- * Extensions are pushed down to the leaves wherever a flag says that the lanes which are on do not
- * wrap. The base is then right even if lane 0 is off, and would have. */
-#include "vectorize/memory/addresses.h"
-
+ * The form holds for the lanes that are on, so the base is right even if lane 0 is off and would
+ * have wrapped. */
 #include "plan/import.h"
-#include "vectorize/analysis/counters.h"
+#include "vectorize/analysis/affine.h"
 #include "vectorize/analysis/facts.h"
+#include "vectorize/analysis/ranges.h"
+#include "vectorize/analysis/spans.h"
+#include "vectorize/analysis/trips.h"
+#include "vectorize/version/versioner.h"
 
 #include <stdlib.h>
 
-enum { MAX_PARTS_VISITED = 96 };
-static const Op NO_EXTENSION = OP_COUNT;
 static const double NEARLY_ALWAYS = 0.95;
 
-/* extension(value) * scale * factor */
+/* An affine form whose counts have been built, and whose terms have one factor at most. */
 typedef struct {
-    Inst *value;
-    Op extension;
-    int64_t scale;
-    Inst *factor; /* uniform and as wide as an offset; null for 1 */
-} Term;
-
-typedef struct {
-    Builder *b;
-    Map *counters; /* region to its iteration number */
-    Inst *root;    /* the pointer */
+    Inst *root; /* the pointer */
     VEC(Term) terms;
     int64_t constant;
-    unsigned visited;
 } Sum;
-
-static int64_t wrapping_product(int64_t a, int64_t b) {
-    return (int64_t)((uint64_t)a * (uint64_t)b);
-}
 
 static Inst *build_extended(Builder *b, Inst *value, Op extension) {
     return extension == NO_EXTENSION ? value
                                      : build_cast(b, extension, value, offset_type(b->plan));
 }
 
-static bool distributes(const Inst *inst, Op extension) {
-    return extension == NO_EXTENSION ||
-           inst->flags & (extension == OP_SEXT ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP);
-}
-
-static Term scaled(Term term, Inst *value, int64_t scale) {
-    return (Term){value, term.extension, wrapping_product(term.scale, scale), term.factor};
-}
-
-static Term multiplied(Builder *b, Term term, Inst *value, Inst *multiplier) {
-    Inst *factor = build_extended(b, multiplier, term.extension);
-    int64_t constant;
-    if (is_constant(factor, &constant))
-        return scaled(term, value, constant);
-    term.value = value;
-    term.factor = term.factor ? build_binary(b, OP_MUL, term.factor, factor) : factor;
-    return term;
-}
-
-static void add_term(Sum *sum, Term term);
-
-/* An inner loop's induction is its start plus a multiple of a counter that all lanes share. */
-static bool split_induction(Sum *sum, Term term) {
-    Inst *phi = term.value;
-    if (!is_header(phi->block) || (!is_varying(phi) && term.extension == NO_EXTENSION))
-        return false;
-    Inst *next = value_from_latch(phi);
-    if ((next->op != OP_ADD && next->op != OP_PTRADD) || !distributes(next, term.extension) ||
-        (operand(next, 0) != phi && operand(next, 1) != phi))
-        return false;
-    Inst *step = operand(next, operand(next, 0) == phi);
-    if (!is_uniform(step) || (step->block && region_contains(phi->block->region, step->block)))
-        return false;
-    add_term(sum, scaled(term, value_on_entry(phi), 1));
-    Inst *trips = trips_so_far(sum->b->plan, sum->counters, phi->block->region);
-    Term stepped = multiplied(sum->b, term, trips, step);
-    stepped.extension = NO_EXTENSION;
-    add_term(sum, stepped);
-    return true;
-}
-
-static bool split_outer_induction(Sum *sum, Term term) {
-    Plan *plan = sum->b->plan;
-    if (term.extension == NO_EXTENSION || !distributes(term.value, term.extension))
-        return false;
+static Inst *build_count(Builder *b, Map *counters, Region *loop) {
+    Plan *plan = b->plan;
+    if (loop)
+        return trips_so_far(plan, counters, loop);
     LLVMTypeRef wide = offset_type(plan);
-    Inst *iteration = build_inst(sum->b, OP_INDUCTION, wide, plan_int(plan, wide, 0),
-                                 plan_int(plan, wide, 1), NULL);
+    Inst *iteration =
+        build_inst(b, OP_INDUCTION, wide, plan_int(plan, wide, 0), plan_int(plan, wide, 1), NULL);
     iteration->shape = (Shape){SHAPE_STRIDED, 1};
-    add_term(sum, scaled(term, operand(term.value, 0), 1));
-    Term stepped = multiplied(sum->b, term, iteration, operand(term.value, 1));
-    stepped.extension = NO_EXTENSION;
-    add_term(sum, stepped);
-    return true;
+    return iteration;
 }
 
-static bool split_cast(Sum *sum, Term term) {
-    Inst *cast = term.value;
-    unsigned source_bits = type_bits(sum->b->plan, operand(cast, 0)->type);
-    unsigned offset_bits = type_bits(sum->b->plan, offset_type(sum->b->plan));
-    if (cast->op == OP_TRUNC) {
-        if (term.extension == NO_EXTENSION || !distributes(cast, term.extension) ||
-            source_bits > offset_bits)
-            return false;
-        term.extension = source_bits == offset_bits ? NO_EXTENSION : term.extension;
-    } else if (cast->op == OP_SEXT && term.extension == OP_ZEXT) {
-        return false;
-    } else {
-        term.extension = cast->flags & NON_NEGATIVE ? OP_SEXT : cast->op;
-    }
-    add_term(sum, scaled(term, operand(cast, 0), 1));
-    return true;
+static Inst *build_product(Builder *b, const Factor *factor) {
+    Inst *value = build_extended(b, factor->value, factor->extension);
+    return factor->next ? build_binary(b, OP_MUL, value, build_product(b, factor->next)) : value;
 }
 
-static bool split(Sum *sum, Term term) {
-    Inst *inst = term.value;
-    int64_t shift;
-    /* Of a uniform value, only constant offsets matter: they tell the fields of a struct apart. */
-    bool adds_constant =
-        (inst->op == OP_ADD || inst->op == OP_PTRADD) && is_constant(operand(inst, 1), &shift);
-    if (++sum->visited > MAX_PARTS_VISITED || (is_uniform(inst) && !adds_constant))
-        return false;
-    switch (inst->op) {
-    case OP_ADD:
-    case OP_SUB:
-    case OP_PTRADD:
-        if (!distributes(inst, term.extension))
-            return false;
-        add_term(sum, scaled(term, operand(inst, 0), 1));
-        add_term(sum, scaled(term, operand(inst, 1), inst->op == OP_SUB ? -1 : 1));
-        return true;
-    case OP_MUL: {
-        unsigned uniform = is_uniform(operand(inst, 1));
-        if (!distributes(inst, term.extension) || !is_uniform(operand(inst, uniform)))
-            return false;
-        add_term(sum, multiplied(sum->b, term, operand(inst, !uniform), operand(inst, uniform)));
-        return true;
+static Sum build_sum(Builder *b, Map *counters, const Affine *address) {
+    Sum sum = {.constant = address->constant};
+    vec_each (term, address->terms) {
+        term.value = term.value ?: build_count(b, counters, term.loop);
+        if (term.factors) {
+            Factor *product = NEW(b->plan->arena, Factor);
+            *product = (Factor){build_product(b, term.factors), NO_EXTENSION, NULL};
+            term.factors = product;
+        }
+        if (type_is_pointer(term.value->type))
+            sum.root = term.value;
+        else
+            vec_push(b->plan->arena, &sum.terms, term);
     }
-    case OP_SHL:
-        if (!distributes(inst, term.extension) || !is_constant(operand(inst, 1), &shift) ||
-            (uint64_t)shift > 62)
-            return false;
-        add_term(sum, scaled(term, operand(inst, 0), INT64_C(1) << shift));
-        return true;
-    case OP_SEXT:
-    case OP_ZEXT:
-    case OP_TRUNC:
-        return split_cast(sum, term);
-    case OP_PHI:
-        return split_induction(sum, term);
-    case OP_INDUCTION:
-        return split_outer_induction(sum, term);
-    default:
-        return false;
-    }
-}
-
-static bool is_vector_term(Term term) {
-    return is_varying(term.value) || (!is_uniform(term.value) && term.extension != NO_EXTENSION);
-}
-
-/* Narrow arithmetic on vectors is cheaper where it is than in the width of an address. */
-static bool is_better_whole(const Sum *sum, Term whole, unsigned first_part) {
-    unsigned moving = 0;
-    bool has_vector = false, has_scaled_vector = false;
-    for (unsigned i = first_part; i < sum->terms.count; i++) {
-        Term part = sum->terms.items[i];
-        moving += !is_uniform(part.value);
-        has_vector |= is_vector_term(part);
-        has_scaled_vector |= is_vector_term(part) && part.factor != whole.factor;
-    }
-    return whole.extension != NO_EXTENSION && (has_scaled_vector || (has_vector && moving > 1));
-}
-
-static void add_term(Sum *sum, Term term) {
-    int64_t constant;
-    if (!term.factor && is_constant(term.value, &constant) &&
-        is_constant(build_extended(sum->b, term.value, term.extension), &constant)) {
-        sum->constant =
-            (int64_t)((uint64_t)sum->constant + (uint64_t)wrapping_product(constant, term.scale));
-        return;
-    }
-    unsigned count = sum->terms.count;
-    constant = sum->constant;
-    if (split(sum, term) && !is_better_whole(sum, term, count))
-        return;
-    sum->terms.count = count;
-    sum->constant = constant;
-    if (type_is_pointer(term.value->type))
-        sum->root = term.value;
-    else
-        vec_push(sum->b->plan->arena, &sum->terms, term);
+    return sum;
 }
 
 static Inst *build_scaled(Builder *b, Inst *value, Term term) {
-    if (term.factor)
-        value = build_binary(b, OP_MUL, value, build_resize(b, term.factor, value->type));
+    if (term.factors)
+        value = build_binary(b, OP_MUL, value, build_resize(b, term.factors->value, value->type));
     return build_binary_int(b, OP_MUL, value, term.scale);
 }
 
@@ -295,17 +160,11 @@ static int64_t common_scale(const Sum *sum, bool of_all_terms) {
     return scale;
 }
 
-static bool is_never_negative(const Inst *value) {
-    int64_t constant;
-    return (value->op == OP_LSHR && is_constant(operand(value, 1), &constant) && constant > 0) ||
-           (value->op == OP_AND && is_constant(operand(value, 1), &constant) && constant >= 0);
-}
-
 static void set_indexed(Builder *b, Inst *access, Sum *sum, unsigned moving, Term only) {
     Plan *plan = b->plan;
     unsigned bits = type_bits(plan, only.value->type);
-    if (moving == 1 && !only.factor && bits <= 32 &&
-        (bits < 32 || only.extension != OP_ZEXT || is_never_negative(only.value))) {
+    if (moving == 1 && !only.factors && bits <= 32 &&
+        (bits < 32 || only.extension != OP_ZEXT || range_of_integer(plan, only.value).least >= 0)) {
         Op extension = only.extension == OP_ZEXT ? OP_ZEXT : OP_SEXT;
         set_address(b, access, sum, build_base(b, sum, false), ACCESS_INDEXED, only.scale,
                     build_cast(b, extension, only.value, int_type(plan, 32)));
@@ -344,42 +203,38 @@ static void plan_version(Builder *b, Lowering *lowering, Inst *access, const Sum
     Plan *plan = b->plan;
     Inst *index = build_extended(b, term.value, term.extension);
     index->shape = (Shape){SHAPE_VARYING, 0};
-    Guess guess;
+    Span lanes = span_of_lanes(*b);
+    const Ends *guess = term.factors ? NULL : find_ends(&lanes, index);
     int64_t stride;
-    if (term.factor || !guess_stride(b, index, &guess) ||
-        !is_constant(build_stride(b, sum), &stride))
+    if (!guess || !is_constant(build_stride(b, sum), &stride))
         return;
-    stride = (int64_t)((uint64_t)stride + (uint64_t)wrapping_product(guess.stride, term.scale));
+    stride = (int64_t)((uint64_t)stride + (uint64_t)guess->stride * (uint64_t)term.scale);
     int64_t bytes = type_bytes(plan, accessed_type(access));
     if (stride != bytes && stride != -bytes)
         return;
-    Inst *address = build_ptradd(b, build_base(b, sum, true), build_scaled(b, guess.first, term));
+    Inst *address = build_ptradd(b, build_base(b, sum, true), build_scaled(b, guess->first, term));
     address = build_ptradd(b, address, plan_int(plan, offset_type(plan), sum->constant));
+    Inst *holds = build_inst(b, OP_GUESS, guess->holds->type, guess->holds, NULL, NULL);
     vec_push(plan->arena, &lowering->versions,
-             (Version){access, guess.holds, address, stride, operand(access, 0)});
+             (Version){access, holds, address, stride, operand(access, 0)});
 }
 
-static void add_version(Plan *plan, const PassContext *context, Version version) {
-    Inst *access = version.access;
-    Builder b = builder_before(plan, access);
-    Arms arms = build_if(&b, version.holds, NEARLY_ALWAYS);
-    Inst *general = build_copy(&arms.otherwise, access);
-    Inst *contiguous = build_copy(&arms.then, access);
-    set_operands(plan, contiguous, version.address, NULL);
-    contiguous->access.kind = ACCESS_STRIDED;
-    contiguous->access.scale = version.stride;
-    if (checks_facts(context))
-        build_fact_of_address(&arms.then, contiguous, version.pointer);
-    if (access->op == OP_LOAD)
-        inst_replace(access, join_values(&b, contiguous, general));
-    else
-        inst_remove(access);
+static void add_contiguous_version(Plan *plan, const PassContext *context, Version version) {
+    InstVec copies = add_version_of_accesses(plan, version.access, (InstVec){&version.access, 1, 1},
+                                             version.holds, true, NEARLY_ALWAYS);
+    vec_each (contiguous, copies) {
+        set_operands(plan, contiguous, version.address, NULL);
+        contiguous->access.kind = ACCESS_STRIDED;
+        contiguous->access.scale = version.stride;
+        Builder b = builder_after(plan, contiguous);
+        if (checks_facts(context))
+            build_fact_of_address(&b, contiguous, version.pointer);
+    }
 }
 
 static void lower_access(Plan *plan, Lowering *lowering, Inst *access) {
     Builder b = builder_before(plan, access);
-    Sum sum = {.b = &b, .counters = &lowering->counters};
-    add_term(&sum, (Term){operand(access, 0), NO_EXTENSION, 1, NULL});
+    Sum sum = build_sum(&b, &lowering->counters, affine_in_lanes(plan, operand(access, 0)));
     if (sum.terms.count > 1)
         qsort(sum.terms.items, sum.terms.count, sizeof(Term), compare_terms);
 
@@ -422,7 +277,7 @@ static bool run(Plan *plan, const PassContext *context) {
     }
     /* Branches come last: taking addresses apart relies on the flow as it was analyzed. */
     vec_each (version, lowering.versions)
-        add_version(plan, context, version);
+        add_contiguous_version(plan, context, version);
     return true;
 }
 

@@ -6,11 +6,12 @@
  * This takes the store and the load off the loop's critical path. A private array's element that
  * one trip loads and the next overwrites is handed on likewise. */
 #include "bridge/memory.h"
+#include "vectorize/analysis/rebuild.h"
 #include "vectorize/passes.h"
 
 #include <stdlib.h>
 
-enum { MAX_ACCESSES = 64, MAX_ADDRESS_DEPTH = 8 };
+enum { MAX_ACCESSES = 64 };
 
 /* Whether the load reads where the other access was one trip earlier. */
 static bool trails(const Plan *plan, const Region *region, const Inst *load, const Inst *other) {
@@ -22,28 +23,6 @@ static bool trails(const Plan *plan, const Region *region, const Inst *load, con
            ir_loop_header(scev_loop(read)) == region->header->origin &&
            scev_subtract(plan->evolution, scev_of(plan->evolution, other->access.pointer), read) ==
                scev_operand(read, 1);
-}
-
-/* A value as it is in the region's first trip, computed ahead of it; or null. */
-static Inst *build_first_trip(Builder *b, const Region *region, Inst *value, unsigned depth) {
-    if (!value->block || !region_contains(region, value->block))
-        return value;
-    if (value->op == OP_PHI && value->block == region->header)
-        return value_on_entry(value);
-    if (!op_is(value->op, PURE) || op_is(value->op, DIVIDES) || value->op == OP_ESCAPE ||
-        depth == MAX_ADDRESS_DEPTH)
-        return NULL;
-    InstVec operands = {0};
-    vec_each (used, value->operands) {
-        vec_push(b->plan->arena, &operands,
-                 build_first_trip(b, region, inst_current(used), depth + 1));
-        if (!vec_last(operands))
-            return NULL;
-    }
-    Inst *copy = build_copy(b, value);
-    copy->operands = operands;
-    copy->is_original = false;
-    return copy;
 }
 
 /* The one store that can change what the load reads, if it comes after the load; or null. */
@@ -61,7 +40,7 @@ static Inst *only_writer(const Plan *plan, InstVec accesses, unsigned load_index
 
 static bool forward(Plan *plan, const Region *region, Inst *load, Inst *value) {
     Builder b = builder_at_end(plan, region->preheader);
-    Inst *address = build_first_trip(&b, region, operand(load, 0), 0);
+    Inst *address = rebuild(&(Rebuilder){b, region, .is_sure = true}, operand(load, 0));
     if (!address)
         return false;
     Inst *first = build_copy(&b, load), *last = build_phi(plan, region->header, load->type);

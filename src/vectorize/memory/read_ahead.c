@@ -1,17 +1,17 @@
 /* Where each lane walks along a row of its own, fetch several trips' elements at once.
  *
- *     loop {                          loop {
- *       x = gather row[k]       =>      if (left == 0) {
- *     }                                   if (there is room) { x0, x1, x2, x3 = row[k ...]; left =
- * 4 } else { x0 = gather row[k]; left = 1 }
- *                                       }
- *                                       x = x0; x0 = x1; x1 = x2; x2 = x3; left -= 1
- *                                     }
+ *     loop {                       loop {
+ *       x = gather row[k]    =>      if (left == 0) {
+ *     }                                if (there is room) { x0, x1, x2, x3 = row[k...]; left = 4 }
+ *                                      else { x0 = gather row[k]; left = 1 }
+ *                                    }
+ *                                    x = x0; x0 = x1; x1 = x2; x2 = x3; left -= 1
+ *                                  }
  *
  * The four become one short load for each lane and a transposition; bytes travel as one word. There
  * is room if the loop is sure to read that far. */
 #include "plan/cleanup.h"
-#include "vectorize/analysis/counters.h"
+#include "vectorize/analysis/affine.h"
 #include "vectorize/analysis/trips.h"
 #include "vectorize/passes.h"
 
@@ -24,8 +24,8 @@ static const double CHANCE_OF_ROOM = 0.95;
 typedef struct {
     Region *region;
     InstVec loads;
-    unsigned ahead;         /* elements in one fetch */
-    const Inst *bound_test; /* the compare that says how many trips are left */
+    unsigned ahead; /* elements in one fetch */
+    const CountedExit *exit;
 } Site;
 
 static unsigned elements_ahead(const Plan *plan, const Inst *load) {
@@ -33,7 +33,7 @@ static unsigned elements_ahead(const Plan *plan, const Inst *load) {
     return bytes < WORD_BYTES ? WORD_BYTES / bytes : MAX_AHEAD * WORD_BYTES / bytes;
 }
 
-static bool walks_own_row(const Plan *plan, const Inst *load) {
+static bool walks_own_row(Plan *plan, const Inst *load) {
     if (load->op != OP_LOAD || load->access.kind == ACCESS_UNIFORM || load->flags & OWN_MEMORY ||
         type_is_pointer(load->type))
         return false;
@@ -42,29 +42,9 @@ static bool walks_own_row(const Plan *plan, const Inst *load) {
     if (load->access.kind == ACCESS_STRIDED && llabs(load->access.scale) < SHORTEST_ROW * bytes)
         return false;
     vec_each (part, load->operands)
-        if (!find_step(region, part, &step) || step != (part_index == 0 ? bytes : 0))
+        if (!find_step(plan, region, part, &step) || step != (part_index == 0 ? bytes : 0))
             return false;
     return !is_clobbered_in(plan, load, region);
-}
-
-/* That of a loop's only exit, which comes after `block` and counts up by one. */
-static const Inst *find_only_test(const Plan *plan, const Region *region, const Block *block) {
-    each_phi (phi, region->header) {
-        const Inst *next = value_from_latch(phi);
-        int64_t step;
-        if (!has_one_exit(plan, region) || is_divergent(region) || !type_is_integer(phi->type) ||
-            !find_step(region, phi, &step) || step != 1)
-            continue;
-        const Block *test = find_bound_test(region, next);
-        if (!test || !dominates(block, test) || !is_uniform(phi))
-            continue;
-        int64_t predicate = test->condition->detail;
-        if (region_contains(region, test->successors[0])
-                ? predicate == LLVMIntNE || predicate == LLVMIntSLT || predicate == LLVMIntULT
-                : predicate == LLVMIntEQ)
-            return test->condition;
-    }
-    return NULL;
 }
 
 static Site find_site(Plan *plan, Block *block) {
@@ -72,8 +52,9 @@ static Site find_site(Plan *plan, Block *block) {
     if (!site.region || !dominates(block, site.region->latch) ||
         site.region->header->trips < 2 * MAX_AHEAD)
         return site;
-    site.bound_test = find_only_test(plan, site.region, block);
-    if (!site.bound_test)
+    site.exit = trips_of(plan, site.region)->exact;
+    if (!site.exit || !site.exit->counter || is_divergent(site.region) ||
+        !dominates(block, site.exit->test))
         return site;
     each_inst (load, block) {
         if (site.loads.count == MAX_ROWS || !walks_own_row(plan, load) ||
@@ -86,27 +67,18 @@ static Site find_site(Plan *plan, Block *block) {
 }
 
 static Inst *build_has_trips_left(Builder *b, const Site *site) {
-    const Inst *test = site->bound_test;
-    Inst *counter = operand(operand(test, 0), 0), *bound = operand(test, 1);
-    Inst *enough = build_icmp(b, LLVMIntUGE, build_binary(b, OP_SUB, bound, counter),
-                              plan_int(b->plan, bound->type, site->ahead));
-    if (test->detail == LLVMIntEQ || test->detail == LLVMIntNE)
-        return enough;
-    return build_binary(b, OP_AND, enough,
-                        build_icmp(b, (LLVMIntPredicate)test->detail, counter, bound));
+    const CountedExit *exit = site->exit;
+    Inst *tested = build_binary_int(b, OP_ADD, exit->counter, exit->tests_next * exit->step);
+    Inst *left = build_back_edges_left(b, exit, build_truncated(b, tested, exit->bound->type));
+    return build_icmp(b, LLVMIntUGE, left, plan_int(b->plan, left->type, site->ahead - 1));
 }
 
 static Inst *build_fetch(Builder *b, const Inst *load, LLVMTypeRef type, unsigned position) {
     Plan *plan = b->plan;
-    Inst *address = operand(load, 0);
-    int64_t offset = 0;
-    /* Fields are told apart by one constant at the end of their addresses. */
-    if (address->op == OP_PTRADD && is_constant(operand(address, 1), &offset))
-        address = operand(address, 0);
-    else
-        offset = 0;
-    address = build_ptradd(
-        b, address, plan_int(plan, offset_type(plan), offset + position * type_bytes(plan, type)));
+    Place place = place_of(load);
+    Inst *address = build_ptradd(
+        b, place.base,
+        plan_int(plan, offset_type(plan), place.offset + position * type_bytes(plan, type)));
     Inst *fetch = build_copy(b, load);
     fetch->operands.items[0] = address;
     fetch->type = type;

@@ -9,6 +9,7 @@
  * iteration can be left to the scalar loop. */
 #include "bridge/dominance.h"
 #include "plan/import.h"
+#include "vectorize/analysis/affine.h"
 #include "vectorize/passes.h"
 
 enum { WORD = 4, LARGEST_RECORD = 32, LONGEST_GROUP = 8, MAX_RECORDS = 8, MAX_WRITES = 64 };
@@ -21,24 +22,10 @@ typedef struct {
     InstVec loads;
 } Record;
 
-static Inst *record_of(const Inst *access, int64_t *offset) {
-    Inst *address = operand(access, 0);
-    if (address->op == OP_PTRADD && is_constant(operand(address, 1), offset))
-        return operand(address, 0);
-    *offset = 0;
-    return address;
-}
-
-static int64_t offset_of(const Inst *access) {
-    int64_t offset;
-    record_of(access, &offset);
-    return offset;
-}
-
 static bool is_field_of(const Plan *plan, const Inst *inst, const Inst *pointer) {
-    int64_t offset;
-    return is_access(inst) && record_of(inst, &offset) == pointer && offset >= 0 &&
-           offset <= stride_of(pointer) - type_bytes(plan, accessed_type(inst));
+    Place place = is_access(inst) ? place_of(inst) : (Place){0};
+    return place.base == pointer && place.offset >= 0 &&
+           place.offset <= stride_of(pointer) - type_bytes(plan, accessed_type(inst));
 }
 
 static bool always_runs(const Plan *plan, const Inst *inst) {
@@ -61,9 +48,9 @@ static void note_sure_access(const Plan *plan, Record *record, const Inst *acces
         access->is_original ? LLVMIsAGetElementPtrInst(access->access.pointer) : NULL;
     bool is_in_bounds =
         field && LLVMIsInBounds(field) && LLVMGetGEPSourceElementType(field) == int_type(plan, 8) &&
-        LLVMGetOperand(field, 1) == LLVMConstInt(offset_type(plan), offset_of(access), false);
-    int64_t start = is_in_bounds ? 0 : offset_of(access);
-    int64_t end = offset_of(access) + type_bytes(plan, accessed_type(access));
+        LLVMGetOperand(field, 1) == LLVMConstInt(offset_type(plan), place_of(access).offset, false);
+    int64_t start = is_in_bounds ? 0 : place_of(access).offset;
+    int64_t end = place_of(access).offset + type_bytes(plan, accessed_type(access));
     record->sure_start = start < record->sure_start ? start : record->sure_start;
     record->sure_end = end > record->sure_end ? end : record->sure_end;
     record->is_followed = record->is_followed || precedes_all_exits(plan, access);
@@ -111,7 +98,7 @@ static bool wants_words(const Plan *plan, const Record *record) {
 }
 
 static Inst *build_field(Builder *b, Inst *word, const Inst *load) {
-    Inst *shifted = build_binary_int(b, OP_LSHR, word, offset_of(load) % WORD * 8);
+    Inst *shifted = build_binary_int(b, OP_LSHR, word, place_of(load).offset % WORD * 8);
     return build_cast(
         b, OP_BITCAST,
         build_cast(b, OP_TRUNC, shifted, int_type(b->plan, type_bits(b->plan, load->type))),
@@ -128,7 +115,7 @@ static bool load_early(Plan *plan, const PassContext *context, const Record *rec
     Builder b = builder_before(plan, record->anchor);
     InstVec done = {0};
     vec_each (load, record->loads) {
-        int64_t offset = offset_of(load), bytes = type_bytes(plan, load->type);
+        int64_t offset = place_of(load).offset, bytes = type_bytes(plan, load->type);
         bool is_part = in_words && bytes < WORD && offset % WORD + bytes <= WORD;
         LLVMTypeRef type = is_part ? int_type(plan, 8 * WORD) : load->type;
         offset -= is_part ? offset % WORD : 0;
@@ -162,8 +149,7 @@ static bool run(Plan *plan, const PassContext *context) {
     Map seen = {0};
     bool changed = false;
     vec_each (anchor, insts) {
-        int64_t offset;
-        Inst *pointer = anchor->block && anchor->op == OP_LOAD ? record_of(anchor, &offset) : NULL;
+        Inst *pointer = anchor->block && anchor->op == OP_LOAD ? place_of(anchor).base : NULL;
         if (!pointer || stride_of(pointer) <= WORD || stride_of(pointer) > LARGEST_RECORD ||
             anchor->flags & OWN_MEMORY || !is_field_of(plan, anchor, pointer) ||
             !always_runs(plan, anchor) || map_get(&seen, pointer) || seen.count == MAX_RECORDS)

@@ -6,12 +6,13 @@
  * Processors do not foresee steps from page to page, so a large array would be waited for row by
  * row. The lines go to the second-level cache, where a whole strip has room. For a small array that
  * would only cost time, so the loop gets a version for each case if the size is not known yet. */
-#include "plan/copy.h"
 #include "vectorize/passes.h"
+#include "vectorize/version/versioner.h"
 
 /* Fewer rows are streams that the processor does follow. */
 enum { FEWEST_ROWS = 16, MOST_WALKS = 4 };
-enum { CACHED_BYTES = 1 << 20, MAX_COPIED = 200, MAX_LOOPS = 4 };
+enum { CACHED_BYTES = 1 << 20 };
+static const double SAVING_PER_LINE = 40; /* in instructions */
 
 static bool walks_down(const Plan *plan, const Inst *inst) {
     return is_access(inst) && inst->access.jumps && !(inst->flags & OWN_MEMORY) &&
@@ -66,32 +67,28 @@ static Inst *build_is_large(Builder *b, const Inst *walk, int64_t limit) {
     if (scev_kind(extent) == SCEV_CONSTANT)
         return plan_bool(plan, scev_constant(extent) > limit || scev_constant(extent) < -limit);
     Inst *shifted = build_binary_int(b, OP_ADD, plan_invariant(plan, extent), limit);
-    Inst *is_large = build_binary(
+    return build_binary(
         b, OP_AND, build_icmp(b, LLVMIntUGT, shifted, plan_int(plan, shifted->type, 2 * limit)),
         build_icmp(b, LLVMIntUGE, plan_invariant(plan, rows),
                    plan_int(plan, shifted->type, FEWEST_ROWS)));
-    return build_inst(b, OP_FREEZE, is_large->type, is_large, NULL, NULL);
-}
-
-static void set_prefetching(InstVec walks, bool is_on) {
-    vec_each (walk, walks)
-        walk->flags = is_on ? walk->flags | PREFETCHES : walk->flags & ~(unsigned)PREFETCHES;
 }
 
 static bool add_prefetches(Plan *plan, const Region *loop) {
     InstVec walks = find_walks(plan, loop);
     if (walks.count == 0 || walks.count > MOST_WALKS || goes_both_ways(plan, walks))
         return false;
-    Block *test = loop->preheader;
-    Builder b = builder_at_end(plan, test);
+    Offer offer = offer_of_loop(loop);
+    offer.chance = 0.5;
+    offer.saving = loop->header->trips * walks.count * SAVING_PER_LINE;
+    Builder b = builder_at_end(plan, loop->preheader);
     Inst *is_large = build_is_large(&b, walks.items[0], CACHED_BYTES / walks.count);
-    set_prefetching(walks, !is_large || !is_constant_equal(is_large, 0));
-    BlockVec blocks;
-    if (!is_large || !is_large->block || !plan_take_loop(plan, loop, MAX_COPIED, &blocks))
-        return true;
-    plan_add_version(plan, test, blocks, is_large, 0.5);
-    set_prefetching(walks, false);
-    settle_copies(plan);
+    if (is_large && is_large->block && !loop->preheader->condition) {
+        vec_push(plan->arena, &offer.conditions, is_large);
+        BlockVec copies = add_version(plan, &offer);
+        walks = copies.count > 0 ? find_walks(plan, vec_last(copies)->region) : walks;
+    }
+    vec_each (walk, walks)
+        walk->flags |= is_large && is_constant_equal(is_large, 0) ? 0 : PREFETCHES;
     return true;
 }
 
@@ -103,10 +100,10 @@ static bool run(Plan *plan, const PassContext *context) {
     vec_each (region, plan->regions)
         if (region->depth == 1 && region->header->trips >= FEWEST_ROWS)
             vec_push(plan->arena, &headers, region->header);
-    unsigned loops = 0;
+    bool changed = false;
     vec_each (header, headers)
-        loops += loops < MAX_LOOPS && add_prefetches(plan, header->region);
-    return loops > 0;
+        changed |= add_prefetches(plan, header->region);
+    return changed;
 }
 
 const Pass pass_prefetch = {

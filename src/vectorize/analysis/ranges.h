@@ -1,11 +1,18 @@
-/* The ranges of all the integers of a linear plan, through its loops and private arrays. */
+/* The range of each of a plan's integers, through its loops and private arrays. */
 #pragma once
 
-#include "vectorize/arith/narrow.h"
+#include "plan/plan.h"
 
-/* By id, for the instructions that the plan has now. A range holds in the lanes where the value
- * counts, and is empty for one that is always poison. */
-Range *find_ranges(Arena *arena, Plan *plan);
+typedef struct Range {
+    int64_t least, greatest;
+} Range;
+
+/* As a signed number, in the lanes where the value counts; empty for one that is always poison.
+ * Nothing is known of what a pass has built since its first question. */
+Range range_of_integer(Plan *plan, const Inst *value);
+
+/* OP_SEXT or OP_ZEXT if that restores an integer from its low `bits`, or else OP_COUNT. */
+Op extension_from(Plan *plan, const Inst *value, unsigned bits);
 
 /* An interleaved private array has the range of its elements. That takes knowing, for each of the
  * plan's accesses, which one it is to; the first of these is null for any other memory. */

@@ -1,6 +1,6 @@
 /* What each operation makes of its operands' ranges. Flags are ignored, so a result that may wrap
  * may be anything. */
-#include "vectorize/analysis/intervals.h"
+#include "vectorize/analysis/ranges.h"
 
 static const Range ANY_VALUE = {INT64_MIN, INT64_MAX}, MINUS_ONE = {-1, -1};
 
