@@ -1,8 +1,7 @@
 #include "vectorize/analysis/unset.h"
 
 #include "plan/flow.h"
-
-enum { BUDGET = 64 };
+#include "vectorize/analysis/cache.h"
 
 /* A phi here is the counter of a loop around the nest, as a rule. */
 static bool is_loaded_before(LLVMValueRef value, unsigned *budget) {
@@ -32,5 +31,5 @@ static bool is_loaded(const Inst *value, unsigned *budget) {
 }
 
 bool may_be_unset(const Inst *value) {
-    return is_loaded(value, &(unsigned){BUDGET});
+    return is_loaded(value, &(unsigned){MAX_EXPRESSION_DEPTH});
 }

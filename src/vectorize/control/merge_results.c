@@ -5,9 +5,10 @@
  *
  * That is free if the value stands still in lanes that have left. In a large loop, one that does
  * not is made to, which moves the blend into its chain and saves a register. */
+#include "plan/match.h"
 #include "vectorize/passes.h"
 
-enum { MAX_STEPS = 200, LONGEST_SUM = 4 };
+enum { LONGEST_SUM = 4 };
 enum { CROWDED_FOR_A_SUM = 16, CROWDED_FOR_ANY_VALUE = 40 }; /* vector instructions in the loop */
 
 typedef struct {
@@ -27,7 +28,7 @@ static bool is_part_of(Prover *p, const Inst *mask, const Inst *whole) {
         return is_part_of(p, mask, operand(whole, p->edge));
     if (whole->op == OP_OR)
         return is_part_of(p, mask, operand(whole, 0)) || is_part_of(p, mask, operand(whole, 1));
-    if (mask->op == OP_SELECT && is_constant_equal(operand(mask, 2), 0))
+    if (mask->op == OP_SELECT && as_logic(mask).kind == CONJUNCTION) /* an `and` may be poison */
         return is_part_of(p, operand(mask, 0), whole);
     /* Lanes only ever leave a loop. */
     if (mask->op == OP_PHI && is_header(mask->block))
@@ -119,7 +120,7 @@ static bool merge(Plan *plan, const InstVec *users, Inst *kept, Inst *running) {
     Inst *live = region->header->mask, *blend = value_from_latch(kept),
          *next = value_from_latch(running);
     bool is_at_end = operand(blend, 1) == next;
-    Prover prover = {region->header, .budget = MAX_STEPS};
+    Prover prover = {region->header, .budget = MAX_EXPRESSION_DEPTH};
     if (!is_varying(running) || running == kept || running == live ||
         (!is_at_end && operand(blend, 1) != running))
         return false;

@@ -5,6 +5,7 @@
  *     n = select (t < nearest), t, nearest      n = phi n, nearest
  *
  * A helper that returns a sentinel for a miss is nearly always followed by such a test. */
+#include "plan/match.h"
 #include "vectorize/passes.h"
 
 #include <math.h>
@@ -74,8 +75,8 @@ static Inst *fold_comparison(Plan *plan, const Inst *compare) {
     return holding == 0 || holding == possible ? plan_bool(plan, holding != 0) : NULL;
 }
 
-static bool is_conjunction(const Inst *mask) {
-    return mask->op == OP_SELECT && is_constant_equal(operand(mask, 2), 0);
+static bool is_negation_of(const Inst *a, const Inst *b) {
+    return as_logic(a).kind == NEGATION && as_logic(a).first == b;
 }
 
 /* With no lane in one arm of a branch, the other arm has all that came to it. */
@@ -84,13 +85,14 @@ static Inst *when_skipped(const Diamond *d, Inst *value) {
     value = arriving_from(d, value, d->guard);
     if (value == empty)
         return plan_bool(d->plan, false);
-    if (!is_conjunction(empty) || !is_conjunction(value) || operand(value, 0) != operand(empty, 0))
+    if (!type_is_bool(value->type))
         return value;
-    const Inst *taken = operand(empty, 1), *other = operand(value, 1);
-    const Inst *negation = other->op == OP_XOR ? other : taken;
-    bool is_opposite = negation->op == OP_XOR && is_constant_equal(operand(negation, 1), -1) &&
-                       operand(negation, 0) == (negation == other ? taken : other);
-    return is_opposite ? operand(value, 0) : value;
+    Logic taken = as_logic(empty), other = as_logic(value);
+    if (taken.kind != CONJUNCTION || other.kind != CONJUNCTION || taken.first != other.first)
+        return value;
+    bool are_opposite =
+        is_negation_of(taken.second, other.second) || is_negation_of(other.second, taken.second);
+    return are_opposite ? other.first : value;
 }
 
 static Inst *outcome_when_skipped(const Diamond *d, const Inst *inst) {

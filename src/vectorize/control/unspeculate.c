@@ -5,6 +5,7 @@
  *
  * The arm can then be skipped when no lane wants it, as with a ray that misses a sphere. An arm
  * that calls the math library must be, since the call could set errno. */
+#include "plan/match.h"
 #include "vectorize/math/math.h"
 #include "vectorize/passes.h"
 
@@ -70,10 +71,9 @@ static bool try_gate(const Finder *finder, Inst *select, Inst *gate, unsigned si
 
 static bool unspeculate(const Finder *finder, Inst *select) {
     Inst *condition = operand(select, 0);
-    bool is_conjunction = condition->op == OP_AND || (condition->op == OP_SELECT &&
-                                                      is_constant_equal(operand(condition, 2), 0));
     /* Where the first test fails, the second may be of something that was never set. */
-    if (is_conjunction && try_gate(finder, select, operand(condition, 0), 1))
+    if (as_logic(condition).kind == CONJUNCTION &&
+        try_gate(finder, select, operand(condition, 0), 1))
         return true;
     return try_gate(finder, select, condition, 1) || try_gate(finder, select, condition, 2);
 }

@@ -8,8 +8,6 @@
  * on. The same bytes are read and written, at the same points. */
 #include "vectorize/passes.h"
 
-enum { MAX_DEPTH = 32 };
-
 /* One value for each field, which are computed alike. */
 typedef struct {
     InstVec fields;
@@ -81,7 +79,7 @@ static bool find_bundle(Packer *p, InstVec fields, unsigned depth) {
             return false;
         map_put(p->plan->arena, &p->bundles, field, bundle);
     }
-    if (depth == MAX_DEPTH || (is_access(first) && !is_whole_group(p->plan, fields)))
+    if (depth == MAX_EXPRESSION_DEPTH || (is_access(first) && !is_whole_group(p->plan, fields)))
         return false;
     for (unsigned i = is_access(first); i < first->operands.count; i++) {
         InstVec operands = operands_of(p, fields, i);
