@@ -1,6 +1,7 @@
 /* The identities that tidy up after Weft's own passes. LLVM has already seen the user's code, and
  * will see the result, so this only needs to keep shapes and costs honest. */
 #include "plan/builder.h"
+#include "plan/match.h"
 
 static bool is_false(const Inst *inst) {
     return type_is_bool(inst->type) && is_constant_equal(inst, 0);
@@ -74,7 +75,7 @@ static Inst *fold_cast(Plan *plan, const Inst *inst) {
 /* Whether `mask` is a part of `wider`, by the way that it is made. */
 static bool is_within(const Inst *mask, const Inst *wider) {
     for (unsigned depth = 0; depth < 8 && mask != wider; depth++) {
-        if (mask->op != OP_SELECT || !is_false(operand(mask, 2)))
+        if (!is_mask_and(mask))
             return false;
         mask = operand(mask, 0);
     }

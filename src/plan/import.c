@@ -383,6 +383,7 @@ Plan *plan_import(Arena *arena, Analyses *analyses, IrLoop *loop, LLVMMetadataRe
     plan->function = LLVMGetBasicBlockParent(ir_loop_header(loop));
     plan->context = LLVMGetValueContext(plan->function);
     plan->layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(plan->function));
+    plan->machine = machine_of(analyses, plan->function);
     plan->evolution = evolution_of(analyses, plan->function);
 
     GraphImporter graph = {.importer = {.plan = plan, .serial_group = serial_group}};

@@ -24,3 +24,13 @@ static inline Logic as_logic(const Inst *inst) {
         return (Logic){DISJUNCTION, operand(inst, 0), operand(inst, 2)};
     return (Logic){NOT_LOGIC, NULL, NULL};
 }
+
+/* As build_mask_and makes it: a part of the mask that is its operand 0. */
+static inline bool is_mask_and(const Inst *inst) {
+    return inst->op == OP_SELECT && as_logic(inst).kind == CONJUNCTION;
+}
+
+/* The scalar that a vector is spread from, or the value itself. */
+static inline const Inst *unspread(const Inst *inst) {
+    return inst->op == OP_SPREAD ? operand(inst, 0) : inst;
+}

@@ -10,6 +10,7 @@
 #include "support/map.h"
 #include "support/text.h"
 #include "support/vec.h"
+#include "target/machine.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
@@ -302,6 +303,7 @@ typedef struct {
     LLVMValueRef function;
     LLVMContextRef context;
     LLVMTargetDataRef layout;
+    Machine machine;
 
     BlockVec blocks;
     Block *entry, *exit;

@@ -6,7 +6,7 @@
 #include "bridge/ir.h"
 #include "bridge/target.h"
 #include "repair/repair.h"
-#include "vectorize/analysis/tested_targets.h"
+#include "target/tested_targets.h"
 #include "vectorize/vectorize.h"
 
 enum { MANTISSA_BITS = 23, MAX_LANES_IN_VECTOR = 128 };

@@ -6,7 +6,7 @@
  * Without AVX the processor then faults. A fence keeps the two apart, and makes no code. */
 #include "bridge/ir.h"
 #include "repair/repair.h"
-#include "vectorize/analysis/tested_targets.h"
+#include "target/tested_targets.h"
 
 static bool rounds_vector(LLVMValueRef inst) {
     return LLVMGetTypeKind(LLVMTypeOf(inst)) == LLVMVectorTypeKind &&

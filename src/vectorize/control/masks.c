@@ -6,10 +6,11 @@
  *
  * A root may have no lane on. It then gets a guard, a branch around all that it owns, if that
  * holds scalar work which must not run for nobody, or enough work to be worth skipping. */
+#include "vectorize/analysis/work.h"
 #include "vectorize/passes.h"
 
 /* Skipping fewer simple instructions than this saves less than the test costs. */
-enum { WORTH_A_GUARD = 10 };
+enum { WORTH_A_GUARD = HEAVY_WORK };
 enum { LONGEST_EXCLUSION = 64 }; /* in blocks */
 
 typedef struct {
@@ -30,32 +31,12 @@ static unsigned max_of(unsigned a, unsigned b) {
     return a > b ? a : b;
 }
 
-static bool is_narrow(LLVMTypeRef type) {
-    return type_is_integer(type) && LLVMGetIntTypeWidth(type) < 32;
-}
-
-static unsigned work_of(const Inst *inst) {
-    if (inst->op == OP_CALL || inst->op == OP_SERIAL || inst->op == OP_STORE ||
-        inst->op == OP_ENQUEUE)
-        return inst->flags & OWN_MEMORY ? 3 : WORTH_A_GUARD;
-    /* No common target masks a load of bytes or shorts. */
-    if (inst->op == OP_LOAD)
-        return inst->access.kind == ACCESS_STRIDED &&
-                       (inst->flags & (OWN_MEMORY | ALL_LANES) || !is_narrow(inst->type))
-                   ? 2
-                   : WORTH_A_GUARD;
-    if (inst->op == OP_FDIV || inst->op == OP_FREM || op_is(inst->op, DIVIDES) ||
-        is_intrinsic(inst, "llvm.sqrt"))
-        return 8;
-    return op_is(inst->op, PURE) && is_varying(inst);
-}
-
-static Facts own_facts(const Block *block) {
+static Facts own_facts(const Plan *plan, const Block *block) {
     Facts facts = {.has_divergence = has_divergent_branch(block)};
     for (unsigned i = 0; i < successor_count(block); i++)
         facts.reach = max_of(facts.reach, block->successors[i]->order);
     each_inst (inst, block)
-        facts.work += work_of(inst);
+        facts.work += work_of(plan, inst);
     return facts;
 }
 
@@ -67,7 +48,7 @@ static void absorb(Facts *owner, const Facts *owned) {
 
 static void summarize_owned_blocks(Masker *masker) {
     vec_each (block, masker->plan->blocks)
-        masker->facts[block->id] = own_facts(block);
+        masker->facts[block->id] = own_facts(masker->plan, block);
     vec_each_reversed (block, masker->plan->blocks)
         if (block != masker->plan->entry)
             absorb(&masker->facts[block->owner->id], &masker->facts[block->id]);
@@ -136,7 +117,7 @@ static void find_masks(Masker *masker, bool has_partial_vectors) {
     Facts *between = NEW_ARRAY(plan->arena, Facts, plan->block_count);
     vec_each (block, plan->blocks) {
         Facts *facts = &masker->facts[block->id];
-        between[block->id] = own_facts(block);
+        between[block->id] = own_facts(masker->plan, block);
         Builder b = builder_at_start(plan, block);
         facts->root = block;
         if (block == plan->entry) {

@@ -2,7 +2,7 @@
 
 #include "bridge/ir.h"
 #include "plan/import.h"
-#include "vectorize/analysis/tested_targets.h"
+#include "target/tested_targets.h"
 
 /* A masked access that costs more than this many plain ones is worth a branch to avoid. */
 enum { CHEAP_MASKED_ACCESS = 2 };

@@ -10,8 +10,7 @@
 
 #include <math.h>
 
-static const double WINDOW = 100; /* instructions that can wait for their operands at once */
-static const double SPILL_COST = 4, RELOAD_COST = 1.6, MISPREDICTION = 16;
+static const double SPILL_COST = 4, RELOAD_COST = 1.6;
 /* What a very wide layout loses in the caches for data and for instructions. */
 static const double CACHED_PRIVATE_BYTES = 8192, LOSS_BY_PRIVATE_BYTES = 0.3;
 static const double FREE_REGISTERS_A_VALUE = 3, LOSS_BY_REGISTERS = 0.028;
@@ -183,8 +182,10 @@ static double cycles_of_body(const Model *model, const Body *body, double share_
     double reloaded = fmax(0, body->registers + body->invariants - available) - spilled;
     double vector = body->vector / body->runs;
     double scalar = body->scalar / body->runs + SPILL_COST * spilled + RELOAD_COST * reloaded;
-    double issue = fmax(1, fmax(vector / VECTOR_ISSUE_RATE, (vector + scalar) / SCALAR_ISSUE_RATE));
-    double overlapped = body->path / (1 + WINDOW / (fmax(vector, body->scalar / body->runs) + 1));
+    double issue = fmax(1, fmax(vector / model->plan->machine.vector_issue_rate,
+                                (vector + scalar) / model->plan->machine.issue_rate));
+    double overlapped =
+        body->path / (1 + WAITING_INSTRUCTIONS / (fmax(vector, body->scalar / body->runs) + 1));
     double waiting = share_of_waits * fmax(body->recurrence, overlapped);
     /* Neither limit is ever reached while the other is close. */
     return body->runs * cbrt(pow(issue, 3) + pow(waiting, 3));

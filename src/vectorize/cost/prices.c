@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double LOAD_LATENCY = 6, LINE_COST = 6, CALL_COST = 80;
+static const double LINE_COST = 6, CALL_COST = 80;
 
 static LLVMTypeRef type_of(const Model *model, const Inst *inst) {
     return is_vector(model, inst) ? LLVMVectorType(inst->type, model->layout.width) : inst->type;
@@ -167,9 +167,9 @@ static Price price_of_access(const Model *model, const Inst *access) {
 static Price price_of_lane_loop(const Model *model, const Inst *inst) {
     double each = inst->op == OP_SERIAL ? 3.0 * inst->run->insts.count : CALL_COST;
     if (is_math_inst(model->plan, inst))
-        each = SCALAR_ISSUE_RATE * math_call_cycles(model->plan, inst);
+        each = model->plan->machine.issue_rate * math_call_cycles(model->plan, inst);
     if (!is_vector(model, inst))
-        return (Price){0, each, each / SCALAR_ISSUE_RATE};
+        return (Price){0, each, each / model->plan->machine.issue_rate};
     const Variant *variant =
         inst->op == OP_CALL ? choose_vector_form(inst, lanes_of(model->layout)) : NULL;
     if (variant)
@@ -213,7 +213,7 @@ Price price_of(const Model *model, const Inst *inst) {
     case OP_LEAVE:
         return (Price){parts, 10, 4};
     case OP_FOLD:
-        return (Price){parts * lanes * 4 * VECTOR_ISSUE_RATE, 0, 0};
+        return (Price){parts * lanes * 4 * model->plan->machine.vector_issue_rate, 0, 0};
     case OP_INTERLEAVE: {
         /* LLVM hoists a pattern of values from outside the loop. */
         const Inst *first = operand(inst, 0);

@@ -3,9 +3,6 @@
 
 #include "vectorize/cost/candidate.h"
 
-/* Of a current out-of-order core; LLVM's target description does not give these. */
-static const double VECTOR_ISSUE_RATE = 3.5, SCALAR_ISSUE_RATE = 4.5;
-
 typedef struct {
     double vector, scalar; /* instructions to issue */
     double latency;

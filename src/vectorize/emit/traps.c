@@ -4,7 +4,7 @@
 #include "bridge/memory.h"
 #include "depend/loops.h"
 #include "plan/import.h"
-#include "vectorize/analysis/tested_targets.h"
+#include "target/tested_targets.h"
 #include "vectorize/math/math.h"
 
 enum { X86_MASKS = 0x1f80, AARCH64_ENABLES = 0x9f00 }; /* in MXCSR, and in FPCR */

@@ -3,7 +3,7 @@
 
 #include "formats/loop_properties.h"
 #include "plan/import.h"
-#include "vectorize/analysis/tested_targets.h"
+#include "target/tested_targets.h"
 #include "vectorize/depend/source_order.h"
 #include "vectorize/depend/wrapping.h"
 #include "vectorize/emit/entry.h"

@@ -15,8 +15,8 @@
 #include "bridge/memory.h"
 #include "bridge/target.h"
 #include "support/arena.h"
+#include "target/tested_targets.h"
 #include "vectorize/analysis/file_options.h"
-#include "vectorize/analysis/tested_targets.h"
 
 enum { MAX_DISTANCE = 16 };
 

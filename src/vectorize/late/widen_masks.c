@@ -16,8 +16,8 @@
 #include "bridge/target.h"
 #include "support/map.h"
 #include "support/vec.h"
+#include "target/tested_targets.h"
 #include "vectorize/analysis/file_options.h"
-#include "vectorize/analysis/tested_targets.h"
 
 #include <llvm-c/Target.h>
 

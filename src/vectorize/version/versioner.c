@@ -4,6 +4,7 @@
 #include "plan/copy.h"
 #include "vectorize/analysis/cache.h"
 #include "vectorize/analysis/spans.h"
+#include "vectorize/analysis/work.h"
 
 #include <math.h>
 
@@ -55,13 +56,8 @@ static bool find_blocks(Stretch *s) {
 }
 
 static double saving_in(const Stretch *s, const Inst *inst) {
-    if (inst->op == OP_SELECT && map_get(&s->truths, operand(inst, 0)))
-        return type_is_bool(inst->type) ? 1 : 2;
-    if (!inst->mask || !map_get(&s->truths, inst->mask))
-        return 0;
-    if (!is_access(inst))
-        return 2;
-    return inst->op == OP_STORE || inst->access.kind != ACCESS_STRIDED ? 4 : 2;
+    const Inst *mask = inst->op == OP_SELECT ? operand(inst, 0) : inst->mask;
+    return mask && map_get(&s->truths, mask) ? work_of_masking(inst) : 0;
 }
 
 static bool pays(const Stretch *s) {

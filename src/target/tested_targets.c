@@ -2,7 +2,7 @@
  * is bit 0 of a mask, all pointers have 64 bits, and vector arithmetic rounds as scalar arithmetic
  * does, which is false of the x87 and of ARMv7's NEON. Code such as a kernel's, which must leave
  * the vector registers alone, has the right processor but says so in its attributes. */
-#include "vectorize/analysis/tested_targets.h"
+#include "target/tested_targets.h"
 
 #include "bridge/ir.h"
 #include "support/text.h"

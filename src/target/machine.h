@@ -1,0 +1,41 @@
+/* The machine that a function is compiled for. What its instruction set has comes from LLVM, and
+ * how large its core is from processors.def. */
+#pragma once
+
+#include "bridge/target.h"
+
+typedef struct {
+    const char *names;                     /* as LLVM spells them */
+    unsigned issue_width, vector_pipes;    /* instructions in a cycle, at the peak */
+    unsigned l1_bytes, l2_bytes, l3_bytes; /* of data, that one core can reach */
+    unsigned line_bytes;
+} Processor;
+
+typedef struct {
+    TargetInfo *costs; /* LLVM's prices and latencies of arithmetic */
+    const Processor *processor;
+    double issue_rate, vector_issue_rate; /* instructions in a cycle, as loops sustain them */
+
+    bool is_x86;
+    unsigned vector_bits; /* 0 with no vector unit */
+    unsigned vector_registers;
+    unsigned mask_registers; /* 0 if masks live in vector registers */
+    unsigned permuted_words; /* of 32 bits, that one instruction reorders by a vector; or 0 */
+    bool has_compress;       /* moves the lanes that are on to the front of a register */
+    bool has_multiply_add;
+} Machine;
+
+Machine machine_of(Analyses *analyses, LLVMValueRef function);
+
+/* Whether a register of such elements can be loaded or stored under a mask; and whether it can be
+ * gathered or scattered by an instruction that is worth using. */
+bool can_mask(const Machine *machine, LLVMTypeRef element, bool is_store);
+bool can_gather(const Machine *machine, LLVMTypeRef element, bool is_store);
+
+/* Latencies in cycles, and the like. These are the same for all processors: each is a round figure
+ * that was fitted, with the rest of the cost model, to bench/ on AMD's Zen 3 and Zen 4. */
+static const double LOAD_LATENCY = 6, FLOAT_LATENCY = 4, PRODUCT_LATENCY = 5, SHUFFLE_LATENCY = 3;
+static const double MASK_TEST_LATENCY = 4, MISPREDICTION = 16;
+static const double WAITING_INSTRUCTIONS = 100; /* for their operands, at once */
+/* Likewise, in instructions for each lane. */
+static const double GATHER_COST = 1.5, SCATTER_COST = 3;
