@@ -40,7 +40,8 @@ class Build:
 def step(status: str, *command: str | Path) -> subprocess.CompletedProcess[str]:
     try:
         done = subprocess.run(
-            command, capture_output=True, text=True, errors="replace", timeout=TIMEOUT_SECONDS
+            command, capture_output=True, text=True, errors="replace", timeout=TIMEOUT_SECONDS,
+            env={**os.environ, "OMP_NUM_THREADS": "1"},
         )
     except subprocess.TimeoutExpired:
         raise Failure("timeout", f"no end after {TIMEOUT_SECONDS} s") from None
@@ -59,21 +60,23 @@ def fingerprint(*parts: object) -> str:
 def build_program(kernel: Kernel, compiler: Compiler, scratch: Path) -> tuple[Path, str]:
     """The program, and the compiler's remarks. Peers' programs are kept from run to run."""
     sources = (kernel.twin,) if compiler.is_ispc else kernel.sources
-    headers = [HERE / "harness.h", *kernel.main.parent.glob("*.h")]
+    folders = {HERE, kernel.main.parent, kernel.main.parent.parent}
+    headers = sorted(header for folder in folders for header in folder.glob("*.h"))
     texts = [path.read_bytes() for path in (*sources, kernel.main, *headers)]
     executable = shutil.which(compiler.command[0])
-    key = fingerprint(compiler, executable and os.stat(executable).st_mtime, sources, texts)
+    names = [source.name for source in sources]
+    key = fingerprint(compiler, executable and os.stat(executable).st_mtime, names, texts)
     program = (scratch if compiler.is_weft else CACHE) / key
     if program.exists():
         return program, ""
 
     objects, remarks = [scratch / f"{key}-{source.stem}.o" for source in sources], ""
     for source, output in zip(sources, objects):
-        remarks += step("crash", *compiler.command, *["-c"] * (not compiler.is_ispc), source,
-                        "-o", output).stderr
+        remarks += step("crash", *compiler.command_for(source), source, "-o", output).stderr
     linked = program.with_suffix(f".{os.getpid()}")
     main = main_object(kernel.main, headers, linked)
-    step("no link", compiler.linker, main, *objects, "-lm", "-o", linked)
+    libraries = compiler.libraries_for(sources[0])
+    step("no link", compiler.linker, main, *objects, *libraries, "-o", linked)
     return linked.rename(program), remarks
 
 
@@ -111,7 +114,7 @@ def compare(expected_file: bytes, actual_file: bytes) -> None:
 def reference_output(reference: Build, scratch: Path) -> bytes:
     if reference.failure:
         raise Failure("no reference", f"{reference.kernel.name}: {reference.failure}")
-    path = CACHE / f"{fingerprint(reference.program, reference.kernel.arguments)}.out"
+    path = CACHE / f"{fingerprint(reference.program.name, reference.kernel.arguments)}.out"
     if not path.exists():
         run_once(reference, 0, scratch / "reference")
         shutil.move(scratch / "reference", path)

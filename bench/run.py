@@ -14,7 +14,8 @@ from pathlib import Path
 
 import tables
 from measure import Failure, measure
-from suites import FLAG_SETS, SUITES, Compiler, Kernel, peers, suite_kernels, version, weft
+from suites import (FLAG_SETS, SUITES, Compiler, Kernel, peers, suite_kernels, textbook_kernels,
+                    version, weft)
 
 COMPILERS = ("weft", "clang", "gcc", "ispc", "polly")
 FORCED_LANES = "4,8,12,16,24,32,40,64"
@@ -34,6 +35,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Kernel]]:
     add("--before", type=Path, metavar="WEFTCC", help="add the columns of an earlier build of Weft")
     add("--lanes", nargs="?", const=FORCED_LANES, metavar="N,M",
         help=f"compare the cost model's choice with forced lane counts ({FORCED_LANES})")
+    add("--tiny", action="store_true", help="the textbook nests at sizes from 2 up, against clang")
     add("--rounds", type=int, default=30, help="runs of each build (default 30)")
     add("--seconds", type=float, default=0.003, help="CPU time of each run (default 0.003)")
     add("--remarks", action="store_true", help="print what Weft says of each kernel")
@@ -41,6 +43,8 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Kernel]]:
     options = parser.parse_args()
 
     kernels = [kernel for suite in options.suite.split(",") for kernel in suite_kernels(suite)]
+    if options.tiny:
+        options.suite, options.compilers, kernels = "textbook", "weft", textbook_kernels(tiny=True)
     if not kernels:
         parser.error(f"no kernels in '{options.suite}'; the suites are {', '.join(SUITES)}")
     stems = {kernel.name.partition("/")[0]: None for kernel in kernels}
@@ -105,7 +109,12 @@ def main() -> int:
     versions = dict.fromkeys(version(compiler) for compiler in compilers if not compiler.is_weft)
     print(f"{title}\non {processor()}, with {', '.join(versions)}\n")
     rows = tables.make_rows(builds)
-    (tables.print_lanes if options.lanes else tables.print_speedups)(rows)
+    if options.tiny:
+        tables.print_tiny(rows)
+    elif options.lanes:
+        tables.print_lanes(rows)
+    else:
+        tables.print_speedups(rows)
     if options.chart:
         options.chart.write_text(tables.chart(rows, title), encoding="utf-8")
     if options.remarks:

@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-CLANG = "clang-22"
+CLANG, FLANG = "clang-22", "flang-22"
 SUITES = ("kernels", "further", "reworked", "even", "directives", "textbook", "unfavourable")
+TEXTBOOK_SETS = {"textbook": "first set", "textbook/reordered": "second set"}
+TINY_SIZES = ("2", "3", "4", "5", "7", "8", "12", "17", "24", "33")
 OTHER_NAMES = {"unseen": "further"}
 
 AVX2 = ("-O3", "-march=x86-64-v3")
@@ -30,7 +32,7 @@ class Kernel:
     sources: tuple[Path, ...]
     main: Path
     arguments: tuple[str, ...] = ()
-    down_columns: bool = False
+    group: str = ""  # Kernels of one group are also summed up by themselves.
 
     @property
     def twin(self) -> Path:
@@ -54,6 +56,22 @@ class Compiler:
     def is_ispc(self) -> bool:
         return self.name.startswith("ispc")
 
+    def command_for(self, source: Path) -> list[str]:
+        """GCC's driver takes any language; LLVM and Weft have another for Fortran."""
+        driver, *flags = self.command
+        if source.suffix == ".f90":
+            driver = re.sub(r"weftcc$", "weftfc", FLANG if driver == CLANG else driver)
+        return [driver, *flags, *thread_flags(source), *["-c"] * (not self.is_ispc)]
+
+    def libraries_for(self, source: Path) -> list[str]:
+        fortran = "-l:libgfortran.so.5" if self.name == "gcc" else "-lflang_rt.runtime"
+        runtime = {".cpp": ["-lstdc++"], ".f90": [fortran]}.get(source.suffix, [])
+        return [*runtime, *thread_flags(source), "-lm"]
+
+
+def thread_flags(source: Path) -> list[str]:
+    return ["-fopenmp"] * ("omp parallel" in source.read_text())
+
 
 def folder_kernels(folder: Path) -> list[Kernel]:
     """NAME.c is the kernel, NAME_main.c sets it up, and NAME_callee.c holds what it calls."""
@@ -65,16 +83,25 @@ def folder_kernels(folder: Path) -> list[Kernel]:
     return kernels
 
 
-def textbook_kernels() -> list[Kernel]:
-    """Each row of the table in main.c, at its own size and at ten times that."""
-    main = HERE / "textbook/main.c"
-    sources = tuple(sorted(set(main.parent.glob("*.c")) - {main}))
-    rows = re.findall(r"^ +NEST\((\w+), (\d+), (\w+)", main.read_text(), re.MULTILINE)
-    return [
-        Kernel(f"{name}/{size}", sources, main, (name, str(size)), walk == "COLUMNS")
-        for name, small, walk in rows
-        for size in (int(small), 10 * int(small))
-    ]
+def defining_file(function: str, folder: Path) -> Path:
+    definition = re.compile(rf'^(extern "C" )?(void|subroutine) {function}\(', re.MULTILINE)
+    sources = (path for path in folder.iterdir() if path.suffix in (".c", ".cpp", ".f90"))
+    return next(path for path in sources if definition.search(path.read_text()))
+
+
+def textbook_kernels(tiny: bool = False) -> list[Kernel]:
+    """Each row of the table in each main.c, at its two sizes or at the tiny ones."""
+    kernels = []
+    for folder, group in TEXTBOOK_SETS.items():
+        main = HERE / folder / "main.c"
+        for name, *own in re.findall(r"^NEST\((\w+), (\d+), (\d+)", main.read_text(), re.MULTILINE):
+            sources = (defining_file(name, main.parent),)
+            groups = {own[0]: f"{group}, small", own[1]: f"{group}, large"}
+            kernels += [
+                Kernel(f"{name}/{size}", sources, main, (name, size), groups.get(size, ""))
+                for size in (TINY_SIZES if tiny else own)
+            ]
+    return kernels
 
 
 def unfavourable_kernels() -> list[Kernel]:

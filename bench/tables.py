@@ -77,8 +77,9 @@ def print_speedups(rows: Rows) -> None:
     print_summary("Weft over clang", rows, "weft", ["clang"])
     for name, names in rivals.items():
         print_summary(f"Weft over {name}", rows, "weft", names)
-    by_columns = {kernel: row for kernel, row in rows.items() if kernel.down_columns}
-    print_summary("Weft over best peer, down columns", by_columns, "weft", PEERS)
+    for group in dict.fromkeys(kernel.group for kernel in rows if kernel.group):
+        members = {kernel: row for kernel, row in rows.items() if kernel.group == group}
+        print_summary(f"Weft over best peer, {group}", members, "weft", PEERS)
     if "no pragmas" in columns:
         free = {kernel: row for kernel, row in rows.items() if not kernel.needs_directive}
         print_summary("Speed kept with no pragmas, vector math aside", free, "no pragmas", ["weft"])
@@ -86,6 +87,22 @@ def print_speedups(rows: Rows) -> None:
         print_summary("Weft over the earlier build", rows, "weft", ["before"])
     if "before, no pragmas" in columns:
         print_summary("The same with no pragmas", rows, "no pragmas", ["before, no pragmas"])
+
+
+def print_tiny(rows: Rows) -> None:
+    """A column for each size. A cell is marked where Weft is slower by more than noise."""
+    cells: dict[str, dict[str, str]] = {}
+    for kernel, row in rows.items():
+        lost = row["weft"].seconds - row["clang"].seconds
+        is_slow = speedup(row, "weft") < 0.95 and lost > 2e-9
+        name, size = kernel.arguments
+        cells.setdefault(name, {})[size] = f"({lost * 1e9:+.0f} ns) " * is_slow + cell(row, "weft")
+    sizes = list(dict.fromkeys(kernel.arguments[1] for kernel in rows))
+    lines = [[name, *(row.get(size, "") for size in sizes)] for name, row in cells.items()]
+    print_table([["kernel", *sizes], *lines])
+    print_summary("Weft over clang", rows, "weft", ["clang"])
+    slow = sum("ns" in text for row in cells.values() for text in row.values())
+    print(f"Under 0.95 times clang's speed, by over 2 ns a call: {slow} of {len(rows)}")
 
 
 def print_lanes(rows: Rows) -> None:

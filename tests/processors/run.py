@@ -28,6 +28,7 @@ CPU_SECONDS = 120  # for one compilation or run, after which it counts as hung
 def choose_benchmarks(options, processor):
     kernels = [kernel for suite in options.suites for kernel in suite_kernels(suite)]
     sources = sorted({source for kernel in kernels for source in kernel.sources})
+    sources = [source for source in sources if source.suffix == ".c"]
     random.Random(f"{processor.name} {options.seed}").shuffle(sources)
     return sources[:options.benchmarks]
 
