@@ -44,6 +44,7 @@ static inline bool is_in_marked_loop(const MarkedLoop *marked, LLVMValueRef inst
 
 /* properties.c */
 int32_t marked_number(const MarkedLoop *marked, MarkKey key); /* 0 if there is none */
+void steer_nest(const MarkedLoop *marked);
 void describe_loop(MarkedLoop *marked, const Map *alloca_order);
 
 /* An ordered region outside any marked loop binds to a caller's, perhaps in another file that LTO

@@ -56,6 +56,29 @@ static LLVMMetadataRef without_vectorizing(const MarkedLoop *marked, LLVMMetadat
     return loop_id_with(marked->context, id, LOOP_VECTORIZE_ENABLE, &no, 1);
 }
 
+/* Inner loops are recorded first, so what one says of itself stands. */
+static void set_block_factors(const MarkedLoop *marked, IrLoop *loop, int level) {
+    int32_t factor = marked_number(marked, MARK_BLOCK_FACTOR + level);
+    LLVMMetadataRef id = ir_loop_id(loop);
+    if (factor && !loop_id_property(id, LOOP_BLOCK))
+        ir_loop_set_id(loop, loop_id_with_number(marked->context, id, LOOP_BLOCK,
+                                                 factor == MARK_ANY_FACTOR ? 0 : factor));
+    for (unsigned i = 0; i < ir_loop_child_count(loop) && level + 1 < MARK_BLOCK_LEVELS; i++)
+        set_block_factors(marked, ir_loop_child(loop, i), level + 1);
+}
+
+static void set_if_flagged(const MarkedLoop *marked, int32_t flag, const char *property) {
+    if (marked_number(marked, MARK_FLAGS) & flag)
+        ir_loop_set_id(marked->loop,
+                       loop_id_with(marked->context, ir_loop_id(marked->loop), property, NULL, 0));
+}
+
+void steer_nest(const MarkedLoop *marked) {
+    set_if_flagged(marked, MARK_NO_FUSION, LOOP_NO_FUSION);
+    set_if_flagged(marked, MARK_DISTRIBUTE, LOOP_DISTRIBUTE);
+    set_block_factors(marked, marked->loop, 0);
+}
+
 void describe_loop(MarkedLoop *marked, const Map *alloca_order) {
     int32_t flags = marked_number(marked, MARK_FLAGS);
     LLVMMetadataRef id = with_directive(marked, ir_loop_id(marked->loop));

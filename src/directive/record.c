@@ -101,6 +101,8 @@ static void record_loop(Recorder *recorder, LLVMValueRef marker) {
         report_remark(loop_report(recorder->analyses, marked.loop), SIMD_IGNORED);
     list_instructions(&marked);
     keep_conditional_last_values(&marked);
+    if (!(flags & MARK_ONLY_REPAIR))
+        steer_nest(&marked);
     if (!*marked.directive)
         return;
     find_ordered_accesses(recorder, &marked);

@@ -27,6 +27,8 @@
 /* Likewise. The names begin with a uniform `this` that the function does not have. */
 #define NOTE_STATIC_MEMBER "weft.static_member:"
 
+enum { MARK_BLOCK_LEVELS = 8, MARK_ANY_FACTOR = -1 };
+
 typedef enum {
     /* Numbers */
     MARK_LINE = 0,
@@ -55,6 +57,11 @@ typedef enum {
 
     MARK_COUNTERS = 16, /* the number of loops that an OpenMP directive binds */
 
+    /* The iterations in a block of this loop, or MARK_ANY_FACTOR. A key for each further level of
+       the loops inside it follows. */
+    MARK_BLOCK_FACTOR = 17,
+    MARK_LAST_BLOCK_FACTOR = 24,
+
     MARK_KEY_COUNT
 } MarkKey;
 
@@ -69,6 +76,8 @@ enum {
     MARK_ONLY_REPAIR = 1 << 7,  /* at -O0, where no loop gets properties */
     MARK_SIMD_IGNORED = 1 << 8, /* for the report: it has `omp simd`, and OpenMP is off */
     MARK_OPTIONAL = 1 << 9,
+    MARK_NO_FUSION = 1 << 10,
+    MARK_DISTRIBUTE = 1 << 11,
 };
 
 /* The flags of a compile unit that has source locations only because Weft asked for them. */

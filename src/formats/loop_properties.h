@@ -74,6 +74,15 @@ typedef enum {
 /* One access group. Its stores bypass the cache. */
 #define LOOP_NONTEMPORAL "weft.loop.nontemporal"
 
+/* No operand. The loop is not to be fused with a neighbour. */
+#define LOOP_NO_FUSION "weft.loop.no_fusion"
+
+/* No operand. Distribute the loop over its statements where that is legal, whatever it costs. */
+#define LOOP_DISTRIBUTE "weft.loop.distribute"
+
+/* i32 n. Tile the loop for the cache, n iterations to a block. 0 leaves n open; 1 forbids tiles. */
+#define LOOP_BLOCK "weft.loop.block"
+
 /* LLVM's own. */
 #define LOOP_VECTORIZE_ENABLE "llvm.loop.vectorize.enable"
 #define LOOP_VECTORIZE_WIDTH "llvm.loop.vectorize.width"

@@ -205,6 +205,7 @@ const FrontendPluginRegistry::Add<Action> registration("weft", "Weft's loop dire
 const PragmaHandlerRegistry::Add<PrintedPragma<0>> printVector("weft-vector", "");
 const PragmaHandlerRegistry::Add<PrintedPragma<1>> printSimd("weft-simd", "");
 const PragmaHandlerRegistry::Add<PrintedPragma<2>> printLoopCount("weft-loop-count", "");
+const PragmaHandlerRegistry::Add<PrintedPragma<3>> printBlockLoop("weft-block-loop", "");
 // NOLINTEND(bugprone-throwing-static-initialization)
 
 } // namespace

@@ -23,8 +23,15 @@ void f(int n, int *p) {
 #pragma loop_count mean(3)
     // CHECK: [[@LINE+1]]:20: warning: '#pragma loop_count' is ignored: expected a number from 0
 #pragma loop_count(1 / 0)
+    // CHECK: [[@LINE+1]]:20: warning: '#pragma block_loop' is ignored: expected 'factor' or 'level', not 'size'
+#pragma block_loop size(3)
+    // CHECK: [[@LINE+1]]:28: warning: '#pragma block_loop' is ignored: expected a number from 3 to 8
+#pragma block_loop level(3:2)
     for (int i = 0; i < n; i++)
         p[i] = 0;
+    // CHECK: [[@LINE+1]]:9: warning: '#pragma nofusion' is ignored: no loop follows it
+#pragma nofusion
+    p[0] = 1;
     // CHECK: [[@LINE+1]]:13: warning: '#pragma GCC novector' is ignored: no loop follows it
 #pragma GCC novector
     p[0] = 1;

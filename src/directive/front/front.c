@@ -72,7 +72,10 @@ void front_read_pragma(Front *front, const PragmaName *name, AstLocation locatio
              arena_format(arena, "'#pragma %s' is ignored: %s", spelling, problem.message));
         return;
     }
-    if (strength(&request) > strength_before) {
+    if (steers_nests(name)) {
+        request.nest_pragma = spelling;
+        request.location = request.location ?: location;
+    } else if (strength(&request) > strength_before) {
         request.directive = spelling;
         request.location = location;
     }
@@ -108,15 +111,30 @@ bool front_notice_ignored_simd(Front *front, AstLocation location, const char *t
     return true;
 }
 
+/* Between statements, `distribute_point` is about the loop that began last. */
+static void distribute_last_loop(Front *front) {
+    const void *key = key_of(front->last_loop);
+    Request *request = map_get(&front->requests, key) ?: NEW(front->arena, Request);
+    request->flags |= MARK_DISTRIBUTE;
+    request->nest_pragma = "distribute_point";
+    map_put(front->arena, &front->requests, key, request);
+}
+
 void front_see_token(Front *front, AstLocation location, bool starts_loop) {
     Request *request = front->pending;
     front->pending = NULL;
-    if (request && starts_loop)
+    if (starts_loop)
+        front->last_loop = location;
+    if (!request)
+        return;
+    if (starts_loop)
         map_put(front->arena, &front->requests, key_of(location), request);
-    else if (request && request->directive)
+    else if (!request->directive && request->flags & MARK_DISTRIBUTE && front->last_loop)
+        distribute_last_loop(front);
+    else if (request->directive || request->nest_pragma)
         warn(front, request->location,
              arena_format(front->arena, "'#pragma %s' is ignored: no loop follows it",
-                          request->directive));
+                          request->directive ?: request->nest_pragma));
 }
 
 /* Clauses */
@@ -262,6 +280,9 @@ static void mark(const Front *front, const AstLoop *loop, const Request *request
     add_number(arena, &arguments, unit, MARK_REDUCTION_OPERATORS, request->reduction_operators);
     add_number(arena, &arguments, unit, MARK_SIMDLEN, request->simdlen);
     add_number(arena, &arguments, unit, MARK_TYPICAL_TRIPS, request->typical_trips);
+    for (int level = 0; level < MARK_BLOCK_LEVELS; level++)
+        add_number(arena, &arguments, unit, MARK_BLOCK_FACTOR + level,
+                   request->block_factors[level]);
     if (front->settings.is_optimizing && request->directive)
         add_pair(arena, &arguments, unit, MARK_BODY_START, ast_new_temporary(unit));
     const char *symbol =
@@ -299,7 +320,8 @@ static bool visit_loop(void *self, const AstLoop *loop) {
         add_simd_directive(front, loop, &request);
     else if (!loop->directive)
         add_clang_hints(loop, &request);
-    if (request.directive || request.flags & MARK_SIMD_IGNORED || request.variables.count > 0)
+    if (request.directive || request.nest_pragma || request.flags & MARK_SIMD_IGNORED ||
+        request.variables.count > 0)
         mark(front, loop, &request);
     return true;
 }

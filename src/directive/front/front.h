@@ -40,7 +40,7 @@ typedef struct {
 extern const PragmaName front_pragmas[];
 
 /* Those of them that take arguments, in which macros may stand. */
-extern const char *const front_pragmas_with_macros[3];
+extern const char *const front_pragmas_with_macros[4];
 
 typedef struct {
     const char *text;

@@ -10,10 +10,12 @@
 enum { MAX_NESTING = 64, MAX_LANES = 1024 };
 
 const PragmaName front_pragmas[] = {
-    {"", "ivdep"},  {"GCC", "ivdep"}, {"", "novector"},   {"GCC", "novector"},
-    {"", "vector"}, {"", "simd"},     {"", "loop_count"}, {NULL, NULL},
+    {"", "ivdep"},       {"GCC", "ivdep"},     {"", "novector"},
+    {"GCC", "novector"}, {"", "vector"},       {"", "simd"},
+    {"", "loop_count"},  {"", "nofusion"},     {"", "distribute_point"},
+    {"", "block_loop"},  {"", "noblock_loop"}, {NULL, NULL},
 };
-const char *const front_pragmas_with_macros[] = {"vector", "simd", "loop_count"};
+const char *const front_pragmas_with_macros[] = {"vector", "simd", "loop_count", "block_loop"};
 
 typedef struct {
     Arena *arena;
@@ -267,6 +269,40 @@ static void parse_loop_count(Parser *parser) {
     }
 }
 
+/* (1, 3:4), as bits */
+static unsigned parse_levels(Parser *parser) {
+    unsigned levels = 0;
+    expect(parser, "(");
+    do {
+        int32_t first = parse_number(parser, 1, MARK_BLOCK_LEVELS);
+        int32_t last = accept(parser, ":") ? parse_number(parser, first, MARK_BLOCK_LEVELS) : first;
+        levels |= (1U << last) - (1U << (first - 1));
+    } while (accept(parser, ","));
+    expect(parser, ")");
+    return levels;
+}
+
+static void parse_block_loop(Parser *parser) {
+    int32_t factor = MARK_ANY_FACTOR;
+    unsigned levels = ~0U;
+    for (; !is_done(parser); accept(parser, ",")) {
+        if (accept(parser, "factor"))
+            factor = parse_number(parser, 0, INT32_MAX) ?: 1; /* 0 too means no blocks */
+        else if (accept(parser, "level"))
+            levels = parse_levels(parser);
+        else
+            expected(parser, "'factor' or 'level'");
+    }
+    for (unsigned level = 0; level < MARK_BLOCK_LEVELS; level++)
+        if (levels >> level & 1)
+            parser->request.block_factors[level] = factor;
+}
+
+bool steers_nests(const PragmaName *name) {
+    return string_equals(name->name, "nofusion") || string_equals(name->name, "distribute_point") ||
+           string_equals(name->name, "block_loop") || string_equals(name->name, "noblock_loop");
+}
+
 PragmaProblem parse_loop_pragma(Arena *arena, const PragmaName *name, const PragmaToken *tokens,
                                 Request *request) {
     Parser parser = {.arena = arena, .next = tokens, .request = *request};
@@ -276,6 +312,15 @@ PragmaProblem parse_loop_pragma(Arena *arena, const PragmaName *name, const Prag
         parser.request.flags |= MARK_NEVER;
     } else if (string_equals(name->name, "loop_count")) {
         parse_loop_count(&parser);
+    } else if (string_equals(name->name, "nofusion")) {
+        parser.request.flags |= MARK_NO_FUSION;
+    } else if (string_equals(name->name, "distribute_point")) {
+        parser.request.flags |= MARK_DISTRIBUTE;
+    } else if (string_equals(name->name, "block_loop")) {
+        parse_block_loop(&parser);
+    } else if (string_equals(name->name, "noblock_loop")) {
+        for (unsigned level = 0; level < MARK_BLOCK_LEVELS; level++)
+            parser.request.block_factors[level] = 1;
     } else if (string_equals(name->name, "vector")) {
         parser.request.flags |= is_done(&parser) ? MARK_ALWAYS : 0;
         parse_clauses(&parser, parse_vector_clause);

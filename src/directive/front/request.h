@@ -20,14 +20,17 @@ typedef struct {
     unsigned reduction_operators;
     bool has_one_thread; /* although its directive would share it among a team */
     int32_t safelen, simdlen, typical_trips; /* 0 when not given */
+    const char *nest_pragma; /* the last one that steers reordering, which is no directive */
+    int32_t block_factors[MARK_BLOCK_LEVELS]; /* as the marker holds them */
     VEC(NamedVariable) variables;
 } Request;
 
 struct Front {
     Arena *arena;
     FrontSettings settings;
-    Request *pending; /* from the pragmas since the last token */
-    Map requests;     /* by the location of the loop's keyword, which instantiations share */
+    Request *pending;      /* from the pragmas since the last token */
+    AstLocation last_loop; /* the keyword of the one that began last */
+    Map requests;          /* by the location of the loop's keyword, which instantiations share */
 };
 
 const AstClause *find_clause(const AstLoop *loop, const char *name); /* or null */
@@ -43,6 +46,8 @@ typedef struct {
     const char *message; /* null if the pragma is well formed */
     AstLocation location;
 } PragmaProblem;
+
+bool steers_nests(const PragmaName *name);
 
 /* Adds one pragma's meaning to `request`, or leaves that as it was and returns the problem. */
 PragmaProblem parse_loop_pragma(Arena *arena, const PragmaName *name, const PragmaToken *tokens,
