@@ -55,12 +55,15 @@ class Checker(check.Checker):
 
     @staticmethod
     def read_verdicts(programs, places, stderr):
-        """A line for each transformation of a program, and for each reason against one."""
+        return Checker.verdicts_of([f"subject_nest{p.number}" for p in programs], stderr)
+
+    @staticmethod
+    def verdicts_of(symbols, stderr):
+        """A line for each transformation of a function, and for each reason against one."""
         reports = [json.loads(line) for line in stderr.splitlines() if line.startswith("{")]
         functions = {function["symbol"]: function for report in reports
                      for unit in report["units"] for function in unit["functions"]}
-        for program in programs:
-            function = functions.get(f"subject_nest{program.number}")
+        for function in map(functions.get, symbols):
             yield "\n".join(sorted(set(findings(function)))) if function else ""
 
 
