@@ -15,6 +15,11 @@ LLVMBasicBlockRef only_way_into(Analyses *analyses, LLVMBasicBlockRef block) {
     return found;
 }
 
+bool may_read_retyped(Evolution *evolution, LLVMValueRef load, LLVMValueRef pointer, IrLoop *loop) {
+    return !type_is_pointer(LLVMTypeOf(load)) &&
+           !scev_is_available_before(evolution, scev_of(evolution, pointer), loop);
+}
+
 bool ends_only_at_latch(IrLoop *loop) {
     for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
         LLVMBasicBlockRef block = ir_loop_block(loop, i);

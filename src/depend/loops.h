@@ -20,6 +20,10 @@ static inline LLVMValueRef pointer_of(LLVMValueRef access) {
 /* The one block outside any loop that `block` heads which branches to it; or null. */
 LLVMBasicBlockRef only_way_into(Analyses *analyses, LLVMBasicBlockRef block);
 
+/* Allocated memory takes the type of what is stored in it, so a store may overwrite what a load of
+ * another type has read. Loads of pointers, and from one place, are taken to be safe from that. */
+bool may_read_retyped(Evolution *evolution, LLVMValueRef load, LLVMValueRef pointer, IrLoop *loop);
+
 bool ends_only_at_latch(IrLoop *loop);
 IrLoopVec innermost_loops(Arena *arena, Analyses *analyses, LLVMValueRef function);
 

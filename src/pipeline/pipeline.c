@@ -29,6 +29,7 @@ static const IrPass *const all_passes[] = {
     &pass_guarded_log_loops,
     &pass_alias_scopes,
     &pass_retyped_stores,
+    &pass_ordered_stores,
     &pass_narrow_counters,
     &pass_widen_masks,
     &pass_profile_prelude,
@@ -40,20 +41,29 @@ static const IrPass *const all_passes[] = {
     &pass_precision_widening,
     &pass_cheapen,
     &pass_quiet_shifts,
+    &pass_stale_lanes,
+    &pass_hoisted_vectors,
+    &pass_short_products,
     &pass_wide_products,
     &pass_unaligned_rounding,
     NULL,
 };
 
 static void add_vector_finish(const PipelineSlot *slot) {
+    slot_add_pass(slot, &pass_short_products);
     slot_add_pass(slot, &pass_cheapen);
     slot_add_pass(slot, &pass_quiet_shifts);
+    slot_add_pass(slot, &pass_hoisted_vectors);
+    slot_add_pass(slot, &pass_stale_lanes);
     slot_add_pass(slot, &pass_widen_masks);
     slot_add_pass(slot, &pass_precision_widening);
     slot_add_pass(slot, &pass_unaligned_rounding);
-    /* It changes a function's features, which would keep the link step from inlining into it. */
-    if (slot->lto_phase != LTO_THIN_COMPILE)
+    /* These wait for the link step, which they would hinder: one changes a function's features,
+     * and the other drops types. */
+    if (slot->lto_phase != LTO_THIN_COMPILE) {
         slot_add_pass(slot, &pass_wide_products);
+        slot_add_pass(slot, &pass_ordered_stores);
+    }
 }
 
 /* The report describes the final code, so this comes after all other passes. */
@@ -134,21 +144,39 @@ const IrPass *pipeline_find_pass(const char *name) {
     return NULL;
 }
 
-static bool is_named(const char *name, size_t length, const char *wanted) {
-    return length == strlen(wanted) && memcmp(name, wanted, length) == 0;
+static bool is_named(const LlvmPass *pass, const char *wanted) {
+    return pass->name_length == strlen(wanted) &&
+           memcmp(pass->name, wanted, pass->name_length) == 0;
 }
 
-bool pipeline_allows_llvm_pass(const char *name, size_t length, LLVMValueRef function) {
-    return !is_named(name, length, "MergedLoadStoreMotionPass") || !has_unmerged_stores(function);
+bool pipeline_allows_llvm_pass(const LlvmPass *pass) {
+    return !is_named(pass, "MergedLoadStoreMotionPass") || !has_unmerged_stores(pass->function);
 }
 
-void pipeline_after_llvm_pass(const char *name, size_t length, LLVMValueRef function) {
-    if (regroups_iterations(name, length))
-        expire_directives(function);
-    if (is_named(name, length, "LoopVectorizePass")) {
-        pin_masked_loads(function);
-        restore_hidden_types(function);
-    }
+static bool moves_stores_out_of_loops(const LlvmPass *pass) {
+    return is_named(pass, "LICMPass") || is_named(pass, "LNICMPass");
+}
+
+static bool reorders_blocks(const LlvmPass *pass) {
+    return is_named(pass, "SLPVectorizerPass") || is_named(pass, "MergedLoadStoreMotionPass") ||
+           is_named(pass, "DSEPass") || is_named(pass, "EarlyCSEPass");
+}
+
+void pipeline_before_llvm_pass(const LlvmPass *pass) {
+    if (moves_stores_out_of_loops(pass))
+        hide_types_of_invariant_stores(pass->analyses, pass->function, pass->loop);
+    else if (reorders_blocks(pass))
+        hide_types_of_later_stores(pass->analyses, pass->function);
+}
+
+void pipeline_after_llvm_pass(const LlvmPass *pass, bool has_changed) {
+    bool is_vectorizer = is_named(pass, "LoopVectorizePass");
+    if (has_changed && regroups_iterations(pass->name, pass->name_length))
+        expire_directives(pass->function);
+    if (has_changed && is_vectorizer)
+        pin_masked_loads(pass->function);
+    if (is_vectorizer || moves_stores_out_of_loops(pass) || reorders_blocks(pass))
+        restore_hidden_types(pass->function, pass->loop);
 }
 
 void pipeline_watch(void *pass_builder) {

@@ -1,7 +1,7 @@
 /* What runs when. */
 #pragma once
 
-#include "bridge/passes.h"
+#include "bridge/loops.h"
 
 LLVM_C_EXTERN_C_BEGIN
 
@@ -11,11 +11,18 @@ void pipeline_fill(const PipelineSlot *slot);
 /* The pass that `opt -passes=NAME` means, or null. */
 const IrPass *pipeline_find_pass(const char *name);
 
-/* Precedes each optional pass over a function, in any pipeline. */
-bool pipeline_allows_llvm_pass(const char *name, size_t length, LLVMValueRef function);
+/* One run of a pass over a function or a loop, in any pipeline. */
+typedef struct {
+    const char *name; /* not terminated */
+    size_t name_length;
+    LLVMValueRef function;
+    IrLoop *loop; /* or null */
+    Analyses *analyses;
+} LlvmPass;
 
-/* Follows each pass that changed a function or a loop, in any pipeline. */
-void pipeline_after_llvm_pass(const char *name, size_t length, LLVMValueRef function);
+bool pipeline_allows_llvm_pass(const LlvmPass *pass); /* asked only of optional ones */
+void pipeline_before_llvm_pass(const LlvmPass *pass);
+void pipeline_after_llvm_pass(const LlvmPass *pass, bool has_changed);
 
 /* Lets the report follow every pass that this llvm::PassBuilder runs. */
 void pipeline_watch(void *pass_builder);

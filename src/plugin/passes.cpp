@@ -1,4 +1,5 @@
 // The entry point that clang, flang, opt and lld load. It registers, then calls down into C.
+#include "bridge/handles.hpp"
 #include "pipeline/pipeline.h"
 extern "C" {
 #include "options/options.h"
@@ -97,24 +98,38 @@ bool parsePass(StringRef name, Manager &passes, ArrayRef<PassBuilder::PipelineEl
     return true;
 }
 
-void afterPass(StringRef name, const Any &unit, const PreservedAnalyses &kept) {
-    auto *loop = any_cast<const Loop *>(&unit);
-    auto *function = any_cast<const Function *>(&unit);
-    if ((loop || function) && !kept.areAllPreserved())
-        pipeline_after_llvm_pass(name.data(), name.size(),
-                                 wrap(loop ? (*loop)->getHeader()->getParent() : *function));
+// The function is null for a pass over anything larger.
+LlvmPass describePass(StringRef name, const Any &unit, FunctionAnalysisManager *analyses) {
+    LlvmPass pass = {name.data(), name.size(), nullptr, nullptr, wrap(analyses)};
+    if (auto *loop = any_cast<const Loop *>(&unit)) {
+        pass.loop = wrap(*loop);
+        pass.function = wrap((*loop)->getHeader()->getParent());
+    } else if (auto *function = any_cast<const Function *>(&unit)) {
+        pass.function = wrap(*function);
+    }
+    return pass;
 }
 
-bool mayRunPass(StringRef name, const Any &unit) {
-    auto *function = any_cast<const Function *>(&unit);
-    return !function || pipeline_allows_llvm_pass(name.data(), name.size(), wrap(*function));
+void surroundPasses(PassInstrumentationCallbacks &callbacks, FunctionAnalysisManager *analyses) {
+    callbacks.registerShouldRunOptionalPassCallback([=](StringRef name, const Any &unit) {
+        LlvmPass pass = describePass(name, unit, analyses);
+        return !pass.function || pipeline_allows_llvm_pass(&pass);
+    });
+    callbacks.registerBeforeNonSkippedPassCallback([=](StringRef name, const Any &unit) {
+        if (LlvmPass pass = describePass(name, unit, analyses); pass.function)
+            pipeline_before_llvm_pass(&pass);
+    });
+    callbacks.registerAfterPassCallback(
+        [=](StringRef name, const Any &unit, const PreservedAnalyses &kept) {
+            if (LlvmPass pass = describePass(name, unit, analyses); pass.function)
+                pipeline_after_llvm_pass(&pass, !kept.areAllPreserved());
+        });
 }
 
 void registerCallbacks(PassBuilder &builder) {
-    if (PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks()) {
-        callbacks->registerShouldRunOptionalPassCallback(mayRunPass);
-        callbacks->registerAfterPassCallback(afterPass);
-    }
+    if (PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks())
+        builder.registerAnalysisRegistrationCallback(
+            [=](FunctionAnalysisManager &analyses) { surroundPasses(*callbacks, &analyses); });
     constexpr auto fullLink = ThinOrFullLTOPhase::FullLTOPostLink;
     pipeline_watch(&builder);
     builder.registerPipelineStartEPCallback(Fill{AT_PIPELINE_START});

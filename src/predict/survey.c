@@ -1,8 +1,8 @@
 #include "predict/survey.h"
 
+#include "bridge/alias.h"
 #include "bridge/dominance.h"
 #include "bridge/ir.h"
-#include "bridge/metadata.h"
 #include "bridge/profiles.h"
 #include "support/text.h"
 
@@ -56,7 +56,7 @@ Place *memory_place(Survey *survey, LLVMValueRef access) {
     if (!is_store && !LLVMIsALoadInst(access))
         return NULL;
     LLVMValueRef address = LLVMGetOperand(access, is_store);
-    const void *key = md_attached(access, survey->tbaa_kind);
+    const void *key = ir_type_tag(access);
     if (!key || LLVMIsAConstant(address) || LLVMIsAAllocaInst(address))
         key = address;
     else if (LLVMIsAGlobalVariable(without_offsets(address)))
@@ -78,7 +78,6 @@ static bool stores_constant(LLVMValueRef inst) {
 
 Survey survey_module(Arena *arena, LLVMModuleRef module, Analyses *analyses) {
     Survey survey = {.arena = arena, .analyses = analyses};
-    survey.tbaa_kind = LLVMGetMDKindIDInContext(LLVMGetModuleContext(module), "tbaa", 4);
     each_function (function, module) {
         each_ir_block (block, function) {
             each_ir_inst (inst, block) {

@@ -59,8 +59,7 @@ typedef struct {
     Arena *arena;
     Analyses *analyses;
     Map callees, places, facts;
-    Map returns; /* a function's last return instruction */
-    unsigned tbaa_kind;
+    Map returns;       /* a function's last return instruction */
     StringVec unknown; /* values that the table has no code for, each as "feature value" */
 
     /* The function surveyed last. */

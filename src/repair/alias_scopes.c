@@ -13,8 +13,8 @@
 #include "bridge/metadata.h"
 #include "depend/loops.h"
 #include "formats/loop_properties.h"
-#include "plan/plan.h"
 #include "repair/repair.h"
+#include "support/map.h"
 #include "vectorize/analysis/file_options.h"
 
 /* Past this many accesses in a scope, any two are taken to overlap. */

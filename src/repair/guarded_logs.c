@@ -9,6 +9,8 @@
 #include "depend/loops.h"
 #include "formats/loop_properties.h"
 #include "repair/repair.h"
+#include "report/llvm/refusals.h"
+#include "report/vector_remarks.h"
 
 /* Tells the link step, where intrinsics have all their attributes again. */
 static const char MARK[] = "weft.guarded_logs";
@@ -64,6 +66,10 @@ static bool keep_loops_scalar(LLVMValueRef function, Analyses *analyses) {
     vec_each (loop, loops) {
         if (!has_guarded_log(analyses, loop))
             continue;
+        Report *report = loop_report(analyses, loop);
+        if (report && !has_vector_verdict(report) && !is_forbidden_to_vectorize(loop) &&
+            !loop_id_number(ir_loop_id(loop), LOOP_IS_VECTORIZED, 0))
+            report_remark(report, GUARDED_LOG);
         LLVMMetadataRef id = loop_id_without(context, ir_loop_id(loop), LOOP_VECTORIZE_WIDTH);
         id = loop_id_without(context, id, LOOP_INTERLEAVE_COUNT);
         id = loop_id_with_number(context, id, LOOP_VECTORIZE_WIDTH, 1);

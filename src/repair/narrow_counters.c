@@ -12,8 +12,8 @@
  * and costs nothing. */
 #include "bridge/scev.h"
 #include "depend/loops.h"
-#include "plan/plan.h"
 #include "repair/repair.h"
+#include "support/map.h"
 #include "vectorize/analysis/file_options.h"
 
 enum { MAX_LOGIC = 3 }; /* a compare under more ands and ors is taken to decide an exit */

@@ -1,7 +1,7 @@
 /* Passes that steer around faults of LLVM's own. */
 #pragma once
 
-#include "bridge/passes.h"
+#include "bridge/loops.h"
 
 /* Runs whenever LLVM may have made an intrinsic of a call, and keeps that in its place. */
 extern const IrPass pass_guarded_logs;
@@ -11,10 +11,17 @@ extern const IrPass pass_guarded_log_loops; /* keeps LLVM's vectorizer from such
  * third hides counters whose wrapping it would overlook. */
 extern const IrPass pass_alias_scopes, pass_retyped_stores, pass_narrow_counters;
 
-/* These run just after it: one keeps its masked loads from moving past its stores, and the other
- * undoes pass_retyped_stores. */
+/* Follows that vectorizer, and keeps its masked loads from moving past its stores. */
 void pin_masked_loads(LLVMValueRef function);
-void restore_hidden_types(LLVMValueRef function);
+
+/* These precede a pass that moves stores out of a loop, and one that reorders a block. */
+void hide_types_of_invariant_stores(Analyses *analyses, LLVMValueRef function, IrLoop *loop);
+void hide_types_of_later_stores(Analyses *analyses, LLVMValueRef function);
+/* Undoes those two and pass_retyped_stores: in one loop, or everywhere if that is null. */
+void restore_hidden_types(LLVMValueRef function, IrLoop *loop);
 
 /* These run on any function that is about to become machine code, and steer around faults there. */
-extern const IrPass pass_quiet_shifts, pass_wide_products, pass_unaligned_rounding;
+extern const IrPass pass_wide_products, pass_unaligned_rounding, pass_ordered_stores;
+
+/* So do these, but only where Weft has vectorized a loop. */
+extern const IrPass pass_quiet_shifts, pass_short_products, pass_hoisted_vectors, pass_stale_lanes;

@@ -24,10 +24,13 @@ ENVIRONMENT = {
     "LLVM_DISABLE_SYMBOLIZATION": "1",
     "ASAN_OPTIONS": "halt_on_error=0:detect_leaks=0:symbolize=0:suppress_equal_pcs=0",
 }
-# The gravest first. In the last three, Weft promises only to be no worse than clang.
+# The gravest first. In the last four, Weft promises only to be no worse than clang.
 SYMPTOMS = ("crash", "wrong", "stray", "fault", "signal", "hang", "errno", "retyped", "flag",
-            "access", "stack", "trap")
-RELATIVE_SYMPTOMS = SYMPTOMS[-3:]
+            "access", "undecoded", "stack", "trap")
+RELATIVE_SYMPTOMS = SYMPTOMS[-4:]
+# LLVM takes traps to be off. Whether its scalar code then traps in a given call depends on how the
+# loop happens to be unrolled and its branches merged, so clang is asked in these ways too.
+OTHER_SCALAR_CODE = ("-fno-unroll-loops", "-O1", "-flto")
 VECTORIZED = re.compile(r"^.*?:(\d+):\d+: remark: .*\[-Rpass=weft-vectorize\]$", re.MULTILINE)
 
 
@@ -41,9 +44,15 @@ class Outcome:
     is_vectorized: bool = False
     failures: dict = field(default_factory=dict)  # Details, by the call's number and the symptom.
     clangs_failures: dict = field(default_factory=dict)
+    excuses: set = field(default_factory=set)  # For what is clang's doing, and so no failure.
 
     def forgive(self, is_forgiven):
         self.failures = {key: text for key, text in self.failures.items() if not is_forgiven(key)}
+
+    def excuse(self, symptoms, clangs, witness):
+        shared = {key for key in self.failures if key in clangs.failures and key[1] in symptoms}
+        self.excuses |= {f"{symptom}, as with {witness}" for _, symptom in shared}
+        self.forgive(lambda key: key in shared)
 
     @property
     def gravest(self):
@@ -109,8 +118,12 @@ class Checker:
         failed = [index for index, outcome in outcomes.items() if outcome.failures]
         flags = [flag for flag in compiler_flags(setting) if not re.match("-f(no-)?weft", flag)]
         for index, clangs in batch.try_compiler([CLANG, *flags], failed).items():
-            shared = outcomes[index].clangs_failures = clangs.failures
-            outcomes[index].forgive(lambda key: key in shared and key[1] in RELATIVE_SYMPTOMS)
+            outcomes[index].clangs_failures = clangs.failures
+            outcomes[index].excuse(RELATIVE_SYMPTOMS, clangs, "clang")
+        for flag in OTHER_SCALAR_CODE:
+            trapped = [index for index in failed if outcomes[index].symptom == "trap"]
+            for index, clangs in batch.try_compiler([CLANG, *flags, flag], trapped).items():
+                outcomes[index].excuse(["trap"], clangs, f"clang {flag}")
         return list(outcomes.values())
 
     def check_validity(self, mutants):

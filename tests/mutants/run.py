@@ -68,6 +68,7 @@ class Totals:
     def __init__(self):
         self.kept = self.dropped = self.vectorized = self.calls = self.failures = 0
         self.targets, self.watchers, self.symptoms = Counter(), Counter(), defaultdict(list)
+        self.excuses = defaultdict(list)
 
     def add(self, mutant, setting, outcome):
         if setting.can_run and not outcome.calls and not outcome.failures:
@@ -78,6 +79,8 @@ class Totals:
         self.vectorized += outcome.is_vectorized
         self.targets[setting.target + " (compiled only)" * (not setting.can_run)] += 1
         self.watchers[setting.watcher if setting.can_run else "nothing"] += 1
+        for excuse in outcome.excuses:
+            self.excuses[excuse].append(mutant.number)
         if outcome.failures:
             self.failures += 1
             self.symptoms[outcome.symptom, outcome.clang_fails_too].append(mutant.number)
@@ -93,10 +96,11 @@ class Totals:
         for title, counts in ("targets", self.targets), ("watched by", self.watchers):
             print(f"{title}:", ", ".join(f"{name} {n}" for name, n in counts.most_common()))
         print(f"{self.calls} calls compared; {self.dropped} more mutants had no valid call")
-        for (symptom, clang_too), numbers in sorted(self.symptoms.items()):
-            examples = ", ".join(map(str, numbers[:8]))
-            symptom += ", as with clang" * clang_too
-            print(f"{len(numbers):7}  {symptom} (mutants {examples})")
+        rows = [(f"not counted: {excuse}", numbers) for excuse, numbers in self.excuses.items()]
+        rows += [(symptom + ", as with clang" * clang_too, numbers)
+                 for (symptom, clang_too), numbers in self.symptoms.items()]
+        for title, numbers in sorted(rows):
+            print(f"{len(numbers):7}  {title} (mutants {', '.join(map(str, numbers[:8]))})")
         print(self.summary())
 
 

@@ -1,7 +1,8 @@
 """Build real programs with weftcc, run their tests, and compare their objects with clang's.
 
 It fails if a build or a test fails, or if an object in which Weft changed no loop differs from
-clang's by a byte. Times, sizes and instruction counts are given as Weft's over clang's.
+clang's by a byte, but for the order of stores of two types.
+Times, sizes and instruction counts are given as Weft's over clang's.
 """
 
 import argparse
@@ -20,6 +21,8 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 sys.path.append(str(ROOT / "tools"))
 from debian_source import SourceError, copy_source, source_folder  # noqa: E402
+
+COUNTS = ("same", "repaired", "loops")
 
 
 class Failure(Exception):
@@ -97,7 +100,7 @@ def check(name, options, scratch):
     if not log.exists():
         raise Failure("the build compiled nothing with weftcc")
     records = [json.loads(line) for line in log.read_text().splitlines()]
-    if differing := [r["source"] for r in records if not r["loops"] and not r["same"]]:
+    if differing := [r["source"] for r in records if not any(r[key] for key in COUNTS)]:
         raise Failure(f"Weft changed no loop in {', '.join(differing)}, yet the objects differ")
     return records, options.instructions and instruction_ratio(name, scratch, environment)
 
@@ -107,7 +110,7 @@ def print_row(name, records, instructions):
         ours, theirs = (sum(record[key][side] for record in records) for side in (0, 1))
         return f"{ours / theirs:.3f}"
 
-    counts = [len(records), *(sum(record[key] for record in records) for key in ("same", "loops"))]
+    counts = [len(records), *(sum(record[key] for record in records) for key in COUNTS)]
     cells = [*counts, ratio("seconds"), ratio("bytes")]
     cells.append(f"{instructions:.3f}" if instructions else "")
     print(f"| {name:10} |", " | ".join(f"{cell:>12}" for cell in cells), "|", flush=True)
@@ -125,7 +128,8 @@ def main():
     for name in set(options.packages) - set(PACKAGES):
         parser.error(f"unknown package '{name}'; choose from {', '.join(PACKAGES)}")
 
-    titles = ["objects", "same bytes", "vector loops", "compile time", "code size", "instructions"]
+    titles = ["objects", "same bytes", "stores kept", "vector loops", "compile time", "code size",
+              "instructions"]
     print("| program    |", " | ".join(f"{title:>12}" for title in titles), "|")
     print("| ---------- |" + " -----------: |" * len(titles))
     everything, status = [], 0

@@ -163,9 +163,7 @@ static void note_disjoint(Analysis *analysis, const Reference *first, const Refe
 
 bool may_be_retyped(const Plan *plan, LLVMValueRef load, LLVMValueRef load_pointer,
                     LLVMValueRef store_pointer) {
-    Scev *address = scev_of(plan->evolution, load_pointer);
-    return !type_is_pointer(LLVMTypeOf(load)) &&
-           !scev_is_available_before(plan->evolution, address, plan->loop) &&
+    return may_read_retyped(plan->evolution, load, load_pointer, plan->loop) &&
            pointers_may_overlap(plan->analyses, plan->function, load_pointer, NULL, store_pointer,
                                 NULL);
 }

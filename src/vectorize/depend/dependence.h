@@ -41,7 +41,6 @@ Dependences *find_dependences(Plan *plan, const Request *request, const Speculat
  * rows take turns. */
 bool is_private(const Plan *plan, LLVMValueRef pointer);
 
-/* Allocated memory takes the type of what is stored in it, so a store may overwrite what a load of
- * another type has read. Loads of pointers, and from one place, are taken to be safe from that. */
+/* Whether a store may overwrite what a load of another type has read. */
 bool may_be_retyped(const Plan *plan, LLVMValueRef load, LLVMValueRef load_pointer,
                     LLVMValueRef store_pointer);

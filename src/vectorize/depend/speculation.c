@@ -12,6 +12,7 @@
  * A twin reads the load's address only if the loop is sure to; otherwise it reads a stack slot. */
 #include "vectorize/depend/speculation.h"
 
+#include "bridge/alias.h"
 #include "bridge/dominance.h"
 #include "bridge/ir.h"
 #include "bridge/memory.h"
@@ -192,8 +193,7 @@ static LLVMValueRef twin_load(Prelude *p, LLVMValueRef load) {
             address = LLVMBuildSelect(p->builder, runs, address, harmless_address(p), "");
         twin = LLVMBuildLoad2(p->builder, LLVMTypeOf(load), address, "");
         LLVMSetAlignment(twin, 1);
-        unsigned tbaa = LLVMGetMDKindIDInContext(ir_context(load), "tbaa", 4);
-        md_attach(twin, tbaa, md_attached(load, tbaa));
+        ir_set_type_tag(twin, ir_type_tag(load));
         /* The slot is never set, and Valgrind would object to a check that depends on it. */
         if (runs != constant_bool(p, true))
             twin = LLVMBuildSelect(p->builder, runs, twin, LLVMConstNull(LLVMTypeOf(twin)), "");

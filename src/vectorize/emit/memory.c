@@ -2,20 +2,16 @@
  * order, so the latest iteration wins where two share an address. */
 #include "vectorize/emit/emitter.h"
 
+#include "bridge/alias.h"
 #include "bridge/metadata.h"
 
 #include <stdlib.h>
 
-static unsigned metadata_kind(const Emitter *e, const char *name, unsigned length) {
-    return LLVMGetMDKindIDInContext(e->plan->context, name, length);
-}
-
 /* Type-based facts hold across iterations. Scoped ones do not, and are left behind. */
-static LLVMValueRef describe(Emitter *e, const Inst *access, LLVMValueRef emitted) {
-    unsigned tbaa = metadata_kind(e, "tbaa", 4);
+static LLVMValueRef describe(const Inst *access, LLVMValueRef emitted) {
     LLVMSetAlignment(emitted, access->access.alignment);
     if (access->is_original && !access->access.group)
-        md_attach(emitted, tbaa, md_attached(access->origin, tbaa));
+        ir_set_type_tag(emitted, ir_type_tag(access->origin));
     return emitted;
 }
 
@@ -23,11 +19,11 @@ LLVMValueRef emit_load(Emitter *e, const Inst *access, LLVMTypeRef type, LLVMVal
     LLVMValueRef load = LLVMBuildLoad2(e->builder, type, address, "");
     /* Keeps LLVM from concluding anything about the object's size. */
     LLVMSetVolatile(load, e->reads_past_objects);
-    return describe(e, access, load);
+    return describe(access, load);
 }
 
 LLVMValueRef emit_store(Emitter *e, const Inst *access, LLVMValueRef value, LLVMValueRef address) {
-    return describe(e, access, LLVMBuildStore(e->builder, value, address));
+    return describe(access, LLVMBuildStore(e->builder, value, address));
 }
 
 /* llvm.masked.load, store, gather or scatter. `value` is null for a load. */
@@ -62,7 +58,7 @@ static LLVMValueRef value_part(Emitter *e, const Inst *access, unsigned part) {
 
 static void mark_nontemporal(Emitter *e, LLVMValueRef store) {
     LLVMMetadataRef one = LLVMValueAsMetadata(const_i32(e, 1));
-    md_attach(store, metadata_kind(e, "nontemporal", 11),
+    md_attach(store, LLVMGetMDKindIDInContext(e->plan->context, "nontemporal", 11),
               LLVMMDNodeInContext2(e->plan->context, &one, 1));
 }
 

@@ -93,23 +93,6 @@ static bool show_narrow_factors(LLVMBuilderRef builder, LLVMValueRef product) {
     return changed;
 }
 
-/* This one is needed for a right result. LLVM 22 turns a wider product of shorts, shifted right by
- * more than 16 and truncated, into `pmulhw` and a shift that drops the sign. */
-static LLVMValueRef multiply_shorts_in_32_bits(LLVMBuilderRef builder, LLVMValueRef product) {
-    LLVMTypeRef type = LLVMTypeOf(product);
-    unsigned bits = LLVMGetIntTypeWidth(LLVMGetElementType(type));
-    for (unsigned i = 0; i < 2; i++)
-        if (bits <= 32 ||
-            ir_known_sign_bits(LLVMGetOperand(product, i), ir_function_of(product)) <= bits - 16)
-            return NULL;
-    LLVMTypeRef words =
-        LLVMVectorType(LLVMInt32TypeInContext(LLVMGetTypeContext(type)), LLVMGetVectorSize(type));
-    LLVMPositionBuilderBefore(builder, product);
-    LLVMValueRef left = LLVMBuildTrunc(builder, LLVMGetOperand(product, 0), words, "");
-    LLVMValueRef right = LLVMBuildTrunc(builder, LLVMGetOperand(product, 1), words, "");
-    return LLVMBuildSExt(builder, LLVMBuildMul(builder, left, right, ""), type, "");
-}
-
 /* A load can be broadcast for free, which a value in a register cannot. */
 static LLVMValueRef splat_before_absolute(LLVMBuilderRef builder, LLVMValueRef splat) {
     LLVMValueRef insert = LLVMIsAInsertElementInst(LLVMGetOperand(splat, 0));
@@ -134,10 +117,10 @@ static bool cheapen(LLVMBuilderRef builder, TargetInfo *target, LLVMValueRef ins
     LLVMTypeRef type = LLVMTypeOf(inst);
     if (LLVMGetTypeKind(type) != LLVMVectorTypeKind)
         return false;
-    bool is_product = LLVMGetInstructionOpcode(inst) == LLVMMul;
-    LLVMValueRef cheaper = is_product ? multiply_shorts_in_32_bits(builder, inst) : NULL;
-    if (is_product && !cheaper && LLVMGetIntTypeWidth(LLVMGetElementType(type)) == 64)
+    if (LLVMGetInstructionOpcode(inst) == LLVMMul &&
+        LLVMGetIntTypeWidth(LLVMGetElementType(type)) == 64)
         return show_narrow_factors(builder, inst);
+    LLVMValueRef cheaper = NULL;
     if (LLVMIsAICmpInst(inst) && !target_has_register_for(target, type))
         cheaper = cheaper_compare(builder, inst);
     else if (LLVMIsAShuffleVectorInst(inst))

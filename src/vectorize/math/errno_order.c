@@ -1,5 +1,6 @@
 #include "vectorize/math/errno_order.h"
 
+#include "bridge/alias.h"
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
 #include "depend/loops.h"
@@ -35,9 +36,7 @@ static const char *errno_function(const Plan *plan) {
 
 /* Its tag starts with its struct, if it has one, and then names its own type. */
 static bool may_be_plain_int(LLVMValueRef access) {
-    LLVMMetadataRef tag =
-        md_attached(access, LLVMGetMDKindIDInContext(ir_context(access), "tbaa", 4));
-    const char *type = md_text(md_operand(md_operand(tag, 0), 0));
+    const char *type = md_text(md_operand(md_operand(ir_type_tag(access), 0), 0));
     return !type || string_equals(type, "int") || string_equals(type, "omnipotent char");
 }
 

@@ -23,6 +23,7 @@
 #include <valgrind/valgrind.h>
 #else
 #define VALGRIND_COUNT_ERRORS 0
+#define RUNNING_ON_VALGRIND 0
 #endif
 
 enum {
@@ -266,6 +267,8 @@ static bool changes_type(const Call *call) {
 static bool check_run(const Call *call, const Place *places, Run got, Run expected, int traps) {
     if (traps && got.signal == SIGFPE)
         return fail("trap: a floating-point exception");
+    if (RUNNING_ON_VALGRIND && got.signal == SIGILL)
+        return fail("undecoded: Valgrind does not know an instruction");
     if (check_results(call, places, got, expected))
         return check_manners(call, got, expected);
     char cause[sizeof failure];

@@ -6,7 +6,7 @@
 // RUN: %weftcc -O1 -fopenmp-simd -w %s -o %t && %t | diff - %t.want
 // RUN: %weftcc -O2 -flto -fuse-ld=lld %s -o %t && %t | diff - %t.want
 // RUN: %if avx2 %{ %weftcc -O3 -mavx2 %s -o %t && %t | diff - %t.want %}
-#include "Inputs/fenced.h"
+#include "../vectorize/Inputs/fenced.h"
 
 #include <stdint.h>
 

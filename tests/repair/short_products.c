@@ -5,7 +5,7 @@
 // RUN: %{check} -O2 -fweft-lanes=8 && %t | diff - %t.want
 // RUN: %if avx2 %{ %{check} -O3 -mavx2 -fweft-lanes=16 && %t | diff - %t.want %}
 // RUN: %if avx2 %{ %{check} -O2 -mavx2 && %t | diff - %t.want %}
-#include "Inputs/fenced.h"
+#include "../vectorize/Inputs/fenced.h"
 
 // The first factor is known to be short only once the search for it is over.
 #define SCALE(name, Result, expression)                                                            \
