@@ -9,8 +9,8 @@
 #include "report/emit/emit.h"
 #include "report/llvm/watcher.h"
 #include "support/text.h"
+#include "target/function_options.h"
 #include "vectorize/advice.h"
-#include "vectorize/analysis/file_options.h"
 #include "vectorize/vectorize.h"
 
 #include <string.h>

@@ -15,7 +15,7 @@
 #include "formats/loop_properties.h"
 #include "repair/repair.h"
 #include "support/map.h"
-#include "vectorize/analysis/file_options.h"
+#include "target/function_options.h"
 
 /* Past this many accesses in a scope, any two are taken to overlap. */
 enum { MAX_COMPARED = 64 };

@@ -12,7 +12,7 @@
 #include "depend/loops.h"
 #include "repair/repair.h"
 #include "support/map.h"
-#include "vectorize/vectorize.h"
+#include "target/function_options.h"
 
 typedef struct {
     Arena *arena;

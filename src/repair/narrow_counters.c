@@ -14,7 +14,7 @@
 #include "depend/loops.h"
 #include "repair/repair.h"
 #include "support/map.h"
-#include "vectorize/analysis/file_options.h"
+#include "target/function_options.h"
 
 enum { MAX_LOGIC = 3 }; /* a compare under more ands and ors is taken to decide an exit */
 

@@ -8,7 +8,7 @@
 #include "bridge/memory.h"
 #include "plan/import.h"
 #include "repair/repair.h"
-#include "vectorize/analysis/file_options.h"
+#include "target/function_options.h"
 
 enum { MAX_DISTANCE = 4000 }; /* instructions */
 

@@ -6,8 +6,8 @@
 #include "bridge/ir.h"
 #include "bridge/target.h"
 #include "repair/repair.h"
+#include "target/function_options.h"
 #include "target/tested_targets.h"
-#include "vectorize/vectorize.h"
 
 enum { MANTISSA_BITS = 23, MAX_LANES_IN_VECTOR = 128 };
 static const uint64_t MINUS_ONE_AS_FLOAT = 0xbf800000;

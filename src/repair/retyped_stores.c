@@ -14,7 +14,7 @@
 #include "depend/loops.h"
 #include "formats/loop_properties.h"
 #include "repair/repair.h"
-#include "vectorize/analysis/file_options.h"
+#include "target/function_options.h"
 
 enum { MAX_COMPARED = 64 }; /* past so many accesses of other types, one is taken to overlap */
 enum { MAX_DEPTH = 6 };     /* of an address that is worked out anew in each iteration */

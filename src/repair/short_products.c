@@ -9,8 +9,8 @@
 #include "bridge/memory.h"
 #include "bridge/rewrite.h"
 #include "repair/repair.h"
+#include "target/function_options.h"
 #include "target/tested_targets.h"
-#include "vectorize/vectorize.h"
 
 static bool is_wide_product_of_shorts(LLVMValueRef inst) {
     LLVMTypeRef type = LLVMTypeOf(inst);

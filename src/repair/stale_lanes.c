@@ -7,8 +7,8 @@
  * conversions keeps them scalar. */
 #include "bridge/ir.h"
 #include "repair/repair.h"
+#include "target/function_options.h"
 #include "target/tested_targets.h"
-#include "vectorize/vectorize.h"
 
 static bool ends_round_trip(LLVMValueRef inst) {
     if (!LLVMIsASIToFPInst(inst) && !LLVMIsAUIToFPInst(inst))

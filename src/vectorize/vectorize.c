@@ -4,7 +4,7 @@
 #include "bridge/ir.h"
 #include "bridge/rewrite.h"
 #include "formats/loop_properties.h"
-#include "vectorize/analysis/file_options.h"
+#include "target/function_options.h"
 #include "vectorize/analysis/storage.h"
 #include "vectorize/choose/contest.h"
 #include "vectorize/choose/triage.h"

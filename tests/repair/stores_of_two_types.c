@@ -14,17 +14,14 @@ KERNEL in_lanes(int n, int k, int *narrow, long *wide) {
 }
 
 // More stores than are compared one by one
-#define EIGHT(step, at)                                                                            \
-    step(at) step(at + 1) step(at + 2) step(at + 3) step(at + 4) step(at + 5) step(at + 6)         \
-        step(at + 7)
-#define ASIDE(row) aside[(row) * 64 + i] = (short)k;
+#define THREE(at)                                                                                  \
+    aside[(at) * 64 + i] = k, aside[(at + 1) * 64 + i] = k, aside[(at + 2) * 64 + i] = k
+#define TWELVE(at) THREE(at), THREE(at + 3), THREE(at + 6), THREE(at + 9)
 KERNEL among_many(int n, int k, int *narrow, long *wide) {
     static short aside[72 * 64];
     _Pragma("clang loop vectorize_width(4)") for (int i = 0; i < n; i++) {
-        EIGHT(ASIDE, 0)
-        EIGHT(ASIDE, 8) EIGHT(ASIDE, 16) EIGHT(ASIDE, 24) EIGHT(ASIDE, 32) EIGHT(ASIDE, 40)
-            EIGHT(ASIDE, 48) EIGHT(ASIDE, 56) EIGHT(ASIDE, 64) narrow[i] = k,
-                                                               wide[i] = 197;
+        TWELVE(0), TWELVE(12), TWELVE(24), TWELVE(36), TWELVE(48), TWELVE(60);
+        narrow[i] = k, wide[i] = 197;
     }
     __asm__ volatile("" : : "r"(aside) : "memory");
 }

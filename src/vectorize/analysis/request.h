@@ -3,7 +3,7 @@
 
 #include "bridge/loops.h"
 #include "report/warn.h"
-#include "vectorize/analysis/file_options.h"
+#include "target/function_options.h"
 
 typedef struct {
     const char *directive; /* its name, or null if no front end has described one */

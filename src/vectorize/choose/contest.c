@@ -2,7 +2,7 @@
 
 #include "bridge/ir.h"
 #include "plan/flow.h"
-#include "vectorize/analysis/file_options.h"
+#include "target/function_options.h"
 
 #include <math.h>
 

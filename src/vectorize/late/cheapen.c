@@ -15,8 +15,8 @@
 #include "bridge/memory.h"
 #include "bridge/target.h"
 #include "support/arena.h"
+#include "target/function_options.h"
 #include "target/tested_targets.h"
-#include "vectorize/analysis/file_options.h"
 
 enum { MAX_DISTANCE = 16 };
 

@@ -16,8 +16,8 @@
 #include "bridge/target.h"
 #include "support/map.h"
 #include "support/vec.h"
+#include "target/function_options.h"
 #include "target/tested_targets.h"
-#include "vectorize/analysis/file_options.h"
 
 #include <llvm-c/Target.h>
 

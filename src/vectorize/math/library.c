@@ -4,7 +4,7 @@
 #include "vectorize/math/math.h"
 
 #include "bridge/memory.h"
-#include "vectorize/analysis/file_options.h"
+#include "target/function_options.h"
 
 #include <features.h>
 

@@ -5,7 +5,10 @@
 #include "bridge/passes.h"
 #include "options/skipped_passes.h"
 
-/* Records those that differ from their defaults. */
+/* Marks a function in which Weft has vectorized a loop, for the passes that run last. */
+#define VECTORIZED_ATTRIBUTE "weft-vectorized"
+
+/* Records those options that differ from their defaults. */
 extern const IrPass pass_carry_options;
 
 /* This process's options, with those that the function carries in their place. */

@@ -1,4 +1,4 @@
-#include "vectorize/analysis/file_options.h"
+#include "target/function_options.h"
 
 #include "bridge/ir.h"
 
