@@ -7,7 +7,7 @@
  * type assumes that the bounds lie within it. */
 #include "depend/bounds.h"
 
-enum { BUDGET = 64, NARROW_RANGE = 1 << 16 };
+enum { NARROW_RANGE = 1 << 16 };
 
 static const Bounds UNKNOWN = {.low.is_unknown = true, .slack.is_unknown = true};
 
@@ -199,6 +199,6 @@ static Bounds bounds_of(Walk *walk, LLVMValueRef value) {
 }
 
 Bounds bounds_of_address(Nest *nest, LLVMValueRef address, IrLoop *loop, PolynomialVec *assumed) {
-    Bounds bounds = bounds_of(&(Walk){nest, loop, assumed, BUDGET}, address);
+    Bounds bounds = bounds_of(&(Walk){nest, loop, assumed, EXPRESSION_BUDGET}, address);
     return bounds.low.is_unknown || bounds.slack.is_unknown ? UNKNOWN : bounds;
 }

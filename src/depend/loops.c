@@ -1,5 +1,6 @@
 #include "depend/loops.h"
 
+#include "bridge/evolutions.h"
 #include "formats/loop_properties.h"
 
 LLVMBasicBlockRef only_way_into(Analyses *analyses, LLVMBasicBlockRef block) {
@@ -43,6 +44,16 @@ IrLoopVec innermost_loops(Arena *arena, Analyses *analyses, LLVMValueRef functio
             vec_push(arena, &innermost, loop);
     }
     return innermost;
+}
+
+static void dispose(void *evolution) {
+    evolution_dispose(evolution);
+}
+
+Evolution *private_evolution(Arena *arena, Analyses *analyses, LLVMValueRef function) {
+    Evolution *evolution = evolution_create(analyses, function);
+    arena_on_free(arena, dispose, evolution);
+    return evolution;
 }
 
 Induction induction_of(Scev *value, const IrLoop *loop) {

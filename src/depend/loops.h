@@ -27,6 +27,9 @@ bool may_read_retyped(Evolution *evolution, LLVMValueRef load, LLVMValueRef poin
 bool ends_only_at_latch(IrLoop *loop);
 IrLoopVec innermost_loops(Arena *arena, Analyses *analyses, LLVMValueRef function);
 
+/* A scalar evolution that ends with the arena, and leaves no trace in LLVM's own. */
+Evolution *private_evolution(Arena *arena, Analyses *analyses, LLVMValueRef function);
+
 /* A value that is `start + step * n` in iteration n of a loop, in the wrapping arithmetic of its
  * type. All of it is zero for any other value. */
 typedef struct {

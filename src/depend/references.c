@@ -1,5 +1,6 @@
 #include "depend/references.h"
 
+#include "bridge/memory.h"
 #include "depend/bounds.h"
 
 static void add(Nest *nest, LLVMValueRef inst, LLVMValueRef pointer, bool writes, int64_t bytes,
@@ -42,6 +43,14 @@ void find_address(Nest *nest, Reference *reference) {
         is_usable &= poly_find_table(nest, assumption, &reference->table);
     reference->address = is_usable ? bounds.low : (Polynomial){.is_unknown = true};
     reference->slack = bounds.slack;
+}
+
+bool may_alias(const Nest *nest, const Reference *a, const Reference *b, TypeRule rule) {
+    bool has_types = rule == TRUST_TYPES;
+    return !a->pointer || !b->pointer ||
+           pointers_may_overlap(nest->analyses, nest->function, a->pointer,
+                                has_types ? a->origin : NULL, b->pointer,
+                                has_types ? b->origin : NULL);
 }
 
 bool share_inner_loop(const Nest *nest, const Reference *a, const Reference *b) {

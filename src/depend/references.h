@@ -1,6 +1,7 @@
 /* What one instruction reads or writes, as a polynomial in the counters of its nest. */
 #pragma once
 
+#include "depend/clobbers.h"
 #include "depend/subscripts.h"
 
 /* A load, a store, one side of a memory intrinsic, or a call that may touch anything. */
@@ -29,6 +30,9 @@ void find_address(Nest *nest, Reference *reference);
 static inline bool is_exact(const Reference *reference) {
     return !reference->address.is_unknown && reference->slack.terms.count == 0 && !reference->table;
 }
+
+/* By alias analysis alone, in any two iterations. */
+bool may_alias(const Nest *nest, const Reference *a, const Reference *b, TypeRule rule);
 
 /* Whether one loop inside a root holds both. */
 bool share_inner_loop(const Nest *nest, const Reference *a, const Reference *b);

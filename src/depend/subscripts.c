@@ -6,7 +6,7 @@ typedef struct {
     Nest *nest;
     PolynomialVec *assumed;
     bool is_trip_count;
-    unsigned budget; /* expressions share parts, so walking one as a tree must be bounded */
+    unsigned budget;
 } Conversion;
 
 static Polynomial convert(Conversion *conversion, Scev *scev);
@@ -155,10 +155,8 @@ static Polynomial convert(Conversion *conversion, Scev *scev) {
     return convert_other(conversion, scev);
 }
 
-enum { CONVERSION_BUDGET = 256 };
-
 Polynomial poly_from_scev(Nest *nest, Scev *scev, PolynomialVec *assumed) {
-    return convert(&(Conversion){nest, assumed, false, CONVERSION_BUDGET}, scev);
+    return convert(&(Conversion){nest, assumed, false, EXPRESSION_BUDGET}, scev);
 }
 
 /* A count of back edges is unsigned, but is read as signed here. So -1 may stand for no trips only
@@ -170,7 +168,7 @@ Polynomial last_iteration(Nest *nest, IrLoop *loop, PolynomialVec *assumed) {
         return UNKNOWN;
     count = scev_extend(nest->evolution, count, LLVMInt64TypeInContext(ir_context(nest->function)),
                         false);
-    Conversion conversion = {nest, assumed, true, CONVERSION_BUDGET};
+    Conversion conversion = {nest, assumed, true, EXPRESSION_BUDGET};
     if (scev_kind(count) == SCEV_ZERO_EXTEND && bits_of_scev(nest, scev_operand(count, 0)) == 32)
         return convert_extension(&conversion, scev_operand(count, 0), false,
                                  known.limit < UINT32_MAX);

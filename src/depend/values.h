@@ -4,6 +4,10 @@
 #include "bridge/scev.h"
 #include "support/vec.h"
 
+/* Expressions share parts, so a walk over one as a tree gives up after so many nodes. It is the
+ * only limit on their size or depth. */
+enum { EXPRESSION_BUDGET = 256 };
+
 typedef VEC(LLVMValueRef) ValueVec;
 typedef VEC(Scev *) ScevVec;
 

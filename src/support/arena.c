@@ -17,7 +17,14 @@ typedef struct Chunk {
     alignas(max_align_t) char bytes[];
 } Chunk;
 
+typedef struct Cleanup {
+    struct Cleanup *previous;
+    void (*release)(void *object);
+    void *object;
+} Cleanup;
+
 struct Arena {
+    Cleanup *cleanups;
     Chunk *newest;
     size_t used, capacity;
 };
@@ -37,12 +44,20 @@ Arena *arena_new(void) {
 void arena_free(Arena *arena) {
     if (!arena)
         return;
+    for (const Cleanup *cleanup = arena->cleanups; cleanup; cleanup = cleanup->previous)
+        cleanup->release(cleanup->object);
     while (arena->newest) {
         Chunk *chunk = arena->newest;
         arena->newest = chunk->previous;
         free(chunk);
     }
     free(arena);
+}
+
+void arena_on_free(Arena *arena, void (*release)(void *object), void *object) {
+    Cleanup *cleanup = NEW(arena, Cleanup);
+    *cleanup = (Cleanup){arena->cleanups, release, object};
+    arena->cleanups = cleanup;
 }
 
 void *arena_alloc(Arena *arena, size_t count, size_t size) {

@@ -10,6 +10,10 @@ typedef struct Arena Arena;
 Arena *arena_new(void);
 void arena_free(Arena *arena);
 
+/* For what belongs to the same job but is not the arena's memory. The last to be added runs first.
+ */
+void arena_on_free(Arena *arena, void (*release)(void *object), void *object);
+
 /* Zeroed, and aligned for any type. Running out of memory ends the process. */
 void *arena_alloc(Arena *arena, size_t count, size_t size);
 #define NEW(arena, Type) ((Type *)arena_alloc(arena, 1, sizeof(Type)))

@@ -88,7 +88,7 @@ static Request request_with(Request request, Remedy remedy) {
 static const char *words_for_restrict(const Verdict *verdict) {
     Arena *arena = verdict->plan->arena;
     StringVec names = {0};
-    vec_each (parameter, verdict->dependences->restricted) {
+    vec_each (parameter, verdict->trusted.restricted) {
         const char *name = words_for_value(arena, parameter);
         if (!name)
             return NULL;

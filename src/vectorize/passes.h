@@ -19,6 +19,7 @@ typedef struct {
     bool has_partial_vectors; /* the plan is for a tail, where the last lanes may be off */
     PlanPhase phase;
     const struct Dependences *dependences; /* once they have been checked */
+    const Map *exact_values;               /* likewise, from assume_no_wrapping */
 } PassContext;
 
 /* A pass, and its contract. The runner provides `needs`, checks the rest, and validates the plan.

@@ -1,6 +1,6 @@
 #include "report/llvm/refusals.h"
 
-#include "bridge/scev.h"
+#include "depend/graph.h"
 #include "formats/loop_properties.h"
 #include "report/vector_remarks.h"
 #include "report/words.h"
@@ -53,51 +53,43 @@ static Evolution *evolution_in(const Refusal *refusal) {
     return evolution_of(refusal->analyses, LLVMGetBasicBlockParent(ir_loop_header(refusal->loop)));
 }
 
-static int64_t constant_or_zero(Scev *scev) {
-    return scev && scev_kind(scev) == SCEV_CONSTANT ? scev_constant(scev) : 0;
-}
-
 /* What each iteration adds to the value; null unless that is always the same. */
 static Scev *step_of(const Refusal *refusal, LLVMValueRef value) {
-    Scev *series = scev_of(evolution_in(refusal), value);
-    bool is_affine =
-        series && scev_kind(series) == SCEV_RECURRENCE && scev_loop(series) == refusal->loop;
-    return is_affine ? scev_operand(series, 1) : NULL;
+    return induction_of(scev_of(evolution_in(refusal), value), refusal->loop).step;
 }
 
-/* How many iterations after `b` touches an element `a` does; 0 if never, or unknown. */
-static int64_t distance_between(const Refusal *refusal, LLVMValueRef a, LLVMValueRef b) {
-    if (!LLVMIsAStoreInst(a) && !LLVMIsAStoreInst(b))
+/* How many iterations after the second reference touches an element the first does, which vectors
+ * would reverse. 0 if never, or if that is not known. */
+static int64_t backward_distance(Nest *nest, Dependence edge) {
+    if (edge.first->base != edge.second->base)
         return 0;
-    LLVMValueRef from = access_address(a), to = access_address(b);
-    int64_t step = constant_or_zero(step_of(refusal, from));
-    if (step == 0 || LLVMTypeOf(from) != LLVMTypeOf(to))
-        return 0;
-    Evolution *evolution = evolution_in(refusal);
-    int64_t bytes = constant_or_zero(
-        scev_subtract(evolution, scev_of(evolution, to), scev_of(evolution, from)));
-    return bytes != INT64_MIN && bytes % step == 0 ? bytes / step : 0;
+    Distances distances = distances_between(nest, edge.first, edge.second);
+    Distance distance = distances.levels.items[0];
+    bool is_known = !distances.never_meet && distance.least == distance.greatest;
+    return is_known && distance.least < 0 ? -distance.least : 0;
 }
 
-/* The shortest dependence that runs against the order of the body, which vectors would reverse. */
+/* Names all of the shortest, since a longer one may be no obstacle. */
 static bool name_proven_dependence(const Refusal *refusal) {
-    enum { MAX_ACCESSES = 100 };
-    LLVMValueRef earlier = NULL, later = NULL;
-    int64_t shortest = INT64_MAX;
-    for (unsigned j = 1; j < refusal->accesses.count && j < MAX_ACCESSES; j++) {
-        for (unsigned i = 0; i < j; i++) {
-            LLVMValueRef a = refusal->accesses.items[i], b = refusal->accesses.items[j];
-            int64_t distance = distance_between(refusal, a, b);
-            if (distance > 0 && distance < shortest) {
-                shortest = distance;
-                earlier = b;
-                later = a;
-            }
-        }
+    Arena *arena = refusal->arena;
+    DependenceGraph graph =
+        graph_of_nest(nest_new(arena, refusal->analyses, evolution_in(refusal), refusal->loop));
+    if (is_too_large(&graph))
+        return false;
+    VEC(Dependence) shortest = {0};
+    int64_t least = INT64_MAX;
+    for (Dependence edge = {0}; next_dependence(&graph, &edge);) {
+        int64_t distance = backward_distance(graph.nest, edge);
+        if (distance == 0 || distance > least)
+            continue;
+        shortest.count = distance < least ? 0 : shortest.count;
+        least = distance;
+        vec_push(arena, &shortest, edge);
     }
-    if (earlier)
-        report_dependence(refusal->report, earlier, later, (uint64_t)shortest);
-    return earlier;
+    vec_each (edge, shortest)
+        report_dependence(refusal->report, edge.second->origin, edge.first->origin,
+                          (uint64_t)least);
+    return shortest.count > 0;
 }
 
 static LLVMValueRef suspect_access(const Refusal *refusal) {
@@ -176,7 +168,7 @@ static bool name_uncountable(const Refusal *refusal) {
 
 /* LLVM looks at phis first. In a loop with no count, those are often what the condition tests. */
 static bool name_recurrence(const Refusal *refusal) {
-    if (!scev_back_edge_count(evolution_in(refusal), refusal->loop))
+    if (!back_edges_of_loop(evolution_in(refusal), refusal->loop).exact)
         return name_uncountable(refusal);
     LLVMValueRef phi = carried_value(refusal, false);
     if (phi)

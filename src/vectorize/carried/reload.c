@@ -6,7 +6,7 @@
  *     carry new
  */
 #include "bridge/ir.h"
-#include "bridge/memory.h"
+#include "depend/clobbers.h"
 #include "depend/subscripts.h"
 #include "vectorize/carried/carried.h"
 
@@ -18,23 +18,6 @@ static LLVMValueRef incoming(const Plan *plan, LLVMValueRef phi, bool from_insid
         return NULL;
     return LLVMGetIncomingValue(phi, ir_loop_contains(plan->loop, LLVMGetIncomingBlock(phi, 0)) !=
                                          from_inside);
-}
-
-static bool may_change(const Plan *plan, LLVMValueRef inst, LLVMValueRef load) {
-    if (!LLVMIsAStoreInst(inst))
-        return ir_writes_memory(inst) && !ir_calls(inst, "llvm.assume") &&
-               !ir_calls(inst, "llvm.experimental.noalias");
-    /* Types say nothing here: what was loaded once may since have been overwritten as another. */
-    return pointers_may_overlap(plan->analyses, plan->function, LLVMGetOperand(load, 0), NULL,
-                                LLVMGetOperand(inst, 1), NULL);
-}
-
-static bool is_unchanged_in_loop(const Plan *plan, LLVMValueRef load) {
-    for (unsigned i = 0; i < ir_loop_block_count(plan->loop); i++)
-        each_ir_inst (inst, ir_loop_block(plan->loop, i))
-            if (may_change(plan, inst, load))
-                return false;
-    return true;
 }
 
 /* Whether `first` runs straight ahead of the loop, and reads `bytes` from where `load` begins. */
@@ -52,7 +35,7 @@ static bool reads_ahead_of(Plan *plan, LLVMValueRef first, LLVMValueRef load, in
         return false;
     LLVMValueRef inst = first;
     for (; !LLVMIsATerminatorInst(inst); inst = LLVMGetNextInstruction(inst))
-        if (may_change(plan, inst, load))
+        if (may_clobber(plan->analyses, inst, load, IGNORE_TYPES))
             return false;
     return LLVMGetNumSuccessors(inst) == 1 &&
            LLVMGetSuccessor(inst, 0) == ir_loop_header(plan->loop);
@@ -66,15 +49,12 @@ bool make_reload(Chain *chain) {
         phis[age++] = load;
     if (!LLVMIsALoadInst(load) || LLVMGetInstructionParent(load) != ir_loop_header(plan->loop))
         return false;
-    Scev *address = scev_of(plan->evolution, LLVMGetOperand(load, 0));
-    if (scev_kind(address) != SCEV_RECURRENCE || scev_loop(address) != plan->loop ||
-        scev_kind(scev_operand(address, 1)) != SCEV_CONSTANT ||
-        !scev_is_available_before(plan->evolution, scev_operand(address, 0), plan->loop))
-        return false;
-    int64_t step = scev_constant(scev_operand(address, 1)),
-            size = type_bytes(plan, LLVMTypeOf(load));
-    if ((step != size && step != -size) || LLVMGetOrdering(load) != LLVMAtomicOrderingNotAtomic ||
-        !is_unchanged_in_loop(plan, load))
+    Induction address = induction_of(scev_of(plan->evolution, pointer_of(load)), plan->loop);
+    int64_t step = address.constant_step, size = type_bytes(plan, LLVMTypeOf(load));
+    if ((step != size && step != -size) ||
+        !scev_is_available_before(plan->evolution, address.start, plan->loop) ||
+        LLVMGetOrdering(load) != LLVMAtomicOrderingNotAtomic ||
+        clobbers_in_loop(plan->arena, plan->analyses, plan->loop, load, IGNORE_TYPES).count > 0)
         return false;
     for (unsigned i = 0; i < age; i++)
         if (!reads_ahead_of(plan, incoming(plan, phis[i], false), load, -step * (age - i)))
@@ -82,7 +62,7 @@ bool make_reload(Chain *chain) {
 
     Builder b = builder_before(plan, chain->start);
     b.origin = load;
-    Inst *base = plan_invariant(plan, scev_operand(address, 0));
+    Inst *base = plan_invariant(plan, address.start);
     Inst *at = build_inst(&b, OP_INDUCTION, base->type, base,
                           plan_int(plan, offset_type(plan), step), NULL);
     at = build_ptradd(&b, at, plan_int(plan, offset_type(plan), -step * age));

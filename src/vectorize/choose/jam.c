@@ -126,34 +126,16 @@ static bool has_fixed_guards(const Jammer *j) {
     return true;
 }
 
-static bool may_overwrite_as_other_type(const Plan *plan, const Inst *store, const Inst *load) {
-    return store->op == OP_STORE && load->op == OP_LOAD &&
-           !pointers_may_overlap(plan->analyses, plan->function, load->access.pointer, load->origin,
-                                 store->access.pointer, store->origin) &&
-           may_be_retyped(plan, load->origin, load->access.pointer, store->access.pointer);
-}
-
 /* The outer loop's own loads still run in their turn, after stores of later rows. */
-static bool reads_only_constants(Plan *outer) {
-    InstVec insts = plan_list_insts(outer);
-    vec_each (load, insts) {
-        if (!op_is(load->op, MASKED) || load->block->region || op_is(load->op, EFFECT))
-            continue;
-        vec_each (other, insts)
-            if (may_write_to(outer, other, load) || may_overwrite_as_other_type(outer, other, load))
-                return false;
-    }
-    return true;
-}
-
 static bool are_rows_independent(Jammer *j) {
     Verdict verdict =
         prepare_loop(j->plan->arena, j->plan->analyses, j->outer, read_request(j->outer));
     if (is_refused(verdict.plan) || !verdict.plan->ends_at_latch)
         return false;
     j->jam->outer = verdict.plan;
-    j->jam->between_rows = find_dependences(verdict.plan, &verdict.request, j->jam->speculation);
-    return !is_refused(verdict.plan) && reads_only_constants(verdict.plan);
+    j->jam->between_rows =
+        find_dependences(verdict.plan, &verdict.request, j->jam->speculation, NULL);
+    return !is_refused(verdict.plan) && !j->jam->between_rows->clobbers_own_loads;
 }
 
 static Inst *in_new_row(Jammer *j, Inst *value) {

@@ -1,4 +1,4 @@
-/* Go through the pairs of references, and decide what each needs.
+/* Go through the edges of the dependence graph, and decide what each needs.
  *
  * With no directive, a pair needs a proof. Under one, a pair that nothing is known about is taken
  * on trust, as long as it is still in source order: the promise covers lexically forward
@@ -15,18 +15,18 @@
 
 #include <stdio.h>
 
-enum { MAX_PAIRS = 250000, MAX_CHECKS = 48 };
+enum { MAX_CHECKS = 48, MAX_CONFLICTS = 8 };
 
 typedef struct {
     Plan *plan;
     const Request *request;
     Dependences *result;
-    ReferenceVec references;
+    DependenceGraph graph;
     Trust trust;
+    Trusted *trusted;
 } Analysis;
 
 bool is_private(const Plan *plan, LLVMValueRef pointer) {
-    enum { MAX_CHOICES = 16 };
     if (plan->private_allocas.count == 0)
         return false;
     ValueVec objects = {0};
@@ -35,7 +35,7 @@ bool is_private(const Plan *plan, LLVMValueRef pointer) {
     vec_each (object, objects) {
         if (plan_owns_object(plan, object) || map_get(&seen, object))
             continue;
-        if ((!LLVMIsAPHINode(object) && !LLVMIsASelectInst(object)) || seen.count == MAX_CHOICES)
+        if (!LLVMIsAPHINode(object) && !LLVMIsASelectInst(object))
             return false;
         map_put(plan->arena, &seen, object, object);
         for (int i = LLVMIsASelectInst(object) != NULL; i < LLVMGetNumOperands(object); i++)
@@ -56,7 +56,7 @@ static void add_reference(Analysis *analysis, const Inst *inst, Reference refere
         reference.loop = left;
         find_address(analysis->result->nest, &reference);
     }
-    vec_push(analysis->plan->arena, &analysis->references, reference);
+    vec_push(analysis->plan->arena, &analysis->graph.references, reference);
 }
 
 static bool is_trusted(const Analysis *analysis, LLVMValueRef origin) {
@@ -80,7 +80,7 @@ static void add_instruction(Analysis *analysis, const Inst *inst, LLVMValueRef o
     /* A lone serial call keeps its order, since it runs lane by lane. */
     const Request *request = analysis->request;
     if (is_vouched(request) && is_in_access_group(origin, request->serial_group))
-        vec_push(plan->arena, &analysis->references,
+        vec_push(plan->arena, &analysis->graph.references,
                  (Reference){origin, .writes = true, .owner = inst, .address.is_unknown = true});
     else if (!is_trusted(analysis, origin))
         refuse(plan, REFUSED_CALL, origin, "%s may touch memory that other iterations use",
@@ -101,24 +101,22 @@ static void collect_references(Analysis *analysis) {
 
 static void limit_lanes(Analysis *analysis, unsigned lanes, Conflict conflict, bool is_certain) {
     Dependences *result = analysis->result;
-    if (lanes >= result->max_lanes)
+    if (lanes < result->max_lanes) {
+        result->max_lanes = lanes;
+        result->conflicts.count = 0;
+        result->disproves_directive = is_certain;
+    } else if (lanes > 1) {
         return;
-    result->max_lanes = lanes;
-    result->limit = conflict;
-    result->disproves_directive = is_certain;
+    }
+    vec_push(analysis->plan->arena, &result->conflicts, conflict);
 }
 
 static void need_check(Analysis *analysis, Check check) {
-    add_check(analysis->result->nest, &analysis->result->checks, check);
+    if (analysis->result->max_lanes > 1)
+        add_check(analysis->result->nest, &analysis->result->checks, check);
     if (analysis->result->checks.count > MAX_CHECKS)
         refuse(analysis->plan, REFUSED_LIMIT, NULL, "it would need more than %d run-time checks",
                MAX_CHECKS);
-}
-
-static bool may_overlap(const Plan *plan, const Reference *first, const Reference *second) {
-    return !first->pointer || !second->pointer ||
-           pointers_may_overlap(plan->analyses, plan->function, first->pointer, first->origin,
-                                second->pointer, second->origin);
 }
 
 /* Whether `restrict` on the parameter that `reference` goes through would settle the pair. */
@@ -129,10 +127,10 @@ static bool assume_restrict(Analysis *analysis, const Reference *reference,
     LLVMValueRef parameter = LLVMIsAArgument(underlying_object(reference->pointer));
     if (!parameter || parameter == underlying_object(other->pointer) || has_chosen_pointer(other))
         return false;
-    vec_each (known, analysis->result->restricted)
+    vec_each (known, analysis->trusted->restricted)
         if (known == parameter)
             return true;
-    vec_push(analysis->plan->arena, &analysis->result->restricted, parameter);
+    vec_push(analysis->plan->arena, &analysis->trusted->restricted, parameter);
     return true;
 }
 
@@ -161,38 +159,39 @@ static void note_disjoint(Analysis *analysis, const Reference *first, const Refe
     map_put(arena, &analysis->result->disjoint, first->origin, others);
 }
 
-bool may_be_retyped(const Plan *plan, LLVMValueRef load, LLVMValueRef load_pointer,
-                    LLVMValueRef store_pointer) {
-    return may_read_retyped(plan->evolution, load, load_pointer, plan->loop) &&
-           pointers_may_overlap(plan->analyses, plan->function, load_pointer, NULL, store_pointer,
-                                NULL);
+static bool may_be_retyped(const Plan *plan, const Reference *load) {
+    return may_read_retyped(plan->evolution, load->origin, load->pointer, plan->loop);
+}
+
+static void note_meeting(Analysis *analysis, Dependence edge) {
+    const Reference *load = edge.first->writes ? edge.second : edge.first;
+    if (load->writes)
+        return;
+    analysis->result->is_repeatable = false;
+    analysis->result->clobbers_own_loads |=
+        load->loop == analysis->plan->loop &&
+        (!edge.differ_in_type || may_be_retyped(analysis->plan, load));
 }
 
 /* Types rule out that a load sees a store of another type, but not that a store overwrites what
  * was loaded or stored as another. */
-static bool is_settled_by_types(Analysis *analysis, const Reference *first,
-                                const Reference *second) {
-    Plan *plan = analysis->plan;
-    if (may_overlap(plan, first, second))
-        return false;
-    if (!pointers_may_overlap(plan->analyses, plan->function, first->pointer, NULL, second->pointer,
-                              NULL))
-        return true;
-    const Reference *load = first->writes ? second : first, *store = first->writes ? first : second;
-    bool keeps_order = !first->writes && !share_inner_loop(analysis->result->nest, first, second);
-    if (!keeps_order && !is_promised(&analysis->trust, first, second) &&
-        (load->writes || may_be_retyped(plan, load->origin, load->pointer, store->pointer)))
-        return false;
-    analysis->result->is_repeatable &= load->writes;
-    return true;
+static bool is_settled_by_types(const Analysis *analysis, Dependence edge) {
+    const Reference *first = edge.first, *second = edge.second,
+                    *load = first->writes ? second : first;
+    return edge.differ_in_type &&
+           ((!first->writes && !share_inner_loop(analysis->result->nest, first, second)) ||
+            is_promised(&analysis->trust, first, second) ||
+            (!load->writes && !may_be_retyped(analysis->plan, load)));
 }
 
-static void judge_pair(Analysis *analysis, const Reference *first, const Reference *second) {
+static void judge_edge(Analysis *analysis, Dependence edge) {
     Dependences *result = analysis->result;
     Nest *nest = result->nest;
-    bool reads_result = first->writes != second->writes;
-    if (is_settled_by_types(analysis, first, second))
+    const Reference *first = edge.first, *second = edge.second;
+    if (is_settled_by_types(analysis, edge)) {
+        note_meeting(analysis, edge);
         return;
+    }
     const Reference *writer = first->writes ? first : second,
                     *other = first->writes ? second : first;
     if (assume_restrict(analysis, writer, other) || assume_restrict(analysis, other, writer)) {
@@ -200,22 +199,23 @@ static void judge_pair(Analysis *analysis, const Reference *first, const Referen
         return;
     }
     if (keeps_its_order(first, second) || are_in_one_iteration(&analysis->trust, first, second)) {
-        result->is_repeatable &= !reads_result;
+        note_meeting(analysis, edge);
         return;
     }
 
     bool is_promise = is_promised(&analysis->trust, first, second);
     bool is_taken_on_trust = is_promise && is_in_source_order(&analysis->trust, first, second);
-    Proof proof = {0};
-    bool is_proved = (first->base == second->base || !is_taken_on_trust) &&
-                     prove_independent(nest, first, second, &proof);
+    Proof proof = first->base == second->base || !is_taken_on_trust ? lanes_allowed_by(nest, edge)
+                                                                    : (Proof){0};
+    bool is_proved = proof.max_lanes > 1;
     bool is_free = is_proved && proof.checks.count == 0 && proof.max_lanes == MAX_LANES;
     bool never_meet = proof.never_overlap && (is_free || !is_taken_on_trust) &&
                       (is_free || !is_exactly_known(nest, first, second));
-    result->is_repeatable &= !reads_result || never_meet;
     result->relies_on_order |= !never_meet && inst_of(first)->block != inst_of(second)->block;
     if (never_meet)
         note_disjoint(analysis, first, second);
+    else
+        note_meeting(analysis, edge);
     if (is_free)
         return;
 
@@ -228,7 +228,7 @@ static void judge_pair(Analysis *analysis, const Reference *first, const Referen
                     is_taken_on_trust && always_runs(&analysis->trust, first) &&
                         always_runs(&analysis->trust, second));
     if (is_taken_on_trust) {
-        vec_push(analysis->plan->arena, &result->trusted,
+        vec_push(analysis->plan->arena, &analysis->trusted->pairs,
                  (TrustedPair){writer->origin, other->origin, writer->pointer, other->pointer,
                                is_proved, distance != 0});
         return;
@@ -237,27 +237,24 @@ static void judge_pair(Analysis *analysis, const Reference *first, const Referen
         result->max_lanes = result->max_lanes < 64 ? result->max_lanes : 64;
         return;
     }
+    if (conflict.distance == 1)
+        return;
     conflict.has_lost_order = is_promise;
     limit_lanes(analysis, is_proved ? proof.max_lanes : 1, conflict, false);
     vec_each (check, proof.checks)
         need_check(analysis, check);
 }
 
-static void judge_pairs(Analysis *analysis) {
+/* It goes on past the first conflict, so that the report can name the others too. */
+static void judge_edges(Analysis *analysis) {
     Plan *plan = analysis->plan;
-    unsigned count = analysis->references.count, writes = 0;
-    vec_each (reference, analysis->references)
-        writes += reference.writes;
-    if ((uint64_t)writes * count > MAX_PAIRS) {
+    if (is_too_large(&analysis->graph))
         refuse(plan, REFUSED_LIMIT, NULL, "it has more than %d pairs of accesses to compare",
                MAX_PAIRS);
-        return;
-    }
-    const Reference *references = analysis->references.items;
-    for (unsigned i = 0; i < count; i++)
-        for (unsigned j = i; j < count && analysis->result->max_lanes > 1 && !is_refused(plan); j++)
-            if (references[i].writes || references[j].writes)
-                judge_pair(analysis, &references[i], &references[j]);
+    for (Dependence edge = {0}; !is_refused(plan) &&
+                                analysis->result->conflicts.count < MAX_CONFLICTS &&
+                                next_dependence(&analysis->graph, &edge);)
+        judge_edge(analysis, edge);
 }
 
 /* What was loaded ahead of the loop is right only if nothing in the loop can change it. */
@@ -269,10 +266,10 @@ static void protect_load(Analysis *analysis, LLVMValueRef load) {
     find_address(analysis->result->nest, &held);
     if (is_private(plan, held.pointer))
         limit_lanes(analysis, 1, (Conflict){load, load, .distance = 0}, false);
-    vec_each (other, analysis->references) {
+    vec_each (other, analysis->graph.references) {
         Proof proof = {0};
         if (!other.writes || analysis->result->max_lanes < 2 || is_refused(plan) ||
-            !may_overlap(plan, &held, &other))
+            !may_alias(analysis->result->nest, &held, &other, TRUST_TYPES))
             continue;
         if (!prove_apart(analysis->result->nest, &held, &other, &proof))
             limit_lanes(analysis, 1, (Conflict){other.origin, load, .distance = 0}, false);
@@ -314,7 +311,8 @@ static const char *describe(Conflict conflict) {
                : "iterations may use the same memory";
 }
 
-Dependences *find_dependences(Plan *plan, const Request *request, const Speculation *speculation) {
+Dependences *find_dependences(Plan *plan, const Request *request, const Speculation *speculation,
+                              Trusted *trusted) {
     Dependences *result = NEW(plan->arena, Dependences);
     *result =
         (Dependences){.nest = nest_new(plan->arena, plan->analyses, plan->evolution, plan->loop),
@@ -327,13 +325,18 @@ Dependences *find_dependences(Plan *plan, const Request *request, const Speculat
         result->max_lanes = request->safe_lanes;
 
     plan->disjoint = &result->disjoint;
-    Analysis analysis = {.plan = plan, .request = request, .result = result};
-    analysis.trust = read_trust(plan, request);
+    Analysis analysis = {plan,
+                         request,
+                         result,
+                         {.nest = result->nest},
+                         read_trust(plan, request),
+                         trusted ?: NEW(plan->arena, Trusted)};
     collect_references(&analysis);
-    if (!is_refused(plan))
-        judge_pairs(&analysis);
+    judge_edges(&analysis);
     if (speculation && !is_refused(plan) && result->max_lanes > 1)
         check_speculation(&analysis, speculation);
+
+    result->overlap_checks = result->checks.count;
 
     if (request->options.print_plans) {
         Text text = text_new(plan->arena);
@@ -341,8 +344,9 @@ Dependences *find_dependences(Plan *plan, const Request *request, const Speculat
         fputs(text_string(&text), stderr);
     }
     if (result->max_lanes < 2 && !is_refused(plan)) {
-        refuse(plan, REFUSED_DEPENDENCE, result->limit.later, "%s", describe(result->limit));
-        plan->refusal.other = result->limit.earlier;
+        Conflict first = first_conflict(result);
+        refuse(plan, REFUSED_DEPENDENCE, first.later, "%s", describe(first));
+        plan->refusal.other = first.earlier;
     }
     return result;
 }

@@ -1,7 +1,7 @@
 /* Whether iterations may run as the lanes of one vector, as far as memory is concerned. */
 #pragma once
 
-#include "depend/independence.h"
+#include "depend/graph.h"
 #include "vectorize/analysis/request.h"
 #include "vectorize/depend/speculation.h"
 
@@ -12,6 +12,22 @@ typedef struct {
     bool has_lost_order;         /* a directive vouches for them, but only in source order */
 } Conflict;
 
+typedef struct Dependences {
+    unsigned max_lanes;
+    VEC(Conflict) conflicts;  /* the one that sets max_lanes; or those that rule out any lanes */
+    bool disproves_directive; /* the first is one that the user said there is not */
+
+    /* What follows holds once these have passed. The scalar loop runs if one fails. */
+    Nest *nest;
+    CheckVec checks;
+    unsigned overlap_checks; /* the first so many; the others are those of wrapping.h */
+
+    bool relies_on_order;    /* some accesses may meet, and are safe only in the plan's order */
+    bool is_repeatable;      /* running an iteration twice changes nothing in memory */
+    bool clobbers_own_loads; /* a store may change what is loaded outside the inner loops */
+    Map disjoint;            /* for the plan: pairs that never meet */
+} Dependences;
+
 /* Two accesses that only a directive keeps apart. */
 typedef struct {
     LLVMValueRef write, other, written_pointer, other_pointer;
@@ -19,28 +35,21 @@ typedef struct {
     bool is_evident;   /* they do meet, and limit the lanes */
 } TrustedPair;
 
-typedef struct Dependences {
-    Nest *nest;
-    unsigned max_lanes;
-    Conflict limit;           /* what sets max_lanes, or rules out any */
-    bool disproves_directive; /* that conflict is one that the user said there is not */
-    CheckVec checks;          /* to be made before the loop; the scalar loop runs if one fails */
-    unsigned overlap_checks;  /* the first so many; the others are for `exact_values` */
-    Map exact_values;         /* from LLVM values to Polynomials, as wrapping.h says */
-    bool relies_on_order;     /* some accesses may meet, and are safe only in the plan's order */
-    bool is_repeatable;       /* running an iteration twice changes nothing in memory */
-    Map disjoint;             /* for the plan: pairs that never meet, once the checks have passed */
-    ValueVec restricted;      /* parameters that were assumed to be `restrict` */
-    VEC(TrustedPair) trusted;
-} Dependences;
+/* What was taken on the user's word. Advice has to put it into words. */
+typedef struct {
+    ValueVec restricted; /* parameters that were assumed to be `restrict` */
+    VEC(TrustedPair) pairs;
+} Trusted;
 
-/* Refuses the plan if no two lanes can run together. `speculation` may be null. */
-Dependences *find_dependences(Plan *plan, const Request *request, const Speculation *speculation);
+/* Refuses the plan if no two lanes can run together. `speculation` and `trusted` may be null. */
+Dependences *find_dependences(Plan *plan, const Request *request, const Speculation *speculation,
+                              Trusted *trusted);
+
+/* All zero if there is none, as when `safelen` sets the limit. */
+static inline Conflict first_conflict(const Dependences *dependences) {
+    return dependences->conflicts.count > 0 ? dependences->conflicts.items[0] : (Conflict){0};
+}
 
 /* Whether a pointer is into an array of one iteration's own; or into any of several, as when two
  * rows take turns. */
 bool is_private(const Plan *plan, LLVMValueRef pointer);
-
-/* Whether a store may overwrite what a load of another type has read. */
-bool may_be_retyped(const Plan *plan, LLVMValueRef load, LLVMValueRef load_pointer,
-                    LLVMValueRef store_pointer);

@@ -17,6 +17,7 @@
 #include "bridge/ir.h"
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
+#include "depend/clobbers.h"
 #include "depend/loops.h"
 #include "plan/import.h"
 
@@ -114,11 +115,6 @@ static LLVMValueRef condition_to_reach(Prelude *p, LLVMBasicBlockRef block) {
     return reached;
 }
 
-static bool may_change(const Prelude *p, LLVMValueRef store, LLVMValueRef load) {
-    return pointers_may_overlap(p->analyses, p->function, pointer_of(store), store,
-                                pointer_of(load), load);
-}
-
 /* Whether the first iteration can get from one instruction to another. */
 static bool can_precede(Prelude *p, LLVMValueRef earlier, LLVMValueRef later) {
     LLVMBasicBlockRef from = LLVMGetInstructionParent(earlier);
@@ -137,7 +133,7 @@ static bool can_precede(Prelude *p, LLVMValueRef earlier, LLVMValueRef later) {
 
 static bool may_be_stale(Prelude *p, LLVMValueRef load) {
     vec_each (store, p->stores)
-        if (may_change(p, store, load) && can_precede(p, store, load))
+        if (may_clobber(p->analyses, store, load, TRUST_TYPES) && can_precede(p, store, load))
             return true;
     return false;
 }
@@ -374,8 +370,7 @@ static bool has_unknown_effect(const Prelude *p, LLVMValueRef inst) {
         return false;
     if (!LLVMIsACallInst(inst))
         return true;
-    if (ir_calls(inst, "llvm.lifetime.") || ir_calls(inst, "llvm.assume") ||
-        ir_calls(inst, "llvm.experimental.noalias."))
+    if (ir_calls(inst, "llvm.lifetime.") || is_assumption(inst))
         return false;
     for (unsigned i = 0; i < LLVMGetNumArgOperands(inst); i++)
         if (!type_is_float(LLVMTypeOf(LLVMGetOperand(inst, i))))

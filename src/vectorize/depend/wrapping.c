@@ -16,7 +16,7 @@ static const Polynomial UNKNOWN = {.is_unknown = true};
 typedef struct {
     Plan *plan;
     Dependences *dependences;
-    Map seen;
+    Map *values, seen;
 } Finder;
 
 static bool is_linear(const Inst *inst) {
@@ -107,21 +107,20 @@ static bool has_constant_strides(const Nest *nest, Polynomial value) {
 
 static void record(Finder *finder, const Inst *inst, Polynomial value, PolynomialVec assumed) {
     Dependences *dependences = finder->dependences;
-    if (dependences->exact_values.count == MAX_VALUES || uses_table(dependences->nest, assumed) ||
+    if (finder->values->count == MAX_VALUES || uses_table(dependences->nest, assumed) ||
         !can_build(dependences->nest, value, inst->block) ||
         !add_assumptions(dependences->nest, &dependences->checks, assumed))
         return;
     Polynomial *kept = NEW(finder->plan->arena, Polynomial);
     *kept = value;
-    map_put(finder->plan->arena, &dependences->exact_values, inst->origin, kept);
+    map_put(finder->plan->arena, finder->values, inst->origin, kept);
 }
 
 static void try_index(Finder *finder, const Inst *access, const Inst *index) {
     Plan *plan = finder->plan;
     Nest *nest = finder->dependences->nest;
     Scev *scev = scev_of(plan->evolution, index->origin);
-    if (map_get(&finder->dependences->exact_values, index->origin) ||
-        wraps_by_design(plan, scev, 0))
+    if (map_get(finder->values, index->origin) || wraps_by_design(plan, scev, 0))
         return;
     PolynomialVec assumed = {0};
     Polynomial value = poly_from_scev(nest, scev, &assumed);
@@ -201,11 +200,10 @@ static void search_address(Finder *finder, const Inst *access, const Inst *part,
         search_address(finder, access, operand(part, i), depth + 1);
 }
 
-void assume_no_wrapping(Plan *plan, Dependences *dependences) {
-    Finder finder = {plan, dependences, .seen = {0}};
-    dependences->overlap_checks = dependences->checks.count;
+const Map *assume_no_wrapping(Plan *plan, Dependences *dependences) {
+    Finder finder = {plan, dependences, NEW(plan->arena, Map), .seen = {0}};
     if (offset_type(plan) != int_type(plan, 64) || plan->searched.count > 0)
-        return;
+        return finder.values;
     vec_each (block, plan->blocks) {
         each_inst (inst, block) {
             if (is_access(inst))
@@ -214,4 +212,5 @@ void assume_no_wrapping(Plan *plan, Dependences *dependences) {
                 try_compare(&finder, inst);
         }
     }
+    return finder.values;
 }

@@ -4,9 +4,9 @@
 
 #include "vectorize/depend/dependence.h"
 
-/* Adds those checks, and fills `exact_values`: an index has the polynomial that it then equals, and
- * a compare the difference between its sides. The plan needs its shapes. */
-void assume_no_wrapping(Plan *plan, Dependences *dependences);
+/* Adds those checks, and maps LLVM values to Polynomials: an index to the one that it then equals,
+ * and a compare to the difference between its sides. The plan needs its shapes. */
+const Map *assume_no_wrapping(Plan *plan, Dependences *dependences);
 
 /* The plan's form of an inner loop, if that is around `block`. */
 Region *region_counted_by(const Block *block, const IrLoop *loop);

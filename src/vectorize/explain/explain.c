@@ -24,7 +24,7 @@ static bool warn_of_false_assertion(const Verdict *verdict) {
     if (!dependences || !dependences->disproves_directive || !is_vouched(&verdict->request))
         return false;
     Plan *plan = verdict->plan;
-    Conflict conflict = dependences->limit;
+    Conflict conflict = first_conflict(dependences);
     warn_under(
         verdict->request.options.warning_flags, LLVMGetGlobalParent(plan->function),
         verdict->request.place, WARNING_FALSE_ASSERTION,

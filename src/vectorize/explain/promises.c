@@ -51,7 +51,7 @@ bool list_promises(const Verdict *verdict, StringVec *conditions) {
     const Plan *plan = verdict->plan;
     Arena *arena = plan->arena;
     StringVec written = {0}, others = {0}, scattered = {0};
-    vec_each (pair, verdict->dependences->trusted) {
+    vec_each (pair, verdict->trusted.pairs) {
         if (!pair.written_pointer || !pair.other_pointer || is_likely_false(verdict, pair))
             return false;
         if (!pair.is_evident) {

@@ -19,13 +19,18 @@ static LLVMValueRef phi_that_carries(const Plan *plan, LLVMValueRef result) {
     return NULL;
 }
 
+static void name_conflicts(Report *report, const Dependences *dependences) {
+    vec_each (conflict, dependences->conflicts)
+        report_dependence(report, conflict.earlier, conflict.later, conflict.distance);
+}
+
 /* Returns false if the obstacle has no remark of its own. */
 static bool name_obstacle(Report *report, const Verdict *verdict) {
     Refusal refusal = verdict->plan->refusal;
     LLVMValueRef culprit = refusal.culprit, phi = phi_that_carries(verdict->plan, culprit);
     bool is_access = LLVMIsALoadInst(culprit) || LLVMIsAStoreInst(culprit);
     if (refusal.kind == REFUSED_DEPENDENCE && culprit && refusal.other)
-        report_dependence(report, refusal.other, culprit, verdict->dependences->limit.distance);
+        name_conflicts(report, verdict->dependences);
     else if (refusal.kind == REFUSED_CARRIED_VALUE && phi)
         report_recurrence(report, verdict->loop, phi);
     else if (refusal.kind == REFUSED_FLOAT_ORDER && culprit)

@@ -28,8 +28,8 @@ static Plan *import_loop(Arena *arena, Analyses *analyses, IrLoop *loop, const R
 Plan *plan_again(const Verdict *verdict, PlanPhase phase, bool has_partial_vectors) {
     const Plan *whole = verdict->plan;
     Plan *plan = import_loop(whole->arena, whole->analyses, whole->loop, &verdict->request);
-    PassContext context = {&verdict->request, verdict->target, has_partial_vectors, phase,
-                           verdict->dependences};
+    PassContext context = {&verdict->request,    verdict->target,      has_partial_vectors, phase,
+                           verdict->dependences, verdict->exact_values};
     if (!plan_prepare(plan, &context))
         return NULL;
     plan->disjoint = whole->disjoint;
@@ -85,7 +85,8 @@ static Verdict judge_as_it_stands(Verdict verdict) {
     Plan *plan = verdict.plan;
     if (is_refused(plan))
         return verdict;
-    Dependences *dependences = find_dependences(plan, &verdict.request, verdict.speculation);
+    Dependences *dependences =
+        find_dependences(plan, &verdict.request, verdict.speculation, &verdict.trusted);
     verdict.dependences = dependences;
     if (is_refused(plan))
         return verdict;
@@ -94,8 +95,9 @@ static Verdict judge_as_it_stands(Verdict verdict) {
     verdict.scalar_cost =
         estimate_cycles(plan, verdict.target, (Layout){1, 1}, &verdict.inner_cycles);
     verdict.light_cost = estimate_light_cycles(plan, verdict.target, (Layout){1, 1});
-    assume_no_wrapping(plan, dependences);
-    PassContext context = {&verdict.request, verdict.target, .dependences = verdict.dependences};
+    verdict.exact_values = assume_no_wrapping(plan, dependences);
+    PassContext context = {&verdict.request, verdict.target, .dependences = verdict.dependences,
+                           verdict.exact_values};
     if (!plan_vectorize(plan, &context))
         return verdict;
 
@@ -111,7 +113,7 @@ static Verdict judge_as_it_stands(Verdict verdict) {
 
 static bool may_gain_by_speculation(const Verdict *verdict) {
     RefusalKind kind = verdict->plan->refusal.kind;
-    bool is_proven = verdict->dependences && verdict->dependences->limit.distance > 0;
+    bool is_proven = verdict->dependences && first_conflict(verdict->dependences).distance > 0;
     return ((kind == REFUSED_DEPENDENCE && !is_proven) || kind == REFUSED_TRIP_COUNT ||
             kind == REFUSED_CARRIED_VALUE) &&
            ir_loop_child_count(verdict->loop) > 0 && !is_vouched(&verdict->request) &&

@@ -16,14 +16,16 @@ typedef struct {
     TargetInfo *target;
     Plan *plan;                     /* if refused, plan->refusal says why */
     const Dependences *dependences; /* null if it was refused before they were looked at */
-    double scalar_cost;             /* estimated cycles for each iteration */
-    double light_cost;              /* the same, with short inner loops */
-    Map inner_cycles;               /* its parts, as estimate_cycles gives them */
-    Speculation *speculation;       /* or null */
-    CandidateVec candidates;        /* the winner first */
-    const Map *rivals; /* if it has won a contest: each inner loop's header to its Rival */
-    double rival_cost; /* of an iteration, with the best of them vectorized instead */
-    const Jam *jam;    /* a stage to go ahead of the winner's; or null */
+    Trusted trusted;
+    const Map *exact_values;
+    double scalar_cost;       /* estimated cycles for each iteration */
+    double light_cost;        /* the same, with short inner loops */
+    Map inner_cycles;         /* its parts, as estimate_cycles gives them */
+    Speculation *speculation; /* or null */
+    CandidateVec candidates;  /* the winner first */
+    const Map *rivals;        /* if it has won a contest: each inner loop's header to its Rival */
+    double rival_cost;        /* of an iteration, with the best of them vectorized instead */
+    const Jam *jam;           /* a stage to go ahead of the winner's; or null */
 } Verdict;
 
 /* Plans a loop. LLVM's IR is as it was again once the verdict's speculation has been ended. */

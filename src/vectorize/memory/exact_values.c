@@ -30,16 +30,15 @@ static Inst *build_polynomial(Builder *b, Map *counters, const Nest *nest, Polyn
 }
 
 static bool run(Plan *plan, const PassContext *context) {
-    const Dependences *dependences = context->dependences;
     Map counters = {0};
     InstVec insts = plan_list_insts(plan);
     vec_each (inst, insts) {
         const Polynomial *known =
-            inst->is_original ? map_get(&dependences->exact_values, inst->origin) : NULL;
+            inst->is_original ? map_get(context->exact_values, inst->origin) : NULL;
         if (!known)
             continue;
         Builder b = builder_before(plan, inst);
-        Inst *value = build_polynomial(&b, &counters, dependences->nest, *known);
+        Inst *value = build_polynomial(&b, &counters, context->dependences->nest, *known);
         if (inst->op == OP_ICMP) {
             int64_t predicate =
                 inst->detail + (inst->detail < LLVMIntSGT) * (LLVMIntSGT - LLVMIntUGT);
@@ -50,7 +49,7 @@ static bool run(Plan *plan, const PassContext *context) {
             build_fact_of_equality(&b, FACT_NO_WRAP, build_copy(&b, inst), value);
         inst_replace(inst, value);
     }
-    return dependences->exact_values.count > 0;
+    return context->exact_values->count > 0;
 }
 
 const Pass pass_exact_values = {

@@ -1,6 +1,4 @@
-/* Tests on one pair of references.
- *
- * Vector code runs the first reference for all lanes, then the second. That reverses the pair where
+/* Vector code runs the first reference for all lanes, then the second. That reverses the pair where
  * the second, in some iteration, meets the first in a later one. Inside an inner loop it can also
  * reverse them the other way round. Two tests rule this out:
  *
@@ -9,7 +7,7 @@
  *   - By range: they stay apart over the whole loop.
  *
  * Either can be applied modulo a row length, which turns a[k * n + i] into a test on columns. */
-#include "depend/independence.h"
+#include "depend/overlap.h"
 
 #include <math.h>
 
@@ -230,7 +228,8 @@ static bool is_field(Nest *nest, const Reference *reference) {
            stride > reference->bytes;
 }
 
-bool prove_independent(Nest *nest, const Reference *first, const Reference *second, Proof *proof) {
+bool prove_clear_by_lanes(Nest *nest, const Reference *first, const Reference *second,
+                          Proof *proof) {
     /* The range test also lets sums stay in registers, and a struct's fields move together. */
     bool prefers_range = ir_loop_child_count(first_root(nest)) > 0 || is_field(nest, first);
     Test *const tests[] = {prefers_range ? try_range : try_window,

@@ -1,4 +1,5 @@
-/* Tests on one pair of references. All but prove_apart speak of the iterations of a single root. */
+/* Whether the stretches of memory that two references cover can overlap. These tests need no affine
+ * subscripts. All but prove_apart speak of the iterations of a single root. */
 #pragma once
 
 #include "depend/checks.h"
@@ -13,7 +14,8 @@ typedef struct {
     unsigned max_lanes;
     bool never_overlap; /* not even within one iteration */
 } Proof;
-bool prove_independent(Nest *nest, const Reference *first, const Reference *second, Proof *proof);
+bool prove_clear_by_lanes(Nest *nest, const Reference *first, const Reference *second,
+                          Proof *proof);
 
 /* The same for the stronger claim that they never overlap. */
 bool prove_apart(Nest *nest, const Reference *first, const Reference *second, Proof *proof);
