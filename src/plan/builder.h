@@ -16,13 +16,6 @@ Builder builder_after(Plan *plan, Inst *inst);      /* and after any phis */
 Builder builder_at_start(Plan *plan, Block *block); /* likewise */
 Builder builder_at_end(Plan *plan, Block *block);
 
-Inst *plan_input(Plan *plan, LLVMValueRef value);
-Inst *plan_invariant(Plan *plan, Scev *scev);
-Inst *plan_int(Plan *plan, LLVMTypeRef type, int64_t value);
-Inst *plan_float(Plan *plan, LLVMTypeRef type, double value);
-Inst *plan_bool(Plan *plan, bool value);
-Inst *plan_poison(Plan *plan, LLVMTypeRef type);
-
 /* Always makes a new instruction. Null operands at the end are left out. */
 Inst *build_inst(Builder *b, Op op, LLVMTypeRef type, Inst *first, Inst *second, Inst *third);
 Inst *build_copy(Builder *b, const Inst *model);

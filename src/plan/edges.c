@@ -28,13 +28,6 @@ void block_branch(Plan *plan, Block *block, Inst *condition, Block *if_true, Blo
     vec_push(plan->arena, &if_false->predecessors, block);
 }
 
-unsigned predecessor_index(const Block *block, const Block *predecessor) {
-    unsigned index = 0;
-    while (block->predecessors.items[index] != predecessor)
-        index++;
-    return index;
-}
-
 static void replace_successor(Block *block, Block *old_target, Block *new_target) {
     block->successors[block->successors[0] != old_target] = new_target;
 }

@@ -1,6 +1,13 @@
 /* Find a plan's dominators and loops, and put its blocks in order. */
 #include "plan/flow.h"
 
+unsigned predecessor_index(const Block *block, const Block *predecessor) {
+    unsigned index = 0;
+    while (block->predecessors.items[index] != predecessor)
+        index++;
+    return index;
+}
+
 bool dominates(const Block *dominator, const Block *block) {
     return dominator->dominance_in <= block->dominance_in &&
            block->dominance_in < dominator->dominance_out;

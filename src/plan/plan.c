@@ -174,3 +174,19 @@ LLVMTypeRef int_type(const Plan *plan, unsigned bits) {
 LLVMTypeRef offset_type(const Plan *plan) {
     return LLVMIntPtrTypeInContext(plan->context, plan->layout);
 }
+
+LLVMValueRef combiner_identity(Combiner combiner, LLVMTypeRef type) {
+    switch (combiner) {
+    case COMBINE_ADD:
+    case COMBINE_XOR:
+        return LLVMConstNull(type);
+    case COMBINE_MUL:
+        return LLVMConstInt(type, 1, false);
+    case COMBINE_FADD:
+        return LLVMConstReal(type, -0.0);
+    case COMBINE_FMUL:
+        return LLVMConstReal(type, 1);
+    default:
+        return NULL;
+    }
+}

@@ -203,6 +203,9 @@ typedef enum {
     COMBINE_NONE,
 } Combiner;
 
+/* The value that changes nothing, or null where combining a value with itself does that too. */
+LLVMValueRef combiner_identity(Combiner combiner, LLVMTypeRef type);
+
 /* How a choice made by least or greatest is settled between lanes. */
 typedef struct {
     unsigned key;       /* the carried value that is compared */
@@ -246,6 +249,13 @@ typedef struct {
     BufferKind kind;
     LLVMTypeRef type;
 } Buffer;
+
+/* The first buffers, which are shared. */
+enum {
+    DEADLINE_BUFFER, /* the trip at which this round stops, or 0 while it is open */
+    CHECKS_BUFFER,   /* how many checks the resumed vectors of this chunk have lived to see */
+};
+enum { THIS_ROUND, NEXT_ROUND }; /* the elements of a shared buffer */
 
 /* Why a loop stays scalar. */
 typedef enum {
@@ -370,6 +380,14 @@ void inst_remove(Inst *inst);
 void inst_replace(Inst *inst, Inst *replacement); /* also removes it */
 Inst *inst_current(Inst *inst);                   /* follows replacements */
 void plan_apply_replacements(Plan *plan);
+
+/* inputs.c */
+Inst *plan_input(Plan *plan, LLVMValueRef value);
+Inst *plan_invariant(Plan *plan, Scev *scev);
+Inst *plan_int(Plan *plan, LLVMTypeRef type, int64_t value);
+Inst *plan_float(Plan *plan, LLVMTypeRef type, double value);
+Inst *plan_bool(Plan *plan, bool value);
+Inst *plan_poison(Plan *plan, LLVMTypeRef type);
 
 /* A list that stays as it is while a pass adds instructions and splits blocks. */
 InstVec plan_list_insts(Plan *plan);

@@ -1,7 +1,6 @@
 /* The plan-to-plan passes, which options/passes.def lists, and the runner that drives them. */
 #pragma once
 
-#include "bridge/target.h"
 #include "plan/builder.h"
 #include "plan/flow.h"
 #include "vectorize/analysis/cache.h"
@@ -15,7 +14,6 @@ typedef enum { PHASE_WHOLE, PHASE_START, PHASE_RESUME, PHASE_FINISH } PlanPhase;
 
 typedef struct {
     const Request *request;
-    TargetInfo *target;
     bool has_partial_vectors; /* the plan is for a tail, where the last lanes may be off */
     PlanPhase phase;
     const struct Dependences *dependences; /* once they have been checked */

@@ -7,8 +7,8 @@
 enum { MAX_WAITING = 48 }; /* each holds on to its plans */
 
 void add_winner(Winners *winners, const Verdict *verdict) {
-    Skeleton *skeleton = prepare_emission(&verdict->candidates.items[0], verdict->jam,
-                                          verdict->target, verdict->dependences);
+    Skeleton *skeleton =
+        prepare_emission(&verdict->candidates.items[0], verdict->jam, verdict->dependences);
     vec_push(winners->arena, &winners->waiting, (Winner){*verdict, skeleton});
 }
 

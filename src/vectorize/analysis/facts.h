@@ -5,7 +5,6 @@
 #pragma once
 
 #include "plan/builder.h"
-#include "vectorize/emit/emitter.h"
 #include "vectorize/passes.h"
 
 typedef enum {
@@ -23,5 +22,3 @@ static inline bool checks_facts(const PassContext *context) {
 /* In the lanes that are on. */
 void build_fact_of_equality(Builder *b, Fact fact, Inst *actual, Inst *claimed);
 void build_fact_of_address(Builder *b, const Inst *access, Inst *actual);
-
-void emit_fact(Emitter *e, const Inst *inst); /* an `assert` or a `touch` */

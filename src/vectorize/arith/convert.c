@@ -28,6 +28,7 @@ static Inst *build_from_halves(Builder *b, Inst *value, bool is_signed) {
 }
 
 static bool convert(Plan *plan, const PassContext *context, Inst *inst) {
+    (void)context;
     if ((inst->op != OP_SITOFP && inst->op != OP_UITOFP) || is_uniform(inst) ||
         has_strict_floats(plan) || operand(inst, 0)->type != int_type(plan, 64))
         return false;
@@ -39,8 +40,9 @@ static bool convert(Plan *plan, const PassContext *context, Inst *inst) {
     bool is_exact = range.least >= 0 && range.greatest <= INT64_C(1) << 53;
     if ((inst->type != real &&
          !(is_exact && inst->type == LLVMFloatTypeInContext(plan->context))) ||
-        target_operation_cost(context->target, COST_THROUGHPUT, LLVMSIToFP, LLVMVectorType(real, 4),
-                              LLVMVectorType(value->type, 4), NULL) < TRICK_COST)
+        target_operation_cost(plan->machine.costs, COST_THROUGHPUT, LLVMSIToFP,
+                              LLVMVectorType(real, 4), LLVMVectorType(value->type, 4),
+                              NULL) < TRICK_COST)
         return false;
 
     Builder b = builder_before(plan, inst);

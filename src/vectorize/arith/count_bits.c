@@ -34,12 +34,13 @@ static Inst *build_leading_zeros(Builder *b, Inst *word, bool may_be_zero) {
 }
 
 static bool count_bits(Plan *plan, const PassContext *context, Inst *inst) {
+    (void)context;
     bool is_trailing = is_intrinsic(inst, "llvm.cttz");
     if ((!is_trailing && !is_intrinsic(inst, "llvm.ctlz")) || is_uniform(inst) ||
         has_strict_floats(plan) || inst->type != int_type(plan, 32))
         return false;
     LLVMTypeRef types[] = {LLVMVectorType(inst->type, 4), int_type(plan, 1)};
-    if (target_intrinsic_cost(context->target, COST_LATENCY, (unsigned)inst->detail, types[0],
+    if (target_intrinsic_cost(plan->machine.costs, COST_LATENCY, (unsigned)inst->detail, types[0],
                               types, COUNT_OF(types)) <= TRICK_LATENCY)
         return false;
     Builder b = builder_before(plan, inst);

@@ -5,7 +5,6 @@
  *     next = p - q
  *
  * LLVM fuses only a product with one user. Squaring a complex number has this shape. */
-#include "vectorize/cost/prices.h"
 #include "vectorize/passes.h"
 
 static bool may_contract(const Inst *inst) {
@@ -34,7 +33,8 @@ static void take_in(Plan *plan, Inst *sum, const Inst *product) {
 }
 
 static bool run(Plan *plan, const PassContext *context) {
-    if (!has_multiply_add(plan, context->target))
+    (void)context;
+    if (!plan->machine.has_multiply_add)
         return false;
     const InstVec *users = plan_find_users(plan->arena, plan);
     InstVec insts = plan_list_insts(plan);

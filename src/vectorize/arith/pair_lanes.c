@@ -84,7 +84,7 @@ static bool run(Plan *plan, const PassContext *context) {
         if (inst->op == OP_MUL && is_wide_vector(plan, inst))
             vec_push(plan->arena, &products, inst);
     if (products.count == 0 || LLVMByteOrder(plan->layout) != LLVMLittleEndian ||
-        !function_has_feature(plan->function, "+sse2"))
+        !plan->machine.is_x86)
         return false;
     const InstVec *users = plan_find_users(plan->arena, plan);
     const Inst **seed_of = NEW_ARRAY(plan->arena, const Inst *, plan->inst_count);

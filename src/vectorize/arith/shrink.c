@@ -266,9 +266,9 @@ static bool switch_webs(Shrinker *s, ExitVec exits, double least_gain) {
     return changed;
 }
 
-static bool halve(Plan *plan, TargetInfo *target, unsigned bits) {
-    Layout layout = {target_vector_bits(target) / (bits / 2), 1};
-    Shrinker s = {.model = new_model(plan, target, layout)};
+static bool halve(Plan *plan, unsigned bits) {
+    Layout layout = {plan->machine.vector_bits / (bits / 2), 1};
+    Shrinker s = {.model = new_model(plan, layout)};
     Arena *scratch = s.model.scratch;
     s.h = (Halving){plan, int_type(plan, bits), int_type(plan, bits / 2),
                     .known_ids = plan->inst_count};
@@ -283,7 +283,7 @@ static bool halve(Plan *plan, TargetInfo *target, unsigned bits) {
     double all_work = 0;
     vec_each (inst, insts)
         all_work += work_of(&s, inst);
-    if (!target_has_register_for(target, LLVMVectorType(int_type(plan, 1), layout.width)))
+    if (plan->machine.mask_registers == 0)
         weigh_masks(&s, insts);
     build_twins(&s);
     ExitVec exits = build_exits(&s);
@@ -304,13 +304,14 @@ static bool has_vectors_of(const Plan *plan, LLVMTypeRef type) {
 }
 
 static bool run(Plan *plan, const PassContext *context) {
+    (void)context;
     /* A value that was narrowed by its range could not be seen to leave it. */
     if (context->request->options.checks_facts)
         return false;
     bool changed = false;
     for (unsigned bits = 64; bits > 8; bits /= 2)
         if (has_vectors_of(plan, int_type(plan, bits)))
-            changed |= halve(plan, context->target, bits);
+            changed |= halve(plan, bits);
     return changed;
 }
 

@@ -39,6 +39,3 @@ unsigned new_chooser(Plan *plan, Inst **now);
 /* How `inst` folds a new value into `running`, which is one of its operands; or COMBINE_NONE. */
 Combiner combiner_of(const Inst *inst, const Inst *running);
 bool may_reassociate(const Request *request, const Inst *inst, Combiner combiner);
-
-/* The value that changes nothing, or null where combining a value with itself does that too. */
-LLVMValueRef combiner_identity(Combiner combiner, LLVMTypeRef type);

@@ -88,22 +88,6 @@ bool may_reassociate(const Request *request, const Inst *inst, Combiner combiner
            is_intrinsic(operand(inst, 1), "llvm.fabs");
 }
 
-LLVMValueRef combiner_identity(Combiner combiner, LLVMTypeRef type) {
-    switch (combiner) {
-    case COMBINE_ADD:
-    case COMBINE_XOR:
-        return LLVMConstNull(type);
-    case COMBINE_MUL:
-        return LLVMConstInt(type, 1, false);
-    case COMBINE_FADD:
-        return LLVMConstReal(type, -0.0);
-    case COMBINE_FMUL:
-        return LLVMConstReal(type, 1);
-    default:
-        return NULL;
-    }
-}
-
 /* Whether a member only hands on one of its operands, chosen by something outside the chain. */
 static bool is_passage(const Chain *chain, const Inst *member) {
     return member->op == OP_PHI || member->op == OP_ESCAPE ||

@@ -186,15 +186,15 @@ static void add_row(Jammer *j) {
 }
 
 /* Tries each number of rows in each layout, and leaves the plan with the best. */
-static void add_best_rows(Jammer *j, TargetInfo *target, Layout plain) {
+static void add_best_rows(Jammer *j, Layout plain) {
     Jam *jam = j->jam, best = *jam;
-    double plain_cost = estimate_cycles(j->plan, target, plain, NULL) / lanes_of(plain);
+    double plain_cost = estimate_cycles(j->plan, plain, NULL) / lanes_of(plain);
     unsigned kept_insts = j->plan->inst_count;
     while (jam->rows < MAX_ROWS && jam->rows < jam->between_rows->max_lanes) {
         add_row(j);
         for (Layout layout = {plain.width, 1}; layout.parts <= plain.parts; layout.parts++) {
-            double gain = plain_cost * lanes_of(layout) * jam->rows /
-                          estimate_cycles(j->plan, target, layout, NULL);
+            double gain =
+                plain_cost * lanes_of(layout) * jam->rows / estimate_cycles(j->plan, layout, NULL);
             /* The larger a tile, the more is left over at the edges. */
             gain /= 1 + (jam->rows + lanes_of(layout)) / TYPICAL_SIDE;
             if (gain > best.gain) {
@@ -227,7 +227,7 @@ static bool plan_rows(Jammer *j, const Verdict *plain) {
     j->jam->within_row = verdict.dependences;
     j->jam->stage.plan = j->plan;
     j->jam->stage.kind = verdict.dependences->is_repeatable ? STAGE_OVERLAPPING : STAGE_WHOLE;
-    add_best_rows(j, verdict.target, verdict.candidates.items[0].stages[0].layout);
+    add_best_rows(j, verdict.candidates.items[0].stages[0].layout);
     return j->jam->gain >= REQUIRED_GAIN;
 }
 

@@ -6,11 +6,12 @@
  *
  * LLVM moves all that prepares for the vector loops out of the nest, and so ahead of the test that
  * skips them. For a product of 2 by 2 matrices that takes longer than the work. */
-#include "vectorize/emit/entry.h"
+#include "vectorize/choose/entry.h"
 
 #include "bridge/rewrite.h"
 #include "depend/loops.h"
 #include "report/vector_remarks.h"
+#include "vectorize/emit/counter.h"
 #include "vectorize/emit/emitter.h"
 
 enum { MAX_COPIED = 300 }; /* instructions */

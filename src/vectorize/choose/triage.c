@@ -136,10 +136,9 @@ bool should_withdraw_directive(const Verdict *verdict) {
 
 static bool has_masked_form(const Verdict *verdict, const Inst *load) {
     const Plan *plan = verdict->plan;
-    LLVMTypeRef vector = LLVMVectorType(load->type, 4);
     if (llabs(stride_of(operand(load, 0))) == type_bytes(plan, load->type))
-        return target_has_masked_access(verdict->target, vector, false);
-    return target_has_fast_gather(verdict->target, vector, false);
+        return can_mask(&plan->machine, load->type, false);
+    return can_gather(&plan->machine, load->type, false);
 }
 
 /* LLVM gives up on a load under a condition unless the target has a masked form of it, even if all

@@ -14,18 +14,7 @@
  */
 #pragma once
 
-#include "vectorize/judge/verdict.h"
 #include "vectorize/passes.h"
-
-/* The first buffers, which are shared. */
-enum {
-    DEADLINE_BUFFER, /* the trip at which this round stops, or 0 while it is open */
-    CHECKS_BUFFER,   /* how many checks the resumed vectors of this chunk have lived to see */
-};
-enum { THIS_ROUND, NEXT_ROUND }; /* the elements of a shared buffer */
-
-/* Gives the first stage of the verdict's winner a compaction, if that is possible and cheap. */
-void consider_compaction(Verdict *verdict);
 
 /* The inner loop that is most worth compacting, or null. The plan needs its shapes. */
 Region *find_loop_to_compact(const Plan *plan);

@@ -1,8 +1,7 @@
-#include "vectorize/cost/candidate.h"
+#include "vectorize/cost/access_method.h"
 
 #include "bridge/ir.h"
 #include "plan/import.h"
-#include "target/tested_targets.h"
 
 /* A masked access that costs more than this many plain ones is worth a branch to avoid. */
 enum { CHEAP_MASKED_ACCESS = 2 };
@@ -12,10 +11,6 @@ static bool is_contiguous(const Plan *plan, const Inst *access) {
     int64_t bytes = type_bytes(plan, accessed_type(access));
     return access->access.kind == ACCESS_STRIDED &&
            (access->access.scale == bytes || access->access.scale == -bytes);
-}
-
-bool can_permute_words(const Plan *plan) {
-    return function_has_feature(plan->function, "+avx2");
 }
 
 unsigned small_table_length(const Plan *plan, const Inst *load) {
@@ -28,19 +23,18 @@ unsigned small_table_length(const Plan *plan, const Inst *load) {
     if (!table || !LLVMIsGlobalConstant(table) || !is_defined_for_good(table))
         return 0;
     uint64_t length = LLVMABISizeOfType(plan->layout, LLVMGlobalGetValueType(table)) / 4;
-    return length <= LONGEST_SMALL_TABLE && can_permute_words(plan) ? (unsigned)length : 0;
+    return length <= LONGEST_SMALL_TABLE && plan->machine.permuted_words > 0 ? (unsigned)length : 0;
 }
 
-AccessMethod access_method(const Plan *plan, TargetInfo *target, const Inst *access, unsigned width,
-                           bool is_masked) {
+AccessMethod access_method(const Plan *plan, const Inst *access, unsigned width, bool is_masked) {
     LLVMTypeRef vector = LLVMVectorType(accessed_type(access), width);
     bool is_store = access->op == OP_STORE;
     if (access->access.kind == ACCESS_UNIFORM)
         return METHOD_SCALAR;
     if (is_contiguous(plan, access) &&
-        (!is_masked || target_has_masked_access(target, vector, is_store)))
+        (!is_masked || target_has_masked_access(plan->machine.costs, vector, is_store)))
         return METHOD_CONTIGUOUS;
-    if (width == 8 && small_table_length(plan, access) > 0)
+    if (width == plan->machine.permuted_words && small_table_length(plan, access) > 0)
         return METHOD_PERMUTE;
     const AccessGroup *group = access->access.group;
     if (group && group->is_dense && !is_masked)
@@ -49,7 +43,8 @@ AccessMethod access_method(const Plan *plan, TargetInfo *target, const Inst *acc
         padded_record_size(group->fields.count) <= width &&
         type_bytes(plan, accessed_type(access)) >= 4)
         return METHOD_RECORDS;
-    return target_has_fast_gather(target, vector, is_store) ? METHOD_GATHER : METHOD_LANES;
+    return target_has_fast_gather(plan->machine.costs, vector, is_store) ? METHOD_GATHER
+                                                                         : METHOD_LANES;
 }
 
 const Inst *narrow_index(const Plan *plan, const Inst *access) {
@@ -77,14 +72,13 @@ const Inst *first_with_same_indices(const Inst *access) {
     return first;
 }
 
-bool has_unmasked_version(const Plan *plan, TargetInfo *target, const Inst *access,
-                          unsigned width) {
-    AccessMethod masked = access_method(plan, target, access, width, true);
+bool has_unmasked_version(const Plan *plan, const Inst *access, unsigned width) {
+    AccessMethod masked = access_method(plan, access, width, true);
     if (masked != METHOD_CONTIGUOUS)
-        return masked != access_method(plan, target, access, width, false);
+        return masked != access_method(plan, access, width, false);
     LLVMTypeRef vector = LLVMVectorType(accessed_type(access), width);
-    unsigned registers = (type_bits(plan, vector) - 1) / target_vector_bits(target) + 1;
-    return target_masked_access_cost(target, vector, access->op == OP_STORE) >
+    unsigned registers = (type_bits(plan, vector) - 1) / plan->machine.vector_bits + 1;
+    return target_masked_access_cost(plan->machine.costs, vector, access->op == OP_STORE) >
            CHEAP_MASKED_ACCESS * registers;
 }
 
@@ -94,19 +88,18 @@ bool may_load_idle_lanes(const Plan *plan, const Inst *access) {
             (access->access.group && access->access.group->is_dense));
 }
 
-unsigned readable_block_bytes(const Plan *plan, TargetInfo *target) {
+unsigned readable_block_bytes(const Plan *plan) {
     enum { TAG_GRANULE = 16 };
-    return is_for_x86(plan->function) ? target_vector_bits(target) / 8 : TAG_GRANULE;
+    return plan->machine.is_x86 ? plan->machine.vector_bits / 8 : TAG_GRANULE;
 }
 
-unsigned lanes_in_readable_block(const Plan *plan, TargetInfo *target, const Inst *access,
-                                 unsigned width) {
+unsigned lanes_in_readable_block(const Plan *plan, const Inst *access, unsigned width) {
     enum { SHORTEST_BLOCK = 4 }; /* for Valgrind */
     unsigned bytes = type_bytes(plan, accessed_type(access));
-    unsigned most = readable_block_bytes(plan, target) / bytes, lanes = width < most ? width : most;
+    unsigned most = readable_block_bytes(plan) / bytes, lanes = width < most ? width : most;
     bool is_readable = may_load_idle_lanes(plan, access) && !access->access.group &&
                        access->access.scale > 0 && lanes * bytes >= SHORTEST_BLOCK &&
-                       access_method(plan, target, access, width, true) != METHOD_CONTIGUOUS;
+                       access_method(plan, access, width, true) != METHOD_CONTIGUOUS;
     return is_readable ? lanes : 0;
 }
 

@@ -1,8 +1,9 @@
 /* List the layouts and tails that are legal, and cost each over a whole run of the loop. */
-#include "vectorize/analysis/storage.h"
-#include "vectorize/cost/candidate.h"
+#include "vectorize/cost/candidates.h"
 
+#include "vectorize/cost/access_method.h"
 #include "vectorize/cost/code_size.h"
+#include "vectorize/cost/stack_budget.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -48,8 +49,7 @@ static unsigned element_sizes(const Plan *plan) {
 static unsigned most_lanes(const Choices *choices) {
     unsigned lanes = min_of(choices->dependences->max_lanes, lanes_that_fit_stack(choices->whole));
     vec_each (array, choices->whole->searched)
-        lanes = min_of(lanes, readable_block_bytes(choices->whole, choices->target) /
-                                  (unsigned)llabs(array.stride));
+        lanes = min_of(lanes, readable_block_bytes(choices->whole) / (unsigned)llabs(array.stride));
     return lanes;
 }
 
@@ -59,18 +59,17 @@ static void add_option(const Choices *choices, OptionVec *list, Layout layout) {
     vec_each (known, *list)
         if (known.layout.width == layout.width && known.layout.parts == layout.parts)
             return;
-    Option option = {layout, estimate_cycles(choices->whole, choices->target, layout, NULL),
-                     INFINITY, code_size(choices->whole, choices->target, layout), INFINITY};
+    Option option = {layout, estimate_cycles(choices->whole, layout, NULL), INFINITY,
+                     code_size(choices->whole, layout), INFINITY};
     if (choices->masked) {
-        option.masked =
-            MASKED_PENALTY * estimate_cycles(choices->masked, choices->target, layout, NULL);
-        option.masked_size = code_size(choices->masked, choices->target, layout);
+        option.masked = MASKED_PENALTY * estimate_cycles(choices->masked, layout, NULL);
+        option.masked_size = code_size(choices->masked, layout);
     }
     vec_push(choices->whole->arena, list, option);
 }
 
 static bool has_room_for(const Choices *choices, Layout layout, double budget) {
-    return layout.parts == 1 || code_size(choices->whole, choices->target, layout) <= budget;
+    return layout.parts == 1 || code_size(choices->whole, layout) <= budget;
 }
 
 static OptionVec natural_options(const Choices *choices, double budget) {
@@ -78,7 +77,7 @@ static OptionVec natural_options(const Choices *choices, double budget) {
     unsigned limit = most_lanes(choices), sizes = element_sizes(choices->whole);
     for (unsigned bits = 8; bits <= 64; bits *= 2) {
         unsigned width =
-            min_of(target_vector_bits(choices->target) / bits, floor_power_of_two(limit));
+            min_of(choices->whole->machine.vector_bits / bits, floor_power_of_two(limit));
         for (unsigned parts = 1; sizes & bits && width > 1 && parts <= MAX_PARTS; parts++)
             if (width * parts <= min_of(limit, bits == 8 ? 128 : 64) &&
                 has_room_for(choices, (Layout){width, parts}, budget))

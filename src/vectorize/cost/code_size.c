@@ -1,6 +1,7 @@
 #include "vectorize/cost/code_size.h"
 
 #include "bridge/ir.h"
+#include "vectorize/cost/access_method.h"
 #include "vectorize/cost/prices.h"
 #include "vectorize/math/vector_calls.h"
 
@@ -21,7 +22,7 @@ static double size_of_method(const Model *model, const Inst *access, bool is_mas
     double registers = registers_for(model, accessed_type(access)) * layout.parts;
     bool has_index =
         access->access.kind == ACCESS_INDEXED || access->access.kind == ACCESS_POINTERS;
-    switch (access_method(model->plan, model->target, access, layout.width, is_masked)) {
+    switch (access_method(model->plan, access, layout.width, is_masked)) {
     case METHOD_SCALAR:
         return 1;
     case METHOD_CONTIGUOUS:
@@ -40,8 +41,7 @@ static double size_of_method(const Model *model, const Inst *access, bool is_mas
 
 static double size_of_access(const Model *model, const Inst *access) {
     double size = size_of_method(model, access, access->mask);
-    if (access->mask &&
-        has_unmasked_version(model->plan, model->target, access, model->layout.width))
+    if (access->mask && has_unmasked_version(model->plan, access, model->layout.width))
         size += SECOND_VERSION + size_of_method(model, access, false);
     return size;
 }
@@ -66,8 +66,8 @@ static double size_of(const Model *model, const Inst *inst) {
     return is_varying(inst) ? fmax(1, registers_for(model, inst->type)) * model->layout.parts : 1;
 }
 
-double code_size(Plan *plan, TargetInfo *target, Layout layout) {
-    const Model model = {plan, target, layout, .scratch = NULL};
+double code_size(Plan *plan, Layout layout) {
+    const Model model = {plan, layout, .scratch = NULL};
     double size = INNER_LOOP * plan->regions.count;
     vec_each (block, plan->blocks) {
         size += block->condition ? BRANCH : 0;

@@ -2,10 +2,10 @@
  * long for each instruction, scalar or vector, so this bounds the time to compile it. */
 #pragma once
 
-#include "vectorize/cost/candidate.h"
+#include "vectorize/cost/candidates.h"
 
 /* Estimated instructions, for one copy of a vector plan. */
-double code_size(Plan *plan, TargetInfo *target, Layout layout);
+double code_size(Plan *plan, Layout layout);
 
 /* For all of a loop's stages and phases together. Only the smallest candidate may exceed it. */
 double code_budget(const Request *request);

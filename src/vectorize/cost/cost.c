@@ -4,9 +4,13 @@
  * no faster than either limit: its instructions over the issue rate, or the longest chain from one
  * iteration's values to the next one's. More parts share that chain, until registers run out and
  * spills add to the instructions. */
-#include "vectorize/cost/prices.h"
+#include "vectorize/cost/cost.h"
 
+#include "bridge/loops.h"
+#include "depend/loops.h"
 #include "plan/flow.h"
+#include "vectorize/analysis/trips.h"
+#include "vectorize/cost/prices.h"
 
 #include <math.h>
 
@@ -177,7 +181,7 @@ static double cycles_of_body(const Model *model, const Body *body, double share_
     if (body->runs <= 0)
         return 0;
     /* A spilled invariant is reloaded, often for free; any other value is stored as well. */
-    double available = target_vector_registers(model->target);
+    double available = model->plan->machine.vector_registers;
     double spilled = fmax(0, body->registers - available);
     double reloaded = fmax(0, body->registers + body->invariants - available) - spilled;
     double vector = body->vector / body->runs;
@@ -227,17 +231,16 @@ static double loss_by_width(const Model *model) {
     return (1 + LOSS_BY_PRIVATE_BYTES * overflow) * (1 + LOSS_BY_REGISTERS * excess);
 }
 
-Model new_model(Plan *plan, TargetInfo *target, Layout layout) {
-    Model model = {plan, target, layout, .scratch = arena_new()};
-    model.has_fma = has_multiply_add(plan, target);
+Model new_model(Plan *plan, Layout layout) {
+    Model model = {plan, layout, .scratch = arena_new()};
     model.users = plan_find_users(model.scratch, plan);
     model.frequency = plan_estimate_frequencies(plan, lanes_of(layout));
     model.prices = NEW_ARRAY(model.scratch, Price, plan->inst_count);
     return model;
 }
 
-double share_of_gathers(Plan *plan, TargetInfo *target, Layout layout) {
-    Model model = new_model(plan, target, layout);
+double share_of_gathers(Plan *plan, Layout layout) {
+    Model model = new_model(plan, layout);
     double gathers = 0, total = 1;
     vec_each (block, plan->blocks) {
         each_inst (inst, block) {
@@ -253,8 +256,8 @@ double share_of_gathers(Plan *plan, TargetInfo *target, Layout layout) {
     return gathers / total;
 }
 
-double estimate_cycles(Plan *plan, TargetInfo *target, Layout layout, Map *inner_cycles) {
-    Model model = new_model(plan, target, layout);
+double estimate_cycles(Plan *plan, Layout layout, Map *inner_cycles) {
+    Model model = new_model(plan, layout);
     Body *bodies = NEW_ARRAY(model.scratch, Body, plan->blocks.count);
     sum_instructions(&model, bodies);
     find_chains(&model, bodies);
@@ -280,5 +283,25 @@ double estimate_cycles(Plan *plan, TargetInfo *target, Layout layout, Map *inner
         map_put(plan->arena, inner_cycles, origin, kept);
     }
     arena_free(model.scratch);
+    return cycles;
+}
+
+static bool has_known_length(const Plan *plan, const Region *region) {
+    IrLoop *loop = source_loop_of(plan, region->header);
+    Scev *count = loop ? back_edges_of_loop(plan->evolution, loop).exact : NULL;
+    return count && scev_kind(count) == SCEV_CONSTANT;
+}
+
+double estimate_light_cycles(Plan *plan, Layout layout) {
+    enum { LIGHT_TRIPS = 2 };
+    double *usual = NEW_ARRAY(plan->arena, double, plan->regions.count);
+    vec_each (region, plan->regions) {
+        usual[region_index] = region->header->trips;
+        if (!has_known_length(plan, region))
+            region->header->trips = fmin(region->header->trips, LIGHT_TRIPS);
+    }
+    double cycles = estimate_cycles(plan, layout, NULL);
+    vec_each (region, plan->regions)
+        region->header->trips = usual[region_index];
     return cycles;
 }

@@ -1,5 +1,6 @@
 #include "vectorize/cost/prices.h"
 
+#include "vectorize/cost/access_method.h"
 #include "vectorize/math/math.h"
 #include "vectorize/math/vector_calls.h"
 
@@ -16,7 +17,7 @@ double registers_for(const Model *model, LLVMTypeRef element) {
     if (type_is_void(element))
         return 0;
     unsigned bits = type_is_bool(element) ? 8 : type_bits(model->plan, element);
-    return ceil((double)(bits * model->layout.width) / target_vector_bits(model->target));
+    return ceil((double)(bits * model->layout.width) / model->plan->machine.vector_bits);
 }
 
 /* It becomes part of the `and` or the blend that uses it. */
@@ -31,29 +32,23 @@ static double operation_cost(const Model *model, const Inst *inst, CostKind kind
         LLVMTypeRef *types = NEW_ARRAY(model->scratch, LLVMTypeRef, inst->operands.count);
         vec_each (value, inst->operands)
             types[value_index] = type_of(model, value);
-        return target_intrinsic_cost(model->target, kind, (unsigned)inst->detail, type, types,
-                                     inst->operands.count);
+        return target_intrinsic_cost(model->plan->machine.costs, kind, (unsigned)inst->detail, type,
+                                     types, inst->operands.count);
     }
     if (type_is_bool(inst->type) && inst->op != OP_ICMP && inst->op != OP_FCMP)
         return !is_vector(model, inst) || !is_negation(inst);
     const Inst *second = inst->operands.count > 1 ? operand(inst, 1) : NULL;
     second = second && second->op == OP_SPREAD ? operand(second, 0) : second;
     int64_t constant;
-    return target_operation_cost(model->target, kind, op_table[inst->op].opcode, type,
+    return target_operation_cost(model->plan->machine.costs, kind, op_table[inst->op].opcode, type,
                                  type_of(model, operand(inst, 0)),
                                  second && is_constant(second, &constant) ? second->origin : NULL);
 }
 
-bool has_multiply_add(const Plan *plan, TargetInfo *target) {
-    LLVMTypeRef real = LLVMFloatTypeInContext(plan->context), types[] = {real, real, real};
-    return target_intrinsic_cost(target, COST_THROUGHPUT, intrinsic_id("llvm.fma"), real, types,
-                                 COUNT_OF(types)) <= 2;
-}
-
 /* A product that its one user will fuse into a multiply-add. */
 static bool is_fused_away(const Model *model, const Inst *inst) {
-    if (inst->op != OP_FMUL || !(inst->fast_math & LLVMFastMathAllowContract) || !model->has_fma ||
-        model->users[inst->id].count != 1)
+    if (inst->op != OP_FMUL || !(inst->fast_math & LLVMFastMathAllowContract) ||
+        !model->plan->machine.has_multiply_add || model->users[inst->id].count != 1)
         return false;
     const Inst *user = model->users[inst->id].items[0], *other = operand(user, 0);
     bool is_second_product =
@@ -70,7 +65,7 @@ static Price price_of_operation(const Model *model, const Inst *inst) {
     if (is_fused_away(model, inst) || is_negated_for_free(model, inst))
         return (Price){0};
     double registers = registers_for(model, inst->type) * model->layout.parts;
-    if (pairs_lanes(inst, model->target, model->layout))
+    if (pairs_lanes(model->plan, inst, model->layout))
         return inst->op == OP_TRUNC ? (Price){1.5 * registers, 0, 2}
                                     : (Price){0.5 * registers, 0, 1};
     if (is_vector(model, inst) && op_is(inst->op, CAST) && type_is_bool(operand(inst, 0)->type) &&
@@ -97,15 +92,15 @@ static Price price_of_method(const Model *model, const Inst *access, bool is_mas
     bool is_store = access->op == OP_STORE;
     bool has_index =
         access->access.kind == ACCESS_INDEXED || access->access.kind == ACCESS_POINTERS;
-    switch (access_method(model->plan, model->target, access, layout.width, is_masked)) {
+    switch (access_method(model->plan, access, layout.width, is_masked)) {
     case METHOD_SCALAR:
         return (Price){0, is_store && is_varying(stored_value(access)) ? 4 : 1, LOAD_LATENCY};
     case METHOD_CONTIGUOUS: {
-        double masking =
-            is_masked
-                ? layout.parts * target_masked_access_cost(
-                                     model->target, LLVMVectorType(element, layout.width), is_store)
-                : 0;
+        double masking = is_masked
+                             ? layout.parts * target_masked_access_cost(
+                                                  model->plan->machine.costs,
+                                                  LLVMVectorType(element, layout.width), is_store)
+                             : 0;
         return (Price){masking + (is_store + (access->access.scale < 0)) * registers, registers,
                        LOAD_LATENCY};
     }
@@ -141,8 +136,7 @@ static Price price_in_cache(const Model *model, const Inst *access) {
     if (model->plan->form != FORM_LINEAR)
         return (Price){0, 1, LOAD_LATENCY};
     Price price = price_of_method(model, access, access->mask);
-    if (!access->mask ||
-        !has_unmasked_version(model->plan, model->target, access, model->layout.width))
+    if (!access->mask || !has_unmasked_version(model->plan, access, model->layout.width))
         return price;
     Price unmasked = price_of_method(model, access, false);
     double chance = chance_of_needing_no_mask(model->plan, access);

@@ -1,7 +1,7 @@
 /* What one instruction of a plan costs, in one layout. */
 #pragma once
 
-#include "vectorize/cost/candidate.h"
+#include "vectorize/cost/layout.h"
 
 typedef struct {
     double vector, scalar; /* instructions to issue */
@@ -10,23 +10,19 @@ typedef struct {
 
 typedef struct {
     Plan *plan;
-    TargetInfo *target;
     Layout layout;
     Arena *scratch;
     double *frequency; /* by block id */
     const InstVec *users;
-    bool has_fma;
     Price *prices; /* by instruction id */
 } Model;
 
 /* The caller frees its scratch arena. */
-Model new_model(Plan *plan, TargetInfo *target, Layout layout);
+Model new_model(Plan *plan, Layout layout);
 
 static inline bool is_vector(const Model *model, const Inst *inst) {
     return model->plan->form == FORM_LINEAR && is_varying(inst);
 }
-
-bool has_multiply_add(const Plan *plan, TargetInfo *target);
 
 Price price_of(const Model *model, const Inst *inst);
 

@@ -1,5 +1,9 @@
 /* Emit the addresses of an access: its base, a vector of pointers, or a scalar for each lane. */
-#include "vectorize/emit/emitter.h"
+#include "vectorize/emit/addresses.h"
+
+#include "vectorize/cost/access_method.h"
+#include "vectorize/emit/lane_arrays.h"
+#include "vectorize/emit/storage.h"
 
 static int64_t position_in_group(const Inst *access) {
     int64_t position = 0;
@@ -22,13 +26,13 @@ static LLVMValueRef emit_indexed(Emitter *e, const Inst *access, LLVMValueRef ba
                                  LLVMValueRef index) {
     int64_t scale = access->access.scale;
     if (scale > 0 && scale <= INT32_MAX)
-        return LLVMBuildGEP2(e->builder, LLVMArrayType2(int_type(e->plan, 8), (uint64_t)scale),
-                             base, &index, 1, "");
+        return BUILD(e, GEP2, LLVMArrayType2(int_type(e->plan, 8), (uint64_t)scale), base, &index,
+                     1);
     LLVMValueRef factor = const_int(offset_type(e->plan), scale);
     if (LLVMGetTypeKind(LLVMTypeOf(index)) == LLVMVectorTypeKind)
         factor = emit_splat(e, factor);
-    index = LLVMBuildSExtOrBitCast(e->builder, index, LLVMTypeOf(factor), "");
-    return emit_offset(e, base, LLVMBuildMul(e->builder, index, factor, ""));
+    index = BUILD(e, SExtOrBitCast, index, LLVMTypeOf(factor));
+    return emit_offset(e, base, BUILD(e, Mul, index, factor));
 }
 
 static LLVMValueRef emit_pointers_from(Emitter *e, const Inst *access, LLVMValueRef base,
@@ -39,8 +43,8 @@ static LLVMValueRef emit_pointers_from(Emitter *e, const Inst *access, LLVMValue
         return emit_offset(e, base, lane_steps(e, type, part, access->access.scale));
     case ACCESS_SPACED:
         return emit_offset(e, base,
-                           LLVMBuildMul(e->builder, emit_splat(e, scalar_of(e, operand(access, 1))),
-                                        lane_steps(e, type, part, 1), ""));
+                           BUILD(e, Mul, emit_splat(e, scalar_of(e, operand(access, 1))),
+                                 lane_steps(e, type, part, 1)));
     case ACCESS_INDEXED:
         return emit_indexed(e, access, base, part_of(e, operand(access, 1), part));
     default:
@@ -63,8 +67,7 @@ static LLVMValueRef *emit_filled(Emitter *e, const Inst *index, const Inst *mask
                                  LLVMValueRef filler) {
     LLVMValueRef *parts = NEW_ARRAY(e->plan->arena, LLVMValueRef, e->layout.parts);
     for (unsigned part = 0; part < e->layout.parts; part++)
-        parts[part] = LLVMBuildSelect(e->builder, part_of(e, mask, part), part_of(e, index, part),
-                                      filler, "");
+        parts[part] = BUILD(e, Select, part_of(e, mask, part), part_of(e, index, part), filler);
     return parts;
 }
 
@@ -80,7 +83,7 @@ static LLVMValueRef *emit_borrowing_anew(Emitter *e, const Inst *index, const In
     LLVMPositionBuilderAtEnd(e->builder, join);
     for (unsigned part = 0; part < e->layout.parts; part++) {
         LLVMValueRef incoming[] = {part_of(e, index, part), parts[part]};
-        parts[part] = LLVMBuildPhi(e->builder, vector_type(e, index->type), "");
+        parts[part] = BUILD(e, Phi, vector_type(e, index->type));
         LLVMAddIncoming(parts[part], incoming, from, 2);
     }
     return parts;
@@ -93,15 +96,14 @@ static LLVMValueRef *emit_borrowing_once(Emitter *e, const Inst *index, const In
     LLVMValueRef is_known = emit_variable(e, const_int(flag, false), e->preheader);
     LLVMValueRef filler = emit_variable(e, LLVMGetPoison(type), e->preheader);
     LLVMBasicBlockRef borrow = emit_block(e, "weft.borrow"), join = emit_block(e, "weft.indexed");
-    set_branch_chance(
-        e, LLVMBuildCondBr(builder, LLVMBuildLoad2(builder, flag, is_known, ""), join, borrow),
-        0.999);
+    set_branch_chance(e, LLVMBuildCondBr(builder, BUILD(e, Load2, flag, is_known), join, borrow),
+                      0.999);
     LLVMPositionBuilderAtEnd(builder, borrow);
     LLVMBuildStore(builder, emit_borrowed_index(e, index, mask), filler);
     LLVMBuildStore(builder, const_int(flag, true), is_known);
     LLVMBuildBr(builder, join);
     LLVMPositionBuilderAtEnd(builder, join);
-    return emit_filled(e, index, mask, LLVMBuildLoad2(builder, type, filler, ""));
+    return emit_filled(e, index, mask, BUILD(e, Load2, type, filler));
 }
 
 static LLVMValueRef *safe_indices_for(Emitter *e, const Inst *access) {
@@ -129,13 +131,12 @@ static void emit_scalar_indices(Emitter *e, LLVMValueRef vector, LLVMValueRef *i
             indices[i] = emit_element(e, vector, i);
         return;
     }
-    LLVMValueRef pairs = LLVMBuildBitCast(e->builder, LLVMBuildFreeze(e->builder, vector, ""),
-                                          LLVMVectorType(wide, width / 2), "");
+    LLVMValueRef pairs =
+        BUILD(e, BitCast, BUILD(e, Freeze, vector), LLVMVectorType(wide, width / 2));
     for (unsigned i = 0; i < width; i += 2) {
         LLVMValueRef pair = build_opaque(e->builder, emit_element(e, pairs, i / 2));
-        indices[i] = LLVMBuildTrunc(e->builder, pair, narrow, "");
-        indices[i + 1] = LLVMBuildTrunc(
-            e->builder, LLVMBuildAShr(e->builder, pair, const_int(wide, 32), ""), narrow, "");
+        indices[i] = BUILD(e, Trunc, pair, narrow);
+        indices[i + 1] = BUILD(e, Trunc, BUILD(e, AShr, pair, const_int(wide, 32)), narrow);
     }
 }
 
@@ -154,9 +155,8 @@ static LLVMValueRef emit_safe_pointers(Emitter *e, const Inst *access, const Ins
     /* This is often a path that is seldom taken, and LLVM would hoist its pointers out of it. */
     LLVMValueRef base = emit_base(e, access, part);
     base = access->access.kind == ACCESS_STRIDED ? build_opaque(e->builder, base) : base;
-    return LLVMBuildSelect(e->builder, part_of(e, mask, part),
-                           emit_pointers_from(e, access, base, part),
-                           emit_splat(e, emit_scratch(e, access)), "");
+    return BUILD(e, Select, part_of(e, mask, part), emit_pointers_from(e, access, base, part),
+                 emit_splat(e, emit_scratch(e, access)));
 }
 
 LLVMValueRef *emit_lane_addresses(Emitter *e, const Inst *access, const Inst *mask) {
@@ -176,17 +176,15 @@ LLVMValueRef *emit_lane_addresses(Emitter *e, const Inst *access, const Inst *ma
             const Inst *index = narrow_index(e->plan, access);
             emit_scalar_indices(e, safe ? safe[part] : part_of(e, index, part), own);
             for (unsigned i = 0; i < width; i++)
-                own[i] = emit_indexed(
-                    e, access, base,
-                    LLVMBuildZExtOrBitCast(e->builder, own[i], operand(access, 1)->type, ""));
+                own[i] = emit_indexed(e, access, base,
+                                      BUILD(e, ZExtOrBitCast, own[i], operand(access, 1)->type));
         } else {
             LLVMTypeRef type = offset_type(e->plan);
             LLVMValueRef stride = kind == ACCESS_SPACED ? scalar_of(e, operand(access, 1))
                                                         : const_int(type, access->access.scale);
             for (unsigned i = 0; i < width; i++)
-                own[i] = emit_offset(
-                    e, base,
-                    LLVMBuildMul(e->builder, stride, const_int(type, part * width + i), ""));
+                own[i] =
+                    emit_offset(e, base, BUILD(e, Mul, stride, const_int(type, part * width + i)));
         }
     }
     return addresses;

@@ -1,9 +1,12 @@
 /* Emit what has no vector form: copies of the original instructions, in a loop over the lanes that
  * are on. Operands and results pass through small arrays on the stack. */
-#include "vectorize/math/errno_order.h"
+#include "vectorize/emit/calls.h"
 
 #include "bridge/metadata.h"
-#include "vectorize/math/vector_calls.h"
+#include "vectorize/emit/counter.h"
+#include "vectorize/emit/lane_arrays.h"
+#include "vectorize/emit/vector_calls.h"
+#include "vectorize/math/math.h"
 
 #include <string.h>
 
@@ -58,14 +61,56 @@ static LLVMValueRef lane_operand(Emitter *e, const LaneLoop *loop, const Inst *i
 
 static void end_lane_loop(Emitter *e, LaneLoop *loop) {
     LLVMValueRef one = const_int(LLVMTypeOf(loop->pending), 1);
-    LLVMValueRef rest = LLVMBuildAnd(e->builder, loop->pending,
-                                     LLVMBuildSub(e->builder, loop->pending, one, ""), "");
+    LLVMValueRef rest = BUILD(e, And, loop->pending, BUILD(e, Sub, loop->pending, one));
     LLVMAddIncoming(loop->pending, &rest, &loop->header, 1);
     LLVMBasicBlockRef after = emit_block(e, "weft.lanes.done");
     LLVMValueRef back_edge =
-        LLVMBuildCondBr(e->builder, LLVMBuildIsNotNull(e->builder, rest, ""), loop->header, after);
+        LLVMBuildCondBr(e->builder, BUILD(e, IsNotNull, rest), loop->header, after);
     mark_vector_loop(e->plan->context, back_edge, NULL);
     LLVMPositionBuilderAtEnd(e->builder, after);
+}
+
+static LLVMValueRef emit_errno_address(Emitter *e) {
+    LLVMModuleRef module = LLVMGetGlobalParent(e->plan->function);
+    const char *name = errno_function(e->plan);
+    LLVMTypeRef type =
+        LLVMFunctionType(LLVMPointerTypeInContext(e->plan->context, 0), NULL, 0, false);
+    LLVMValueRef call =
+        BUILD(e, Call2, type, LLVMGetOrInsertFunction(module, name, strlen(name), type), NULL, 0);
+    promise_purity(call);
+    return call;
+}
+
+static LLVMValueRef emit_exchange(Emitter *e, LLVMValueRef value) {
+    LLVMValueRef address = emit_errno_address(e);
+    LLVMValueRef old = LLVMBuildLoad2(e->builder, LLVMTypeOf(value), address, "errno");
+    LLVMBuildStore(e->builder, value, address);
+    return old;
+}
+
+/* These stand around a call that has ORDERS_ERRNO. This one returns errno as it was. */
+static LLVMValueRef emit_errno_cleared(Emitter *e) {
+    return emit_exchange(e, const_i32(e, 0));
+}
+
+/* Returns whether the call has set it. */
+static LLVMValueRef emit_errno_restored(Emitter *e, LLVMValueRef before) {
+    return BUILD(e, IsNotNull, emit_exchange(e, before));
+}
+
+/* In its place, for one lane's call: the error counts unless a later iteration has had one. */
+static void emit_errno_dated(Emitter *e, LLVMValueRef before, LLVMValueRef lane) {
+    LLVMTypeRef type = LLVMTypeOf(e->first);
+    if (!e->latest_error)
+        e->latest_error = emit_variable(e, const_int(type, 0), e->preheader);
+    LLVMValueRef address = emit_errno_address(e);
+    LLVMValueRef error = LLVMBuildLoad2(e->builder, LLVMTypeOf(before), address, "errno");
+    LLVMValueRef latest = BUILD(e, Load2, type, e->latest_error);
+    LLVMValueRef iteration = BUILD(e, Add, e->first, BUILD(e, IntCast2, lane, type, false));
+    LLVMValueRef counts =
+        BUILD(e, And, BUILD(e, IsNotNull, error), BUILD(e, ICmp, LLVMIntUGE, iteration, latest));
+    LLVMBuildStore(e->builder, BUILD(e, Select, counts, error, before), address);
+    LLVMBuildStore(e->builder, BUILD(e, Select, counts, iteration, latest), e->latest_error);
 }
 
 static LLVMValueRef emit_one_call(Emitter *e, const LaneLoop *loop, const Inst *call) {

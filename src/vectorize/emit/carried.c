@@ -1,7 +1,7 @@
 /* Emit the state that passes between iterations, and its way into and out of vectors. */
-#include "vectorize/emit/emitter.h"
+#include "vectorize/emit/carried.h"
 
-#include "vectorize/carried/carried.h"
+#include "vectorize/emit/lane_arrays.h"
 
 static LLVMValueRef emit_combine(Emitter *e, Combiner combiner, LLVMValueRef a, LLVMValueRef b) {
     static const struct {
@@ -18,14 +18,14 @@ static LLVMValueRef emit_combine(Emitter *e, Combiner combiner, LLVMValueRef a, 
         [COMBINE_FMAXIMUM] = {0, "llvm.maximum"},
     };
     if (!forms[combiner].intrinsic)
-        return LLVMBuildBinOp(e->builder, forms[combiner].opcode, a, b, "");
+        return BUILD(e, BinOp, forms[combiner].opcode, a, b);
     LLVMTypeRef type = LLVMTypeOf(a);
     return emit_intrinsic(e, forms[combiner].intrinsic, &type, 1, (LLVMValueRef[]){a, b}, 2);
 }
 
 static LLVMValueRef load_part(Emitter *e, unsigned index, unsigned part) {
-    return LLVMBuildLoad2(e->builder, vector_type(e, e->plan->carried.items[index].type),
-                          e->slots[index].parts[part], "");
+    return BUILD(e, Load2, vector_type(e, e->plan->carried.items[index].type),
+                 e->slots[index].parts[part]);
 }
 
 static LLVMValueRef emit_last_element_splat(Emitter *e, LLVMValueRef vector) {
@@ -74,8 +74,8 @@ static void emit_carry(Emitter *e, const Inst *carry) {
     for (unsigned part = 0; part < e->layout.parts; part++) {
         LLVMValueRef value = part_of(e, operand(carry, 0), part);
         if (carry->mask)
-            value = LLVMBuildSelect(e->builder, part_of(e, carry->mask, part), value,
-                                    load_part(e, (unsigned)carry->detail, part), "");
+            value = BUILD(e, Select, part_of(e, carry->mask, part), value,
+                          load_part(e, (unsigned)carry->detail, part));
         LLVMBuildStore(e->builder, value, e->slots[carry->detail].parts[part]);
     }
 }
@@ -83,7 +83,7 @@ static void emit_carry(Emitter *e, const Inst *carry) {
 static void emit_fold(Emitter *e, const Inst *fold) {
     Carried carried = e->plan->carried.items[fold->detail];
     LLVMValueRef slot = e->slots[fold->detail].scalar;
-    LLVMValueRef total = LLVMBuildLoad2(e->builder, carried.type, slot, "");
+    LLVMValueRef total = BUILD(e, Load2, carried.type, slot);
     for (unsigned lane = 0; lane < lanes_of(e->layout); lane++) {
         unsigned part = lane / e->layout.width, index = lane % e->layout.width;
         LLVMValueRef in[3] = {[2] = total};
@@ -91,11 +91,10 @@ static void emit_fold(Emitter *e, const Inst *fold) {
             in[value_index] = emit_element(e, part_of(e, value, part), index);
         LLVMValueRef next = in[1] ? emit_intrinsic(e, "llvm.fmuladd", &carried.type, 1, in, 3)
                             : fold->flags & SUBTRACTS
-                                ? LLVMBuildFSub(e->builder, total, in[0], "")
+                                ? BUILD(e, FSub, total, in[0])
                                 : emit_combine(e, carried.combiner, total, in[0]);
-        total = fold->mask ? LLVMBuildSelect(e->builder,
-                                             emit_element(e, part_of(e, fold->mask, part), index),
-                                             next, total, "")
+        total = fold->mask ? BUILD(e, Select, emit_element(e, part_of(e, fold->mask, part), index),
+                                   next, total)
                            : next;
     }
     LLVMBuildStore(e->builder, total, slot);
@@ -128,7 +127,7 @@ static LLVMValueRef start_of_part(Emitter *e, const Carried *carried, LLVMValueR
     LLVMValueRef start = emit_splat(e, identity ?: scalar);
     if (!identity || part > 0)
         return start;
-    return LLVMBuildInsertElement(e->builder, start, scalar, const_i32(e, 0), "");
+    return BUILD(e, InsertElement, start, scalar, const_i32(e, 0));
 }
 
 /* A scalar keeps two vectors: the values before these lanes, and a scan's running total. */
@@ -138,9 +137,8 @@ void emit_carried_start(Emitter *e) {
         if (carried.kind == CARRIED_INDUCTION || (carried.kind == CARRIED_SCALAR && !carried.phi))
             continue;
         unsigned count = carried.kind == CARRIED_SCALAR ? 2 : e->layout.parts;
-        LLVMValueRef scalar = carried.phi
-                                  ? LLVMBuildLoad2(e->builder, carried.type, slots->scalar, "")
-                                  : LLVMConstNull(carried.type);
+        LLVMValueRef scalar = carried.phi ? BUILD(e, Load2, carried.type, slots->scalar)
+                                          : LLVMConstNull(carried.type);
         slots->parts = NEW_ARRAY(e->plan->arena, LLVMValueRef, count);
         for (unsigned part = 0; part < count; part++) {
             slots->parts[part] = emit_stack_slot(e, vector_type(e, carried.type), 1);
@@ -178,22 +176,19 @@ typedef struct {
 
 static LLVMValueRef emit_beats(Emitter *e, Ranking ranking, Pick a, Pick b) {
     if (ranking.beats < LLVMIntEQ)
-        return LLVMBuildFCmp(e->builder, (LLVMRealPredicate)ranking.beats, a.of[KEY], b.of[KEY],
-                             "");
-    return LLVMBuildICmp(e->builder, (LLVMIntPredicate)ranking.beats, a.of[KEY], b.of[KEY], "");
+        return BUILD(e, FCmp, (LLVMRealPredicate)ranking.beats, a.of[KEY], b.of[KEY]);
+    return BUILD(e, ICmp, (LLVMIntPredicate)ranking.beats, a.of[KEY], b.of[KEY]);
 }
 
 static Pick emit_better_pick(Emitter *e, Ranking ranking, Pick a, Pick b) {
-    LLVMBuilderRef builder = e->builder;
-    LLVMValueRef b_wins = LLVMBuildICmp(builder, ranking.prefers_first ? LLVMIntULT : LLVMIntUGT,
-                                        b.of[DATE], a.of[DATE], "");
+    LLVMValueRef b_wins =
+        BUILD(e, ICmp, ranking.prefers_first ? LLVMIntULT : LLVMIntUGT, b.of[DATE], a.of[DATE]);
     if (ranking.beats) {
-        b_wins = LLVMBuildAnd(builder, b_wins,
-                              LLVMBuildNot(builder, emit_beats(e, ranking, a, b), ""), "");
-        b_wins = LLVMBuildOr(builder, b_wins, emit_beats(e, ranking, b, a), "");
+        b_wins = BUILD(e, And, b_wins, BUILD(e, Not, emit_beats(e, ranking, a, b)));
+        b_wins = BUILD(e, Or, b_wins, emit_beats(e, ranking, b, a));
     }
     for (unsigned field = 0; field < PICK_FIELDS; field++)
-        a.of[field] = LLVMBuildSelect(builder, b_wins, b.of[field], a.of[field], "");
+        a.of[field] = BUILD(e, Select, b_wins, b.of[field], a.of[field]);
     return a;
 }
 
@@ -225,7 +220,7 @@ void emit_carried_end(Emitter *e) {
             continue;
         LLVMValueRef single = carried.kind == CARRIED_CHOICE ? emit_choice(e, carried_index)
                                                              : emit_reduction(e, carried_index);
-        LLVMBuildStore(e->builder, LLVMBuildExtractElement(e->builder, single, const_i32(e, 0), ""),
+        LLVMBuildStore(e->builder, BUILD(e, ExtractElement, single, const_i32(e, 0)),
                        e->slots[carried_index].scalar);
     }
 }

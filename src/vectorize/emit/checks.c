@@ -2,35 +2,24 @@
 #include "vectorize/emit/checks.h"
 
 #include "report/report.h"
+#include "vectorize/emit/counter.h"
 
 static void emit_table_scan(Emitter *e, Checker *c, const Table *table, LLVMBasicBlockRef failed) {
-    LLVMBuilderRef builder = e->builder;
     LLVMTypeRef flag = int_type(e->plan, 1);
-    LLVMValueRef last =
-        LLVMBuildZExtOrBitCast(builder, map_get(e->invariants, table->back_edges), c->type, "");
+    LLVMValueRef last = BUILD(e, ZExtOrBitCast, map_get(e->invariants, table->back_edges), c->type);
     emit_go_on_if(e, table->is_reached, failed);
-    LLVMBasicBlockRef before = LLVMGetInsertBlock(builder), scan = emit_block(e, "weft.scan");
-    LLVMBasicBlockRef after = emit_block(e, "weft.scanned");
-    LLVMBuildBr(builder, scan);
-
-    LLVMPositionBuilderAtEnd(builder, scan);
-    LLVMValueRef index = LLVMBuildPhi(builder, c->type, ""),
-                 so_far = LLVMBuildPhi(builder, flag, "");
-    LLVMValueRef offset = LLVMBuildMul(builder, index, map_get(e->invariants, table->step), "");
-    LLVMValueRef entry =
-        LLVMBuildLoad2(builder, LLVMTypeOf(table->load),
-                       emit_offset(e, map_get(e->invariants, table->start), offset), "");
+    Counter scan = open_counter(e, const_int(c->type, 0), "weft.scan");
+    LLVMValueRef index = scan.index, so_far = BUILD(e, Phi, flag);
+    LLVMValueRef offset = BUILD(e, Mul, index, map_get(e->invariants, table->step));
+    LLVMValueRef entry = BUILD(e, Load2, LLVMTypeOf(table->load),
+                               emit_offset(e, map_get(e->invariants, table->start), offset));
     LLVMSetAlignment(entry, LLVMGetAlignment(table->load));
     LLVMValueRef all = build_checks(c, table, entry, so_far);
-    LLVMValueRef next = LLVMBuildAdd(builder, index, const_int(c->type, 1), "");
-    LLVMBasicBlockRef sources[] = {before, scan};
-    LLVMAddIncoming(index, (LLVMValueRef[]){const_int(c->type, 0), next}, sources, 2);
-    LLVMAddIncoming(so_far, (LLVMValueRef[]){const_int(flag, true), all}, sources, 2);
-    LLVMValueRef again = LLVMBuildICmp(builder, LLVMIntNE, index, last, "");
-    mark_vector_loop(e->plan->context, LLVMBuildCondBr(builder, again, scan, after), NULL);
-    report_origin(report_of(header_holder(scan)), FROM_SCAN);
-
-    LLVMPositionBuilderAtEnd(builder, after);
+    LLVMValueRef next = BUILD(e, Add, index, const_int(c->type, 1));
+    LLVMAddIncoming(so_far, (LLVMValueRef[]){const_int(flag, true), all},
+                    (LLVMBasicBlockRef[]){scan.before, scan.header}, 2);
+    close_counter(e, &scan, next, BUILD(e, ICmp, LLVMIntNE, index, last), NULL);
+    report_origin(report_of(header_holder(scan.header)), FROM_SCAN);
     emit_go_on_if(e, all, failed);
 }
 

@@ -1,7 +1,7 @@
-/* Shared by the files that turn the winning plan into LLVM IR. */
+/* The state of turning the winning plan into LLVM IR, and small pieces of that IR. */
 #pragma once
 
-#include "vectorize/cost/candidate.h"
+#include "vectorize/cost/candidates.h"
 
 /* Where a carried value lives: as a scalar between stages, and as vectors within one. These are
  * stack slots, which LLVM promotes afterwards. */
@@ -22,7 +22,6 @@ typedef struct Queue Queue;
 
 typedef struct {
     Plan *plan;
-    TargetInfo *target;
     Layout layout;
     LLVMBuilderRef builder;
     LLVMBasicBlockRef successor; /* new blocks are laid out ahead of this one */
@@ -50,11 +49,9 @@ typedef struct {
     Queue *queue;     /* within a compacted stage */
 } Emitter;
 
-/* Emits one run of the plan at the builder's position, and leaves the builder at its end. With no
- * list for them, its inner loops do not stand for their originals. */
-void emit_plan(Emitter *e, EmittedLoopVec *inner_loops);
+/* LLVMBuildKIND at the emitter's position, with no name for the result. */
+#define BUILD(e, Kind, ...) LLVMBuild##Kind((e)->builder, __VA_ARGS__, "")
 
-/* values.c */
 LLVMValueRef scalar_of(Emitter *e, const Inst *inst);
 LLVMValueRef part_of(Emitter *e, const Inst *inst, unsigned part); /* a scalar stays one */
 LLVMValueRef *new_parts(Emitter *e, const Inst *inst);
@@ -76,12 +73,10 @@ LLVMValueRef emit_shuffle(Emitter *e, LLVMValueRef a, LLVMValueRef b, const int 
                           unsigned count); /* a negative index gives poison */
 LLVMValueRef emit_concatenation(Emitter *e, LLVMValueRef *pieces,
                                 unsigned count); /* a power of 2 */
-LLVMValueRef emit_mixed_fields(Emitter *e, const Inst *interleave, unsigned part);
-LLVMValueRef emit_paired_cast(Emitter *e, Op op, LLVMValueRef value);
 LLVMValueRef emit_intrinsic(Emitter *e, const char *name, LLVMTypeRef *overloads,
                             unsigned overload_count, LLVMValueRef *arguments, unsigned count);
 LLVMValueRef emit_permuted(Emitter *e, LLVMValueRef words,
-                           LLVMValueRef order); /* can_permute_words */
+                           LLVMValueRef order); /* Machine.permuted_words */
 void promise_purity(LLVMValueRef call);
 /* The same value, in a register, with its origin hidden from LLVM. */
 LLVMValueRef build_opaque(LLVMBuilderRef builder, LLVMValueRef value);
@@ -93,78 +88,13 @@ LLVMValueRef emit_mask_bits(Emitter *e, const Inst *mask); /* a bit for each lan
 LLVMValueRef emit_first_set(Emitter *e, LLVMValueRef bits); /* one of them must be */
 LLVMValueRef emit_last_set(Emitter *e, LLVMValueRef bits);
 LLVMValueRef emit_extreme(Emitter *e, const Inst *value, const Inst *mask, bool is_greatest);
-LLVMValueRef emit_last_active(Emitter *e, const Inst *value, const Inst *mask);
 LLVMValueRef emit_stack_slot(Emitter *e, LLVMTypeRef type, unsigned count);
-/* The same for an array that only the present stage needs. This is in storage.c. */
-LLVMValueRef emit_storage(Emitter *e, LLVMTypeRef type, unsigned count);
 /* A stack slot that is set to `constant` at the end of an earlier block. */
 LLVMValueRef emit_variable(Emitter *e, LLVMValueRef constant, LLVMBasicBlockRef earlier);
 LLVMBasicBlockRef emit_block(Emitter *e, const char *name);
 void set_branch_chance(Emitter *e, LLVMValueRef branch, double chance);
 void emit_go_on_if(Emitter *e, LLVMValueRef condition, LLVMBasicBlockRef otherwise); /* likely */
 
-/* A stack array of all lanes of a value, and its elements. It lasts for one instruction. */
-LLVMValueRef emit_lane_array(Emitter *e, LLVMTypeRef element);
-LLVMValueRef spill_lanes(Emitter *e, const Inst *value);
-void reload_lanes(Emitter *e, LLVMValueRef array, LLVMTypeRef element, LLVMValueRef *parts);
-LLVMValueRef load_lane(Emitter *e, LLVMValueRef array, LLVMTypeRef element, LLVMValueRef lane);
-void store_lane(Emitter *e, LLVMValueRef array, LLVMValueRef lane, LLVMValueRef value);
-
-/* addresses.c */
-LLVMValueRef emit_base(Emitter *e, const Inst *access, unsigned part);
-LLVMValueRef emit_scratch(Emitter *e, const Inst *access);
-LLVMValueRef emit_pointers(Emitter *e, const Inst *access, unsigned part);
-/* An address for each lane that is harmless to use, whether the lane is on or not. */
-LLVMValueRef *emit_lane_addresses(Emitter *e, const Inst *access, const Inst *mask);
-
-/* groups.c. What a field loads goes in `results`, field by field and part by part. */
-void emit_group(Emitter *e, const Inst *leader, LLVMValueRef *results);
-void emit_records(Emitter *e, const Inst *leader, const Inst *mask, LLVMValueRef *results);
-
-/* emit_idle_reads.c. The first branches for an access that has an unmasked version. If it returns
- * a number of lanes, that version must be the second function's. */
-unsigned emit_test_for_no_mask(Emitter *e, const Inst *access, LLVMBasicBlockRef unmasked,
-                               LLVMBasicBlockRef masked);
-LLVMValueRef *emit_aligned_blocks(Emitter *e, const Inst *load, unsigned block_lanes);
-
-/* memory.c, calls.c */
+/* With the alignment and the type tag of `access`. */
 LLVMValueRef emit_load(Emitter *e, const Inst *access, LLVMTypeRef type, LLVMValueRef address);
 LLVMValueRef emit_store(Emitter *e, const Inst *access, LLVMValueRef value, LLVMValueRef address);
-void emit_access(Emitter *e, const Inst *access);
-void emit_call(Emitter *e, const Inst *call);
-void emit_serial_run(Emitter *e, const Inst *serial);
-
-/* carried.c */
-void emit_carried_inst(Emitter *e, const Inst *inst);
-void emit_carried_start(Emitter *e); /* from scalars to vectors, ahead of a stage */
-void emit_carried_end(Emitter *e);   /* and back, after it */
-
-/* search.c. `progress` is a slot that counts the iterations known not to leave. Returns the
- * loop's header. */
-LLVMBasicBlockRef emit_search(Emitter *e, LLVMValueRef trips, LLVMValueRef progress);
-
-/* stage.c. `progress` is a slot that counts the iterations done. Returns the loop's header. */
-LLVMBasicBlockRef emit_stage(Emitter *e, const Stage *stage, LLVMValueRef trips,
-                             LLVMValueRef progress, EmittedLoopVec *inner_loops);
-
-/* loop.c */
-struct Jam;
-enum { JAMMED_STAGE = MAX_STAGES };
-typedef struct {
-    LLVMBasicBlockRef stage_headers[JAMMED_STAGE + 1];
-    EmittedLoopVec inner_loops;
-} Emission;
-
-/* The properties of `id`, which may be null, less any request to vectorize; and a back edge with
- * them. */
-LLVMMetadataRef without_requests(LLVMContextRef context, LLVMMetadataRef id);
-void mark_vector_loop(LLVMContextRef context, LLVMValueRef back_edge, LLVMMetadataRef id);
-
-/* The part that needs the function's analyses, and leaves them valid. */
-typedef struct Skeleton Skeleton;
-Skeleton *prepare_emission(const Candidate *candidate, const struct Jam *jam, TargetInfo *target,
-                           const Dependences *dependences);
-
-/* Puts the candidate's loops ahead of the original. The function's analyses are stale afterwards,
- * though the original IrLoop can still be read. */
-Emission emit_prepared(Skeleton *skeleton);

@@ -1,6 +1,9 @@
 /* Emit the accesses of a group together: shuffles between a vector for each field, and the structs
  * as they lie in memory. */
-#include "vectorize/emit/emitter.h"
+#include "vectorize/emit/groups.h"
+
+#include "vectorize/cost/access_method.h"
+#include "vectorize/emit/addresses.h"
 
 enum { NARROWEST_VECTOR_BYTES = 16 };
 
@@ -51,8 +54,7 @@ static void store_records(Emitter *e, InstVec fields, const LLVMValueRef *addres
     LLVMValueRef rows[MAX_RECORD_FIELDS];
     for (unsigned i = 0; i < size; i++)
         rows[i] = i < fields.count
-                      ? LLVMBuildBitCast(e->builder,
-                                         part_of(e, stored_value(fields.items[i]), part), type, "")
+                      ? BUILD(e, BitCast, part_of(e, stored_value(fields.items[i]), part), type)
                       : LLVMGetPoison(type);
     emit_transposition(e, rows, size);
     for (unsigned lane = 0; lane < e->layout.width; lane++)
@@ -75,8 +77,8 @@ void emit_records(Emitter *e, const Inst *leader, const Inst *mask, LLVMValueRef
         load_records(e, fields, addresses, rows);
         vec_each (field, fields)
             if (field)
-                results[field_index * e->layout.parts + part] = LLVMBuildBitCast(
-                    e->builder, rows[field_index], vector_type(e, field->type), "");
+                results[field_index * e->layout.parts + part] =
+                    BUILD(e, BitCast, rows[field_index], vector_type(e, field->type));
     }
 }
 
@@ -87,8 +89,7 @@ static LLVMValueRef emit_interleaved(Emitter *e, InstVec fields, LLVMTypeRef typ
     vec_each (field, fields) {
         for (unsigned i = 0; i < total; i++)
             indices[i] = i / width == field_index ? (int)(i % width) : -1;
-        LLVMValueRef own =
-            LLVMBuildBitCast(e->builder, part_of(e, stored_value(field), part), type, "");
+        LLVMValueRef own = BUILD(e, BitCast, part_of(e, stored_value(field), part), type);
         own = emit_shuffle(e, own, NULL, indices, total);
         for (unsigned i = 0; i < total; i++)
             indices[i] = (int)(i / width == field_index ? total + i : i);
@@ -120,15 +121,14 @@ static LLVMValueRef emit_load_short_of(Emitter *e, const Inst *first, LLVMValueR
 /* Fields that share a 32-bit word are shifted out of it, which leaves them ready to be extended. */
 static LLVMValueRef emit_field(Emitter *e, LLVMValueRef wide, const Inst *field, unsigned index,
                                unsigned step) {
-    LLVMBuilderRef builder = e->builder;
     unsigned bits = type_bits(e->plan, field->type);
     if (bits * step != 32 || LLVMGetVectorSize(LLVMTypeOf(wide)) != step * e->layout.width ||
         LLVMByteOrder(e->plan->layout) != LLVMLittleEndian)
         return emit_pick(e, wide, NULL, e->layout.width, (int)index, (int)step);
-    LLVMValueRef words = LLVMBuildBitCast(builder, LLVMBuildFreeze(builder, wide, ""),
-                                          vector_type(e, int_type(e->plan, 32)), "");
-    words = LLVMBuildLShr(builder, words, emit_splat(e, const_i32(e, index * bits)), "");
-    return LLVMBuildTrunc(builder, words, vector_type(e, int_type(e->plan, bits)), "");
+    LLVMValueRef words =
+        BUILD(e, BitCast, BUILD(e, Freeze, wide), vector_type(e, int_type(e->plan, 32)));
+    words = BUILD(e, LShr, words, emit_splat(e, const_i32(e, index * bits)));
+    return BUILD(e, Trunc, words, vector_type(e, int_type(e->plan, bits)));
 }
 
 void emit_group(Emitter *e, const Inst *leader, LLVMValueRef *results) {
@@ -150,8 +150,8 @@ void emit_group(Emitter *e, const Inst *leader, LLVMValueRef *results) {
         LLVMValueRef wide = emit_load_short_of(e, first, address, (unsigned)step * width, gap);
         vec_each (field, fields)
             if (field)
-                results[field_index * parts + part] = LLVMBuildBitCast(
-                    e->builder, emit_field(e, wide, field, field_index, (unsigned)step),
-                    vector_type(e, field->type), "");
+                results[field_index * parts + part] =
+                    BUILD(e, BitCast, emit_field(e, wide, field, field_index, (unsigned)step),
+                          vector_type(e, field->type));
     }
 }

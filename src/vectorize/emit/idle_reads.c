@@ -2,20 +2,22 @@
  *
  * It is if all lanes lie between two addresses that the source reads in one object, or if they lie
  * in aligned blocks each of which holds a lane that is on. */
-#include "vectorize/emit/emitter.h"
+#include "vectorize/emit/idle_reads.h"
+
+#include "vectorize/cost/access_method.h"
+#include "vectorize/emit/addresses.h"
 
 static LLVMValueRef emit_are_ends_on(Emitter *e, const Inst *mask) {
     LLVMValueRef bits = emit_mask_bits(e, mask), one = const_int(LLVMTypeOf(bits), 1);
     LLVMValueRef last = const_int(LLVMTypeOf(bits), lanes_of(e->layout) - 1);
-    LLVMValueRef ends = LLVMBuildOr(e->builder, one, LLVMBuildShl(e->builder, one, last, ""), "");
-    return LLVMBuildICmp(e->builder, LLVMIntEQ, LLVMBuildAnd(e->builder, bits, ends, ""), ends, "");
+    LLVMValueRef ends = BUILD(e, Or, one, BUILD(e, Shl, one, last));
+    return BUILD(e, ICmp, LLVMIntEQ, BUILD(e, And, bits, ends), ends);
 }
 
 /* With no lane on, the address may be poison. */
 static LLVMValueRef emit_first_address(Emitter *e, const Inst *load) {
     LLVMValueRef address = scalar_of(e, operand(load, 0));
-    return LLVMBuildFreeze(e->builder,
-                           LLVMBuildPtrToInt(e->builder, address, offset_type(e->plan), ""), "");
+    return BUILD(e, Freeze, BUILD(e, PtrToInt, address, offset_type(e->plan)));
 }
 
 /* The least and the greatest address that a load has read since its nest began: two stack slots. */
@@ -25,20 +27,16 @@ typedef struct {
 
 static LLVMValueRef emit_is_within(Emitter *e, const Inst *load, Extent extent,
                                    LLVMValueRef first) {
-    LLVMBuilderRef builder = e->builder;
     LLVMTypeRef type = LLVMTypeOf(first);
     LLVMValueRef reach = const_int(type, load->access.scale * (lanes_of(e->layout) - 1));
-    LLVMValueRef last_start =
-        LLVMBuildSub(builder, LLVMBuildLoad2(builder, type, extent.greatest, ""), reach, "");
-    return LLVMBuildAnd(builder,
-                        LLVMBuildICmp(builder, LLVMIntUGE, first,
-                                      LLVMBuildLoad2(builder, type, extent.least, ""), ""),
-                        LLVMBuildICmp(builder, LLVMIntULE, first, last_start, ""), "");
+    LLVMValueRef last_start = BUILD(e, Sub, BUILD(e, Load2, type, extent.greatest), reach);
+    return BUILD(e, And, BUILD(e, ICmp, LLVMIntUGE, first, BUILD(e, Load2, type, extent.least)),
+                 BUILD(e, ICmp, LLVMIntULE, first, last_start));
 }
 
 static void emit_stretch(Emitter *e, LLVMValueRef slot, const char *extreme, LLVMValueRef address) {
     LLVMTypeRef type = LLVMTypeOf(address);
-    LLVMValueRef arguments[] = {LLVMBuildLoad2(e->builder, type, slot, ""), address};
+    LLVMValueRef arguments[] = {BUILD(e, Load2, type, slot), address};
     LLVMBuildStore(e->builder, emit_intrinsic(e, extreme, &type, 1, arguments, 2), slot);
 }
 
@@ -46,7 +44,6 @@ static void emit_stretch(Emitter *e, LLVMValueRef slot, const char *extreme, LLV
  * mask. The extent starts empty, with its greatest address just far enough from 0. */
 static void emit_test_of_extent(Emitter *e, const Inst *load, LLVMBasicBlockRef inside,
                                 LLVMBasicBlockRef outside) {
-    LLVMBuilderRef builder = e->builder;
     LLVMValueRef first = emit_first_address(e, load);
     LLVMTypeRef type = LLVMTypeOf(first);
     LLVMValueRef step = const_int(type, load->access.scale);
@@ -55,23 +52,22 @@ static void emit_test_of_extent(Emitter *e, const Inst *load, LLVMBasicBlockRef 
         emit_variable(e, const_int(type, load->access.scale * lanes_of(e->layout)), e->preheader)};
     LLVMBasicBlockRef beyond = emit_block(e, "weft.beyond");
     set_branch_chance(
-        e, LLVMBuildCondBr(builder, emit_is_within(e, load, extent, first), inside, beyond), 0.95);
+        e, LLVMBuildCondBr(e->builder, emit_is_within(e, load, extent, first), inside, beyond),
+        0.95);
 
-    LLVMPositionBuilderAtEnd(builder, beyond);
+    LLVMPositionBuilderAtEnd(e->builder, beyond);
     LLVMValueRef bits = emit_mask_bits(e, load->mask);
-    emit_go_on_if(e, LLVMBuildIsNotNull(builder, bits, ""), outside);
+    emit_go_on_if(e, BUILD(e, IsNotNull, bits), outside);
     LLVMValueRef lanes[] = {emit_first_set(e, bits), emit_last_set(e, bits)};
     for (unsigned i = 0; i < COUNT_OF(lanes); i++)
-        lanes[i] =
-            emit_induction(e, first, step, LLVMBuildIntCast2(builder, lanes[i], type, false, ""));
+        lanes[i] = emit_induction(e, first, step, BUILD(e, IntCast2, lanes[i], type, false));
     emit_stretch(e, extent.least, "llvm.umin", lanes[0]);
     emit_stretch(e, extent.greatest, "llvm.umax", lanes[1]);
-    LLVMBuildCondBr(builder, emit_is_within(e, load, extent, first), inside, outside);
+    LLVMBuildCondBr(e->builder, emit_is_within(e, load, extent, first), inside, outside);
 }
 
 unsigned emit_test_for_no_mask(Emitter *e, const Inst *access, LLVMBasicBlockRef unmasked,
                                LLVMBasicBlockRef masked) {
-    LLVMBuilderRef builder = e->builder;
     bool may_load_idle = may_load_idle_lanes(e->plan, access);
     if (may_load_idle && access->flags & ONE_OBJECT && access->block->region &&
         access->access.scale > 0 && !e->may_free_memory) {
@@ -80,14 +76,14 @@ unsigned emit_test_for_no_mask(Emitter *e, const Inst *access, LLVMBasicBlockRef
     }
     LLVMValueRef test =
         may_load_idle ? emit_are_ends_on(e, access->mask) : emit_all(e, access->mask);
-    unsigned block_lanes = lanes_in_readable_block(e->plan, e->target, access, e->layout.width);
+    unsigned block_lanes = lanes_in_readable_block(e->plan, access, e->layout.width);
     if (block_lanes > 0) {
         LLVMValueRef low_bits =
             const_int(offset_type(e->plan), block_lanes * access->access.scale - 1);
-        LLVMValueRef offset = LLVMBuildAnd(builder, emit_first_address(e, access), low_bits, "");
-        test = LLVMBuildOr(builder, LLVMBuildIsNull(builder, offset, ""), test, "");
+        LLVMValueRef offset = BUILD(e, And, emit_first_address(e, access), low_bits);
+        test = BUILD(e, Or, BUILD(e, IsNull, offset), test);
     }
-    set_branch_chance(e, LLVMBuildCondBr(builder, test, unmasked, masked),
+    set_branch_chance(e, LLVMBuildCondBr(e->builder, test, unmasked, masked),
                       chance_of_needing_no_mask(e->plan, access));
     return block_lanes;
 }
@@ -102,12 +98,11 @@ LLVMValueRef *emit_aligned_blocks(Emitter *e, const Inst *load, unsigned block_l
         for (unsigned i = 0; i < count; i++) {
             LLVMValueRef on = emit_pick(e, part_of(e, load->mask, part), NULL, block_lanes,
                                         (int)(i * block_lanes), 1);
-            on = LLVMBuildBitCast(e->builder, on, int_type(e->plan, block_lanes), "");
+            on = BUILD(e, BitCast, on, int_type(e->plan, block_lanes));
             LLVMValueRef address =
                 emit_offset_by(e, scalar_of(e, operand(load, 0)),
                                load->access.scale * (part * count + i) * block_lanes);
-            address = LLVMBuildSelect(e->builder, LLVMBuildIsNotNull(e->builder, on, ""), address,
-                                      emit_scratch(e, load), "");
+            address = BUILD(e, Select, BUILD(e, IsNotNull, on), address, emit_scratch(e, load));
             blocks[i] = emit_load(e, load, LLVMVectorType(load->type, block_lanes), address);
         }
         results[part] = emit_concatenation(e, blocks, count);

@@ -7,7 +7,7 @@
  *             the jammed stage; pending = rows - 1, reached = done
  *         the plain stages, from `done` on
  */
-#include "vectorize/choose/jam.h"
+#include "vectorize/emit/jam.h"
 
 #include "bridge/dominance.h"
 #include "bridge/ir.h"
@@ -80,15 +80,15 @@ void emit_jam_shortcut(Emitter *e, JamEmitter *j, LLVMValueRef done, LLVMValueRe
     j->done = done;
     j->trips = trips;
     j->rest = emit_block(e, "weft.rest_of_row");
-    LLVMValueRef pending = LLVMBuildLoad2(builder, type, j->pending, "");
-    j->is_first = LLVMBuildIsNull(builder, pending, "");
+    LLVMValueRef pending = BUILD(e, Load2, type, j->pending);
+    j->is_first = BUILD(e, IsNull, pending);
     LLVMBuildCondBr(builder, j->is_first, next, later);
 
     LLVMPositionBuilderAtEnd(builder, later);
-    LLVMValueRef reached = LLVMBuildLoad2(builder, type, j->reached, "");
-    LLVMBuildStore(builder, LLVMBuildSub(builder, pending, const_int(type, 1), ""), j->pending);
+    LLVMValueRef reached = BUILD(e, Load2, type, j->reached);
+    LLVMBuildStore(builder, BUILD(e, Sub, pending, const_int(type, 1)), j->pending);
     LLVMBuildStore(builder, reached, done);
-    LLVMBuildCondBr(builder, LLVMBuildICmp(builder, LLVMIntEQ, reached, trips, ""), j->rest, next);
+    LLVMBuildCondBr(builder, BUILD(e, ICmp, LLVMIntEQ, reached, trips), j->rest, next);
     LLVMPositionBuilderAtEnd(builder, next);
 }
 
@@ -106,10 +106,10 @@ static void emit_checks_of_row(Row *row) {
 
 void emit_jam_start(Emitter *e, JamEmitter *j) {
     const Jam *jam = j->jam;
-    LLVMValueRef fits = LLVMBuildAnd(e->builder, emit_at_least(e, j->rows_after, jam->rows - 1),
-                                     emit_at_least(e, j->trips, lanes_of(jam->stage.layout)), "");
+    LLVMValueRef fits = BUILD(e, And, emit_at_least(e, j->rows_after, jam->rows - 1),
+                              emit_at_least(e, j->trips, lanes_of(jam->stage.layout)));
     LLVMBasicBlockRef group = emit_block(e, "weft.group");
-    LLVMBuildCondBr(e->builder, LLVMBuildAnd(e->builder, j->is_first, fits, ""), group, j->rest);
+    LLVMBuildCondBr(e->builder, BUILD(e, And, j->is_first, fits), group, j->rest);
     LLVMPositionBuilderAtEnd(e->builder, group);
 
     emit_checks(e, jam->between_rows, jam->rows, j->rest);
@@ -125,7 +125,7 @@ void emit_jam_start(Emitter *e, JamEmitter *j) {
 void emit_jam_end(Emitter *e, JamEmitter *j) {
     LLVMTypeRef type = LLVMTypeOf(j->trips);
     LLVMBuildStore(e->builder, const_int(type, j->jam->rows - 1), j->pending);
-    LLVMBuildStore(e->builder, LLVMBuildLoad2(e->builder, type, j->done, ""), j->reached);
+    LLVMBuildStore(e->builder, BUILD(e, Load2, type, j->done), j->reached);
     LLVMBuildBr(e->builder, j->rest);
     LLVMMoveBasicBlockAfter(j->rest, LLVMGetInsertBlock(e->builder));
     LLVMPositionBuilderAtEnd(e->builder, j->rest);

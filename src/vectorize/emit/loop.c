@@ -6,15 +6,16 @@
  *     scalar:     the original loop, from where the stages stopped
  *     exit:
  */
-#include "vectorize/emit/emitter.h"
+#include "vectorize/emit/loop.h"
 
 #include "bridge/ir.h"
-#include "bridge/metadata.h"
 #include "bridge/rewrite.h"
-#include "formats/loop_properties.h"
-#include "vectorize/choose/jam.h"
-#include "vectorize/emit/entry.h"
+#include "vectorize/emit/checks.h"
+#include "vectorize/emit/counter.h"
+#include "vectorize/emit/jam.h"
 #include "vectorize/emit/occupancy.h"
+#include "vectorize/emit/search.h"
+#include "vectorize/emit/stage.h"
 #include "vectorize/emit/traps.h"
 
 struct Skeleton {
@@ -29,20 +30,6 @@ struct Skeleton {
     JamEmitter jammer;
     Emission emission;
 };
-
-LLVMMetadataRef without_requests(LLVMContextRef context, LLVMMetadataRef id) {
-    static const char *const prefixes[] = {"llvm.loop.vectorize.", "llvm.loop.interleave.",
-                                           LOOP_PARALLEL_ACCESSES, "weft.loop."};
-    for (unsigned i = 0; i < COUNT_OF(prefixes); i++)
-        id = loop_id_without(context, id, prefixes[i]);
-    return loop_id_with_number(context, id, LOOP_IS_VECTORIZED, 1);
-}
-
-void mark_vector_loop(LLVMContextRef context, LLVMValueRef back_edge, LLVMMetadataRef id) {
-    id = without_requests(context, id);
-    id = loop_id_with(context, id, "llvm.loop.unroll.runtime.disable", NULL, 0);
-    md_attach(back_edge, LLVMGetMDKindIDInContext(context, "llvm.loop", 9), id);
-}
 
 static LLVMValueRef expand(Skeleton *s, Scev *scev) {
     Plan *plan = s->e.plan;
@@ -89,6 +76,21 @@ static JamEmitter expand_for_jam(Skeleton *s, const Jam *jam) {
     return prepare_jam(&s->e, jam, s->preheader);
 }
 
+enum { LONG_TRIPS = 24 }; /* of an inner loop that is not light */
+
+LLVMValueRef build_is_long_enough(LLVMBuilderRef builder, const Entry *entry, LLVMValueRef trips,
+                                  LLVMValueRef inner_back_edges) {
+    LLVMTypeRef type = LLVMTypeOf(trips);
+    LLVMValueRef least = const_int(type, entry->least_trips);
+    if (inner_back_edges) {
+        LLVMValueRef is_light =
+            LLVMBuildICmp(builder, LLVMIntULT, inner_back_edges, const_int(type, LONG_TRIPS), "");
+        least = LLVMBuildSelect(builder, is_light, const_int(type, entry->least_light_trips), least,
+                                "");
+    }
+    return LLVMBuildICmp(builder, LLVMIntUGE, trips, least, "");
+}
+
 /* The shortest loops leave after one compare. */
 static void emit_length_test(Skeleton *s, LLVMBasicBlockRef scalar) {
     Emitter *e = &s->e;
@@ -102,9 +104,8 @@ static void emit_length_test(Skeleton *s, LLVMBasicBlockRef scalar) {
     }
     if (!entry->inner_back_edges)
         return;
-    LLVMValueRef inner =
-        LLVMBuildFreeze(e->builder, map_get(&s->invariants, entry->inner_back_edges), "");
-    inner = LLVMBuildZExtOrBitCast(e->builder, inner, s->counter_type, "");
+    LLVMValueRef inner = BUILD(e, Freeze, map_get(&s->invariants, entry->inner_back_edges));
+    inner = BUILD(e, ZExtOrBitCast, inner, s->counter_type);
     emit_go_on_if(e, build_is_long_enough(e->builder, entry, s->trips, inner), scalar);
 }
 
@@ -125,8 +126,7 @@ static void emit_initial_state(Skeleton *s) {
     Emitter *e = &s->e;
     Plan *plan = e->plan;
     LLVMValueRef back_edges = map_get(&s->invariants, plan->back_edges);
-    s->trips = LLVMBuildAdd(e->builder,
-                            LLVMBuildZExtOrBitCast(e->builder, back_edges, s->counter_type, ""),
+    s->trips = LLVMBuildAdd(e->builder, BUILD(e, ZExtOrBitCast, back_edges, s->counter_type),
                             const_int(s->counter_type, plan->ends_at_latch), "weft.trips");
     s->done = emit_stack_slot(e, s->counter_type, 1);
     LLVMBuildStore(e->builder, const_int(s->counter_type, 0), s->done);
@@ -149,9 +149,9 @@ static void add_stage(Skeleton *s, const Stage *stage, unsigned index) {
 
 static LLVMValueRef load_scalar(Emitter *e, unsigned index) {
     LLVMTypeRef type = e->plan->carried.items[index].type;
-    LLVMValueRef value = LLVMBuildLoad2(e->builder, type, e->slots[index].scalar, "");
+    LLVMValueRef value = BUILD(e, Load2, type, e->slots[index].scalar);
     bool was_frozen = LLVMIsAFreezeInst(e->plan->carried.items[index].result);
-    return was_frozen ? LLVMBuildFreeze(e->builder, value, "") : value;
+    return was_frozen ? BUILD(e, Freeze, value) : value;
 }
 
 static void resume_scalar_loop(Skeleton *s, LLVMBasicBlockRef from) {
@@ -163,7 +163,7 @@ static void resume_scalar_loop(Skeleton *s, LLVMBasicBlockRef from) {
         LLVMValueRef value = load_scalar(e, carried_index);
         if (carried.kind == CARRIED_INDUCTION)
             value = emit_induction(e, value, scalar_of(e, carried.step),
-                                   LLVMBuildLoad2(e->builder, s->counter_type, s->done, ""));
+                                   BUILD(e, Load2, s->counter_type, s->done));
         unsigned incoming = ir_incoming_index(carried.phi, s->preheader);
         LLVMSetOperand(carried.phi, incoming, value);
         ir_phi_set_incoming_block(carried.phi, incoming, from);
@@ -206,22 +206,20 @@ static void emit_ending(Skeleton *s, LLVMBasicBlockRef scalar) {
         skip_scalar_loop(s, LLVMGetInsertBlock(e->builder));
     } else {
         LLVMBasicBlockRef complete = emit_block(e, "weft.complete");
-        LLVMValueRef done = LLVMBuildLoad2(e->builder, s->counter_type, s->done, "");
-        LLVMBuildCondBr(e->builder, LLVMBuildICmp(e->builder, LLVMIntEQ, done, s->trips, ""),
-                        complete, scalar);
+        LLVMValueRef done = BUILD(e, Load2, s->counter_type, s->done);
+        LLVMBuildCondBr(e->builder, BUILD(e, ICmp, LLVMIntEQ, done, s->trips), complete, scalar);
         skip_scalar_loop(s, complete);
     }
     resume_scalar_loop(s, scalar);
 }
 
-Skeleton *prepare_emission(const Candidate *candidate, const Jam *jam, TargetInfo *target,
+Skeleton *prepare_emission(const Candidate *candidate, const Jam *jam,
                            const Dependences *dependences) {
     Plan *plan = candidate->stages[0].plan;
     Skeleton *s = NEW(plan->arena, Skeleton);
     *s = (Skeleton){.candidate = candidate, .dependences = dependences};
     Emitter *e = &s->e;
     *e = (Emitter){.plan = plan,
-                   .target = target,
                    .layout = candidate->stages[0].layout,
                    .builder = LLVMCreateBuilderInContext(plan->context),
                    .successor = ir_loop_header(plan->loop),

@@ -1,30 +1,15 @@
 /* Emit loads and stores, by the method that access_method picks. Lanes always store in rising
  * order, so the latest iteration wins where two share an address. */
-#include "vectorize/emit/emitter.h"
+#include "vectorize/emit/memory.h"
 
-#include "bridge/alias.h"
 #include "bridge/metadata.h"
+#include "vectorize/cost/access_method.h"
+#include "vectorize/emit/addresses.h"
+#include "vectorize/emit/groups.h"
+#include "vectorize/emit/idle_reads.h"
+#include "vectorize/emit/lane_arrays.h"
 
 #include <stdlib.h>
-
-/* Type-based facts hold across iterations. Scoped ones do not, and are left behind. */
-static LLVMValueRef describe(const Inst *access, LLVMValueRef emitted) {
-    LLVMSetAlignment(emitted, access->access.alignment);
-    if (access->is_original && !access->access.group)
-        ir_set_type_tag(emitted, ir_type_tag(access->origin));
-    return emitted;
-}
-
-LLVMValueRef emit_load(Emitter *e, const Inst *access, LLVMTypeRef type, LLVMValueRef address) {
-    LLVMValueRef load = LLVMBuildLoad2(e->builder, type, address, "");
-    /* Keeps LLVM from concluding anything about the object's size. */
-    LLVMSetVolatile(load, e->reads_past_objects);
-    return describe(access, load);
-}
-
-LLVMValueRef emit_store(Emitter *e, const Inst *access, LLVMValueRef value, LLVMValueRef address) {
-    return describe(access, LLVMBuildStore(e->builder, value, address));
-}
 
 /* llvm.masked.load, store, gather or scatter. `value` is null for a load. */
 static LLVMValueRef emit_masked(Emitter *e, const Inst *access, const char *name,
@@ -35,7 +20,7 @@ static LLVMValueRef emit_masked(Emitter *e, const Inst *access, const char *name
     LLVMValueRef call = emit_intrinsic(e, name, types, 2, value ? store : load, 3);
     LLVMSetInstrParamAlignment(call, value ? 2 : 1, access->access.alignment);
     /* The freeze keeps a load in its place; see pin_loads.c. */
-    return value ? call : LLVMBuildFreeze(e->builder, call, "");
+    return value ? call : BUILD(e, Freeze, call);
 }
 
 /* The accesses that `access` does: all of its group's, or only its own. Gaps are null. */
@@ -90,9 +75,9 @@ static void emit_lanes(Emitter *e, const Inst *access, const Inst *mask, LLVMVal
             if (value)
                 emit_store(e, access, emit_element(e, value, i), *address);
             else
-                results[part] = LLVMBuildInsertElement(e->builder, results[part],
-                                                       emit_load(e, access, access->type, *address),
-                                                       const_i32(e, i), "");
+                results[part] =
+                    BUILD(e, InsertElement, results[part],
+                          emit_load(e, access, access->type, *address), const_i32(e, i));
         }
     }
 }
@@ -107,26 +92,24 @@ static LLVMValueRef emit_gather(Emitter *e, const Inst *access, const Inst *mask
 
 /* Any index is harmless here, so there is no need of a mask. */
 static LLVMValueRef emit_lookup(Emitter *e, const Inst *load, unsigned part) {
-    LLVMBuilderRef builder = e->builder;
     unsigned length = small_table_length(e->plan, load), width = e->layout.width;
     LLVMTypeRef word = int_type(e->plan, 32);
-    LLVMValueRef index = LLVMBuildFreeze(builder, part_of(e, operand(load, 1), part), ""),
-                 result = NULL;
+    LLVMValueRef index = BUILD(e, Freeze, part_of(e, operand(load, 1), part)), result = NULL;
     for (unsigned first = 0; first < length; first += width) {
         unsigned count = length - first < width ? length - first : width;
-        LLVMValueRef words = LLVMBuildLoad2(
-            builder, LLVMVectorType(word, count),
-            emit_offset_by(e, scalar_of(e, operand(load, 0)), 4 * (int64_t)first), "");
+        LLVMValueRef words =
+            BUILD(e, Load2, LLVMVectorType(word, count),
+                  emit_offset_by(e, scalar_of(e, operand(load, 0)), 4 * (int64_t)first));
         LLVMSetAlignment(words, 1);
         int *indices = NEW_ARRAY(e->plan->arena, int, width);
         for (unsigned i = 0; i < count; i++)
             indices[i] = (int)i;
         LLVMValueRef found = emit_permuted(e, emit_shuffle(e, words, NULL, indices, width), index);
         LLVMValueRef is_here =
-            LLVMBuildICmp(builder, LLVMIntSGE, index, emit_splat(e, const_i32(e, first)), "");
-        result = result ? LLVMBuildSelect(builder, is_here, found, result, "") : found;
+            BUILD(e, ICmp, LLVMIntSGE, index, emit_splat(e, const_i32(e, first)));
+        result = result ? BUILD(e, Select, is_here, found, result) : found;
     }
-    return LLVMBuildBitCast(builder, result, vector_type(e, load->type), "");
+    return BUILD(e, BitCast, result, vector_type(e, load->type));
 }
 
 /* Returns what each field loads, part by part. */
@@ -134,7 +117,7 @@ static LLVMValueRef *emit_version(Emitter *e, const Inst *leader, const Inst *ma
     InstVec fields = fields_of(e, leader);
     unsigned parts = e->layout.parts;
     LLVMValueRef *results = NEW_ARRAY(e->plan->arena, LLVMValueRef, fields.count * parts);
-    AccessMethod method = access_method(e->plan, e->target, leader, e->layout.width, mask);
+    AccessMethod method = access_method(e->plan, leader, e->layout.width, mask);
     if (method == METHOD_GROUP)
         emit_group(e, leader, results);
     if (method == METHOD_RECORDS)
@@ -171,7 +154,7 @@ static LLVMValueRef *emit_both_versions(Emitter *e, const Inst *access) {
     for (unsigned i = 0; i < fields_of(e, access).count * e->layout.parts; i++) {
         LLVMValueRef incoming[] = {versions[0][i], versions[1][i]};
         if (access->op == OP_LOAD && incoming[0]) {
-            versions[0][i] = LLVMBuildPhi(e->builder, LLVMTypeOf(incoming[0]), "");
+            versions[0][i] = BUILD(e, Phi, LLVMTypeOf(incoming[0]));
             LLVMAddIncoming(versions[0][i], incoming, blocks, 2);
         }
     }
@@ -208,10 +191,9 @@ void emit_access(Emitter *e, const Inst *access) {
     }
     if (access->access.group && access->access.group->leader != access)
         return;
-    LLVMValueRef *results =
-        access->mask && has_unmasked_version(e->plan, e->target, access, e->layout.width)
-            ? emit_both_versions(e, access)
-            : emit_version(e, access, access->mask);
+    LLVMValueRef *results = access->mask && has_unmasked_version(e->plan, access, e->layout.width)
+                                ? emit_both_versions(e, access)
+                                : emit_version(e, access, access->mask);
     InstVec fields = fields_of(e, access);
     vec_each (field, fields)
         if (field)

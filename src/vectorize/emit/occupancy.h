@@ -6,14 +6,24 @@
 #pragma once
 
 #include "vectorize/emit/emitter.h"
-#include "vectorize/judge/verdict.h"
 
-/* Whether lanes each stream through a row of their own in a divergent loop. That is where scalar
- * code does best against the estimate: its loads are cheap, and short rows run side by side. */
-bool walks_ragged_rows(Plan *plan, const Region *region);
+enum { UNITS_A_CYCLE = 8 };
+/* In divergent loops, where counting in each trip would cost too much. */
+enum { SAMPLE_PERIOD = 1000 * UNITS_A_CYCLE };
 
-/* Null if no lane is ever idle in an inner loop, or if one busy lane is enough. */
-Occupancy *plan_occupancy(const Verdict *verdict, const Stage *stage);
+typedef struct {
+    int64_t scalar, vector; /* for one trip: in one lane, and in all */
+} Rate;
+
+struct Occupancy {
+    Map rates; /* by a region's header */
+    int64_t saved_outside, allowance;
+    double worst_loss;                      /* with one lane busy, as a factor */
+    LLVMValueRef balance, countdown, pause; /* stack slots, which last as long as the function */
+};
+
+/* The lanes of the trip after the latch; null for all of them, or if they are not at hand. */
+const Inst *busy_lanes(const Region *region);
 
 /* In the order in which they run. The first goes ahead of the stage, the next two at the end of an
  * inner loop's trip and of a vector, and the last after the stage. */

@@ -1,10 +1,18 @@
 /* Emit a linear plan's blocks and computations. Every decision has been made by now: a varying
  * instruction is repeated for each part, and any other is emitted once, as a scalar. */
-#include "vectorize/analysis/facts.h"
+#include "vectorize/emit/plan.h"
+
+#include "vectorize/emit/calls.h"
+#include "vectorize/emit/carried.h"
+#include "vectorize/emit/counter.h"
+#include "vectorize/emit/facts.h"
+#include "vectorize/emit/lane_arrays.h"
+#include "vectorize/emit/memory.h"
 #include "vectorize/emit/occupancy.h"
+#include "vectorize/emit/queue.h"
+#include "vectorize/emit/storage.h"
 
 #include "plan/flow.h"
-#include "vectorize/compact/emit_queue.h"
 #include "vectorize/passes.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -47,16 +55,57 @@ static LLVMValueRef emit_spread(Emitter *e, const Inst *value, unsigned part) {
     return emit_advanced(e, splat, lane_steps(e, type, part, value->shape.stride));
 }
 
+/* The lanes of one part come from at most two parts of each operand. */
+static LLVMValueRef emit_mixed_fields(Emitter *e, const Inst *interleave, unsigned part) {
+    unsigned width = e->layout.width, fields = interleave->operands.count;
+    unsigned first = (unsigned)interleave->detail * lanes_of(e->layout) + part * width;
+    unsigned low = first / fields / width, high = (first + width - 1) / fields / width;
+    int *lanes = NEW_ARRAY(e->plan->arena, int, width);
+    int *blend = NEW_ARRAY(e->plan->arena, int, width);
+    LLVMValueRef result = NULL;
+    vec_each (field, interleave->operands) {
+        if (result && field == operand(interleave, 0))
+            continue;
+        for (unsigned i = 0; i < width; i++) {
+            lanes[i] = (int)((first + i) / fields - low * width);
+            blend[i] = (int)((first + i) % fields == field_index ? width + i : i);
+        }
+        LLVMValueRef own =
+            emit_shuffle(e, part_of(e, field, low), part_of(e, field, high), lanes, width);
+        result = result ? emit_shuffle(e, result, own, blend, width) : own;
+    }
+    return result;
+}
+
+/* The freeze keeps a lane that is poison from spoiling the other of its pair. */
+static LLVMValueRef emit_paired_cast(Emitter *e, Op op, LLVMValueRef value) {
+    unsigned width = e->layout.width;
+    int *indices = NEW_ARRAY(e->plan->arena, int, width);
+    if (op == OP_TRUNC) {
+        for (unsigned i = 0; i < width; i++)
+            indices[i] = (int)(i % 2 ? width + i - 1 : i);
+        LLVMTypeRef halves = LLVMVectorType(int_type(e->plan, 32), 2 * width);
+        return emit_shuffle(e, BUILD(e, BitCast, value, halves), NULL, indices, width);
+    }
+    LLVMTypeRef wide = int_type(e->plan, 64);
+    LLVMValueRef pairs =
+        BUILD(e, BitCast, BUILD(e, Freeze, value), LLVMVectorType(wide, width / 2));
+    LLVMValueRef half = emit_pick(e, emit_splat(e, const_int(wide, 32)), NULL, width / 2, 0, 1);
+    LLVMOpcode down = op == OP_SEXT ? LLVMAShr : LLVMLShr;
+    LLVMValueRef even = BUILD(e, BinOp, down, BUILD(e, Shl, pairs, half), half);
+    return emit_pick(e, even, BUILD(e, BinOp, down, pairs, half), width, 0, 1);
+}
+
 static LLVMValueRef emit_active_lanes(Emitter *e, unsigned part) {
     LLVMTypeRef wide = LLVMTypeOf(e->remaining), narrow = int_type(e->plan, 32);
     LLVMValueRef count = emit_umin(e, e->remaining, const_int(wide, lanes_of(e->layout)));
     return LLVMBuildICmp(e->builder, LLVMIntSLT, lane_steps(e, narrow, part, 1),
-                         emit_splat(e, LLVMBuildTrunc(e->builder, count, narrow, "")), "active");
+                         emit_splat(e, BUILD(e, Trunc, count, narrow)), "active");
 }
 
 /* The phases of a compaction share one array, since they never run at once. */
 static LLVMValueRef emit_private_storage(Emitter *e, const Inst *inst) {
-    unsigned needed = LLVMGetAlignment(inst->origin), wanted = target_vector_bits(e->target) / 8;
+    unsigned needed = LLVMGetAlignment(inst->origin), wanted = e->plan->machine.vector_bits / 8;
     unsigned margin = needed > PRIVATE_MARGIN ? needed : PRIVATE_MARGIN;
     LLVMValueRef storage = map_get(&e->private_storage, inst->origin);
     if (storage)
@@ -69,25 +118,24 @@ static LLVMValueRef emit_private_storage(Emitter *e, const Inst *inst) {
 }
 
 static LLVMValueRef emit_operation(Emitter *e, const Inst *inst, LLVMValueRef *in) {
-    LLVMBuilderRef builder = e->builder;
     if (op_is(inst->op, BINARY))
-        return LLVMBuildBinOp(builder, op_table[inst->op].opcode, in[0], in[1], "");
-    if (pairs_lanes(inst, e->target, e->layout))
+        return BUILD(e, BinOp, op_table[inst->op].opcode, in[0], in[1]);
+    if (pairs_lanes(e->plan, inst, e->layout))
         return emit_paired_cast(e, inst->op, in[0]);
     if (op_is(inst->op, CAST))
-        return LLVMBuildCast(builder, op_table[inst->op].opcode, in[0], emitted_type(e, inst), "");
+        return BUILD(e, Cast, op_table[inst->op].opcode, in[0], emitted_type(e, inst));
     switch (inst->op) {
     case OP_FNEG:
-        return LLVMBuildFNeg(builder, in[0], "");
+        return BUILD(e, FNeg, in[0]);
     case OP_ICMP:
-        return LLVMBuildICmp(builder, (LLVMIntPredicate)inst->detail, in[0], in[1], "");
+        return BUILD(e, ICmp, (LLVMIntPredicate)inst->detail, in[0], in[1]);
     case OP_FCMP:
-        return LLVMBuildFCmp(builder, (LLVMRealPredicate)inst->detail, in[0], in[1], "");
+        return BUILD(e, FCmp, (LLVMRealPredicate)inst->detail, in[0], in[1]);
     case OP_SELECT:
-        return LLVMBuildSelect(builder, in[0], in[1], in[2], "");
+        return BUILD(e, Select, in[0], in[1], in[2]);
     case OP_FREEZE:
     case OP_GUESS:
-        return LLVMBuildFreeze(builder, in[0], "");
+        return BUILD(e, Freeze, in[0]);
     case OP_PTRADD:
         return emit_offset(e, in[0], in[1]);
     default:
@@ -102,7 +150,7 @@ static LLVMValueRef emit_part(Emitter *e, const Inst *inst, unsigned part) {
 
     switch (inst->op) {
     case OP_PHI:
-        return LLVMBuildPhi(e->builder, emitted_type(e, inst), "");
+        return BUILD(e, Phi, emitted_type(e, inst));
     case OP_INDUCTION:
         return emit_induction(e, in[0], in[1], e->first);
     case OP_LANE:
@@ -133,7 +181,7 @@ static LLVMValueRef emit_part(Emitter *e, const Inst *inst, unsigned part) {
         return emit_spread(e, operand(inst, 0), part);
     default: {
         LLVMValueRef value = emit_operation(e, inst, in);
-        if (value != in[0] && !pairs_lanes(inst, e->target, e->layout))
+        if (value != in[0] && !pairs_lanes(e->plan, inst, e->layout))
             set_flags(value, inst);
         return value;
     }
@@ -260,4 +308,25 @@ void emit_plan(Emitter *e, EmittedLoopVec *inner_loops) {
             fill_phi(e, phi, emitted);
     e->successor = after_plan;
     LLVMPositionBuilderAtEnd(e->builder, emitted[plan->exit->id].last);
+}
+
+LLVMValueRef emit_sweep(Emitter *e, Sweep *sweep) {
+    LLVMValueRef lanes = const_int(LLVMTypeOf(sweep->start), lanes_of(e->layout));
+    LLVMValueRef last_start = BUILD(e, Sub, sweep->trips, lanes);
+    Counter loop = open_counter(e, sweep->start, "weft.vector");
+    sweep->header = loop.header;
+    e->plan = sweep->plan;
+    e->first = sweep->overlaps ? emit_umin(e, loop.index, last_start) : loop.index;
+    e->remaining = BUILD(e, Sub, sweep->trips, loop.index);
+    if (e->queue)
+        e->queue->slot = BUILD(e, Sub, loop.index, sweep->start);
+    emit_plan(e, sweep->inner_loops);
+
+    LLVMSetCurrentDebugLocation2(e->builder, ir_loop_location(e->plan->loop));
+    LLVMValueRef next = BUILD(e, NUWAdd, loop.index, lanes);
+    LLVMValueRef again = BUILD(e, ICmp, LLVMIntULT, next, sweep->end);
+    if (e->occupancy)
+        again = BUILD(e, And, again, emit_is_worth_going_on(e, next, sweep->trips));
+    close_counter(e, &loop, next, again, e->role ? NULL : ir_loop_id(e->plan->loop));
+    return next;
 }

@@ -6,12 +6,14 @@
  *
  * Lanes past the one that leaves read memory that the program never would. Each block is naturally
  * aligned and holds an element that it does read, so neither the hardware nor Valgrind objects. */
-#include "vectorize/emit/sweep.h"
+#include "vectorize/emit/search.h"
 
 #include "bridge/ir.h"
 #include "bridge/metadata.h"
 #include "report/metadata.h"
 #include "report/report.h"
+#include "vectorize/emit/counter.h"
+#include "vectorize/emit/plan.h"
 #include "vectorize/emit/traps.h"
 
 #include <stdlib.h>
@@ -82,8 +84,8 @@ static void emit_first_steps(Emitter *e, LLVMValueRef steps) {
     LLVMTypeRef type = LLVMTypeOf(steps);
     Counter loop = open_counter(e, const_int(type, 0), "weft.first.steps");
     emit_step(e, loop.index);
-    LLVMValueRef next = LLVMBuildNUWAdd(e->builder, loop.index, const_int(type, 1), "");
-    close_counter(e, &loop, next, LLVMBuildICmp(e->builder, LLVMIntNE, next, steps, ""), NULL);
+    LLVMValueRef next = BUILD(e, NUWAdd, loop.index, const_int(type, 1));
+    close_counter(e, &loop, next, BUILD(e, ICmp, LLVMIntNE, next, steps), NULL);
     Report *report = report_of(header_holder(loop.header));
     if (report)
         report_set_location(report, ir_loop_location(e->plan->loop));
@@ -92,65 +94,57 @@ static void emit_first_steps(Emitter *e, LLVMValueRef steps) {
 
 /* How many bytes of its block come before an iteration's element, in the order of the search. */
 static LLVMValueRef emit_depth_in_block(Emitter *e, SearchedArray array, LLVMValueRef iteration) {
-    LLVMBuilderRef builder = e->builder;
     LLVMTypeRef type = LLVMTypeOf(iteration);
-    LLVMValueRef address =
-        emit_induction(e, LLVMBuildPtrToInt(builder, scalar_of(e, array.start), type, ""),
-                       const_int(type, array.stride), iteration);
+    LLVMValueRef address = emit_induction(e, BUILD(e, PtrToInt, scalar_of(e, array.start), type),
+                                          const_int(type, array.stride), iteration);
     if (array.stride < 0)
-        address = LLVMBuildSub(builder, const_int(type, array.stride), address, "");
-    return LLVMBuildAnd(builder, address,
-                        const_int(type, llabs(array.stride) * e->layout.width - 1), "");
+        address = BUILD(e, Sub, const_int(type, array.stride), address);
+    return BUILD(e, And, address, const_int(type, llabs(array.stride) * e->layout.width - 1));
 }
 
 /* Steps back to the start of a block. Arrays whose blocks do not line up are left to scalar code.
  */
 static LLVMValueRef emit_aligned_start(Emitter *e, LLVMValueRef done, LLVMBasicBlockRef otherwise) {
-    LLVMBuilderRef builder = e->builder;
     SearchedArray first = e->plan->searched.items[0];
-    LLVMValueRef back = LLVMBuildUDiv(builder, emit_depth_in_block(e, first, done),
-                                      const_int(LLVMTypeOf(done), llabs(first.stride)), "");
-    LLVMValueRef start = LLVMBuildSub(builder, done, back, "");
+    LLVMValueRef back = BUILD(e, UDiv, emit_depth_in_block(e, first, done),
+                              const_int(LLVMTypeOf(done), llabs(first.stride)));
+    LLVMValueRef start = BUILD(e, Sub, done, back);
     LLVMValueRef depths = LLVMConstNull(LLVMTypeOf(done));
     vec_each (array, e->plan->searched)
-        depths = LLVMBuildOr(builder, emit_depth_in_block(e, array, start), depths, "");
-    emit_go_on_if(e, LLVMBuildIsNull(builder, depths, ""), otherwise);
+        depths = BUILD(e, Or, emit_depth_in_block(e, array, start), depths);
+    emit_go_on_if(e, BUILD(e, IsNull, depths), otherwise);
     return start;
 }
 
 static void emit_stop(Emitter *e, LLVMValueRef bits, LLVMValueRef progress,
                       LLVMBasicBlockRef after) {
-    LLVMValueRef lane =
-        LLVMBuildIntCast2(e->builder, emit_first_set(e, bits), LLVMTypeOf(e->first), false, "");
-    LLVMBuildStore(e->builder, LLVMBuildAdd(e->builder, e->first, lane, ""), progress);
+    LLVMValueRef lane = BUILD(e, IntCast2, emit_first_set(e, bits), LLVMTypeOf(e->first), false);
+    LLVMBuildStore(e->builder, BUILD(e, Add, e->first, lane), progress);
     LLVMBuildBr(e->builder, after);
 }
 
 /* No branch depends on a lane past the last iteration, which may hold anything. */
 static LLVMBasicBlockRef emit_blocks(Emitter *e, LLVMValueRef start, LLVMValueRef trips,
                                      LLVMValueRef progress) {
-    LLVMBuilderRef builder = e->builder;
     LLVMTypeRef type = LLVMTypeOf(trips);
     LLVMValueRef lanes = const_int(type, e->layout.width);
-    LLVMValueRef last_start = LLVMBuildSub(builder, trips, lanes, "");
+    LLVMValueRef last_start = BUILD(e, Sub, trips, lanes);
     LLVMBasicBlockRef after = e->successor, last = e->successor = emit_block(e, "weft.last");
     Counter loop = open_counter(e, start, "weft.search");
     e->first = loop.index;
     e->reads_past_objects = true;
     emit_plan(e, &(EmittedLoopVec){0});
     e->reads_past_objects = false;
-    emit_go_on_if(e, LLVMBuildICmp(builder, LLVMIntULT, e->first, last_start, ""), last);
-    LLVMValueRef next = LLVMBuildNUWAdd(builder, e->first, lanes, "");
-    close_counter(e, &loop, next, LLVMBuildNot(builder, emit_any(e, e->leaves), ""),
-                  ir_loop_id(e->plan->loop));
+    emit_go_on_if(e, BUILD(e, ICmp, LLVMIntULT, e->first, last_start), last);
+    LLVMValueRef next = BUILD(e, NUWAdd, e->first, lanes);
+    close_counter(e, &loop, next, BUILD(e, Not, emit_any(e, e->leaves)), ir_loop_id(e->plan->loop));
     emit_stop(e, emit_mask_bits(e, e->leaves), progress, after);
 
-    LLVMPositionBuilderAtEnd(builder, last);
+    LLVMPositionBuilderAtEnd(e->builder, last);
     LLVMValueRef bits = emit_mask_bits(e, e->leaves), one = const_int(LLVMTypeOf(bits), 1);
-    LLVMValueRef left = LLVMBuildIntCast2(builder, LLVMBuildSub(builder, trips, e->first, ""),
-                                          LLVMTypeOf(bits), false, "");
-    LLVMValueRef end = LLVMBuildShl(builder, one, LLVMBuildSub(builder, left, one, ""), "");
-    emit_stop(e, LLVMBuildOr(builder, bits, end, ""), progress, after);
+    LLVMValueRef left = BUILD(e, IntCast2, BUILD(e, Sub, trips, e->first), LLVMTypeOf(bits), false);
+    LLVMValueRef end = BUILD(e, Shl, one, BUILD(e, Sub, left, one));
+    emit_stop(e, BUILD(e, Or, bits, end), progress, after);
     e->successor = after;
     return loop.header;
 }

@@ -33,17 +33,16 @@ bool may_trap_anew(const Plan *plan) {
 }
 
 static LLVMValueRef emit_are_traps_off(Emitter *e) {
-    LLVMBuilderRef builder = e->builder;
     LLVMTypeRef word = int_type(e->plan, 32);
     if (!is_for_x86(e->plan->function)) {
         LLVMValueRef control = emit_intrinsic(e, "llvm.aarch64.get.fpcr", NULL, 0, NULL, 0);
         LLVMValueRef enables = const_int(LLVMTypeOf(control), AARCH64_ENABLES);
-        return LLVMBuildIsNull(builder, LLVMBuildAnd(builder, control, enables, ""), "");
+        return BUILD(e, IsNull, BUILD(e, And, control, enables));
     }
     LLVMValueRef slot = emit_stack_slot(e, word, 1), masks = const_int(word, X86_MASKS);
     emit_intrinsic(e, "llvm.x86.sse.stmxcsr", NULL, 0, &slot, 1);
-    LLVMValueRef set = LLVMBuildAnd(builder, LLVMBuildLoad2(builder, word, slot, ""), masks, "");
-    return LLVMBuildICmp(builder, LLVMIntEQ, set, masks, "");
+    LLVMValueRef set = BUILD(e, And, BUILD(e, Load2, word, slot), masks);
+    return BUILD(e, ICmp, LLVMIntEQ, set, masks);
 }
 
 static bool may_change_traps(const Plan *plan, LLVMValueRef inst) {
@@ -81,8 +80,7 @@ void emit_trap_test(Emitter *e, LLVMBasicBlockRef trapping) {
         return;
     LLVMBuilderRef builder = e->builder;
     LLVMBasicBlockRef ask = emit_block(e, "weft.traps"), quiet = emit_block(e, "weft.quiet");
-    LLVMBuildCondBr(builder, LLVMBuildLoad2(builder, int_type(e->plan, 1), e->traps_off, ""), quiet,
-                    ask);
+    LLVMBuildCondBr(builder, BUILD(e, Load2, int_type(e->plan, 1), e->traps_off), quiet, ask);
     LLVMPositionBuilderAtEnd(builder, ask);
     LLVMValueRef are_off = emit_are_traps_off(e);
     LLVMBuildStore(builder, are_off, e->traps_off);

@@ -3,6 +3,7 @@
 #include "report/track/remedy.h"
 #include "report/vector_remarks.h"
 #include "report/words.h"
+#include "vectorize/cost/access_method.h"
 #include "vectorize/explain/plan_reports.h"
 #include "vectorize/math/vector_calls.h"
 
@@ -70,9 +71,9 @@ void report_refusal(const Verdict *verdict) {
     report_losers(report, verdict, 0);
 }
 
-static AccessForm form_of(const Verdict *verdict, const Stage *stage, const Inst *access) {
+static AccessForm form_of(const Stage *stage, const Inst *access) {
     bool is_masked = access->mask && !(access->flags & ALL_LANES);
-    switch (access_method(stage->plan, verdict->target, access, stage->layout.width, is_masked)) {
+    switch (access_method(stage->plan, access, stage->layout.width, is_masked)) {
     case METHOD_CONTIGUOUS:
         return is_masked ? BY_MASK : BY_UNIT_STRIDE;
     case METHOD_GROUP:
@@ -87,15 +88,15 @@ static AccessForm form_of(const Verdict *verdict, const Stage *stage, const Inst
     }
 }
 
-static void describe_body(Report *report, const Verdict *verdict, const Stage *stage) {
+static void describe_body(Report *report, const Stage *stage) {
     Arena *arena = stage->plan->arena;
     ReportedAccessVec accesses = {0};
     vec_each (block, stage->plan->blocks)
         each_inst (inst, block)
             if (is_access(inst))
-                vec_push(arena, &accesses,
-                         (ReportedAccess){inst->origin, form_of(verdict, stage, inst),
-                                          inst->op == OP_STORE});
+                vec_push(
+                    arena, &accesses,
+                    (ReportedAccess){inst->origin, form_of(stage, inst), inst->op == OP_STORE});
     report_accesses(report, accesses);
     vec_each (carried, stage->plan->carried)
         if (carried.kind == CARRIED_REDUCTION && carried.result)
@@ -133,7 +134,7 @@ static void describe_main_loop(Report *report, const Verdict *verdict, const Sta
                           ? "its iterations touch different memory"
                           : "its indices do not wrap around");
     if (report_level() >= 3)
-        describe_body(report, verdict, stage);
+        describe_body(report, stage);
     report_losers(report, verdict, 1);
     report_remark(report, VECTORIZED_BY, "Weft");
     name_scalar_calls(report, stage);

@@ -6,7 +6,6 @@
 #include "target/tested_targets.h"
 #include "vectorize/depend/source_order.h"
 #include "vectorize/depend/wrapping.h"
-#include "vectorize/emit/entry.h"
 #include "vectorize/passes.h"
 
 static const double TOLERATED_GAIN = 0.6;
@@ -14,8 +13,8 @@ static const double SURE_GAIN = 1.4; /* where the estimate has to guess how many
 static const double MOSTLY = 0.75;
 static const double LIGHT_CYCLES = 8;
 
-static bool check_target(Plan *plan, TargetInfo *target) {
-    const char *objection = objection_to_target(plan->function, target);
+static bool check_target(Plan *plan) {
+    const char *objection = objection_to_target(plan->function, plan->machine.costs);
     return !objection || refuse(plan, REFUSED_TARGET, NULL, "%s", objection);
 }
 
@@ -28,8 +27,8 @@ static Plan *import_loop(Arena *arena, Analyses *analyses, IrLoop *loop, const R
 Plan *plan_again(const Verdict *verdict, PlanPhase phase, bool has_partial_vectors) {
     const Plan *whole = verdict->plan;
     Plan *plan = import_loop(whole->arena, whole->analyses, whole->loop, &verdict->request);
-    PassContext context = {&verdict->request,    verdict->target,      has_partial_vectors, phase,
-                           verdict->dependences, verdict->exact_values};
+    PassContext context = {&verdict->request, has_partial_vectors, phase, verdict->dependences,
+                           verdict->exact_values};
     if (!plan_prepare(plan, &context))
         return NULL;
     plan->disjoint = whole->disjoint;
@@ -61,19 +60,17 @@ static bool is_worth_it(const Verdict *verdict) {
         return true;
     if (!is_vouched(request))
         return request->is_demanded || gain >= 1;
-    LLVMTypeRef vector = LLVMVectorType(int_type(verdict->plan, 32), 4);
-    if (!target_has_masked_access(verdict->target, vector, true))
+    if (!can_mask(&verdict->plan->machine, int_type(verdict->plan, 32), true))
         return gain >= (has_divergent_loop(verdict->plan) ? SURE_GAIN : 1);
     return gain >= TOLERATED_GAIN ||
-           share_of_gathers(verdict->plan, verdict->target, best->stages[0].layout) < MOSTLY;
+           share_of_gathers(verdict->plan, best->stages[0].layout) < MOSTLY;
 }
 
 Verdict prepare_loop(Arena *arena, Analyses *analyses, IrLoop *loop, Request request) {
     Plan *plan = import_loop(arena, analyses, loop, &request);
-    Verdict verdict = {loop, request, target_of(analyses, plan->function), plan,
-                       .dependences = NULL};
-    if (check_target(plan, verdict.target))
-        plan_prepare(plan, &(PassContext){&request, verdict.target, .has_partial_vectors = false});
+    Verdict verdict = {loop, request, plan, .dependences = NULL};
+    if (check_target(plan))
+        plan_prepare(plan, &(PassContext){&request, .has_partial_vectors = false});
     return verdict;
 }
 
@@ -92,17 +89,16 @@ static Verdict judge_as_it_stands(Verdict verdict) {
         return verdict;
 
     analyze_shapes(plan);
-    verdict.scalar_cost =
-        estimate_cycles(plan, verdict.target, (Layout){1, 1}, &verdict.inner_cycles);
-    verdict.light_cost = estimate_light_cycles(plan, verdict.target, (Layout){1, 1});
+    verdict.scalar_cost = estimate_cycles(plan, (Layout){1, 1}, &verdict.inner_cycles);
+    verdict.light_cost = estimate_light_cycles(plan, (Layout){1, 1});
     verdict.exact_values = assume_no_wrapping(plan, dependences);
-    PassContext context = {&verdict.request, verdict.target, .dependences = verdict.dependences,
+    PassContext context = {&verdict.request, .dependences = verdict.dependences,
                            verdict.exact_values};
     if (!plan_vectorize(plan, &context))
         return verdict;
 
-    Choices choices = {&verdict.request,           verdict.target,     verdict.dependences, plan,
-                       plan_masked_tail(&verdict), verdict.scalar_cost};
+    Choices choices = {&verdict.request, verdict.dependences, plan, plan_masked_tail(&verdict),
+                       verdict.scalar_cost};
     verdict.candidates = rank_candidates(&choices);
     if (verdict.candidates.count == 0)
         refuse(plan, REFUSED_LIMIT, NULL, "its private arrays are too large to copy for each lane");

@@ -1,7 +1,8 @@
 /* All that the vectorizer found out about one loop, and how the user is told. */
 #pragma once
 
-#include "vectorize/choose/jam.h"
+#include "vectorize/emit/jam.h"
+#include "vectorize/emit/loop.h"
 #include "vectorize/passes.h"
 
 /* What vectorizing an inner loop instead would give. */
@@ -13,7 +14,6 @@ typedef struct {
 typedef struct {
     IrLoop *loop;
     Request request;
-    TargetInfo *target;
     Plan *plan;                     /* if refused, plan->refusal says why */
     const Dependences *dependences; /* null if it was refused before they were looked at */
     Trusted trusted;

@@ -1,5 +1,7 @@
-#include "vectorize/math/errno_order.h"
-
+/* Leave errno as the scalar loop would: with the error of the last call that failed.
+ *
+ * Lanes make their calls in another order than iterations do. Where that could show, each call
+ * runs with errno cleared, and its error is kept only if no later iteration has had one. */
 #include "bridge/alias.h"
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
@@ -8,31 +10,7 @@
 #include "vectorize/math/math.h"
 #include "vectorize/passes.h"
 
-enum { DOMAIN_ERROR = 1, RANGE_ERROR = 2, EITHER_ERROR = DOMAIN_ERROR | RANGE_ERROR };
 enum { ERRNO_BYTES = 4 };
-
-static unsigned errors_of(const char *function) {
-    static const char *const domain[] = {"acos", "acosh", "asin", "cos",
-                                         "fmod", "sin",   "sqrt", "tan"};
-    static const char *const range[] = {"asinh", "atan",  "atan2", "cbrt",  "cosh",
-                                        "erf",   "erfc",  "exp",   "exp10", "exp2",
-                                        "expm1", "hypot", "ldexp", "sinh",  "tanh"};
-    for (unsigned i = 0; i < COUNT_OF(domain); i++)
-        if (string_equals(function, domain[i]))
-            return DOMAIN_ERROR;
-    for (unsigned i = 0; i < COUNT_OF(range); i++)
-        if (string_equals(function, range[i]))
-            return RANGE_ERROR;
-    return EITHER_ERROR;
-}
-
-/* Null on a system whose C library Weft does not know. */
-static const char *errno_function(const Plan *plan) {
-    const char *triple = LLVMGetTarget(LLVMGetGlobalParent(plan->function));
-    return strstr(triple, "android") ? "__errno"
-           : strstr(triple, "linux") ? "__errno_location"
-                                     : NULL;
-}
 
 /* Its tag starts with its struct, if it has one, and then names its own type. */
 static bool may_be_plain_int(LLVMValueRef access) {
@@ -104,7 +82,7 @@ static bool run(Plan *plan, const PassContext *context) {
             !ir_writes_memory(inst->origin))
             continue;
         vec_push(plan->arena, &calls, inst);
-        errors |= errors_of(math_function_name(plan, inst));
+        errors |= math_function(plan, inst->origin)->errors;
     }
     if (calls.count == 0 || !check_errno_unused(plan, context->request))
         return false;
@@ -119,47 +97,3 @@ static bool run(Plan *plan, const PassContext *context) {
 }
 
 const Pass pass_errno_order = {.form = FORM_SCALAR, .keeps = PLAN_FLOW, .run = run};
-
-static LLVMValueRef emit_errno_address(Emitter *e) {
-    LLVMModuleRef module = LLVMGetGlobalParent(e->plan->function);
-    const char *name = errno_function(e->plan);
-    LLVMTypeRef type =
-        LLVMFunctionType(LLVMPointerTypeInContext(e->plan->context, 0), NULL, 0, false);
-    LLVMValueRef call = LLVMBuildCall2(
-        e->builder, type, LLVMGetOrInsertFunction(module, name, strlen(name), type), NULL, 0, "");
-    promise_purity(call);
-    return call;
-}
-
-static LLVMValueRef emit_exchange(Emitter *e, LLVMValueRef value) {
-    LLVMValueRef address = emit_errno_address(e);
-    LLVMValueRef old = LLVMBuildLoad2(e->builder, LLVMTypeOf(value), address, "errno");
-    LLVMBuildStore(e->builder, value, address);
-    return old;
-}
-
-LLVMValueRef emit_errno_cleared(Emitter *e) {
-    return emit_exchange(e, const_i32(e, 0));
-}
-
-LLVMValueRef emit_errno_restored(Emitter *e, LLVMValueRef before) {
-    return LLVMBuildIsNotNull(e->builder, emit_exchange(e, before), "");
-}
-
-void emit_errno_dated(Emitter *e, LLVMValueRef before, LLVMValueRef lane) {
-    LLVMBuilderRef builder = e->builder;
-    LLVMTypeRef type = LLVMTypeOf(e->first);
-    if (!e->latest_error)
-        e->latest_error = emit_variable(e, const_int(type, 0), e->preheader);
-    LLVMValueRef address = emit_errno_address(e);
-    LLVMValueRef error = LLVMBuildLoad2(builder, LLVMTypeOf(before), address, "errno");
-    LLVMValueRef latest = LLVMBuildLoad2(builder, type, e->latest_error, "");
-    LLVMValueRef iteration =
-        LLVMBuildAdd(builder, e->first, LLVMBuildIntCast2(builder, lane, type, false, ""), "");
-    LLVMValueRef counts =
-        LLVMBuildAnd(builder, LLVMBuildIsNotNull(builder, error, ""),
-                     LLVMBuildICmp(builder, LLVMIntUGE, iteration, latest, ""), "");
-    LLVMBuildStore(builder, LLVMBuildSelect(builder, counts, error, before, ""), address);
-    LLVMBuildStore(builder, LLVMBuildSelect(builder, counts, iteration, latest, ""),
-                   e->latest_error);
-}

@@ -14,27 +14,12 @@
 #define GLIBC_MINOR 22 /* a cross compiler assumes the first release with libmvec */
 #endif
 
-/* The release of glibc 2 that added each, for float and double alike. */
-static const struct {
-    const char *name;
-    unsigned since;
-} libmvec[] = {
-    {"cos", 22},   {"exp", 22},   {"log", 22},   {"pow", 22},   {"sin", 22},   {"acos", 35},
-    {"acosh", 35}, {"asin", 35},  {"asinh", 35}, {"atan", 35},  {"atan2", 35}, {"atanh", 35},
-    {"cbrt", 35},  {"cosh", 35},  {"erf", 35},   {"erfc", 35},  {"exp10", 35}, {"exp2", 35},
-    {"expm1", 35}, {"hypot", 35}, {"log10", 35}, {"log1p", 35}, {"log2", 35},  {"sinh", 35},
-    {"tan", 35},   {"tanh", 35},
-};
-
-static bool is_in_libmvec(const Plan *plan, const char *stem) {
+static bool is_in_libmvec(const Plan *plan, const MathFunction *function) {
     unsigned release = options_of(plan->function).glibc_release ?: GLIBC_MINOR;
-    for (unsigned i = 0; i < COUNT_OF(libmvec); i++)
-        if (string_equals(stem, libmvec[i].name))
-            return libmvec[i].since <= release;
-    return false;
+    return function->libmvec_since > 0 && function->libmvec_since <= release;
 }
 
-/* LLVM knows only a few of libmvec's routines for x86-64, so the table above serves even if
+/* LLVM knows only a few of libmvec's routines for x86-64, so Weft's table serves even if
  * -fveclib= names it. */
 static bool uses_libmvec(const Plan *plan) {
     const char *triple = LLVMGetTarget(LLVMGetGlobalParent(plan->function));
@@ -45,12 +30,12 @@ static bool uses_libmvec(const Plan *plan) {
 }
 
 static const char *routine_name(const Plan *plan, const Inst *inst, const Variant *variant) {
-    const char *stem = math_function_name(plan, inst);
+    const MathFunction *function = math_function(plan, inst->origin);
     const char *name =
-        arena_format(plan->arena, "%s%s", stem, lane_bits(inst->type) == 32 ? "f" : "");
+        arena_format(plan->arena, "%s%s", function->name, lane_bits(inst->type) == 32 ? "f" : "");
     if (!uses_libmvec(plan))
         return ir_vector_routine(plan->analyses, plan->function, name, variant->lanes);
-    if (!is_in_libmvec(plan, stem))
+    if (!is_in_libmvec(plan, function))
         return NULL;
     return arena_format(plan->arena, "_ZGV%cN%u%s_%s", variant->isa, variant->lanes,
                         inst->operands.count == 2 ? "vv" : "v", name);
@@ -89,5 +74,5 @@ bool is_in_named_library(const Plan *plan, const Inst *inst) {
 }
 
 double harmless_argument(const Plan *plan, const Inst *inst) {
-    return string_equals(math_function_name(plan, inst), "acosh") ? 1.5 : 0.5;
+    return string_equals(math_function(plan, inst->origin)->name, "acosh") ? 1.5 : 0.5;
 }

@@ -4,6 +4,22 @@
 #include "plan/plan.h"
 #include "plan/vector_abi.h"
 #include "vectorize/analysis/request.h"
+#include "vectorize/math/expansion.h"
+
+enum { DOMAIN_ERROR = 1, RANGE_ERROR = 2, EITHER_ERROR = DOMAIN_ERROR | RANGE_ERROR };
+
+typedef struct {
+    const char *name; /* of its version for double */
+    unsigned cycles;  /* roughly, of glibc's for float. That for double takes twice as long. */
+    unsigned errors;  /* that it may leave in errno */
+    unsigned libmvec_since; /* the release of glibc 2 that gave it vector routines, or 0 */
+    Expander *expander;     /* for float and double; or null */
+} MathFunction;
+
+const MathFunction *math_function(const Plan *plan, LLVMValueRef inst); /* or null */
+
+/* The function that finds errno; null on a system whose C library Weft does not know. */
+const char *errno_function(const Plan *plan);
 
 /* Whether an instruction calls a math function whose only effect is to set errno, or is what
  * stands for one under -fno-math-errno. */
@@ -12,9 +28,6 @@ bool is_math_inst(const Plan *plan, const Inst *inst); /* the same, of one in a 
 
 /* Whether it calls another file's function of such a name, even one that -fno-builtin hides. */
 bool calls_math_name(LLVMValueRef call);
-
-/* The name of its version for double, such as "sin". */
-const char *math_function_name(const Plan *plan, const Inst *inst);
 
 /* How long one scalar call takes. A vector library's routine takes about as long. */
 double math_call_cycles(const Plan *plan, const Inst *inst);

@@ -2,8 +2,8 @@
  */
 #pragma once
 
+#include "plan/plan.h"
 #include "plan/vector_abi.h"
-#include "vectorize/emit/emitter.h"
 
 /* The ones that suit a call's arguments. */
 typedef struct VectorForms {
@@ -17,5 +17,3 @@ const Variant *choose_vector_form(const Inst *call, unsigned lanes);
 static inline unsigned calls_needed(const Variant *variant, unsigned lanes) {
     return (lanes + variant->lanes - 1) / variant->lanes;
 }
-
-void emit_vector_call(Emitter *e, const Inst *call, const Variant *variant);

@@ -35,12 +35,12 @@ static const Inst *record_at(const Inst *address) {
     return address->op == OP_PTRADD && !operand(address, 1)->block ? operand(address, 0) : address;
 }
 
-static Region *region_to_keep_in(const Plan *plan, const PassContext *context, const Inst *load) {
+static Region *region_to_keep_in(const Plan *plan, const Inst *load) {
     if (load->op != OP_LOAD || !is_varying(load))
         return NULL;
     const Inst *address = operand(load, 0);
     if (stride_of(address) == type_bytes(plan, load->type) &&
-        target_has_masked_access(context->target, LLVMVectorType(load->type, 4), false))
+        can_mask(&plan->machine, load->type, false))
         return NULL;
     Region *best = NULL;
     for (Region *region = load->block->region;
@@ -51,10 +51,10 @@ static Region *region_to_keep_in(const Plan *plan, const PassContext *context, c
     return best;
 }
 
-static Site find_site(Plan *plan, const PassContext *context, Block *block) {
+static Site find_site(Plan *plan, Block *block) {
     Site site = {0};
     each_inst (load, block) {
-        Region *region = region_to_keep_in(plan, context, load);
+        Region *region = region_to_keep_in(plan, load);
         if (!region || (site.header && site.header != region->header) ||
             site.loads.count == MAX_KEPT_LOADS)
             continue;
@@ -123,9 +123,10 @@ static void keep_loads(Plan *plan, const Site *site) {
 }
 
 static bool run(Plan *plan, const PassContext *context) {
+    (void)context;
     VEC(Site) sites = {0};
     vec_each (block, plan->blocks) {
-        Site site = find_site(plan, context, block);
+        Site site = find_site(plan, block);
         if (site.header) {
             start_variables(plan, &site);
             vec_push(plan->arena, &sites, site);

@@ -11,7 +11,4 @@ struct Queue {
     unsigned period;
 };
 
-/* Tells the report what a loop does in a compaction. */
-void report_role(const Emitter *e, LLVMBasicBlockRef header, const char *role);
-
 void emit_queue_inst(Emitter *e, const Inst *inst);

@@ -1,5 +1,5 @@
 /* Emit the operations on a compaction's queue. */
-#include "vectorize/compact/emit_queue.h"
+#include "vectorize/emit/queue.h"
 
 enum { WORDS = 8 }; /* of 32 bits, in one permutation */
 
@@ -34,8 +34,7 @@ static LLVMValueRef emit_population(Emitter *e, LLVMValueRef bits) {
 
 static LLVMValueRef emit_bits(Emitter *e, LLVMValueRef mask, LLVMTypeRef type) {
     LLVMTypeRef packed = int_type(e->plan, LLVMGetVectorSize(LLVMTypeOf(mask)));
-    return LLVMBuildZExtOrBitCast(e->builder, LLVMBuildBitCast(e->builder, mask, packed, ""), type,
-                                  "");
+    return BUILD(e, ZExtOrBitCast, BUILD(e, BitCast, mask, packed), type);
 }
 
 static LLVMValueRef mask_part(Emitter *e, const Inst *mask, unsigned part) {
@@ -46,7 +45,7 @@ static LLVMValueRef emit_idle_lanes(Emitter *e, const Inst *inst) {
     LLVMValueRef idle = const_int(inst->type, lanes_of(e->layout));
     for (unsigned part = 0; part < e->layout.parts; part++) {
         LLVMValueRef bits = emit_bits(e, mask_part(e, inst->mask, part), inst->type);
-        idle = LLVMBuildSub(e->builder, idle, emit_population(e, bits), "");
+        idle = BUILD(e, Sub, idle, emit_population(e, bits));
     }
     return idle;
 }
@@ -54,16 +53,13 @@ static LLVMValueRef emit_idle_lanes(Emitter *e, const Inst *inst) {
 /* Moves the lanes of `piece` that `bits` selects to its front. */
 static LLVMValueRef emit_packed(Emitter *e, LLVMValueRef piece, unsigned words_each,
                                 LLVMValueRef bits) {
-    LLVMBuilderRef builder = e->builder;
     LLVMTypeRef word = int_type(e->plan, 32), order = LLVMVectorType(int_type(e->plan, 8), WORDS);
     unsigned count = LLVMGetVectorSize(LLVMTypeOf(piece)) * words_each;
-    LLVMValueRef words = LLVMBuildBitCast(builder, LLVMBuildFreeze(builder, piece, ""),
-                                          LLVMVectorType(word, count), "");
+    LLVMValueRef words = BUILD(e, BitCast, BUILD(e, Freeze, piece), LLVMVectorType(word, count));
     if (count < WORDS)
         words = emit_pick(e, words, words, WORDS, 0, 1);
-    LLVMValueRef row = LLVMBuildGEP2(builder, order, packing_table(e, words_each), &bits, 1, "");
-    LLVMValueRef indices =
-        LLVMBuildZExt(builder, LLVMBuildLoad2(builder, order, row, ""), LLVMTypeOf(words), "");
+    LLVMValueRef row = BUILD(e, GEP2, order, packing_table(e, words_each), &bits, 1);
+    LLVMValueRef indices = BUILD(e, ZExt, BUILD(e, Load2, order, row), LLVMTypeOf(words));
     LLVMValueRef packed = emit_permuted(e, words, indices);
     return count < WORDS ? emit_pick(e, packed, NULL, count, 0, 1) : packed;
 }
@@ -80,15 +76,15 @@ static LLVMValueRef emit_column(Emitter *e, const Inst *value, const Inst *mask,
         LLVMValueRef bits = emit_bits(e, on, LLVMTypeOf(end));
         LLVMValueRef piece = emit_pick(e, part_of(e, value, part), NULL, lanes, offset, 1);
         LLVMValueRef packed = emit_packed(e, piece, words_each, bits);
-        LLVMValueRef address = LLVMBuildGEP2(e->builder, value->type, buffer, &end, 1, "");
+        LLVMValueRef address = BUILD(e, GEP2, value->type, buffer, &end, 1);
         LLVMSetAlignment(LLVMBuildStore(e->builder, packed, address), 4);
-        end = LLVMBuildAdd(e->builder, end, emit_population(e, bits), "");
+        end = BUILD(e, Add, end, emit_population(e, bits));
     }
     return end;
 }
 
 static void emit_enqueue(Emitter *e, const Inst *enqueue) {
-    LLVMValueRef length = LLVMBuildLoad2(e->builder, int_type(e->plan, 64), e->queue->length, "");
+    LLVMValueRef length = BUILD(e, Load2, int_type(e->plan, 64), e->queue->length);
     LLVMValueRef end = length;
     unsigned column = 0;
     vec_each (buffer, e->plan->buffers)

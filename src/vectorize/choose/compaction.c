@@ -1,9 +1,10 @@
 /* Decide whether to compact, and how soon the lanes should give up on each other. */
-#include "vectorize/analysis/storage.h"
+#include "vectorize/choose/occupancy.h"
 #include "vectorize/compact/compact.h"
-#include "vectorize/emit/occupancy.h"
+#include "vectorize/cost/stack_budget.h"
 
 #include "plan/import.h"
+#include "vectorize/choose/compaction.h"
 #include "vectorize/cost/code_size.h"
 
 #include <math.h>
@@ -19,73 +20,6 @@ static const double LEAST_SHARE = 0.3; /* of the time, for the inner loop */
 static const double LEAST_GAIN = 2;
 /* Over the plain loop: the first on input that does not diverge, the second for a resumed trip. */
 static const double MOST_OVERHEAD = 1.15, MOST_SLOWDOWN = 1.4;
-
-bool ties_iterations(const Inst *inst) {
-    switch (inst->op) {
-    case OP_CALL:
-        return inst->flags & LANE_BY_LANE;
-    case OP_WRITE:
-    case OP_ENQUEUE:
-    case OP_ASSERT:
-        return false;
-    case OP_PRIVATE:
-    case OP_CARRIED:
-    case OP_PREVIOUS:
-    case OP_SCAN:
-        return true;
-    default:
-        return op_is(inst->op, EFFECT);
-    }
-}
-
-/* Zero if the loop does more than compute and read. */
-static unsigned size_if_pure(const Plan *plan, const Region *region) {
-    unsigned size = 0;
-    for (unsigned order = region->header->order; order <= region->latch->order; order++) {
-        each_inst (inst, plan->blocks.items[order]) {
-            if (ties_iterations(inst) || inst->op == OP_READ || inst->op == OP_WRITE ||
-                inst->flags & ORDERS_ERRNO)
-                return 0;
-            size++;
-        }
-    }
-    return size;
-}
-
-/* The early phases leave out all writes, so none of them may come ahead of a read that sees it. */
-static bool reads_earlier_write(const Plan *plan, const Region *region) {
-    enum { MAX_WRITES = 32 };
-    InstVec writes = {0};
-    for (unsigned order = 0; order <= region->latch->order; order++) {
-        each_inst (inst, plan->blocks.items[order]) {
-            if (may_write_anywhere(inst))
-                return true;
-            if (inst->op == OP_STORE)
-                vec_push(plan->arena, &writes, inst);
-        }
-    }
-    if (writes.count > MAX_WRITES)
-        return true;
-    for (unsigned order = 0; order <= region->latch->order; order++)
-        each_inst (inst, plan->blocks.items[order])
-            vec_each (write, writes)
-                if ((write->block->order <= order || write->block->region) &&
-                    (inst->op == OP_CALL ||
-                     (inst->op == OP_LOAD && may_write_to(plan, write, inst))))
-                    return true;
-    return false;
-}
-
-Region *find_loop_to_compact(const Plan *plan) {
-    Region *best = NULL;
-    unsigned largest = 0;
-    vec_each (region, plan->regions) {
-        unsigned size = region->depth == 1 && is_divergent(region) ? size_if_pure(plan, region) : 0;
-        best = size > largest ? region : best;
-        largest = size > largest ? size : largest;
-    }
-    return best && !reads_earlier_write(plan, best) ? best : NULL;
-}
 
 /* A check that grows with the lanes might pass for a vector, and fail for a whole chunk. */
 static bool allows_any_lanes(const Dependences *dependences) {
@@ -106,7 +40,7 @@ static bool may_compact(const Verdict *verdict, const Stage *stage) {
     return verdict->request.options.compacts && !is_skipped(&verdict->request.options, "compact") &&
            stage->layout.width >= 4 && allows_any_lanes(verdict->dependences) &&
            plan->inst_count <= LARGEST_PLAN && has_divergent_loop(plan) &&
-           can_permute_words(plan) && type_bits(plan, offset_type(plan)) == 64 &&
+           plan->machine.permuted_words > 0 && type_bits(plan, offset_type(plan)) == 64 &&
            !checks_every_byte(plan->function);
 }
 
@@ -134,10 +68,9 @@ typedef struct {
     double all, loop, trip; /* cycles */
 } Estimate;
 
-static Estimate estimate(const Verdict *verdict, Plan *plan, Layout layout,
-                         LLVMBasicBlockRef compacted) {
+static Estimate estimate(Plan *plan, Layout layout, LLVMBasicBlockRef compacted) {
     Map inner = {0};
-    Estimate cycles = {estimate_cycles(plan, verdict->target, layout, &inner), 0, 1};
+    Estimate cycles = {estimate_cycles(plan, layout, &inner), 0, 1};
     const double *frequency = plan_estimate_frequencies(plan, lanes_of(layout));
     const Region *top = NULL;
     vec_each (region, plan->regions) {
@@ -155,10 +88,10 @@ static Estimate estimate(const Verdict *verdict, Plan *plan, Layout layout,
 static bool tune(const Verdict *verdict, const Stage *stage, Compaction *c) {
     Layout layout = stage->layout;
     LLVMBasicBlockRef loop = c->start->compacted_loop;
-    Estimate plain = estimate(verdict, stage->plan, layout, loop);
-    Estimate start = estimate(verdict, c->start, layout, loop);
-    Estimate resume = estimate(verdict, c->resume, layout, loop);
-    Estimate finish = estimate(verdict, c->finish, layout, loop);
+    Estimate plain = estimate(stage->plan, layout, loop);
+    Estimate start = estimate(c->start, layout, loop);
+    Estimate resume = estimate(c->resume, layout, loop);
+    Estimate finish = estimate(c->finish, layout, loop);
     while (c->period * plain.trip < CYCLES_BETWEEN_CHECKS && c->period < LONGEST_PERIOD)
         c->period *= 2;
     double checks = (resume.all - resume.loop) / (resume.trip * c->period);
@@ -187,9 +120,9 @@ static bool fits_budget(const Verdict *verdict, const Compaction *c) {
     Plan *const phases[] = {c->start, c->resume, c->finish};
     double size = 0;
     for (unsigned i = 0; i < COUNT_OF(phases); i++)
-        size += code_size(phases[i], verdict->target, winner->stages[0].layout);
+        size += code_size(phases[i], winner->stages[0].layout);
     for (unsigned i = 1; i < winner->stage_count; i++)
-        size += code_size(winner->stages[i].plan, verdict->target, winner->stages[i].layout);
+        size += code_size(winner->stages[i].plan, winner->stages[i].layout);
     return size <= code_budget(&verdict->request);
 }
 

@@ -6,12 +6,9 @@
 
 #include "vectorize/emit/emitter.h"
 
-/* How many lanes can have their own copies of a plan's private arrays, and what is left then. */
-unsigned lanes_that_fit_stack(const Plan *plan);
-int64_t spare_storage(const Plan *plan, int64_t lanes);
-
-/* emit_storage may be called between these. Control must pass through both or neither. */
+/* The second may be called between the others. Control must pass through both or neither. */
 void open_storage(Emitter *e);
+LLVMValueRef emit_storage(Emitter *e, LLVMTypeRef type, unsigned count);
 void close_storage(Emitter *e);
 
 /* Storage begins as a part of the frame, from where LLVM can move it to registers. Once it has had

@@ -1,6 +1,7 @@
 /* Small pieces of vector IR that the other emitters are made of. */
 #include "vectorize/emit/emitter.h"
 
+#include "bridge/alias.h"
 #include "bridge/ir.h"
 #include "bridge/metadata.h"
 
@@ -41,51 +42,8 @@ LLVMValueRef emit_shuffle(Emitter *e, LLVMValueRef a, LLVMValueRef b, const int 
     for (unsigned i = 0; i < count; i++)
         elements[i] =
             indices[i] < 0 ? LLVMGetPoison(int_type(e->plan, 32)) : const_i32(e, indices[i]);
-    return LLVMBuildShuffleVector(e->builder, a, b ?: LLVMGetPoison(LLVMTypeOf(a)),
-                                  LLVMConstVector(elements, count), "");
-}
-
-/* The lanes of one part come from at most two parts of each operand. */
-LLVMValueRef emit_mixed_fields(Emitter *e, const Inst *interleave, unsigned part) {
-    unsigned width = e->layout.width, fields = interleave->operands.count;
-    unsigned first = (unsigned)interleave->detail * lanes_of(e->layout) + part * width;
-    unsigned low = first / fields / width, high = (first + width - 1) / fields / width;
-    int *lanes = NEW_ARRAY(e->plan->arena, int, width);
-    int *blend = NEW_ARRAY(e->plan->arena, int, width);
-    LLVMValueRef result = NULL;
-    vec_each (field, interleave->operands) {
-        if (result && field == operand(interleave, 0))
-            continue;
-        for (unsigned i = 0; i < width; i++) {
-            lanes[i] = (int)((first + i) / fields - low * width);
-            blend[i] = (int)((first + i) % fields == field_index ? width + i : i);
-        }
-        LLVMValueRef own =
-            emit_shuffle(e, part_of(e, field, low), part_of(e, field, high), lanes, width);
-        result = result ? emit_shuffle(e, result, own, blend, width) : own;
-    }
-    return result;
-}
-
-/* The freeze keeps a lane that is poison from spoiling the other of its pair. */
-LLVMValueRef emit_paired_cast(Emitter *e, Op op, LLVMValueRef value) {
-    LLVMBuilderRef builder = e->builder;
-    unsigned width = e->layout.width;
-    int *indices = NEW_ARRAY(e->plan->arena, int, width);
-    if (op == OP_TRUNC) {
-        for (unsigned i = 0; i < width; i++)
-            indices[i] = (int)(i % 2 ? width + i - 1 : i);
-        LLVMTypeRef halves = LLVMVectorType(int_type(e->plan, 32), 2 * width);
-        return emit_shuffle(e, LLVMBuildBitCast(builder, value, halves, ""), NULL, indices, width);
-    }
-    LLVMTypeRef wide = int_type(e->plan, 64);
-    LLVMValueRef pairs = LLVMBuildBitCast(builder, LLVMBuildFreeze(builder, value, ""),
-                                          LLVMVectorType(wide, width / 2), "");
-    LLVMValueRef half = emit_pick(e, emit_splat(e, const_int(wide, 32)), NULL, width / 2, 0, 1);
-    LLVMOpcode down = op == OP_SEXT ? LLVMAShr : LLVMLShr;
-    LLVMValueRef even =
-        LLVMBuildBinOp(builder, down, LLVMBuildShl(builder, pairs, half, ""), half, "");
-    return emit_pick(e, even, LLVMBuildBinOp(builder, down, pairs, half, ""), width, 0, 1);
+    return BUILD(e, ShuffleVector, a, b ?: LLVMGetPoison(LLVMTypeOf(a)),
+                 LLVMConstVector(elements, count));
 }
 
 LLVMValueRef emit_pick(Emitter *e, LLVMValueRef a, LLVMValueRef b, unsigned count, int first,
@@ -106,12 +64,12 @@ LLVMValueRef emit_concatenation(Emitter *e, LLVMValueRef *pieces, unsigned count
 }
 
 LLVMValueRef emit_element(Emitter *e, LLVMValueRef vector, unsigned index) {
-    return LLVMBuildExtractElement(e->builder, vector, const_i32(e, index), "");
+    return BUILD(e, ExtractElement, vector, const_i32(e, index));
 }
 
 LLVMValueRef emit_splat(Emitter *e, LLVMValueRef scalar) {
     LLVMValueRef empty = LLVMGetPoison(vector_type(e, LLVMTypeOf(scalar)));
-    LLVMValueRef first = LLVMBuildInsertElement(e->builder, empty, scalar, const_i32(e, 0), "");
+    LLVMValueRef first = BUILD(e, InsertElement, empty, scalar, const_i32(e, 0));
     return emit_pick(e, first, NULL, e->layout.width, 0, 0);
 }
 
@@ -124,7 +82,7 @@ LLVMValueRef lane_steps(Emitter *e, LLVMTypeRef type, unsigned part, int64_t str
 }
 
 LLVMValueRef emit_offset(Emitter *e, LLVMValueRef pointer, LLVMValueRef bytes) {
-    return LLVMBuildGEP2(e->builder, int_type(e->plan, 8), pointer, &bytes, 1, "");
+    return BUILD(e, GEP2, int_type(e->plan, 8), pointer, &bytes, 1);
 }
 
 LLVMValueRef emit_offset_by(Emitter *e, LLVMValueRef pointer, int64_t bytes) {
@@ -136,20 +94,20 @@ LLVMValueRef emit_advanced(Emitter *e, LLVMValueRef start, LLVMValueRef distance
     bool is_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
     return type_is_pointer(is_vector ? LLVMGetElementType(type) : type)
                ? emit_offset(e, start, distance)
-               : LLVMBuildAdd(e->builder, start, distance, "");
+               : BUILD(e, Add, start, distance);
 }
 
 LLVMValueRef emit_induction(Emitter *e, LLVMValueRef start, LLVMValueRef step,
                             LLVMValueRef iteration) {
-    iteration = LLVMBuildTruncOrBitCast(e->builder, iteration, LLVMTypeOf(step), "");
-    return emit_advanced(e, start, LLVMBuildMul(e->builder, iteration, step, ""));
+    iteration = BUILD(e, TruncOrBitCast, iteration, LLVMTypeOf(step));
+    return emit_advanced(e, start, BUILD(e, Mul, iteration, step));
 }
 
 LLVMValueRef emit_intrinsic(Emitter *e, const char *name, LLVMTypeRef *overloads,
                             unsigned overload_count, LLVMValueRef *arguments, unsigned count) {
     LLVMValueRef callee = LLVMGetIntrinsicDeclaration(
         LLVMGetGlobalParent(e->plan->function), intrinsic_id(name), overloads, overload_count);
-    return LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(callee), callee, arguments, count, "");
+    return BUILD(e, Call2, LLVMGlobalGetValueType(callee), callee, arguments, count);
 }
 
 LLVMValueRef emit_permuted(Emitter *e, LLVMValueRef words, LLVMValueRef order) {
@@ -174,7 +132,7 @@ LLVMValueRef build_opaque(LLVMBuilderRef builder, LLVMValueRef value) {
 }
 
 LLVMValueRef emit_at_least(Emitter *e, LLVMValueRef count, unsigned least) {
-    return LLVMBuildICmp(e->builder, LLVMIntUGE, count, const_int(LLVMTypeOf(count), least), "");
+    return BUILD(e, ICmp, LLVMIntUGE, count, const_int(LLVMTypeOf(count), least));
 }
 
 LLVMValueRef emit_umin(Emitter *e, LLVMValueRef a, LLVMValueRef b) {
@@ -183,13 +141,13 @@ LLVMValueRef emit_umin(Emitter *e, LLVMValueRef a, LLVMValueRef b) {
 }
 
 static LLVMValueRef emit_part_bits(Emitter *e, LLVMValueRef mask) {
-    return LLVMBuildBitCast(e->builder, mask, int_type(e->plan, e->layout.width), "");
+    return BUILD(e, BitCast, mask, int_type(e->plan, e->layout.width));
 }
 
 static LLVMValueRef emit_merged_bits(Emitter *e, const Inst *mask, LLVMOpcode opcode) {
     LLVMValueRef merged = part_of(e, mask, 0);
     for (unsigned part = 1; part < e->layout.parts; part++)
-        merged = LLVMBuildBinOp(e->builder, opcode, merged, part_of(e, mask, part), "");
+        merged = BUILD(e, BinOp, opcode, merged, part_of(e, mask, part));
     return emit_part_bits(e, merged);
 }
 
@@ -206,14 +164,13 @@ LLVMValueRef emit_mask_bits(Emitter *e, const Inst *mask) {
     unsigned lanes = lanes_of(e->layout);
     LLVMTypeRef type = int_type(e->plan, (lanes + 31) / 32 * 32);
     if (!mask)
-        return LLVMBuildZExtOrBitCast(e->builder, LLVMConstAllOnes(int_type(e->plan, lanes)), type,
-                                      "");
+        return BUILD(e, ZExtOrBitCast, LLVMConstAllOnes(int_type(e->plan, lanes)), type);
     LLVMValueRef bits = LLVMConstNull(type);
     for (unsigned part = 0; part < e->layout.parts; part++) {
         LLVMValueRef own = emit_part_bits(e, part_of(e, mask, part));
-        own = LLVMBuildShl(e->builder, LLVMBuildZExtOrBitCast(e->builder, own, type, ""),
-                           const_int(type, part * e->layout.width), "");
-        bits = LLVMBuildOr(e->builder, own, bits, "");
+        own = BUILD(e, Shl, BUILD(e, ZExtOrBitCast, own, type),
+                    const_int(type, part * e->layout.width));
+        bits = BUILD(e, Or, own, bits);
     }
     return bits;
 }
@@ -227,8 +184,8 @@ LLVMValueRef emit_first_set(Emitter *e, LLVMValueRef bits) {
 LLVMValueRef emit_last_set(Emitter *e, LLVMValueRef bits) {
     LLVMTypeRef type = LLVMTypeOf(bits);
     LLVMValueRef arguments[] = {bits, const_int(int_type(e->plan, 1), true)};
-    return LLVMBuildSub(e->builder, const_int(type, LLVMGetIntTypeWidth(type) - 1),
-                        emit_intrinsic(e, "llvm.ctlz", &type, 1, arguments, 2), "");
+    return BUILD(e, Sub, const_int(type, LLVMGetIntTypeWidth(type) - 1),
+                 emit_intrinsic(e, "llvm.ctlz", &type, 1, arguments, 2));
 }
 
 LLVMValueRef emit_extreme(Emitter *e, const Inst *value, const Inst *mask, bool is_greatest) {
@@ -239,23 +196,13 @@ LLVMValueRef emit_extreme(Emitter *e, const Inst *value, const Inst *mask, bool 
     for (unsigned part = 0; part < e->layout.parts; part++) {
         LLVMValueRef own = part_of(e, value, part);
         if (mask)
-            own = LLVMBuildSelect(e->builder, part_of(e, mask, part), own, neutral, "");
+            own = BUILD(e, Select, part_of(e, mask, part), own, neutral);
         best = best ? emit_intrinsic(e, is_greatest ? "llvm.smax" : "llvm.smin", &type, 1,
                                      (LLVMValueRef[]){best, own}, 2)
                     : own;
     }
     return emit_intrinsic(e, is_greatest ? "llvm.vector.reduce.smax" : "llvm.vector.reduce.smin",
                           &type, 1, &best, 1);
-}
-
-LLVMValueRef emit_last_active(Emitter *e, const Inst *value, const Inst *mask) {
-    if (!is_varying(value))
-        return scalar_of(e, value);
-    if (!mask)
-        return LLVMBuildExtractElement(e->builder, part_of(e, value, e->layout.parts - 1),
-                                       const_i32(e, e->layout.width - 1), "");
-    LLVMValueRef lane = emit_last_set(e, emit_mask_bits(e, mask));
-    return load_lane(e, spill_lanes(e, value), value->type, lane);
 }
 
 LLVMValueRef emit_stack_slot(Emitter *e, LLVMTypeRef type, unsigned count) {
@@ -298,72 +245,21 @@ void emit_go_on_if(Emitter *e, LLVMValueRef condition, LLVMBasicBlockRef otherwi
     LLVMPositionBuilderAtEnd(e->builder, next);
 }
 
-/* Vectors of odd-sized integers are packed in memory, so they are stored widened. */
-static LLVMTypeRef stored_type(const Emitter *e, LLVMTypeRef element) {
-    if (!type_is_integer(element))
-        return element;
-    unsigned bits = 8;
-    while (bits < LLVMGetIntTypeWidth(element))
-        bits *= 2;
-    return int_type(e->plan, bits);
+/* Type-based facts hold across iterations. Scoped ones do not, and are left behind. */
+static LLVMValueRef describe(const Inst *access, LLVMValueRef emitted) {
+    LLVMSetAlignment(emitted, access->access.alignment);
+    if (access->is_original && !access->access.group)
+        ir_set_type_tag(emitted, ir_type_tag(access->origin));
+    return emitted;
 }
 
-LLVMValueRef emit_lane_array(Emitter *e, LLVMTypeRef element) {
-    LLVMTypeRef stored = stored_type(e, element),
-                type = LLVMArrayType2(stored, lanes_of(e->layout));
-    ValueVec *arrays = &e->lane_arrays;
-    unsigned found = e->lane_arrays_in_use;
-    while (found < arrays->count && LLVMGetAllocatedType(arrays->items[found]) != type)
-        found++;
-    if (found == arrays->count)
-        vec_push(e->plan->arena, arrays, emit_storage(e, stored, lanes_of(e->layout)));
-    LLVMValueRef array = arrays->items[found];
-    arrays->items[found] = arrays->items[e->lane_arrays_in_use];
-    arrays->items[e->lane_arrays_in_use++] = array;
-    LLVMSetAlignment(array, 16);
-    return array;
+LLVMValueRef emit_load(Emitter *e, const Inst *access, LLVMTypeRef type, LLVMValueRef address) {
+    LLVMValueRef load = BUILD(e, Load2, type, address);
+    /* Keeps LLVM from concluding anything about the object's size. */
+    LLVMSetVolatile(load, e->reads_past_objects);
+    return describe(access, load);
 }
 
-static LLVMValueRef element_address(Emitter *e, LLVMValueRef array, LLVMTypeRef element,
-                                    LLVMValueRef lane) {
-    return LLVMBuildGEP2(e->builder, stored_type(e, element), array, &lane, 1, "");
-}
-
-static void store_elements(Emitter *e, LLVMValueRef array, LLVMValueRef lane, LLVMValueRef value,
-                           LLVMTypeRef element, LLVMTypeRef stored) {
-    LLVMValueRef store =
-        LLVMBuildStore(e->builder, LLVMBuildZExtOrBitCast(e->builder, value, stored, ""),
-                       element_address(e, array, element, lane));
-    LLVMSetAlignment(store, type_bytes(e->plan, stored_type(e, element)));
-}
-
-static LLVMValueRef load_elements(Emitter *e, LLVMValueRef array, LLVMValueRef lane,
-                                  LLVMTypeRef element, bool is_vector) {
-    LLVMTypeRef stored = stored_type(e, element);
-    LLVMValueRef load = LLVMBuildLoad2(e->builder, is_vector ? vector_type(e, stored) : stored,
-                                       element_address(e, array, element, lane), "");
-    LLVMSetAlignment(load, type_bytes(e->plan, stored));
-    return LLVMBuildTruncOrBitCast(e->builder, load, is_vector ? vector_type(e, element) : element,
-                                   "");
-}
-
-LLVMValueRef spill_lanes(Emitter *e, const Inst *value) {
-    LLVMValueRef array = emit_lane_array(e, value->type);
-    for (unsigned part = 0; part < e->layout.parts; part++)
-        store_elements(e, array, const_i32(e, part * e->layout.width), part_of(e, value, part),
-                       value->type, vector_type(e, stored_type(e, value->type)));
-    return array;
-}
-
-void reload_lanes(Emitter *e, LLVMValueRef array, LLVMTypeRef element, LLVMValueRef *parts) {
-    for (unsigned part = 0; part < e->layout.parts; part++)
-        parts[part] = load_elements(e, array, const_i32(e, part * e->layout.width), element, true);
-}
-
-LLVMValueRef load_lane(Emitter *e, LLVMValueRef array, LLVMTypeRef element, LLVMValueRef lane) {
-    return load_elements(e, array, lane, element, false);
-}
-
-void store_lane(Emitter *e, LLVMValueRef array, LLVMValueRef lane, LLVMValueRef value) {
-    store_elements(e, array, lane, value, LLVMTypeOf(value), stored_type(e, LLVMTypeOf(value)));
+LLVMValueRef emit_store(Emitter *e, const Inst *access, LLVMValueRef value, LLVMValueRef address) {
+    return describe(access, LLVMBuildStore(e->builder, value, address));
 }

@@ -7,11 +7,11 @@
  *             for each vector of the queue: resume
  *         for each vector of the chunk: finish
  */
-#include "report/metadata.h"
-#include "report/report.h"
-#include "vectorize/compact/compact.h"
-#include "vectorize/compact/emit_queue.h"
-#include "vectorize/emit/sweep.h"
+#include "vectorize/emit/chunks.h"
+
+#include "vectorize/emit/counter.h"
+#include "vectorize/emit/queue.h"
+#include "vectorize/emit/storage.h"
 
 enum { LONGEST_PAUSE = 15 }; /* chunks */
 
@@ -21,16 +21,8 @@ typedef struct {
     LLVMValueRef resumed;             /* entries of this chunk, over all rounds */
 } Record;
 
-void report_role(const Emitter *e, LLVMBasicBlockRef header, const char *role) {
-    Report *report = report_of(header_holder(header));
-    if (!report)
-        return;
-    report_set_location(report, ir_loop_location(e->plan->loop));
-    report_origin(report, FROM_COMPACTION, role);
-}
-
 static LLVMValueRef load_count(Emitter *e, LLVMValueRef slot) {
-    return LLVMBuildLoad2(e->builder, int_type(e->plan, 64), slot, "");
+    return BUILD(e, Load2, int_type(e->plan, 64), slot);
 }
 
 static LLVMValueRef const_count(const Emitter *e, int64_t value) {
@@ -41,7 +33,7 @@ static LLVMValueRef const_count(const Emitter *e, int64_t value) {
 static LLVMValueRef emit_buffer(Emitter *e, Buffer buffer, unsigned chunk) {
     if (buffer.kind == BUFFER_SHARED)
         return emit_stack_slot(e, buffer.type, NEXT_ROUND + 1);
-    unsigned margin = target_vector_bits(e->target) / 8;
+    unsigned margin = e->plan->machine.vector_bits / 8;
     LLVMValueRef storage =
         emit_storage(e, buffer.type, margin / type_bytes(e->plan, buffer.type) + chunk);
     LLVMSetAlignment(storage, margin);
@@ -60,16 +52,16 @@ static Queue emit_queue(Emitter *e, const Compaction *c) {
 
 static LLVMValueRef shared_element(Emitter *e, unsigned buffer, unsigned element) {
     LLVMValueRef index = const_i32(e, element);
-    return LLVMBuildGEP2(e->builder, e->plan->buffers.items[buffer].type, e->queue->buffers[buffer],
-                         &index, 1, "");
+    return BUILD(e, GEP2, e->plan->buffers.items[buffer].type, e->queue->buffers[buffer], &index,
+                 1);
 }
 
 static void pass_on_shared_values(Emitter *e) {
     vec_each (buffer, e->plan->buffers) {
         if (buffer.kind != BUFFER_SHARED)
             continue;
-        LLVMValueRef value = LLVMBuildLoad2(e->builder, buffer.type,
-                                            shared_element(e, buffer_index, NEXT_ROUND), "");
+        LLVMValueRef value =
+            BUILD(e, Load2, buffer.type, shared_element(e, buffer_index, NEXT_ROUND));
         LLVMBuildStore(e->builder, value, shared_element(e, buffer_index, THIS_ROUND));
     }
 }
@@ -79,9 +71,9 @@ static void open_round(Emitter *e, const Compaction *c, LLVMValueRef waiting) {
     LLVMBuildStore(e->builder, const_count(e, 0), e->queue->length);
     LLVMBuildStore(e->builder, const_count(e, 0), shared_element(e, DEADLINE_BUFFER, NEXT_ROUND));
     LLVMValueRef has_others =
-        LLVMBuildICmp(e->builder, LLVMIntUGT, waiting, const_count(e, lanes_of(e->layout)), "");
-    e->queue->patience = LLVMBuildSelect(e->builder, has_others, const_count(e, c->patience),
-                                         const_count(e, INT64_MAX), "");
+        BUILD(e, ICmp, LLVMIntUGT, waiting, const_count(e, lanes_of(e->layout)));
+    e->queue->patience =
+        BUILD(e, Select, has_others, const_count(e, c->patience), const_count(e, INT64_MAX));
 }
 
 /* Each round packs what it leaves unfinished into the part of the queue that it has read. */
@@ -92,11 +84,11 @@ static void emit_rounds(Emitter *e, const Compaction *c, const Record *record) {
     LLVMBuildStore(builder, zero, shared_element(e, CHECKS_BUFFER, NEXT_ROUND));
     LLVMBasicBlockRef successor = e->successor, rounds = emit_block(e, "weft.queued");
     LLVMBasicBlockRef empty = e->successor = emit_block(e, "weft.empty");
-    LLVMBuildCondBr(builder, LLVMBuildIsNotNull(builder, length, ""), rounds, empty);
+    LLVMBuildCondBr(builder, BUILD(e, IsNotNull, length), rounds, empty);
     LLVMPositionBuilderAtEnd(builder, rounds);
 
     Counter round = open_counter(e, length, "weft.round");
-    LLVMBuildStore(builder, LLVMBuildAdd(builder, load_count(e, record->resumed), round.index, ""),
+    LLVMBuildStore(builder, BUILD(e, Add, load_count(e, record->resumed), round.index),
                    record->resumed);
     pass_on_shared_values(e);
     open_round(e, c, round.index);
@@ -104,7 +96,7 @@ static void emit_rounds(Emitter *e, const Compaction *c, const Record *record) {
     emit_sweep(e, &(Sweep){c->resume, zero, round.index, .trips = round.index});
     length = load_count(e, e->queue->length);
     e->role = "rounds";
-    close_counter(e, &round, length, LLVMBuildIsNotNull(builder, length, ""), NULL);
+    close_counter(e, &round, length, BUILD(e, IsNotNull, length), NULL);
 
     LLVMBuildBr(builder, empty);
     LLVMPositionBuilderAtEnd(builder, empty);
@@ -117,29 +109,27 @@ static void emit_rounds(Emitter *e, const Compaction *c, const Record *record) {
  *
  * On the left is how long the resumed vectors ran, and patience / lanes is what one costs. */
 static void emit_lesson(Emitter *e, const Compaction *c, const Record *record, LLVMValueRef size) {
-    LLVMBuilderRef builder = e->builder;
     int64_t lanes = lanes_of(e->layout);
     LLVMValueRef checks = load_count(e, shared_element(e, CHECKS_BUFFER, NEXT_ROUND));
-    LLVMValueRef gain = LLVMBuildMul(builder, checks, const_count(e, 4 * lanes * lanes), "");
-    LLVMValueRef price =
-        LLVMBuildAdd(builder,
-                     LLVMBuildMul(builder, load_count(e, record->resumed),
-                                  const_count(e, 8 * (int64_t)c->patience - 2 * lanes), ""),
-                     LLVMBuildMul(builder, size, const_count(e, c->patience), ""), "");
-    LLVMValueRef longer = LLVMBuildAdd(
-        builder, LLVMBuildShl(builder, load_count(e, record->latest_pause), const_count(e, 1), ""),
-        const_count(e, 1), "");
+    LLVMValueRef gain = BUILD(e, Mul, checks, const_count(e, 4 * lanes * lanes));
+    LLVMValueRef price = BUILD(e, Add,
+                               BUILD(e, Mul, load_count(e, record->resumed),
+                                     const_count(e, 8 * (int64_t)c->patience - 2 * lanes)),
+                               BUILD(e, Mul, size, const_count(e, c->patience)));
+    LLVMValueRef longer =
+        BUILD(e, Add, BUILD(e, Shl, load_count(e, record->latest_pause), const_count(e, 1)),
+              const_count(e, 1));
     LLVMValueRef pause =
-        LLVMBuildSelect(builder, LLVMBuildICmp(builder, LLVMIntSGE, gain, price, ""),
-                        const_count(e, 0), emit_umin(e, longer, const_count(e, LONGEST_PAUSE)), "");
-    LLVMBuildStore(builder, pause, record->latest_pause);
-    LLVMBuildStore(builder, pause, record->pause);
+        BUILD(e, Select, BUILD(e, ICmp, LLVMIntSGE, gain, price), const_count(e, 0),
+              emit_umin(e, longer, const_count(e, LONGEST_PAUSE)));
+    LLVMBuildStore(e->builder, pause, record->latest_pause);
+    LLVMBuildStore(e->builder, pause, record->pause);
 }
 
 static LLVMValueRef emit_phases(Emitter *e, const Compaction *c, const Record *record,
                                 Sweep chunk) {
     Queue queue = emit_queue(e, c);
-    LLVMValueRef size = LLVMBuildSub(e->builder, chunk.end, chunk.start, "");
+    LLVMValueRef size = BUILD(e, Sub, chunk.end, chunk.start);
     e->queue = &queue;
     e->plan = chunk.plan = c->start;
     chunk.inner_loops = NULL;
@@ -160,12 +150,10 @@ static LLVMValueRef emit_is_too_short(Emitter *e, const Compaction *c) {
     if (!c->back_edges)
         return const_int(int_type(e->plan, 1), false);
     LLVMValueRef least = const_count(e, 2 * (int64_t)c->period);
-    return LLVMBuildICmp(
-        e->builder, LLVMIntULT,
-        LLVMBuildZExtOrBitCast(e->builder,
-                               LLVMBuildFreeze(e->builder, scalar_of(e, c->back_edges), ""),
-                               LLVMTypeOf(least), ""),
-        least, "");
+    return BUILD(
+        e, ICmp, LLVMIntULT,
+        BUILD(e, ZExtOrBitCast, BUILD(e, Freeze, scalar_of(e, c->back_edges)), LLVMTypeOf(least)),
+        least);
 }
 
 LLVMValueRef emit_chunks(Emitter *e, const Compaction *compaction, Sweep *all) {
@@ -177,21 +165,19 @@ LLVMValueRef emit_chunks(Emitter *e, const Compaction *compaction, Sweep *all) {
     Counter chunks = open_counter(e, all->start, "weft.chunk");
     Sweep chunk = *all;
     chunk.start = chunks.index;
-    chunk.end = LLVMBuildNUWAdd(builder, chunk.start,
-                                emit_umin(e, LLVMBuildSub(builder, all->end, chunk.start, ""),
-                                          const_count(e, compaction->chunk)),
-                                "");
+    chunk.end = BUILD(
+        e, NUWAdd, chunk.start,
+        emit_umin(e, BUILD(e, Sub, all->end, chunk.start), const_count(e, compaction->chunk)));
 
     LLVMBasicBlockRef ways[] = {emit_block(e, "weft.plain"), emit_block(e, "weft.compacted")};
     LLVMBasicBlockRef join = emit_block(e, "weft.chunk.done");
     LLVMValueRef pause = load_count(e, record.pause), nexts[2];
-    LLVMValueRef is_paused = LLVMBuildOr(builder, LLVMBuildIsNotNull(builder, pause, ""),
-                                         emit_is_too_short(e, compaction), "");
+    LLVMValueRef is_paused =
+        BUILD(e, Or, BUILD(e, IsNotNull, pause), emit_is_too_short(e, compaction));
     set_branch_chance(e, LLVMBuildCondBr(builder, is_paused, ways[0], ways[1]), 0.5);
 
     LLVMPositionBuilderAtEnd(builder, ways[0]);
-    LLVMBuildStore(builder,
-                   LLVMBuildSub(builder, pause, emit_umin(e, pause, const_count(e, 1)), ""),
+    LLVMBuildStore(builder, BUILD(e, Sub, pause, emit_umin(e, pause, const_count(e, 1))),
                    record.pause);
     e->successor = ways[1];
     e->role = "runs a chunk plainly";
@@ -207,9 +193,9 @@ LLVMValueRef emit_chunks(Emitter *e, const Compaction *compaction, Sweep *all) {
 
     LLVMPositionBuilderAtEnd(builder, join);
     e->role = NULL;
-    LLVMValueRef next = LLVMBuildPhi(builder, LLVMTypeOf(zero), "");
+    LLVMValueRef next = BUILD(e, Phi, LLVMTypeOf(zero));
     LLVMAddIncoming(next, nexts, ways, COUNT_OF(ways));
-    close_counter(e, &chunks, next, LLVMBuildICmp(builder, LLVMIntULT, next, all->end, ""),
+    close_counter(e, &chunks, next, BUILD(e, ICmp, LLVMIntULT, next, all->end),
                   ir_loop_id(e->plan->loop));
     all->header = chunks.header;
     return next;

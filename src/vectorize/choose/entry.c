@@ -1,37 +1,18 @@
 /* A few iterations are quickest as scalars: the tests ahead of a vector loop take time, and so do
  * the lanes of a masked vector that have nothing to do. */
-#include "vectorize/emit/entry.h"
+#include "vectorize/choose/entry.h"
 
 #include "vectorize/analysis/trips.h"
-#include "vectorize/emit/occupancy.h"
+#include "vectorize/choose/occupancy.h"
 #include "vectorize/emit/traps.h"
 
 #include <math.h>
 
-enum { LIGHT_TRIPS = 2, FEW_TRIPS = 4, LONG_TRIPS = 24, MOST_TRIPS_WITHHELD = 32 };
+enum { FEW_TRIPS = 4, MOST_TRIPS_WITHHELD = 32 };
 enum { MOST_WITHHELD_BLINDLY = 8 }; /* where nothing tells how long the inner loops are */
 static const double START_CYCLES = 10, CHECK_CYCLES = 2, TRAP_TEST_CYCLES = 20;
 /* So that little is lost even if the estimate is wrong, and the vector loop gains nothing. */
 static const double LEAST_WORK_FOR_START = 3;
-
-static bool has_known_length(const Plan *plan, const Region *region) {
-    IrLoop *loop = source_loop_of(plan, region->header);
-    Scev *count = loop ? back_edges_of_loop(plan->evolution, loop).exact : NULL;
-    return count && scev_kind(count) == SCEV_CONSTANT;
-}
-
-double estimate_light_cycles(Plan *plan, TargetInfo *target, Layout layout) {
-    double *usual = NEW_ARRAY(plan->arena, double, plan->regions.count);
-    vec_each (region, plan->regions) {
-        usual[region_index] = region->header->trips;
-        if (!has_known_length(plan, region))
-            region->header->trips = fmin(region->header->trips, LIGHT_TRIPS);
-    }
-    double cycles = estimate_cycles(plan, target, layout, NULL);
-    vec_each (region, plan->regions)
-        region->header->trips = usual[region_index];
-    return cycles;
-}
 
 /* The fewest iterations for which the last stage alone beats scalar code. */
 static unsigned break_even(const Stage *last, double start, double vector, double scalar) {
@@ -69,11 +50,9 @@ static void find_least_trips(const Verdict *verdict, const Stage *last, Entry *e
     double start = START_CYCLES + CHECK_CYCLES * verdict->dependences->checks.count +
                    TRAP_TEST_CYCLES * (entry->tests_traps && !ir_loop_parent(plan->loop));
     unsigned usual =
-        break_even(last, start, estimate_cycles(plan, verdict->target, last->layout, NULL),
-                   verdict->scalar_cost);
+        break_even(last, start, estimate_cycles(plan, last->layout, NULL), verdict->scalar_cost);
     unsigned light =
-        break_even(last, start, estimate_light_cycles(plan, verdict->target, last->layout),
-                   verdict->light_cost);
+        break_even(last, start, estimate_light_cycles(plan, last->layout), verdict->light_cost);
     if (plan->regions.count > 0 && light <= FEW_TRIPS)
         light = FEW_TRIPS + 1;
     /* A loop that is reported as vectorized must be able to run so. */
@@ -104,17 +83,4 @@ void plan_entry(Verdict *verdict) {
         entry->least_trips = lanes_of(last->layout);
     if (!is_forced && !verdict->jam && !winner->stages[0].compaction)
         entry->occupancy = plan_occupancy(verdict, &winner->stages[0]);
-}
-
-LLVMValueRef build_is_long_enough(LLVMBuilderRef builder, const Entry *entry, LLVMValueRef trips,
-                                  LLVMValueRef inner_back_edges) {
-    LLVMTypeRef type = LLVMTypeOf(trips);
-    LLVMValueRef least = const_int(type, entry->least_trips);
-    if (inner_back_edges) {
-        LLVMValueRef is_light =
-            LLVMBuildICmp(builder, LLVMIntULT, inner_back_edges, const_int(type, LONG_TRIPS), "");
-        least = LLVMBuildSelect(builder, is_light, const_int(type, entry->least_light_trips), least,
-                                "");
-    }
-    return LLVMBuildICmp(builder, LLVMIntUGE, trips, least, "");
 }

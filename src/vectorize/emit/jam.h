@@ -21,7 +21,7 @@ typedef struct Jam {
     VEC(RowInput) inputs;
 } Jam;
 
-/* emit/jam.c. The first row of a group runs the jammed stage, which covers whole vectors of all
+/* The first row of a group runs the jammed stage, which covers whole vectors of all
  * its rows. Each row's own stages then go on from where that stopped. */
 typedef struct {
     const Jam *jam;

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "vectorize/emit/emitter.h"
+
+void emit_access(Emitter *e, const Inst *access);
