@@ -88,6 +88,7 @@ typedef enum {
 #define LOOP_VECTORIZE_WIDTH "llvm.loop.vectorize.width"
 #define LOOP_INTERLEAVE_COUNT "llvm.loop.interleave.count"
 #define LOOP_IS_VECTORIZED "llvm.loop.isvectorized"
+#define LOOP_NO_RUNTIME_UNROLLING "llvm.loop.unroll.runtime.disable"
 #define LOOP_PARALLEL_ACCESSES "llvm.loop.parallel_accesses"
 
 /* Storage needs no property. An alloca belongs to one iteration when its llvm.lifetime.start is

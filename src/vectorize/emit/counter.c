@@ -15,7 +15,7 @@ LLVMMetadataRef without_requests(LLVMContextRef context, LLVMMetadataRef id) {
 
 void mark_vector_loop(LLVMContextRef context, LLVMValueRef back_edge, LLVMMetadataRef id) {
     id = without_requests(context, id);
-    id = loop_id_with(context, id, "llvm.loop.unroll.runtime.disable", NULL, 0);
+    id = loop_id_with(context, id, LOOP_NO_RUNTIME_UNROLLING, NULL, 0);
     md_attach(back_edge, LLVMGetMDKindIDInContext(context, "llvm.loop", 9), id);
 }
 

@@ -10,6 +10,7 @@
 
 #include "bridge/ir.h"
 #include "bridge/rewrite.h"
+#include "formats/loop_properties.h"
 #include "vectorize/emit/checks.h"
 #include "vectorize/emit/counter.h"
 #include "vectorize/emit/jam.h"
@@ -154,6 +155,12 @@ static LLVMValueRef load_scalar(Emitter *e, unsigned index) {
     return was_frozen ? BUILD(e, Freeze, value) : value;
 }
 
+/* If so, entering an unrolled loop would take longer than the iterations do. */
+static bool is_scalar_loop_short(const Skeleton *s) {
+    return s->dependences->checks.count == 0 && !s->candidate->entry.occupancy &&
+           s->e.plan->searched.count <= 1;
+}
+
 static void resume_scalar_loop(Skeleton *s, LLVMBasicBlockRef from) {
     Emitter *e = &s->e;
     LLVMPositionBuilderAtEnd(e->builder, from);
@@ -169,7 +176,10 @@ static void resume_scalar_loop(Skeleton *s, LLVMBasicBlockRef from) {
         ir_phi_set_incoming_block(carried.phi, incoming, from);
     }
     LLVMBuildBr(e->builder, ir_loop_header(e->plan->loop));
-    ir_loop_set_id(e->plan->loop, without_requests(e->plan->context, ir_loop_id(e->plan->loop)));
+    LLVMMetadataRef id = without_requests(e->plan->context, ir_loop_id(e->plan->loop));
+    if (is_scalar_loop_short(s))
+        id = loop_id_with(e->plan->context, id, LOOP_NO_RUNTIME_UNROLLING, NULL, 0);
+    ir_loop_set_id(e->plan->loop, id);
 }
 
 static LLVMValueRef emit_result(Emitter *e, LLVMValueRef original) {
