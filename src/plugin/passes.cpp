@@ -110,28 +110,35 @@ LlvmPass describePass(StringRef name, const Any &unit, FunctionAnalysisManager *
     return pass;
 }
 
-void surroundPasses(PassInstrumentationCallbacks &callbacks, FunctionAnalysisManager *analyses) {
+using SharedAnalyses = std::shared_ptr<FunctionAnalysisManager *>;
+
+void surroundPasses(PassInstrumentationCallbacks &callbacks, const SharedAnalyses &analyses) {
     callbacks.registerShouldRunOptionalPassCallback([=](StringRef name, const Any &unit) {
-        LlvmPass pass = describePass(name, unit, analyses);
+        LlvmPass pass = describePass(name, unit, *analyses);
         return !pass.function || pipeline_allows_llvm_pass(&pass);
     });
     callbacks.registerBeforeNonSkippedPassCallback([=](StringRef name, const Any &unit) {
-        if (LlvmPass pass = describePass(name, unit, analyses); pass.function)
+        if (LlvmPass pass = describePass(name, unit, *analyses); pass.function)
             pipeline_before_llvm_pass(&pass);
     });
     callbacks.registerAfterPassCallback(
         [=](StringRef name, const Any &unit, const PreservedAnalyses &kept) {
-            if (LlvmPass pass = describePass(name, unit, analyses); pass.function)
+            if (LlvmPass pass = describePass(name, unit, *analyses); pass.function)
                 pipeline_after_llvm_pass(&pass, !kept.areAllPreserved());
         });
 }
 
 void registerCallbacks(PassBuilder &builder) {
+    auto analyses = std::make_shared<FunctionAnalysisManager *>();
     if (PassInstrumentationCallbacks *callbacks = builder.getPassInstrumentationCallbacks())
-        builder.registerAnalysisRegistrationCallback(
-            [=](FunctionAnalysisManager &analyses) { surroundPasses(*callbacks, &analyses); });
-    constexpr auto fullLink = ThinOrFullLTOPhase::FullLTOPostLink;
+        surroundPasses(*callbacks, analyses);
     pipeline_watch(&builder);
+    // The report has now set up analyses of its own, so the next are those of the pipeline.
+    builder.registerAnalysisRegistrationCallback([=](FunctionAnalysisManager &manager) {
+        if (!*analyses)
+            *analyses = &manager;
+    });
+    constexpr auto fullLink = ThinOrFullLTOPhase::FullLTOPostLink;
     builder.registerPipelineStartEPCallback(Fill{AT_PIPELINE_START});
     builder.registerPipelineEarlySimplificationEPCallback(Fill{AT_EARLY_SIMPLIFICATION});
     builder.registerPeepholeEPCallback(Fill{AT_PEEPHOLE});
