@@ -182,9 +182,8 @@ static Bounds bounds_of_operation(Walk *walk, LLVMValueRef inst) {
 static Bounds bounds_of(Walk *walk, LLVMValueRef value) {
     Nest *nest = walk->nest;
     Scev *scev = scev_of(nest->evolution, value);
-    if (walk->budget == 0 || !scev || bits_of_scev(nest, scev) > 64)
+    if (!spend(&walk->budget) || !scev || bits_of_scev(nest, scev) > 64)
         return UNKNOWN;
-    walk->budget--;
     unsigned assumptions = walk->assumed->count;
     Polynomial exact = poly_from_scev(nest, scev, walk->assumed);
     if (!exact.is_unknown)

@@ -124,9 +124,8 @@ static Polynomial convert_extension(Conversion *conversion, Scev *narrow, bool i
 
 static Polynomial convert(Conversion *conversion, Scev *scev) {
     Nest *nest = conversion->nest;
-    if (!scev || conversion->budget == 0 || bits_of_scev(nest, scev) > 64)
+    if (!scev || !spend(&conversion->budget) || bits_of_scev(nest, scev) > 64)
         return UNKNOWN;
-    conversion->budget--;
 
     ScevKind kind = scev_kind(scev);
     switch (kind) {

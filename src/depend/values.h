@@ -8,6 +8,10 @@
  * only limit on their size or depth. */
 enum { EXPRESSION_BUDGET = 256 };
 
+static inline bool spend(unsigned *budget) {
+    return *budget > 0 && (*budget)--;
+}
+
 typedef VEC(LLVMValueRef) ValueVec;
 typedef VEC(Scev *) ScevVec;
 

@@ -375,7 +375,8 @@ static void import_results(Importer *importer) {
     }
 }
 
-Plan *plan_import(Arena *arena, Analyses *analyses, IrLoop *loop, LLVMMetadataRef serial_group) {
+Plan *plan_import(Arena *arena, Analyses *analyses, Evolution *evolution, IrLoop *loop,
+                  LLVMMetadataRef serial_group) {
     Plan *plan = NEW(arena, Plan);
     plan->arena = arena;
     plan->analyses = analyses;
@@ -384,7 +385,7 @@ Plan *plan_import(Arena *arena, Analyses *analyses, IrLoop *loop, LLVMMetadataRe
     plan->context = LLVMGetValueContext(plan->function);
     plan->layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(plan->function));
     plan->machine = machine_of(analyses, plan->function);
-    plan->evolution = evolution_of(analyses, plan->function);
+    plan->evolution = evolution;
 
     GraphImporter graph = {.importer = {.plan = plan, .serial_group = serial_group}};
     Importer *importer = &graph.importer;

@@ -9,7 +9,8 @@ enum { MAX_NEST_DEPTH = 64, MAX_NEST_BLOCKS = 20000, MAX_NEST_INSTRUCTIONS = 100
  *
  * Each header phi becomes an unclassified `carried` and its `carry`, and each value used after the
  * loop a `last`. Accesses in `serial_group`, an access group or null, run lane by lane. */
-Plan *plan_import(Arena *arena, Analyses *analyses, IrLoop *loop, LLVMMetadataRef serial_group);
+Plan *plan_import(Arena *arena, Analyses *analyses, Evolution *evolution, IrLoop *loop,
+                  LLVMMetadataRef serial_group);
 
 /* Whether an instruction is a pure function of its operands that has a vector form. */
 bool is_computation(const Plan *plan, LLVMValueRef inst);
@@ -30,6 +31,3 @@ const char *ir_intrinsic_name(LLVMValueRef inst);
 
 /* Whether reading past an object, even within an aligned block, would be reported or would trap. */
 bool checks_every_byte(LLVMValueRef function);
-
-/* Has the import pass over a call, or a field of its result, while other instructions stand in. */
-void ir_set_aside(LLVMValueRef inst, bool is_aside);

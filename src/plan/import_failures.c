@@ -58,7 +58,7 @@ static void import_failure(Importer *importer, Builder *b, LLVMBasicBlockRef fro
             LLVMValueRef value = LLVMIsAPHINode(inst) ? ir_incoming_value(inst, from) : NULL;
             if (value)
                 map_put(arena, &arrivals, inst, map_get(&arrivals, value) ?: value);
-            else if (!LLVMIsATerminatorInst(inst) && !is_left_out(inst))
+            else if (!LLVMIsATerminatorInst(inst) && !is_hint(inst))
                 vec_push(arena, &run->insts, inst);
         }
     }

@@ -5,6 +5,7 @@
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
 #include "bridge/target.h"
+#include "depend/loops.h"
 
 const char *ir_intrinsic_name(LLVMValueRef inst) {
     LLVMValueRef callee = LLVMIsACallInst(inst) ? LLVMIsAFunction(LLVMGetCalledValue(inst)) : NULL;
@@ -179,13 +180,11 @@ static bool is_plain_call(const Plan *plan, LLVMValueRef inst) {
 }
 
 static bool jumps_between_lines(const Plan *plan, LLVMValueRef access, LLVMValueRef pointer) {
-    Scev *address = scev_of(plan->evolution, pointer);
-    if (scev_kind(address) != SCEV_RECURRENCE ||
-        scev_loop(address) != ir_loop_of_block(plan->analyses, LLVMGetInstructionParent(access)))
-        return false;
-    Scev *step = scev_operand(address, 1);
-    return scev_kind(step) != SCEV_CONSTANT || scev_constant(step) >= CACHE_LINE ||
-           scev_constant(step) <= -CACHE_LINE;
+    Induction address =
+        induction_of(scev_of(plan->evolution, pointer),
+                     ir_loop_of_block(plan->analyses, LLVMGetInstructionParent(access)));
+    return address.step && (address.constant_step == 0 || address.constant_step >= CACHE_LINE ||
+                            address.constant_step <= -CACHE_LINE);
 }
 
 Inst *import_access(Importer *importer, Builder *b, LLVMValueRef origin, unsigned offset,
@@ -211,18 +210,8 @@ Inst *import_access(Importer *importer, Builder *b, LLVMValueRef origin, unsigne
     return access;
 }
 
-static unsigned set_aside_kind(LLVMValueRef inst) {
-    static const char kind[] = "weft.set_aside";
-    return LLVMGetMDKindIDInContext(LLVMGetValueContext(inst), kind, sizeof kind - 1);
-}
-
-void ir_set_aside(LLVMValueRef inst, bool is_aside) {
-    md_attach(inst, set_aside_kind(inst),
-              is_aside ? LLVMMDNodeInContext2(LLVMGetValueContext(inst), NULL, 0) : NULL);
-}
-
 /* Hints that speak of one iteration, and would not be true of a vector of them. */
-static bool is_hint(LLVMValueRef inst) {
+bool is_hint(LLVMValueRef inst) {
     static const char *const hints[] = {
         "llvm.lifetime.start", "llvm.lifetime.end", "llvm.assume",
         "llvm.prefetch",       "llvm.sideeffect",   "llvm.pseudoprobe",
@@ -233,11 +222,6 @@ static bool is_hint(LLVMValueRef inst) {
         if (string_equals(name, hints[i]))
             return true;
     return false;
-}
-
-bool is_left_out(LLVMValueRef inst) {
-    return is_hint(inst) || ((LLVMIsACallInst(inst) || LLVMIsAExtractValueInst(inst)) &&
-                             md_attached(inst, set_aside_kind(inst)));
 }
 
 static bool is_float_call(LLVMValueRef inst) {
@@ -272,7 +256,7 @@ static bool check_supported(const Importer *importer, LLVMValueRef inst) {
 
 static bool needs_serial_run(const Importer *importer, LLVMValueRef inst) {
     const Plan *plan = importer->plan;
-    if (LLVMIsAPHINode(inst) || LLVMIsATerminatorInst(inst) || is_left_out(inst) ||
+    if (LLVMIsAPHINode(inst) || LLVMIsATerminatorInst(inst) || is_hint(inst) ||
         map_get(&importer->split, inst))
         return false;
     return is_in_access_group(inst, importer->serial_group) ||
@@ -289,7 +273,7 @@ bool ir_uses_any(LLVMValueRef inst, const Map *values) {
 
 static bool is_used_outside(LLVMValueRef inst, const Map *members) {
     each_ir_use(use, inst) if (!map_get(members, LLVMGetUser(use)) &&
-                               !is_left_out(LLVMGetUser(use))) return true;
+                               !is_hint(LLVMGetUser(use))) return true;
     return false;
 }
 
@@ -375,7 +359,7 @@ void import_instructions(Importer *importer, Block *block) {
     SerialRun *run = last_serial ? NEW(plan->arena, SerialRun) : NULL;
     Map members = {0};
     each_ir_inst (inst, block->origin) {
-        if (LLVMIsATerminatorInst(inst) || is_left_out(inst) || map_get(&importer->values, inst))
+        if (LLVMIsATerminatorInst(inst) || is_hint(inst) || map_get(&importer->values, inst))
             continue;
         bool is_open = run && run->insts.count > 0;
         bool is_caught = is_open && (ir_uses_any(inst, &members) || ir_reads_memory(inst) ||

@@ -40,8 +40,8 @@ unsigned ir_value_operand_count(LLVMValueRef inst); /* all but a callee */
 /* Whether values of the type can be the lanes of a vector. */
 bool is_lane_type(LLVMTypeRef type);
 
-/* Whether an instruction is only a hint, or has been set aside. */
-bool is_left_out(LLVMValueRef inst);
+/* Whether an instruction is only a hint. */
+bool is_hint(LLVMValueRef inst);
 
 /* Finds the inputs of a run that has its instructions. `arrivals` maps a phi to its value. */
 Inst *build_serial(Importer *importer, Builder *b, SerialRun *run, const Map *arrivals);

@@ -32,6 +32,13 @@ void *map_get(const Map *map, const void *key) {
     return map->capacity ? find_slot(map, key)->value : NULL;
 }
 
+Map map_copy(Arena *arena, const Map *map) {
+    Map copy = {NEW_ARRAY(arena, MapSlot, map->capacity), map->count, map->capacity};
+    for (size_t i = 0; i < map->capacity; i++)
+        copy.slots[i] = map->slots[i];
+    return copy;
+}
+
 void map_put(Arena *arena, Map *map, const void *key, void *value) {
     if (2 * map->count >= map->capacity)
         grow(arena, map);

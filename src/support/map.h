@@ -12,5 +12,7 @@ typedef struct {
 /* Null when the key is absent. */
 void *map_get(const Map *map, const void *key);
 
+Map map_copy(Arena *arena, const Map *map);
+
 /* The key must not be null. Putting a null value removes the key. */
 void map_put(Arena *arena, Map *map, const void *key, void *value);

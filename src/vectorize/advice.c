@@ -7,8 +7,10 @@
 #include "report/llvm/refusals.h"
 #include "report/metadata.h"
 #include "report/words.h"
-#include "vectorize/choose/contest.h"
+#include "vectorize/choose/levels.h"
+#include "vectorize/choose/triage.h"
 #include "vectorize/explain/promises.h"
+#include "vectorize/judge/judge.h"
 #include "vectorize/math/math.h"
 
 /* Below the first, an estimated gain is too often none. With no directive, an innermost loop is for
@@ -26,7 +28,7 @@ typedef enum {
 } Remedy;
 
 typedef struct {
-    Contest contest;
+    Levels levels;
     IrLoop *loop;
     Report *report;
     Request asked;
@@ -35,7 +37,7 @@ typedef struct {
 } Adviser;
 
 static void note_math(Adviser *adviser) {
-    Arena *arena = adviser->contest.arena;
+    Arena *arena = adviser->levels.arena;
     InstructionVec insts = instructions_in(arena, adviser->loop);
     const Plan *plan = NULL;
     vec_each (inst, insts) {
@@ -43,7 +45,8 @@ static void note_math(Adviser *adviser) {
             continue;
         if (!plan)
             plan =
-                prepare_loop(arena, adviser->contest.analyses, adviser->loop, adviser->asked).plan;
+                prepare_loop(arena, adviser->levels.analyses, NULL, adviser->loop, adviser->asked)
+                    .plan;
         if (ir_calls(inst, "sqrt"))
             adviser->calls_root |= is_math_call(plan, inst);
         else if (!ir_calls(inst, "llvm.sqrt"))
@@ -202,15 +205,15 @@ static bool wins_unasked(const Verdict *verdict, double gain) {
 /* It has to beat not only scalar code, but also what the loops inside can do as they are. */
 static bool try_remedy(Adviser *adviser, Remedy remedy) {
     Arena *arena = arena_new();
-    Contest *contest = &adviser->contest;
+    Levels *levels = &adviser->levels;
     Verdict verdict =
-        judge_loop(arena, contest->analyses, adviser->loop, request_with(adviser->asked, remedy));
+        judge_loop(arena, levels->analyses, adviser->loop, request_with(adviser->asked, remedy));
     bool works = !is_refused(verdict.plan) && !verdict.dependences->disproves_directive;
-    double gain = works ? cost_of_rival(contest, &verdict) / verdict.candidates.items[0].cost : 0;
+    double gain =
+        works ? cost_with_inner_vectors(levels, &verdict) / verdict.candidates.items[0].cost : 0;
     works = works && gain >= WORTH_MENTIONING &&
             (is_directed(&verdict.request) || wins_unasked(&verdict, gain)) &&
             !sums_sparse_row(adviser, &verdict) && suggest(adviser, &verdict, remedy, gain);
-    end_contest(contest, &verdict);
     arena_free(arena);
     return works;
 }
@@ -245,10 +248,10 @@ void advise_on_loop(Analyses *analyses, IrLoop *loop, Report *report) {
     if (adviser.asked.is_forbidden || !adviser.asked.options.vectorize ||
         !is_worth_planning(loop, report))
         return;
-    adviser.contest.arena = arena_new();
+    adviser.levels.arena = arena_new();
     note_math(&adviser);
     for (Remedy remedy = 0; remedy < REMEDY_COUNT; remedy++)
         if (is_open(&adviser, remedy) && try_remedy(&adviser, remedy))
             break;
-    arena_free(adviser.contest.arena);
+    arena_free(adviser.levels.arena);
 }

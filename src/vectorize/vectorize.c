@@ -6,12 +6,17 @@
 #include "formats/loop_properties.h"
 #include "target/function_options.h"
 #include "vectorize/choose/compaction.h"
-#include "vectorize/choose/contest.h"
 #include "vectorize/choose/entry.h"
+#include "vectorize/choose/jam.h"
+#include "vectorize/choose/join_rows.h"
+#include "vectorize/choose/levels.h"
+#include "vectorize/choose/short_nests.h"
 #include "vectorize/choose/triage.h"
-#include "vectorize/depend/serial_accesses.h"
 #include "vectorize/emit/storage.h"
-#include "vectorize/math/math.h"
+#include "vectorize/explain/diagnostics.h"
+#include "vectorize/judge/judge.h"
+#include "vectorize/legality/serial_accesses.h"
+#include "vectorize/math/sincos.h"
 #include "vectorize/winners.h"
 
 /* LLVM's later passes take more than linear time in the size of a function. */
@@ -25,7 +30,7 @@ typedef struct {
     Analyses *analyses;
     LLVMValueRef function;
     bool takes_unasked;
-    Contest contest;
+    Levels levels;
     HeaderVec pending; /* loops are named by header, since vectorizing one renews the analyses */
     Winners winners;
     unsigned vectorized;
@@ -54,67 +59,85 @@ static bool bisect_allows_loop(const Verdict *verdict) {
                                       place.line, ir_name(verdict->plan->function)));
 }
 
-/* Returns whether Weft is to vectorize the loop, and explains it if it cannot. */
-static bool decide(Walk *walk, Verdict *verdict) {
-    bool is_asked = is_directed(&verdict->request);
-    if (!is_asked && ir_loop_child_count(verdict->loop) == 0 && !is_beyond_llvm(verdict))
-        return false;
-    if (walk->vectorized >= (is_asked ? MAX_LOOPS : MAX_LOOPS_UNASKED))
-        refuse(verdict->plan, REFUSED_LIMIT, NULL,
+/* Sincos has a vector form only once it is split, which waits until lanes are known to be legal. */
+static bool splits_sincos(Walk *walk, const Verdict *verdict) {
+    LLVMValueRef culprit = verdict->plan->refusal.culprit;
+    bool is_legal = verdict->scalar_plan || (culprit && is_sincos(walk->analyses, culprit));
+    return is_legal && allows_vector_math(&verdict->request) &&
+           !verdict->request.options.exact_math &&
+           split_sincos(verdict->plan->arena, walk->analyses, verdict->loop);
+}
+
+static Verdict judge(Walk *walk, Verdict prepared) {
+    if (walk->vectorized >= (is_directed(&prepared.request) ? MAX_LOOPS : MAX_LOOPS_UNASKED))
+        refuse(prepared.plan, REFUSED_LIMIT, NULL,
                "%u loops of this function are vectorized already", walk->vectorized);
-    *verdict = judge_prepared_loop(*verdict);
-    if (!is_asked || verdict->request.is_optional)
-        hold_contest(&walk->contest, verdict);
+    Verdict verdict = judge_prepared_loop(prepared);
+    if (!splits_sincos(walk, &verdict))
+        return verdict;
+    walk->has_changed = true;
+    return judge_loop(verdict.plan->arena, walk->analyses, verdict.loop, verdict.request);
+}
+
+/* Returns whether Weft is to vectorize a prepared loop, and explains it if it cannot. */
+static bool decide(Walk *walk, Verdict *verdict) {
+    const Request *request = &verdict->request;
+    bool is_asked = is_directed(request);
+    bool suits_llvm =
+        !is_asked && ir_loop_child_count(verdict->loop) == 0 && !is_beyond_llvm(verdict);
+    if (suits_llvm && !has_fields_to_pack(verdict))
+        return false;
+    *verdict = judge(walk, *verdict);
+    if (suits_llvm && (is_refused(verdict->plan) || !packs_better_than_llvm(verdict->plan)))
+        return false;
+
+    /* With a forced lane count, every loop that can be vectorized is. */
+    bool has_choice = (!is_asked || request->is_optional) && request->options.vector_lanes < 2;
+    if (has_choice && !is_refused(verdict->plan))
+        compare_levels(&walk->levels, verdict);
     if (is_refused(verdict->plan)) {
         explain_refusal(verdict, withdraw_directive(walk, verdict));
         return false;
     }
+    if (has_choice)
+        consider_jam(verdict);
     return !(is_asked && is_left_to_llvm(verdict)) && bisect_allows_loop(verdict);
 }
 
+static void take(Walk *walk, Verdict *verdict) {
+    consider_compaction(verdict);
+    plan_entry(verdict);
+    set_short_nest_apart(verdict);
+    add_winner(&walk->winners, verdict);
+    walk->has_changed = true;
+    if (++walk->vectorized <= MAX_EMITTED_ALONE || !let_winner_wait(&walk->winners))
+        emit_winners(&walk->winners);
+}
+
 /* Returns whether the loop was vectorized. */
-static bool visit_loop(Walk *walk, IrLoop *loop) {
+static bool visit_loop(Walk *walk, LLVMBasicBlockRef header) {
+    IrLoop *loop = ir_loop_of_block(walk->analyses, header);
     walk->has_changed |= mark_serial_accesses(walk->analyses, loop);
     Request request = read_request(loop);
+    request.is_among_many = walk->vectorized >= MAX_AT_FULL_SIZE;
     if (request.is_forbidden ||
         !(is_directed(&request) || (walk->takes_unasked && may_take_unasked(loop))))
         return false;
 
-    walk->has_changed |= join_rows(&walk->contest, loop, walk->takes_unasked);
-    request.is_among_many = walk->vectorized >= MAX_AT_FULL_SIZE;
-    Arena *arena = arena_new();
-    bool may_split = allows_vector_math(&request) && !request.options.exact_math;
-    StandIns stand_ins = may_split ? split_sincos(arena, walk->analyses, loop) : (StandIns){0};
-    Verdict verdict = prepare_loop(arena, walk->analyses, loop, request);
-    bool is_taken = decide(walk, &verdict);
-    (is_taken ? keep_stand_ins : drop_stand_ins)(stand_ins);
-    if (is_taken) {
-        speculation_resume(verdict.speculation);
-        consider_compaction(&verdict);
-        plan_entry(&verdict);
-        speculation_restore_loop(verdict.speculation);
-        set_short_nest_apart(&verdict);
-        add_winner(&walk->winners, &verdict);
-        walk->vectorized++;
+    if (join_rows(&walk->levels, loop, walk->takes_unasked)) {
         walk->has_changed = true;
-    }
-    /* The end of a speculation discards analyses that waiting plans refer to. */
-    bool may_wait = !verdict.speculation && !walk->contest.has_stale_evolution &&
-                    walk->vectorized > MAX_EMITTED_ALONE &&
-                    (!is_taken || let_winner_wait(&walk->winners));
-    if (!may_wait)
         emit_winners(&walk->winners);
-    end_contest(&walk->contest, &verdict);
-    if (!may_wait)
-        release_winners(&walk->winners);
-    if (!is_taken)
+        evolution_discard(walk->analyses, walk->function);
+        loop = ir_loop_of_block(walk->analyses, header);
+    }
+    Arena *arena = arena_new();
+    Verdict verdict = prepare_loop(arena, walk->analyses, NULL, loop, request);
+    if (!decide(walk, &verdict)) {
         arena_free(arena);
-    return is_taken;
-}
-
-static void stop_waiting(Walk *walk) {
-    emit_winners(&walk->winners);
-    release_winners(&walk->winners);
+        return false;
+    }
+    take(walk, &verdict);
+    return true;
 }
 
 static bool walk_function(LLVMValueRef function, Analyses *analyses, bool takes_unasked) {
@@ -125,7 +148,7 @@ static bool walk_function(LLVMValueRef function, Analyses *analyses, bool takes_
                  analyses,
                  function,
                  takes_unasked,
-                 .contest = {.arena = arena, .analyses = analyses},
+                 .levels = {.arena = arena, .analyses = analyses},
                  .winners = {.arena = arena}};
     for (unsigned i = ir_function_loop_count(analyses, function); i-- > 0;)
         vec_push(arena, &walk.pending, ir_loop_header(ir_function_loop(analyses, function, i)));
@@ -133,14 +156,14 @@ static bool walk_function(LLVMValueRef function, Analyses *analyses, bool takes_
     while (walk.pending.count > 0) {
         LLVMBasicBlockRef header = vec_pop(&walk.pending);
         if (winners_depend_on(&walk.winners, ir_loop_of_block(analyses, header)))
-            stop_waiting(&walk);
-        if (visit_loop(&walk, ir_loop_of_block(analyses, header)))
+            emit_winners(&walk.winners);
+        if (visit_loop(&walk, header))
             continue;
         IrLoop *loop = ir_loop_of_block(analyses, header);
         for (unsigned i = ir_loop_child_count(loop); i-- > 0;)
             vec_push(arena, &walk.pending, ir_loop_header(ir_loop_child(loop, i)));
     }
-    stop_waiting(&walk);
+    emit_winners(&walk.winners);
     if (walk.vectorized > 0) {
         ir_tidy_function(analyses, function);
         settle_storage(arena, function);

@@ -3,6 +3,7 @@
 #include "bridge/dominance.h"
 #include "bridge/ir.h"
 #include "bridge/rewrite.h"
+#include "vectorize/explain/diagnostics.h"
 
 enum { MAX_WAITING = 48 }; /* each holds on to its plans */
 
@@ -50,18 +51,15 @@ bool winners_depend_on(const Winners *winners, const IrLoop *loop) {
 }
 
 void emit_winners(Winners *winners) {
+    if (winners->waiting.count == 0)
+        return;
     vec_each (winner, winners->waiting) {
         Emission emission = emit_prepared(winner.skeleton);
         explain_success(&winner.verdict, &emission);
     }
-}
-
-void release_winners(Winners *winners) {
-    if (winners->waiting.count == 0)
-        return;
-    const Plan *any = winners->waiting.items[0].verdict.plan;
-    ir_remove_unreachable_blocks(any->analyses, any->function);
+    Plan any = *winners->waiting.items[0].verdict.plan;
     vec_each (winner, winners->waiting)
         arena_free(winner.verdict.plan->arena);
     winners->waiting.count = 0;
+    ir_remove_unreachable_blocks(any.analyses, any.function);
 }

@@ -23,5 +23,4 @@ bool let_winner_wait(Winners *winners);
 /* Whether a plan that waits may use values of `loop`, which must then stay as it is. */
 bool winners_depend_on(const Winners *winners, const IrLoop *loop);
 
-void emit_winners(Winners *winners);
-void release_winners(Winners *winners); /* once emitted; renews the function's analyses */
+void emit_winners(Winners *winners); /* renews the function's analyses, if there are any */

@@ -1,5 +1,6 @@
 // RUN: %unit/validator_test
 #include "plan/builder.h"
+#include "plan/clone.h"
 #include "plan/flow.h"
 #include "plan/print.h"
 #include "plan/validate.h"
@@ -105,11 +106,32 @@ static void a_second_way_into_a_loop_is_refused(void **state) {
     assert_int_equal(plan->refusal.kind, REFUSED_CONTROL_FLOW);
 }
 
+static void a_clone_is_alike_and_apart(void **state) {
+    Loop *loop = *state;
+    Plan *plan = &loop->plan, *clone = plan_clone(plan);
+    Text before = text_new(plan->arena), cloned = text_new(plan->arena),
+         after = text_new(plan->arena);
+    plan_print(plan, &before);
+    plan_print(clone, &cloned);
+    assert_string_equal(text_string(&cloned), text_string(&before));
+    assert_null(plan_find_flaw(clone));
+
+    const Region *region = clone->regions.items[0];
+    Inst *counter = region->header->first;
+    counter->operands.items[0] = plan_int(clone, counter->type, 5);
+    split_edge(clone, region->latch, region->header);
+    assert_true(plan_analyze_flow(clone));
+    plan_print(plan, &after);
+    assert_string_equal(text_string(&after), text_string(&before));
+    assert_null(plan_find_flaw(plan));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_loop_becomes_a_region, build_loop, free_loop),
         cmocka_unit_test_setup_teardown(a_use_must_be_dominated, build_loop, free_loop),
         cmocka_unit_test_setup_teardown(a_phi_needs_all_its_operands, build_loop, free_loop),
+        cmocka_unit_test_setup_teardown(a_clone_is_alike_and_apart, build_loop, free_loop),
         cmocka_unit_test_setup_teardown(types_must_match, build_loop, free_loop),
         cmocka_unit_test_setup_teardown(a_linear_plan_has_no_varying_branch, build_loop, free_loop),
         cmocka_unit_test_setup_teardown(a_second_way_into_a_loop_is_refused, build_loop, free_loop),

@@ -3,7 +3,7 @@
 #include "bridge/ir.h"
 #include "vectorize/analysis/ranges.h"
 #include "vectorize/analysis/trips.h"
-#include "vectorize/depend/dependence.h"
+#include "vectorize/legality/dependence.h"
 
 /* These are in a touch's `detail`, below its size, and go to the checker as they are. */
 enum { TOUCH_WRITES = 1, TOUCH_IS_REPEATABLE = 2, TOUCH_BYTE = 4 };

@@ -6,6 +6,7 @@
 #include "plan/import.h"
 #include "vectorize/choose/compaction.h"
 #include "vectorize/cost/code_size.h"
+#include "vectorize/judge/judge.h"
 
 #include <math.h>
 
@@ -108,9 +109,8 @@ static bool tune(const Verdict *verdict, const Stage *stage, Compaction *c) {
 
 static const Inst *find_back_edge_bound(Plan *plan) {
     IrLoop *inner = ir_loop_of_block(plan->analyses, plan->compacted_loop);
-    Scev *bound = scev_back_edge_bound(plan->evolution, inner);
-    return bound && scev_is_available_before(plan->evolution, bound, plan->loop) &&
-                   type_bits(plan, scev_type(bound)) <= 64
+    Scev *bound = back_edges_of_loop(plan->evolution, inner).bound;
+    return bound && scev_is_available_before(plan->evolution, bound, plan->loop)
                ? plan_invariant(plan, bound)
                : NULL;
 }
@@ -132,9 +132,9 @@ void consider_compaction(Verdict *verdict) {
     if (!may_compact(verdict, stage) || (!is_forced && is_short(verdict, stage->layout)))
         return;
     Compaction *c = NEW(verdict->plan->arena, Compaction);
-    c->start = plan_again(verdict, PHASE_START, stage->kind == STAGE_MASKED);
-    c->resume = c->start ? plan_again(verdict, PHASE_RESUME, true) : NULL;
-    c->finish = c->resume ? plan_again(verdict, PHASE_FINISH, stage->kind == STAGE_MASKED) : NULL;
+    c->start = plan_variant(verdict, PHASE_START, stage->kind == STAGE_MASKED);
+    c->resume = c->start ? plan_variant(verdict, PHASE_RESUME, true) : NULL;
+    c->finish = c->resume ? plan_variant(verdict, PHASE_FINISH, stage->kind == STAGE_MASKED) : NULL;
     if (!c->finish)
         return;
     c->chunk = chunk_size(stage, c->start);

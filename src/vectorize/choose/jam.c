@@ -6,12 +6,15 @@
  *
  * Each instruction of the finished plan that depends on the row is repeated. That is legal if the
  * outer loop could itself be vectorized, and does nothing but prepare for this one. */
-#include "vectorize/choose/contest.h"
+#include "vectorize/choose/jam.h"
 
 #include "bridge/dominance.h"
 #include "bridge/ir.h"
 #include "bridge/memory.h"
+#include "plan/clone.h"
 #include "plan/import.h"
+#include "vectorize/choose/triage.h"
+#include "vectorize/judge/judge.h"
 #include "vectorize/passes.h"
 
 enum { MAX_ROWS = 6, MAX_INSTRUCTIONS = 300 };
@@ -21,6 +24,8 @@ static const double REQUIRED_GAIN = 1.2;
 static const double TYPICAL_SIDE = 250;
 
 typedef struct {
+    Verdict *plain;
+    const Speculation *speculation; /* ahead of the outer loop; or null */
     Jam *jam;
     Plan *plan;
     IrLoop *outer;
@@ -30,7 +35,8 @@ typedef struct {
 } Jammer;
 
 static bool value_differs(const Jammer *j, LLVMValueRef value) {
-    return LLVMIsAInstruction(value) && !speculation_fixes(j->jam->speculation, value) &&
+    return LLVMIsAInstruction(value) &&
+           !(j->speculation && map_get(&j->speculation->hoisted, value)) &&
            ir_loop_contains(j->outer, LLVMGetInstructionParent(value));
 }
 
@@ -94,10 +100,9 @@ static bool rows_go_together(const Jammer *j) {
 static bool can_run_early(const Plan *plan, IrLoop *outer, LLVMValueRef inst) {
     if (!LLVMIsAPHINode(inst))
         return LLVMIsALoadInst(inst) || LLVMIsABranchInst(inst) || is_computation(plan, inst);
-    Scev *value = scev_of(plan->evolution, inst);
-    return LLVMGetInstructionParent(inst) == ir_loop_header(outer) && value &&
-           scev_kind(value) == SCEV_RECURRENCE && scev_loop(value) == outer &&
-           scev_is_available_before(plan->evolution, scev_operand(value, 1), outer);
+    Scev *step = induction_of(scev_of(plan->evolution, inst), outer).step;
+    return LLVMGetInstructionParent(inst) == ir_loop_header(outer) && step &&
+           scev_is_available_before(plan->evolution, step, outer);
 }
 
 static bool only_prepares(const Plan *plan, IrLoop *outer) {
@@ -127,14 +132,13 @@ static bool has_fixed_guards(const Jammer *j) {
 }
 
 /* The outer loop's own loads still run in their turn, after stores of later rows. */
-static bool are_rows_independent(Jammer *j) {
-    Verdict verdict =
-        prepare_loop(j->plan->arena, j->plan->analyses, j->outer, read_request(j->outer));
+static bool are_rows_independent(Jammer *j, Evolution *evolution) {
+    Verdict verdict = prepare_loop(j->plan->arena, j->plan->analyses, evolution, j->outer,
+                                   read_request(j->outer));
     if (is_refused(verdict.plan) || !verdict.plan->ends_at_latch)
         return false;
     j->jam->outer = verdict.plan;
-    j->jam->between_rows =
-        find_dependences(verdict.plan, &verdict.request, j->jam->speculation, NULL);
+    j->jam->between_rows = find_dependences(verdict.plan, &verdict.request, j->speculation, NULL);
     return !is_refused(verdict.plan) && !j->jam->between_rows->clobbers_own_loads;
 }
 
@@ -212,13 +216,18 @@ static void add_best_rows(Jammer *j, Layout plain) {
     *jam = best;
 }
 
-/* The loop is planned again, since what is loaded ahead of the outer one changes its inputs. */
-static bool plan_rows(Jammer *j, const Verdict *plain) {
-    if (!has_fixed_guards(j) || !are_rows_independent(j))
+/* What is loaded ahead of the outer loop changes the inner one's inputs, so it is planned anew. */
+static bool plan_rows(const Speculation *speculation, void *jammer) {
+    Jammer *j = jammer;
+    j->speculation = speculation;
+    Evolution *evolution = speculation ? speculation->evolution : NULL;
+    if (!has_fixed_guards(j) || !are_rows_independent(j, evolution))
         return false;
-    Verdict verdict = judge_loop(j->plan->arena, j->plan->analyses, plain->loop, plain->request);
-    speculation_end(verdict.speculation);
-    j->plan = verdict.plan;
+    Verdict verdict = *j->plain;
+    if (speculation)
+        verdict = judge_as_it_stands(prepare_loop(j->plan->arena, j->plan->analyses, evolution,
+                                                  verdict.loop, verdict.request));
+    j->plan = speculation ? verdict.plan : plan_clone(verdict.plan);
     if (is_refused(j->plan) || verdict.speculation || !is_small_and_simple(j->plan))
         return false;
     find_repeated(j, plan_list_insts(j->plan));
@@ -228,10 +237,11 @@ static bool plan_rows(Jammer *j, const Verdict *plain) {
     j->jam->stage.plan = j->plan;
     j->jam->stage.kind = verdict.dependences->is_repeatable ? STAGE_OVERLAPPING : STAGE_WHOLE;
     add_best_rows(j, verdict.candidates.items[0].stages[0].layout);
-    return j->jam->gain >= REQUIRED_GAIN;
+    j->plain->jam = j->jam->gain >= REQUIRED_GAIN ? j->jam : NULL;
+    return j->plain->jam;
 }
 
-void consider_jam(Contest *contest, Verdict *verdict) {
+void consider_jam(Verdict *verdict) {
     Plan *plan = verdict->plan;
     IrLoop *outer = ir_loop_parent(verdict->loop);
     if (!outer || ir_loop_child_count(outer) > 1 || !may_take_unasked(outer) ||
@@ -239,12 +249,11 @@ void consider_jam(Contest *contest, Verdict *verdict) {
         is_skipped(&verdict->request.options, "jam"))
         return;
     StrideVec strides = find_descriptor_strides(plan->arena, plan->evolution, plan->loop);
-    Jam *jam = NEW(plan->arena, Jam);
-    *jam = (Jam){.rows = 1,
-                 .gain = 1,
-                 .speculation = speculate(plan->arena, plan->analyses, outer, strides)};
-    contest->has_stale_evolution |= jam->speculation != NULL;
-    verdict->jam =
-        plan_rows(&(Jammer){.jam = jam, .plan = plan, .outer = outer}, verdict) ? jam : NULL;
-    (verdict->jam ? speculation_restore_loop : speculation_end)(jam->speculation);
+    Jammer j = {verdict, .jam = NEW(plan->arena, Jam), plan, outer};
+    *j.jam = (Jam){.rows = 1, .gain = 1};
+    if (!plan_speculatively(plan->arena, plan->analyses, outer, strides, plan_rows, &j))
+        plan_rows(NULL, &j);
+    /* Or code for its checks would reuse values of the outer loop, which has its own loads. */
+    if (verdict->jam && j.speculation)
+        evolution_forget(j.speculation->evolution);
 }

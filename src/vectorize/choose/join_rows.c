@@ -9,7 +9,7 @@
  * last element to the next row's first as it does within a row.
  *
  * The rows that `collapse` was split into (directive/loop_shape.c) are joined on the same terms. */
-#include "vectorize/choose/contest.h"
+#include "vectorize/choose/join_rows.h"
 
 #include "bridge/diagnostics.h"
 #include "bridge/dominance.h"
@@ -18,8 +18,9 @@
 #include "depend/loops.h"
 #include "formats/loop_properties.h"
 #include "report/report.h"
+#include "vectorize/choose/triage.h"
 
-enum { MAX_BLOCKS = 32, MAX_ACCESSES = 64, MAX_GAPS = 8, BUDGET = 512 };
+enum { MAX_BLOCKS = 32, MAX_ACCESSES = 64, MAX_GAPS = 8 };
 
 /* A loop that stays scalar has little to gain. */
 static const double REQUIRED_GAIN = 1.5;
@@ -75,13 +76,6 @@ static bool continues(Rows *r, LLVMValueRef phi) {
     return is_join || passed == last;
 }
 
-static bool counts_up(const Rows *r, LLVMValueRef phi) {
-    Scev *value = scev_of(r->evolution, phi);
-    return value && scev_kind(value) == SCEV_RECURRENCE &&
-           scev_kind(scev_operand(value, 1)) == SCEV_CONSTANT &&
-           scev_constant(scev_operand(value, 1)) > 0;
-}
-
 static void add_positional(Rows *r, LLVMValueRef value) {
     if (map_get(&r->is_positional, value) || map_get(&r->unaffected, value))
         return;
@@ -93,9 +87,8 @@ static void add_positional(Rows *r, LLVMValueRef value) {
 static bool ignores_rows(Rows *r, Scev *scev) {
     if (scev_is_available_before(r->evolution, scev, r->outer))
         return true;
-    if (r->budget == 0)
+    if (!spend(&r->budget))
         return false;
-    r->budget--;
     if (scev_value(scev))
         return !map_get(&r->is_positional, scev_value(scev));
     ScevKind kind = scev_kind(scev);
@@ -107,11 +100,11 @@ static bool ignores_rows(Rows *r, Scev *scev) {
         return ignores;
     }
 
-    Scev *step = scev_operand(scev, 1);
-    if (scev_kind(step) != SCEV_CONSTANT || scev_constant(step) <= 0)
+    Induction column = induction_of(scev, r->inner);
+    if (column.constant_step <= 0)
         return false;
-    Scev *rest = scev_subtract(r->evolution, scev_operand(scev, 0),
-                               scev_multiply(r->evolution, r->row_start, step));
+    Scev *rest = scev_subtract(r->evolution, column.start,
+                               scev_multiply(r->evolution, r->row_start, column.step));
     if (rest && !r->flat_counter && scev_kind(rest) == SCEV_RECURRENCE &&
         scev_loop(rest) == r->outer) {
         bool is_known = false;
@@ -206,7 +199,9 @@ static bool can_join(Rows *r) {
             break;
         if (phi == r->flat_counter || continues(r, phi))
             map_put(r->arena, &r->unaffected, phi, phi);
-        else if (!r->flat_counter && counts_up(r, phi) && extends_past_row(r, phi))
+        else if (!r->flat_counter &&
+                 induction_of(scev_of(r->evolution, phi), r->inner).constant_step > 0 &&
+                 extends_past_row(r, phi))
             add_positional(r, phi);
         else
             return false;
@@ -217,10 +212,12 @@ static bool can_join(Rows *r) {
     ValueVec accesses = {0};
     if (!trace_positions(r, &accesses) || accesses.count > MAX_ACCESSES)
         return false;
-    vec_each (access, accesses)
+    vec_each (access, accesses) {
+        r->budget = EXPRESSION_BUDGET;
         if (!ignores_rows(r, scev_of(r->evolution, pointer_of(access))) ||
             (LLVMIsAStoreInst(access) && meets_other_rows(r, access, accesses)))
             return false;
+    }
     return true;
 }
 
@@ -245,8 +242,7 @@ static bool join_collapsed_rows(Rows *r) {
 
 static Scev *trips_of(const Rows *r, IrLoop *loop, LLVMTypeRef type) {
     Scev *count = back_edges_of_loop(r->evolution, loop).exact;
-    if (!count || LLVMGetIntTypeWidth(scev_type(count)) > 64 ||
-        !scev_is_available_before(r->evolution, count, r->outer))
+    if (!count || !scev_is_available_before(r->evolution, count, r->outer))
         return NULL;
     return scev_subtract(r->evolution, scev_extend(r->evolution, count, type, false),
                          scev_of(r->evolution, LLVMConstAllOnes(type)));
@@ -302,7 +298,7 @@ static void lengthen_first_row(const Rows *r, LLVMValueRef before, Scev *rows, S
     LLVMDisposeBuilder(builder);
 }
 
-static bool join_unasked(Rows *r, Contest *contest, LLVMValueRef function) {
+static bool join_unasked(Rows *r, Levels *levels, LLVMValueRef function) {
     LLVMContextRef context = ir_context(function);
     LLVMTypeRef type = LLVMInt64TypeInContext(context);
     if (!may_take_unasked(r->outer) ||
@@ -314,10 +310,9 @@ static bool join_unasked(Rows *r, Contest *contest, LLVMValueRef function) {
         return false;
     r->row_start = scev_multiply(r->evolution, scev_iteration(r->evolution, r->outer), width);
     LLVMValueRef before = LLVMGetBasicBlockTerminator(
-        ir_immediate_dominator(contest->analyses, ir_loop_header(r->outer)));
+        ir_immediate_dominator(levels->analyses, ir_loop_header(r->outer)));
     if (!LLVMIsABranchInst(before) || !can_join(r) ||
-        !are_gaps_likely_closed(r, contest->analyses) ||
-        gain_of(contest, r->inner) < REQUIRED_GAIN ||
+        !are_gaps_likely_closed(r, levels->analyses) || gain_of(levels, r->inner) < REQUIRED_GAIN ||
         !bisect_allows(context, "weft-vectorize",
                        arena_format(r->arena, "rows in %s", ir_name(function))))
         return false;
@@ -325,7 +320,7 @@ static bool join_unasked(Rows *r, Contest *contest, LLVMValueRef function) {
     return true;
 }
 
-bool join_rows(Contest *contest, IrLoop *loop, bool takes_unasked) {
+bool join_rows(Levels *levels, IrLoop *loop, bool takes_unasked) {
     IrLoop *outer = ir_loop_parent(loop);
     if (!outer || ir_loop_child_count(outer) > 1 || ir_loop_block_count(outer) > MAX_BLOCKS ||
         !is_plain_loop(outer) || !is_plain_loop(loop))
@@ -333,18 +328,15 @@ bool join_rows(Contest *contest, IrLoop *loop, bool takes_unasked) {
     LLVMValueRef function = LLVMGetBasicBlockParent(ir_loop_header(loop));
     if (skips_pass(function, "join-rows"))
         return false;
-    Rows r = {arena_new(), evolution_of(contest->analyses, function), outer, loop,
-              .budget = BUDGET};
+    Rows r = {arena_new(), evolution_of(levels->analyses, function), outer, loop, .budget = 0};
     bool is_joined = loop_id_property(ir_loop_id(outer), LOOP_ROWS)
                          ? join_collapsed_rows(&r)
-                         : takes_unasked && join_unasked(&r, contest, function);
+                         : takes_unasked && join_unasked(&r, levels, function);
     arena_free(r.arena);
     if (is_joined) {
-        evolution_forget(r.evolution);
-        contest->has_stale_evolution = true;
         emit_llvm_remark(LLVM_REMARK_PASSED, "weft-vectorize", "Joined", ir_loop_location(loop),
                          ir_loop_header(loop), "joined rows that lie end to end into one loop");
-        report_remark(loop_report(contest->analyses, loop), ROWS_JOINED);
+        report_remark(loop_report(levels->analyses, loop), ROWS_JOINED);
     }
     return is_joined;
 }

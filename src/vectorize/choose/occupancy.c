@@ -37,10 +37,11 @@ Occupancy *plan_occupancy(const Verdict *verdict, const Stage *stage) {
         if (!scalar)
             continue;
         /* LLVM may vectorize that loop in the scalar copy. */
-        const Rival *rival = verdict->rivals ? map_get(verdict->rivals, origin) : NULL;
+        const LevelGain *inner =
+            verdict->inner_gains ? map_get(verdict->inner_gains, origin) : NULL;
         bool is_ragged = walks_ragged_rows(plan, region);
         double each = is_ragged ? scalar->overlapped_trip : scalar->trip;
-        each /= rival ? fmax(1, rival->gain) : 1;
+        each /= inner ? fmax(1, inner->gain) : 1;
         trusts_misses &= !is_ragged && is_divergent(region);
         double all = ((const LoopCycles *)map_get(&vector_cycles, origin))->trip;
         Rate *rate = NEW(plan->arena, Rate);

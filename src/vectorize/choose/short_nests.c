@@ -6,7 +6,7 @@
  *
  * LLVM moves all that prepares for the vector loops out of the nest, and so ahead of the test that
  * skips them. For a product of 2 by 2 matrices that takes longer than the work. */
-#include "vectorize/choose/entry.h"
+#include "vectorize/choose/short_nests.h"
 
 #include "bridge/rewrite.h"
 #include "depend/loops.h"

@@ -4,10 +4,34 @@
 #include "bridge/memory.h"
 #include "formats/loop_properties.h"
 #include "plan/import.h"
+#include "target/function_options.h"
 #include "vectorize/math/math.h"
 #include "vectorize/passes.h"
 
 #include <stdlib.h>
+
+/* Each level of a nest is planned apart, so only the innermost few are. */
+enum { MAX_LEVELS = 4 };
+
+/* A pragma anywhere in the nest has settled which loop the user wants vectorized, or not. */
+static bool is_open_nest(IrLoop *loop, unsigned levels) {
+    Request request = read_request(loop);
+    if (levels == 0 || request.is_forbidden || is_directed(&request))
+        return false;
+    for (unsigned i = 0; i < ir_loop_child_count(loop); i++)
+        if (!is_open_nest(ir_loop_child(loop, i), levels - 1))
+            return false;
+    return true;
+}
+
+bool may_take_unasked(IrLoop *loop) {
+    static const char *const wants_small_code[] = {"optsize", "minsize", "cold"};
+    LLVMValueRef function = LLVMGetBasicBlockParent(ir_loop_header(loop));
+    for (unsigned i = 0; i < COUNT_OF(wants_small_code); i++)
+        if (ir_has_attribute(function, wants_small_code[i]))
+            return false;
+    return options_of(function).vectorize_unasked && is_open_nest(loop, MAX_LEVELS);
+}
 
 /* LLVM knows a reduction for sure when it is a straight chain of one operation. */
 static bool is_straight_chain(Carried carried) {
@@ -48,11 +72,9 @@ static bool is_plain_inst(const Inst *inst) {
 
 static bool is_strided(const Plan *plan, LLVMValueRef access) {
     bool is_store = LLVMIsAStoreInst(access);
-    Scev *address = scev_of(plan->evolution, LLVMGetOperand(access, is_store));
+    Induction address = induction_of(scev_of(plan->evolution, pointer_of(access)), plan->loop);
     int64_t bytes = type_bytes(plan, LLVMTypeOf(is_store ? LLVMGetOperand(access, 0) : access));
-    return scev_kind(address) == SCEV_RECURRENCE &&
-           scev_kind(scev_operand(address, 1)) == SCEV_CONSTANT &&
-           llabs(scev_constant(scev_operand(address, 1))) > bytes;
+    return address.constant_step > bytes || address.constant_step < -bytes;
 }
 
 /* Trusting the directive, LLVM moves the fields of a struct together past any store, even one that
@@ -97,7 +119,7 @@ static bool is_field_of_long_struct(const Plan *plan, const Inst *inst) {
 
 /* LLVM sees through its own shuffles only where all fields have the very same operands, and loads
  * long structs lane by lane. */
-static bool packs_better_than_llvm(const Plan *plan) {
+bool packs_better_than_llvm(const Plan *plan) {
     vec_each (block, plan->blocks)
         each_inst (inst, block)
             if (inst->op == OP_INTERLEAVE || is_field_of_long_struct(plan, inst))
@@ -157,9 +179,10 @@ static bool has_guarded_load(const Verdict *verdict) {
     return false;
 }
 
-/* Planning costs time, so it must first look as if every field of a struct were stored. */
-static bool has_fields_to_pack(const Verdict *verdict) {
+bool has_fields_to_pack(const Verdict *verdict) {
     Plan *plan = verdict->plan;
+    if (is_refused(plan))
+        return false;
     InstVec insts = plan_list_insts(plan), stores = {0};
     vec_each (inst, insts)
         if (inst->op == OP_STORE)
@@ -172,12 +195,7 @@ static bool has_fields_to_pack(const Verdict *verdict) {
         if (fields < 2 || fields > stores.count)
             return false;
     }
-    Arena *arena = arena_new();
-    Verdict trial = judge_loop(arena, plan->analyses, verdict->loop, verdict->request);
-    bool packs = !is_refused(trial.plan) && packs_better_than_llvm(trial.plan);
-    speculation_end(trial.speculation);
-    arena_free(arena);
-    return packs;
+    return true;
 }
 
 bool is_beyond_llvm(const Verdict *verdict) {
@@ -188,6 +206,5 @@ bool is_beyond_llvm(const Verdict *verdict) {
             return true;
     return verdict->plan->searched.count > 0 || has_guarded_load(verdict) ||
            find_descriptor_strides(verdict->plan->arena, verdict->plan->evolution, verdict->loop)
-                   .count > 0 ||
-           has_fields_to_pack(verdict);
+                   .count > 0;
 }

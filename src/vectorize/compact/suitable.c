@@ -35,25 +35,21 @@ static unsigned size_if_pure(const Plan *plan, const Region *region) {
 
 /* The early phases leave out all writes, so none of them may come ahead of a read that sees it. */
 static bool reads_earlier_write(const Plan *plan, const Region *region) {
-    enum { MAX_WRITES = 32 };
     InstVec writes = {0};
-    for (unsigned order = 0; order <= region->latch->order; order++) {
-        each_inst (inst, plan->blocks.items[order]) {
-            if (may_write_anywhere(inst))
-                return true;
-            if (inst->op == OP_STORE)
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            if (inst->op == OP_STORE && block->region && block->order <= region->latch->order)
                 vec_push(plan->arena, &writes, inst);
-        }
+    for (unsigned order = 0; order <= region->latch->order; order++) {
+        const Block *block = plan->blocks.items[order];
+        each_inst (inst, block)
+            if (inst->op == OP_STORE && !block->region)
+                vec_push(plan->arena, &writes, inst);
+        each_inst (inst, block)
+            if (may_write_anywhere(inst) || (inst->op == OP_CALL && writes.count > 0) ||
+                (inst->op == OP_LOAD && is_clobbered_by(plan, writes, inst)))
+                return true;
     }
-    if (writes.count > MAX_WRITES)
-        return true;
-    for (unsigned order = 0; order <= region->latch->order; order++)
-        each_inst (inst, plan->blocks.items[order])
-            vec_each (write, writes)
-                if ((write->block->order <= order || write->block->region) &&
-                    (inst->op == OP_CALL ||
-                     (inst->op == OP_LOAD && may_write_to(plan, write, inst))))
-                    return true;
     return false;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vectorize/cost/cost.h"
-#include "vectorize/depend/dependence.h"
+#include "vectorize/legality/dependence.h"
 
 typedef enum {
     STAGE_WHOLE,       /* runs while a whole vector of iterations is left */

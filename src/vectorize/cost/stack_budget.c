@@ -2,7 +2,7 @@
 
 #include "bridge/ir.h"
 #include "plan/import.h"
-#include "vectorize/depend/dependence.h"
+#include "vectorize/legality/dependence.h"
 #include "vectorize/math/math.h"
 #include "vectorize/passes.h"
 

@@ -17,7 +17,6 @@ typedef struct Jam {
     double gain; /* over the first of the stages that do one row */
     const Plan *outer;
     const Dependences *between_rows, *within_row;
-    Speculation *speculation; /* ahead of the outer loop; or null */
     VEC(RowInput) inputs;
 } Jam;
 

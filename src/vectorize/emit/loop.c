@@ -32,32 +32,28 @@ struct Skeleton {
     Emission emission;
 };
 
-static LLVMValueRef expand(Skeleton *s, Scev *scev) {
-    Plan *plan = s->e.plan;
-    LLVMValueRef value = map_get(&s->invariants, scev);
-    if (!value) {
-        value = scev_expand(plan->evolution, scev, LLVMGetBasicBlockTerminator(s->preheader));
-        map_put(plan->arena, &s->invariants, scev, value);
-    }
-    return value;
+static void expand(Skeleton *s, Evolution *evolution, Scev *scev) {
+    if (!map_get(&s->invariants, scev))
+        map_put(s->e.plan->arena, &s->invariants, scev,
+                scev_expand(evolution, scev, LLVMGetBasicBlockTerminator(s->preheader)));
 }
 
 static void expand_for(Skeleton *s, const Plan *plan) {
     vec_each (invariant, plan->invariants)
-        expand(s, invariant->scev);
+        expand(s, plan->evolution, invariant->scev);
 }
 
 static void expand_for_checks(Skeleton *s, const Dependences *dependences) {
     ScevVec inputs = inputs_of_checks(dependences->nest, dependences->checks);
     vec_each (scev, inputs)
-        expand(s, scev);
+        expand(s, dependences->nest->evolution, scev);
 }
 
 /* This needs LLVM's analyses, so it comes before the graph changes. */
 static void expand_invariants(Skeleton *s) {
-    expand(s, s->e.plan->back_edges);
+    expand(s, s->e.plan->evolution, s->e.plan->back_edges);
     if (s->candidate->entry.inner_back_edges)
-        expand(s, s->candidate->entry.inner_back_edges);
+        expand(s, s->e.plan->evolution, s->candidate->entry.inner_back_edges);
     for (unsigned i = 0; i < s->candidate->stage_count; i++) {
         const Compaction *compaction = s->candidate->stages[i].compaction;
         expand_for(s, s->candidate->stages[i].plan);

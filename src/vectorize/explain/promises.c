@@ -43,8 +43,7 @@ static bool may_collide(const Plan *plan, LLVMValueRef inst) {
     if (!LLVMIsAStoreInst(inst) || is_private(plan, LLVMGetOperand(inst, 1)) ||
         ir_loop_of_block(plan->analyses, LLVMGetInstructionParent(inst)) != plan->loop)
         return false;
-    Scev *address = scev_of(plan->evolution, LLVMGetOperand(inst, 1));
-    return scev_kind(address) != SCEV_RECURRENCE || scev_loop(address) != plan->loop;
+    return !induction_of(scev_of(plan->evolution, pointer_of(inst)), plan->loop).step;
 }
 
 bool list_promises(const Verdict *verdict, StringVec *conditions) {

@@ -1,11 +1,11 @@
-/* From a loop to its ranked candidates. */
-#include "vectorize/judge/verdict.h"
+#include "vectorize/judge/judge.h"
 
 #include "formats/loop_properties.h"
+#include "plan/clone.h"
 #include "plan/import.h"
 #include "target/tested_targets.h"
-#include "vectorize/depend/source_order.h"
-#include "vectorize/depend/wrapping.h"
+#include "vectorize/legality/source_order.h"
+#include "vectorize/legality/wrapping.h"
 #include "vectorize/passes.h"
 
 static const double TOLERATED_GAIN = 0.6;
@@ -18,21 +18,15 @@ static bool check_target(Plan *plan) {
     return !objection || refuse(plan, REFUSED_TARGET, NULL, "%s", objection);
 }
 
-static Plan *import_loop(Arena *arena, Analyses *analyses, IrLoop *loop, const Request *request) {
-    Plan *plan = plan_import(arena, analyses, loop, request->serial_group);
-    restore_order_of_arms(plan, request);
-    return plan;
+static bool vectorize_plan(Plan *plan, const Verdict *verdict, PlanPhase phase,
+                           bool has_partial_vectors) {
+    return plan_vectorize(plan, &(PassContext){&verdict->request, has_partial_vectors, phase,
+                                               verdict->dependences, verdict->exact_values});
 }
 
-Plan *plan_again(const Verdict *verdict, PlanPhase phase, bool has_partial_vectors) {
-    const Plan *whole = verdict->plan;
-    Plan *plan = import_loop(whole->arena, whole->analyses, whole->loop, &verdict->request);
-    PassContext context = {&verdict->request, has_partial_vectors, phase, verdict->dependences,
-                           verdict->exact_values};
-    if (!plan_prepare(plan, &context))
-        return NULL;
-    plan->disjoint = whole->disjoint;
-    return plan_vectorize(plan, &context) ? plan : NULL;
+Plan *plan_variant(const Verdict *verdict, PlanPhase phase, bool has_partial_vectors) {
+    Plan *plan = plan_clone(verdict->scalar_plan);
+    return vectorize_plan(plan, verdict, phase, has_partial_vectors) ? plan : NULL;
 }
 
 /* `collapse` suggests that rows are short, and a few cheap iterations are quickest as scalars. */
@@ -46,7 +40,7 @@ static bool is_light_row(const Verdict *verdict) {
 static Plan *plan_masked_tail(const Verdict *verdict) {
     bool is_wanted = is_directed(&verdict->request) && verdict->plan->searched.count == 0 &&
                      !is_light_row(verdict);
-    return is_wanted ? plan_again(verdict, PHASE_WHOLE, true) : NULL;
+    return is_wanted ? plan_variant(verdict, PHASE_WHOLE, true) : NULL;
 }
 
 /* A directive that vouches for a loop is followed even at an estimated loss, but for two cases in
@@ -66,8 +60,11 @@ static bool is_worth_it(const Verdict *verdict) {
            share_of_gathers(verdict->plan, best->stages[0].layout) < MOSTLY;
 }
 
-Verdict prepare_loop(Arena *arena, Analyses *analyses, IrLoop *loop, Request request) {
-    Plan *plan = import_loop(arena, analyses, loop, &request);
+Verdict prepare_loop(Arena *arena, Analyses *analyses, Evolution *evolution, IrLoop *loop,
+                     Request request) {
+    evolution = evolution ?: evolution_of(analyses, LLVMGetBasicBlockParent(ir_loop_header(loop)));
+    Plan *plan = plan_import(arena, analyses, evolution, loop, request.serial_group);
+    restore_order_of_arms(plan, &request);
     Verdict verdict = {loop, request, plan, .dependences = NULL};
     if (check_target(plan))
         plan_prepare(plan, &(PassContext){&request, .has_partial_vectors = false});
@@ -75,10 +72,10 @@ Verdict prepare_loop(Arena *arena, Analyses *analyses, IrLoop *loop, Request req
 }
 
 Verdict judge_loop(Arena *arena, Analyses *analyses, IrLoop *loop, Request request) {
-    return judge_prepared_loop(prepare_loop(arena, analyses, loop, request));
+    return judge_prepared_loop(prepare_loop(arena, analyses, NULL, loop, request));
 }
 
-static Verdict judge_as_it_stands(Verdict verdict) {
+Verdict judge_as_it_stands(Verdict verdict) {
     Plan *plan = verdict.plan;
     if (is_refused(plan))
         return verdict;
@@ -92,9 +89,8 @@ static Verdict judge_as_it_stands(Verdict verdict) {
     verdict.scalar_cost = estimate_cycles(plan, (Layout){1, 1}, &verdict.inner_cycles);
     verdict.light_cost = estimate_light_cycles(plan, (Layout){1, 1});
     verdict.exact_values = assume_no_wrapping(plan, dependences);
-    PassContext context = {&verdict.request, .dependences = verdict.dependences,
-                           verdict.exact_values};
-    if (!plan_vectorize(plan, &context))
+    verdict.scalar_plan = plan_clone(plan);
+    if (!vectorize_plan(plan, &verdict, PHASE_WHOLE, false))
         return verdict;
 
     Choices choices = {&verdict.request, verdict.dependences, plan, plan_masked_tail(&verdict),
@@ -116,19 +112,23 @@ static bool may_gain_by_speculation(const Verdict *verdict) {
            !verdict->request.ignores_unproven;
 }
 
-Verdict judge_prepared_loop(Verdict prepared) {
-    Verdict plain = judge_as_it_stands(prepared);
-    Plan *plan = plain.plan;
-    StrideVec strides = find_descriptor_strides(plan->arena, plan->evolution, plan->loop);
-    Speculation *speculation = strides.count > 0 || may_gain_by_speculation(&plain)
-                                   ? speculate(plan->arena, plan->analyses, plan->loop, strides)
-                                   : NULL;
-    if (!speculation)
-        return plain;
-    Verdict verdict = prepare_loop(plan->arena, plan->analyses, plan->loop, plain.request);
+/* The new verdict takes the place of the plain one, unless it is refused and that is not. */
+static bool judge_again(const Speculation *speculation, void *state) {
+    Verdict *plain = state;
+    Verdict verdict = prepare_loop(plain->plan->arena, plain->plan->analyses,
+                                   speculation->evolution, plain->loop, plain->request);
     verdict.speculation = speculation;
     verdict = judge_as_it_stands(verdict);
-    (is_refused(verdict.plan) ? speculation_end : speculation_restore_loop)(speculation);
-    plain.speculation = speculation;
-    return is_refused(verdict.plan) && !is_refused(plan) ? plain : verdict;
+    if (!is_refused(verdict.plan) || is_refused(plain->plan))
+        *plain = verdict;
+    return !is_refused(verdict.plan);
+}
+
+Verdict judge_prepared_loop(Verdict prepared) {
+    Verdict verdict = judge_as_it_stands(prepared);
+    const Plan *plan = verdict.plan;
+    StrideVec strides = find_descriptor_strides(plan->arena, plan->evolution, plan->loop);
+    if (strides.count > 0 || may_gain_by_speculation(&verdict))
+        plan_speculatively(plan->arena, plan->analyses, plan->loop, strides, judge_again, &verdict);
+    return verdict;
 }

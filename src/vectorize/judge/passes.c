@@ -4,7 +4,7 @@
 #include "plan/cleanup.h"
 #include "plan/print.h"
 #include "plan/validate.h"
-#include "vectorize/depend/dependence.h"
+#include "vectorize/legality/dependence.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -40,13 +40,3 @@ bool may_approximate(const Request *request, const Inst *inst);
 Variants find_vector_math(const Plan *plan, const Inst *inst);
 bool is_in_named_library(const Plan *plan, const Inst *inst);
 double harmless_argument(const Plan *plan, const Inst *inst);
-
-/* math/sincos.c: gives the loop's calls of sincos a sine and a cosine to stand in for them. If the
- * loop is vectorized they are kept; otherwise dropping them leaves it just as it was. */
-typedef struct {
-    LLVMValueRef original, substitute; /* either may be null */
-} StandIn;
-typedef VEC(StandIn) StandIns;
-StandIns split_sincos(Arena *arena, Analyses *analyses, IrLoop *loop);
-void keep_stand_ins(StandIns list);
-void drop_stand_ins(StandIns list);

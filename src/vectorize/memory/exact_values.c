@@ -1,7 +1,7 @@
 /* Put polynomials in the loop counters in place of what wrapping.c found to equal them. */
 #include "vectorize/analysis/facts.h"
 #include "vectorize/analysis/trips.h"
-#include "vectorize/depend/wrapping.h"
+#include "vectorize/legality/wrapping.h"
 
 static Inst *build_symbol(Builder *b, Map *counters, Symbol symbol) {
     Plan *plan = b->plan;

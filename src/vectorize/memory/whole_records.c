@@ -12,7 +12,7 @@
 #include "vectorize/analysis/affine.h"
 #include "vectorize/passes.h"
 
-enum { WORD = 4, LARGEST_RECORD = 32, LONGEST_GROUP = 8, MAX_RECORDS = 8, MAX_WRITES = 64 };
+enum { WORD = 4, LARGEST_RECORD = 32, LONGEST_GROUP = 8, MAX_RECORDS = 8 };
 
 typedef struct {
     Inst *pointer;
@@ -56,13 +56,6 @@ static void note_sure_access(const Plan *plan, Record *record, const Inst *acces
     record->is_followed = record->is_followed || precedes_all_exits(plan, access);
 }
 
-static bool may_be_written(const Plan *plan, InstVec writes, const Inst *load) {
-    vec_each (write, writes)
-        if (writes.count > MAX_WRITES || may_write_to(plan, write, load))
-            return true;
-    return false;
-}
-
 static Record find_record(Plan *plan, InstVec insts, Inst *anchor, Inst *pointer) {
     Record record = {pointer, anchor, INT64_MAX, 0, .loads = {0}};
     InstVec writes = {0};
@@ -74,7 +67,7 @@ static Record find_record(Plan *plan, InstVec insts, Inst *anchor, Inst *pointer
         bool follows_anchor =
             record.loads.count > 0 || inst == anchor || inst->block->order > anchor->block->order;
         if (follows_anchor && inst->op == OP_LOAD && is_field_of(plan, inst, pointer) &&
-            !may_be_written(plan, writes, inst) &&
+            !is_clobbered_by(plan, writes, inst) &&
             !(inst->block->region &&
               is_clobbered_in(plan, inst, outermost_region_left(inst->block, plan->exit))))
             vec_push(plan->arena, &record.loads, inst);

@@ -2,14 +2,14 @@
  *
  * An assumed-shape array or a pointer may be a section, so its elements are a run-time number of
  * bytes apart. In the first dimension that is nearly always the size of one. */
-#include "vectorize/depend/speculation.h"
+#include "vectorize/legality/descriptors.h"
 
-#include "bridge/ir.h"
 #include "bridge/memory.h"
-#include "depend/loops.h"
+
+#include <llvm-c/Target.h>
 
 /* In ISO_Fortran_binding.h's layout, from `base_addr` to `dim[0].sm`. */
-enum { FIRST_STRIDE_OFFSET = 40, MAX_ACCESSES = 64, MAX_DEPTH = 4 };
+enum { FIRST_STRIDE_OFFSET = 40, MAX_ACCESSES = 64 };
 
 static bool are_apart_by_constant(Evolution *evolution, LLVMValueRef first, LLVMValueRef second,
                                   int64_t *bytes) {
@@ -41,10 +41,10 @@ static unsigned element_bytes(Evolution *evolution, ValueVec accesses, LLVMValue
                                          type);
 }
 
-static bool moves_with(Scev *index, const IrLoop *loop, unsigned depth) {
-    bool moves = scev_kind(index) == SCEV_RECURRENCE && scev_loop(index) == loop;
-    for (unsigned i = 0; depth < MAX_DEPTH && i < scev_operand_count(index); i++)
-        moves = moves || moves_with(scev_operand(index, i), loop, depth + 1);
+static bool moves_with(Scev *index, const IrLoop *loop, unsigned *budget) {
+    bool moves = induction_of(index, loop).step;
+    for (unsigned i = 0; !moves && i < scev_operand_count(index) && spend(budget); i++)
+        moves = moves_with(scev_operand(index, i), loop, budget);
     return moves;
 }
 
@@ -83,7 +83,8 @@ StrideVec find_descriptor_strides(Arena *arena, Evolution *evolution, IrLoop *lo
         LLVMValueRef product = products.items[i / 2];
         LLVMValueRef load = LLVMIsALoadInst(LLVMGetOperand(product, i % 2));
         if (!load || is_tested(load) ||
-            !moves_with(scev_of(evolution, LLVMGetOperand(product, 1 - i % 2)), loop, 0))
+            !moves_with(scev_of(evolution, LLVMGetOperand(product, 1 - i % 2)), loop,
+                        &(unsigned){EXPRESSION_BUDGET}))
             continue;
         unsigned bytes = element_bytes(evolution, accesses, load);
         if (bytes > 1)

@@ -2,7 +2,7 @@
  * flags that LLVM dropped when it regrouped it. A check ahead of the loop settles it. */
 #pragma once
 
-#include "vectorize/depend/dependence.h"
+#include "vectorize/legality/dependence.h"
 
 /* Adds those checks, and maps LLVM values to Polynomials: an index to the one that it then equals,
  * and a compare to the difference between its sides. The plan needs its shapes. */

@@ -1,11 +1,11 @@
-#include "vectorize/judge/trust.h"
+#include "vectorize/legality/trust.h"
 
 #include "bridge/dominance.h"
 #include "bridge/ir.h"
 #include "bridge/memory.h"
 #include "plan/flow.h"
 #include "plan/import.h"
-#include "vectorize/depend/source_order.h"
+#include "vectorize/legality/source_order.h"
 
 Trust read_trust(Plan *plan, const Request *request) {
     return (Trust){plan, request, read_source_order(plan->arena, request)};
@@ -100,18 +100,15 @@ bool is_promised(const Trust *trust, const Reference *first, const Reference *se
 /* Whether no two lanes have the same value, wherever in the body they are. */
 static bool differs_by_lane(const Plan *plan, Scev *value) {
     enum { MAX_STEP = 1 << 20 }; /* so that MAX_LANES of them cannot wrap in 32 bits */
-    if (!value || scev_kind(value) != SCEV_RECURRENCE || scev_loop(value) != plan->loop ||
-        scev_operand_count(value) != 2 || scev_kind(scev_operand(value, 1)) != SCEV_CONSTANT)
-        return false;
-    int64_t step = scev_constant(scev_operand(value, 1));
-    return type_bits(plan, scev_type(value)) >= 32 && step != 0 && step > -MAX_STEP &&
+    int64_t step = induction_of(value, plan->loop).constant_step;
+    return step != 0 && type_bits(plan, scev_type(value)) >= 32 && step > -MAX_STEP &&
            step < MAX_STEP;
 }
 
 /* The comparison by which at most one lane finds `condition` to be `outcome`, or null. */
 static LLVMValueRef test_for_one_lane(const Plan *plan, LLVMValueRef condition, bool outcome,
-                                      unsigned depth) {
-    if (!LLVMIsAInstruction(condition) || depth == 0)
+                                      unsigned *budget) {
+    if (!LLVMIsAInstruction(condition) || !spend(budget))
         return NULL;
     LLVMOpcode opcode = LLVMGetInstructionOpcode(condition);
     if (opcode == LLVMICmp) {
@@ -130,8 +127,8 @@ static LLVMValueRef test_for_one_lane(const Plan *plan, LLVMValueRef condition, 
                                                : opcode == (outcome ? LLVMAnd : LLVMOr);
     if (!speaks_of_both)
         return NULL;
-    return test_for_one_lane(plan, LLVMGetOperand(condition, 0), outcome, depth - 1)
-               ?: test_for_one_lane(plan, LLVMGetOperand(condition, other), outcome, depth - 1);
+    return test_for_one_lane(plan, LLVMGetOperand(condition, 0), outcome, budget)
+               ?: test_for_one_lane(plan, LLVMGetOperand(condition, other), outcome, budget);
 }
 
 /* The terminator that is the only way into a block, back edges aside; or null. */
@@ -149,16 +146,15 @@ static LLVMValueRef way_into(const Plan *plan, LLVMBasicBlockRef block) {
 }
 
 static LLVMValueRef guard_for_one_lane(const Plan *plan, const Reference *reference) {
-    enum { MAX_DEPTH = 4 };
     for (LLVMBasicBlockRef block = LLVMGetInstructionParent(reference->origin);
          block != ir_loop_header(plan->loop) && ir_loop_contains(plan->loop, block);
          block = ir_immediate_dominator(plan->analyses, block)) {
         LLVMValueRef branch = way_into(plan, block);
         branch = branch && LLVMIsABranchInst(branch) && LLVMIsConditional(branch) ? branch : NULL;
-        LLVMValueRef test = branch
-                                ? test_for_one_lane(plan, LLVMGetCondition(branch),
-                                                    LLVMGetSuccessor(branch, 0) == block, MAX_DEPTH)
-                                : NULL;
+        LLVMValueRef test = branch ? test_for_one_lane(plan, LLVMGetCondition(branch),
+                                                       LLVMGetSuccessor(branch, 0) == block,
+                                                       &(unsigned){EXPRESSION_BUDGET})
+                                   : NULL;
         if (test)
             return test;
     }

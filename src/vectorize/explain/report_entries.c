@@ -1,10 +1,10 @@
-#include "vectorize/explain/reporting.h"
+#include "vectorize/explain/report_entries.h"
 
 #include "report/track/remedy.h"
 #include "report/vector_remarks.h"
 #include "report/words.h"
 #include "vectorize/cost/access_method.h"
-#include "vectorize/explain/plan_reports.h"
+#include "vectorize/explain/plan_holders.h"
 #include "vectorize/math/vector_calls.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -47,6 +47,18 @@ static bool name_obstacle(Report *report, const Verdict *verdict) {
     else
         return false;
     return true;
+}
+
+const char *describe_candidate(Arena *arena, const Candidate *candidate) {
+    static const char *const kinds[] = {"whole", "overlapping", "masked"};
+    Text text = text_new(arena);
+    for (unsigned i = 0; i < candidate->stage_count; i++) {
+        const Stage *stage = &candidate->stages[i];
+        text_printf(&text, "%s%u x %u %s%s", i ? ", then " : "", stage->layout.width,
+                    stage->layout.parts, kinds[stage->kind],
+                    stage->compaction ? " and compacted" : "");
+    }
+    return text_string(&text);
 }
 
 static void report_losers(Report *report, const Verdict *verdict, unsigned first) {
@@ -149,21 +161,21 @@ static void describe_tail(Report *report, const Stage *stage) {
     report_remark(report, VECTOR_LENGTH, stage->layout.width);
 }
 
-static void describe_contest(PlanReports *reports, const Verdict *verdict) {
-    if (!verdict->rivals || verdict->plan->regions.count == 0)
+static void describe_levels(PlanReports *reports, const Verdict *verdict) {
+    if (!verdict->inner_gains || verdict->plan->regions.count == 0)
         return;
     report_remark(reports->outermost, WON_CONTEST, verdict->scalar_cost / winning_cost(verdict),
-                  verdict->scalar_cost / verdict->rival_cost);
+                  verdict->scalar_cost / verdict->inner_cost);
     vec_each (loop, reports->plan->regions) {
-        const Rival *rival =
-            loop->header->origin ? map_get(verdict->rivals, loop->header->origin) : NULL;
-        if (rival)
+        const LevelGain *inner =
+            loop->header->origin ? map_get(verdict->inner_gains, loop->header->origin) : NULL;
+        if (inner)
             report_remark(
                 report_of(plan_loop_holder(reports, loop)), LOST_CONTEST,
-                rival->obstacle
+                inner->obstacle
                     ?: arena_format(reports->plan->arena,
                                     "it would speed up only itself, an estimated %.1f times",
-                                    rival->gain));
+                                    inner->gain));
     }
 }
 
@@ -188,7 +200,7 @@ static void describe_stage(PlanReports *reports, const Verdict *verdict, const S
             report_remark(inner, LANES_COMPACTED);
     }
     if (is_main)
-        describe_contest(reports, verdict);
+        describe_levels(reports, verdict);
 }
 
 /* The emitter has listed the inner loops in the order of their latches, and by their originals. */

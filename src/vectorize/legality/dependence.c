@@ -4,13 +4,13 @@
  * on trust, as long as it is still in source order: the promise covers lexically forward
  * dependences, which LLVM's scalar passes do not know they must keep in order. An evident conflict
  * counts either way. */
-#include "vectorize/depend/dependence.h"
+#include "vectorize/legality/dependence.h"
 
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
 #include "plan/flow.h"
 #include "plan/import.h"
-#include "vectorize/judge/trust.h"
+#include "vectorize/legality/trust.h"
 #include "vectorize/math/math.h"
 
 #include <stdio.h>

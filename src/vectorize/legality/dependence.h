@@ -2,8 +2,9 @@
 #pragma once
 
 #include "depend/graph.h"
+#include "plan/plan.h"
 #include "vectorize/analysis/request.h"
-#include "vectorize/depend/speculation.h"
+#include "vectorize/legality/speculation.h"
 
 /* Two accesses that touch the same memory in different iterations. */
 typedef struct {

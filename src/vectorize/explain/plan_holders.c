@@ -1,4 +1,4 @@
-#include "vectorize/explain/plan_reports.h"
+#include "vectorize/explain/plan_holders.h"
 
 static LLVMContextRef context_of(Holder holder) {
     const PlanReports *reports = holder.scope;

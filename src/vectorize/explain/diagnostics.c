@@ -1,8 +1,7 @@
-/* Tell the user what became of a loop. */
-#include "vectorize/judge/verdict.h"
+#include "vectorize/explain/diagnostics.h"
 
 #include "bridge/diagnostics.h"
-#include "vectorize/explain/reporting.h"
+#include "vectorize/explain/report_entries.h"
 
 static const char PASS_NAME[] = "weft-vectorize";
 
@@ -47,18 +46,6 @@ void explain_refusal(const Verdict *verdict, bool is_final) {
     if (!warn_of_false_assertion(verdict) && is_final && verdict->request.wants_warning)
         warn_under(verdict->request.options.warning_flags, LLVMGetGlobalParent(plan->function),
                    verdict->request.place, WARNING_NOT_VECTORIZED, "%s", message);
-}
-
-const char *describe_candidate(Arena *arena, const Candidate *candidate) {
-    static const char *const kinds[] = {"whole", "overlapping", "masked"};
-    Text text = text_new(arena);
-    for (unsigned i = 0; i < candidate->stage_count; i++) {
-        const Stage *stage = &candidate->stages[i];
-        text_printf(&text, "%s%u x %u %s%s", i ? ", then " : "", stage->layout.width,
-                    stage->layout.parts, kinds[stage->kind],
-                    stage->compaction ? " and compacted" : "");
-    }
-    return text_string(&text);
 }
 
 void explain_success(const Verdict *verdict, const Emission *emission) {

@@ -5,12 +5,12 @@
  *                                                    for (k...) s += data[...]
  *
  * LLVM leaves such a load where it is if a store might change it, or if it runs under a condition,
- * and then knows neither trip counts nor addresses. Here each gets a twin in a prelude before the
- * loop, and the loop uses the twins while it is planned. Run-time checks show that no store reaches
- * them. The original loop, which runs if one fails, gets its own loads back.
+ * and then knows neither trip counts nor addresses. Here each is hoisted: it gets a copy in a
+ * prelude before the loop, and the loop uses the copies while it is planned. Run-time checks show
+ * that no store reaches them. The original loop, which runs if one fails, keeps its own loads.
  *
- * A twin reads the load's address only if the loop is sure to; otherwise it reads a stack slot. */
-#include "vectorize/depend/speculation.h"
+ * A copy reads the load's address only if the loop is sure to; otherwise it reads a stack slot. */
+#include "vectorize/legality/speculation.h"
 
 #include "bridge/alias.h"
 #include "bridge/dominance.h"
@@ -21,15 +21,15 @@
 #include "depend/loops.h"
 #include "plan/import.h"
 
-enum { MAX_BLOCKS = 128, MAX_TWINS = 128, MAX_STORES = 64 };
+enum { MAX_BLOCKS = 128, MAX_HOISTED = 128, MAX_STORES = 64 };
 
-/* A value that some of its users have a stand-in for: a copy of its twin, or a constant. */
+/* Some of a value's users take another in its place: its hoisted copy, or a constant. */
 typedef struct {
-    LLVMValueRef original, stand_in;
-    ValueVec users, borrowers;
-} Loan;
+    LLVMValueRef original, substitute;
+    ValueVec users, changed_users;
+} Substitution;
 
-typedef struct Prelude {
+typedef struct {
     Arena *arena;
     Analyses *analyses;
     IrLoop *loop;
@@ -38,22 +38,20 @@ typedef struct Prelude {
     ValueVec insts;        /* the last first */
     LLVMValueRef harmless; /* the stack slot */
     ValueVec stores;
-    ValueVec twinned;
-    Map twins;
-    Map sources;  /* the address that a value is loaded from, through casts and phis */
-    Map doubtful; /* twins that the first iteration might not agree with, and no address may use */
+    ValueVec originals; /* of the copies */
+    Map sources;        /* the address that a value is loaded from, through casts and phis */
+    Map doubtful; /* copys that the first iteration might not agree with, and no address may use */
     Map reached;  /* a block to the condition under which the first iteration runs it */
-    VEC(Loan) loans;
-    bool is_restored;
+    VEC(Substitution) substitutions;
     Speculation *result;
 } Prelude;
 
-static LLVMValueRef twin_of(const Prelude *p, LLVMValueRef value) {
-    return is_in(p->loop, value) ? map_get(&p->twins, value) : value;
+static LLVMValueRef copy_of(const Prelude *p, LLVMValueRef value) {
+    return is_in(p->loop, value) ? map_get(&p->result->hoisted, value) : value;
 }
 
-static LLVMValueRef sure_twin_of(const Prelude *p, LLVMValueRef value) {
-    return map_get(&p->doubtful, value) ? NULL : twin_of(p, value);
+static LLVMValueRef sure_copy_of(const Prelude *p, LLVMValueRef value) {
+    return map_get(&p->doubtful, value) ? NULL : copy_of(p, value);
 }
 
 static LLVMValueRef constant_bool(const Prelude *p, bool value) {
@@ -71,7 +69,7 @@ static LLVMValueRef condition_of_edge(Prelude *p, LLVMBasicBlockRef from, LLVMBa
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(from);
     if (!LLVMIsConditional(branch))
         return constant_bool(p, true);
-    LLVMValueRef tested = sure_twin_of(p, LLVMGetCondition(branch));
+    LLVMValueRef tested = sure_copy_of(p, LLVMGetCondition(branch));
     return !tested || LLVMGetSuccessor(branch, 0) == to ? tested
                                                         : LLVMBuildNot(p->builder, tested, "");
 }
@@ -160,62 +158,62 @@ static LLVMValueRef harmless_address(Prelude *p) {
     return p->harmless;
 }
 
-/* Another load of the same thing has one already, and is sure to run whenever this one does. */
-static LLVMValueRef shared_twin(Prelude *p, LLVMValueRef load, LLVMValueRef reached) {
+/* Another load of the same thing has a copy already, and is sure to run whenever this one does. */
+static LLVMValueRef shared_copy(Prelude *p, LLVMValueRef load, LLVMValueRef reached) {
     vec_each (other, p->result->held) {
         LLVMBasicBlockRef block = LLVMGetInstructionParent(other);
         if (LLVMTypeOf(other) == LLVMTypeOf(load) &&
-            twin_of(p, LLVMGetOperand(other, 0)) == twin_of(p, pointer_of(load)) &&
+            copy_of(p, LLVMGetOperand(other, 0)) == copy_of(p, pointer_of(load)) &&
             (ir_dominates(p->analyses, block, LLVMGetInstructionParent(load)) ||
              (reached && map_get(&p->reached, block) == reached)))
-            return twin_of(p, other);
+            return copy_of(p, other);
     }
     return NULL;
 }
 
-static LLVMValueRef twin_load(Prelude *p, LLVMValueRef load) {
-    LLVMValueRef address = sure_twin_of(p, pointer_of(load));
+static LLVMValueRef hoist_load(Prelude *p, LLVMValueRef load) {
+    LLVMValueRef address = sure_copy_of(p, pointer_of(load));
     if (!address)
         return NULL;
     bool is_safe = LLVMIsAConstant(address) && ir_can_speculate(load);
     LLVMValueRef reached = condition_to_reach(p, LLVMGetInstructionParent(load));
-    LLVMValueRef twin = shared_twin(p, load, reached);
-    if (!twin && !is_safe && !reached)
+    LLVMValueRef copy = shared_copy(p, load, reached);
+    if (!copy && !is_safe && !reached)
         return NULL;
-    if (!twin) {
+    if (!copy) {
         LLVMValueRef runs =
             is_safe ? constant_bool(p, true) : build_both(p, p->result->holds, reached);
         if (runs != constant_bool(p, true))
             address = LLVMBuildSelect(p->builder, runs, address, harmless_address(p), "");
-        twin = LLVMBuildLoad2(p->builder, LLVMTypeOf(load), address, "");
-        LLVMSetAlignment(twin, 1);
-        ir_set_type_tag(twin, ir_type_tag(load));
+        copy = LLVMBuildLoad2(p->builder, LLVMTypeOf(load), address, "");
+        LLVMSetAlignment(copy, 1);
+        ir_set_type_tag(copy, ir_type_tag(load));
         /* The slot is never set, and Valgrind would object to a check that depends on it. */
         if (runs != constant_bool(p, true))
-            twin = LLVMBuildSelect(p->builder, runs, twin, LLVMConstNull(LLVMTypeOf(twin)), "");
-        twin = LLVMBuildFreeze(p->builder, twin, "weft.ahead");
+            copy = LLVMBuildSelect(p->builder, runs, copy, LLVMConstNull(LLVMTypeOf(copy)), "");
+        copy = LLVMBuildFreeze(p->builder, copy, "weft.ahead");
     }
     if (may_be_stale(p, load))
         map_put(p->arena, &p->doubtful, load, load);
-    map_put(p->arena, &p->sources, load, twin_of(p, pointer_of(load)));
+    map_put(p->arena, &p->sources, load, copy_of(p, pointer_of(load)));
     vec_push(p->arena, &p->result->held, load);
-    return twin;
+    return copy;
 }
 
 static bool is_same_operation(const Prelude *p, LLVMValueRef a, LLVMValueRef b) {
     bool is_same = LLVMIsACastInst(a) && LLVMTypeOf(a) == LLVMTypeOf(b) &&
                    LLVMGetInstructionOpcode(a) == LLVMGetInstructionOpcode(b);
-    return is_same && twin_of(p, LLVMGetOperand(a, 0)) == twin_of(p, LLVMGetOperand(b, 0));
+    return is_same && copy_of(p, LLVMGetOperand(a, 0)) == copy_of(p, LLVMGetOperand(b, 0));
 }
 
-static LLVMValueRef twin_operation(Prelude *p, LLVMValueRef inst) {
+static LLVMValueRef hoist_operation(Prelude *p, LLVMValueRef inst) {
     bool is_doubtful = false;
     for (int i = 0; i < LLVMGetNumOperands(inst); i++) {
-        if (!twin_of(p, LLVMGetOperand(inst, i)))
+        if (!copy_of(p, LLVMGetOperand(inst, i)))
             return NULL;
-        is_doubtful |= !sure_twin_of(p, LLVMGetOperand(inst, i));
+        is_doubtful |= !sure_copy_of(p, LLVMGetOperand(inst, i));
     }
-    /* What LLVM knows of a loaded divisor need not hold of its twin. */
+    /* What LLVM knows of a loaded divisor need not hold of its copy. */
     LLVMOpcode opcode = LLVMGetInstructionOpcode(inst);
     if (opcode >= LLVMUDiv && opcode <= LLVMSRem && !LLVMIsAConstant(LLVMGetOperand(inst, 1)))
         return NULL;
@@ -226,14 +224,14 @@ static LLVMValueRef twin_operation(Prelude *p, LLVMValueRef inst) {
         map_put(p->arena, &p->doubtful, inst, inst);
     if (LLVMIsACastInst(inst))
         map_put(p->arena, &p->sources, inst, map_get(&p->sources, LLVMGetOperand(inst, 0)));
-    vec_each (other, p->twinned)
+    vec_each (other, p->originals)
         if (is_same_operation(p, inst, other))
-            return twin_of(p, other);
-    LLVMValueRef twin = LLVMInstructionClone(inst);
+            return copy_of(p, other);
+    LLVMValueRef copy = LLVMInstructionClone(inst);
     for (int i = 0; i < LLVMGetNumOperands(inst); i++)
-        LLVMSetOperand(twin, i, twin_of(p, LLVMGetOperand(inst, i)));
-    LLVMInsertIntoBuilder(p->builder, twin);
-    return twin;
+        LLVMSetOperand(copy, i, copy_of(p, LLVMGetOperand(inst, i)));
+    LLVMInsertIntoBuilder(p->builder, copy);
+    return copy;
 }
 
 static void require_equal(Prelude *p, LLVMValueRef a, LLVMValueRef b) {
@@ -244,7 +242,7 @@ static void require_equal(Prelude *p, LLVMValueRef a, LLVMValueRef b) {
 }
 
 /* LLVM loads a value again on the paths where it might have changed, and joins the copies. */
-static LLVMValueRef twin_phi(Prelude *p, LLVMValueRef phi) {
+static LLVMValueRef hoist_phi(Prelude *p, LLVMValueRef phi) {
     LLVMValueRef reload = NULL;
     bool is_doubtful = false;
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
@@ -253,35 +251,35 @@ static LLVMValueRef twin_phi(Prelude *p, LLVMValueRef phi) {
             (is_in(p->loop, value) &&
              (!source || (reload && source != map_get(&p->sources, reload)))))
             return NULL;
-        is_doubtful |= !sure_twin_of(p, value);
+        is_doubtful |= !sure_copy_of(p, value);
         reload = source ? value : reload;
     }
     if (!reload || !(type_is_integer(LLVMTypeOf(phi)) || type_is_pointer(LLVMTypeOf(phi))))
         return NULL;
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
-        require_equal(p, twin_of(p, reload), twin_of(p, LLVMGetIncomingValue(phi, i)));
+        require_equal(p, copy_of(p, reload), copy_of(p, LLVMGetIncomingValue(phi, i)));
     if (is_doubtful && LLVMGetInstructionParent(phi) != ir_loop_header(p->loop))
         map_put(p->arena, &p->doubtful, phi, phi);
     map_put(p->arena, &p->sources, phi, map_get(&p->sources, reload));
-    return twin_of(p, reload);
+    return copy_of(p, reload);
 }
 
-static bool find_more_twins(Prelude *p) {
-    unsigned known = p->twinned.count;
+static bool hoist_more(Prelude *p) {
+    unsigned known = p->originals.count;
     for (unsigned i = 0; i < ir_loop_block_count(p->loop); i++) {
         each_ir_inst (inst, ir_loop_block(p->loop, i)) {
-            if (twin_of(p, inst) || p->twinned.count == MAX_TWINS)
+            if (copy_of(p, inst) || p->originals.count == MAX_HOISTED)
                 continue;
-            LLVMValueRef twin = LLVMIsAPHINode(inst)  ? twin_phi(p, inst)
-                                : is_plain_load(inst) ? twin_load(p, inst)
-                                                      : twin_operation(p, inst);
-            if (twin) {
-                map_put(p->arena, &p->twins, inst, twin);
-                vec_push(p->arena, &p->twinned, inst);
+            LLVMValueRef copy = LLVMIsAPHINode(inst)  ? hoist_phi(p, inst)
+                                : is_plain_load(inst) ? hoist_load(p, inst)
+                                                      : hoist_operation(p, inst);
+            if (copy) {
+                map_put(p->arena, &p->result->hoisted, inst, copy);
+                vec_push(p->arena, &p->originals, inst);
             }
         }
     }
-    return p->twinned.count > known;
+    return p->originals.count > known;
 }
 
 static void replace_operand(LLVMValueRef user, LLVMValueRef from, LLVMValueRef to) {
@@ -290,38 +288,39 @@ static void replace_operand(LLVMValueRef user, LLVMValueRef from, LLVMValueRef t
             LLVMSetOperand(user, i, to);
 }
 
-/* To all its users in the loop, if `borrower` is null. */
-static void lend(Prelude *p, LLVMValueRef original, LLVMValueRef stand_in, LLVMValueRef borrower) {
-    Loan loan = {.original = original, .stand_in = stand_in};
-    each_ir_use(use, original) vec_push(p->arena, &loan.users, LLVMGetUser(use));
-    vec_each (user, loan.users) {
-        if (borrower ? user == borrower : is_in(p->loop, user)) {
-            replace_operand(user, original, stand_in);
-            vec_push(p->arena, &loan.borrowers, user);
+/* In all its users in the loop, if `only_user` is null. */
+static void substitute(Prelude *p, LLVMValueRef original, LLVMValueRef value,
+                       LLVMValueRef only_user) {
+    Substitution made = {.original = original, .substitute = value};
+    each_ir_use(use, original) vec_push(p->arena, &made.users, LLVMGetUser(use));
+    vec_each (user, made.users) {
+        if (only_user ? user == only_user : is_in(p->loop, user)) {
+            replace_operand(user, original, value);
+            vec_push(p->arena, &made.changed_users, user);
         }
     }
-    vec_push(p->arena, &p->loans, loan);
+    vec_push(p->arena, &p->substitutions, made);
 }
 
 static void assume_stride(Prelude *p, Stride stride) {
     LLVMValueRef likely = LLVMConstInt(LLVMTypeOf(stride.load), stride.bytes, false);
-    if (!twin_of(p, stride.load))
+    if (!copy_of(p, stride.load))
         return;
-    require_equal(p, twin_of(p, stride.load), likely);
-    lend(p, stride.load, likely, stride.product);
+    require_equal(p, copy_of(p, stride.load), likely);
+    substitute(p, stride.load, likely, stride.product);
 }
 
-static void use_twin(Prelude *p, LLVMValueRef original) {
-    LLVMValueRef twin = twin_of(p, original);
-    LLVMTypeRef type = LLVMTypeOf(twin);
-    LLVMValueRef copy = type_is_pointer(type)
-                            ? LLVMBuildGEP2(p->builder, type, twin, NULL, 0, "")
-                            : LLVMBuildAdd(p->builder, twin, LLVMConstNull(type), "");
-    lend(p, original, copy, NULL);
+static void use_copy(Prelude *p, LLVMValueRef original) {
+    LLVMValueRef copy = copy_of(p, original);
+    LLVMTypeRef type = LLVMTypeOf(copy);
+    LLVMValueRef alias = type_is_pointer(type)
+                             ? LLVMBuildGEP2(p->builder, type, copy, NULL, 0, "")
+                             : LLVMBuildAdd(p->builder, copy, LLVMConstNull(type), "");
+    substitute(p, original, alias, NULL);
 }
 
 static void find_table(Prelude *p, LLVMValueRef load) {
-    Evolution *evolution = evolution_of(p->analyses, p->function);
+    Evolution *evolution = p->result->evolution;
     LLVMBasicBlockRef block = LLVMGetInstructionParent(load);
     Scev *address = scev_of(evolution, pointer_of(load));
     if (scev_kind(address) != SCEV_RECURRENCE || !ir_loop_contains(scev_loop(address), block))
@@ -341,8 +340,7 @@ static void find_table(Prelude *p, LLVMValueRef load) {
 }
 
 /* An entry that is loaded but not used need never have been set, and must not be checked. */
-static bool is_sure_to_be_address(Prelude *p, LLVMValueRef value, unsigned depth) {
-    enum { MAX_DEPTH = 7 };
+static bool is_sure_to_be_address(Prelude *p, LLVMValueRef value, unsigned *budget) {
     each_ir_use(use, value) {
         LLVMValueRef user = LLVMGetUser(use);
         if (!is_in(p->loop, user))
@@ -351,7 +349,7 @@ static bool is_sure_to_be_address(Prelude *p, LLVMValueRef value, unsigned depth
             LLVMIsAGetElementPtrInst(user) || LLVMIsACastInst(user) || LLVMIsABinaryOperator(user);
         if (pointer_of(user) == value
                 ? condition_to_reach(p, LLVMGetInstructionParent(user)) != NULL
-                : passes_on && depth < MAX_DEPTH && is_sure_to_be_address(p, user, depth + 1))
+                : passes_on && spend(budget) && is_sure_to_be_address(p, user, budget))
             return true;
     }
     return false;
@@ -360,7 +358,8 @@ static bool is_sure_to_be_address(Prelude *p, LLVMValueRef value, unsigned depth
 static void find_tables(Prelude *p) {
     for (unsigned i = 0; i < ir_loop_block_count(p->loop); i++)
         each_ir_inst (inst, ir_loop_block(p->loop, i))
-            if (is_plain_load(inst) && !twin_of(p, inst) && is_sure_to_be_address(p, inst, 0))
+            if (is_plain_load(inst) && !copy_of(p, inst) &&
+                is_sure_to_be_address(p, inst, &(unsigned){EXPRESSION_BUDGET}))
                 find_table(p, inst);
 }
 
@@ -401,14 +400,15 @@ static void build_prelude(Prelude *p, LLVMBasicBlockRef block, StrideVec strides
     LLVMPositionBuilderBefore(p->builder, branch);
     map_put(p->arena, &p->reached, header, condition_of_edge(p, block, header));
     for (bool has_more = true; has_more;)
-        has_more = find_more_twins(p);
+        has_more = hoist_more(p);
     vec_each (stride, strides)
         assume_stride(p, stride);
-    vec_each (original, p->twinned)
+    vec_each (original, p->originals)
         if (LLVMIsALoadInst(original) || LLVMIsAPHINode(original))
-            use_twin(p, original);
-    if (p->loans.count > 0)
-        evolution_forget(evolution_of(p->analyses, p->function));
+            use_copy(p, original);
+    p->result->evolution = p->substitutions.count > 0
+                               ? private_evolution(p->arena, p->analyses, p->function)
+                               : evolution_of(p->analyses, p->function);
     find_tables(p);
     LLVMDisposeBuilder(p->builder);
 
@@ -420,57 +420,38 @@ static void build_prelude(Prelude *p, LLVMBasicBlockRef block, StrideVec strides
         vec_push(p->arena, &p->insts, p->harmless);
 }
 
-Speculation *speculate(Arena *arena, Analyses *analyses, IrLoop *loop, StrideVec strides) {
+/* Setting each use anew, from the last to the first, also restores the order of the use list. */
+static void take_back_substitutions(const Prelude *p) {
+    vec_each_reversed (made, p->substitutions) {
+        vec_each (user, made.changed_users)
+            replace_operand(user, made.substitute, made.original);
+        vec_each_reversed (user, made.users)
+            replace_operand(user, made.original, made.original);
+    }
+}
+
+static void erase_unused_insts(void *prelude) {
+    const Prelude *p = prelude;
+    vec_each (inst, p->insts)
+        if (!LLVMGetFirstUse(inst))
+            LLVMInstructionEraseFromParent(inst);
+}
+
+bool plan_speculatively(Arena *arena, Analyses *analyses, IrLoop *loop, StrideVec strides,
+                        Planner *planner, void *state) {
     Prelude *p = NEW(arena, Prelude);
     *p = (Prelude){arena, analyses, loop, LLVMGetBasicBlockParent(ir_loop_header(loop)),
                    .result = NEW(arena, Speculation)};
-    p->result->prelude = p;
     LLVMBasicBlockRef block = only_way_into(p->analyses, ir_loop_header(loop));
     if (!block || checks_every_byte(p->function) || !is_simple_nest(p))
-        return NULL;
+        return false;
     build_prelude(p, block, strides);
-    if (p->loans.count + p->result->tables.count > 0)
-        return p->result;
-    speculation_end(p->result);
-    return NULL;
-}
-
-bool speculation_fixes(const Speculation *speculation, LLVMValueRef value) {
-    return speculation && map_get(&speculation->prelude->twins, value);
-}
-
-/* Setting each use anew, from the last to the first, also restores the order of the use list. */
-void speculation_restore_loop(Speculation *speculation) {
-    Prelude *p = speculation ? speculation->prelude : NULL;
-    if (!p || p->is_restored || p->loans.count == 0)
-        return;
-    vec_each_reversed (loan, p->loans) {
-        vec_each (borrower, loan.borrowers)
-            replace_operand(borrower, loan.stand_in, loan.original);
-        vec_each_reversed (user, loan.users)
-            replace_operand(user, loan.original, loan.original);
-    }
-    p->is_restored = true;
-    evolution_forget(evolution_of(p->analyses, p->function));
-}
-
-void speculation_resume(Speculation *speculation) {
-    Prelude *p = speculation ? speculation->prelude : NULL;
-    if (!p || !p->is_restored)
-        return;
-    vec_each (loan, p->loans)
-        vec_each (borrower, loan.borrowers)
-            replace_operand(borrower, loan.original, loan.stand_in);
-    p->is_restored = false;
-    evolution_forget(evolution_of(p->analyses, p->function));
-}
-
-void speculation_end(Speculation *speculation) {
-    if (!speculation)
-        return;
-    speculation_restore_loop(speculation);
-    vec_each (inst, speculation->prelude->insts)
-        if (!LLVMGetFirstUse(inst))
-            LLVMInstructionEraseFromParent(inst);
-    speculation->prelude->insts.count = speculation->prelude->loans.count = 0;
+    bool assumes_any = p->substitutions.count + p->result->tables.count > 0;
+    bool may_win = assumes_any && planner(p->result, state);
+    take_back_substitutions(p);
+    if (may_win)
+        arena_on_free(arena, erase_unused_insts, p);
+    else
+        erase_unused_insts(p);
+    return assumes_any;
 }

@@ -1,4 +1,4 @@
-#include "vectorize/depend/source_order.h"
+#include "vectorize/legality/source_order.h"
 
 #include "bridge/metadata.h"
 #include "plan/flow.h"

@@ -1,7 +1,7 @@
 /* Which pairs of references a directive vouches for. */
 #pragma once
 
-#include "vectorize/depend/dependence.h"
+#include "vectorize/legality/dependence.h"
 
 typedef struct {
     Plan *plan;

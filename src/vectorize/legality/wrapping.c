@@ -5,12 +5,12 @@
  *
  * A failed check leaves the whole loop scalar, so an index that is likely to wrap by design, or to
  * be out of range where a condition skips it, stays as it is for stride_guess.c. */
-#include "vectorize/depend/wrapping.h"
+#include "vectorize/legality/wrapping.h"
 
 #include "vectorize/analysis/affine.h"
 #include "vectorize/passes.h"
 
-enum { MAX_DEPTH = 8, MAX_VALUES = 16, LEAST_BITS = 29, MAX_STEP = 1 << 10 };
+enum { MAX_VALUES = 16, LEAST_BITS = 29, MAX_STEP = 1 << 10 };
 static const Polynomial UNKNOWN = {.is_unknown = true};
 
 typedef struct {
@@ -25,15 +25,15 @@ static bool is_linear(const Inst *inst) {
 }
 
 /* Whether addresses.c can push an extension down to the leaves on the strength of `flag`. */
-static bool has_flags(const Inst *inst, unsigned flag, unsigned depth) {
+static bool has_flags(const Inst *inst, unsigned flag, unsigned *budget) {
     if (is_uniform(inst))
         return true;
     if (inst->op == OP_PHI && is_header(inst->block))
-        return value_from_latch(inst)->flags & flag && depth < MAX_DEPTH &&
-               has_flags(value_on_entry(inst), flag, depth + 1);
-    bool has_all = inst->flags & flag && depth < MAX_DEPTH;
+        return value_from_latch(inst)->flags & flag && spend(budget) &&
+               has_flags(value_on_entry(inst), flag, budget);
+    bool has_all = inst->flags & flag && spend(budget);
     for (unsigned i = 0; has_all && is_linear(inst) && i < inst->operands.count; i++)
-        has_all = has_flags(operand(inst, i), flag, depth + 1);
+        has_all = has_flags(operand(inst, i), flag, budget);
     return has_all;
 }
 
@@ -41,17 +41,18 @@ static bool has_flags(const Inst *inst, unsigned flag, unsigned depth) {
 static bool may_wrap(const Inst *index) {
     bool is_signed = index->op == OP_SEXT || index->flags & NON_NEGATIVE;
     if (index->op == OP_SEXT || index->op == OP_ZEXT)
-        return !has_flags(operand(index, 0), is_signed ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP, 0);
+        return !has_flags(operand(index, 0), is_signed ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP,
+                          &(unsigned){EXPRESSION_BUDGET});
     return index->op == OP_AND || index->op == OP_ASHR;
 }
 
-static bool wraps_by_design(const Plan *plan, Scev *scev, unsigned depth) {
+static bool wraps_by_design(const Plan *plan, Scev *scev, unsigned *budget) {
     if (scev_is_available_before(plan->evolution, scev, plan->loop) ||
         scev_kind(scev) == SCEV_OTHER)
         return false;
-    bool wraps = depth == MAX_DEPTH || type_bits(plan, scev_type(scev)) < LEAST_BITS;
+    bool wraps = !spend(budget) || type_bits(plan, scev_type(scev)) < LEAST_BITS;
     for (unsigned i = 0; !wraps && i < scev_operand_count(scev); i++)
-        wraps = wraps_by_design(plan, scev_operand(scev, i), depth + 1);
+        wraps = wraps_by_design(plan, scev_operand(scev, i), budget);
     return wraps;
 }
 
@@ -120,7 +121,8 @@ static void try_index(Finder *finder, const Inst *access, const Inst *index) {
     Plan *plan = finder->plan;
     Nest *nest = finder->dependences->nest;
     Scev *scev = scev_of(plan->evolution, index->origin);
-    if (map_get(finder->values, index->origin) || wraps_by_design(plan, scev, 0))
+    if (map_get(finder->values, index->origin) ||
+        wraps_by_design(plan, scev, &(unsigned){EXPRESSION_BUDGET}))
         return;
     PolynomialVec assumed = {0};
     Polynomial value = poly_from_scev(nest, scev, &assumed);
@@ -154,7 +156,7 @@ static Polynomial side_of(Finder *finder, const Inst *side, bool is_signed,
         if (!side->is_original || type_bits(plan, side->type) < 32)
             return UNKNOWN;
         Scev *scev = scev_of(plan->evolution, side->origin);
-        if (wraps_by_design(plan, scev, 0))
+        if (wraps_by_design(plan, scev, &(unsigned){EXPRESSION_BUDGET}))
             return UNKNOWN;
         return is_wide ? assume_small(nest, poly_from_scev(nest, scev, assumed), is_signed, assumed)
                        : poly_from_scev(
@@ -190,14 +192,14 @@ static void try_compare(Finder *finder, const Inst *compare) {
         record(finder, compare, gap, assumed);
 }
 
-static void search_address(Finder *finder, const Inst *access, const Inst *part, unsigned depth) {
+static void search_address(Finder *finder, const Inst *access, const Inst *part, unsigned *budget) {
     if (!is_varying(part) || map_get(&finder->seen, part) == access)
         return;
     map_put(finder->plan->arena, &finder->seen, part, (void *)access);
     if (part->is_original && part->type == int_type(finder->plan, 64) && may_wrap(part))
         try_index(finder, access, part);
-    for (unsigned i = 0; is_linear(part) && depth < MAX_DEPTH && i < part->operands.count; i++)
-        search_address(finder, access, operand(part, i), depth + 1);
+    for (unsigned i = 0; is_linear(part) && i < part->operands.count && spend(budget); i++)
+        search_address(finder, access, operand(part, i), budget);
 }
 
 const Map *assume_no_wrapping(Plan *plan, Dependences *dependences) {
@@ -207,7 +209,7 @@ const Map *assume_no_wrapping(Plan *plan, Dependences *dependences) {
     vec_each (block, plan->blocks) {
         each_inst (inst, block) {
             if (is_access(inst))
-                search_address(&finder, inst, operand(inst, 0), 0);
+                search_address(&finder, inst, operand(inst, 0), &(unsigned){EXPRESSION_BUDGET});
             else if (inst->op == OP_ICMP)
                 try_compare(&finder, inst);
         }

@@ -7,12 +7,13 @@
  * Nothing says which calls are a pair, so this goes by their look: two different functions that may
  * synchronize, one after the other, about something that iterations may share. A wrong guess costs
  * only speed. */
-#include "vectorize/depend/serial_accesses.h"
+#include "vectorize/legality/serial_accesses.h"
 
 #include "bridge/ir.h"
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
 #include "bridge/scev.h"
+#include "depend/loops.h"
 #include "formats/loop_properties.h"
 #include "plan/import.h"
 #include "plan/vector_abi.h"
@@ -48,7 +49,7 @@ static bool is_own_address(const Finder *finder, LLVMValueRef pointer) {
     }
     LLVMValueRef function = LLVMGetBasicBlockParent(ir_loop_header(finder->loop));
     Scev *address = scev_of(evolution_of(finder->analyses, function), pointer);
-    return scev_kind(address) == SCEV_RECURRENCE && scev_loop(address) == finder->loop;
+    return induction_of(address, finder->loop).step;
 }
 
 /* The lock would be an atomic operation's address, or be named by a call's first argument. */

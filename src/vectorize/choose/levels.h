@@ -1,0 +1,23 @@
+/* With no directive, a loop is vectorized only if that beats every other level of its nest. */
+#pragma once
+
+#include "vectorize/judge/verdict.h"
+
+/* The LevelGain of each loop of a function, by header, as far as it has been needed. */
+typedef struct {
+    Arena *arena;
+    Analyses *analyses;
+    Map gains;
+} Levels;
+
+/* How much faster than scalar code such a loop must be. */
+double required_gain(const Plan *plan);
+
+/* How much faster a loop would be as vectors, be they Weft's or LLVM's. */
+double gain_of(Levels *levels, IrLoop *loop);
+
+/* Cycles for one iteration of a loop that stays scalar, while those inside do the best they can. */
+double cost_with_inner_vectors(Levels *levels, const Verdict *verdict);
+
+/* Refuses the verdict's plan unless its loop is the best level. */
+void compare_levels(Levels *levels, Verdict *verdict);

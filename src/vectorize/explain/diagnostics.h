@@ -1,0 +1,10 @@
+/* Tell the user what became of a loop, by clang's remarks and warnings and in the report. */
+#pragma once
+
+#include "vectorize/judge/verdict.h"
+
+/* `is_final` is false if LLVM's own vectorizer may yet take the loop. */
+void explain_refusal(const Verdict *verdict, bool is_final);
+
+/* Called once the vector loops exist, while the original loop still does too. */
+void explain_success(const Verdict *verdict, const Emission *emission);
