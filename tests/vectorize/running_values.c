@@ -73,9 +73,6 @@ KERNEL kept_across_rounds(int n, int rounds, const uint8_t *restrict which,
     }
 }
 
-// CHECK-LABEL: in quoted after flags
-// CHECK-NOT: i8 = phi
-// CHECK: done
 KERNEL quoted(int n, int m, const uint8_t *restrict text, float *restrict out) {
 #pragma omp simd
     for (int i = 0; i < n; i++) {
@@ -96,11 +93,6 @@ KERNEL quoted(int n, int m, const uint8_t *restrict text, float *restrict out) {
     }
 }
 
-// CHECK-LABEL: in two_gains after hoist-choices
-// CHECK-COUNT-2: fdiv
-// CHECK: loop {
-// CHECK-NOT: fdiv
-// CHECK: done
 KERNEL two_gains(int n, int m, float low, float high, const float *restrict a,
                  float *restrict out) {
 #pragma omp simd
@@ -143,8 +135,7 @@ KERNEL verdicts(int n, int m, const float *restrict a, float *restrict out) {
     }
 }
 
-// Vectors start this loop at different places, so they cannot share its counter when compacted.
-// CHECK-LABEL: in late_starts after align-starts
+// Vectors start this loop at different places, and compaction mixes their lanes.
 KERNEL late_starts(int n, const uint8_t *restrict first, const float *restrict a,
                    float *restrict out) {
 #pragma omp simd

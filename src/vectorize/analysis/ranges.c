@@ -61,7 +61,7 @@ static Range range_of_counter(const Solver *s, const Inst *value) {
         if (exit.stays == LLVMIntSLT || exit.stays == LLVMIntSGT)
             return hull(hull(start, end), range_of_sum(start, (Range){exit.step, exit.step}));
         if (exit.stays == LLVMIntNE &&
-            (trips_of(plan, loop)->exact || starts_short_of_bound(plan, &exit, false)))
+            (trips_of(plan, loop)->exact || starts_short_of_bound(plan, &exit)))
             return hull(start, end);
     }
     return signed_values(64);

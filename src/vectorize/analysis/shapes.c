@@ -111,7 +111,6 @@ static Shape shape_of(const Plan *plan, const Inst *inst) {
         return strided(plan, inst->type, 1);
     case OP_ANY:
     case OP_ALL:
-    case OP_EXTREME:
     case OP_SAMPLE:
     case OP_FIRST_LANE:
         return UNIFORM;

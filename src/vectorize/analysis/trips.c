@@ -16,8 +16,7 @@ Scev *evolution_of_value(const Plan *plan, const Inst *value) {
     return is_llvms ? scev_of(plan->evolution, value->origin) : NULL;
 }
 
-bool starts_short_of_bound(const Plan *plan, const CountedExit *exit, bool may_start_at_it) {
-    LLVMIntPredicate below = may_start_at_it ? LLVMIntSLE : LLVMIntSLT;
+bool starts_short_of_bound(const Plan *plan, const CountedExit *exit) {
     IrLoop *loop = source_loop_of(plan, exit->counter->block);
     Scev *from = evolution_of_value(plan, value_on_entry(exit->counter));
     Scev *to = evolution_of_value(plan, exit->bound);
@@ -26,8 +25,8 @@ bool starts_short_of_bound(const Plan *plan, const CountedExit *exit, bool may_s
     /* The product has the narrower of the two types. */
     from = scev_multiply(plan->evolution, from,
                          scev_of(plan->evolution, LLVMConstInt(exit->bound->type, 1, false)));
-    return scev_holds_on_entry(plan->evolution, loop,
-                               exit->step > 0 ? below : swapped_predicate(below), from, to);
+    return scev_holds_on_entry(plan->evolution, loop, exit->step > 0 ? LLVMIntSLT : LLVMIntSGT,
+                               from, to);
 }
 
 /* The plan leaves out the exits that end the program, so this asks the source. */
@@ -95,7 +94,8 @@ const Trips *trips_of(Plan *plan, const Region *loop) {
     IrLoop *source = source_loop_of(plan, loop->header);
     if (source && has_one_exit(source) && loop->exits.count == 1 && trips->exits.count == 1)
         trips->exact = trips->exits.items;
-    trips->most_back_edges = source ? back_edges_of_loop(plan->evolution, source).limit : UINT64_MAX;
+    trips->most_back_edges =
+        source ? back_edges_of_loop(plan->evolution, source).limit : UINT64_MAX;
     map_put(plan->arena, &answers_of(plan)->trips, loop, trips);
     return trips;
 }

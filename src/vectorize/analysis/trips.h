@@ -30,9 +30,8 @@ const Trips *trips_of(Plan *plan, const Region *loop);
 /* How often the loop may still go round, from a trip that tests this value. Unsigned. */
 Inst *build_back_edges_left(Builder *b, const CountedExit *exit, Inst *tested);
 
-/* Whether the counter is sure to start short of its bound, or at it if that is allowed. If not, it
- * may be moving away. */
-bool starts_short_of_bound(const Plan *plan, const CountedExit *exit, bool may_start_at_it);
+/* Whether the counter is sure to start short of its bound. If not, it may be moving away. */
+bool starts_short_of_bound(const Plan *plan, const CountedExit *exit);
 
 /* A counter from 0 that is as wide as an offset. `counters` keeps those that were made. */
 Inst *trips_so_far(Plan *plan, Map *counters, Region *loop);

@@ -20,7 +20,6 @@ static bool wants_vector(const Inst *inst, unsigned index) {
         return access_wants_vector(inst, index);
     case OP_ANY:
     case OP_ALL:
-    case OP_EXTREME:
     case OP_CARRY:
     case OP_FOLD:
     case OP_LEAVE:

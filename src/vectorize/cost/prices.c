@@ -200,8 +200,6 @@ Price price_of(const Model *model, const Inst *inst) {
             registers += parts * registers_for(model, value->type);
         return (Price){4 * registers + 2 * parts, 3 * parts, 0};
     }
-    case OP_EXTREME:
-        return (Price){2 * parts * registers_for(model, inst->type) + 2 * log2(lanes), 1, 12};
     case OP_SAMPLE:
         return inst->mask ? (Price){2 * parts, 2 * parts + 2, 2 * LOAD_LATENCY} : (Price){1, 0, 3};
     case OP_LEAVE:

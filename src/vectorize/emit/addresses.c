@@ -59,8 +59,18 @@ LLVMValueRef emit_pointers(Emitter *e, const Inst *access, unsigned part) {
 /* Lanes that are off borrow the index of one that is on: of 32-bit ones the greatest, which is easy
  * to find. */
 static LLVMValueRef emit_borrowed_index(Emitter *e, const Inst *index, const Inst *mask) {
-    return emit_splat(e, type_bits(e->plan, index->type) > 32 ? emit_last_active(e, index, mask)
-                                                              : emit_extreme(e, index, mask, true));
+    unsigned bits = type_bits(e->plan, index->type);
+    if (bits > 32)
+        return emit_splat(e, emit_last_active(e, index, mask));
+    LLVMTypeRef type = vector_type(e, index->type);
+    LLVMValueRef least = emit_splat(e, const_int(index->type, INT64_MIN >> (64 - bits))),
+                 best = NULL;
+    for (unsigned part = 0; part < e->layout.parts; part++) {
+        LLVMValueRef own = BUILD(e, Select, part_of(e, mask, part), part_of(e, index, part), least);
+        best =
+            best ? emit_intrinsic(e, "llvm.smax", &type, 1, (LLVMValueRef[]){best, own}, 2) : own;
+    }
+    return emit_splat(e, emit_intrinsic(e, "llvm.vector.reduce.smax", &type, 1, &best, 1));
 }
 
 static LLVMValueRef *emit_filled(Emitter *e, const Inst *index, const Inst *mask,

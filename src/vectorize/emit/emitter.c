@@ -188,23 +188,6 @@ LLVMValueRef emit_last_set(Emitter *e, LLVMValueRef bits) {
                  emit_intrinsic(e, "llvm.ctlz", &type, 1, arguments, 2));
 }
 
-LLVMValueRef emit_extreme(Emitter *e, const Inst *value, const Inst *mask, bool is_greatest) {
-    LLVMTypeRef type = vector_type(e, value->type);
-    int64_t most = INT64_MAX >> (64 - type_bits(e->plan, value->type));
-    LLVMValueRef neutral = emit_splat(e, const_int(value->type, is_greatest ? ~most : most)),
-                 best = NULL;
-    for (unsigned part = 0; part < e->layout.parts; part++) {
-        LLVMValueRef own = part_of(e, value, part);
-        if (mask)
-            own = BUILD(e, Select, part_of(e, mask, part), own, neutral);
-        best = best ? emit_intrinsic(e, is_greatest ? "llvm.smax" : "llvm.smin", &type, 1,
-                                     (LLVMValueRef[]){best, own}, 2)
-                    : own;
-    }
-    return emit_intrinsic(e, is_greatest ? "llvm.vector.reduce.smax" : "llvm.vector.reduce.smin",
-                          &type, 1, &best, 1);
-}
-
 LLVMValueRef emit_stack_slot(Emitter *e, LLVMTypeRef type, unsigned count) {
     LLVMBuilderRef entry = LLVMCreateBuilderInContext(e->plan->context);
     LLVMBasicBlockRef block = LLVMGetEntryBasicBlock(e->plan->function);

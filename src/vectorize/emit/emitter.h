@@ -87,7 +87,6 @@ LLVMValueRef emit_all(Emitter *e, const Inst *mask);
 LLVMValueRef emit_mask_bits(Emitter *e, const Inst *mask); /* a bit for each lane; null is all on */
 LLVMValueRef emit_first_set(Emitter *e, LLVMValueRef bits); /* one of them must be */
 LLVMValueRef emit_last_set(Emitter *e, LLVMValueRef bits);
-LLVMValueRef emit_extreme(Emitter *e, const Inst *value, const Inst *mask, bool is_greatest);
 LLVMValueRef emit_stack_slot(Emitter *e, LLVMTypeRef type, unsigned count);
 /* A stack slot that is set to `constant` at the end of an earlier block. */
 LLVMValueRef emit_variable(Emitter *e, LLVMValueRef constant, LLVMBasicBlockRef earlier);

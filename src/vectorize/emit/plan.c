@@ -167,8 +167,6 @@ static LLVMValueRef emit_part(Emitter *e, const Inst *inst, unsigned part) {
         return emit_any(e, operand(inst, 0));
     case OP_ALL:
         return emit_all(e, operand(inst, 0));
-    case OP_EXTREME:
-        return emit_extreme(e, operand(inst, 0), inst->mask, inst->detail < 0);
     case OP_SAMPLE:
         return inst->mask || !is_varying(operand(inst, 0))
                    ? emit_last_active(e, operand(inst, 0), inst->mask)
