@@ -41,12 +41,12 @@ bool is_innermost(const Plan *plan, const Region *region) {
     return true;
 }
 
-bool is_clobbered_in(const Plan *plan, const Inst *load, const Region *region) {
-    for (unsigned order = region->header->order; order <= region->latch->order; order++)
-        each_inst (inst, plan->blocks.items[order])
-            if (may_write_to(plan, inst, load))
-                return true;
-    return false;
+bool comes_before(const Inst *a, const Inst *b) {
+    if (a->block != b->block)
+        return a->block->order < b->block->order;
+    while (a && a->next != b)
+        a = a->next;
+    return a;
 }
 
 Inst *value_on_entry(const Inst *phi) {

@@ -74,7 +74,7 @@ InstVec region_memory_insts(const Plan *plan, const Region *region);
 
 bool is_innermost(const Plan *plan, const Region *region);
 
-bool is_clobbered_in(const Plan *plan, const Inst *load, const Region *region);
+bool comes_before(const Inst *a, const Inst *b); /* in the plan's order */
 
 /* A header phi's operands. */
 Inst *value_on_entry(const Inst *phi);

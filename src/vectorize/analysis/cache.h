@@ -10,6 +10,7 @@ enum { MAX_EXPRESSION_DEPTH = 256 };
 typedef struct Answers {
     Map forms;            /* affine.c, by value */
     Map trips;            /* trips.c, by loop */
+    Map memory;           /* loads.c, by loop */
     struct Range *ranges; /* ranges.c, by id */
     unsigned range_count;
 } Answers;

@@ -39,7 +39,7 @@ static Builder before_first_use(const Chain *chain, const unsigned *position) {
     return builder_at_end(plan, block);
 }
 
-static bool comes_before(const Hoist *hoist, const Inst *inst, const Builder *place) {
+static bool is_ahead_of(const Hoist *hoist, const Inst *inst, const Builder *place) {
     if (!inst->block || inst->block != place->block)
         return !inst->block || inst->block->order < place->block->order;
     return !place->before || hoist->position[inst->id] < hoist->position[place->before->id];
@@ -60,7 +60,7 @@ static bool can_move_to(const Hoist *hoist, const Inst *inst, const Builder *pla
         return false;
     for (unsigned order = place->block->order; order <= inst->block->order; order++)
         each_inst (crossed, plan->blocks.items[order])
-            if (!comes_before(hoist, crossed, place) &&
+            if (!is_ahead_of(hoist, crossed, place) &&
                 hoist->position[crossed->id] < hoist->position[inst->id] &&
                 !can_cross(plan, inst, crossed))
                 return false;
@@ -70,7 +70,7 @@ static bool can_move_to(const Hoist *hoist, const Inst *inst, const Builder *pla
 static bool plan_move(Hoist *hoist, Inst *inst, const Builder *place) {
     if (inst->op == OP_CARRIED)
         return false;
-    if (comes_before(hoist, inst, place) || hoist->is_moved[inst->id])
+    if (is_ahead_of(hoist, inst, place) || hoist->is_moved[inst->id])
         return true;
     if (!can_move_to(hoist, inst, place))
         return false;

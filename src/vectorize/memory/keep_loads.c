@@ -17,6 +17,8 @@
  *
  * The variables stay until SSA is rebuilt; as phis they would be blended again at every join.
  */
+#include "vectorize/analysis/affine.h"
+#include "vectorize/analysis/loads.h"
 #include "vectorize/passes.h"
 
 static const double AT_FIRST_ONLY = 0.01;
@@ -30,31 +32,18 @@ typedef struct {
     unsigned have, all_have, first_value; /* variables; there is a value for each load */
 } Site;
 
-/* LLVM may leave the last step of an address, a field's offset, next to its load. */
-static const Inst *record_at(const Inst *address) {
-    return address->op == OP_PTRADD && !operand(address, 1)->block ? operand(address, 0) : address;
-}
-
-static Region *region_to_keep_in(const Plan *plan, const Inst *load) {
-    if (load->op != OP_LOAD || !is_varying(load))
+static const Region *region_to_keep_in(Plan *plan, const Inst *load) {
+    if (load->op != OP_LOAD || !is_varying(load) ||
+        (stride_of(operand(load, 0)) == type_bytes(plan, load->type) &&
+         can_mask(&plan->machine, load->type, false)))
         return NULL;
-    const Inst *address = operand(load, 0);
-    if (stride_of(address) == type_bytes(plan, load->type) &&
-        can_mask(&plan->machine, load->type, false))
-        return NULL;
-    Region *best = NULL;
-    for (Region *region = load->block->region;
-         region && !region_contains(region, record_at(address)->block ?: plan->entry) &&
-         !is_clobbered_in(plan, load, region);
-         region = region->parent)
-        best = region;
-    return best;
+    return loop_of_one_value(plan, load);
 }
 
 static Site find_site(Plan *plan, Block *block) {
     Site site = {0};
     each_inst (load, block) {
-        Region *region = region_to_keep_in(plan, load);
+        const Region *region = region_to_keep_in(plan, load);
         if (!region || (site.header && site.header != region->header) ||
             site.loads.count == MAX_KEPT_LOADS)
             continue;
@@ -86,7 +75,7 @@ static Builder build_unless(Builder *b, unsigned variable, double probability) {
 
 static Inst *build_address(Builder *b, const Inst *load) {
     Inst *address = operand(load, 0);
-    return address->block && record_at(address) != address ? build_copy(b, address) : address;
+    return address->block && place_of(load).base != address ? build_copy(b, address) : address;
 }
 
 static void load_into_variables(Builder *b, const Site *site, unsigned write_flags) {

@@ -12,6 +12,7 @@
  * is room if the loop is sure to read that far. */
 #include "plan/cleanup.h"
 #include "vectorize/analysis/affine.h"
+#include "vectorize/analysis/loads.h"
 #include "vectorize/analysis/trips.h"
 #include "vectorize/passes.h"
 
@@ -44,7 +45,7 @@ static bool walks_own_row(Plan *plan, const Inst *load) {
     vec_each (part, load->operands)
         if (!find_step(plan, region, part, &step) || step != (part_index == 0 ? bytes : 0))
             return false;
-    return !is_clobbered_in(plan, load, region);
+    return writers_of(plan, load, region).count == 0;
 }
 
 static Site find_site(Plan *plan, Block *block) {

@@ -7,9 +7,9 @@
  * They then form one group. Whatever lies between two bytes that the loop is sure to touch can be
  * read. So if every iteration touches its struct, only the last one's end is in doubt, and that
  * iteration can be left to the scalar loop. */
-#include "bridge/dominance.h"
 #include "plan/import.h"
 #include "vectorize/analysis/affine.h"
+#include "vectorize/analysis/loads.h"
 #include "vectorize/passes.h"
 
 enum { WORD = 4, LARGEST_RECORD = 32, LONGEST_GROUP = 8, MAX_RECORDS = 8 };
@@ -17,63 +17,24 @@ enum { WORD = 4, LARGEST_RECORD = 32, LONGEST_GROUP = 8, MAX_RECORDS = 8 };
 typedef struct {
     Inst *pointer;
     Inst *anchor; /* the first load that every iteration makes */
-    int64_t sure_start, sure_end;
-    bool is_followed; /* even an iteration that leaves the loop touches its struct */
+    ReadablePart sure;
     InstVec loads;
 } Record;
 
-static bool is_field_of(const Plan *plan, const Inst *inst, const Inst *pointer) {
-    Place place = is_access(inst) ? place_of(inst) : (Place){0};
-    return place.base == pointer && place.offset >= 0 &&
-           place.offset <= stride_of(pointer) - type_bytes(plan, accessed_type(inst));
-}
-
-static bool always_runs(const Plan *plan, const Inst *inst) {
-    return dominates(inst->block, plan->exit) && !inst->block->region;
-}
-
-static bool precedes_all_exits(const Plan *plan, const Inst *access) {
-    for (unsigned i = 0; access->block->origin && i < ir_loop_block_count(plan->loop); i++) {
-        LLVMBasicBlockRef block = ir_loop_block(plan->loop, i);
-        if (leaves_loop(plan, block) &&
-            !ir_dominates(plan->analyses, LLVMGetInstructionParent(access->origin), block))
-            return false;
-    }
-    return access->block->origin;
-}
-
-/* A field's address that is `inbounds` vouches for the start of its struct. */
-static void note_sure_access(const Plan *plan, Record *record, const Inst *access) {
-    LLVMValueRef field =
-        access->is_original ? LLVMIsAGetElementPtrInst(access->access.pointer) : NULL;
-    bool is_in_bounds =
-        field && LLVMIsInBounds(field) && LLVMGetGEPSourceElementType(field) == int_type(plan, 8) &&
-        LLVMGetOperand(field, 1) == LLVMConstInt(offset_type(plan), place_of(access).offset, false);
-    int64_t start = is_in_bounds ? 0 : place_of(access).offset;
-    int64_t end = place_of(access).offset + type_bytes(plan, accessed_type(access));
-    record->sure_start = start < record->sure_start ? start : record->sure_start;
-    record->sure_end = end > record->sure_end ? end : record->sure_end;
-    record->is_followed = record->is_followed || precedes_all_exits(plan, access);
+/* A write that comes later does no harm, unless a loop takes it round to the load. */
+static bool may_be_written_before(Plan *plan, const Inst *load) {
+    const Region *loop = outermost_region_left(load->block, plan->exit);
+    InstVec writers = writers_of(plan, load, NULL);
+    return writers.count > 0 && (comes_before(writers.items[0], load) ||
+                                 (loop && writers.items[0]->block->order <= loop->latch->order));
 }
 
 static Record find_record(Plan *plan, InstVec insts, Inst *anchor, Inst *pointer) {
-    Record record = {pointer, anchor, INT64_MAX, 0, .loads = {0}};
-    InstVec writes = {0};
-    vec_each (inst, insts) {
-        if (!inst->block)
-            continue;
-        if (is_field_of(plan, inst, pointer) && always_runs(plan, inst))
-            note_sure_access(plan, &record, inst);
-        bool follows_anchor =
-            record.loads.count > 0 || inst == anchor || inst->block->order > anchor->block->order;
-        if (follows_anchor && inst->op == OP_LOAD && is_field_of(plan, inst, pointer) &&
-            !is_clobbered_by(plan, writes, inst) &&
-            !(inst->block->region &&
-              is_clobbered_in(plan, inst, outermost_region_left(inst->block, plan->exit))))
-            vec_push(plan->arena, &record.loads, inst);
-        if (inst->op == OP_STORE || may_write_anywhere(inst))
-            vec_push(plan->arena, &writes, inst);
-    }
+    Record record = {pointer, anchor, readable_part(plan, pointer), .loads = {0}};
+    vec_each (load, insts)
+        if (load->block && load->op == OP_LOAD && is_field_of(plan, load, pointer) &&
+            !comes_before(load, anchor) && !may_be_written_before(plan, load))
+            vec_push(plan->arena, &record.loads, load);
     return record;
 }
 
@@ -112,9 +73,9 @@ static bool load_early(Plan *plan, const PassContext *context, const Record *rec
         bool is_part = in_words && bytes < WORD && offset % WORD + bytes <= WORD;
         LLVMTypeRef type = is_part ? int_type(plan, 8 * WORD) : load->type;
         offset -= is_part ? offset % WORD : 0;
-        bool is_past_sure = offset + type_bytes(plan, type) > record->sure_end;
-        if (offset < record->sure_start ||
-            (is_past_sure && (context->request->is_variant || !record->is_followed)))
+        bool is_past_sure = offset + type_bytes(plan, type) > record->sure.end;
+        if (offset < record->sure.start ||
+            (is_past_sure && (context->request->is_variant || !record->sure.is_followed)))
             continue;
         plan->ends_at_latch &= !is_past_sure;
         if (!loaded[offset] || loaded[offset]->type != type) {
