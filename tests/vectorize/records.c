@@ -82,7 +82,11 @@ struct bone {
 
 // CHECK-LABEL: in skin after versions
 // CHECK: = sample
+// CHECK-NOT: = sample
 // CHECK-COUNT-7: float = load.uniform
+// CHECK: = sample
+// CHECK-NOT: = sample
+// CHECK: done
 KERNEL skin(int n, const uint8_t *restrict which, const struct bone *restrict bones,
             float *restrict out) {
 #pragma omp simd

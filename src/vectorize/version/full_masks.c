@@ -46,18 +46,17 @@ void offer_full_masks(Plan *plan) {
     BlockVec blocks = {0};
     vec_each (block, plan->blocks)
         vec_push(plan->arena, &blocks, block);
-    const Block *covered = NULL;
+    Map is_versioned = {0};
     vec_each (block, blocks) {
-        if (covered) {
-            covered = block == covered ? NULL : covered;
+        if (map_get(&is_versioned, block))
             continue;
-        }
         Offer offer;
         Inst *mask = block->is_guard ? find_guarded_code(plan, block, &offer)
                                      : find_inner_loop(block, &offer);
         if (!mask || !is_varying(mask))
             continue;
         vec_push(plan->arena, &offer.conditions, mask);
-        covered = add_version(plan, &offer).count > 0 ? offer.last : NULL;
+        offer.versioned = &is_versioned;
+        add_version(plan, &offer);
     }
 }

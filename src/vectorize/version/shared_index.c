@@ -92,8 +92,12 @@ static void load_once(Plan *plan, Inst *load, const Family *family, Inst *sample
 /* From the start of the family to the end of the block or loop where it ends. */
 static bool offer_family(Plan *plan, const Family *family, Map *is_versioned) {
     const Region *inner = outermost_region_left(family->last, first_block(family));
-    Offer offer = {first_block(family), family->start, inner ? inner->latch : family->last,
-                   .chance = CHANCE_OF_SHARING, .saving = family->count * SAVING_PER_GATHER};
+    Offer offer = {first_block(family),
+                   family->start,
+                   inner ? inner->latch : family->last,
+                   .chance = CHANCE_OF_SHARING,
+                   .saving = family->count * SAVING_PER_GATHER,
+                   .versioned = is_versioned};
     Builder b = {plan, offer.first, offer.start, NULL};
     Inst *key = build_inst(&b, OP_FREEZE, family->key->type, family->key, NULL, NULL);
     Inst *sample = build_inst(&b, OP_SAMPLE, key->type, key, NULL, NULL);
@@ -104,15 +108,10 @@ static bool offer_family(Plan *plan, const Family *family, Map *is_versioned) {
     Inst *is_shared = build_inst(&b, OP_ALL, is_same->type, is_same, NULL, NULL);
     vec_push(plan->arena, &offer.conditions, is_shared);
     BlockVec copies = add_version(plan, &offer);
-    unsigned end = offer.last->order;
-    vec_each (copy, copies) {
-        end = copy->order > end ? copy->order : end;
+    vec_each (copy, copies)
         each_inst (inst, copy)
             if (is_gather(inst))
                 load_once(plan, inst, family, sample);
-    }
-    for (unsigned order = offer.first->order + 1; copies.count > 0 && order <= end; order++)
-        map_put(plan->arena, is_versioned, plan->blocks.items[order], is_shared);
     return copies.count > 0;
 }
 

@@ -168,6 +168,10 @@ BlockVec add_version(Plan *plan, const Offer *offer) {
         holds = build_binary(&b, OP_AND, holds, own);
     }
     BlockVec copies = copy_stretch(&s, test, holds);
+    for (unsigned i = 0; offer->versioned && i < copies.count; i++) {
+        map_put(plan->arena, offer->versioned, s.blocks.items[i], test);
+        map_put(plan->arena, offer->versioned, copies.items[i], test);
+    }
     plan->copied_insts += s.size + SIZE_OF_A_TEST;
     plan_keep_only(plan, 0);
     plan_require(plan, PLAN_FLOW);

@@ -15,6 +15,7 @@ typedef struct {
     double chance;      /* that they are */
     double saving;      /* instructions on each entry, by what the caller will do to the copy */
     bool passes_guard;  /* they imply that the guard ahead of the stretch finds a lane on */
+    Map *versioned;     /* if not null, gets the blocks of both versions */
 } Offer;
 
 static inline Offer offer_of_loop(const Region *loop) {
