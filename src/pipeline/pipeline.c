@@ -11,6 +11,7 @@
 #include "support/text.h"
 #include "target/function_options.h"
 #include "vectorize/advice.h"
+#include "vectorize/late/late.h"
 #include "vectorize/vectorize.h"
 
 #include <string.h>

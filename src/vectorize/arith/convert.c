@@ -5,7 +5,7 @@
  * is planted in a double, and one addition of the two does the only rounding. Random number
  * generators end this way. */
 #include "vectorize/analysis/ranges.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 enum { TRICK_COST = 6 };
 static const int64_t UNITS = INT64_C(0x433) << 52, UPPER_UNITS = INT64_C(0x453) << 52;

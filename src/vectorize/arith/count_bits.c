@@ -1,6 +1,6 @@
 /* Count the zeros at either end of a word by converting it to a float, where the target would look
  * up each nibble. The exponent says where the highest set bit is. */
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 enum { TRICK_LATENCY = 10, MANTISSA_BITS = 23, BIAS = 127 };
 

@@ -8,7 +8,7 @@
  *
  * No flag but inexact is raised: masking has given the lanes that are off a divisor of 1, and every
  * quotient that is converted fits a signed integer. */
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 static bool divide_in_floating_point(Plan *plan, const PassContext *context, Inst *inst) {
     (void)context;

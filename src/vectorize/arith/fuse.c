@@ -5,7 +5,7 @@
  *     next = p - q
  *
  * LLVM fuses only a product with one user. Squaring a complex number has this shape. */
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 static bool may_contract(const Inst *inst) {
     return inst->fast_math & LLVMFastMathAllowContract;

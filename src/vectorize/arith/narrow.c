@@ -6,7 +6,7 @@
  * conversions whose operands are known to fit, and to all that only feeds a truncation. */
 #include "vectorize/analysis/cache.h"
 #include "vectorize/analysis/ranges.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 typedef struct {
     Plan *plan;

@@ -6,7 +6,7 @@
  * ones in one register and the odd ones in another, none has to cross to the other half of its
  * register. The casts are only marked here, since that suits only layouts of whole registers. */
 #include "vectorize/analysis/ranges.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 static bool is_wide_vector(const Plan *plan, const Inst *inst) {
     return is_varying(inst) && inst->type == int_type(plan, 64);

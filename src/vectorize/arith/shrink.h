@@ -2,7 +2,7 @@
 #pragma once
 
 #include "vectorize/analysis/ranges.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 typedef struct {
     Plan *plan;

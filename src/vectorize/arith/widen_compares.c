@@ -6,7 +6,7 @@
  * LLVM narrows every compare that it can, and then each trip has to widen the mask. With `x` from
  * outside the loop and `u` a scalar, widening them instead costs the loop nothing. Nor does it
  * pay to pack a field that was cut out of a word, only to compare it. */
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 static LLVMTypeRef width_wanted(const Plan *plan, InstVec users) {
     unsigned bits = 0;

@@ -1,7 +1,7 @@
 /* Shared by the files that classify what a loop carries from one iteration to the next. */
 #pragma once
 
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 /* One header phi, and everything in an iteration that is computed from it. */
 typedef struct {

@@ -15,7 +15,7 @@
 #include "plan/import.h"
 #include "vectorize/choose/triage.h"
 #include "vectorize/judge/judge.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 enum { MAX_ROWS = 6, MAX_INSTRUCTIONS = 300 };
 

@@ -6,7 +6,7 @@
 #include "plan/import.h"
 #include "target/function_options.h"
 #include "vectorize/math/math.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 #include <stdlib.h>
 

@@ -14,7 +14,7 @@
  */
 #pragma once
 
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 /* The inner loop that is most worth compacting, or null. The plan needs its shapes. */
 Region *find_loop_to_compact(const Plan *plan);

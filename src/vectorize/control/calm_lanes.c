@@ -6,7 +6,7 @@
  * A lane that has left a loop, or never entered it, goes on computing. Only a value that is scaled
  * in each trip, with nothing added to hold it up, can dwindle; and zero stays zero. */
 #include "plan/builder.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 enum { MAX_TRACED = 32 }; /* values of one loop, which keeps this linear */
 

@@ -7,7 +7,7 @@
  * Later each write becomes a blend under its block's mask, and SSA is rebuilt once. A write of
  * poison marks where a variable's life starts, so that the first blend folds away. */
 #include "plan/cleanup.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 static unsigned start_variable(Plan *plan, const Inst *value, Block *birthplace, Inst *initial) {
     unsigned variable = plan_new_variable(plan, value->type, is_varying(value));

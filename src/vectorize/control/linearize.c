@@ -8,7 +8,7 @@
  * past its blocks. A divergent loop's meeting place is owed from the header on, so the guard that
  * finds no lane left is the loop's exit. */
 #include "vectorize/analysis/owed.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 typedef struct {
     Block *targets[2];

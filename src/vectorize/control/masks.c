@@ -7,7 +7,7 @@
  * A root may have no lane on. It then gets a guard, a branch around all that it owns, if that
  * holds scalar work which must not run for nobody, or enough work to be worth skipping. */
 #include "vectorize/analysis/work.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 /* Skipping fewer simple instructions than this saves less than the test costs. */
 enum { WORTH_A_GUARD = HEAVY_WORK };

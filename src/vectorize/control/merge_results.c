@@ -6,7 +6,7 @@
  * That is free if the value stands still in lanes that have left. In a large loop, one that does
  * not is made to, which moves the blend into its chain and saves a register. */
 #include "plan/match.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 enum { LONGEST_SUM = 4 };
 enum { CROWDED_FOR_A_SUM = 16, CROWDED_FOR_ANY_VALUE = 40 }; /* vector instructions in the loop */

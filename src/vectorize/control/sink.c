@@ -6,7 +6,7 @@
  *
  * A helper that returns a sentinel for a miss is nearly always followed by such a test. */
 #include "plan/match.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 #include <math.h>
 

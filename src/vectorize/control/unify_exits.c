@@ -9,7 +9,7 @@
  * What a lane takes along is written just before its branch, for all lanes there: those that stay
  * overwrite it when their own turn comes. An exit that all remaining lanes take together keeps its
  * writes, so they run once, outside the loop. */
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 typedef struct {
     Block *block;

@@ -7,7 +7,7 @@
  * that calls the math library must be, since the call could set errno. */
 #include "plan/match.h"
 #include "vectorize/math/math.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 typedef struct {
     Plan *plan;

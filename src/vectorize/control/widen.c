@@ -4,7 +4,7 @@
  *     y = fmul x, gain     =>     g = spread gain
  *                                 y = fmul x, g
  */
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 static bool access_wants_vector(const Inst *access, unsigned index) {
     bool is_value = access->op == OP_STORE && index == access->operands.count - 1;

@@ -4,7 +4,7 @@
 #include "plan/import.h"
 #include "vectorize/legality/dependence.h"
 #include "vectorize/math/math.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 /* In bytes. The first leaves room for spills within 32 KiB; a callee may need as much again. */
 enum { MOST_STORAGE = 28 * 1024, MOST_ACROSS_CALLS = 2 * 1024 };

@@ -1,8 +1,8 @@
 /* Emit the assertions of -fweft-check-facts. */
 #include "vectorize/emit/facts.h"
 
-#include "vectorize/analysis/facts.h"
 #include "vectorize/emit/lane_arrays.h"
+#include "vectorize/legality/facts.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "vectorize/emit/occupancy.h"
 
 #include "plan/flow.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 enum {
     TRIAL_SHARE = 8,   /* the loop is tried for one in so many iterations, over its worst loss */

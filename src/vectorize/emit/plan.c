@@ -13,7 +13,7 @@
 #include "vectorize/emit/storage.h"
 
 #include "plan/flow.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 #include <llvm-c/DebugInfo.h>
 

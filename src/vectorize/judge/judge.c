@@ -4,9 +4,9 @@
 #include "plan/clone.h"
 #include "plan/import.h"
 #include "target/tested_targets.h"
+#include "vectorize/judge/runner.h"
 #include "vectorize/legality/source_order.h"
 #include "vectorize/legality/wrapping.h"
-#include "vectorize/passes.h"
 
 static const double TOLERATED_GAIN = 0.6;
 static const double SURE_GAIN = 1.4; /* where the estimate has to guess how many lanes are busy */

@@ -3,7 +3,7 @@
 
 #include "vectorize/emit/jam.h"
 #include "vectorize/emit/loop.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 /* What vectorizing one loop of a nest would give. */
 typedef struct {

@@ -9,7 +9,7 @@
  *
  * It multiplies 32-bit numbers into 64 bits in one step, but only if the block itself shows that
  * they are so small. For a factor from elsewhere, that is spelled out again. */
-#include "vectorize/vectorize.h"
+#include "vectorize/late/late.h"
 
 #include "bridge/ir.h"
 #include "bridge/memory.h"

@@ -9,7 +9,7 @@
  *     y = select m, p, q          =>     y = select (icmp slt wm, 0), p, q
  *     n = add k, (zext m)                n = add k, (sub 0, wm)
  */
-#include "vectorize/vectorize.h"
+#include "vectorize/late/late.h"
 
 #include "bridge/ir.h"
 #include "bridge/rewrite.h"

@@ -3,8 +3,8 @@
 
 #include "depend/graph.h"
 #include "plan/plan.h"
-#include "vectorize/analysis/request.h"
 #include "vectorize/legality/speculation.h"
+#include "vectorize/pass/request.h"
 
 /* Two accesses that touch the same memory in different iterations. */
 typedef struct {

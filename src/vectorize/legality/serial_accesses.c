@@ -17,7 +17,7 @@
 #include "formats/loop_properties.h"
 #include "plan/import.h"
 #include "plan/vector_abi.h"
-#include "vectorize/analysis/request.h"
+#include "vectorize/pass/request.h"
 
 typedef struct {
     Arena *arena;

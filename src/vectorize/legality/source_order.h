@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plan/plan.h"
-#include "vectorize/analysis/request.h"
+#include "vectorize/pass/request.h"
 
 /* From each access group to its place in that order. */
 Map read_source_order(Arena *arena, const Request *request);

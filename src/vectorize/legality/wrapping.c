@@ -8,7 +8,7 @@
 #include "vectorize/legality/wrapping.h"
 
 #include "vectorize/analysis/affine.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 enum { MAX_VALUES = 16, LEAST_BITS = 29, MAX_STEP = 1 << 10 };
 static const Polynomial UNKNOWN = {.is_unknown = true};

@@ -8,7 +8,7 @@
 #include "depend/loops.h"
 #include "plan/flow.h"
 #include "vectorize/math/math.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 enum { ERRNO_BYTES = 4 };
 

@@ -3,8 +3,8 @@
 
 #include "plan/plan.h"
 #include "plan/vector_abi.h"
-#include "vectorize/analysis/request.h"
 #include "vectorize/math/expansion.h"
+#include "vectorize/pass/request.h"
 
 enum { DOMAIN_ERROR = 1, RANGE_ERROR = 2, EITHER_ERROR = DOMAIN_ERROR | RANGE_ERROR };
 

@@ -9,7 +9,7 @@
 #include "vectorize/math/math.h"
 
 #include "bridge/memory.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 #include <float.h>
 

@@ -2,7 +2,7 @@
 #include "vectorize/math/vector_calls.h"
 
 #include "vectorize/math/math.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 static bool suits_argument(const Inst *call, VariantParameter parameter, const Inst *argument) {
     int64_t factor = 1, step;

@@ -9,7 +9,7 @@
 #include "plan/import.h"
 #include "vectorize/analysis/affine.h"
 #include "vectorize/memory/pack_fields.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 enum { MAX_FIELDS = 8, MAX_DISTANCE = 256 };
 

@@ -8,10 +8,10 @@
  * have wrapped. */
 #include "plan/import.h"
 #include "vectorize/analysis/affine.h"
-#include "vectorize/analysis/facts.h"
 #include "vectorize/analysis/ranges.h"
 #include "vectorize/analysis/spans.h"
 #include "vectorize/analysis/trips.h"
+#include "vectorize/legality/facts.h"
 #include "vectorize/version/versioner.h"
 
 #include <stdlib.h>

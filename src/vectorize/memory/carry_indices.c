@@ -5,7 +5,7 @@
  *
  * LLVM prefers the first. But a vector of pointers takes twice the registers, and hides the base
  * that a gather wants. */
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 /* The operand that carries the index, if `inst` is a step from an index to an address whose other
  * operand is available in `block`; otherwise -1. */

@@ -1,6 +1,6 @@
 /* Put polynomials in the loop counters in place of what wrapping.c found to equal them. */
-#include "vectorize/analysis/facts.h"
 #include "vectorize/analysis/trips.h"
+#include "vectorize/legality/facts.h"
 #include "vectorize/legality/wrapping.h"
 
 static Inst *build_symbol(Builder *b, Map *counters, Symbol symbol) {

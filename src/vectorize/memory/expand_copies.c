@@ -4,7 +4,7 @@
  * private array becomes a loop, so that the array can still be laid out lane by lane. All others
  * stay calls. */
 #include "bridge/memory.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 enum { MAX_UNROLLED_UNITS = 16, DESTINATION = 0, SOURCE = 1, LENGTH = 2 };
 

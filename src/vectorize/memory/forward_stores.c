@@ -7,7 +7,7 @@
  * one trip loads and the next overwrites is handed on likewise. */
 #include "vectorize/analysis/loads.h"
 #include "vectorize/analysis/rebuild.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 static bool visit(Plan *plan, const PassContext *context, Inst *load) {
     (void)context;

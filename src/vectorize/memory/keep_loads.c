@@ -19,7 +19,7 @@
  */
 #include "vectorize/analysis/affine.h"
 #include "vectorize/analysis/loads.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 static const double AT_FIRST_ONLY = 0.01;
 enum { MAX_KEPT_LOADS = 8 };

@@ -6,7 +6,7 @@
  * There are still as many statements as fields. But where each had one field of every lane's
  * struct, the first now has the first elements of all these structs, the second the next, and so
  * on. The same bytes are read and written, at the same points. */
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 /* One value for each field, which are computed alike. */
 typedef struct {

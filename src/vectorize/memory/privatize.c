@@ -4,7 +4,7 @@
  *     whole copies  t[lane][k]     otherwise
  *
  * Interleaved, an index that is the same in all lanes makes one contiguous access. */
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 /* Narrow elements have more lanes to a register, so more of them are worth it. */
 enum { MAX_SELECTED = 8, MAX_SELECTED_BYTES = 32 };

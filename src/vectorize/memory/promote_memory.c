@@ -7,7 +7,7 @@
  * LLVM could not, since the arrays might overlap. The vector loop runs only once they are known
  * not to. */
 #include "plan/cleanup.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 enum { MAX_ACCESSES = 256 };
 

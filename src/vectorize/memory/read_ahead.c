@@ -14,7 +14,7 @@
 #include "vectorize/analysis/affine.h"
 #include "vectorize/analysis/loads.h"
 #include "vectorize/analysis/trips.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 #include <stdlib.h>
 

@@ -6,7 +6,7 @@
  *
  * A lane that has left made the very same loads in its first trip, so it can go on making them. */
 #include "vectorize/analysis/loads.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 static bool visit(Plan *plan, const PassContext *context, Inst *load) {
     (void)context;

@@ -10,7 +10,7 @@
 #include "plan/import.h"
 #include "vectorize/analysis/affine.h"
 #include "vectorize/analysis/loads.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 enum { WORD = 4, LARGEST_RECORD = 32, LONGEST_GROUP = 8, MAX_RECORDS = 8 };
 

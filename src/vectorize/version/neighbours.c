@@ -7,7 +7,7 @@
  * Interpolation in a table or a picture looks like this. */
 #include "plan/cleanup.h"
 #include "vectorize/analysis/affine.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 #include "vectorize/version/versioner.h"
 
 enum { MAX_DISTANCE = 256 };

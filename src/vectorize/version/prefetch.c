@@ -6,7 +6,7 @@
  * Processors do not foresee steps from page to page, so a large array would be waited for row by
  * row. The lines go to the second-level cache, where a whole strip has room. For a small array that
  * would only cost time, so the loop gets a version for each case if the size is not known yet. */
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 #include "vectorize/version/versioner.h"
 
 /* Fewer rows are streams that the processor does follow. */

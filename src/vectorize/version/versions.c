@@ -1,6 +1,6 @@
 /* Offer the versioner whatever runs faster when a test at run time allows. A tail runs only once.
  */
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 #include "vectorize/version/offers.h"
 
 static bool run(Plan *plan, const PassContext *context) {

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "plan/builder.h"
-#include "vectorize/passes.h"
+#include "vectorize/pass/pass.h"
 
 typedef enum {
     FACT_RANGE,      /* of an integer, as the source has it */

@@ -1,4 +1,4 @@
-#include "vectorize/passes.h"
+#include "vectorize/judge/runner.h"
 
 #include "options/skipped_passes.h"
 #include "plan/cleanup.h"

@@ -1,11 +1,11 @@
-/* The plan-to-plan passes, which options/passes.def lists, and the runner that drives them. */
+/* What a plan-to-plan pass is. options/passes.def lists them. */
 #pragma once
 
 #include "plan/builder.h"
 #include "plan/flow.h"
 #include "vectorize/analysis/cache.h"
-#include "vectorize/analysis/request.h"
 #include "vectorize/analysis/shapes.h"
+#include "vectorize/pass/request.h"
 
 enum { PRIVATE_MARGIN = 64 }; /* bytes ahead of a private array that are free to use */
 
@@ -43,8 +43,3 @@ typedef struct {
 #undef REQUIRED
 #undef OPTIONAL
 #undef ELSEWHERE
-
-/* These run the two halves of the pipeline; dependences are checked in between. Each returns
- * false if the plan is refused, as it is if accesses end up out of an order that those rely on. */
-bool plan_prepare(Plan *plan, const PassContext *context);
-bool plan_vectorize(Plan *plan, const PassContext *context);

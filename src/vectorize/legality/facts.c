@@ -1,4 +1,4 @@
-#include "vectorize/analysis/facts.h"
+#include "vectorize/legality/facts.h"
 
 #include "bridge/ir.h"
 #include "vectorize/analysis/ranges.h"

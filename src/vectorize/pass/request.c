@@ -1,4 +1,4 @@
-#include "vectorize/analysis/request.h"
+#include "vectorize/pass/request.h"
 
 #include "bridge/metadata.h"
 #include "formats/loop_properties.h"
