@@ -169,11 +169,17 @@ def try_nests(compiler: str, seeds: range, folder: Path) -> bool:
     return not alarms and len(missed) <= len(seeds) / 100
 
 
+# A loop's trips, and its body. The compiler cannot tell the arrays apart.
 TIMED = {
-    "saxpy": "y[i] += 2 * x[i];",
-    "stencil": "y[i] = x[i] + x[i + 1] + x[i + 2];",
-    "scatter": "y[place[i]] += x[i];",
-    "inner loop": "float v = x[i]; for (int k = 0; k < 16; k++) v = v * v + x[k]; y[i] = v;",
+    "saxpy": (65536, "y[i] += 2 * x[i];"),
+    "saxpy, 16 trips": (16, "y[i] += 2 * x[i];"),
+    "stencil": (65536, "y[i] = x[i] + x[i + 1] + x[i + 2];"),
+    "scatter": (65536, "y[place[i]] += x[i];"),
+    "inner loop": (65536, "float v = x[i]; for (int k = 0; k < 16; k++) v = v * v + x[k]; "
+                   "y[i] = v;"),
+    "two statements": (65536, "y[i] = x[i] + 1; z[i] = x[i + 1] * z[i];"),
+    "sums in memory": (65536, "for (int k = 0; k < 4; k++) y[i] += x[i + k];"),
+    "bytes and floats": (65536, "y[i] = x[i] + 1; ((char *)z)[i] = x[i] > 0;"),
 }
 # Checked, vector and scalar code, and how often each is run.
 BUILDS = [(50, "-fweft-check-directives"), (4000, ""),
@@ -182,12 +188,12 @@ BUILDS = [(50, "-fweft-check-directives"), (4000, ""),
 
 def time_loops(compiler: str, folder: Path) -> None:
     print("| Loop | Against scalar code | Against vector code |\n|---|--:|--:|")
-    for name, body in TIMED.items():
-        text = ("enum { N = 1 << 16 }; float x[N + 2], y[N]; int place[N];\n"
-                "__attribute__((noinline)) void run(int n) {\n"
+    for name, (trips, body) in TIMED.items():
+        text = ("enum { N = 1 << 16 }; float x[N + 4], y[N], z[N]; int place[N];\n"
+                "__attribute__((weak)) void run(int n, float *x, float *y, float *z) {\n"
                 f"#pragma omp simd\nfor (int i = 0; i < n; i++) {{ {body} }}\n}}\n"
-                "int main(int count) {\nfor (int i = 0; i < N; i++) place[i] = i * 4099 % N;\n"
-                "for (int i = 0; i < RUNS; i++) run(N * count);\n}\n")
+                "int main(void) {\nfor (int i = 0; i < N; i++) place[i] = i * 4099 % N;\n"
+                f"for (int i = 0; i < RUNS * (N / {trips}); i++) run({trips}, x, y, z);\n}}\n")
         times = []
         for runs, flags in BUILDS:
             words = f"-O2 -march=native -DRUNS={runs} {flags}".split()

@@ -13,7 +13,6 @@ static const unsigned char runtime[] = {
 };
 
 typedef VEC(IrLoop *) LoopVec;
-typedef VEC(LLVMValueRef) ValueVec;
 
 static void find_promises(Arena *arena, IrLoop *loop, LoopVec *found) {
     LLVMMetadataRef id = ir_loop_id(loop);
@@ -31,12 +30,16 @@ static LoopVec promising_loops(Arena *arena, Analyses *analyses, LLVMValueRef fu
     return loops;
 }
 
+static bool has_promises(Arena *arena, Analyses *analyses, LLVMValueRef function) {
+    return !ir_has_attribute(function, "optnone") &&
+           promising_loops(arena, analyses, function).count > 0;
+}
+
 static bool has_same_target(LLVMValueRef a, LLVMValueRef b) {
     return string_equals(ir_string_attribute(a, "target-features") ?: "",
                          ir_string_attribute(b, "target-features") ?: "");
 }
 
-/* What is never inlined runs lane by lane, in order, whatever it does. */
 static bool may_be_inlined(LLVMValueRef inst, LLVMValueRef function) {
     LLVMValueRef callee = LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst)
                               ? LLVMIsAFunction(LLVMGetCalledValue(inst))
@@ -92,21 +95,33 @@ static void withdraw_promise(LLVMContextRef context, IrLoop *loop) {
     ir_loop_set_id(loop, loop_id_without(context, id, LOOP_PARALLEL_ACCESSES));
 }
 
-static void check_function(Analyses *analyses, Sources *sources, LLVMValueRef function) {
+/* A resolver may run before there are threads' variables, and a coroutine outlives its call. */
+static bool can_be_watched(LLVMValueRef function) {
+    each_ir_use(use, function) if (LLVMIsAGlobalIFunc(LLVMGetUser(use))) return false;
+    return !ir_has_attribute(function, "naked") && !ir_has_attribute(function, "presplitcoroutine");
+}
+
+static bool check_function(Analyses *analyses, Sources *sources, LLVMValueRef function) {
     Arena *arena = arena_new();
-    promote_variables(analyses, function);
-    LoopVec loops = promising_loops(arena, analyses, function);
-    VEC(CheckedLoop) checked = {0};
-    vec_each (loop, loops) {
-        vec_push(arena, &checked, (CheckedLoop){arena, analyses, sources, function, .loop = loop});
-        find_sites(&vec_last(checked));
+    CheckedCode callee = {arena, analyses, sources, function, .loop = NULL};
+    CheckedCodeVec checked = {0};
+    if (has_promises(arena, analyses, function)) {
+        promote_variables(analyses, function);
+        LoopVec loops = promising_loops(arena, analyses, function);
+        vec_each (loop, loops) {
+            vec_push(arena, &checked, callee);
+            vec_last(checked).loop = loop;
+            find_loop_sites(&vec_last(checked));
+        }
     }
-    vec_each (each, checked) {
-        instrument_loop(&each);
+    if (can_be_watched(function))
+        find_callee_sites(&callee);
+    bool is_watched = instrument_function(&callee, checked);
+    vec_each (each, checked)
         withdraw_promise(ir_context(function), each.loop);
-    }
     analyses_invalidate(analyses, function);
     arena_free(arena);
+    return is_watched;
 }
 
 /* Without the attributes of the target that it was built for, it takes the module's. */
@@ -130,17 +145,18 @@ static bool check_directives(LLVMModuleRef module, Analyses *analyses) {
     Sources sources = {.arena = arena_new()};
     ValueVec functions = {0};
     each_function (function, module)
-        if (!LLVMIsDeclaration(function) && !ir_has_attribute(function, "optnone") &&
-            promising_loops(sources.arena, analyses, function).count > 0)
+        if (!LLVMIsDeclaration(function))
             vec_push(sources.arena, &functions, function);
     vec_each (function, functions)
-        inline_into_promises(sources.arena, analyses, function);
+        if (has_promises(sources.arena, analyses, function))
+            inline_into_promises(sources.arena, analyses, function);
+    bool is_watched = false;
     vec_each (function, functions)
-        check_function(analyses, &sources, function);
-    if (functions.count > 0)
+        is_watched |= check_function(analyses, &sources, function);
+    if (is_watched)
         link_shadow(module);
     arena_free(sources.arena);
-    return functions.count > 0;
+    return true;
 }
 
 static bool check_nothing(LLVMModuleRef module, Analyses *analyses) {

@@ -2,6 +2,7 @@
 #include "bridge/metadata.h"
 #include "bridge/scev.h"
 #include "directive/check/check.h"
+#include "directive/check/runtime/shadow.h"
 #include "formats/loop_properties.h"
 
 #include <llvm-c/Target.h>
@@ -10,7 +11,7 @@
 enum { EXCUSE_SERIAL = 1, FIRST_PROVEN_EXCUSE, MAX_GRAIN = 8 };
 
 typedef struct {
-    CheckedLoop *checked;
+    CheckedCode *checked;
     Map ranks;     /* an access group of the source order, to its place there from 1 */
     Map unchecked; /* the iteration's own variables, and a counter that is in memory */
     LLVMMetadataRef serial;
@@ -23,13 +24,13 @@ unsigned allocation_factors(LLVMValueRef inst) {
     return is_one_of(name, "malloc _Znwm* _Znam*") ? 1 : string_equals(name, "calloc") ? 2 : 0;
 }
 
-static bool is_in_loop(const CheckedLoop *checked, LLVMValueRef value) {
+static bool is_in_loop(const CheckedCode *checked, LLVMValueRef value) {
     return LLVMIsAInstruction(value) &&
            ir_loop_contains(checked->loop, LLVMGetInstructionParent(value));
 }
 
 static void survey(Finder *finder, LLVMValueRef inst) {
-    CheckedLoop *checked = finder->checked;
+    CheckedCode *checked = finder->checked;
     bool starts_life = ir_calls(inst, "llvm.lifetime.start");
     if (starts_life && !LLVMIsAAllocaInst(LLVMGetOperand(inst, 0)))
         return;
@@ -67,20 +68,26 @@ static void read_groups(const Finder *finder, Site *site) {
 
 static void add_site(Finder *finder, LLVMValueRef inst, unsigned operand, LLVMValueRef size,
                      bool is_write) {
-    CheckedLoop *checked = finder->checked;
+    CheckedCode *checked = finder->checked;
     Site site = {inst, LLVMGetOperand(inst, operand), size, is_write,
                  .position = checked->sites.count};
     read_groups(finder, &site);
     LLVMValueRef object = underlying_object(site.address);
-    if (site.rank == 0 || map_get(&finder->unchecked, object) ||
-        (LLVMIsAGlobalVariable(object) && LLVMIsGlobalConstant(object)) ||
-        LLVMGetPointerAddressSpace(LLVMTypeOf(site.address)) != 0)
+    bool is_checked = checked->loop ? site.rank > 0 : !LLVMIsAAllocaInst(object);
+    if (is_checked && !map_get(&finder->unchecked, object) &&
+        !(LLVMIsAGlobalVariable(object) && LLVMIsGlobalConstant(object)) &&
+        LLVMGetPointerAddressSpace(LLVMTypeOf(site.address)) == 0)
+        vec_push(checked->arena, &checked->sites, site);
+}
+
+static void add_call(Finder *finder, LLVMValueRef inst) {
+    if ((!LLVMIsACallInst(inst) && !LLVMIsAInvokeInst(inst)) || LLVMIsAIntrinsicInst(inst) ||
+        LLVMIsAInlineAsm(LLVMGetCalledValue(inst)) || allocation_factors(inst) > 0)
         return;
-    vec_push(checked->arena, &checked->sites, site);
-    uint64_t bytes = LLVMIsAConstantInt(size) ? LLVMConstIntGetZExtValue(size) : 1;
-    uint64_t bits =
-        bytes | checked->grain | (LLVMIsAMemIntrinsic(inst) ? 0 : LLVMGetAlignment(inst));
-    checked->grain = (unsigned)(bits & -bits);
+    Site site = {inst, .is_write = true, .position = finder->checked->sites.count};
+    read_groups(finder, &site);
+    if (site.rank > 0)
+        vec_push(finder->checked->arena, &finder->checked->sites, site);
 }
 
 static void add_sites(Finder *finder, LLVMValueRef inst) {
@@ -104,7 +111,7 @@ static void add_sites(Finder *finder, LLVMValueRef inst) {
 
 /* Pointers and bounds have not been hoisted yet, so what is loaded from a fixed place counts as
  * fixed. */
-static bool is_fixed(const CheckedLoop *checked, LLVMValueRef value, unsigned depth) {
+static bool is_fixed(const CheckedCode *checked, LLVMValueRef value, unsigned depth) {
     enum { MAX_DEPTH = 8 };
     if (!is_in_loop(checked, value))
         return true;
@@ -123,7 +130,7 @@ static bool is_scaling(Scev *scev) {
 }
 
 /* Whether it changes by a constant from one iteration to the next, or not at all. */
-static bool has_constant_step(const CheckedLoop *checked, Scev *scev, bool must_be_fixed) {
+static bool has_constant_step(const CheckedCode *checked, Scev *scev, bool must_be_fixed) {
     if (scev_value(scev))
         return is_fixed(checked, scev_value(scev), 0);
     ScevKind kind = scev_kind(scev);
@@ -155,7 +162,7 @@ static void add_term(Arena *arena, TermVec *terms, Term term) {
 
 /* Adds all but the constant part of an expression with a constant step. This early, LLVM cannot
  * tell that subscripts do not wrap, and so would not see through their extensions. */
-static void add_terms(const CheckedLoop *checked, TermVec *terms, Scev *scev, uint64_t factor) {
+static void add_terms(const CheckedCode *checked, TermVec *terms, Scev *scev, uint64_t factor) {
     ScevKind kind = scev_kind(scev);
     if (kind == SCEV_ADD || kind == SCEV_SIGN_EXTEND || kind == SCEV_ZERO_EXTEND) {
         for (unsigned i = 0; i < scev_operand_count(scev); i++)
@@ -172,7 +179,7 @@ static void add_terms(const CheckedLoop *checked, TermVec *terms, Scev *scev, ui
     }
 }
 
-static bool differ_by_constant(const CheckedLoop *checked, Scev *a, Scev *b) {
+static bool differ_by_constant(const CheckedCode *checked, Scev *a, Scev *b) {
     TermVec difference = {0};
     add_terms(checked, &difference, a, 1);
     add_terms(checked, &difference, b, -1);
@@ -183,13 +190,13 @@ static bool differ_by_constant(const CheckedLoop *checked, Scev *a, Scev *b) {
 }
 
 /* `ivdep` leaves proven dependences in force: those between accesses a constant distance apart. */
-static void excuse_proven(CheckedLoop *checked) {
+static void excuse_proven(CheckedCode *checked) {
     Evolution *evolution = evolution_of(checked->analyses, checked->function);
     VEC(Scev *) families = {0};
     for (Site *site = checked->sites.items; site < checked->sites.items + checked->sites.count;
          site++) {
-        Scev *address = scev_of(evolution, site->address);
-        if (site->excuse || !has_constant_step(checked, address, false))
+        Scev *address = site->address ? scev_of(evolution, site->address) : NULL;
+        if (!address || site->excuse || !has_constant_step(checked, address, false))
             continue;
         unsigned family = 0;
         while (family < families.count &&
@@ -206,7 +213,72 @@ static int compare_sites(const void *a, const void *b) {
     return (int)first->rank - (int)second->rank ?: (int)first->position - (int)second->position;
 }
 
-void find_sites(CheckedLoop *checked) {
+/* The outermost loop around the site that is within the checked one, or null. */
+static IrLoop *inner_nest_of(const CheckedCode *checked, Site site) {
+    IrLoop *nest = NULL;
+    for (IrLoop *loop = ir_loop_of_block(checked->analyses, LLVMGetInstructionParent(site.inst));
+         loop != checked->loop; loop = ir_loop_parent(loop))
+        nest = loop;
+    return nest;
+}
+
+/* As in `a[i] += x`. Whatever overtakes the read then overtakes the write. */
+static bool is_written_next(const CheckedCode *checked, unsigned index) {
+    enum { MAX_READS_BETWEEN = 16 };
+    const Site *read = &checked->sites.items[index], *next = read + 1;
+    const Site *end = checked->sites.items + checked->sites.count;
+    while (next < end && !next->is_write && next <= read + MAX_READS_BETWEEN)
+        next++;
+    return next < end && next->is_write && next->address == read->address &&
+           next->size == read->size && next->excuse == read->excuse &&
+           LLVMGetInstructionParent(next->inst) == LLVMGetInstructionParent(read->inst);
+}
+
+/* A read can be too early only for a write that follows it in the body, and too late only for one
+ * that precedes it. Within an inner loop each follows the other. */
+static void assign_duties(CheckedCode *checked) {
+    unsigned first_write = -1U, last_write = 0;
+    Map nests_that_write = {0};
+    bool notes_reads = false;
+    vec_each (site, checked->sites) {
+        if (!site.is_write)
+            continue;
+        first_write = first_write < site_index ? first_write : site_index;
+        last_write = site_index;
+        notes_reads |= !site.address;
+        IrLoop *nest = inner_nest_of(checked, site);
+        if (nest)
+            map_put(checked->arena, &nests_that_write, nest, nest);
+    }
+    vec_each (site, checked->sites) {
+        IrLoop *nest = inner_nest_of(checked, site);
+        bool is_amid_writes = nest && map_get(&nests_that_write, nest);
+        unsigned *duties = &checked->sites.items[site_index].duties;
+        if (!site.is_write && (is_amid_writes || site_index < last_write))
+            *duties |= WEFT_SEES_WRITES;
+        if (!site.is_write && (is_amid_writes || site_index > first_write) &&
+            !is_written_next(checked, site_index))
+            *duties |= WEFT_NOTES_READ;
+        notes_reads |= *duties & WEFT_NOTES_READ;
+    }
+    vec_each (site, checked->sites)
+        if (site.is_write && site.address)
+            checked->sites.items[site_index].duties =
+                WEFT_NOTES_WRITE | (notes_reads ? WEFT_SEES_READS : 0);
+}
+
+static unsigned grain_of(const CheckedCode *checked) {
+    uint64_t bits = MAX_GRAIN;
+    vec_each (site, checked->sites) {
+        if (!(site.duties & (WEFT_NOTES_READ | WEFT_NOTES_WRITE)))
+            continue;
+        bits |= LLVMIsAConstantInt(site.size) ? LLVMConstIntGetZExtValue(site.size) : 1;
+        bits |= LLVMIsAMemIntrinsic(site.inst) ? 0 : LLVMGetAlignment(site.inst);
+    }
+    return (unsigned)(bits & -bits);
+}
+
+void find_loop_sites(CheckedCode *checked) {
     LLVMMetadataRef id = ir_loop_id(checked->loop), order = loop_id_property(id, LOOP_SOURCE_ORDER);
     Finder finder = {checked, .serial = md_operand(loop_id_property(id, LOOP_SERIAL_ACCESSES), 1)};
     for (unsigned i = 1; i < md_count(order); i++) {
@@ -223,11 +295,35 @@ void find_sites(CheckedLoop *checked) {
     find_counter(&finder);
     vec_each (inst, insts)
         survey(&finder, inst);
-    checked->grain = MAX_GRAIN;
-    vec_each (inst, insts)
+    vec_each (inst, insts) {
         add_sites(&finder, inst);
+        add_call(&finder, inst);
+    }
     if (checked->sites.count > 0)
         qsort(checked->sites.items, checked->sites.count, sizeof(Site), compare_sites);
     if (!loop_id_property(id, LOOP_SAFELEN))
         excuse_proven(checked);
+    assign_duties(checked);
+    checked->grain = grain_of(checked);
+}
+
+static bool may_escape(LLVMValueRef variable) {
+    each_ir_use(use, variable) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (!LLVMIsALoadInst(user) && !ir_calls(user, "llvm.lifetime.") &&
+            !(LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != variable))
+            return true;
+    }
+    return false;
+}
+
+void find_callee_sites(CheckedCode *checked) {
+    Finder finder = {.checked = checked};
+    each_ir_block (block, checked->function) {
+        each_ir_inst (inst, block) {
+            add_sites(&finder, inst);
+            if (LLVMIsAAllocaInst(inst) ? may_escape(inst) : allocation_factors(inst) > 0)
+                vec_push(checked->arena, &checked->renewals, inst);
+        }
+    }
 }

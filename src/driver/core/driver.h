@@ -24,6 +24,7 @@ typedef struct {
     bool links_math, ends_in_math; /* -lm is there; and no input or library follows it */
     bool has_code;                 /* an input that is no header */
     bool is_dry_run, only_preprocesses, skips_link, writes_ir;
+    bool optimizes; /* by the last -O flag */
     bool uses_lto, refuses_lto, caches_link;
     const char *profile; /* what -fprofile-use names */
     bool collects_profile, has_other_profile;

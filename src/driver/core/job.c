@@ -94,6 +94,8 @@ void job_note_flag(Arena *arena, Job *job, const char *flag) {
     job_note_profile_flag(job, flag);
     job->only_preprocesses |= string_equals(flag, "-E");
     job->caches_link |= string_after(flag, "-Wl,") && strstr(flag, "-thinlto-cache-dir");
+    if (string_after(flag, "-O") && !string_after(flag, "-ObjC"))
+        job->optimizes = !string_equals(flag, "-O0");
     job->is_dry_run |= string_equals(flag, "-###");
     job->writes_ir |= string_equals(flag, "-emit-llvm");
     if (is_one_of(flag, "-flto -fno-lto") || string_after(flag, "-flto=")) {

@@ -241,12 +241,20 @@ StringVec plain_arguments(Arena *arena, StringVec words) {
     return parser.invocation.arguments;
 }
 
+/* At -O0 the front ends do not say which variables are an iteration's own. */
+static void optimize_for_checker(Invocation *invocation) {
+    const Job *job = &invocation->job;
+    if (options()->checks_directives && job->has_code && !job->optimizes && !invocation->is_closed)
+        vec_push(invocation->arena, &invocation->arguments, "-O1");
+}
+
 Invocation parse_invocation(Arena *arena, const char *compiler, StringVec words) {
     Parser parser = {.invocation.arena = arena, .warning_flags = text_new(arena)};
     take_option_variables(&parser.invocation);
     take_arguments(&parser, compiler, words);
     finish_taffo_flags(&parser.invocation);
     check_outputs(&parser.invocation);
+    optimize_for_checker(&parser.invocation);
     finish_report_flags(&parser.invocation);
     finish_intel_profile_flags(&parser.invocation);
     find_glibc_release(&parser.invocation);

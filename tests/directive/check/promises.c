@@ -2,7 +2,7 @@
 // DEFINE: %{run} = for which in $(seq 0 14); do not %t $which || exit 1; done 2>&1 | FileCheck %s
 // RUN: %weftcc -O2 -fopenmp -fweft-check-directives -Wno-weft %s -o %t && %t && %{run}
 // RUN: %release_bin/weftcc -O1 -g -flto -qopt-report-embed -fopenmp -fweft-check-directives -Wno-weft %s -o %t && %t && %{run}
-// RUN: %weftcc -fweft-check-directives -c %s -o %t.o 2>&1 | grep 'checks nothing at -O0'
+// RUN: %release_bin/weftcc -O2 -O0 -fopenmp -fweft-check-directives -Wno-weft %s -o %t && %t && %{run}
 #include <stdlib.h>
 
 enum { N = 3000 };
