@@ -9,7 +9,6 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -33,6 +32,11 @@ PROGRAMS = {
                 "qrfac.f r1mpyq.f r1updt.f",
                 "(yes '    8   40    1\n   10   40    3' | head -1200; echo 0) | ./app"),
 }
+# Perf numbers only the hottest lines truly. Reworded so, objdump's lines pass through it as text.
+OBJDUMP = r"""#!/bin/sh
+objdump -l --inlines "$@" |
+    sed -E 's/^inlined by (.*):([0-9]+).*/INLINED \1 LINE \2/; s/^(\/[^ ]*):([0-9]+).*/AT \1 LINE \2/'
+"""
 Loop = tuple[str, int]  # the name of a file, and the loop's first line
 
 
@@ -88,29 +92,33 @@ def place_of(block: dict[str, Any]) -> Loop:
     return Path(block["file"] or "").name, block["line"]
 
 
+def annotated(folder: Path) -> Iterator[tuple[str, int, list[Loop]]]:
+    """Each instruction's address and samples, and its line with the calls that it came through."""
+    wrapper = folder / "objdump.sh"
+    wrapper.write_text(OBJDUMP)
+    wrapper.chmod(0o755)
+    places: list[Loop] = []
+    listing = shell(f"perf annotate -i perf.data --stdio -n --dsos app --objdump {wrapper}", folder)
+    for line in listing.splitlines():
+        if match := re.search(r"\b(AT|INLINED) (\S+) LINE (\d+)", line):
+            places = places[:len(places) if match[1] == "INLINED" else 0]
+            place = (Path(match[2]).name, int(match[3]))
+            places += [place] * (place not in places[1:])
+        elif match := re.match(r" *(\d+) : +([0-9a-f]+): ", line):
+            yield match[2], int(match[1]), places
+
+
 def compare(folder: Path, around: dict[Loop, list[Loop]]) -> str:
     profile = json.loads((folder / "profile.json").read_text())
-    blocks = [block for unit in profile["units"] for function in unit["functions"]
-              for block in blocks_in(function)]
     charged = {each["name"].split()[0]: place_of(block)
-               for block in blocks for each in block.get("assembly", [])}
-    gone = {place_of(block) for block in blocks if block["gone"]}
-    listing = shell("perf script -i perf.data -F ip,dso", folder)
-    samples = Counter(re.findall(r"(\w+) \(.*/app\)", listing))
-    frames = shell("llvm-symbolizer-22 --obj=app --output-style=JSON", folder,
-                   "".join(f"0x{address}\n" for address in samples))
-    total = same = same_or_gone = 0
-    for (address, count), line in zip(samples.items(), frames.splitlines()):
-        places = [(Path(frame["FileName"]).name, frame["Line"])
-                  for frame in json.loads(line)["Symbol"]]
+               for unit in profile["units"] for function in unit["functions"]
+               for block in blocks_in(function) for each in block.get("assembly", [])}
+    total = same = 0
+    for address, count, places in annotated(folder):
         loops = [loop for place in places for loop in around.get(place, [])]
-        if loops and all(line > 0 for _, line in places):
-            found = charged.get(address)
-            inner = loops[:loops.index(found)] if found in loops else loops
-            total += count
-            same += count * (found == loops[0])
-            same_or_gone += count * gone.issuperset(inner)
-    return f"{total} | {100 * same / total:.1f}% | {100 * same_or_gone / total:.1f}%"
+        total += count * bool(loops)
+        same += count * (bool(loops) and charged.get(address) == loops[0])
+    return f"{total} | {100 * same / total:.1f}%"
 
 
 def check(package: str, folder: Path) -> str:
@@ -129,8 +137,7 @@ def check(package: str, folder: Path) -> str:
 
 
 def main() -> None:
-    print("| Program | Samples in loops | On that loop | Or on one that it was unrolled into | "
-          "Same code |\n|---|--:|--:|--:|---|")
+    print("| Program | Samples in loops | On that loop | Same code |\n|---|--:|--:|---|")
     for package in sys.argv[1:] or PROGRAMS:
         with tempfile.TemporaryDirectory() as scratch:
             print(check(package, copy_source(package, Path(scratch, package))), flush=True)

@@ -24,6 +24,7 @@ static const IrPass *const all_passes[] = {
     &pass_report,
     &pass_ir_emitter,
     &pass_hir_emitter,
+    &pass_mir_emitter,
     &pass_vectorize,
     &pass_vectorize_directed,
     &pass_guarded_logs,

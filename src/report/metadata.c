@@ -8,6 +8,7 @@
 #define TAG "intel.optreport"
 #define LOCATION_TAG TAG ".debug_location"
 #define TITLE_TAG TAG ".title"
+#define LAST_LINE_TAG "weft.optreport.last_line"
 #define REMARK_TAG TAG ".remark"
 static const char *const list_tags[] = {TAG ".origin", TAG ".remarks"};
 static const char *const link_tags[] = {TAG ".first_child", TAG ".next_sibling"};
@@ -114,6 +115,14 @@ void report_set_location(Report *report, LLVMMetadataRef location) {
     remove_field(report, LOCATION_TAG);
     if (location)
         add_field(report, spell_location(LOCATION_TAG, location));
+}
+
+unsigned report_last_line(Report *report) {
+    return (unsigned)md_integer(md_operand(field(report, LAST_LINE_TAG), 1), 0);
+}
+
+void report_set_last_line(Report *report, unsigned line) {
+    set_field(report, LAST_LINE_TAG, md_from_integer(report_context(report), line));
 }
 
 void report_store_locations(Report *report, bool as_published) {
@@ -246,6 +255,7 @@ Report *report_copy(Report *report) {
         for (unsigned i = 1; i < md_count(remarks); i++)
             append_remark(copy, list, md_operand(remarks, i));
     }
+    set_field(copy, LAST_LINE_TAG, md_operand(field(report, LAST_LINE_TAG), 1));
     Report *children = report_copy_chain(report_link(report, REPORT_FIRST_CHILD));
     report_set_link(copy, REPORT_FIRST_CHILD, children);
     return copy;

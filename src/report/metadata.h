@@ -15,6 +15,10 @@ const char *report_title(Report *report);
 LLVMMetadataRef report_location(Report *report);
 void report_set_location(Report *report, LLVMMetadataRef location);
 
+/* Of a loop in the source, for the embedded report; 0 if unknown. */
+unsigned report_last_line(Report *report);
+void report_set_last_line(Report *report, unsigned line);
+
 /* Rewrites the locations of a report and of its lost loops, for llvm.loop or for marks. */
 void report_store_locations(Report *report, bool as_published);
 

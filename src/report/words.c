@@ -3,6 +3,7 @@
 #include "bridge/metadata.h"
 #include "bridge/names.h"
 #include "report/expressions.h"
+#include "report/fortran_words.h"
 #include "report/locations.h"
 #include "report/warn.h"
 
@@ -95,11 +96,10 @@ const char *words_for_list(Arena *arena, StringVec words, const char *conjunctio
 }
 
 const char *source_of_access(Arena *arena, LLVMValueRef access) {
-    /* Flang places a load at the start of its statement, where what is assigned to stands. */
-    LLVMMetadataRef location = users_location(access);
-    bool is_misplaced = location && LLVMIsALoadInst(access) &&
-                        is_fortran_module(LLVMGetGlobalParent(ir_function_of(access)));
-    return is_misplaced ? NULL : cut_at(arena, location, accessed_expression);
+    Sources *sources = sources_of(ir_context(access));
+    if (sources && is_fortran_module(LLVMGetGlobalParent(ir_function_of(access))))
+        return source_of_fortran_access(arena, sources, access);
+    return cut_at(arena, users_location(access), accessed_expression);
 }
 
 const char *words_for_access(Arena *arena, LLVMValueRef access) {

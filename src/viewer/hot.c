@@ -48,21 +48,41 @@ static void append_advice(Text *out, const Project *project, const SourceLoop *l
                     advice.gain);
 }
 
+static const char *outcome_of(Arena *arena, const SourceLoop *loop) {
+    const char *lanes = loop_lanes(loop);
+    const char *name = remarks_have(leading_copy(loop)->block->remarks, REMARK_FULLY_UNROLLED) &&
+                               loop->outcome == OUTCOME_GONE
+                           ? "unrolled completely"
+                           : outcome_names[loop->outcome];
+    return lanes ? arena_format(arena, "%s, %s lanes", name, lanes) : name;
+}
+
+/* What is left of a loop that is gone fares as the loop that it is now a part of. */
+static const SourceLoop *host_of(const Project *project, const SourceLoop *loop) {
+    const ReportBlock *block = leading_copy(loop)->block;
+    while (loop->outcome == OUTCOME_GONE && block && block->is_gone)
+        block = map_get(&project->parent_of, block);
+    return (block ? map_get(&project->loop_of, block) : NULL) ?: loop;
+}
+
 static void append_loop(Text *out, const Project *project, const SourceLoop *loop) {
     Arena *arena = out->arena;
-    const ReportBlock *leader = leading_copy(loop)->block;
-    const char *lanes = loop_lanes(loop);
+    const SourceLoop *host = host_of(project, loop);
+    const ReportBlock *leader = leading_copy(host)->block;
     text_printf(out, "\n%5.1f%%  ", percent_of_run(project, loop->samples));
     append_line(out, "",
-                arena_format(arena, "%s:%u in %s: %s%s", loop->file->title, loop->line,
-                             loop->function, outcome_names[loop->outcome],
-                             lanes ? arena_format(arena, ", %s lanes", lanes) : ""));
+                arena_format(arena, "%s:%u in %s: %s", loop->file->title, loop->line,
+                             loop->function, outcome_of(arena, loop)));
+    if (host != loop)
+        append_line(out, INDENT,
+                    arena_format(arena, "it is part of the loop at %s:%u: %s", host->file->title,
+                                 host->line, outcome_of(arena, host)));
     double spare = 100.0 * spare_samples(loop) / loop->samples;
     if (spare >= 1)
         text_printf(out, INDENT "%.0f%% of its time is in remainders and fallbacks\n", spare);
     append_calls(out, project, loop_calls(arena, loop));
-    if (block_outcome(leader) == OUTCOME_SCALAR && loop_refusal(loop)) {
-        append_line(out, INDENT, loop_refusal(loop)->text);
+    if (block_outcome(leader) == OUTCOME_SCALAR && loop_refusal(host)) {
+        append_line(out, INDENT, loop_refusal(host)->text);
         append_outer_obstacle(out, project, leader);
     }
     const Remark *calls = remarks_find(leader->remarks, REMARK_SCALAR_CALLS);

@@ -4,6 +4,7 @@
 // DEFINE: %{passes} = -passes='function(sroa,simplifycfg,instcombine,loop(loop-rotate),weft-vectorize)'
 // RUN: %{run} %{passes},intel-ir-optreport-emitter -disable-output 2>&1 | FileCheck %s --check-prefixes=CHECK,IR
 // RUN: %{run} %{passes},hir-optreport-emitter -disable-output 2>&1 | FileCheck %s --implicit-check-not=plain
+// RUN: %{run} %{passes},intel-mir-optreport-emitter,intel-ir-optreport-emitter -disable-output 2>&1 | FileCheck %s --check-prefix=MIR
 // RUN: %{run} %{passes},weft-report -S | FileCheck %s --check-prefix=STORED
 
 // CHECK: Global optimization report for : nest
@@ -22,6 +23,15 @@ void plain(volatile int *a) {
     while (*a)
         continue;
 }
+
+// The module itself is left as it was.
+// MIR: LOOP WAS VECTORIZED
+// MIR: instructions, 0 spills
+// MIR: Global optimization report for : plain
+// MIR: Global optimization report for : nest
+// MIR-NOT: spills
+// MIR: LOOP WAS VECTORIZED
+// MIR-NOT: spills
 
 // STORED: = !{!"intel.optreport.remark", i32 15305, !"vector length %u", i32 {{[0-9]+}}}
 // STORED: = distinct !{!"intel.optreport", ![[PLACE:[0-9]+]], ![[ORIGINS:[0-9]+]], ![[REMARKS:[0-9]+]]}

@@ -13,6 +13,7 @@
 #include "directive/check/runtime/shadow.h"
 #include "formats/loop_properties.h"
 #include "report/expressions.h"
+#include "report/fortran_words.h"
 #include "report/locations.h"
 #include "report/warn.h"
 
@@ -153,9 +154,13 @@ static void describe_site(const Writer *writer, Site site, LLVMValueRef *fields)
     unsigned column = location_column(location);
     const char *words =
         LLVMIsAMemIntrinsic(site.inst) ? NULL : accessed_expression(arena, line, column);
-    if (!site.is_write && is_fortran_module(writer->module))
-        words = NULL; /* flang places a load at the start of its statement */
     words = words ?: site.is_write ? assigned_expression(arena, line, column) : NULL;
+    if (is_fortran_module(writer->module)) {
+        if (LLVMIsALoadInst(site.inst))
+            remember_fortran_load(sources, site.inst);
+        bool is_copied_from = LLVMIsAMemIntrinsic(site.inst) && !site.is_write;
+        words = is_copied_from ? NULL : source_of_fortran_access(arena, sources, site.inst);
+    }
     fields[0] = string(
         writer, file ? arena_format(arena, "%s:%u", file->identity.name, location_line(location))
                      : "(no line)");

@@ -12,6 +12,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <llvm-c/DebugInfo.h>
+#include <llvm-c/TargetMachine.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -235,8 +236,11 @@ const IrPass pass_hir_emitter = {"hir-optreport-emitter", print_hir, NULL, true}
 
 /* The `mir` emitter */
 
+/* A code generator asks on the thread that sets it up, and names no module. */
+static _Thread_local bool is_asked_by_pass;
+
 static bool wants_machine_code(void) {
-    return report_is_on() && options()->report_emitter == EMITTER_MIR;
+    return report_is_on() && (options()->report_emitter == EMITTER_MIR || is_asked_by_pass);
 }
 
 static void see_machine_code(LLVMValueRef function, const MachineRun *runs, unsigned count) {
@@ -279,6 +283,39 @@ static void finish_machine_code(LLVMModuleRef module, ObjectWriter *object) {
 }
 
 const MachineWatcher machine_emitter = {wants_machine_code, see_machine_code, finish_machine_code};
+
+static LLVMTargetMachineRef machine_for(LLVMModuleRef module, char **problem) {
+    LLVMTargetRef target;
+    if (LLVMGetTargetFromTriple(LLVMGetTarget(module), &target, problem))
+        return NULL;
+    return LLVMCreateTargetMachine(target, LLVMGetTarget(module), "", "", LLVMCodeGenLevelDefault,
+                                   LLVMRelocPIC, LLVMCodeModelDefault);
+}
+
+/* Opt generates no code, so this does. It takes a copy, which the code generator may change. */
+static bool print_mir(LLVMModuleRef module, Analyses *analyses) {
+    (void)analyses;
+    if (!tracker_of(LLVMGetModuleContext(module)))
+        return false;
+    char *problem = NULL;
+    LLVMTargetMachineRef machine = machine_for(module, &problem);
+    if (machine) {
+        LLVMModuleRef copy = LLVMCloneModule(module);
+        LLVMMemoryBufferRef object = NULL;
+        is_asked_by_pass = true;
+        LLVMTargetMachineEmitToMemoryBuffer(machine, copy, LLVMObjectFile, &problem, &object);
+        is_asked_by_pass = false;
+        LLVMDisposeMemoryBuffer(object);
+        LLVMDisposeModule(copy);
+        LLVMDisposeTargetMachine(machine);
+    }
+    if (problem)
+        error_at(module, (SourcePlace){0}, "the `mir` emitter cannot generate code: %s", problem);
+    LLVMDisposeMessage(problem);
+    return false;
+}
+
+const IrPass pass_mir_emitter = {"intel-mir-optreport-emitter", print_mir, NULL, true};
 
 /* The `hir` emitter */
 

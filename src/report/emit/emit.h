@@ -12,8 +12,9 @@ extern const MachineWatcher machine_emitter;
 /* The last pass of a compilation, of one that a linker will continue, and of that link. */
 extern const IrPass pass_report, pass_report_before_link, pass_report_at_link;
 
-/* For opt: they print the report so far, or only the nests that Weft has vectorized. */
-extern const IrPass pass_ir_emitter, pass_hir_emitter;
+/* For opt: they print the report so far, only the nests that Weft has vectorized, or the report of
+ * the machine code that the module would become. */
+extern const IrPass pass_ir_emitter, pass_hir_emitter, pass_mir_emitter;
 
 /* The `hir` emitter: prints one nest of the vectorizer's. The reports come outer before inner, each
  * with its depth in the nest. */

@@ -177,8 +177,10 @@ static ReportBlockVec fold_copies(const Collector *collector, Map *shown, Report
     ReportBlockVec kept = {0};
     vec_each (block, blocks) {
         bool is_pinned = collector->keeps_code && holds_code(block);
-        bool is_needed = !(are_dull || is_dull(block) || is_idle(block)) ||
-                         show_place(arena, shown, block->place) || is_pinned;
+        bool is_needed =
+            !(are_dull || is_dull(block) || is_idle(block)) ||
+            show_place(arena, shown, block->place) || is_pinned ||
+            (collector->keeps_code && remarks_have(block->remarks, REMARK_FULLY_UNROLLED));
         block->children =
             fold_copies(collector, shown, block->children, are_dull || has_dull_inside(block));
         if (!is_needed && block->children.count == 0)

@@ -58,7 +58,7 @@ typedef struct {
 
 static void number_blocks(Embedder *embedder, ReportBlockVec blocks) {
     vec_each (block, blocks) {
-        if (!block->is_gone && !block->title)
+        if (!block->title)
             block->code.number = ++embedder->last_number;
         number_blocks(embedder, block->children);
     }
@@ -91,12 +91,13 @@ static void add_row(Embedder *embedder, MachineRun run, unsigned code) {
     }
 }
 
-/* A loop's set-up, run-time checks and peeled iterations stand outside it, but are its time. They
- * are known by their lines. */
+/* A loop's set-up, run-time checks and peeled iterations stand outside it, but are its time. So
+ * is what is left of a loop that was unrolled. They are known by their lines. */
 typedef struct Extent {
     Report *loop;
     LLVMMetadataRef start;
     unsigned last_line;
+    bool is_lost;
     struct Extent *outer;
     VEC(struct Extent *) inner;
 } Extent;
@@ -119,19 +120,37 @@ static bool is_within(const Extent *extent, LLVMMetadataRef location) {
            (line > first || location_column(location) >= location_column(extent->start));
 }
 
-/* Maps each loop's report, and the function's, to its extent. */
-static Map find_extents(Arena *arena, const KnownFunction *known) {
+static Extent *add_extent(const Collector *collector, Report *loop, Extent *outer);
+
+static void add_lost_loops(const Collector *collector, Report *holder, Extent *outer) {
+    for (Report *lost = report_link(holder, REPORT_FIRST_CHILD); lost;
+         lost = report_link(lost, REPORT_NEXT_SIBLING)) {
+        const Code *code = map_get(&collector->code_of, lost);
+        if (code && code->number && !report_has(lost, REMARK_PRUNED))
+            add_extent(collector, lost, outer)->is_lost = true;
+    }
+}
+
+static Extent *add_extent(const Collector *collector, Report *loop, Extent *outer) {
+    Extent *extent = NEW(collector->arena, Extent);
+    *extent = (Extent){loop, report_location(loop), report_last_line(loop), .outer = outer};
+    vec_push(collector->arena, &outer->inner, extent);
+    add_lost_loops(collector, loop, extent);
+    return extent;
+}
+
+/* Maps each living loop's report, and the function's, to its extent. */
+static Map find_extents(const Collector *collector, const KnownFunction *known) {
+    Arena *arena = collector->arena;
     Map extents = {0};
     map_put(arena, &extents, known->report, NEW(arena, Extent));
-    vec_each (loop, known->loops) {
-        Extent *extent = NEW(arena, Extent), *outer = map_get(&extents, loop.parent);
-        *extent = (Extent){loop.report, report_location(loop.report), .outer = outer};
-        map_put(arena, &extents, loop.report, extent);
-        vec_push(arena, &outer->inner, extent);
-    }
+    add_lost_loops(collector, known->report, map_get(&extents, known->report));
+    vec_each (loop, known->loops)
+        map_put(arena, &extents, loop.report,
+                add_extent(collector, loop.report, map_get(&extents, loop.parent)));
     vec_each (placed, known->runs) {
         Extent *extent = map_get(&extents, placed.loop ?: known->report);
-        for (; extent; extent = extent->outer) {
+        for (; extent && !report_last_line(extent->loop); extent = extent->outer) {
             unsigned line = location_line(seen_from(extent, placed.run.location));
             extent->last_line = line > extent->last_line ? line : extent->last_line;
         }
@@ -139,13 +158,22 @@ static Map find_extents(Arena *arena, const KnownFunction *known) {
     return extents;
 }
 
-/* Of a loop's copies, a remainder or a fallback is the last resort. */
-static Report *loop_by_line(const Extent *extent, LLVMMetadataRef location) {
+/* Unrolling a loop leaves those in it as its neighbours. Of one loop's copies, a remainder or a
+ * fallback is the last resort, and one that is lost the last but one. */
+static bool fits_better(const Extent *extent, const Extent *other) {
+    if (!same_inlined_place(extent->start, other->start))
+        return is_within(other, extent->start);
+    if (is_spare_loop(extent->loop) != is_spare_loop(other->loop))
+        return is_spare_loop(other->loop);
+    return other->is_lost && !extent->is_lost;
+}
+
+static const Extent *extent_by_line(const Extent *extent, LLVMMetadataRef location) {
     const Extent *found = NULL;
     vec_each (inner, extent->inner)
-        if ((!found || is_spare_loop(found->loop)) && is_within(inner, location))
+        if (is_within(inner, location) && (!found || fits_better(inner, found)))
             found = inner;
-    return found ? loop_by_line(found, location) : extent->loop;
+    return found ? extent_by_line(found, location) : extent;
 }
 
 /* The code of a loop that the report hides belongs to what is around it. */
@@ -154,18 +182,17 @@ static void add_rows(Embedder *embedder, const KnownFunction *known) {
     const Code *whole = map_get(&collector->code_of, known->report);
     if (!whole || !whole->number)
         return;
-    Map shown = {0};
-    vec_each (loop, known->loops) {
-        Code *own = map_get(&collector->code_of, loop.report);
-        map_put(collector->arena, &shown, loop.report,
-                own->number ? own : map_get(&shown, loop.parent));
-    }
-    Map extents = find_extents(collector->arena, known);
+    Map extents = find_extents(collector, known);
+    LLVMMetadataRef location = NULL;
     vec_each (placed, known->runs) {
+        /* What has lost its line goes with the code before it, as in a disassembler's listing. */
+        location = location_line(placed.run.location) ? placed.run.location : location;
         const Extent *extent = map_get(&extents, placed.loop ?: known->report);
-        Report *loop = extent ? loop_by_line(extent, placed.run.location) : NULL;
-        const Code *code = loop ? map_get(&shown, loop) : NULL;
-        add_row(embedder, placed.run, (code ?: whole)->number);
+        unsigned number = 0;
+        for (extent = extent ? extent_by_line(extent, location) : NULL;
+             extent && extent->loop && !number; extent = extent->outer)
+            number = ((const Code *)map_get(&collector->code_of, extent->loop))->number;
+        add_row(embedder, placed.run, number ?: whole->number);
     }
 }
 

@@ -92,17 +92,22 @@ static bool name_proven_dependence(const Refusal *refusal) {
     return shortest.count > 0;
 }
 
+static bool is_irregular(const Refusal *refusal, LLVMValueRef access) {
+    LLVMValueRef address = LLVMIsAInstruction(access_address(access));
+    return address && ir_loop_contains(refusal->loop, LLVMGetInstructionParent(address)) &&
+           !step_of(refusal, address);
+}
+
+/* In Fortran and in macros, all accesses of a statement have one place. */
 static LLVMValueRef suspect_access(const Refusal *refusal) {
-    vec_each (access, refusal->accesses)
-        if (is_at_remark(refusal, access))
-            return access;
+    LLVMValueRef best = NULL;
+    int best_score = 0;
     vec_each (access, refusal->accesses) {
-        LLVMValueRef address = LLVMIsAInstruction(access_address(access));
-        if (address && ir_loop_contains(refusal->loop, LLVMGetInstructionParent(address)) &&
-            !step_of(refusal, address))
-            return access;
+        int score = 2 * is_at_remark(refusal, access) + is_irregular(refusal, access);
+        best = score > best_score ? access : best;
+        best_score = score > best_score ? score : best_score;
     }
-    return NULL;
+    return best;
 }
 
 static bool name_assumed_dependence(const Refusal *refusal) {
