@@ -12,7 +12,6 @@ CLANG, FLANG = "clang-22", "flang-22"
 SUITES = ("kernels", "further", "reworked", "even", "directives", "textbook", "unfavourable")
 TEXTBOOK_SETS = {"textbook": "first set", "textbook/reordered": "second set"}
 TINY_SIZES = ("2", "3", "4", "5", "7", "8", "12", "17", "24", "33")
-OTHER_NAMES = {"unseen": "further"}
 
 AVX2 = ("-O3", "-march=x86-64-v3")
 FLAG_SETS = {
@@ -121,7 +120,6 @@ def suite_kernels(suite: str) -> list[Kernel]:
         return textbook_kernels()
     if suite == "unfavourable":
         return unfavourable_kernels()
-    suite = OTHER_NAMES.get(suite, suite)
     return folder_kernels(HERE / suite if suite in SUITES else Path(suite).resolve())
 
 

@@ -10,7 +10,7 @@ add_library(fuzzed STATIC ${parsers} ${driver} ${src}/directive/front/pragmas.c
             ${src}/plan/variant_names.c ${src}/train/examples.c)
 target_compile_options(fuzzed PUBLIC -fsanitize=fuzzer-no-link)
 target_include_directories(fuzzed PRIVATE ${PROJECT_BINARY_DIR}/src/page)
-target_link_libraries(fuzzed PUBLIC weft_passes_checked elf dw z)
+target_link_libraries(fuzzed PUBLIC weft_passes_checked csv elf dw z)
 
 foreach(name main exit execv posix_spawn waitpid setenv memfd_create chdir arena_new arena_free)
   set_property(SOURCE ${driver} APPEND PROPERTY COMPILE_DEFINITIONS ${name}=driver_${name})

@@ -54,7 +54,8 @@ set(scanner clang-scan-deps-${WEFT_LLVM_MAJOR}.1)
 # Builds the whole product into `tree`/bin and `tree`/lib/weft, with `suffix` on each target's name.
 function(add_variant suffix tree flags)
   add_library(weft_base${suffix} STATIC ${base_sources})
-  target_link_libraries(weft_base${suffix} PUBLIC ${flags} embedded_model jansson m ${CMAKE_DL_LIBS})
+  target_link_libraries(weft_base${suffix} PUBLIC ${flags} embedded_model jansson unistring m
+                        ${CMAKE_DL_LIBS})
 
   add_library(weft_passes${suffix} STATIC ${pass_sources})
   target_link_libraries(weft_passes${suffix} PUBLIC weft_base${suffix} weft_bridge)
@@ -88,7 +89,7 @@ function(add_variant suffix tree flags)
        CONTENT "      include '${llvm_prefix}/include/flang/omp_lib.h'\n")
 
   add_executable(weft${suffix} ${cli_sources})
-  target_link_libraries(weft${suffix} PRIVATE weft_base${suffix} onnx_schema xgboost elf dw z)
+  target_link_libraries(weft${suffix} PRIVATE weft_base${suffix} onnx_schema xgboost csv elf dw z)
   target_include_directories(weft${suffix} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page)
   set_target_properties(weft${suffix} PROPERTIES OUTPUT_NAME weft
                         RUNTIME_OUTPUT_DIRECTORY ${tree}/bin)

@@ -5,7 +5,7 @@ BUILD_PACKAGES=(
     ca-certificates cmake ninja-build python3
     clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev lld-22
     libc6-dev libstdc++-12-dev
-    libelf-dev libdw-dev zlib1g-dev
+    libelf-dev libdw-dev zlib1g-dev libcsv-dev libunistring-dev
     libjansson-dev libxgboost-dev libonnx-dev libprotobuf-c-dev protobuf-c-compiler
 )
 SOFT_FLOAT_PACKAGES=(qemu-user libc6-dev-armel-cross libgcc-12-dev-armel-cross)

@@ -1,4 +1,5 @@
 #include "bridge/handles.hpp"
+#include "bridge/loop_start.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/VectorUtils.h"
@@ -60,17 +61,13 @@ bool ir_loop_is_annotated_parallel(const IrLoop *loop) {
     return unwrap(loop)->isAnnotatedParallel();
 }
 
-LLVMMetadataRef ir_loop_location(const IrLoop *loop) {
-    // Flang writes no location in a loop's ID. Its test has that of the DO statement, always.
-    BasicBlock *header = unwrap(loop)->getHeader();
-    DISubprogram *routine = header->getParent()->getSubprogram();
-    if (routine && routine->getUnit()->getSourceLanguage().getName() == dwarf::DW_LANG_Fortran95)
-        for (BasicBlock *block : {unwrap(loop)->getLoopLatch(), header})
-            if (block && unwrap(loop)->isLoopExiting(block))
-                if (DILocation *test = block->getTerminator()->getDebugLoc();
-                    test && test->getLine())
-                    return wrap(test);
+LLVMMetadataRef ir_loop_start(const IrLoop *loop) {
     return wrap(unwrap(loop)->getStartLoc().get());
+}
+
+bool ir_is_written_in_fortran(LLVMValueRef function) {
+    DISubprogram *routine = unwrap<Function>(function)->getSubprogram();
+    return routine && routine->getUnit()->getSourceLanguage().getName() == dwarf::DW_LANG_Fortran95;
 }
 
 LLVMMetadataRef ir_loop_id(const IrLoop *loop) {

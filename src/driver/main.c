@@ -24,7 +24,7 @@ static int describe(const Invocation *invocation, StringVec command) {
 static int run(Invocation *invocation, const char *compiler) {
     if (options()->prints_identity)
         return puts(compiler_identity(invocation, compiler)) < 0;
-    Launcher launcher = find_launcher(invocation->arena);
+    Launcher launcher = find_launcher(&invocation->job);
     prepare_for_distcc(invocation, launcher);
     int status;
     if ((options()->precision_tuning || options()->precision_check ||
@@ -38,7 +38,7 @@ static int run(Invocation *invocation, const char *compiler) {
     StringVec command = compiler_command(invocation, compiler);
     if (invocation->wants_help || invocation->wants_version)
         return describe(invocation, command);
-    if (launcher == LAUNCHER_CCACHE && invocation->job.only_preprocesses)
+    if (launcher == LAUNCHER_CCACHE)
         return preprocess_for_ccache(invocation, command.items);
     become(invocation->arena, command.items);
 }

@@ -3,6 +3,7 @@
 
 #include "formats/json.h"
 
+#include <csv.h>
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
@@ -89,86 +90,89 @@ static bool take_fields(Reader *reader, const Field *fields) {
     return !reader->problem;
 }
 
-static bool read_line(Reader *reader, Text *line) {
-    line->length = 0;
-    reader->position++;
-    int byte;
-    while ((byte = getc_unlocked(reader->file)) != EOF && byte != '\n' && byte != '\r') {
-        if (byte == '\0' || line->length == LINE_LIMIT)
-            return refuse(reader, "this is not a dump: it is not text, or a line is over %d MB",
-                          LINE_LIMIT >> 20);
-        text_append_bytes(line, &(char){(char)byte}, 1);
-    }
-    if (byte == '\r' && (byte = getc_unlocked(reader->file)) != '\n')
-        ungetc(byte, reader->file);
-    return byte != EOF || line->length > 0;
+typedef struct {
+    Reader *reader;
+    Text cells; /* of the row so far, each with its null */
+    unsigned count;
+    size_t unended; /* bytes since the last line ended, about */
+    bool follows_return;
+    const char *first_name, **row;
+    unsigned width, cell_of_field[FIELD_COUNT]; /* counting from 1 */
+} Table;
+
+static void take_cell(void *bytes, size_t length, void *state) {
+    Table *table = state;
+    text_append_bytes(&table->cells, length > 0 ? bytes : "", length);
+    text_append_bytes(&table->cells, "", 1);
+    table->count++;
 }
 
-static const char *trimmed(char *cell) {
-    for (char *end = cell + strlen(cell); end > cell && end[-1] == ' ';)
-        *--end = '\0';
-    return cell + strspn(cell, " ");
+static void take_header(Table *table) {
+    const char *name = table->cells.bytes;
+    table->first_name = table->first_name ?: arena_strdup(table->reader->arena, name);
+    table->width = table->count;
+    memset(table->cell_of_field, 0, sizeof table->cell_of_field);
+    for (unsigned cell = 1; cell <= table->count; cell++, name += strlen(name) + 1)
+        for (unsigned field = 0; field < FIELD_COUNT; field++)
+            if (string_equals(name, field_name(field)))
+                table->cell_of_field[field] = cell;
+    if (!table->cell_of_field[VERSION])
+        refuse(table->reader, "this is not a dump: it needs a header of names with commas between, "
+                              "feature_version among them, and no byte order mark");
+    if (!table->cell_of_field[STAGE])
+        refuse(table->reader, "the header has no column 'stage'; is the dump truncated?");
+    table->row = NEW_ARRAY(table->reader->arena, const char *, table->width + 1);
 }
 
-/* Cuts the line up in place. */
-static void split_cells(Arena *arena, Text *line, StringVec *cells) {
-    char *out = line->bytes;
-    bool is_quoted = false;
-    cells->count = 0;
-    vec_push(arena, cells, out);
-    for (const char *at = line->bytes; at < line->bytes + line->length; at++) {
-        if (*at == ',' && !is_quoted) {
-            *out++ = '\0';
-            vec_push(arena, cells, out);
-        } else if (*at != '"') {
-            *out++ = *at;
-        } else if (is_quoted && at[1] == '"') {
-            *out++ = *at++;
-        } else {
-            is_quoted = !is_quoted;
-        }
-    }
-    *out = '\0';
-    vec_each (cell, *cells)
-        cells->items[cell_index] = trimmed((char *)cell);
+static void take_values(Table *table) {
+    const char *text = table->cells.bytes;
+    for (unsigned cell = 1; cell <= table->width; cell++, text += strlen(text) + 1)
+        table->row[cell] = text;
+    Field fields[FIELD_COUNT];
+    for (unsigned field = 0; field < FIELD_COUNT; field++)
+        fields[field] =
+            (Field){table->cell_of_field[field] > 0, table->row[table->cell_of_field[field]], 0};
+    take_fields(table->reader, fields);
 }
 
 /* A header may come again, as in dumps joined by cat. */
-static void read_csv(Reader *reader) {
-    Text line = text_new(reader->arena);
-    StringVec cells = {0};
-    const char *first_name = NULL;
-    unsigned width = 0, cell_of_field[FIELD_COUNT] = {0}; /* counting from 1 */
-    while (!reader->problem && read_line(reader, &line)) {
-        if (strspn(text_string(&line), " \t,") >= line.length)
-            continue;
-        split_cells(reader->arena, &line, &cells);
-        if (!first_name || string_equals(cells.items[0], first_name)) {
-            first_name = first_name ?: arena_strdup(reader->arena, cells.items[0]);
-            width = cells.count;
-            memset(cell_of_field, 0, sizeof cell_of_field);
-            for (unsigned field = 0; field < FIELD_COUNT; field++)
-                vec_each (name, cells)
-                    if (string_equals(name, field_name(field)))
-                        cell_of_field[field] = name_index + 1;
-            if (!cell_of_field[VERSION])
-                refuse(reader, "this is not a dump: it needs a header of names with commas "
-                               "between, feature_version among them");
-            if (!cell_of_field[STAGE])
-                refuse(reader, "the header has no column 'stage'; is the dump truncated?");
-        } else if (cells.count != width) {
-            refuse(reader,
-                   "this row has %u columns and the header has %u: the dump is truncated, "
-                   "or mixed from different kinds",
-                   cells.count, width);
-        } else {
-            Field fields[FIELD_COUNT] = {0};
-            for (unsigned field = 0; field < FIELD_COUNT; field++)
-                if (cell_of_field[field])
-                    fields[field] = (Field){true, cells.items[cell_of_field[field] - 1], 0};
-            take_fields(reader, fields);
-        }
+static void end_line(int ending, void *state) {
+    Table *table = state;
+    Reader *reader = table->reader;
+    if (reader->problem || table->cells.length == table->count) {
+        /* It has only empty cells. */
+    } else if (!table->first_name || string_equals(table->cells.bytes, table->first_name)) {
+        take_header(table);
+    } else if (table->count == table->width) {
+        take_values(table);
+    } else {
+        refuse(reader,
+               "this row has %u columns and the header has %u: the dump is truncated, "
+               "or mixed from different kinds",
+               table->count, table->width);
     }
+    reader->position += !(ending == '\n' && table->follows_return && table->count == 0);
+    table->follows_return = ending == '\r';
+    table->cells.length = table->unended = 0;
+    table->count = 0;
+}
+
+static void read_csv(Reader *reader) {
+    Table table = {reader, .cells = text_new(reader->arena)};
+    struct csv_parser parser;
+    csv_init(&parser, CSV_REPALL_NL);
+    reader->position = 1;
+    char bytes[BUFSIZ];
+    for (size_t length;
+         !reader->problem && (length = fread(bytes, 1, sizeof bytes, reader->file));) {
+        table.unended += length;
+        if (memchr(bytes, '\0', length) || table.unended > LINE_LIMIT ||
+            csv_parse(&parser, bytes, length, take_cell, end_line, &table) != length)
+            refuse(reader, "this is not a dump: it is not text, or a line is over %d MB",
+                   LINE_LIMIT >> 20);
+    }
+    csv_fini(&parser, take_cell, end_line, &table);
+    csv_free(&parser);
 }
 
 static int next_mark(FILE *file) {
@@ -221,10 +225,6 @@ const char *dump_read(Arena *arena, const char *path, RowTaker *take, void *cont
     if (!reader.file)
         return arena_format(arena, "cannot read '%s': %s", path, strerror(errno));
     int first = next_mark(reader.file);
-    bool has_byte_order_mark =
-        first == 0xEF && getc(reader.file) == 0xBB && getc(reader.file) == 0xBF;
-    if (has_byte_order_mark)
-        first = next_mark(reader.file);
     if (first == '[') {
         read_json(&reader);
     } else {

@@ -1,7 +1,9 @@
 #include "formats/json.h"
 
 json_t *json_from_text(const char *text) {
-    json_t *string = text ? json_string(text) : json_null();
+    if (!text)
+        return json_null();
+    json_t *string = json_string(text);
     if (string)
         return string;
     Arena *arena = arena_new();

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-/* JSON's null for a null string. Bytes that are not UTF-8 are read as Latin-1. */
+/* JSON's null for a null string. Bytes that are not UTF-8 become U+FFFD. */
 json_t *json_from_text(const char *text);
 
 /* Appends the value, and releases it. */

@@ -337,16 +337,16 @@ static bool is_cut_short(const char *json, size_t length, const json_error_t *er
 /* Standard output gets a report for each source file, one after another. */
 const char *profile_parse_json(Arena *arena, const Text *json, ReportUnitVec *units,
                                RunProfile *profile) {
-    const char *at = skip_byte_order_mark(text_string(json)),
-               *end = text_string(json) + json->length;
+    const char *at = text_string(json), *end = at + json->length;
     do {
         json_error_t error;
         json_t *report = json_loadb(at, (size_t)(end - at), JSON_DISABLE_EOF_CHECK, &error);
         if (!report && is_cut_short(at, (size_t)(end - at), &error))
             return "it is truncated: the JSON ends too early";
         if (!report)
-            return arena_format(arena, "it is not JSON (line %d, column %d: %s)", error.line,
-                                error.column, string_printable(arena, error.text));
+            return arena_format(
+                arena, "it is not JSON, in UTF-8 with no byte order mark (line %d, column %d: %s)",
+                error.line, error.column, string_printable(arena, error.text));
         Reader reader = {.arena = arena};
         const char *problem = read_report(&reader, report, units, profile);
         json_decref(report);

@@ -1,5 +1,6 @@
 #include "report/locations.h"
 
+#include "bridge/loop_start.h"
 #include "bridge/metadata.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -53,6 +54,22 @@ LLVMMetadataRef location_in_loop_id(LLVMMetadataRef id) {
         if (md_is_location(md_operand(id, i)))
             return md_operand(id, i);
     return NULL;
+}
+
+static LLVMMetadataRef location_of_exit_test(const IrLoop *loop, LLVMBasicBlockRef block) {
+    LLVMValueRef last = block ? LLVMGetBasicBlockTerminator(block) : NULL;
+    for (unsigned i = 0; last && i < LLVMGetNumSuccessors(last); i++)
+        if (!ir_loop_contains(loop, LLVMGetSuccessor(last, i)))
+            return location_of(last);
+    return NULL;
+}
+
+/* Flang writes no location in a loop's ID. Its test has that of the DO statement, always. */
+LLVMMetadataRef ir_loop_location(const IrLoop *loop) {
+    LLVMBasicBlockRef header = ir_loop_header(loop);
+    if (!ir_is_written_in_fortran(LLVMGetBasicBlockParent(header)))
+        return ir_loop_start(loop);
+    return location_of_exit_test(loop, ir_loop_latch(loop)) ?: location_of_exit_test(loop, header) ?: ir_loop_start(loop);
 }
 
 LLVMMetadataRef md_from_integer(LLVMContextRef context, unsigned number) {

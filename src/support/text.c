@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistr.h>
 
 /* Returns where `extra` more bytes and a terminator fit. */
 static char *reserve(Text *text, size_t extra) {
@@ -81,42 +82,14 @@ StringVec string_split(Arena *arena, const char *string, char separator) {
     return pieces;
 }
 
-/* The length of the UTF-8 character that starts here, or 0 if none does. */
-static size_t character_length(const unsigned char *at) {
-    static const unsigned smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (at[0] < 0x80)
-        return 1;
-    size_t length = at[0] >= 0xF8   ? 0
-                    : at[0] >= 0xF0 ? 4
-                    : at[0] >= 0xE0 ? 3
-                    : at[0] >= 0xC0 ? 2
-                                    : 0;
-    unsigned code = at[0] & (0x7F >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (at[i] & 0x3F);
-    }
-    bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-    return code < smallest[length] || code > 0x10FFFF || is_surrogate ? 0 : length;
-}
-
 const char *string_as_utf8(Arena *arena, const char *string) {
     Text copy = text_new(arena);
-    const char *copied = string;
-    for (const char *at = string; *at;) {
-        size_t length = character_length((const unsigned char *)at);
-        if (length == 0) {
-            unsigned char byte = (unsigned char)*at;
-            text_append_bytes(&copy, copied, (size_t)(at - copied));
-            text_printf(&copy, "%c%c", 0xC0 | byte >> 6, 0x80 | (byte & 0x3F));
-            copied = at + 1;
-        }
-        at += length ?: 1;
+    for (const uint8_t *at = (const uint8_t *)string, *end = at + strlen(string); at < end;) {
+        ucs4_t character;
+        uint8_t bytes[4];
+        at += u8_mbtouc(&character, at, (size_t)(end - at));
+        text_append_bytes(&copy, (char *)bytes, (size_t)u8_uctomb(bytes, character, sizeof bytes));
     }
-    if (copied == string)
-        return string;
-    text_append(&copy, copied);
     return text_string(&copy);
 }
 

@@ -37,7 +37,7 @@ bool string_to_number(const char *string, unsigned most, unsigned *number);
 /* The pieces between separators, empty ones too. A null or empty string has none. */
 StringVec string_split(Arena *arena, const char *string, char separator);
 
-/* The string itself if it is UTF-8. Otherwise a copy, with each stray byte read as Latin-1. */
+/* A copy, with U+FFFD for whatever is not UTF-8. */
 const char *string_as_utf8(Arena *arena, const char *string);
 
 /* Appends users' text so that it stays on its line and cannot steer a terminal: control characters

@@ -80,8 +80,13 @@ AstStmt *ast_new_temporary(AstUnit *unit); /* its address */
  * over it, so a constexpr function stays one. */
 AstStmt *ast_marker(AstUnit *unit, const char *symbol, AstStmt *const *arguments, unsigned count);
 
-/* Evaluates the marker first in each iteration: for a plain loop, before even the condition. */
-void ast_mark_iterations(const AstLoop *loop, AstStmt *marker);
+/* Evaluate the marker before a directive's counters are set, before a plain loop's condition, or
+ * before its body. */
+void ast_mark_counters(const AstLoop *loop, AstStmt *marker);
+void ast_mark_condition(const AstLoop *loop, AstStmt *marker);
+void ast_mark_body(const AstLoop *loop, AstStmt *marker);
+bool ast_has_varying_condition(const AstLoop *loop); /* ahead of its body */
+
 void ast_mark_around(AstUnit *unit, AstStmt **slot, AstStmt *before, AstStmt *after);
 
 /* Leaves the variables of a lastprivate clause shared. */
@@ -89,12 +94,6 @@ void ast_drop_lastprivate(const AstLoop *loop, unsigned clause);
 
 /* Takes a variable out of any firstprivate clause. */
 void ast_drop_firstprivate(const AstLoop *loop, const AstDecl *variable);
-
-typedef struct {
-    bool is_read;
-    bool is_indirect; /* its address is taken, or an inner directive or a closure uses it */
-} AstUses;
-AstUses ast_uses_in_body(const AstLoop *loop, const AstDecl *variable);
 
 /* Makes `monotonic` a schedule clause's only modifier. */
 void ast_schedule_monotonically(const AstLoop *loop, unsigned clause);
@@ -106,15 +105,17 @@ void ast_schedule_as_one_chunk(const AstLoop *loop, unsigned clause);
  * the variable held. False unless the variable is a scalar and the operator is built in. */
 bool ast_accumulate_scan(const AstLoop *loop, unsigned clause, unsigned variable);
 
-/* Whether the input phase of a scan plainly reads the variable before it writes it. */
-bool ast_scan_reads_first(const AstLoop *loop, const AstDecl *variable);
-
 /* Removes the `omp scan` line from the body. */
 void ast_drop_scan(const AstLoop *loop);
 
-/* Multiplies a linear clause's step by the iteration number in 64 signed bits, where the variable
- * is wider than that product. */
-void ast_widen_linear_steps(const AstLoop *loop, unsigned clause);
+/* A linear clause's step times the iteration number, in an iteration or after the last. */
+typedef struct {
+    AstStmt *variable, *product; /* both null past the last variable */
+    bool is_unsigned;
+} AstLinearOffset;
+AstLinearOffset ast_linear_offset(const AstLoop *loop, unsigned clause, unsigned variable,
+                                  bool is_final);
+void ast_multiply_in_64_bits(AstUnit *unit, AstStmt *product); /* signed */
 
 /* Replaces an `omp loop`, or a combined form of it, by a simd directive. Only without threads. */
 void ast_make_simd(const AstLoop *loop);

@@ -1,5 +1,6 @@
 // Changes to the clauses of an OpenMP directive, after clang has checked them.
 #include "bridge/clang/handles.hpp"
+#include "bridge/clang/tree.h"
 
 using namespace clang;
 
@@ -36,32 +37,6 @@ template <typename Node> Node *findFirst(Stmt *root, bool (*matches)(Node *)) {
     return nullptr;
 }
 
-bool isPlainAccess(const Stmt *user, const Stmt *use, bool *reads) {
-    auto *assignment = dyn_cast<BinaryOperator>(user);
-    auto *unary = dyn_cast<UnaryOperator>(user);
-    auto *conversion = dyn_cast<CastExpr>(user);
-    if (assignment && assignment->isAssignmentOp() && assignment->getLHS() == use) {
-        *reads |= assignment->isCompoundAssignmentOp();
-        return true;
-    }
-    *reads = true;
-    return (unary && unary->isIncrementDecrementOp()) ||
-           (conversion && (conversion->getCastKind() == CK_LValueToRValue ||
-                           conversion->getType().isConstQualified()));
-}
-
-// Through parentheses, `__real__` and `__imag__`.
-const Decl *variableIn(const Stmt *node) {
-    for (;; node = *node->child_begin()) {
-        auto *unary = dyn_cast<UnaryOperator>(node);
-        if (!isa<ParenExpr>(node) &&
-            !(unary && llvm::is_contained({UO_Real, UO_Imag}, unary->getOpcode())))
-            break;
-    }
-    auto *use = dyn_cast<DeclRefExpr>(node);
-    return use ? use->getDecl()->getCanonicalDecl() : nullptr;
-}
-
 OMPClause *newSchedule(ASTContext &context, const OMPClause *old, OpenMPScheduleClauseKind kind,
                        Expr *chunk, Stmt *prelude) {
     return new (context)
@@ -87,7 +62,7 @@ void ast_drop_firstprivate(const AstLoop *loop, const AstDecl *variable) {
         SmallVector<Expr *> items, copies, starts;
         for (auto [item, copy, start] :
              llvm::zip(old->varlist(), old->private_copies(), old->inits())) {
-            if (variableIn(item) == reinterpret_cast<const Decl *>(variable))
+            if (ast_variable(wrap(item->IgnoreParens())) == variable)
                 continue;
             items.push_back(item);
             copies.push_back(copy);
@@ -97,26 +72,6 @@ void ast_drop_firstprivate(const AstLoop *loop, const AstDecl *variable) {
                                                           {}, old->getEndLoc(), items, copies,
                                                           starts, old->getPreInitStmt());
     }
-}
-
-AstUses ast_uses_in_body(const AstLoop *loop, const AstDecl *variable) {
-    AstUses uses = {};
-    SmallVector<std::pair<Stmt *, bool>, 32> pending = {{directiveOf(loop)->getRawStmt(), false}};
-    while (!pending.empty()) {
-        auto [node, isInner] = pending.pop_back_val();
-        isInner |= isa<OMPExecutableDirective, LambdaExpr>(node);
-        if (auto *captured = dyn_cast<CapturedStmt>(node))
-            pending.push_back({captured->getCapturedStmt(), true});
-        if (auto *block = dyn_cast<BlockExpr>(node))
-            pending.push_back({block->getBody(), true});
-        for (Stmt *child : node->children()) {
-            if (child && variableIn(child) == reinterpret_cast<const Decl *>(variable))
-                uses.is_indirect |= !isPlainAccess(node, child, &uses.is_read) || isInner;
-            else if (child)
-                pending.push_back({child, isInner});
-        }
-    }
-    return uses;
 }
 
 void ast_schedule_monotonically(const AstLoop *loop, unsigned clause) {
@@ -137,8 +92,21 @@ void ast_schedule_as_one_chunk(const AstLoop *loop, unsigned clause) {
                             : OMPClauseWithPreInit::get(slot)->getPreInitStmt());
 }
 
-void ast_widen_linear_steps(const AstLoop *loop, unsigned clause) {
-    ASTContext &context = unwrap(loop->unit);
+AstLinearOffset ast_linear_offset(const AstLoop *loop, unsigned clause, unsigned variable,
+                                  bool is_final) {
+    auto *linear = cast<OMPLinearClause>(clauseOf(loop, clause));
+    if (variable >= linear->varlist_size())
+        return {};
+    auto formulas = is_final ? linear->finals() : linear->updates();
+    auto *product = findFirst<BinaryOperator>(formulas.begin()[variable], [](BinaryOperator *node) {
+        return node->getOpcode() == BO_Mul;
+    });
+    return {wrap(linear->privates().begin()[variable]), wrap(product),
+            product && product->getType()->isUnsignedIntegerType()};
+}
+
+void ast_multiply_in_64_bits(AstUnit *unit, AstStmt *product) {
+    ASTContext &context = unwrap(unit);
     QualType wide = context.LongLongTy;
     auto widen = [&](Expr *factor) {
         auto *conversion = dyn_cast<ImplicitCastExpr>(factor);
@@ -146,19 +114,10 @@ void ast_widen_linear_steps(const AstLoop *loop, unsigned clause) {
         return converted(context, isConverted ? conversion->getSubExpr() : factor, wide,
                          CK_IntegralCast);
     };
-    auto *linear = cast<OMPLinearClause>(clauseOf(loop, clause));
-    for (auto formulas : {linear->updates(), linear->finals()}) {
-        for (auto [variable, formula] : llvm::zip(linear->privates(), formulas)) {
-            auto *product = findFirst<BinaryOperator>(
-                formula, [](BinaryOperator *node) { return node->getOpcode() == BO_Mul; });
-            if (!product || !product->getType()->isUnsignedIntegerType() ||
-                context.getTypeSize(variable->getType()) <= context.getTypeSize(product->getType()))
-                continue;
-            product->setLHS(widen(product->getLHS()));
-            product->setRHS(widen(product->getRHS()));
-            product->setType(wide);
-        }
-    }
+    auto *operation = cast<BinaryOperator>(unwrap(product));
+    operation->setLHS(widen(operation->getLHS()));
+    operation->setRHS(widen(operation->getRHS()));
+    operation->setType(wide);
 }
 
 bool ast_has_label(const AstLoop *loop) {

@@ -75,26 +75,30 @@ AstStmt *ast_marker(AstUnit *unit, const char *symbol, AstStmt *const *arguments
                        context.VoidTy, call));
 }
 
-void ast_mark_iterations(const AstLoop *loop, AstStmt *marker) {
-    ASTContext &context = unwrap(loop->unit);
+void ast_mark_counters(const AstLoop *loop, AstStmt *marker) {
+    auto &update = const_cast<Expr *&>(directiveOf(loop)->updates().front());
+    update = preceded(unwrap(loop->unit), unwrap(marker), update);
+}
+
+bool ast_has_varying_condition(const AstLoop *loop) {
+    Expr *condition = partsOf(unwrap(loop->slot)).condition;
+    return condition && !condition->isEvaluatable(unwrap(loop->unit));
+}
+
+void ast_mark_condition(const AstLoop *loop, AstStmt *marker) {
     Stmt *statement = unwrap(loop->slot);
-    if (auto *directive = dyn_cast<OMPLoopDirective>(statement)) {
-        auto &update = const_cast<Expr *&>(directive->updates().front());
-        update = preceded(context, unwrap(marker), update);
-        return;
-    }
-    // A constant condition has to stay one: it decides whether the loop may be assumed to end.
-    auto [condition, body] = partsOf(statement);
-    Stmt *old = condition, *marked = nullptr;
-    if (condition && !condition->isEvaluatable(context)) {
-        marked = preceded(context, unwrap(marker), condition);
-    } else if (auto *expression = dyn_cast<Expr>(body)) {
-        marked = preceded(context, unwrap(marker), expression);
-        old = body;
-    } else {
-        marked = prefixed(context, unwrap(marker), old = body);
-    }
-    *llvm::find(statement->children(), old) = marked;
+    Expr *condition = partsOf(statement).condition;
+    *llvm::find(statement->children(), condition) =
+        preceded(unwrap(loop->unit), unwrap(marker), condition);
+}
+
+void ast_mark_body(const AstLoop *loop, AstStmt *marker) {
+    ASTContext &context = unwrap(loop->unit);
+    Stmt *statement = unwrap(loop->slot), *body = partsOf(statement).body;
+    auto *expression = dyn_cast<Expr>(body);
+    *llvm::find(statement->children(), body) = expression
+                                                   ? preceded(context, unwrap(marker), expression)
+                                                   : prefixed(context, unwrap(marker), body);
 }
 
 void ast_mark_around(AstUnit *unit, AstStmt **slot, AstStmt *before, AstStmt *after) {

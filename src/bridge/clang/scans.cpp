@@ -5,33 +5,6 @@ using namespace clang;
 
 namespace {
 
-// Whether the first thing that `code` does with a variable is to read it; nothing if it has no use.
-std::optional<bool> readsFirst(const Stmt *code, const Decl *variable, bool isRead) {
-    if (auto *use = dyn_cast_or_null<DeclRefExpr>(code);
-        use && use->getDecl()->getCanonicalDecl() == variable)
-        return isRead;
-    if (!code)
-        return std::nullopt;
-    auto *assignment = dyn_cast<BinaryOperator>(code);
-    if (assignment && assignment->getOpcode() == BO_Assign) {
-        std::optional<bool> answer = readsFirst(assignment->getRHS(), variable, false);
-        return answer ? answer : readsFirst(assignment->getLHS(), variable, false);
-    }
-    auto *conversion = dyn_cast<ImplicitCastExpr>(code);
-    auto *unary = dyn_cast<UnaryOperator>(code);
-    auto *call = dyn_cast<CallExpr>(code);
-    isRead = (isRead && isa<ParenExpr, MemberExpr, ConditionalOperator>(code)) ||
-             isa<CompoundAssignOperator>(code) || (unary && unary->isIncrementDecrementOp()) ||
-             (conversion && (conversion->getCastKind() == CK_LValueToRValue ||
-                             conversion->getType().isConstQualified())) ||
-             (isa_and_nonnull<CXXOperatorCallExpr>(call) &&
-              cast<CXXOperatorCallExpr>(call)->getOperator() != OO_Equal);
-    for (const Stmt *child : code->children())
-        if (std::optional<bool> answer = readsFirst(child, variable, isRead))
-            return answer;
-    return std::nullopt;
-}
-
 Stmt *assignment(ASTContext &context, Expr *target, Expr *source) {
     QualType type = target->getType().getUnqualifiedType();
     return BinaryOperator::Create(context, target,
@@ -85,20 +58,6 @@ bool ast_accumulate_scan(const AstLoop *loop, unsigned clause, unsigned variable
                 CompoundStmt::Create(context, parts, body->getStoredFPFeaturesOrDefault(),
                                      body->getBeginLoc(), body->getEndLoc()));
     return true;
-}
-
-bool ast_scan_reads_first(const AstLoop *loop, const AstDecl *variable) {
-    auto body = directiveOf(loop)->getBody()->children();
-    auto scan = llvm::find_if(body, llvm::IsaAndPresentPred<OMPScanDirective>);
-    if (scan == body.end())
-        return false;
-    bool isInclusive = cast<OMPScanDirective>(*scan)->hasClausesOfKind<OMPInclusiveClause>();
-    for (auto at = isInclusive ? body.begin() : std::next(scan);
-         at != (isInclusive ? scan : body.end()); ++at)
-        if (std::optional<bool> answer =
-                readsFirst(*at, reinterpret_cast<const Decl *>(variable), false))
-            return *answer;
-    return false;
 }
 
 void ast_drop_scan(const AstLoop *loop) {

@@ -287,7 +287,15 @@ static void mark(const Front *front, const AstLoop *loop, const Request *request
         add_pair(arena, &arguments, unit, MARK_BODY_START, ast_new_temporary(unit));
     const char *symbol =
         arena_format(arena, MARKER_LOOP "%s:%s", request->directive ?: "", place.file);
-    ast_mark_iterations(loop, ast_marker(unit, symbol, arguments.items, arguments.count));
+    AstStmt *marker = ast_marker(unit, symbol, arguments.items, arguments.count);
+    /* It comes first in each iteration. But a constant condition has to stay one: it decides
+     * whether the loop may be assumed to end. */
+    if (loop->directive)
+        ast_mark_counters(loop, marker);
+    else if (ast_has_varying_condition(loop))
+        ast_mark_condition(loop, marker);
+    else
+        ast_mark_body(loop, marker);
 }
 
 /* `omp loop` promises that iterations are independent. On one thread, only lanes can use that. */

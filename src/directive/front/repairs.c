@@ -1,5 +1,6 @@
 /* Rewrite the clauses that clang 22 gets wrong. docs/directives.md has the table. */
 #include "directive/front/request.h"
+#include "directive/front/uses.h"
 #include "support/text.h"
 
 #include <string.h>
@@ -41,7 +42,7 @@ static void take_over_conditional(const Front *front, const AstLoop *loop, unsig
     bool needs_order = false;
     for (unsigned i = 0; i < clause->variable_count; i++) {
         const AstDecl *variable = clause->variables[i].declaration;
-        AstUses uses = ast_uses_in_body(loop, variable);
+        Uses uses = uses_in_body(front->arena, loop, variable);
         needs_order |= uses.is_indirect || (uses.is_read && is_firstprivate(loop, variable));
         ast_drop_firstprivate(loop, variable);
         vec_push(
@@ -61,7 +62,7 @@ static void take_over_scan(const Front *front, const AstLoop *loop, unsigned ind
     const AstClause *clause = &loop->clauses[index];
     for (unsigned i = 0; i < clause->variable_count; i++)
         if (!ast_accumulate_scan(loop, index, i) &&
-            !ast_scan_reads_first(loop, clause->variables[i].declaration))
+            !scan_reads_first(front->arena, loop, clause->variables[i].declaration))
             front->settings.diagnose(
                 front->settings.diagnostics, loop->start, true,
                 "across threads, a scan of an array or a class, or with a declared operator, must "
@@ -80,6 +81,18 @@ static void repair_schedule(const AstLoop *loop, const AstClause *schedule) {
         ast_schedule_monotonically(loop, (unsigned)(schedule - loop->clauses));
 }
 
+/* With an unsigned count of iterations, clang would lose the sign of a wider variable's step. */
+static void repair_linear(const AstLoop *loop, unsigned clause) {
+    for (unsigned i = 0; ast_linear_offset(loop, clause, i, false).variable; i++) {
+        for (int is_final = 0; is_final <= 1; is_final++) {
+            AstLinearOffset offset = ast_linear_offset(loop, clause, i, is_final);
+            if (offset.is_unsigned &&
+                ast_size_of(loop->unit, offset.variable) > ast_size_of(loop->unit, offset.product))
+                ast_multiply_in_64_bits(loop->unit, offset.product);
+        }
+    }
+}
+
 void repair_clauses(const Front *front, const AstLoop *loop, Request *request) {
     bool is_shared = is_shared_by_threads(front, loop), has_scan = false;
     if (is_shared && find_clause(loop, "schedule"))
@@ -92,8 +105,7 @@ void repair_clauses(const Front *front, const AstLoop *loop, Request *request) {
             take_over_scan(front, loop, i, request);
             has_scan = true;
         } else if (string_equals(clause->name, "linear")) {
-            /* With an unsigned count of iterations, clang would lose the sign of a step. */
-            ast_widen_linear_steps(loop, i);
+            repair_linear(loop, i);
         }
     }
     if (has_scan)

@@ -6,7 +6,8 @@
 
 typedef enum { LAUNCHER_NONE, LAUNCHER_CCACHE, LAUNCHER_DISTCC, LAUNCHER_DISTCCD } Launcher;
 
-Launcher find_launcher(Arena *arena);
+/* Ccache shows only when it runs the preprocessor to look for a hit. */
+Launcher find_launcher(const Job *job);
 
 bool is_stream(const char *path); /* a name for standard output or error */
 bool writes_other_files(void);    /* than the object and the report */
