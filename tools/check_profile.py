@@ -35,7 +35,8 @@ PROGRAMS = {
 # Perf numbers only the hottest lines truly. Reworded so, objdump's lines pass through it as text.
 OBJDUMP = r"""#!/bin/sh
 objdump -l --inlines "$@" |
-    sed -E 's/^inlined by (.*):([0-9]+).*/INLINED \1 LINE \2/; s/^(\/[^ ]*):([0-9]+).*/AT \1 LINE \2/'
+    sed -E 's/^inlined by (.*):([0-9]+).*/INLINED \1 LINE \2/
+            s/^(\/[^ ]*):([0-9]+).*/AT \1 LINE \2/'
 """
 Loop = tuple[str, int]  # the name of a file, and the loop's first line
 

@@ -1,5 +1,6 @@
 #include "report/fortran_words.h"
 
+#include "bridge/alias.h"
 #include "bridge/metadata.h"
 #include "report/locations.h"
 
@@ -22,9 +23,12 @@ static const char *skip_name(const char *at) {
 
 static const char *skip_brackets(const char *at) {
     int depth = 0;
-    do
+    while (*at) {
         depth += (*at == '(') - (*at == ')');
-    while (*at && *++at && depth > 0);
+        at++;
+        if (depth <= 0)
+            break;
+    }
     return at;
 }
 
@@ -85,8 +89,7 @@ static void list_references(Arena *arena, const char *at, const char *end, Strin
 }
 
 static const char *alias_tag(LLVMValueRef inst) {
-    unsigned kind = LLVMGetMDKindIDInContext(ir_context(inst), "tbaa", strlen("tbaa"));
-    LLVMMetadataRef type = md_operand(md_attached(inst, kind), 1);
+    LLVMMetadataRef type = md_operand(ir_type_tag(inst), 1);
     return md_text(md_operand(type, 0)) ?: "";
 }
 
