@@ -20,6 +20,7 @@ TARGETS: dict[str, tuple[list[str], list[str]]] = {
     "samples": (["src/viewer/samples.c"], []),
     "dumps": (["src/formats/branch_dump_read.c"], ["tests/train/Inputs/version*.csv"]),
     "variants": ([], []),
+    "plans": (["src/plan/read.c", "src/plan/fields.c", "src/plan/ops.def"], []),
     "models": ([], ["tests/train/Inputs/version*.onnx"]),
 }
 

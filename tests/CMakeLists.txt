@@ -16,6 +16,12 @@ if(CMOCKA)
   target_link_libraries(graph_test PRIVATE test_analyses)
 endif()
 
+add_library(plan_tool MODULE plan/Inputs/plan_tool.c)
+target_link_libraries(plan_tool PRIVATE passes_entry weft_passes)
+target_link_options(plan_tool PRIVATE LINKER:--wrap=pipeline_find_pass)
+set_target_properties(plan_tool PROPERTIES OUTPUT_NAME plan-tool PREFIX ""
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/unit)
+
 if(WEFT_CHECKED)
   add_executable(describe_processors processors/Inputs/describe_processors.cpp)
   target_link_libraries(describe_processors PRIVATE weft_flags llvm_library)

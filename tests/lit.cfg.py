@@ -61,6 +61,8 @@ config.substitutions += [
     ("%fresh_folder", "rm -rf %t && mkdir -p %t && cd %t"),
     ("%weft", quoted(checked / "bin/weft")),
     ("%opt", f"opt -load-pass-plugin={plugin}"),
+    ("%plan", f"opt -load-pass-plugin={quoted(build / 'unit/plan-tool.so')} -disable-output "
+              f"{quoted(tests / 'plan/Inputs/host.ll')} -passes=plan"),
     ("%unit", quoted(build / "unit")),
     ("%python", quoted(sys.executable)),
     ("%root", quoted(tests.parent)),

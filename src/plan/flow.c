@@ -88,7 +88,7 @@ static void sort_in_reverse_postorder(Plan *plan) {
     }
     vec_each_reversed (block, postorder)
         vec_push(plan->arena, &reversed, block);
-    set_order(plan, reversed);
+    plan->blocks = reversed;
 }
 
 static Block *common_dominator(Block *a, Block *b) {
@@ -239,6 +239,11 @@ uint64_t digest_of_edges(const Plan *plan) {
 
 bool plan_analyze_flow(Plan *plan) {
     sort_in_reverse_postorder(plan);
+    return plan_analyze_sorted_flow(plan);
+}
+
+bool plan_analyze_sorted_flow(Plan *plan) {
+    set_order(plan, plan->blocks);
     find_dominators(plan);
     if (!find_regions(plan))
         return false;

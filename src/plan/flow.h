@@ -33,6 +33,7 @@ Block *split_block(Plan *plan, Block *head, Inst *first);
  * The order is topological but for back edges. The blocks of a region are contiguous, and so are
  * those that a block owns, directly or not. Linearization depends on all three. */
 bool plan_analyze_flow(Plan *plan);
+bool plan_analyze_sorted_flow(Plan *plan); /* if each block comes after one that leads to it */
 
 /* Analyzes, and adds empty blocks until: each region has one preheader and one latch; and each edge
  * that enters a join, closes a loop or leaves one has a block to itself. */

@@ -3,7 +3,9 @@
  *
  * Types are those of a single lane. Passes rewrite the plan until its control flow is the same for
  * all lanes, and only then is LLVM IR made from it. Instructions point at their LLVM originals for
- * locations and metadata, and never change them. */
+ * locations and metadata, and never change them.
+ *
+ * A new field or flag that passes read needs a word in fields.c, so that the plan prints whole. */
 #pragma once
 
 #include "depend/values.h"

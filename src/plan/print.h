@@ -2,5 +2,6 @@
 
 #include "plan/plan.h"
 
-/* The plan as text, with each region's blocks nested inside it. The flow must be analyzed. */
+/* As text that read.h can read back. The flow must be analyzed. What the plan only points at in
+ * LLVM's IR is left out, or named in a comment. */
 void plan_print(const Plan *plan, Text *out);

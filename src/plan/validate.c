@@ -41,10 +41,24 @@ static const char *flaw_in_edges(const Validator *validator, const Block *block)
     return NULL;
 }
 
+static bool has_its_operands(const Inst *inst) {
+    unsigned count = inst->operands.count;
+    switch (inst->op) {
+    case OP_SELECT:
+        return count == 3;
+    case OP_ICMP:
+    case OP_FCMP:
+    case OP_PTRADD:
+    case OP_INDUCTION:
+        return count == 2;
+    default:
+        return op_is(inst->op, BINARY) ? count == 2 : !op_is(inst->op, CAST) || count == 1;
+    }
+}
+
 static bool has_matching_types(const Inst *inst) {
     if (op_is(inst->op, BINARY))
-        return inst->operands.count == 2 && operand(inst, 0)->type == inst->type &&
-               operand(inst, 1)->type == inst->type;
+        return operand(inst, 0)->type == inst->type && operand(inst, 1)->type == inst->type;
     switch (inst->op) {
     case OP_ICMP:
     case OP_FCMP:
@@ -164,6 +178,8 @@ static const char *flaw_in_inst(const Validator *validator, const Inst *inst) {
     if (inst->mask &&
         (!is_defined(validator, inst->mask, inst->block) || !type_is_bool(inst->mask->type)))
         return "its mask is not a boolean defined there";
+    if (!has_its_operands(inst))
+        return "it has the wrong number of operands";
     return has_matching_types(inst) ? NULL : "the types do not match";
 }
 

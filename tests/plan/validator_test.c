@@ -65,7 +65,8 @@ static void a_loop_becomes_a_region(void **state) {
 
     Text text = text_new(loop->plan.arena);
     plan_print(&loop->plan, &text);
-    assert_non_null(strstr(text_string(&text), "loop {\n  b2:\n    %0: i32 = phi 0 from b0"));
+    assert_non_null(
+        strstr(text_string(&text), "loop {\n  b2: from b0, b3\n    %0: i32 = phi 0 from b0"));
 }
 
 static void a_use_must_be_dominated(void **state) {

@@ -96,6 +96,13 @@ static bool run_step(Plan *plan, const PassContext *context, const Step *step) {
     return check_plan(plan, step->name);
 }
 
+bool run_pass_named(Plan *plan, const PassContext *context, const char *name) {
+    for (const Step *step = steps; step < steps + COUNT_OF(steps); step++)
+        if (string_equals(step->name, name))
+            return run_step(plan, context, step);
+    return refuse(plan, REFUSED_INTERNAL, NULL, "there is no pass '%s'", name);
+}
+
 bool plan_prepare(Plan *plan, const PassContext *context) {
     return !is_refused(plan) && check_plan(plan, "import") && run_step(plan, context, &steps[0]);
 }

@@ -20,16 +20,14 @@ typedef struct {
     const Map *exact_values;               /* likewise, from assume_no_wrapping */
 } PassContext;
 
-/* A pass, and its contract. The runner provides `needs`, checks the rest, and validates the plan.
- */
+/* A pass, and its contract. The runner provides `needs` and checks the rest. */
 typedef struct {
     PlanForm form;    /* the one that it takes */
     unsigned after;   /* the Milestones that the plan must have reached, */
     unsigned before;  /* those that it must not have, */
     unsigned reaches; /* and those that it has from here on, even if the pass does nothing */
     unsigned needs;   /* the PlanAnalysis bits that it reads, besides the flow */
-    unsigned
-        keeps; /* those that it leaves up to date. Without the shapes, the plan is simplified */
+    unsigned keeps;   /* those that it leaves fresh. Unless the shapes are, the plan is tidied */
 
     /* A pass sets one of these. Each returns whether it changed the plan, and may refuse it. */
     bool (*run)(Plan *plan, const PassContext *context);
