@@ -9,7 +9,10 @@
 enum { EXPRESSION_BUDGET = 256 };
 
 static inline bool spend(unsigned *budget) {
-    return *budget > 0 && (*budget)--;
+    if (*budget == 0)
+        return false;
+    --*budget;
+    return true;
 }
 
 typedef VEC(LLVMValueRef) ValueVec;

@@ -26,30 +26,6 @@ typedef struct {
     VEC(PendingBranch) branches;
 } GraphImporter;
 
-Inst *imported(Importer *importer, LLVMValueRef value) {
-    Plan *plan = importer->plan;
-    Inst *inst = map_get(&importer->values, value);
-    if (inst)
-        return inst_current(inst);
-    if (!map_get(&importer->private_derived, value))
-        return plan_input(plan, value);
-
-    /* LLVM hoisted this as invariant, but it differs once each lane has storage of its own. */
-    Builder b = builder_at_end(plan, plan->entry);
-    b.origin = value;
-    if (LLVMIsAAllocaInst(value)) {
-        inst = build_inst(&b, OP_PRIVATE, LLVMTypeOf(value), NULL, NULL, NULL);
-        inst->detail = (int64_t)ir_static_alloca_bytes(value);
-    } else if (is_computation(plan, value)) {
-        inst = import_computation(importer, &b, value);
-    } else {
-        refuse(plan, REFUSED_INSTRUCTION, value, "a private array's address is chosen outside it");
-        inst = plan_input(plan, value);
-    }
-    map_put(plan->arena, &importer->values, value, inst);
-    return inst;
-}
-
 static unsigned nest_depth(const IrLoop *loop, unsigned depth) {
     unsigned deepest = depth;
     for (unsigned i = 0; i < ir_loop_child_count(loop) && deepest <= MAX_NEST_DEPTH; i++) {
@@ -79,16 +55,6 @@ static bool check_limits(Plan *plan) {
     return insts <= MAX_NEST_INSTRUCTIONS ||
            refuse(plan, REFUSED_LIMIT, NULL, "it has more than %d instructions",
                   MAX_NEST_INSTRUCTIONS);
-}
-
-bool leaves_loop(const Plan *plan, LLVMBasicBlockRef block) {
-    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
-        LLVMBasicBlockRef successor = LLVMGetSuccessor(terminator, i);
-        if (!ir_loop_contains(plan->loop, successor) && !is_dead_end(plan, successor))
-            return true;
-    }
-    return false;
 }
 
 /* The vector loop runs only iterations that are known to finish, so exits are left out. */
@@ -229,26 +195,6 @@ static void import_edges(GraphImporter *graph, Block *block) {
     }
     if (destinations.count == 1)
         block_jump(plan, block, target_of_edge(graph, destinations.items[0]));
-}
-
-Inst *build_goes_to(Importer *importer, Builder *b, LLVMValueRef terminator,
-                    LLVMBasicBlockRef destination) {
-    Plan *plan = importer->plan;
-    bool is_first = LLVMGetSuccessor(terminator, 0) == destination;
-    if (!LLVMIsASwitchInst(terminator)) {
-        Inst *condition = imported(importer, LLVMGetCondition(terminator));
-        return is_first ? condition : build_not(b, condition);
-    }
-    /* The cases that go the other way from the default. */
-    Inst *tested = imported(importer, LLVMGetOperand(terminator, 0));
-    Inst *differs = plan_bool(plan, false);
-    for (unsigned i = 1; i < LLVMGetNumSuccessors(terminator); i++) {
-        if ((LLVMGetSuccessor(terminator, i) == destination) != is_first) {
-            Inst *label = plan_input(plan, LLVMGetSwitchCaseValue(terminator, i));
-            differs = build_binary(b, OP_OR, differs, build_icmp(b, LLVMIntEQ, tested, label));
-        }
-    }
-    return is_first ? build_not(b, differs) : differs;
 }
 
 static void import_condition(Importer *importer, PendingBranch branch) {

@@ -81,3 +81,13 @@ void import_failures(Importer *importer, Block *block) {
         import_failure(importer, &b, block->origin, target);
     }
 }
+
+bool leaves_loop(const Plan *plan, LLVMBasicBlockRef block) {
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++) {
+        LLVMBasicBlockRef successor = LLVMGetSuccessor(terminator, i);
+        if (!ir_loop_contains(plan->loop, successor) && !is_dead_end(plan, successor))
+            return true;
+    }
+    return false;
+}

@@ -10,6 +10,7 @@
 
 #include "bridge/ir.h"
 #include "bridge/memory.h"
+#include "depend/loops.h"
 #include "plan/flow.h"
 
 static bool is_early_exit(const Plan *plan, LLVMBasicBlockRef block) {
@@ -43,20 +44,18 @@ static bool add_array(Plan *plan, const Inst *load) {
     if (scev_is_available_before(plan->evolution, address, plan->loop))
         return true;
     int64_t bytes = type_bytes(plan, load->type);
-    if (scev_kind(address) != SCEV_RECURRENCE || scev_loop(address) != plan->loop ||
-        !scev_is_available_before(plan->evolution, scev_operand(address, 0), plan->loop) ||
-        scev_kind(scev_operand(address, 1)) != SCEV_CONSTANT)
+    Induction walk = induction_of(address, plan->loop);
+    int64_t stride = walk.constant_step;
+    if (stride == 0 || !scev_is_available_before(plan->evolution, walk.start, plan->loop))
         return false;
-    int64_t stride = scev_constant(scev_operand(address, 1));
     /* Neighbours in one array never start their blocks together. */
     vec_each (known, plan->searched) {
-        Scev *gap = scev_subtract(plan->evolution, scev_operand(address, 0), known.first);
+        Scev *gap = scev_subtract(plan->evolution, walk.start, known.first);
         if (gap && scev_kind(gap) == SCEV_CONSTANT && scev_constant(gap) % 16 != 0)
             return false;
     }
     vec_push(plan->arena, &plan->searched,
-             (SearchedArray){scev_operand(address, 0),
-                             plan_invariant(plan, scev_operand(address, 0)), stride});
+             (SearchedArray){walk.start, plan_invariant(plan, walk.start), stride});
     return stride == bytes || stride == -bytes;
 }
 

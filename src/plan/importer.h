@@ -1,4 +1,4 @@
-/* Shared by the files that make up the import. */
+/* Shared by the files that make up the import. Each calls only those above it here. */
 #pragma once
 
 #include "plan/builder.h"
@@ -13,14 +13,15 @@ typedef struct {
     bool is_search;
 } Importer;
 
+/* import_values.c */
+
 /* The plan's counterpart of a value that has been imported, or comes from outside the loop. */
 Inst *imported(Importer *importer, LLVMValueRef value);
 
-/* Imports a block's instructions. Its phis are left without operands. */
-void import_instructions(Importer *importer, Block *block);
-
 /* Imports one computation, for which is_computation holds. */
 Inst *import_computation(Importer *importer, Builder *b, LLVMValueRef origin);
+
+Inst *import_with_operands(Importer *importer, Builder *b, LLVMValueRef origin); /* or a call */
 
 /* The operation that `origin` does, on other operands. */
 Inst *import_operation(Builder *b, LLVMValueRef origin, LLVMTypeRef type, InstVec operands);
@@ -29,26 +30,36 @@ Inst *import_operation(Builder *b, LLVMValueRef origin, LLVMTypeRef type, InstVe
 Inst *import_access(Importer *importer, Builder *b, LLVMValueRef origin, unsigned offset,
                     LLVMTypeRef type, Inst *value);
 
-/* import_elements.c. An element's phi has the element's index as its detail until it has operands.
+unsigned ir_value_operand_count(LLVMValueRef inst); /* all but a callee */
+
+/* Whether values of the type can be the lanes of a vector. */
+bool is_lane_type(LLVMTypeRef type);
+bool has_lane_types(LLVMValueRef inst); /* its result and its operands */
+
+/* Whether an instruction is only a hint. */
+bool is_hint(LLVMValueRef inst);
+
+/* Whether a branch or switch leads to `destination`. */
+Inst *build_goes_to(Importer *importer, Builder *b, LLVMValueRef terminator,
+                    LLVMBasicBlockRef destination);
+
+/* import_elements.c */
+
+/* An element's phi has the element's index as its detail until it has operands.
  * import_split_instruction returns the instruction's value, if that is no vector. */
 void find_split_vectors(Importer *importer);
 Inst *import_split_instruction(Importer *importer, Builder *b, LLVMValueRef origin);
 Inst *imported_element(Importer *importer, LLVMValueRef value, unsigned index); /* or a scalar */
 
-unsigned ir_value_operand_count(LLVMValueRef inst); /* all but a callee */
+/* import_inst.c */
 
-/* Whether values of the type can be the lanes of a vector. */
-bool is_lane_type(LLVMTypeRef type);
-
-/* Whether an instruction is only a hint. */
-bool is_hint(LLVMValueRef inst);
+/* Imports a block's instructions. Its phis are left without operands. */
+void import_instructions(Importer *importer, Block *block);
 
 /* Finds the inputs of a run that has its instructions. `arrivals` maps a phi to its value. */
 Inst *build_serial(Importer *importer, Builder *b, SerialRun *run, const Map *arrivals);
 
-/* Whether a branch or switch leads to `destination`. */
-Inst *build_goes_to(Importer *importer, Builder *b, LLVMValueRef terminator,
-                    LLVMBasicBlockRef destination);
+/* import_failures.c and import_search.c */
 
 /* Whether a block outside the loop is never reached, or ends the program. Once all else is
  * imported, import_failures adds what happens there to each block that leads to one. */

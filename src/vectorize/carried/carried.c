@@ -11,6 +11,7 @@
  * Anything else needs one iteration's result to start the next. */
 #include "vectorize/carried/carried.h"
 
+#include "depend/loops.h"
 #include "plan/cleanup.h"
 
 enum { MAX_CARRIED = 256 };
@@ -44,15 +45,14 @@ static Inst *build_induction(Builder *b, Scev *recurrence, Inst *step) {
 static void classify_induction(Plan *plan, unsigned index) {
     Carried *carried = &plan->carried.items[index];
     Scev *scev = scev_of(plan->evolution, carried->phi);
-    if (!scev || scev_kind(scev) != SCEV_RECURRENCE || scev_loop(scev) != plan->loop ||
-        type_bits(plan, carried->type) > 64)
+    Induction induction = induction_of(scev, plan->loop);
+    if (!induction.step || type_bits(plan, carried->type) > 64 ||
+        !scev_is_available_before(plan->evolution, induction.start, plan->loop) ||
+        !scev_is_available_before(plan->evolution, induction.step, plan->loop))
         return;
-    for (unsigned i = 0; i < 2; i++)
-        if (!scev_is_available_before(plan->evolution, scev_operand(scev, i), plan->loop))
-            return;
 
     carried->kind = CARRIED_INDUCTION;
-    carried->step = plan_invariant(plan, scev_operand(scev, 1));
+    carried->step = plan_invariant(plan, induction.step);
     carried->result = NULL;
     inst_remove(find_inst(plan->exit, OP_CARRY, index));
     Inst *start = find_inst(plan->entry, OP_CARRIED, index);

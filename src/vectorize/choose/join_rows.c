@@ -328,7 +328,8 @@ bool join_rows(Levels *levels, IrLoop *loop, bool takes_unasked) {
     LLVMValueRef function = LLVMGetBasicBlockParent(ir_loop_header(loop));
     if (skips_pass(function, "join-rows"))
         return false;
-    Rows r = {arena_new(), evolution_of(levels->analyses, function), outer, loop, .budget = 0};
+    Rows r = {arena_new(), evolution_of(levels->analyses, function), outer, loop,
+              .budget = EXPRESSION_BUDGET};
     bool is_joined = loop_id_property(ir_loop_id(outer), LOOP_ROWS)
                          ? join_collapsed_rows(&r)
                          : takes_unasked && join_unasked(&r, levels, function);

@@ -6,6 +6,7 @@
  * Processors do not foresee steps from page to page, so a large array would be waited for row by
  * row. The lines go to the second-level cache, where a whole strip has room. For a small array that
  * would only cost time, so the loop gets a version for each case if the size is not known yet. */
+#include "depend/loops.h"
 #include "vectorize/pass/pass.h"
 #include "vectorize/version/versioner.h"
 
@@ -56,7 +57,7 @@ static Inst *build_is_large(Builder *b, const Inst *walk, int64_t limit) {
     Plan *plan = b->plan;
     Evolution *evolution = plan->evolution;
     Scev *rows =
-        scev_back_edge_bound(evolution, scev_loop(scev_of(evolution, walk->access.pointer)));
+        back_edges_of_loop(evolution, scev_loop(scev_of(evolution, walk->access.pointer))).bound;
     if (!rows || type_bits(plan, scev_type(rows)) > type_bits(plan, offset_type(plan)))
         return NULL;
     rows = scev_extend(evolution, rows, offset_type(plan), false);
