@@ -18,7 +18,7 @@ MAX_FILES_IN_FOLDER = 25
 SOURCE_SUFFIXES = (".c", ".h", ".cpp", ".hpp")
 
 # Folders that are still being untangled.
-UNCHECKED = ("plan", "nest")
+UNCHECKED = ("nest",)
 
 # For each file, the files that it uses, each with an example of the use.
 Uses = dict[Path, dict[Path, str]]
