@@ -9,7 +9,8 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 CLANG, FLANG = "clang-22", "flang-22"
-SUITES = ("kernels", "further", "reworked", "even", "directives", "textbook", "unfavourable")
+SUITES = ("kernels", "further", "reworked", "even", "directives", "textbook", "unfavourable",
+          "shapes")
 TEXTBOOK_SETS = {"textbook": "first set", "textbook/reordered": "second set"}
 TINY_SIZES = ("2", "3", "4", "5", "7", "8", "12", "17", "24", "33")
 
@@ -103,10 +104,14 @@ def textbook_kernels(tiny: bool = False) -> list[Kernel]:
     return kernels
 
 
+def sources_beside(main: Path) -> tuple[Path, ...]:
+    return tuple(sorted(set(main.parent.glob("*.c")) - {main}))
+
+
 def unfavourable_kernels() -> list[Kernel]:
     """Each row of the table in main.c, at each of its sizes."""
     main = HERE / "unfavourable/main.c"
-    sources = tuple(sorted(set(main.parent.glob("*.c")) - {main}))
+    sources = sources_beside(main)
     rows = re.findall(r"CASE\((\w+), \w+, ([\d, ]+)\)", main.read_text())
     return [
         Kernel(f"{name}/{size}", sources, main, (name, size))
@@ -115,11 +120,21 @@ def unfavourable_kernels() -> list[Kernel]:
     ]
 
 
+def shape_kernels() -> list[Kernel]:
+    """Each row of the table in main.c."""
+    main = HERE / "shapes/main.c"
+    sources = sources_beside(main)
+    names = re.findall(r"CASE\((\w+), \d+,", main.read_text())
+    return [Kernel(name, sources, main, (name,)) for name in names]
+
+
 def suite_kernels(suite: str) -> list[Kernel]:
     if suite == "textbook":
         return textbook_kernels()
     if suite == "unfavourable":
         return unfavourable_kernels()
+    if suite == "shapes":
+        return shape_kernels()
     return folder_kernels(HERE / suite if suite in SUITES else Path(suite).resolve())
 
 
