@@ -38,7 +38,7 @@ typedef struct {
     TableVec tables;
 
     VEC(Symbol) symbols;
-    Map symbol_numbers;
+    Map symbol_numbers, last_iterations;
 } Nest;
 
 /* Neighbours of `root` that follow it may be added to `roots`. The nest is valid for as long as

@@ -13,8 +13,12 @@ static int compare_powers(const Monomial *a, const Monomial *b) {
     return 0;
 }
 
+static Polynomial with_room(Nest *nest, unsigned terms) {
+    return (Polynomial){.terms = {NEW_ARRAY(nest->arena, Monomial, terms), 0, terms}};
+}
+
 static Polynomial single(Nest *nest, Monomial term) {
-    Polynomial result = {0};
+    Polynomial result = with_room(nest, 1);
     if (term.coefficient != 0)
         vec_push(nest->arena, &result.terms, term);
     return result;
@@ -35,7 +39,9 @@ Polynomial poly_symbol(Nest *nest, Symbol symbol) {
 Polynomial poly_add(Nest *nest, Polynomial a, Polynomial b) {
     if (a.is_unknown || b.is_unknown)
         return UNKNOWN;
-    Polynomial sum = {0};
+    if (a.terms.count == 0 || b.terms.count == 0)
+        return a.terms.count == 0 ? b : a;
+    Polynomial sum = with_room(nest, a.terms.count + b.terms.count);
     for (unsigned i = 0, j = 0; i < a.terms.count || j < b.terms.count;) {
         int order = i == a.terms.count   ? 1
                     : j == b.terms.count ? -1
@@ -72,7 +78,15 @@ Polynomial poly_multiply(Nest *nest, Polynomial a, Polynomial b) {
 }
 
 Polynomial poly_scale(Nest *nest, Polynomial a, int64_t factor) {
-    return poly_multiply(nest, a, poly_constant(nest, factor));
+    if (a.is_unknown || factor == 0)
+        return (Polynomial){.is_unknown = a.is_unknown};
+    Polynomial product = with_room(nest, a.terms.count);
+    vec_each (term, a.terms) {
+        if (__builtin_mul_overflow(term.coefficient, factor, &term.coefficient))
+            return UNKNOWN;
+        vec_push(nest->arena, &product.terms, term);
+    }
+    return product;
 }
 
 Polynomial poly_offset(Nest *nest, Polynomial a, int64_t constant) {

@@ -160,7 +160,7 @@ Polynomial poly_from_scev(Nest *nest, Scev *scev, PolynomialVec *assumed) {
 
 /* A count of back edges is unsigned, but is read as signed here. So -1 may stand for no trips only
  * where the loop's guard rules out that it stands for the most. */
-Polynomial last_iteration(Nest *nest, IrLoop *loop, PolynomialVec *assumed) {
+static Polynomial find_last_iteration(Nest *nest, IrLoop *loop, PolynomialVec *assumed) {
     BackEdges known = back_edges_of_loop(nest->evolution, loop);
     Scev *count = loop == first_root(nest) ? nest->back_edges ?: known.bound : known.bound;
     if (!count)
@@ -178,6 +178,22 @@ Polynomial last_iteration(Nest *nest, IrLoop *loop, PolynomialVec *assumed) {
     Polynomial least = poly_extreme(nest, last, innermost_counted_loop(nest, last), false, assumed);
     vec_push(nest->arena, assumed, poly_offset(nest, least, known.limit < UINT64_MAX));
     return last;
+}
+
+Polynomial last_iteration(Nest *nest, IrLoop *loop, PolynomialVec *assumed) {
+    typedef struct {
+        Polynomial last;
+        PolynomialVec assumed;
+    } Answer;
+    Answer *known = map_get(&nest->last_iterations, loop);
+    if (!known) {
+        known = NEW(nest->arena, Answer);
+        known->last = find_last_iteration(nest, loop, &known->assumed);
+        map_put(nest->arena, &nest->last_iterations, loop, known);
+    }
+    vec_each (assumption, known->assumed)
+        vec_push(nest->arena, assumed, assumption);
+    return known->last;
 }
 
 static Polynomial extreme_below(Nest *nest, Polynomial a, IrLoop *loop, const IrLoop *outside,

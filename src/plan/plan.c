@@ -134,13 +134,6 @@ bool may_write_to(const Plan *plan, const Inst *inst, const Inst *load) {
     return may_write_anywhere(inst);
 }
 
-bool is_clobbered_by(const Plan *plan, InstVec insts, const Inst *load) {
-    vec_each (inst, insts)
-        if (may_write_to(plan, inst, load))
-            return true;
-    return false;
-}
-
 bool is_constant(const Inst *inst, int64_t *value) {
     if (inst->op != OP_INPUT || !type_is_integer(inst->type) || !LLVMIsAConstantInt(inst->origin) ||
         LLVMGetIntTypeWidth(inst->type) > 64)

@@ -430,7 +430,6 @@ bool accesses_may_overlap(const Plan *plan, const Inst *a, const Inst *b);
 
 /* Whether any instruction might change what a load reads. */
 bool may_write_to(const Plan *plan, const Inst *inst, const Inst *load);
-bool is_clobbered_by(const Plan *plan, InstVec insts, const Inst *load); /* by any of them */
 
 bool is_constant(const Inst *inst, int64_t *value); /* an integer, sign-extended */
 bool is_constant_equal(const Inst *inst, int64_t value);

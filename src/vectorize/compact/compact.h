@@ -17,7 +17,7 @@
 #include "vectorize/pass/pass.h"
 
 /* The inner loop that is most worth compacting, or null. The plan needs its shapes. */
-Region *find_loop_to_compact(const Plan *plan);
+Region *find_loop_to_compact(Plan *plan);
 
 /* Leads all exits of a loop through one new block, which is returned. Its phis are all that the
  * rest of the plan needs of the loop: the values that leave it, and which way they go. */

@@ -1,4 +1,5 @@
 /* Find the inner loop that a compaction can take out of its plan. */
+#include "vectorize/analysis/loads.h"
 #include "vectorize/compact/compact.h"
 
 bool ties_iterations(const Inst *inst) {
@@ -34,26 +35,26 @@ static unsigned size_if_pure(const Plan *plan, const Region *region) {
 }
 
 /* The early phases leave out all writes, so none of them may come ahead of a read that sees it. */
-static bool reads_earlier_write(const Plan *plan, const Region *region) {
-    InstVec writes = {0};
-    vec_each (block, plan->blocks)
-        each_inst (inst, block)
-            if (inst->op == OP_STORE && block->region && block->order <= region->latch->order)
-                vec_push(plan->arena, &writes, inst);
+static bool reads_earlier_write(Plan *plan, const Region *region) {
+    InstVec reads = {0}, stores = {0};
     for (unsigned order = 0; order <= region->latch->order; order++) {
-        const Block *block = plan->blocks.items[order];
-        each_inst (inst, block)
-            if (inst->op == OP_STORE && !block->region)
-                vec_push(plan->arena, &writes, inst);
-        each_inst (inst, block)
-            if (may_write_anywhere(inst) || (inst->op == OP_CALL && writes.count > 0) ||
-                (inst->op == OP_LOAD && is_clobbered_by(plan, writes, inst)))
+        each_inst (inst, plan->blocks.items[order]) {
+            if (may_write_anywhere(inst))
+                return true;
+            if (inst->op == OP_STORE || inst->op == OP_LOAD || inst->op == OP_CALL)
+                vec_push(plan->arena, inst->op == OP_STORE ? &stores : &reads, inst);
+        }
+    }
+    vec_each (read, reads) {
+        InstVec writers = read->op == OP_LOAD ? writers_of(plan, read, NULL) : stores;
+        vec_each (write, writers)
+            if (write->block->order <= (write->block->region ? region->latch : read->block)->order)
                 return true;
     }
     return false;
 }
 
-Region *find_loop_to_compact(const Plan *plan) {
+Region *find_loop_to_compact(Plan *plan) {
     Region *best = NULL;
     unsigned largest = 0;
     vec_each (region, plan->regions) {
