@@ -22,7 +22,7 @@ from suites import HERE, suite_kernels
 
 DRIVERS = {".c": "weftcc", ".cpp": "weftc++", ".f90": "weftfc"}
 FLAGS = ["-O3", "-march=x86-64-v3", "-fopenmp-simd", "-w"]
-ADVICE, VECTORIZED, ROUNDS = 16027, 15300, 3
+ADVICE, VECTORIZED, ROUNDS = {16020, 16027}, {15300}, 3
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def compile_with(program: Program, folder: Path, drivers: Path, *words: str | Pa
 
 
 def remarks(program: Program, folder: Path, drivers: Path,
-            number: int) -> Iterator[tuple[int, int, list[str]]]:
+            numbers: set[int]) -> Iterator[tuple[int, int, list[str]]]:
     """The place of each loop with such a remark, and the remark's arguments."""
     if not compile_with(program, folder, drivers, "-c", "-o", "a.o", "-qopt-report-format=json"):
         return
@@ -55,7 +55,29 @@ def remarks(program: Program, folder: Path, drivers: Path,
         for block in blocks_in(function):
             yield from ((block["line"], block["column"], remark["arguments"])
                         for remark in block["remarks"]
-                        if remark["number"] == number and block["file"] == program.source.name)
+                        if remark["number"] in numbers and block["file"] == program.source.name)
+
+
+def end_of_loop(text: str) -> int:
+    depth = 0
+    for place, mark in enumerate(text, 1):
+        depth += (mark in "({") - (mark in ")}")
+        if depth == 0 and mark in ";}" and not text[place:].lstrip().startswith("else"):
+            return place
+    return len(text)
+
+
+def with_locals(text: str, expressions: list[str]) -> str:
+    """The text starts with the loop, which stays on its line."""
+    end = end_of_loop(text)
+    loop, before, after = text[:end], "", ""
+    for number, expression in enumerate(sorted(expressions, key=len, reverse=True)):
+        local = f"local{number}"
+        loop = re.sub(rf"(?<![\w.>]){re.escape(expression)}(?!\w)", local, loop)
+        before += f"__typeof__({expression}) {local} = {expression}; "
+        if re.search(rf"{local} *(?:[-+*|&^]?=(?!=)|\+\+|--)", loop):
+            after += f"{expression} = {local}; "
+    return f"{{ {before}{loop} {after}}}{text[end:]}"
 
 
 def take(program: Program, line: int, column: int, remedy: str) -> tuple[Program, int]:
@@ -63,6 +85,10 @@ def take(program: Program, line: int, column: int, remedy: str) -> tuple[Program
     lines, flags = program.text.splitlines(keepends=True), program.flags
     if remedy.startswith("-"):
         flags += tuple(remedy.split())
+    elif remedy.startswith("a local"):
+        start = len("".join(lines[:line - 1])) + column - 1
+        lines = [program.text[:start],
+                 with_locals(program.text[start:], re.findall(r"`(.*?)`", remedy))]
     elif "restrict` on" in remedy:
         head = "".join(lines[:line])
         for name in re.findall(r"`(\w+)`", remedy)[1:]:

@@ -1,7 +1,7 @@
 """Measure again what docs/benchmarks.md shows, and write it into that page.
 
 Each table there follows a comment that holds its command. With arguments, only the tables whose
-heading holds one of them are renewed.
+heading holds one of them are renewed. Under `<!-- in brief -->`, the rows of a table are left out.
 """
 
 import re
@@ -25,7 +25,14 @@ def renew(table: re.Match[str]) -> str:
     print(output)
     # Lines outside a table become a list, so that Markdown keeps them apart.
     body = re.sub(r"^(?=\w)", "- ", output.replace("\non ", ", on "), flags=re.M)
+    if "<!-- in brief -->" in lead:
+        body = in_brief(body)
     return f"{lead}\n`{command}`\n\n{body}\n"
+
+
+def in_brief(body: str) -> str:
+    """Only the lines around the table."""
+    return re.sub(r"^(?:\|.*\n)+\n", "", body, flags=re.M)
 
 
 def main() -> int:

@@ -29,6 +29,18 @@ LLVMMetadataRef ir_describe_as_copy(LLVMValueRef function, LLVMValueRef original
     return wrap(DILocation::get(copy->getContext(), from->getLine(), 0, copy->getSubprogram()));
 }
 
+LLVMValueRef ir_scratch_copy(LLVMValueRef function) {
+    Function *original = unwrap<Function>(function);
+    Function *copy = Function::Create(original->getFunctionType(), original->getLinkage(),
+                                      original->getAddressSpace(), "", original->getParent());
+    ValueToValueMapTy copies;
+    for (Argument &parameter : original->args())
+        copies[&parameter] = copy->getArg(parameter.getArgNo());
+    SmallVector<ReturnInst *> returns;
+    CloneFunctionInto(copy, original, copies, CloneFunctionChangeType::LocalChangesOnly, returns);
+    return wrap(copy);
+}
+
 void ir_keep_symbol(LLVMValueRef function) {
     Function *kept = unwrap<Function>(function);
     appendToCompilerUsed(*kept->getParent(), {kept});

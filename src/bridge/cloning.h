@@ -15,6 +15,9 @@ bool ir_inline_call(LLVMValueRef call);
  * at its start; or null if the original has no description. */
 LLVMMetadataRef ir_describe_as_copy(LLVMValueRef function, LLVMValueRef original);
 
+/* A copy with no name, so that the module is as it was once the copy is deleted. */
+LLVMValueRef ir_scratch_copy(LLVMValueRef function);
+
 /* Keeps an unused function through optimization and linking. */
 void ir_keep_symbol(LLVMValueRef function);
 

@@ -130,6 +130,23 @@ const char *accessed_expression(Arena *arena, const char *line, unsigned column)
     return cut(arena, is_member ? chain_start(line, at) : at, chain_end(at));
 }
 
+const char *loaded_pointer(Arena *arena, const char *line, unsigned column, bool is_variable,
+                           unsigned later_subscripts) {
+    const char *at = position(line, column), *whole = accessed_expression(arena, line, column);
+    if (!whole || !is_name_character(*at))
+        return whole;
+    const char *end = skip_name(at);
+    if (at > line && is_in(at[-1], ".>:"))
+        return cut(arena, chain_start(line, at), end);
+    while (!is_variable && selector_length(end))
+        end = skip_name(end + selector_length(end));
+    while (!is_variable && end && is_in(*end, "(["))
+        end = skip_brackets(end);
+    for (; end && later_subscripts > 0 && end[-1] == ']'; later_subscripts--)
+        end = back_over_brackets(line, end);
+    return cut(arena, at, end);
+}
+
 static bool is_assignment_sign(const char *line, const char *at) {
     if (*at != '=' || at[1] == '=' || at == line)
         return false;

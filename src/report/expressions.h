@@ -8,6 +8,12 @@
 /* The memory that the load or store at this column touches. */
 const char *accessed_expression(Arena *arena, const char *line, unsigned column);
 
+/* The same for the load of a pointer, which the chain may go on from. A member is placed at its
+ * name; a variable and an element at the chain's start, however many subscripts are still to come.
+ */
+const char *loaded_pointer(Arena *arena, const char *line, unsigned column, bool is_variable,
+                           unsigned later_subscripts);
+
 /* What the statement around this column assigns to. */
 const char *assigned_expression(Arena *arena, const char *line, unsigned column);
 

@@ -142,9 +142,6 @@ void report_recurrence(Report *report, const IrLoop *loop, LLVMValueRef phi) {
             arena_format(arena,
                          "every iteration updates %s, which the loop's other accesses may see",
                          words_for_access(arena, store)));
-        report_remark(report, ADVICE,
-                      arena_format(arena, "a local variable for %s, stored after the loop",
-                                   words_for_access(arena, store)));
         arena_free(arena);
     } else if (store) {
         report_dependence(report, store, first, 1);
@@ -159,71 +156,6 @@ void report_float_order(Report *report, LLVMValueRef operation) {
     Arena *arena = arena_new();
     report_remark(report, FLOAT_ORDER, words_for_variable(arena, operation));
     arena_free(arena);
-}
-
-static bool is_in_loop(const IrLoop *loop, LLVMValueRef value) {
-    return LLVMIsAInstruction(value) && ir_loop_contains(loop, LLVMGetInstructionParent(value));
-}
-
-/* Whether it would be the same in each iteration but for the loads in it, of which it notes one. */
-static bool is_reloaded(const IrLoop *loop, LLVMValueRef value, unsigned depth,
-                        LLVMValueRef *load) {
-    enum { MAX_DEPTH = 6 };
-    if (!is_in_loop(loop, value))
-        return true;
-    if (depth == MAX_DEPTH || LLVMIsAPHINode(value) || LLVMIsACallInst(value))
-        return false;
-    *load = *load ?: LLVMIsALoadInst(value);
-    for (int i = 0; i < LLVMGetNumOperands(value); i++)
-        if (!is_reloaded(loop, LLVMGetOperand(value, i), depth + 1, load))
-            return false;
-    return true;
-}
-
-static bool is_counter(LLVMValueRef value) {
-    if (LLVMIsACastInst(value))
-        value = LLVMGetOperand(value, 0);
-    bool is_step = (LLVMIsABinaryOperator(value) || LLVMIsAGetElementPtrInst(value)) &&
-                   LLVMGetNumOperands(value) == 2 && LLVMIsAConstantInt(LLVMGetOperand(value, 1));
-    return is_step && LLVMIsAPHINode(LLVMGetOperand(value, 0));
-}
-
-/* The branch out of a loop that has one, and calls nothing; or null. */
-static LLVMValueRef only_way_out(const IrLoop *loop) {
-    LLVMValueRef found = NULL;
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
-        each_ir_inst (inst, ir_loop_block(loop, i))
-            if ((LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst)) && !LLVMIsAIntrinsicInst(inst))
-                return NULL;
-        LLVMValueRef last = LLVMGetBasicBlockTerminator(ir_loop_block(loop, i));
-        for (unsigned way = 0; way < LLVMGetNumSuccessors(last); way++) {
-            if (ir_loop_contains(loop, LLVMGetSuccessor(last, way)))
-                continue;
-            if (found || !LLVMIsABranchInst(last))
-                return NULL;
-            found = last;
-        }
-    }
-    return found;
-}
-
-void report_uncountable(Report *report, const IrLoop *loop) {
-    report_remark(report, UNCOUNTABLE);
-    LLVMValueRef branch = report ? only_way_out(loop) : NULL;
-    LLVMValueRef test = branch ? LLVMIsAICmpInst(LLVMGetCondition(branch)) : NULL;
-    for (unsigned side = 0; test && side < 2; side++) {
-        LLVMValueRef load = NULL;
-        if (!is_counter(LLVMGetOperand(test, !side)) ||
-            !is_reloaded(loop, LLVMGetOperand(test, side), 0, &load) || !load ||
-            LLVMGetVolatile(load))
-            continue;
-        Arena *arena = arena_new();
-        report_remark(report, ADVICE,
-                      arena_format(arena,
-                                   "a local variable for %s, which is read again in each iteration",
-                                   words_for_access(arena, load)));
-        arena_free(arena);
-    }
 }
 
 void report_scalar_call(Report *report, LLVMValueRef call) {

@@ -26,7 +26,6 @@ void report_dependence(Report *report, LLVMValueRef earlier, LLVMValueRef later,
 void report_recurrence(Report *report, const IrLoop *loop, LLVMValueRef phi);
 
 void report_float_order(Report *report, LLVMValueRef operation);
-void report_uncountable(Report *report, const IrLoop *loop);
 void report_scalar_call(Report *report, LLVMValueRef call);
 void report_ordered_access(Report *report, LLVMValueRef access);
 void report_obstacle(Report *report, const char *reason, LLVMValueRef culprit); /* may be null */

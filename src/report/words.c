@@ -95,11 +95,35 @@ const char *words_for_list(Arena *arena, StringVec words, const char *conjunctio
     return text_string(&text);
 }
 
+/* Those that the same expression goes on to apply to it. */
+static unsigned later_subscripts(LLVMValueRef pointer) {
+    each_ir_use(use, pointer) {
+        LLVMValueRef user = LLVMGetUser(use);
+        LLVMMetadataRef at = location_of(user), own = location_of(pointer);
+        if (location_line(at) != location_line(own) || location_column(at) > location_column(own))
+            continue;
+        if (LLVMIsAGetElementPtrInst(user) && LLVMGetOperand(user, 0) == pointer)
+            return 1 + later_subscripts(user);
+        if (LLVMIsALoadInst(user))
+            return LLVMIsALoadInst(pointer) ? 1 + later_subscripts(user) : later_subscripts(user);
+    }
+    return 0;
+}
+
 const char *source_of_access(Arena *arena, LLVMValueRef access) {
     Sources *sources = sources_of(ir_context(access));
     if (sources && is_fortran_module(LLVMGetGlobalParent(ir_function_of(access))))
         return source_of_fortran_access(arena, sources, access);
-    return cut_at(arena, users_location(access), accessed_expression);
+    LLVMMetadataRef location = users_location(access);
+    if (!sources || !location || location != location_of(access) || !LLVMIsALoadInst(access) ||
+        LLVMGetTypeKind(LLVMTypeOf(access)) != LLVMPointerTypeKind)
+        return cut_at(arena, location, accessed_expression);
+    const SourceFile *file = source_of_node(sources, location_file(location));
+    return loaded_pointer(arena, source_line(file, location_line(location)),
+                          location_column(location),
+                          LLVMIsAGlobalVariable(LLVMGetOperand(access, 0)) ||
+                              LLVMIsAAllocaInst(LLVMGetOperand(access, 0)),
+                          later_subscripts(access));
 }
 
 const char *words_for_access(Arena *arena, LLVMValueRef access) {

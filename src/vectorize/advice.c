@@ -7,6 +7,7 @@
 #include "report/llvm/refusals.h"
 #include "report/metadata.h"
 #include "report/words.h"
+#include "vectorize/advice_locals.h"
 #include "vectorize/choose/levels.h"
 #include "vectorize/choose/triage.h"
 #include "vectorize/explain/promises.h"
@@ -202,20 +203,48 @@ static bool wins_unasked(const Verdict *verdict, double gain) {
     return may_take_unasked(verdict->loop) && gain >= required_gain(verdict->plan);
 }
 
-/* It has to beat not only scalar code, but also what the loops inside can do as they are. */
+/* 0 unless it is worth mentioning. It has to beat not only scalar code, but also what the loops
+ * inside can do as they are. */
+static double gain_if_taken(Levels *levels, const Verdict *verdict) {
+    if (is_refused(verdict->plan) || verdict->dependences->disproves_directive)
+        return 0;
+    double gain = cost_with_inner_vectors(levels, verdict) / verdict->candidates.items[0].cost;
+    bool is_taken = is_directed(&verdict->request) || wins_unasked(verdict, gain);
+    return is_taken && gain >= WORTH_MENTIONING ? gain : 0;
+}
+
 static bool try_remedy(Adviser *adviser, Remedy remedy) {
     Arena *arena = arena_new();
     Levels *levels = &adviser->levels;
     Verdict verdict =
         judge_loop(arena, levels->analyses, adviser->loop, request_with(adviser->asked, remedy));
-    bool works = !is_refused(verdict.plan) && !verdict.dependences->disproves_directive;
-    double gain =
-        works ? cost_with_inner_vectors(levels, &verdict) / verdict.candidates.items[0].cost : 0;
-    works = works && gain >= WORTH_MENTIONING &&
-            (is_directed(&verdict.request) || wins_unasked(&verdict, gain)) &&
-            !sums_sparse_row(adviser, &verdict) && suggest(adviser, &verdict, remedy, gain);
+    double gain = gain_if_taken(levels, &verdict);
+    bool works =
+        gain > 0 && !sums_sparse_row(adviser, &verdict) && suggest(adviser, &verdict, remedy, gain);
     arena_free(arena);
     return works;
+}
+
+/* The estimate is against the scalar loop with those variables, which is itself the faster. */
+static void try_locals(const Adviser *adviser) {
+    Arena *arena = arena_new();
+    Levels levels = {.arena = arena, .analyses = adviser->levels.analyses};
+    WithLocals copy = copy_with_locals(arena, levels.analyses, adviser->loop);
+    if (copy.function) {
+        Arena *plans = arena_new();
+        Verdict verdict = judge_loop(plans, levels.analyses, copy.loop, read_request(copy.loop));
+        double gain = gain_if_taken(&levels, &verdict);
+        if (gain > 0)
+            report_remark(
+                adviser->report, ADVICE,
+                arena_format(arena, "a local variable for %s%s",
+                             words_for_list(arena, copy.names, "and"),
+                             copy.has_stores ? ", with what changes stored after the loop" : ""),
+                gain);
+        arena_free(plans);
+        discard_copy(levels.analyses, copy);
+    }
+    arena_free(arena);
 }
 
 static bool is_real(LLVMValueRef value) {
@@ -249,9 +278,12 @@ void advise_on_loop(Analyses *analyses, IrLoop *loop, Report *report) {
         !is_worth_planning(loop, report))
         return;
     adviser.levels.arena = arena_new();
-    note_math(&adviser);
-    for (Remedy remedy = 0; remedy < REMEDY_COUNT; remedy++)
-        if (is_open(&adviser, remedy) && try_remedy(&adviser, remedy))
-            break;
+    bool is_uncountable = report_has(report, REMARK_UNCOUNTABLE), is_advised = false;
+    if (!is_uncountable)
+        note_math(&adviser);
+    for (Remedy remedy = 0; remedy < REMEDY_COUNT && !is_uncountable && !is_advised; remedy++)
+        is_advised = is_open(&adviser, remedy) && try_remedy(&adviser, remedy);
+    if (!is_advised && (is_uncountable || report_has(report, REMARK_DEPENDENCE)))
+        try_locals(&adviser);
     arena_free(adviser.levels.arena);
 }

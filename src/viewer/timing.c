@@ -71,7 +71,8 @@ static Advice own_advice(const Project *project, const SourceLoop *loop) {
     Advice advice = {.loop = loop};
     double saved = 0;
     vec_each (copy, loop->copies) {
-        const Remark *remark = remarks_find(copy.block->remarks, REMARK_CHECKED_ADVICE);
+        const Remark *remark = remarks_find(copy.block->remarks, REMARK_CHECKED_ADVICE)
+                                   ?: remarks_find(copy.block->remarks, REMARK_ADVICE);
         if (!remark || copy.is_spare || !(speedup_of(remark) > 1))
             continue;
         advice.remark = advice.remark ?: remark;

@@ -150,6 +150,43 @@ void reloaded(const int *n, int *a) {
         a[i] += i;
 }
 
+// CHECK-LABEL: for: fields
+// CHECK: #16020: try: a local variable for `row->bytes` and `row->length`, if
+struct Row {
+    int length;
+    char *bytes;
+};
+void fields(struct Row *row) {
+    for (int i = 0; i < row->length; i++)
+        row->bytes[i] += 3;
+}
+
+// CHECK-LABEL: for: rows
+// CHECK: #16020: try: a local variable for `grid->rows`, `grid->rows[j]` and `grid->width`, if
+struct Grid {
+    char **rows;
+    int width;
+};
+void rows(struct Grid *grid, int j) {
+    for (int i = 0; i < grid->width; i++)
+        grid->rows[j][i] = (char)(i * i);
+}
+
+// With a local bound, the loop would still have its dependence.
+// CHECK-LABEL: for: twice_blocked
+// CHECK-NOT: try:
+void twice_blocked(const int *n, int *a, const int *from) {
+    for (int i = 0; i < *n; i++)
+        a[i] = a[from[i]] + 1;
+}
+
+// CHECK-LABEL: for: total_in_memory
+// CHECK: #16020: try: a local variable for `totals[k]`, with what changes stored after the loop
+void total_in_memory(int n, int k, int *totals) {
+    for (int i = 0; i < n; i++)
+        totals[k] += totals[i + 100] >> 1;
+}
+
 // The bound is not what blocks this loop, and a call may do anything.
 // CHECK-LABEL: for: guarded
 // CHECK-NOT: try:

@@ -230,7 +230,8 @@ static void drop_needless_advice(ReportBlockVec blocks, bool are_odd) {
                        has_fuller_vectorized_twin(blocks, block));
         unsigned count = 0;
         vec_each (remark, block->remarks)
-            if (!is_odd || remark.number != remark_table[REMARK_CHECKED_ADVICE].number)
+            if (!is_odd || (remark.number != remark_table[REMARK_CHECKED_ADVICE].number &&
+                            remark.number != remark_table[REMARK_ADVICE].number))
                 block->remarks.items[count++] = remark;
         block->remarks.count = count;
         drop_needless_advice(block->children, is_odd);

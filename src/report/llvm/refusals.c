@@ -167,7 +167,7 @@ static LLVMValueRef carried_value(const Refusal *refusal, bool wants_float) {
 }
 
 static bool name_uncountable(const Refusal *refusal) {
-    report_uncountable(refusal->report, refusal->loop);
+    report_remark(refusal->report, UNCOUNTABLE);
     return true;
 }
 

@@ -4,10 +4,10 @@
 
 void report_remedy(Report *report, LLVMBasicBlockRef header) {
     Tracker *tracker = tracker_of(ir_context(LLVMBasicBlockAsValue(header)));
-    bool may_have_one = report_has(report, REMARK_DEPENDENCE) ||
-                        report_has(report, REMARK_FLOAT_ORDER) || report_has(report, REMARK_CALL) ||
-                        report_has(report, REMARK_RECURRENCE) ||
-                        report_has(report, REMARK_UNPROFITABLE);
+    bool may_have_one =
+        report_has(report, REMARK_DEPENDENCE) || report_has(report, REMARK_FLOAT_ORDER) ||
+        report_has(report, REMARK_CALL) || report_has(report, REMARK_RECURRENCE) ||
+        report_has(report, REMARK_UNCOUNTABLE) || report_has(report, REMARK_UNPROFITABLE);
     if (!tracker || !may_have_one)
         return;
     if (!tracker->is_taking_census &&

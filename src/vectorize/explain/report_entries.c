@@ -41,7 +41,7 @@ static bool name_obstacle(Report *report, const Verdict *verdict) {
     else if (is_access && (LLVMGetVolatile(culprit) || refusal.kind == REFUSED_CALL))
         report_ordered_access(report, culprit);
     else if (refusal.kind == REFUSED_TRIP_COUNT)
-        report_uncountable(report, verdict->loop);
+        report_remark(report, UNCOUNTABLE);
     else if (refusal.kind == REFUSED_UNPROFITABLE)
         report_remark(report, UNPROFITABLE, refusal.reason);
     else
