@@ -52,6 +52,7 @@ def quoted(path):
 
 # Longer names come first, since each is replaced as plain text.
 plugin = quoted(build / "lib/weft/weft-passes.so")
+plan_tool = f"opt -load-pass-plugin={quoted(build / 'unit/plan-tool.so')} -disable-output"
 config.substitutions += [
     ("%release_bin", quoted(build / "bin")),
     ("%checked_bin", quoted(checked / "bin")),
@@ -61,8 +62,8 @@ config.substitutions += [
     ("%fresh_folder", "rm -rf %t && mkdir -p %t && cd %t"),
     ("%weft", quoted(checked / "bin/weft")),
     ("%opt", f"opt -load-pass-plugin={plugin}"),
-    ("%plan", f"opt -load-pass-plugin={quoted(build / 'unit/plan-tool.so')} -disable-output "
-              f"{quoted(tests / 'plan/Inputs/host.ll')} -passes=plan"),
+    ("%plan_tool", plan_tool),
+    ("%plan", f"{plan_tool} {quoted(tests / 'plan/Inputs/host.ll')} -passes=plan"),
     ("%unit", quoted(build / "unit")),
     ("%python", quoted(sys.executable)),
     ("%root", quoted(tests.parent)),

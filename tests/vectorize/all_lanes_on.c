@@ -11,7 +11,7 @@ enum { N = 75 };
 
 // CHECK: in all_others after versions
 // CHECK-NOT: = all
-// CHECK: in all_others after widen
+// CHECK: in all_others after spread
 KERNEL all_others(int n, const float *restrict in, float *restrict out) {
 #pragma omp simd
     for (int i = 0; i < n; i++) {

@@ -14,7 +14,7 @@
 
 // One check ahead of the loop makes these loads contiguous.
 // CHECK-LABEL: in unsigned_columns after exact-values
-// CHECK: in unsigned_columns after widen
+// CHECK: in unsigned_columns after spread
 // CHECK-NOT: load.indexed
 // CHECK: done
 KERNEL unsigned_columns(unsigned n, unsigned m, unsigned start, const float *restrict a,
@@ -46,7 +46,7 @@ KERNEL uneven_columns(int n, unsigned pitch, const uint8_t *restrict length,
 
 // All lanes take as many trips, unless a bound wraps around.
 // CHECK-LABEL: in window after exact-values
-// CHECK: in window after widen
+// CHECK: in window after spread
 // CHECK-NOT: divergent
 // CHECK: done
 KERNEL window(int n, long r, const float *restrict a, float *restrict out) {

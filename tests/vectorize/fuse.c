@@ -3,8 +3,8 @@
 // REQUIRES: avx2
 // RUN: clang -O0 %s -o %t.plain && %t.plain > %t.want
 // DEFINE: %{compile} = %weftcc -O2 -march=x86-64-v3 -fopenmp-simd -fweft-print-plans %s -o %t
-// RUN: %{compile} -ffp-contract=fast 2>&1 | grep -c 'after fuse' && %t | diff - %t.want
-// RUN: %{compile} -ffp-contract=off 2> %t.plans && not grep 'after fuse' %t.plans
+// RUN: %{compile} -ffp-contract=fast 2>&1 | grep -c 'after peepholes' && %t | diff - %t.want
+// RUN: %{compile} -ffp-contract=off 2> %t.plans && not grep 'after peepholes' %t.plans
 #include <stdio.h>
 
 __attribute__((noinline)) void mix(int n, int rounds, float *restrict a, float *restrict b) {

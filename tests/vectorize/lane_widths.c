@@ -184,7 +184,7 @@ KERNEL wide_products(int n, int m, const uint32_t *restrict a, uint64_t *restric
     }
 }
 
-// CHECK-LABEL: in zeros_at_ends after count-bits
+// CHECK-LABEL: in zeros_at_ends after peepholes
 // CHECK-NOT: llvm.ct{{[lt]}}z
 // CHECK: done
 KERNEL zeros_at_ends(int n, int m, const uint32_t *restrict a, int *restrict out) {

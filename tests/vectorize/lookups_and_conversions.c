@@ -9,7 +9,7 @@
 
 #include <stdint.h>
 
-// CHECK: in convert after convert
+// CHECK: in convert after peepholes
 KERNEL convert(int n, const uint64_t *restrict seed, double *restrict out) {
 #pragma omp simd
     for (int i = 0; i < n; i++) {

@@ -3,7 +3,7 @@
 // RUN: %weftcc --target=x86_64-linux-gnu -march=x86-64-v3 -O2 -fno-unroll-loops -fopenmp-simd \
 // RUN:     -fweft-print-plans -S %s -o /dev/null 2>&1 | FileCheck %s
 
-// CHECK-LABEL: in agreed_branch after widen
+// CHECK-LABEL: in agreed_branch after spread
 // CHECK: loop {
 // CHECK-NOT: mask
 // CHECK: load.uniform
@@ -24,10 +24,10 @@ void agreed_branch(int n, const float *tap, const float *in, float *out) {
     }
 }
 
-// The counter stays a scalar inside the loop, and what leaves is counted from the mask.
-// CHECK-LABEL: in until_large after widen
+// The counter stays a scalar inside the loop, and is blended into what leaves.
+// CHECK-LABEL: in until_large after spread
 // CHECK: divergent loop {
-// CHECK: = sext {{.*}} ; varying
+// CHECK: i32 = select {{.*}} ; varying
 // CHECK: = any
 // CHECK: }
 // CHECK: store.strided(4)
@@ -45,7 +45,7 @@ void until_large(int n, const float *start, int *steps) {
 }
 
 // A scalar load must not run when no lane wants it.
-// CHECK-LABEL: in guarded_scalar after widen
+// CHECK-LABEL: in guarded_scalar after spread
 // CHECK: [[ANY:%[0-9]+]]: i1 = any
 // CHECK-NEXT: branch [[ANY]]
 // CHECK: load.uniform
@@ -57,7 +57,7 @@ void guarded_scalar(int n, const int *wanted, const float *maybe_null, float *ou
             out[i] = *maybe_null;
 }
 
-// CHECK-LABEL: in access_kinds after widen
+// CHECK-LABEL: in access_kinds after spread
 // CHECK-DAG: load.strided(-4)
 // CHECK-DAG: load.strided(8).group
 // CHECK-DAG: load.spaced
@@ -70,7 +70,7 @@ void access_kinds(int n, int pitch, const int *index, const float *a, float *out
 }
 
 // An index that may wrap or be clamped is contiguous whenever a test says so.
-// CHECK-LABEL: in clamped after widen
+// CHECK-LABEL: in clamped after spread
 // CHECK: branch
 // CHECK-DAG: load.strided(4)
 // CHECK-DAG: load.indexed(4)
@@ -82,7 +82,7 @@ void clamped(int n, int shift, const float *a, float *out) {
 }
 
 // A private array is laid out lane by lane.
-// CHECK-LABEL: in private_table after widen
+// CHECK-LABEL: in private_table after spread
 // CHECK: = private(400)
 // CHECK: loop {
 // CHECK: store.strided(4)
@@ -99,7 +99,7 @@ void private_table(int n, int pick, const float *a, float *out) {
 __attribute__((const)) int setting(int key);
 
 // A pure call with the same argument in all lanes runs once, and a branch on it stays a branch.
-// CHECK-LABEL: in uniform_call after widen
+// CHECK-LABEL: in uniform_call after spread
 // CHECK: loop {
 // CHECK: = call {{.*}} ; uniform
 // CHECK: branch

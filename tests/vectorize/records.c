@@ -25,7 +25,7 @@ struct shape {
 // CHECK: float = load
 // CHECK-NOT: branch
 // CHECK: float = load
-// CHECK: in areas after widen-compares
+// CHECK: in areas after peepholes
 // CHECK: i32 = ashr
 KERNEL areas(int n, int16_t limit, const struct shape *restrict shapes, float *restrict out) {
 #pragma omp simd

@@ -30,7 +30,7 @@ static inline int at_most(int x, int last) {
 }
 
 // CHECK-LABEL: in columns after rereads
-// CHECK: in columns after widen
+// CHECK: in columns after spread
 // CHECK: divergent loop
 // CHECK: float = load.strided(4) %{{[0-9]+}} ;
 ROUNDS_OF(columns, a[k * n + i])

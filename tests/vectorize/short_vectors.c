@@ -21,7 +21,7 @@ static inline vec3 scale(vec3 a, float factor) {
     return (vec3){a.x * factor, a.y * factor, a.z * factor};
 }
 
-// CHECK: in bounce after widen
+// CHECK: in bounce after spread
 KERNEL bounce(int n, vec3 *restrict position, vec3 *restrict velocity, vec3 gravity) {
 #pragma omp simd
     for (int i = 0; i < n; i++) {
@@ -37,7 +37,7 @@ KERNEL bounce(int n, vec3 *restrict position, vec3 *restrict velocity, vec3 grav
     }
 }
 
-// CHECK: in swirl after widen
+// CHECK: in swirl after spread
 KERNEL swirl(int n, float4 *restrict colour, float4 tint) {
 #pragma omp simd
     for (int i = 0; i < n; i++) {
@@ -55,7 +55,7 @@ struct particle {
 };
 
 // Each lane stores a part of a struct, under a mask; some lanes store to the same one.
-// CHECK: in scatter after widen
+// CHECK: in scatter after spread
 KERNEL scatter(int n, const vec3 *restrict from, struct particle *restrict to,
                vec3 *restrict kept) {
 #pragma omp simd

@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* The trip counts are guesses. The costs were fitted to bench/ on Zen 3 and Zen 4. */
 enum {
     MAX_PARTS = 6,
     TYPICAL_TRIPS = 250,

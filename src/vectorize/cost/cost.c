@@ -14,7 +14,13 @@
 
 #include <math.h>
 
-static const double SPILL_COST = 4, RELOAD_COST = 1.6;
+/* All of these were fitted to bench/ on Zen 3 and Zen 4. */
+static const double SPILL_COST = 4, RELOAD_COST = 1.6; /* in instructions */
+static const double COLD_SHARE = 0.15;    /* of its loop's trips: such a block may spill for free */
+static const double SHARE_AT_ONCE = 0.55; /* of the parts, in code with no branch */
+static const double OVERLAPPED_WAITS = 0.5; /* the share that is left beside neighbouring runs */
+/* Mispredictions: for each end of a loop, and for each time that a branch goes its rarer way. */
+static const double MISSED_MASKED_END = 1.5, MISSED_COUNTED_END = 0.1, MISSED_TURN = 0.3;
 /* What a very wide layout loses in the caches for data and for instructions. */
 static const double CACHED_PRIVATE_BYTES = 8192, LOSS_BY_PRIVATE_BYTES = 0.3;
 static const double FREE_REGISTERS_A_VALUE = 3, LOSS_BY_REGISTERS = 0.028;
@@ -26,7 +32,8 @@ typedef struct {
     double missed;     /* branches, in all runs; the end of an inner loop counts here */
     double path;       /* the longest chain of results within one iteration */
     double recurrence; /* the longest that the next iteration has to wait for */
-    double registers;  /* for vectors that it computes, at most at once */
+    double spills;     /* instructions, in each run */
+    double registers;  /* of one class, for the values that it computes, at most at once */
     double invariants; /* registers for those that it only reads */
     double live, held; /* while those are counted: for one part, now and at the last fork or join */
 } Body;
@@ -111,11 +118,17 @@ static void find_chains(Model *model, Body *bodies) {
 }
 
 static bool is_cold(const Model *model, Body *bodies, const Block *block) {
-    return model->frequency[block->id] < 0.15 * body_of(bodies, block)->runs;
+    return model->frequency[block->id] < COLD_SHARE * body_of(bodies, block)->runs;
+}
+
+/* Of the mask registers, or else of the vector registers. */
+static double registers_in_class(const Model *model, const Inst *value, bool of_masks) {
+    bool is_mask = model->plan->machine.mask_registers > 0 && type_is_bool(value->type);
+    return is_mask != of_masks ? 0 : is_mask ? 1 : registers_for(model, value->type);
 }
 
 /* Only values that a loop itself uses compete for its registers; the others wait on the stack. */
-static void find_register_needs(Model *model, Body *bodies) {
+static void find_register_needs(Model *model, Body *bodies, bool of_masks) {
     Plan *plan = model->plan;
     unsigned *position = NEW_ARRAY(model->scratch, unsigned, plan->inst_count);
     unsigned *last_use = NEW_ARRAY(model->scratch, unsigned, plan->inst_count);
@@ -142,8 +155,8 @@ static void find_register_needs(Model *model, Body *bodies) {
                 } else if (at->region && counted_in[value->id] != at->region) {
                     counted_in[value->id] = at->region;
                     bool is_shared = value->op == OP_SPREAD && is_uniform(operand(value, 0));
-                    body_of(bodies, at)->invariants +=
-                        registers_for(model, value->type) * (is_shared ? 1 : model->layout.parts);
+                    body_of(bodies, at)->invariants += registers_in_class(model, value, of_masks) *
+                                                       (is_shared ? 1 : model->layout.parts);
                 }
             }
         }
@@ -152,7 +165,7 @@ static void find_register_needs(Model *model, Body *bodies) {
     /* All parts are held where control flow forks or joins. In between, the scheduler can finish
      * with some before it starts on others. */
     double *freed = NEW_ARRAY(model->scratch, double, count + 1);
-    double parts = model->layout.parts, at_once = fmin(parts, 1 + 0.55 * parts);
+    double parts = model->layout.parts, at_once = fmin(parts, 1 + SHARE_AT_ONCE * parts);
     vec_each (block, plan->blocks) {
         Body *body = body_of(bodies, block);
         bool is_boundary = block->predecessors.count != 1 || block->dominator->condition;
@@ -161,7 +174,8 @@ static void find_register_needs(Model *model, Body *bodies) {
             unsigned at = position[inst->id];
             bool is_shared = inst->op == OP_SPREAD && is_uniform(operand(inst, 0));
             if (last_use[inst->id] > at) {
-                double registers = registers_for(model, inst->type) * (is_shared ? 0.5 / parts : 1);
+                double registers =
+                    registers_in_class(model, inst, of_masks) * (is_shared ? 0.5 / parts : 1);
                 body->live += registers;
                 freed[last_use[inst->id]] += registers;
             }
@@ -177,15 +191,26 @@ static void find_register_needs(Model *model, Body *bodies) {
     }
 }
 
+/* A spilled invariant is reloaded, often for free; any other value is stored as well. */
+static void count_spills(Model *model, Body *bodies, bool of_masks) {
+    const Machine *machine = &model->plan->machine;
+    double available = of_masks ? machine->mask_registers : machine->vector_registers;
+    if (available == 0)
+        return;
+    find_register_needs(model, bodies, of_masks);
+    for (Body *body = bodies; body < bodies + model->plan->blocks.count; body++) {
+        double spilled = fmax(0, body->registers - available);
+        double reloaded = fmax(0, body->registers + body->invariants - available) - spilled;
+        body->spills += SPILL_COST * spilled + RELOAD_COST * reloaded;
+        body->registers = body->invariants = body->live = body->held = 0;
+    }
+}
+
 static double cycles_of_body(const Model *model, const Body *body, double share_of_waits) {
     if (body->runs <= 0)
         return 0;
-    /* A spilled invariant is reloaded, often for free; any other value is stored as well. */
-    double available = model->plan->machine.vector_registers;
-    double spilled = fmax(0, body->registers - available);
-    double reloaded = fmax(0, body->registers + body->invariants - available) - spilled;
     double vector = body->vector / body->runs;
-    double scalar = body->scalar / body->runs + SPILL_COST * spilled + RELOAD_COST * reloaded;
+    double scalar = body->scalar / body->runs + body->spills;
     double issue = fmax(1, fmax(vector / model->plan->machine.vector_issue_rate,
                                 (vector + scalar) / model->plan->machine.issue_rate));
     double overlapped =
@@ -197,12 +222,12 @@ static double cycles_of_body(const Model *model, const Body *body, double share_
 
 /* A loop that ends unforeseen also waits for its last iteration to drain, and for a mask's test. */
 static void count_mispredictions(const Model *model, Body *bodies) {
-    double unforeseen = model->plan->form == FORM_LINEAR ? 1.5 : 1;
+    double unforeseen = model->plan->form == FORM_LINEAR ? MISSED_MASKED_END : 1;
     vec_each (block, model->plan->blocks) {
         if (is_header(block))
             body_of(bodies, block->region->preheader)->missed +=
                 model->frequency[block->region->preheader->id] *
-                (block->heads_divergent_loop ? unforeseen : 0.1) *
+                (block->heads_divergent_loop ? unforeseen : MISSED_COUNTED_END) *
                 (1 + body_of(bodies, block)->path / MISPREDICTION);
         if (!block->condition || !region_contains(block->region, block->successors[0]) ||
             !region_contains(block->region, block->successors[1]))
@@ -210,7 +235,7 @@ static void count_mispredictions(const Model *model, Body *bodies) {
         double chance = chance_of_first_successor(block, lanes_of(model->layout));
         if (block->is_guard || is_varying(block->condition))
             body_of(bodies, block)->missed +=
-                0.3 * model->frequency[block->id] * fmin(chance, 1 - chance);
+                MISSED_TURN * model->frequency[block->id] * fmin(chance, 1 - chance);
     }
 }
 
@@ -261,9 +286,10 @@ double estimate_cycles(Plan *plan, Layout layout, Map *inner_cycles) {
     Body *bodies = NEW_ARRAY(model.scratch, Body, plan->blocks.count);
     sum_instructions(&model, bodies);
     find_chains(&model, bodies);
-    if (plan->form == FORM_LINEAR)
-        find_register_needs(&model, bodies);
-
+    if (plan->form == FORM_LINEAR) {
+        count_spills(&model, bodies, false);
+        count_spills(&model, bodies, true);
+    }
     count_mispredictions(&model, bodies);
 
     double loss = plan->form == FORM_LINEAR ? loss_by_width(&model) : 1, cycles = 0;
@@ -278,8 +304,9 @@ double estimate_cycles(Plan *plan, Layout layout, Map *inner_cycles) {
         if (!inner_cycles || !origin)
             continue;
         LoopCycles *kept = NEW(plan->arena, LoopCycles);
-        *kept = (LoopCycles){own, own / fmax(1e-9, body->runs),
-                             cycles_of_body(&model, body, 0.5) / fmax(1e-9, body->runs)};
+        *kept =
+            (LoopCycles){own, own / fmax(1e-9, body->runs),
+                         cycles_of_body(&model, body, OVERLAPPED_WAITS) / fmax(1e-9, body->runs)};
         map_put(plan->arena, inner_cycles, origin, kept);
     }
     arena_free(model.scratch);

@@ -1,5 +1,6 @@
 #include "vectorize/cost/prices.h"
 
+#include "plan/match.h"
 #include "vectorize/cost/access_method.h"
 #include "vectorize/math/math.h"
 #include "vectorize/math/vector_calls.h"
@@ -7,7 +8,18 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double LINE_COST = 6, CALL_COST = 80;
+/* Prices are instructions and cycles. Arithmetic has LLVM's. The others count what the emitter
+ * makes for one register or one lane, as AVX2 has it, and were then fitted to bench/ on Zen 3 and
+ * Zen 4; so were these. */
+static const double LINE_COST = 6; /* of a line that no prefetcher has foreseen */
+static const double SHARE_OF_SPLIT_LINES =
+    0.75;                              /* more, as a strip of columns seldom starts a line */
+static const double FREE_STREAMS = 16; /* rows walked at once, for a cost of one each */
+static const double CALL_COST = 80, SERIAL_INST_COST = 3;
+static const double LANE_LOOP_COST = 40, LANE_STEP_COST = 4, LANE_SPILL_COST = 8, SHARE_ON = 0.5;
+static const double LANE_LOAD_COST = 1.5, LANE_STORE_COST = 2.5; /* with its insert or extract */
+static const double LANE_ADDRESS_COST = 0.75;                    /* to extract one */
+static const double LEAVE_COST = 10;
 
 static LLVMTypeRef type_of(const Model *model, const Inst *inst) {
     return is_vector(model, inst) ? LLVMVectorType(inst->type, model->layout.width) : inst->type;
@@ -20,12 +32,6 @@ double registers_for(const Model *model, LLVMTypeRef element) {
     return ceil((double)(bits * model->layout.width) / model->plan->machine.vector_bits);
 }
 
-/* It becomes part of the `and` or the blend that uses it. */
-static bool is_negation(const Inst *mask) {
-    const Inst *second = mask->op == OP_XOR ? operand(mask, 1) : NULL;
-    return second && is_constant_equal(second->op == OP_SPREAD ? operand(second, 0) : second, -1);
-}
-
 static double operation_cost(const Model *model, const Inst *inst, CostKind kind) {
     LLVMTypeRef type = type_of(model, inst);
     if (inst->op == OP_INTRINSIC) {
@@ -35,10 +41,10 @@ static double operation_cost(const Model *model, const Inst *inst, CostKind kind
         return target_intrinsic_cost(model->plan->machine.costs, kind, (unsigned)inst->detail, type,
                                      types, inst->operands.count);
     }
+    const Inst *second = inst->operands.count > 1 ? unspread(operand(inst, 1)) : NULL;
+    /* A mask's negation becomes part of the `and` or the blend that uses it. */
     if (type_is_bool(inst->type) && inst->op != OP_ICMP && inst->op != OP_FCMP)
-        return !is_vector(model, inst) || !is_negation(inst);
-    const Inst *second = inst->operands.count > 1 ? operand(inst, 1) : NULL;
-    second = second && second->op == OP_SPREAD ? operand(second, 0) : second;
+        return !is_vector(model, inst) || inst->op != OP_XOR || !is_constant_equal(second, -1);
     int64_t constant;
     return target_operation_cost(model->plan->machine.costs, kind, op_table[inst->op].opcode, type,
                                  type_of(model, operand(inst, 0)),
@@ -72,13 +78,13 @@ static Price price_of_operation(const Model *model, const Inst *inst) {
         type_is_integer(inst->type))
         return (Price){inst->op == OP_ZEXT ? registers : 0, 0, 1};
     if (inst->flags & NARROW_FACTORS)
-        return (Price){registers, 0, 5};
+        return (Price){registers, 0, PRODUCT_LATENCY};
     double cost = operation_cost(model, inst, COST_THROUGHPUT);
     double latency = operation_cost(model, inst, COST_LATENCY);
     bool is_float_arithmetic = type_is_float(inst->type) && inst->op != OP_SELECT &&
                                inst->op != OP_FNEG && !is_intrinsic(inst, "llvm.fabs");
     if (is_float_arithmetic)
-        latency = fmax(latency, 4);
+        latency = fmax(latency, FLOAT_LATENCY);
     if (is_vector(model, inst))
         return (Price){cost * model->layout.parts, 0, latency};
     return type_is_float(inst->type) || inst->op == OP_FCMP ? (Price){cost, 0, latency}
@@ -106,28 +112,32 @@ static Price price_of_method(const Model *model, const Inst *access, bool is_mas
     }
     case METHOD_GROUP: {
         double fields = (double)access->access.scale / type_bytes(model->plan, element);
-        return (Price){registers * (1 + 1.5 * fields), 0, LOAD_LATENCY + 6};
+        return (Price){registers * (1 + 1.5 * fields), 0, LOAD_LATENCY + 2 * SHUFFLE_LATENCY};
     }
     case METHOD_RECORDS: {
         double share = 1.0 / access->access.group->fields.count;
         return (Price){registers * (2 + is_store) +
-                           share * lanes * (0.5 + has_index * 0.75 + is_masked * 0.5),
+                           share * lanes * (0.5 + has_index * LANE_ADDRESS_COST + is_masked * 0.5),
                        share * lanes * (has_index ? 2.5 : 1), 4 * LOAD_LATENCY};
     }
     case METHOD_PERMUTE:
-        return (Price){layout.parts * (4 * ceil(small_table_length(model->plan, access) / 8.0) - 2),
-                       0, LOAD_LATENCY};
+        return (Price){
+            layout.parts *
+                (4 * ceil(small_table_length(model->plan, access) / (double)layout.width) - 2),
+            0, LOAD_LATENCY};
     case METHOD_GATHER:
-        return (Price){lanes * (is_store ? 3 : 1.5), 0, 4 * LOAD_LATENCY};
+        return (Price){lanes * (is_store ? SCATTER_COST : GATHER_COST), 0, 4 * LOAD_LATENCY};
     case METHOD_LANES:
         break;
     }
     bool borrows_index = access->access.kind == ACCESS_INDEXED && !is_store;
     if (borrows_index && first_with_same_indices(access) != access)
-        return (Price){lanes * 1.5, lanes, (4 + 2 * is_masked) * LOAD_LATENCY};
+        return (Price){lanes * LANE_LOAD_COST, lanes, (4 + 2 * is_masked) * LOAD_LATENCY};
     double masking = !is_masked ? 0 : borrows_index ? 3 * layout.parts + 6 : lanes;
     bool has_addresses = has_index || is_masked;
-    return (Price){lanes * ((is_store ? 2.5 : 1.5) + 0.75 * has_addresses) + masking,
+    return (Price){lanes * ((is_store ? LANE_STORE_COST : LANE_LOAD_COST) +
+                            LANE_ADDRESS_COST * has_addresses) +
+                       masking,
                    lanes * (has_addresses ? 2.25 : 0.5),
                    (has_addresses ? 4 + 2 * is_masked : 2) * LOAD_LATENCY};
 }
@@ -150,16 +160,18 @@ static Price price_of_access(const Model *model, const Inst *access) {
     Price price = price_in_cache(model, access);
     double lanes = is_vector(model, access) ? lanes_of(model->layout) : 1;
     double bytes = lanes * type_bytes(model->plan, accessed_type(access));
-    bool is_contiguous = access->access.kind == ACCESS_STRIDED && llabs(access->access.scale) < 64;
+    unsigned line = model->plan->machine.processor->line_bytes;
+    bool is_contiguous =
+        access->access.kind == ACCESS_STRIDED && llabs(access->access.scale) < line;
     if (access->access.jumps && !(access->flags & OWN_MEMORY))
-        price.scalar += LINE_COST * (is_contiguous ? 0.75 + bytes / 64 : lanes);
+        price.scalar += LINE_COST * (is_contiguous ? SHARE_OF_SPLIT_LINES + bytes / line : lanes);
     else if (access->access.kind == ACCESS_SPACED)
-        price.scalar += lanes * lanes / 16;
+        price.scalar += lanes * lanes / FREE_STREAMS;
     return price;
 }
 
 static Price price_of_lane_loop(const Model *model, const Inst *inst) {
-    double each = inst->op == OP_SERIAL ? 3.0 * inst->run->insts.count : CALL_COST;
+    double each = inst->op == OP_SERIAL ? SERIAL_INST_COST * inst->run->insts.count : CALL_COST;
     if (is_math_inst(model->plan, inst))
         each = model->plan->machine.issue_rate * math_call_cycles(model->plan, inst);
     if (!is_vector(model, inst))
@@ -168,8 +180,9 @@ static Price price_of_lane_loop(const Model *model, const Inst *inst) {
         inst->op == OP_CALL ? choose_vector_form(inst, lanes_of(model->layout)) : NULL;
     if (variant)
         return (Price){calls_needed(variant, lanes_of(model->layout)) * each, 0, 0};
-    double lanes = lanes_of(model->layout) * (inst->mask ? 0.5 : 1);
-    return (Price){8.0 * model->layout.parts, lanes * (each + 4 + inst->operands.count) + 40, 0};
+    double lanes = lanes_of(model->layout) * (inst->mask ? SHARE_ON : 1);
+    return (Price){LANE_SPILL_COST * model->layout.parts,
+                   lanes * (each + LANE_STEP_COST + inst->operands.count) + LANE_LOOP_COST, 0};
 }
 
 Price price_of(const Model *model, const Inst *inst) {
@@ -188,10 +201,10 @@ Price price_of(const Model *model, const Inst *inst) {
             return (Price){0};
         return (Price){(operand(inst, 0)->op == OP_LOAD ? 0 : 2) +
                            !is_uniform(operand(inst, 0)) * parts * registers_for(model, inst->type),
-                       0, 3};
+                       0, SHUFFLE_LATENCY};
     case OP_ANY:
     case OP_ALL:
-        return (Price){parts, 1, 4};
+        return (Price){parts, 1, MASK_TEST_LATENCY};
     case OP_IDLE_LANES:
         return (Price){0, 2 * parts + 1, 0};
     case OP_ENQUEUE: {
@@ -201,21 +214,24 @@ Price price_of(const Model *model, const Inst *inst) {
         return (Price){4 * registers + 2 * parts, 3 * parts, 0};
     }
     case OP_SAMPLE:
-        return inst->mask ? (Price){2 * parts, 2 * parts + 2, 2 * LOAD_LATENCY} : (Price){1, 0, 3};
+        return inst->mask ? (Price){2 * parts, 2 * parts + 2, 2 * LOAD_LATENCY}
+                          : (Price){1, 0, SHUFFLE_LATENCY};
     case OP_LEAVE:
-        return (Price){parts, 10, 4};
+        return (Price){parts, LEAVE_COST, MASK_TEST_LATENCY};
     case OP_FOLD:
-        return (Price){parts * lanes * 4 * model->plan->machine.vector_issue_rate, 0, 0};
+        return (Price){parts * lanes * FLOAT_LATENCY * model->plan->machine.vector_issue_rate, 0,
+                       0};
     case OP_INTERLEAVE: {
         /* LLVM hoists a pattern of values from outside the loop. */
         const Inst *first = operand(inst, 0);
         bool is_hoisted = first->op == OP_SPREAD && !operand(first, 0)->block;
-        return (Price){is_hoisted ? 0 : 2 * parts * registers_for(model, inst->type), 0, 3};
+        return (Price){is_hoisted ? 0 : 2 * parts * registers_for(model, inst->type), 0,
+                       SHUFFLE_LATENCY};
     }
     case OP_PREVIOUS:
-        return (Price){2 * parts, 0, 3};
+        return (Price){2 * parts, 0, SHUFFLE_LATENCY};
     case OP_SCAN:
-        return (Price){parts * (2.5 * log2(lanes) + 3), 0, 4 * log2(lanes)};
+        return (Price){parts * (2.5 * log2(lanes) + 3), 0, FLOAT_LATENCY * log2(lanes)};
     case OP_PTRADD:
         return (Price){is_vector(model, inst) * parts * registers_for(model, inst->type), 0, 1};
     case OP_FREEZE:

@@ -173,7 +173,8 @@ static void emit_uniform(Emitter *e, const Inst *access) {
 static void emit_prefetches(Emitter *e, const Inst *access) {
     enum { READ = 0, SECOND_LEVEL = 2, DATA = 1 };
     int64_t span = access->access.scale * lanes_of(e->layout);
-    for (int64_t last = 2 * span - 1; last >= span; last -= CACHE_LINE) {
+    for (int64_t last = 2 * span - 1; last >= span;
+         last -= e->plan->machine.processor->line_bytes) {
         LLVMValueRef address = emit_offset_by(e, scalar_of(e, operand(access, 0)), last);
         LLVMTypeRef type = LLVMTypeOf(address);
         LLVMValueRef arguments[] = {address, const_i32(e, READ), const_i32(e, SECOND_LEVEL),

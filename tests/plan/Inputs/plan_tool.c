@@ -2,7 +2,8 @@
  *
  *     opt -load-pass-plugin=plan-tool.so -passes=plan+PASS+PASS host.ll
  *
- * The function of host.ll gives the target. What is wrong with a plan is printed in its place. */
+ * The function of host.ll gives the target. What is wrong with a plan is printed in its place.
+ * -passes=plan-machine describes the target. */
 #include "bridge/ir.h"
 #include "plan/print.h"
 #include "plan/read.h"
@@ -26,7 +27,16 @@ static const char *run_passes(Plan *plan) {
     return flaw;
 }
 
+static void print_machine(Machine m, LLVMContextRef context) {
+    printf("%u x %u bits, %u masks, compress %d, fma %d, masks bytes %d, issue %g and %g, L2 %u\n",
+           m.vector_registers, m.vector_bits, m.mask_registers, m.has_compress, m.has_multiply_add,
+           can_mask(&m, LLVMInt8TypeInContext(context), false), m.issue_rate, m.vector_issue_rate,
+           m.processor->l2_bytes >> 10);
+}
+
 static bool run(LLVMValueRef function, Analyses *analyses) {
+    if (string_equals(pass_names, "plan-machine"))
+        print_machine(machine_of(analyses, function), ir_context(function));
     Arena *arena = arena_new();
     Text input = text_new(arena), output = text_new(arena);
     const char *error = file_read("/dev/stdin", &input) ? NULL : "cannot read standard input";

@@ -78,7 +78,7 @@ static bool run(Plan *plan, const PassContext *context) {
     return true;
 }
 
-const Pass pass_widen = {
+const Pass pass_spread = {
     .form = FORM_LINEAR,
     .reaches = VECTORS_EXPLICIT,
     .needs = PLAN_SHAPES,

@@ -5,7 +5,7 @@
  *     next = p - q
  *
  * LLVM fuses only a product with one user. Squaring a complex number has this shape. */
-#include "vectorize/pass/pass.h"
+#include "vectorize/arith/peepholes.h"
 
 static bool may_contract(const Inst *inst) {
     return inst->fast_math & LLVMFastMathAllowContract;
@@ -32,24 +32,12 @@ static void take_in(Plan *plan, Inst *sum, const Inst *product) {
     inst_replace(sum, fused);
 }
 
-static bool run(Plan *plan, const PassContext *context) {
-    (void)context;
-    if (!plan->machine.has_multiply_add)
-        return false;
-    const InstVec *users = plan_find_users(plan->arena, plan);
-    InstVec insts = plan_list_insts(plan);
-    bool changed = false;
-    vec_each (product, insts) {
-        InstVec sums = users[product->id];
-        if (product->op != OP_FMUL || !is_varying(product) || !may_contract(product) ||
-            sums.count != 2 || !can_take_in(users, sums.items[0], product) ||
-            !can_take_in(users, sums.items[1], product))
-            continue;
-        vec_each (sum, sums)
-            take_in(plan, sum, product);
-        changed = true;
-    }
-    return changed;
+Inst *fuse_into_both_sums(Builder *b, Inst *product, const InstVec *users) {
+    InstVec sums = users[product->id];
+    if (!b->plan->machine.has_multiply_add || !may_contract(product) || sums.count != 2 ||
+        !can_take_in(users, sums.items[0], product) || !can_take_in(users, sums.items[1], product))
+        return NULL;
+    vec_each (sum, sums)
+        take_in(b->plan, sum, product);
+    return product;
 }
-
-const Pass pass_fuse = {.form = FORM_SCALAR, .needs = PLAN_SHAPES, .keeps = PLAN_FLOW, .run = run};
