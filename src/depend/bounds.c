@@ -60,9 +60,34 @@ static Polynomial outermost(Walk *walk, Polynomial a, Polynomial b, bool greates
     return is_ordered == greatest ? b : a;
 }
 
-static Bounds bounds_of_either(Walk *walk, Range a, Range b) {
-    return between(walk, outermost(walk, a.least, b.least, false),
-                   outermost(walk, a.greatest, b.greatest, true));
+static Range hull(Walk *walk, Range a, Range b) {
+    return (Range){outermost(walk, a.least, b.least, false),
+                   outermost(walk, a.greatest, b.greatest, true)};
+}
+
+static Bounds bounds_of_join(Walk *walk, LLVMValueRef phi) {
+    IrLoop *loop = innermost_around(walk->nest, phi);
+    if (!type_is_integer(LLVMTypeOf(phi)) || !loop ||
+        ir_loop_header(loop) == LLVMGetInstructionParent(phi))
+        return UNKNOWN;
+    Range all = {0};
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+        if (LLVMIsUndef(LLVMGetIncomingValue(phi, i)))
+            return UNKNOWN;
+        Range one = range_of(walk, LLVMGetIncomingValue(phi, i), true);
+        all = i > 0 ? hull(walk, all, one) : one;
+    }
+    return between(walk, all.least, all.greatest);
+}
+
+/* A loop may have stopped in any of its iterations. */
+static Bounds bounds_of_polynomial(Walk *walk, Polynomial exact) {
+    Nest *nest = walk->nest;
+    if (!poly_has_finished_counter(nest, exact, walk->loop))
+        return (Bounds){.low = exact};
+    IrLoop *loop = innermost_counted_loop(nest, exact);
+    Polynomial least = poly_extreme(nest, exact, loop, false, walk->assumed);
+    return between(walk, least, poly_extreme(nest, exact, loop, true, walk->assumed));
 }
 
 /* On one side of a minimum or maximum, either operand's bound will do. */
@@ -167,8 +192,11 @@ static Bounds bounds_of_operation(Walk *walk, LLVMValueRef inst) {
         if (!type_is_integer(LLVMTypeOf(inst)))
             return UNKNOWN;
         Range a = range_of(walk, LLVMGetOperand(inst, 1), true);
-        return bounds_of_either(walk, a, range_of(walk, LLVMGetOperand(inst, 2), true));
+        Range both = hull(walk, a, range_of(walk, LLVMGetOperand(inst, 2), true));
+        return between(walk, both.least, both.greatest);
     }
+    case LLVMPHI:
+        return bounds_of_join(walk, inst);
     default: {
         bool is_max = ir_calls(inst, "llvm.smax.") || ir_calls(inst, "llvm.umax.");
         bool is_signed = ir_calls(inst, "llvm.smax.") || ir_calls(inst, "llvm.smin.");
@@ -187,7 +215,7 @@ static Bounds bounds_of(Walk *walk, LLVMValueRef value) {
     unsigned assumptions = walk->assumed->count;
     Polynomial exact = poly_from_scev(nest, scev, walk->assumed);
     if (!exact.is_unknown)
-        return (Bounds){.low = exact};
+        return bounds_of_polynomial(walk, exact);
     walk->assumed->count = assumptions;
 
     int64_t least, greatest;

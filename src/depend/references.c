@@ -37,8 +37,7 @@ void find_address(Nest *nest, Reference *reference) {
     Bounds bounds =
         bounds_of_address(nest, reference->pointer, reference->loop, &reference->assumed);
     bool is_usable = poly_find_table(nest, bounds.low, &reference->table) &&
-                     poly_find_table(nest, bounds.slack, &reference->table) &&
-                     !poly_has_finished_counter(nest, bounds.low, reference->loop);
+                     poly_find_table(nest, bounds.slack, &reference->table);
     vec_each (assumption, reference->assumed)
         is_usable &= poly_find_table(nest, assumption, &reference->table);
     reference->address = is_usable ? bounds.low : (Polynomial){.is_unknown = true};

@@ -85,7 +85,7 @@ static Polynomial convert_recurrence(Conversion *conversion, Scev *scev) {
                     poly_multiply(nest, step, poly_symbol(nest, counter)));
 }
 
-static IrLoop *innermost_counted_loop(const Nest *nest, Polynomial a) {
+IrLoop *innermost_counted_loop(const Nest *nest, Polynomial a) {
     IrLoop *innermost = NULL;
     vec_each (term, a.terms) {
         for (unsigned i = 0; i < term.degree; i++) {

@@ -18,3 +18,6 @@ Polynomial poly_extreme(Nest *nest, Polynomial a, IrLoop *loop, bool greatest,
 /* The same within one iteration of the root, whose counter is left in the result. */
 Polynomial poly_extreme_in_iteration(Nest *nest, Polynomial a, IrLoop *loop, bool greatest,
                                      PolynomialVec *assumed);
+
+/* The deepest loop whose counter is in `a`; or else the nest's own. */
+IrLoop *innermost_counted_loop(const Nest *nest, Polynomial a);

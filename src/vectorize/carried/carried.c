@@ -13,6 +13,7 @@
 
 #include "depend/loops.h"
 #include "plan/cleanup.h"
+#include "plan/match.h"
 
 enum { MAX_CARRIED = 256 };
 
@@ -122,6 +123,24 @@ static bool thaw(Chain *chain) {
     return true;
 }
 
+/* LLVM writes `any || x` as a select, since x may be poison where it is not needed. */
+static bool make_logic_bitwise(Chain *chain) {
+    InstVec selects = {0};
+    vec_each (member, chain->members)
+        if (member->op == OP_SELECT && type_is_bool(member->type) &&
+            member->type == chain->start->type && as_logic(member).kind != NOT_LOGIC &&
+            !chain->is_member[as_logic(member).second->id])
+            vec_push(chain->plan->arena, &selects, member);
+    vec_each (select, selects) {
+        Logic logic = as_logic(select);
+        Builder b = builder_before(chain->plan, select);
+        Inst *term = build_inst(&b, OP_FREEZE, select->type, logic.second, NULL, NULL);
+        Op op = logic.kind == CONJUNCTION ? OP_AND : OP_OR;
+        inst_replace(select, build_binary(&b, op, logic.first, term));
+    }
+    return selects.count > 0;
+}
+
 /* These go first: taken alone, the position of a minimum would pass for a plain choice. */
 static bool classify_ranking(Chain *chain) {
     unsigned carries = 0;
@@ -173,6 +192,7 @@ static bool run(Plan *plan, const PassContext *context) {
     if (plan->carried.count > MAX_CARRIED)
         return refuse(plan, REFUSED_LIMIT, NULL, "it carries more than %d values", MAX_CARRIED);
     sweep(plan, context->request, thaw);
+    sweep(plan, context->request, make_logic_bitwise);
     sweep(plan, context->request, classify_ranking);
     /* One recurrence may feed another, which can be placed only after it. */
     while (sweep(plan, context->request, classify))

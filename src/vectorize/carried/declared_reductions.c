@@ -95,24 +95,38 @@ static bool is_influenced(const bool *influenced, const Inst *inst) {
     return false;
 }
 
+/* Whether it matters to a phi which of the blocks from `first` on it is reached from. */
+static bool tells_apart(const Inst *phi, unsigned first) {
+    const Inst *seen = NULL;
+    vec_each (from, phi->block->predecessors) {
+        if (from->order < first)
+            continue;
+        if (seen && seen != operand(phi, from_index))
+            return true;
+        seen = operand(phi, from_index);
+    }
+    return false;
+}
+
 /* Marks what depends on the running value, by its operands or by the branches that lead to it.
  * Returns false if the number of rounds of an inner loop does. */
 static bool spread_influence(const Plan *plan, bool *influenced, bool *changed) {
-    unsigned rejoin = 0;         /* the blocks ahead of this one may or may not run */
-    const Region *around = NULL; /* the branch that decides that */
+    unsigned rejoin = 0;        /* the blocks ahead of this one may or may not run */
+    const Block *branch = NULL; /* the first that decides that */
     vec_each (block, plan->blocks) {
         bool is_steered = block->order < rejoin;
         each_inst (inst, block) {
-            bool is_chosen = inst->op == OP_PHI && block->order == rejoin;
+            bool is_chosen = inst->op == OP_PHI && block->order == rejoin && branch &&
+                             tells_apart(inst, branch->order);
             bool depends = is_steered || is_chosen || is_influenced(influenced, inst);
             *changed |= depends && !influenced[inst->id];
             influenced[inst->id] |= depends;
         }
         if (!is_steered && !(block->condition && influenced[block->condition->id]))
             continue;
-        around = is_steered ? around : block->region;
+        branch = is_steered ? branch : block;
         for (unsigned i = 0; i < successor_count(block); i++) {
-            if (!region_contains(around, block->successors[i]))
+            if (!region_contains(branch->region, block->successors[i]))
                 return false;
             if (block->successors[i]->order > rejoin)
                 rejoin = block->successors[i]->order;
