@@ -2,10 +2,6 @@
 #include "directive/marked_loop.h"
 #include "formats/loop_properties.h"
 
-static bool touches_memory(LLVMValueRef inst) {
-    return !ir_calls(inst, "llvm.lifetime.") && ir_may_access_memory(inst);
-}
-
 /* The variable from which an address was computed. Nothing is in registers yet, so the way there
  * leads through loads. */
 static LLVMValueRef root_of(LLVMValueRef address) {
@@ -95,34 +91,8 @@ static LLVMMetadataRef with_group(const MarkedLoop *marked, LLVMMetadataRef id,
     return group ? loop_id_with(marked->context, id, property, &group, 1) : id;
 }
 
-/* An instruction is on the way out of a loop if it lies between that loop's blocks, but in none. */
-static void find_repeated(const MarkedLoop *marked, const IrLoop *loop, Map *repeated) {
-    unsigned first = marked->insts.count, last = 0;
-    vec_each (inst, marked->insts) {
-        if (ir_loop_contains(loop, LLVMGetInstructionParent(inst))) {
-            first = first < inst_index ? first : inst_index;
-            last = inst_index;
-        }
-    }
-    for (unsigned i = first; i <= last; i++) {
-        LLVMValueRef inst = marked->insts.items[i];
-        bool is_inside = ir_loop_contains(loop, LLVMGetInstructionParent(inst));
-        if (!is_inside || ir_loop_parent(loop) == marked->loop)
-            map_put(marked->arena, repeated, inst, is_inside ? inst : NULL);
-    }
-    for (unsigned i = 0; i < ir_loop_child_count(loop); i++)
-        find_repeated(marked, ir_loop_child(loop, i), repeated);
-}
-
 LLVMMetadataRef group_accesses(const MarkedLoop *marked, LLVMMetadataRef id, bool streams_all) {
-    VEC(LLVMMetadataRef) order = {0};
-    vec_each (inst, marked->insts) {
-        if (!touches_memory(inst))
-            continue;
-        vec_push(marked->arena, &order, access_group_new(marked->context));
-        access_group_add(vec_last(order), inst);
-    }
-    id = loop_id_with(marked->context, id, LOOP_SOURCE_ORDER, order.items, order.count);
+    id = with_access_order(marked, id);
     id = with_group(marked, id, LOOP_SERIAL_ACCESSES, &marked->serial, false);
 
     Map repeated = {0};

@@ -28,6 +28,7 @@ typedef struct {
     LLVMBuilderRef builder;
     LLVMValueRef function, marker;
     IrLoop *loop;
+    Analyses *analyses;
     IrValues insts; /* in source order; what the steps add is not among them */
 
     const char *directive;
@@ -40,6 +41,10 @@ typedef struct {
 
 static inline bool is_in_marked_loop(const MarkedLoop *marked, LLVMValueRef inst) {
     return ir_loop_contains(marked->loop, LLVMGetInstructionParent(inst));
+}
+
+static inline bool touches_memory(LLVMValueRef inst) {
+    return !ir_calls(inst, "llvm.lifetime.") && ir_may_access_memory(inst);
 }
 
 /* properties.c */
@@ -87,6 +92,11 @@ bool is_same_address(LLVMValueRef a, LLVMValueRef b);
 void find_accesses_through(const MarkedLoop *marked, LLVMValueRef address, Map *found);
 /* Puts the loop's accesses into groups, and returns `id` with the properties that list them. */
 LLVMMetadataRef group_accesses(const MarkedLoop *marked, LLVMMetadataRef id, bool streams_all);
+
+/* access_order.c */
+LLVMMetadataRef with_access_order(const MarkedLoop *marked, LLVMMetadataRef id);
+/* Sets in `repeated` those of `marked->insts` that are in `loop`, and on no way out of a loop. */
+void find_repeated(const MarkedLoop *marked, const IrLoop *loop, Map *repeated);
 
 /* unmerged_stores.c */
 void keep_stores_unmerged(const MarkedLoop *marked);

@@ -92,6 +92,7 @@ static void record_loop(Recorder *recorder, LLVMValueRef marker) {
                          .context = LLVMGetModuleContext(module),
                          .builder = recorder->builder,
                          .function = recorder->function,
+                         .analyses = recorder->analyses,
                          .marker = marker};
     read_marker(&marked);
     if (!(marked.loop = loop_of_marker(recorder, &marked)))

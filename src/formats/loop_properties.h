@@ -64,6 +64,11 @@ typedef enum {
  * groups to the callee's accesses, and an access merged from two is left with neither group. */
 #define LOOP_SOURCE_ORDER "weft.loop.source_order"
 
+/* The same for what the body calls, since LLVM reorders a function before it inlines it. One tuple
+ * for the body's calls, and one for each function, callers first. A tuple starts with the group of
+ * its function's repeated accesses; a call's group is wrapped in a tuple of its own. */
+#define LOOP_CALL_ORDERS "weft.loop.call_orders"
+
 /* One access group. The directive does not vouch for these accesses among themselves: they run
  * iteration by iteration, as in an `ordered simd` region or on the array of an array reduction. */
 #define LOOP_SERIAL_ACCESSES "weft.loop.serial_accesses"

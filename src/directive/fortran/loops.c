@@ -141,7 +141,8 @@ static bool record_function(LLVMValueRef function, Analyses *analyses, Sources *
     if (loops.count > 0)
         hoist_linear_variables(arena, function, builder);
     vec_each (loop, loops) {
-        MarkedLoop marked = {arena_new(), module, context, builder, function, .loop = loop};
+        MarkedLoop marked = {arena_new(),         module, context, builder, function, .loop = loop,
+                             .analyses = analyses};
         record_loop(&marked, analyses, sources);
         arena_free(marked.arena);
     }

@@ -206,6 +206,16 @@ static bool is_same_operation(const Prelude *p, LLVMValueRef a, LLVMValueRef b) 
     return is_same && copy_of(p, LLVMGetOperand(a, 0)) == copy_of(p, LLVMGetOperand(b, 0));
 }
 
+/* What one cast promises under its guard need not hold where the other runs. */
+static void keep_common_flags(LLVMValueRef copy, LLVMValueRef cast) {
+    if (LLVMIsAZExtInst(copy) || LLVMIsAUIToFPInst(copy))
+        LLVMSetNNeg(copy, LLVMGetNNeg(copy) && LLVMGetNNeg(cast));
+    if (LLVMIsATruncInst(copy)) {
+        LLVMSetNSW(copy, LLVMGetNSW(copy) && LLVMGetNSW(cast));
+        LLVMSetNUW(copy, LLVMGetNUW(copy) && LLVMGetNUW(cast));
+    }
+}
+
 static LLVMValueRef hoist_operation(Prelude *p, LLVMValueRef inst) {
     bool is_doubtful = false;
     for (int i = 0; i < LLVMGetNumOperands(inst); i++) {
@@ -224,9 +234,12 @@ static LLVMValueRef hoist_operation(Prelude *p, LLVMValueRef inst) {
         map_put(p->arena, &p->doubtful, inst, inst);
     if (LLVMIsACastInst(inst))
         map_put(p->arena, &p->sources, inst, map_get(&p->sources, LLVMGetOperand(inst, 0)));
-    vec_each (other, p->originals)
-        if (is_same_operation(p, inst, other))
-            return copy_of(p, other);
+    vec_each (other, p->originals) {
+        if (!is_same_operation(p, inst, other))
+            continue;
+        keep_common_flags(copy_of(p, other), inst);
+        return copy_of(p, other);
+    }
     LLVMValueRef copy = LLVMInstructionClone(inst);
     for (int i = 0; i < LLVMGetNumOperands(inst); i++)
         LLVMSetOperand(copy, i, copy_of(p, LLVMGetOperand(inst, i)));

@@ -50,8 +50,9 @@ static bool leads_to(const Plan *plan, const Block *from, const Block *to) {
 /* LLVM does not swap two accesses on one path if they may overlap. So where one comes after a
  * lexically later one, an inner loop has been rotated, peeled or unrolled, and it belongs to a
  * later round of that loop. Lanes go through those rounds together, as they would have before. */
-static bool is_of_later_round(const Trust *trust, const Reference *first, const Reference *second) {
-    return is_in_access_group(second->origin, trust->request->repeated_group) &&
+static bool is_of_later_round(const Trust *trust, const Reference *first, const Reference *second,
+                              Positions positions) {
+    return positions.is_second_repeated &&
            leads_to(trust->plan, inst_of(first)->block, inst_of(second)->block);
 }
 
@@ -59,10 +60,10 @@ static bool is_of_later_round(const Trust *trust, const Reference *first, const 
 bool is_in_source_order(const Trust *trust, const Reference *first, const Reference *second) {
     if (!trust->request->source_order || first == second)
         return true;
-    unsigned a = source_position(&trust->source_order, first->origin),
-             b = source_position(&trust->source_order, second->origin);
+    Positions positions = source_positions(&trust->source_order, first->origin, second->origin);
+    unsigned a = positions.first, b = positions.second;
     if (a && b)
-        return a <= b || is_of_later_round(trust, first, second);
+        return a <= b || is_of_later_round(trust, first, second, positions);
     const Block *from = inst_of(first)->block, *to = inst_of(second)->block;
     /* If both were merged, the branch itself may be gone. */
     if (!a && !b && (from == to || has_chosen_pointer(first) || has_chosen_pointer(second)))

@@ -23,6 +23,7 @@ Request read_request(IrLoop *loop) {
         .typical_trips = count_in(id, LOOP_TYPICAL_TRIPS),
         .reduction_operators = count_in(id, LOOP_REDUCTION_OPERATORS),
         .source_order = loop_id_property(id, LOOP_SOURCE_ORDER),
+        .call_orders = loop_id_property(id, LOOP_CALL_ORDERS),
         .serial_group = md_operand(loop_id_property(id, LOOP_SERIAL_ACCESSES), 1),
         .repeated_group = md_operand(loop_id_property(id, LOOP_REPEATED_ACCESSES), 1),
         .nontemporal_group = md_operand(loop_id_property(id, LOOP_NONTEMPORAL), 1),

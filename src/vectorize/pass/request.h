@@ -25,6 +25,7 @@ typedef struct {
     unsigned reduction_operators; /* a set of ReductionOperator */
 
     LLVMMetadataRef source_order; /* the property, whose operands from 1 on are access groups */
+    LLVMMetadataRef call_orders;  /* likewise a property, or null */
     LLVMMetadataRef serial_group, repeated_group, nontemporal_group;
 
     Options options; /* those that the loop's own file was compiled with */

@@ -31,7 +31,7 @@ for loop in dict.fromkeys(re.findall(r"!llvm.loop (!\d+)", ir)):
         shown = [
             describe(name, operands)
             for name, operands in properties.items()
-            if re.search("weft|safelen", name) and "source_order" not in name
+            if re.search("weft|safelen", name) and not re.search("source_order|call_orders", name)
         ]
         print(f"{line[4:]}:{column[4:]} {directive[2:-1]}:", *shown)
 print(count, "loops,", "markers left" if "weft.mark" in ir else "no markers")
