@@ -47,6 +47,19 @@ static void claim_ranges(Plan *plan, Inst *value) {
         build_fact(&b, FACT_LATE_RANGE, value, all);
 }
 
+/* LLVM may count the zeros of 0 ahead of the test for it. That is poison, of which nothing can be
+ * asserted, so the word gets a bit at its far end. */
+static void define_count_of_zeros(Plan *plan, Inst *count) {
+    bool is_leading = is_intrinsic(count, "llvm.ctlz");
+    if (!(is_leading || is_intrinsic(count, "llvm.cttz")) ||
+        is_constant_equal(operand(count, 1), 0))
+        return;
+    Builder b = builder_before(plan, count);
+    int64_t place = is_leading ? 0 : type_bits(plan, count->type) - 1;
+    Inst *bit = build_binary_int(&b, OP_SHL, plan_int(plan, count->type, 1), place);
+    count->operands.items[0] = build_binary(&b, OP_OR, operand(count, 0), bit);
+}
+
 static void claim_trips(Plan *plan, Region *region) {
     uint64_t most = trips_of(plan, region)->most_back_edges;
     if (most >= INT64_MAX)
@@ -81,6 +94,8 @@ static bool claim_facts(Plan *plan, const PassContext *context) {
         claim_ranges(plan, inst);
     vec_each (region, plan->regions)
         claim_trips(plan, region);
+    vec_each (inst, insts)
+        define_count_of_zeros(plan, inst);
     /* In a compaction, lanes are no consecutive iterations. */
     if (context->phase == PHASE_WHOLE)
         claim_independence(plan, insts, context->dependences);
