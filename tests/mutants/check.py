@@ -2,13 +2,12 @@
 
 import os
 import re
-import resource
-import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from mutant import INPUTS
 from printer import HEADER, reference_file, subject_text
+from processes import SetupError, execute, require
 from setting import TARGETS, Setting
 
 CLANG = "clang-22"
@@ -32,10 +31,6 @@ RELATIVE_SYMPTOMS = SYMPTOMS[-4:]
 # loop happens to be unrolled and its branches merged, so clang is asked in these ways too.
 OTHER_SCALAR_CODE = ("-fno-unroll-loops", "-O1", "-flto")
 VECTORIZED = re.compile(r"^.*?:(\d+):\d+: remark: .*\[-Rpass=weft-vectorize\]$", re.MULTILINE)
-
-
-class SetupError(Exception):
-    """The fault is in the generator or the machine, and not in Weft."""
 
 
 @dataclass
@@ -70,21 +65,6 @@ class Outcome:
     def failure(self):
         text = f"{self.symptom}: {self.failures[self.gravest]}"
         return text + " (stock clang fails in the same way)" * self.clang_fails_too
-
-
-def execute(command, cpu_seconds=600, environment=ENVIRONMENT):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_CPU, (cpu_seconds, cpu_seconds))
-
-    return subprocess.run(command, capture_output=True, text=True, errors="replace",
-                          preexec_fn=limit, env=environment)
-
-
-def require(command):
-    done = execute(command)
-    if done.returncode:
-        raise SetupError(f"{' '.join(map(str, command))} failed:\n{done.stderr[:3000]}")
-    return done
 
 
 def crash_summary(stderr):
@@ -166,7 +146,7 @@ class Batch:
         source.write_text("".join([HEADER, *texts]))
         quiet = ["-fno-caret-diagnostics", "-fno-crash-diagnostics"]
         done = execute([*command, *quiet, "-c", source, "-o", output], 20 + 2 * len(indices),
-                       {**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"})
+                       env={**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"})
         if not done.returncode and "please report this" not in done.stderr:
             for line in VECTORIZED.findall(done.stderr):
                 outcomes[owners[int(line)]].is_vectorized = True
@@ -191,7 +171,8 @@ class Batch:
         placement = "pages" if setting.watcher == "pages" else "heap"
         waiting = [index for index, outcome in outcomes.items() if not outcome.failures]
         while waiting:
-            done = execute([*command, program, str(waiting[0]), str(calls), placement])
+            arguments = [str(waiting[0]), str(calls), placement]
+            done = execute([*command, program, *arguments], 600, env=ENVIRONMENT)
             if done.returncode == 2:
                 raise SetupError(done.stderr)
             for line in done.stdout.splitlines():

@@ -7,17 +7,17 @@ A mutant that fails is shrunk and saved, and a command that repeats it is printe
 import argparse
 import shlex
 import sys
-import tempfile
 from collections import Counter, defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-from check import SYMPTOMS, Checker, SetupError, compiler_flags
-from mutant import Mutant
-from printer import HEADER, subject_text
-from setting import TARGETS, WATCHER_SHARES, Setting, choose_setting
-
 ROOT = Path(__file__).resolve().parents[2]
+sys.path.append(str(ROOT / "tests/nests"))
+from check import SYMPTOMS, Checker, compiler_flags  # noqa: E402
+from mutant import Mutant  # noqa: E402
+from printer import HEADER, subject_text  # noqa: E402
+from processes import scratch_folder  # noqa: E402
+from setting import TARGETS, WATCHER_SHARES, Setting, choose_setting  # noqa: E402
 
 
 def setting_for(options, first):
@@ -168,12 +168,8 @@ def main():
             mutant = Mutant(number, options.undo)
             print(f"// {mutant.history()}\n{subject_text(mutant, number, options.pragmas)}")
         return 0
-    try:
-        with tempfile.TemporaryDirectory(prefix="weft-mutants-") as folder:
-            totals = run(options, folder)
-    except (SetupError, OSError) as error:
-        print(f"run.py: {error}", file=sys.stderr)
-        return 2
+    with scratch_folder() as folder:
+        totals = run(options, folder)
     totals.print()
     return int(totals.failures > 0 or totals.percent_vectorized() < options.least_vectorized)
 

@@ -2,12 +2,11 @@
 
 import argparse
 import shlex
-import sys
-import tempfile
 from collections import Counter
 from pathlib import Path
 
-from check import TARGETS, Setting, SetupError
+from check import TARGETS, Setting
+from processes import scratch_folder
 from shrink import shrink
 from syntax import indented
 
@@ -84,13 +83,9 @@ def run(options, checker_class, totals, generate, choose_setting, command):
         for feature, count in sorted(Counter(f for n in nests for f in n.features).items()):
             print(f"{feature.replace('_', ' ')}: {count}")
         return 0
-    try:
-        with tempfile.TemporaryDirectory(prefix="weft-nests-") as folder:
-            weftcc = None if options.self_check else options.weftcc
-            checker = checker_class(weftcc, folder, options.refusal)
-            check_batches(options, checker, totals, generate, choose_setting, command)
-    except (SetupError, OSError) as error:
-        print(f"run.py: {error}", file=sys.stderr)
-        return 2
+    with scratch_folder() as folder:
+        weftcc = None if options.self_check else options.weftcc
+        checker = checker_class(weftcc, folder, options.refusal)
+        check_batches(options, checker, totals, generate, choose_setting, command)
     totals.print()
     return int(totals.failures > 0)

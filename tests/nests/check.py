@@ -3,14 +3,13 @@
 import os
 import platform
 import re
-import resource
 import shutil
-import subprocess
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from nest import source_file
+from processes import SetupError, execute, require
 
 INPUTS = Path(__file__).resolve().parent / "Inputs"
 CLANG = "clang-22"
@@ -24,10 +23,6 @@ TARGETS = {
 COMMON = ("-w", "-ffp-contract=off", f"-I{INPUTS}")
 SANITIZE = ("-fsanitize=undefined,float-cast-overflow", "-fno-sanitize=function")
 REMARK = re.compile(r"^.*?:(\d+):\d+: remark: (.*) \[-Rpass(-missed)?=([\w-]+)\]$", re.MULTILINE)
-
-
-class SetupError(Exception):
-    """The fault is in the generator or the machine, and not in Weft."""
 
 
 @cache
@@ -58,21 +53,6 @@ class Outcome:
     @property
     def kind(self):
         return self.failure.partition(":")[0]
-
-
-def execute(command, cpu_seconds=3600, **options):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_CPU, (cpu_seconds, cpu_seconds))
-
-    return subprocess.run(
-        command, capture_output=True, text=True, errors="replace", preexec_fn=limit, **options
-    )
-
-
-def require(command):
-    done = execute(command)
-    if done.returncode:
-        raise SetupError(f"{' '.join(map(str, command))} failed:\n{done.stderr[:3000]}")
 
 
 def crash_summary(stderr):
