@@ -133,23 +133,40 @@ const char *words_for_access(Arena *arena, LLVMValueRef access) {
     return quoted_or_placed(arena, source_of_access(arena, access), noun, access);
 }
 
-/* `if (c) sum += x` has become a choice between `sum + x` and `sum`. */
-static LLVMValueRef conditional_update(LLVMValueRef value) {
-    int first = LLVMIsASelectInst(value) != NULL;
-    int end = first || LLVMIsAPHINode(value) ? LLVMGetNumOperands(value) : 0;
-    for (int i = first; i < end; i++) {
-        LLVMValueRef update = LLVMGetOperand(value, i);
-        for (int j = first; j < end && (LLVMIsABinaryOperator(update) || LLVMIsACallInst(update));
-             j++)
-            for (int k = 0; k < LLVMGetNumOperands(update); k++)
-                if (LLVMGetOperand(update, k) == LLVMGetOperand(value, j))
-                    return update;
+static bool is_merge(LLVMValueRef value) {
+    return LLVMIsASelectInst(value) || LLVMIsAPHINode(value);
+}
+
+/* `if (c) sum += x` has become a choice between `sum + x` and `sum`, and there may be several. */
+static LLVMValueRef conditional_update(Arena *arena, LLVMValueRef value) {
+    enum { MAX_CHOICES = 64 };
+    VEC(LLVMValueRef) choices = {0};
+    Map is_choice = {0};
+    vec_push(arena, &choices, value);
+    vec_each (merge, choices) {
+        for (int i = LLVMIsASelectInst(merge) != NULL;
+             is_merge(merge) && i < LLVMGetNumOperands(merge) && choices.count < MAX_CHOICES; i++) {
+            LLVMValueRef choice = LLVMIsAInstruction(LLVMGetOperand(merge, i))
+                                      ?: LLVMIsAArgument(LLVMGetOperand(merge, i));
+            if (!choice || map_get(&is_choice, choice))
+                continue;
+            map_put(arena, &is_choice, choice, choice);
+            vec_push(arena, &choices, choice);
+        }
+    }
+    vec_each (update, choices) {
+        bool is_operation = LLVMIsABinaryOperator(update) || LLVMIsACallInst(update) ||
+                            LLVMIsAGetElementPtrInst(update);
+        for (int i = 0; is_operation && i < LLVMGetNumOperands(update); i++)
+            if (map_get(&is_choice, LLVMGetOperand(update, i)) &&
+                cut_at(arena, users_location(update), assigned_expression))
+                return update;
     }
     return value;
 }
 
 const char *source_of_variable(Arena *arena, LLVMValueRef value) {
-    LLVMMetadataRef location = users_location(conditional_update(value));
+    LLVMMetadataRef location = users_location(conditional_update(arena, value));
     const char *name = cut_at(arena, location, assigned_expression);
     Sources *sources = location && !name ? sources_of(md_context(location)) : NULL;
     if (!sources)

@@ -58,7 +58,7 @@ static void append_loop(const Printer *printer, const SourceLoop *loop, const ch
                                           percent_of_run(printer->project, loop->samples))
                            : "";
     append_note(printer, indent, loop->outcome <= OUTCOME_PARTLY ? BOLD ";" YELLOW : BOLD ";" GREEN,
-                arena_format(arena, "^ %s%s", outcome_names[loop->outcome], time));
+                arena_format(arena, "^ %s%s", outcome_words(loop), time));
     bool has_several_functions = false;
     vec_each (copy, loop->copies)
         has_several_functions |= copy.function != loop->copies.items[0].function;

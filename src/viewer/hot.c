@@ -50,10 +50,7 @@ static void append_advice(Text *out, const Project *project, const SourceLoop *l
 
 static const char *outcome_of(Arena *arena, const SourceLoop *loop) {
     const char *lanes = loop_lanes(loop);
-    const char *name = remarks_have(leading_copy(loop)->block->remarks, REMARK_FULLY_UNROLLED) &&
-                               loop->outcome == OUTCOME_GONE
-                           ? "unrolled completely"
-                           : outcome_names[loop->outcome];
+    const char *name = outcome_words(loop);
     return lanes ? arena_format(arena, "%s, %s lanes", name, lanes) : name;
 }
 

@@ -90,6 +90,8 @@ static json_t *loop_json(const Page *page, const SourceLoop *loop) {
                             loop->outcome, "lanes", json_from_text(loop_lanes(loop)), "samples",
                             loop->samples, "spare", spare_samples(loop), "calls",
                             tallies_json(loop_calls(project->arena, loop)), "copies", copies);
+    if (outcome_words(loop) != outcome_names[loop->outcome])
+        json_object_set_new(row, "verdict", json_string(outcome_words(loop)));
     if (advice.gain > 0)
         json_object_update_new(row, json_pack("{sf so si}", "gain", advice.gain, "advice",
                                               json_from_text(advice.remark->text), "adviceLine",

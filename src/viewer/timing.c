@@ -33,6 +33,12 @@ const LoopCopy *leading_copy(const SourceLoop *loop) {
     return leader ?: loop->copies.items;
 }
 
+const char *outcome_words(const SourceLoop *loop) {
+    bool is_unrolled = loop->outcome == OUTCOME_GONE && loop->samples > 0 &&
+                       remarks_have(leading_copy(loop)->block->remarks, REMARK_FULLY_UNROLLED);
+    return is_unrolled ? "unrolled completely" : outcome_names[loop->outcome];
+}
+
 const char *loop_lanes(const SourceLoop *loop) {
     const Remark *length = remarks_find(leading_copy(loop)->block->remarks, REMARK_VECTOR_LENGTH);
     return length && length->arguments.count > 0 ? length->arguments.items[0] : NULL;

@@ -26,3 +26,6 @@ typedef struct {
 } Advice;
 
 Advice best_advice(const Project *project, const SourceLoop *loop);
+
+/* The name of its outcome; but a loop that is gone and still takes time is said to be unrolled. */
+const char *outcome_words(const SourceLoop *loop);

@@ -143,6 +143,17 @@ float countdown(long n, const float *a) {
     return sum;
 }
 
+// The addition has lost its line, and the choice has that of the condition.
+// CHECK-LABEL: for: changes
+// CHECK: floating-point arithmetic on `moved`
+float changes(int n, const int *a) {
+    float moved = 0;
+    for (int i = 0; i < n; i++)
+        if (a[i] != i)
+            moved += 1;
+    return moved;
+}
+
 // CHECK-LABEL: for: reloaded
 // CHECK: #16020: try: a local variable for `*n`
 void reloaded(const int *n, int *a) {

@@ -14,6 +14,7 @@ const FUNCTION = -1; // the outcome of a row that is no loop
 const hasProfile = report.samples > 0;
 const isLoop = (row) => row.outcome !== FUNCTION;
 const outcomeName = (outcome) => report.outcomes[outcome] ?? "outside loops";
+const verdictOf = (row) => row.verdict ?? outcomeName(row.outcome);
 const percent = (samples) => (samples ? `${(100 * samples / report.samples).toFixed(1)}%` : "");
 const placeOf = (row) => `${report.files[row.file].title}:${row.line}`;
 const byPlace = (a, b) => a.file - b.file || a.line - b.line || a.depth - b.depth;
@@ -69,7 +70,7 @@ function showFile(index) {
 
 function linkLine(line, row) {
   line.classList.add(`outcome${row.outcome}`);
-  line.title = outcomeName(row.outcome);
+  line.title = verdictOf(row);
   line.role = "button";
   makeChoosable(line, () => {
     choose(row);
@@ -120,7 +121,7 @@ function addFoldedCopies(copies) {
 function describe(row) {
   details.replaceChildren();
   const heading = add(details, "h2", `outcome${row.outcome}`);
-  add(heading, "b", "", outcomeName(row.outcome));
+  add(heading, "b", "", verdictOf(row));
   heading.append(`${placeOf(row)} in ${row.function}`);
   add(heading, "code", "", row.text);
   for (const [name, samples] of row.calls) {
@@ -154,7 +155,7 @@ const columns = [
   { title: "Loop", text: placeOf, compare: byPlace },
   { title: "Function", text: (row) => row.function,
     compare: (a, b) => a.function.localeCompare(b.function) },
-  { title: "Verdict", text: (row) => outcomeName(row.outcome),
+  { title: "Verdict", text: (row) => verdictOf(row),
     compare: (a, b) => isLoop(b) - isLoop(a) || a.outcome - b.outcome },
   numeric("Lanes", (row) => Number(row.lanes), (row) => row.lanes ?? ""),
   hasProfile && numeric("Remainder", spareShare,
