@@ -145,7 +145,7 @@ float countdown(long n, const float *a) {
 
 // The addition has lost its line, and the choice has that of the condition.
 // CHECK-LABEL: for: changes
-// CHECK: floating-point arithmetic on `moved`
+// CHECK: loop was not vectorized: {{.*}}`moved`
 float changes(int n, const int *a) {
     float moved = 0;
     for (int i = 0; i < n; i++)
