@@ -1,4 +1,4 @@
-# Defines the targets llvm_headers, llvm_library and clang_library, and LLVM_BIN.
+# Defines the targets llvm_headers, llvm_library, clang_library and isl_library, and LLVM_BIN.
 # llvm-config is asked rather than LLVM's CMake package, which also wants zstd, curl and libedit.
 set(WEFT_LLVM_MAJOR 22)
 find_program(LLVM_CONFIG NAMES llvm-config-${WEFT_LLVM_MAJOR} llvm-config)
@@ -29,3 +29,11 @@ add_library(llvm_library INTERFACE)
 target_link_libraries(llvm_library INTERFACE llvm_headers ${LLVM_LIBRARY})
 add_library(clang_library INTERFACE)
 target_link_libraries(clang_library INTERFACE llvm_library ${CLANG_LIBRARY})
+
+# Debian's libLLVM holds isl, for Polly. Those symbols would override a second copy's, and cost no
+# time to load. So only the headers are needed there.
+include(CheckLibraryExists)
+check_library_exists(${LLVM_LIBRARY} isl_ctx_alloc "" LLVM_HAS_ISL)
+find_path(ISL_INCLUDE isl/ast_build.h REQUIRED)
+add_library(isl_library INTERFACE)
+target_link_libraries(isl_library INTERFACE $<IF:$<BOOL:${LLVM_HAS_ISL}>,llvm_library,isl>)

@@ -13,7 +13,7 @@ function(c_files_of variable)
 endfunction()
 
 c_files_of(base_sources support options formats)
-c_files_of(pass_sources pipeline repair directive vectorize predict precision depend plan target report)
+c_files_of(pass_sources pipeline repair nest directive vectorize predict precision depend plan target report)
 c_files_of(driver_sources driver)
 c_files_of(cli_sources cli viewer train)
 
@@ -58,7 +58,7 @@ function(add_variant suffix tree flags)
                         ${CMAKE_DL_LIBS})
 
   add_library(weft_passes${suffix} STATIC ${pass_sources})
-  target_link_libraries(weft_passes${suffix} PUBLIC weft_base${suffix} weft_bridge)
+  target_link_libraries(weft_passes${suffix} PUBLIC weft_base${suffix} weft_bridge isl_library)
   target_include_directories(weft_passes${suffix} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
   add_dependencies(weft_passes${suffix} precision_kernels precision_recorder check_shadow)
 

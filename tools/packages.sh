@@ -6,7 +6,7 @@ BUILD_PACKAGES=(
     clang-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev lld-22
     libc6-dev libstdc++-12-dev
     libelf-dev libdw-dev zlib1g-dev libcsv-dev libunistring-dev
-    libjansson-dev libxgboost-dev libonnx-dev libprotobuf-c-dev protobuf-c-compiler
+    libisl-dev libjansson-dev libxgboost-dev libonnx-dev libprotobuf-c-dev protobuf-c-compiler
 )
 SOFT_FLOAT_PACKAGES=(qemu-user libc6-dev-armel-cross libgcc-12-dev-armel-cross)
 DEB_PACKAGES=(debhelper)

@@ -12,7 +12,15 @@ typedef struct {
     unsigned count;
     Polynomial *offsets; /* what the subscripts so far leave of each address */
     ArrayView *view;
+    Extremes extremes;
 } Splitter;
+
+static Polynomial extreme_at(Splitter *s, unsigned index, Polynomial a, bool greatest,
+                             PolynomialVec *assumed) {
+    const Reference *reference = s->references[index];
+    return s->extremes.find ? s->extremes.find(s->extremes.context, reference, a, greatest)
+                            : poly_extreme(s->nest, a, reference->loop, greatest, assumed);
+}
 
 static bool is_affine(const Nest *nest, Polynomial a) {
     vec_each (term, a.terms)
@@ -56,6 +64,35 @@ static void add_step(Splitter *s, PolynomialVec *steps, Polynomial step) {
     steps->items[at] = step;
 }
 
+static unsigned count_uses(Splitter *s, Polynomial step) {
+    unsigned uses = 0;
+    Polynomial rest, opposite = poly_scale(s->nest, step, -1);
+    for (unsigned i = 0; i < s->count; i++) {
+        for (IrLoop *loop = s->references[i]->loop; root_around(s->nest, loop);
+             loop = ir_loop_parent(loop)) {
+            Polynomial own = poly_coefficient(s->nest, s->offsets[i], loop, &rest);
+            uses += poly_equals(s->nest, own, step) || poly_equals(s->nest, own, opposite);
+        }
+    }
+    return uses;
+}
+
+/* A walk down a diagonal has a step that is nearly a row. The commoner of the two goes first. */
+static void prefer_common_steps(Splitter *s, PolynomialVec steps) {
+    enum { NEAR_BYTES = 64 };
+    for (unsigned i = 0; i < steps.count; i++) {
+        for (unsigned j = i + 1; j < steps.count; j++) {
+            Polynomial longer = steps.items[i], shorter = steps.items[j];
+            int64_t gap;
+            if (poly_is_constant(poly_subtract(s->nest, longer, shorter), &gap) &&
+                gap <= NEAR_BYTES && count_uses(s, shorter) >= count_uses(s, longer)) {
+                steps.items[i] = shorter;
+                steps.items[j] = longer;
+            }
+        }
+    }
+}
+
 static PolynomialVec find_steps(Splitter *s) {
     PolynomialVec steps = {0};
     Polynomial rest;
@@ -63,6 +100,7 @@ static PolynomialVec find_steps(Splitter *s) {
         for (IrLoop *loop = s->references[i]->loop; root_around(s->nest, loop);
              loop = ir_loop_parent(loop))
             add_step(s, &steps, poly_coefficient(s->nest, s->offsets[i], loop, &rest));
+    prefer_common_steps(s, steps);
     return steps;
 }
 
@@ -84,12 +122,12 @@ static bool keep_within_row(Splitter *s, const Polynomial *columns, Polynomial r
     Polynomial *lows = NEW_ARRAY(nest->arena, Polynomial, s->count);
     int64_t start = 0, low;
     for (unsigned i = 0; i < s->count; i++) {
-        lows[i] = poly_extreme(nest, columns[i], s->references[i]->loop, false, assumed);
+        lows[i] = extreme_at(s, i, columns[i], false, assumed);
         if (poly_is_constant(lows[i], &low) && low < start && low > INT32_MIN)
             start = low;
     }
     for (unsigned i = 0; i < s->count; i++) {
-        Polynomial high = poly_extreme(nest, columns[i], s->references[i]->loop, true, assumed);
+        Polynomial high = extreme_at(s, i, columns[i], true, assumed);
         Polynomial margins[] = {
             poly_offset(nest, lows[i], -start),
             poly_offset(nest, poly_subtract(nest, row, high), start - s->references[i]->bytes)};
@@ -113,8 +151,7 @@ static void try_row(Splitter *s, Polynomial row) {
             return;
         moves |= poly_has_counter(nest, rows[i]);
         /* As in a[i * n + n - 1 - j], which counts back from the next row. */
-        Polynomial high =
-            poly_extreme(nest, columns[i], s->references[i]->loop, true, &(PolynomialVec){0});
+        Polynomial high = extreme_at(s, i, columns[i], true, &(PolynomialVec){0});
         if (poly_typical_value(nest, high) < 0) {
             rows[i] = poly_offset(nest, rows[i], -1);
             columns[i] = poly_add(nest, columns[i], row);
@@ -155,9 +192,11 @@ static bool add_last_subscripts(Splitter *s) {
     return true;
 }
 
-bool delinearize(Nest *nest, const Reference *const *references, unsigned count, ArrayView *view) {
+bool delinearize(Nest *nest, const Reference *const *references, unsigned count, Extremes extremes,
+                 ArrayView *view) {
     *view = (ArrayView){.subscripts = NEW_ARRAY(nest->arena, PolynomialVec, count)};
-    Splitter s = {nest, references, count, NEW_ARRAY(nest->arena, Polynomial, count), view};
+    Splitter s = {nest, references, count, NEW_ARRAY(nest->arena, Polynomial, count),
+                  view, extremes};
     for (unsigned i = 0; i < count; i++) {
         if (!is_exact(references[i]) || references[i]->base != references[0]->base)
             return false;

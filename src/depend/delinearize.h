@@ -17,5 +17,13 @@ typedef struct {
     PolynomialVec assumed;
 } ArrayView;
 
+/* The least or greatest value of a polynomial wherever a reference runs, by a caller that knows
+ * more of that than the bounds of the loops say. With no function, it is found by poly_extreme. */
+typedef struct {
+    Polynomial (*find)(void *context, const Reference *reference, Polynomial a, bool greatest);
+    void *context;
+} Extremes;
+
 /* False if they have different bases, one is not exact, or no view is likely to pass its checks. */
-bool delinearize(Nest *nest, const Reference *const *references, unsigned count, ArrayView *view);
+bool delinearize(Nest *nest, const Reference *const *references, unsigned count, Extremes extremes,
+                 ArrayView *view);

@@ -156,7 +156,7 @@ static bool narrow(const Equation *equation) {
 
 static bool compare_subscripts(System *s, const Reference *first, const Reference *second) {
     ArrayView view;
-    if (!delinearize(s->nest, (const Reference *[]){first, second}, 2, &view) ||
+    if (!delinearize(s->nest, (const Reference *[]){first, second}, 2, (Extremes){0}, &view) ||
         !add_assumptions(s->nest, &s->result.checks, view.assumed))
         return false;
     Distance elements = {1 - second->bytes / view.element_bytes,

@@ -88,6 +88,9 @@ typedef enum {
 /* i32 n. Tile the loop for the cache, n iterations to a block. 0 leaves n open; 1 forbids tiles. */
 #define LOOP_BLOCK "weft.loop.block"
 
+/* No operand. The nest stage has made this loop, or has put a new nest beside it. */
+#define LOOP_REORDERED "weft.nest.reordered"
+
 /* LLVM's own. */
 #define LOOP_VECTORIZE_ENABLE "llvm.loop.vectorize.enable"
 #define LOOP_VECTORIZE_WIDTH "llvm.loop.vectorize.width"

@@ -1,7 +1,9 @@
 #include "pipeline/pipeline.h"
 
+#include "bridge/cleanup.h"
 #include "directive/check/check.h"
 #include "directive/directive.h"
+#include "nest/nests.h"
 #include "options/options.h"
 #include "precision/precision.h"
 #include "predict/predict.h"
@@ -25,6 +27,7 @@ static const IrPass *const all_passes[] = {
     &pass_ir_emitter,
     &pass_hir_emitter,
     &pass_mir_emitter,
+    &pass_nests,
     &pass_vectorize,
     &pass_vectorize_directed,
     &pass_guarded_logs,
@@ -111,6 +114,10 @@ void pipeline_fill(const PipelineSlot *slot) {
         if (slot->speed_level > 0) {
             slot_add_pass(slot, &pass_unroll_and_jam);
             bool wants_speed = slot->speed_level >= 2 && slot->size_level == 0;
+            if (wants_speed) {
+                slot_add_pass(slot, &pass_nests);
+                slot_add_cleanup(slot, UNTIDY_ATTRIBUTE);
+            }
             slot_add_pass(slot, wants_speed ? &pass_vectorize : &pass_vectorize_directed);
             slot_add_pass(slot, &pass_guarded_log_loops);
             slot_add_pass(slot, &pass_alias_scopes);

@@ -214,6 +214,16 @@ bool starts_counted_do(const char *line, unsigned column) {
     return at && *skip_blanks(skip_name(at + strspn(at, "0123456789, \t"))) == '=';
 }
 
+const char *first_name_assigned(Arena *arena, const char *line, unsigned column) {
+    const char *from = position(line, column), *end = from ? strchr(from, '=') : NULL;
+    while (end && end > from && is_in(end[-1], " \t"))
+        end--;
+    const char *start = end;
+    while (start && start > from && skip_name(start - 1) >= end)
+        start--;
+    return start != end ? cut(arena, start, end) : NULL;
+}
+
 const char *assigned_under_if(Arena *arena, const char *text) {
     const char *at = after_keyword(skip_blanks(text), "if");
     at = at && *at == '(' ? skip_brackets(at) : NULL;

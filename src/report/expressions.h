@@ -26,5 +26,8 @@ bool starts_loop(const char *line, unsigned column);
 bool starts_counted_for(const char *line, unsigned column);
 bool starts_counted_do(const char *line, unsigned column);
 
+/* The name before the first `=` from this column on. */
+const char *first_name_assigned(Arena *arena, const char *line, unsigned column);
+
 /* What an `if` at the start of the text assigns to, if it has one statement and no `else`. */
 const char *assigned_under_if(Arena *arena, const char *text);

@@ -215,6 +215,16 @@ LoopForm loop_form(const IrLoop *loop) {
                                             : LOOP_IS_IMPLIED;
 }
 
+const char *name_of_counter(Arena *arena, const IrLoop *loop) {
+    LLVMMetadataRef location = ir_loop_location(loop);
+    if (loop_form(loop) != LOOP_IS_COUNTED)
+        return NULL;
+    const SourceFile *file =
+        source_of_node(sources_of(md_context(location)), location_file(location));
+    return first_name_assigned(arena, source_line(file, location_line(location)),
+                               location_column(location));
+}
+
 static unsigned parameters_kind(LLVMValueRef function) {
     return LLVMGetMDKindIDInContext(ir_context(function), PARAMETERS_KIND, strlen(PARAMETERS_KIND));
 }

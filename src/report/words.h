@@ -34,6 +34,9 @@ typedef enum {
 } LoopForm;
 LoopForm loop_form(const IrLoop *loop);
 
+/* `i`, without backquotes, for `for (int i = 0; ...)` or `do i = 1, n`; or null. */
+const char *name_of_counter(Arena *arena, const IrLoop *loop);
+
 /* The callee's name, as the user knows it; null for a call through a pointer. */
 const char *name_of_callee(Arena *arena, LLVMValueRef call);
 

@@ -369,8 +369,8 @@ static void a_diagonal_is_no_longer_row(void **state) {
     Subject s;
     open_subject(&s, &(Program){{N, N}, at(0, 0, N), .read = {{1, 0, 0}, {1, 0, 0}, .length = N}});
     ArrayView view;
-    assert_true(
-        delinearize(s.graph.nest, (const Reference *[]){s.edge.first, s.edge.second}, 2, &view));
+    assert_true(delinearize(s.graph.nest, (const Reference *[]){s.edge.first, s.edge.second}, 2,
+                            (Extremes){0}, &view));
     assert_int_equal(view.strides.count, 2);
     assert_int_equal(evaluate(s.graph.nest, view.strides.items[0], (Arguments){.n = 10}), 80);
     assert_true(

@@ -85,11 +85,12 @@ static bool show_place(Arena *arena, Map *shown, SourcePlace place) {
 }
 
 /* Some insides only repeat what another copy tells: that of a nest which became a library call,
- * and, short of the highest level, that of a remainder or a fallback. */
+ * and, short of the highest level, that of a remainder, a fallback or a tiled product. */
 static bool has_dull_inside(const ReportBlock *block) {
     if (block->is_gone && remarks_have(block->remarks, REMARK_IDIOM))
         return true;
-    return report_level() < 3 && is_spare_block(block);
+    return report_level() < 3 &&
+           (is_spare_block(block) || remarks_have(block->origins, REMARK_FROM_NEST_KERNEL));
 }
 
 /* The same goes for what is left over from unrolling a remainder. */

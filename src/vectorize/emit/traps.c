@@ -4,10 +4,9 @@
 #include "bridge/memory.h"
 #include "depend/loops.h"
 #include "plan/import.h"
-#include "target/tested_targets.h"
+#include "target/traps.h"
 #include "vectorize/math/math.h"
 
-enum { X86_MASKS = 0x1f80, AARCH64_ENABLES = 0x9f00 }; /* in MXCSR, and in FPCR */
 enum { MAX_BLOCKS = 200 }; /* of a loop throughout which the answer is kept */
 
 static bool is_quiet(const Inst *inst) {
@@ -30,19 +29,6 @@ bool may_trap_anew(const Plan *plan) {
             if (may_raise(inst))
                 return true;
     return false;
-}
-
-static LLVMValueRef emit_are_traps_off(Emitter *e) {
-    LLVMTypeRef word = int_type(e->plan, 32);
-    if (!is_for_x86(e->plan->function)) {
-        LLVMValueRef control = emit_intrinsic(e, "llvm.aarch64.get.fpcr", NULL, 0, NULL, 0);
-        LLVMValueRef enables = const_int(LLVMTypeOf(control), AARCH64_ENABLES);
-        return BUILD(e, IsNull, BUILD(e, And, control, enables));
-    }
-    LLVMValueRef slot = emit_stack_slot(e, word, 1), masks = const_int(word, X86_MASKS);
-    emit_intrinsic(e, "llvm.x86.sse.stmxcsr", NULL, 0, &slot, 1);
-    LLVMValueRef set = BUILD(e, And, BUILD(e, Load2, word, slot), masks);
-    return BUILD(e, ICmp, LLVMIntEQ, set, masks);
 }
 
 static bool may_change_traps(const Plan *plan, LLVMValueRef inst) {
@@ -82,7 +68,8 @@ void emit_trap_test(Emitter *e, LLVMBasicBlockRef trapping) {
     LLVMBasicBlockRef ask = emit_block(e, "weft.traps"), quiet = emit_block(e, "weft.quiet");
     LLVMBuildCondBr(builder, BUILD(e, Load2, int_type(e->plan, 1), e->traps_off), quiet, ask);
     LLVMPositionBuilderAtEnd(builder, ask);
-    LLVMValueRef are_off = emit_are_traps_off(e);
+    LLVMValueRef are_off = build_are_traps_off(builder, e->plan->function,
+                                               emit_stack_slot(e, int_type(e->plan, 32), 1));
     LLVMBuildStore(builder, are_off, e->traps_off);
     set_branch_chance(e, LLVMBuildCondBr(builder, are_off, quiet, trapping), 0.99);
     LLVMPositionBuilderAtEnd(builder, quiet);

@@ -1,0 +1,9 @@
+/* The nest stage, which reorders whole loop nests ahead of the vectorizer. See docs/nests.md. */
+#pragma once
+
+#include "bridge/passes.h"
+
+extern const IrPass pass_nests;
+
+/* On a function with new nests, until LLVM has cleaned up after them. */
+#define UNTIDY_ATTRIBUTE "weft-untidy"

@@ -1,0 +1,49 @@
+// Scratch memory leaves errno alone, is given back, and need not be there. Sizes are not forced.
+// RUN: clang -O0 -ffp-contract=off %s -lm -o %t.plain && %t.plain > %t.want
+// DEFINE: %{build} = %weftcc -ffp-contract=off -DREORDERED -fverify-intermediate-code %s -lm -o %t
+// RUN: %{build} -O2 -fweft-check-facts -Wl,--wrap=malloc,--wrap=free -DWRAPPED
+// RUN: %t | diff - %t.want
+// RUN: %if avx2 %{ %{build} -O3 -march=x86-64-v3 -fweft-check-facts && %t | diff - %t.want %}
+//
+// RUN: %weftcc -O2 -ffreestanding -S %s -o - | not grep -w malloc
+// RUN: %weftcc -O2 -fno-weft-nests -S %s -o - | not grep -w malloc
+#define POOL 40000
+#include "Inputs/trials.h"
+
+static volatile int is_out_of_memory, blocks;
+
+#ifdef WRAPPED
+void *__real_malloc(size_t size);
+void __real_free(void *block);
+
+void *__wrap_malloc(size_t size) {
+    void *block = is_out_of_memory ? NULL : __real_malloc(size);
+    blocks += block != NULL;
+    errno = ENOMEM;
+    return block;
+}
+
+void __wrap_free(void *block) {
+    blocks--;
+    __real_free(block);
+    errno = EINVAL;
+}
+#define WITHOUT_MEMORY SOURCE_ORDER
+#else
+#define WITHOUT_MEMORY EITHER
+#endif
+
+NEST void product(int n, int m, int p, const double *a, const double *b, double *c) {
+    for (int i = 0; i < n; i++)
+        for (int k = 0; k < p; k++)
+            for (int j = 0; j < m; j++)
+                c[i * m + j] += a[i * p + k] * b[k * m + j];
+}
+
+int main(void) {
+    TRIAL(NEW_ORDER, product(97, 131, 301, A, B, C));
+    TRIAL(SOURCE_ORDER, product(5, 5, 5, A, B, C));
+    is_out_of_memory = 1;
+    TRIAL(WITHOUT_MEMORY, product(97, 131, 301, A, B, C));
+    printf("%d blocks left\n", blocks);
+}
