@@ -31,6 +31,9 @@ PROGRAMS = {
     "minpack": ("weftfc", "driver.f dogleg.f dpmpar.f enorm.f fdjac1.f hybrd.f hybrd1.f qform.f "
                 "qrfac.f r1mpyq.f r1updt.f",
                 "(yes '    8   40    1\n   10   40    3' | head -1200; echo 0) | ./app"),
+    "zlib": ("weftcc -DHAVE_UNISTD_H -I.",
+             "adler32.c crc32.c deflate.c inf*.c trees.c zutil.c gz*.c test/minigzip.c",
+             f"for i in 1 2 3 4 5 6; do {TEXT} 3000000 | ./app -9 | ./app -d; done"),
 }
 # Perf numbers only the hottest lines truly. Reworded so, objdump's lines pass through it as text.
 OBJDUMP = r"""#!/bin/sh

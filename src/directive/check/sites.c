@@ -222,7 +222,7 @@ static IrLoop *inner_nest_of(const CheckedCode *checked, Site site) {
     return nest;
 }
 
-/* As in `a[i] += x`. Whatever overtakes the read then overtakes the write. */
+/* As in `a[i] += x`. Whatever is out of order with the read is then so with the write. */
 static bool is_written_next(const CheckedCode *checked, unsigned index) {
     enum { MAX_READS_BETWEEN = 16 };
     const Site *read = &checked->sites.items[index], *next = read + 1;
@@ -254,10 +254,11 @@ static void assign_duties(CheckedCode *checked) {
         IrLoop *nest = inner_nest_of(checked, site);
         bool is_amid_writes = nest && map_get(&nests_that_write, nest);
         unsigned *duties = &checked->sites.items[site_index].duties;
-        if (!site.is_write && (is_amid_writes || site_index < last_write))
+        /* Outside inner loops there is time to look all the same, for a clearer message. */
+        bool is_covered = site.is_write || is_written_next(checked, site_index);
+        if (!site.is_write && (is_amid_writes ? !is_covered : site_index < last_write))
             *duties |= WEFT_SEES_WRITES;
-        if (!site.is_write && (is_amid_writes || site_index > first_write) &&
-            !is_written_next(checked, site_index))
+        if (!is_covered && (is_amid_writes || site_index > first_write))
             *duties |= WEFT_NOTES_READ;
         notes_reads |= *duties & WEFT_NOTES_READ;
     }

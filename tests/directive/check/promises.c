@@ -1,5 +1,5 @@
 // Each function makes a promise that is true for one argument, and false for another.
-// DEFINE: %{run} = for which in $(seq 0 14); do not %t $which || exit 1; done 2>&1 | FileCheck %s
+// DEFINE: %{run} = for which in $(seq 0 15); do not %t $which || exit 1; done 2>&1 | FileCheck %s
 // RUN: %weftcc -O2 -fopenmp -fweft-check-directives -Wno-weft %s -o %t && %t && %{run}
 // RUN: %release_bin/weftcc -O1 -g -flto -qopt-report-embed -fopenmp -fweft-check-directives -Wno-weft %s -o %t && %t && %{run}
 // RUN: %release_bin/weftcc -O2 -O0 -fopenmp -fweft-check-directives -Wno-weft %s -o %t && %t && %{run}
@@ -85,6 +85,14 @@ static void inner_loop(int breaks) {
         for (int j = 100; j < N; j += 100)
             // CHECK: note: iteration 1 reads `a[j - row + i - 1]`
             a[j + i] = a[j - row + i - 1];
+}
+
+static void update_in_inner_loop(int breaks) {
+#pragma omp simd
+    for (int i = 0; i < 100; i++)
+        for (int j = 0; j < 4; j++)
+            // CHECK: note: iteration 1 writes `a[i >> breaks]`
+            a[i >> breaks] += b[i + j];
 }
 
 static void single_bytes(int breaks) {
@@ -173,10 +181,11 @@ static void left_early(int breaks) {
 }
 
 int main(int count, char **words) {
-    void (*const cases[])(int) = {backward,          forward,     safe_length, proven_under_ivdep,
-                                  counter_in_memory, callee,      inner_loop,  single_bytes,
-                                  struct_copy,       own_storage, clauses,     ordered_and_atomic,
-                                  collapsed,         threads,     left_early};
+    void (*const cases[])(int) = {
+        backward,           forward,     safe_length, proven_under_ivdep,
+        counter_in_memory,  callee,      inner_loop,  update_in_inner_loop,
+        single_bytes,       struct_copy, own_storage, clauses,
+        ordered_and_atomic, collapsed,   threads,     left_early};
     for (int i = 0; i < N; i++)
         index_of[i] = i;
     neighbours(50, count, a, (int (*)[64])b);

@@ -271,7 +271,7 @@ INLINED void weft_check_access(WeftShadow *shadow, const void *address, uint64_t
     uintptr_t start = (uintptr_t)address;
     uint64_t first = (uint64_t)outer_trip << 32 | site;
     uint64_t second = (uint64_t)inner_trip << 32 | middle_trip;
-    if (size == 0)
+    if (size == 0 || duties == 0)
         return;
     if (duties == WEFT_SEES_WRITES)
         early_read(shadow, start, size, first, second);
