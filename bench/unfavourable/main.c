@@ -95,6 +95,9 @@ static void early_key(void) {
 static void early_mismatch(void) {
     EACH_CALL out[call] = (float)mismatch(text, other_text, 1000);
 }
+static void few_keys(void) {
+    EACH_CALL out[call] = (float)find(ints + call, size, -1);
+}
 static void few_columns(void) {
     EACH_CALL column_sums(size, 8, floats + call, out + 4 * call);
 }
@@ -137,6 +140,7 @@ static const struct {
     CASE(words, write_words, 1, 4, 12),
     CASE(early_key, write_words, 1, 4),
     CASE(early_mismatch, write_words, 1, 4),
+    CASE(few_keys, nothing, 1, 2, 4),
     CASE(few_columns, nothing, 1, 2, 4),
     CASE(short_columns, nothing, 1, 4),
     CASE(few_rows, nothing, 1, 2, 4),

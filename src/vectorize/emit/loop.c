@@ -93,10 +93,12 @@ static void emit_length_test(Skeleton *s, LLVMBasicBlockRef scalar) {
     Emitter *e = &s->e;
     const Entry *entry = &s->candidate->entry;
     if (entry->least_trips > 1) {
-        /* Only a short loop would notice a jump, so its way is laid out as the likelier. */
+        /* Only a short loop would notice a jump, so its way is laid out as the likelier. A
+         * search that ends at once would too, and its bound is mostly far away. */
+        double chance = e->plan->searched.count > 0 ? 0.9 : 0.45;
         LLVMBasicBlockRef is_long = emit_block(e, "weft.long");
         LLVMValueRef test = build_is_long_enough(e->builder, entry, s->trips, NULL);
-        set_branch_chance(e, LLVMBuildCondBr(e->builder, test, is_long, scalar), 0.45);
+        set_branch_chance(e, LLVMBuildCondBr(e->builder, test, is_long, scalar), chance);
         LLVMPositionBuilderAtEnd(e->builder, is_long);
     }
     if (!entry->inner_back_edges)
