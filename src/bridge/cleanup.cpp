@@ -1,5 +1,8 @@
 #include "bridge/cleanup.h"
 
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
 #include "llvm/Transforms/Scalar/DeadStoreElimination.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
@@ -14,11 +17,36 @@ using namespace llvm;
 
 namespace {
 
+void restateConditions(Loop &loop, DominatorTree &dominators, AssumptionCache &assumptions) {
+    const unsigned maxBlocks = 16;
+    BasicBlock *before = loop.getLoopPredecessor();
+    DomTreeNode *node = before ? dominators.getNode(before) : nullptr;
+    bool isPastJoin = false;
+    for (unsigned i = 0; node && i < maxBlocks; i++, node = node->getIDom()) {
+        BasicBlock *source = node->getBlock()->getSinglePredecessor();
+        auto *branch = source ? dyn_cast<BranchInst>(source->getTerminator()) : nullptr;
+        isPastJoin |= !source;
+        if (!isPastJoin || !branch || !branch->isConditional())
+            continue;
+        IRBuilder<> builder(before->getTerminator());
+        Value *condition = branch->getCondition();
+        if (branch->getSuccessor(0) != node->getBlock()) {
+            auto *compare = dyn_cast<ICmpInst>(condition);
+            if (!compare)
+                continue;
+            condition = builder.CreateICmp(compare->getInversePredicate(), compare->getOperand(0),
+                                           compare->getOperand(1));
+        }
+        assumptions.registerAssumption(cast<AssumeInst>(builder.CreateAssumption(condition)));
+    }
+}
+
 // The report knows by its name that it only runs other passes.
 struct CleanupPassManager : PassInfoMixin<CleanupPassManager> {
-    const char *attribute;
+    const char *attribute, *property;
 
-    explicit CleanupPassManager(const char *attribute) : attribute(attribute) {}
+    CleanupPassManager(const char *attribute, const char *property)
+        : attribute(attribute), property(property) {}
 
     PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
         if (!function.hasFnAttribute(attribute))
@@ -34,13 +62,18 @@ struct CleanupPassManager : PassInfoMixin<CleanupPassManager> {
         passes.addPass(GVNPass());
         passes.addPass(DSEPass());
         passes.addPass(ADCEPass());
-        return passes.run(function, analyses);
+        passes.run(function, analyses);
+        for (Loop *loop : analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder())
+            if (findOptionMDForLoop(loop, property))
+                restateConditions(*loop, analyses.getResult<DominatorTreeAnalysis>(function),
+                                  analyses.getResult<AssumptionAnalysis>(function));
+        return PreservedAnalyses::none();
     }
 };
 
 } // namespace
 
-void slot_add_cleanup(const PipelineSlot *slot, const char *attribute) {
+void slot_add_cleanup(const PipelineSlot *slot, const char *attribute, const char *property) {
     static_cast<FunctionPassManager *>(slot->function_passes)
-        ->addPass(CleanupPassManager(attribute));
+        ->addPass(CleanupPassManager(attribute, property));
 }

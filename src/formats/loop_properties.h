@@ -91,6 +91,9 @@ typedef enum {
 /* No operand. The nest stage has made this loop, or has put a new nest beside it. */
 #define LOOP_REORDERED "weft.nest.reordered"
 
+/* No operand. The first loop of the source's nest, which runs when the new one's guard fails. */
+#define LOOP_FALLBACK "weft.nest.fallback"
+
 /* LLVM's own. */
 #define LOOP_VECTORIZE_ENABLE "llvm.loop.vectorize.enable"
 #define LOOP_VECTORIZE_WIDTH "llvm.loop.vectorize.width"

@@ -3,6 +3,7 @@
 #include "bridge/cleanup.h"
 #include "directive/check/check.h"
 #include "directive/directive.h"
+#include "formats/loop_properties.h"
 #include "nest/nests.h"
 #include "options/options.h"
 #include "precision/precision.h"
@@ -116,7 +117,7 @@ void pipeline_fill(const PipelineSlot *slot) {
             bool wants_speed = slot->speed_level >= 2 && slot->size_level == 0;
             if (wants_speed) {
                 slot_add_pass(slot, &pass_nests);
-                slot_add_cleanup(slot, UNTIDY_ATTRIBUTE);
+                slot_add_cleanup(slot, UNTIDY_ATTRIBUTE, LOOP_FALLBACK);
             }
             slot_add_pass(slot, wants_speed ? &pass_vectorize : &pass_vectorize_directed);
             slot_add_pass(slot, &pass_guarded_log_loops);

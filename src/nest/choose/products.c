@@ -12,7 +12,10 @@
  */
 #include "nest/choose/chooser.h"
 
-enum { BLOCK = 32, LEAST_SIDE = 24, LEAST_VOLUME = 80 * 80 * 80, LEAST_BLOCKS = 5, MAX_TRIES = 12 };
+enum { BLOCK = 32, LEAST_SIDE = 24, LEAST_BLOCKS = 5, MAX_TRIES = 12 };
+
+/* With the sum innermost, the vectorizer keeps cells in registers too, and has nothing to pack. */
+enum { LEAST_VOLUME = 48 * 48 * 48, LEAST_VOLUME_WITH_SUM_INSIDE = 100 * 100 * 100 };
 
 /* LLVM makes good vector code of a sum along rows that it may reorder. Returns the bytes of the
  * narrowest element in such a one, or 0. With narrow ones it uses instructions that a kernel lacks.
@@ -42,7 +45,10 @@ static Change change_for(Chooser *c, const Piece *piece, const Kernel *kernel) {
                    rival ? 8 * LEAST_SIDE : LEAST_SIDE);
         volume = times(model, volume, extent_of(model, loops[i], facts_of(piece)));
     }
-    add_fact(model, &change.needs, shifted(model, volume, -LEAST_VOLUME));
+    add_fact(
+        model, &change.needs,
+        shifted(model, volume,
+                kernel->sum == loop_of(piece) ? -LEAST_VOLUME_WITH_SUM_INSIDE : -LEAST_VOLUME));
     return change;
 }
 

@@ -137,8 +137,9 @@ MadeLoopVec emit_nest(Model *model, Schedule schedule, isl_ast_node *loops, Fact
         if (array->result)
             pass_through_slot(e, array->result, emit_address(e, array->sites.items[0]));
     vec_each (loop, model->loops)
-        md_attach(LLVMGetBasicBlockTerminator(loop->back_edge->block), loop_id_kind(),
-                  loop_id_with(context, loop->id, LOOP_REORDERED, NULL, 0));
+        md_attach(
+            LLVMGetBasicBlockTerminator(loop->back_edge->block), loop_id_kind(),
+            loop_id_with(context, loop->id, loop_index ? LOOP_REORDERED : LOOP_FALLBACK, NULL, 0));
     forget_attributes(function);
     LLVMDisposeBuilder(e->builder);
     for (unsigned i = 0; i < checks; i++)

@@ -74,7 +74,9 @@ LLVMValueRef emit_fixed(Emitter *e, LLVMValueRef value) {
     return copy;
 }
 
-/* The source may never use a value that is poison. The guard branches on it all the same. */
+/* The source may never use a value that is poison. The guard branches on it all the same.
+ * A parameter is always set, and LLVM would use its frozen copy everywhere, and forget `restrict`.
+ */
 LLVMValueRef emit_symbol(Emitter *e, unsigned symbol) {
     if (e->symbols[symbol])
         return e->symbols[symbol];
@@ -82,7 +84,9 @@ LLVMValueRef emit_symbol(Emitter *e, unsigned symbol) {
     if (meaning->kind == SYMBOL_QUOTIENT)
         return e->symbols[symbol] =
                    emit_floor_quotient(e, emit_polynomial(e, meaning->dividend), meaning->divisor);
-    LLVMValueRef value = LLVMBuildFreeze(e->builder, emit_fixed(e, meaning->value), "");
+    LLVMValueRef value = emit_fixed(e, meaning->value);
+    if (!LLVMIsAArgument(value))
+        value = LLVMBuildFreeze(e->builder, value, "");
     return e->symbols[symbol] = is_pointer_symbol(e->model, symbol)
                                     ? LLVMBuildPtrToInt(e->builder, value, e->word, "")
                                     : LLVMBuildSExt(e->builder, value, e->word, "");

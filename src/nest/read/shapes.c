@@ -32,6 +32,21 @@ bool is_stored_to(const Reader *reader, LLVMValueRef load) {
     return false;
 }
 
+/* In ISO_Fortran_binding.h's layout, the strides are `dim[0].sm` and those like it. */
+unsigned dimension_of_stride(LLVMValueRef value) {
+    enum { FIRST_OFFSET = 40, DIMENSION_BYTES = 24, MAX_RANK = 7 };
+    LLVMValueRef load = value ? LLVMIsALoadInst(value) : NULL;
+    LLVMValueRef address = load ? LLVMIsAGetElementPtrInst(pointer_of(load)) : NULL;
+    if (!address || !may_be_byte_stride(load) || LLVMGetNumOperands(address) != 2 ||
+        LLVMGetGEPSourceElementType(address) != LLVMInt8TypeInContext(ir_context(load)) ||
+        !LLVMIsAConstantInt(LLVMGetOperand(address, 1)))
+        return 0;
+    uint64_t past = LLVMConstIntGetZExtValue(LLVMGetOperand(address, 1)) - FIRST_OFFSET;
+    return past % DIMENSION_BYTES == 0 && past / DIMENSION_BYTES < MAX_RANK
+               ? 1 + past / DIMENSION_BYTES
+               : 0;
+}
+
 /* The x87 has traps of its own. */
 static bool is_plain_type(LLVMTypeRef type) {
     LLVMTypeKind kind = LLVMGetTypeKind(type);

@@ -111,18 +111,6 @@ static bool may_see_errno_change(const Reader *reader) {
     return false;
 }
 
-/* In ISO_Fortran_binding.h's layout, `dim[0].sm` is the first stride of a descriptor. */
-static bool is_first_stride(const Model *model, unsigned symbol) {
-    enum { OFFSET = 40 };
-    const Meaning *meaning = meaning_of(model, symbol);
-    LLVMValueRef load = meaning->kind == SYMBOL_VALUE ? LLVMIsALoadInst(meaning->value) : NULL;
-    LLVMValueRef address = load ? LLVMIsAGetElementPtrInst(pointer_of(load)) : NULL;
-    return address && may_be_byte_stride(load) && LLVMGetNumOperands(address) == 2 &&
-           LLVMGetGEPSourceElementType(address) == LLVMInt8TypeInContext(ir_context(load)) &&
-           LLVMIsAConstantInt(LLVMGetOperand(address, 1)) &&
-           LLVMConstIntGetSExtValue(LLVMGetOperand(address, 1)) == OFFSET;
-}
-
 /* The first dimension of an assumed-shape array is nearly always contiguous. */
 static void assume_contiguous(Model *model, const Site *site) {
     for (SourceLoop *loop = loop_at(site->at); loop && site->type; loop = loop->parent) {
@@ -131,7 +119,7 @@ static void assume_contiguous(Model *model, const Site *site) {
             continue;
         Monomial term = stride.terms.items[0];
         if (term.degree != 1 || llabs(term.coefficient) != 1 ||
-            !is_first_stride(model, term.symbols[0]))
+            dimension_of_stride(meaning_of(model, term.symbols[0])->value) != 1)
             continue;
         Polynomial excess = minus(model, scaled(model, stride, term.coefficient), site->bytes);
         add_fact(model, &model->assumed, excess);

@@ -8,9 +8,9 @@
 
 #include "bridge/memory.h"
 
-#include <stdlib.h>
+#include <math.h>
 
-enum { BUDGET = 400, TYPICAL_SIZE = 1000 };
+enum { BUDGET = 400, TYPICAL_SIZE = 1000, WIDEST_ELEMENT = 16 };
 static const Polynomial UNKNOWN = {.is_unknown = true};
 
 static bool find_is_fixed(Reader *reader, LLVMValueRef inst) {
@@ -61,6 +61,8 @@ Polynomial symbol_for(Reader *reader, LLVMValueRef fixed) {
         symbol = symbol_of_same_load(reader, fixed);
     if (!symbol) {
         double typical = LLVMIsAPHINode(fixed) ? TYPICAL_SIZE / 4 : TYPICAL_SIZE;
+        if (dimension_of_stride(fixed) > 1)
+            typical = WIDEST_ELEMENT * pow(TYPICAL_SIZE, dimension_of_stride(fixed) - 1);
         symbol = NEW(reader->arena, Polynomial);
         *symbol = add_symbol(reader->model, (Meaning){SYMBOL_VALUE, .value = fixed}, typical);
     }
