@@ -115,6 +115,23 @@ static bool may_hold(const Splitter *s, Polynomial margin, Polynomial row) {
            poly_typical_value(s->nest, margin) >= -poly_typical_value(s->nest, row) / 16;
 }
 
+/* Fortran counts from 1, so a plane may seem to start a row late. Zero if no low is plainly least.
+ */
+static Polynomial shared_start(Splitter *s, const Polynomial *lows) {
+    Polynomial least = lows[0];
+    for (unsigned i = 1; i < s->count; i++)
+        if (poly_typical_value(s->nest, lows[i]) < poly_typical_value(s->nest, least))
+            least = lows[i];
+    for (unsigned i = 0; i < s->count; i++) {
+        Polynomial lead = poly_subtract(s->nest, lows[i], least);
+        vec_each (term, lead.terms)
+            if (term.degree > 0 && term.coefficient < 0)
+                return (Polynomial){0};
+    }
+    int64_t constant;
+    return least.is_unknown || poly_is_constant(least, &constant) ? (Polynomial){0} : least;
+}
+
 /* All columns must lie in one stretch as long as a row. It starts at 0, or where a stencil does. */
 static bool keep_within_row(Splitter *s, const Polynomial *columns, Polynomial row) {
     Nest *nest = s->nest;
@@ -126,11 +143,14 @@ static bool keep_within_row(Splitter *s, const Polynomial *columns, Polynomial r
         if (poly_is_constant(lows[i], &low) && low < start && low > INT32_MIN)
             start = low;
     }
+    Polynomial first = s->extremes.find ? shared_start(s, lows) : (Polynomial){0};
+    first = first.terms.count > 0 ? first : poly_constant(nest, start);
     for (unsigned i = 0; i < s->count; i++) {
         Polynomial high = extreme_at(s, i, columns[i], true, assumed);
-        Polynomial margins[] = {
-            poly_offset(nest, lows[i], -start),
-            poly_offset(nest, poly_subtract(nest, row, high), start - s->references[i]->bytes)};
+        Polynomial margins[] = {poly_subtract(nest, lows[i], first),
+                                poly_offset(nest,
+                                            poly_subtract(nest, poly_add(nest, first, row), high),
+                                            -s->references[i]->bytes)};
         for (unsigned side = 0; side < COUNT_OF(margins); side++) {
             if (!may_hold(s, margins[side], row))
                 return false;

@@ -198,8 +198,10 @@ static bool run(LLVMValueRef function, Analyses *analyses) {
                  ir_loop_header(ir_function_loop(analyses, function, i)));
     while (walk.pending.count > 0 && walk.models < MAX_MODELS)
         visit_next(&walk);
-    if (walk.has_changed)
+    if (walk.has_changed) {
         ir_set_string_attribute(function, UNTIDY_ATTRIBUTE, "");
+        ir_set_string_attribute(function, VECTORIZED_ATTRIBUTE, "");
+    }
     arena_free(walk.arena);
     return walk.has_changed;
 }

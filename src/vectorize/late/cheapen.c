@@ -113,6 +113,23 @@ static LLVMValueRef splat_before_absolute(LLVMBuilderRef builder, LLVMValueRef s
     return LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee, &plain, 1, "");
 }
 
+/* The back end turns `*p = c ? x : *p` into a masked store, which takes AMD's processors several
+ * times as long unless they have mask registers. */
+static bool keep_store_whole(LLVMBuilderRef builder, LLVMValueRef select) {
+    LLVMValueRef store = LLVMIsAStoreInst(ir_only_user(select));
+    for (unsigned side = 1; store && side <= 2; side++) {
+        LLVMValueRef load = LLVMIsALoadInst(LLVMGetOperand(select, side));
+        if (!load || LLVMGetOperand(load, 0) != LLVMGetOperand(store, 1))
+            continue;
+        LLVMPositionBuilderBefore(builder, LLVMGetNextInstruction(load));
+        LLVMValueRef opaque = LLVMBuildFreeze(builder, load, "");
+        LLVMReplaceAllUsesWith(load, opaque);
+        LLVMSetOperand(opaque, 0, load);
+        return true;
+    }
+    return false;
+}
+
 static bool cheapen(LLVMBuilderRef builder, TargetInfo *target, LLVMValueRef inst) {
     LLVMTypeRef type = LLVMTypeOf(inst);
     if (LLVMGetTypeKind(type) != LLVMVectorTypeKind)
@@ -120,6 +137,9 @@ static bool cheapen(LLVMBuilderRef builder, TargetInfo *target, LLVMValueRef ins
     if (LLVMGetInstructionOpcode(inst) == LLVMMul &&
         LLVMGetIntTypeWidth(LLVMGetElementType(type)) == 64)
         return show_narrow_factors(builder, inst);
+    if (LLVMIsASelectInst(inst))
+        return !target_has_register_for(target, LLVMTypeOf(LLVMGetOperand(inst, 0))) &&
+               keep_store_whole(builder, inst);
     LLVMValueRef cheaper = NULL;
     if (LLVMIsAICmpInst(inst) && !target_has_register_for(target, type))
         cheaper = cheaper_compare(builder, inst);
