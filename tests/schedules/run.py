@@ -21,8 +21,10 @@ from themes import generate  # noqa: E402
 
 TARGET_SHARES = {"avx2": 12, "sse2": 5, "neon": 1, "avx512": 1}
 RARE_FLAG_SHARES = {"": 14, "-g": 2, "-fno-math-errno": 2, "-fwrapv": 1, "-fno-strict-aliasing": 1}
-# Most of a compilation is LLVM's back end, which most batches can do without.
-QUICK_BACK_END = "-mllvm=-fast-isel -mllvm=-optimize-regalloc=0 -mllvm=-disable-lsr"
+FORCE_SHARES = {"-fweft-force-nests=2": 5, "-fweft-force-nests=3": 4, "": 1}
+# Most of a compilation is LLVM's last passes, which most batches can do without.
+QUICK = ("-fno-unroll-loops -fno-slp-vectorize"
+         " -mllvm=-fast-isel -mllvm=-optimize-regalloc=0 -mllvm=-disable-lsr")
 # By the number of the remark that tells of each.
 TRANSFORMATIONS = {
     26200: "interchanged", 26201: "distributed", 26202: "tiled for the cache",
@@ -75,7 +77,8 @@ def choose_setting(options, first):
 
     target = by_share(TARGET_SHARES)
     flags = [by_share({"-O2": 3, "-O3": 1}), *by_share(RARE_FLAG_SHARES).split()]
-    flags += by_share({QUICK_BACK_END: 5, "": 1}).split()
+    flags += by_share(FORCE_SHARES).split()
+    flags += by_share({QUICK: 5, "": 1}).split()
     flags = flags if options.flags is None else shlex.split(options.flags)
     flags += shlex.split(options.extra_flags)
     flags += ["-qopt-report=2"] * bool(options.reasons or options.refusal)

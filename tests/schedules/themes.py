@@ -141,6 +141,16 @@ def recurrence(w):
             w.assign(w.at(array, *places, is_target=True), w.total(terms))
 
 
+def backward_dependence(w):
+    """Each statement reads what a later one wrote in the iteration before."""
+    names = w.pick("ij", "j", "j")
+    arrays = [w.program.array(len(names), True) for _ in range(w.pick(2, 2, 3))]
+    with w.loops(names, low=1):
+        for array, later in zip(arrays, [*arrays[1:], source(w, len(names))]):
+            terms = [w.at(later, *names[:-1], ("j", -1)), w.at(source(w, len(names)), *names)]
+            w.assign(w.at(array, *names, is_target=True), w.total(terms))
+
+
 def elimination(w):
     """Each step updates a matrix from one of its rows and one of its columns."""
     a, is_closure = result(w), w.chance(0.45)
@@ -197,8 +207,8 @@ def any_tree(w, names=None):
 
 
 THEME_SHARES = {product: 16, matrix_vector: 4, convolution: 3, batched_product: 2, time_steps: 8,
-                relaxation: 7, table: 6, pipeline: 15, recurrence: 9, elimination: 10,
-                substitution: 5, transpose: 5, any_tree: 12}
+                relaxation: 7, table: 6, pipeline: 17, recurrence: 9, elimination: 10,
+                backward_dependence: 11, substitution: 5, transpose: 5, any_tree: 12}
 
 
 def generate(number, work):

@@ -140,7 +140,7 @@ class Writer:
             "last": plus(one.limit, -one.slack - 1),
             "doubled": plus(f"2 * {name}", self.pick(0, 1)),
             "halved": f"{name} / 2",
-            "wrapped": f"({name} + 1) % {plus(one.limit, -one.slack)}",
+            "wrapped": f"({name} + 1) % ({plus(one.limit, -min(one.slack, 0))})",
         }[kind])
 
     def at(self, array, *places, is_target=False):
