@@ -88,6 +88,7 @@ class Checker:
 
     def __init__(self, weftcc, folder, refusal=None):
         self.weftcc, self.folder, self.refusal = weftcc, Path(folder), refusal
+        self.said = set()  # The lines that the programs wrote to standard error.
 
     def subject_command(self, setting):
         if not self.weftcc:
@@ -151,6 +152,7 @@ class Checker:
         while len(lines) < count:
             done = execute([*command, str(len(lines)), check_errno], env=environment)
             lines += done.stdout.splitlines()
+            self.said.update(done.stderr.splitlines())
             if done.returncode == 2:
                 raise SetupError(f"nest {nests[len(lines)].number}: {done.stderr}")
             if "in the reference" in done.stdout:

@@ -154,5 +154,6 @@ class Program:
         return (
             f"__typeof__(reference_{name}) subject_{name};\n"
             f"static void call_{name}(Function *nest, const Trial *trial) {{\n{self.setup}\n"
-            f"((__typeof__(subject_{name}) *)nest)({', '.join(parameters)});\n}}\n"
+            f"((__typeof__(subject_{name}) *)nest)({', '.join(parameters)});\n"
+            f"tell_if_reordered({self.number});\n}}\n"
         )

@@ -30,7 +30,7 @@ TRANSFORMATIONS = {
     26200: "interchanged", 26201: "distributed", 26202: "tiled for the cache",
     26203: "tiled for registers", 26204: "fused", 26205: "skewed", 26206: "jammed",
     26207: "statements reordered", 26208: "range split", 26209: "time steps together",
-    26210: "temporary shrunk",
+    26210: "temporary shrunk", 26211: "steps blocked",
 }
 LEFT_ALONE = 26220
 
@@ -50,6 +50,12 @@ class Checker(check.Checker):
     harness_sources = (*check.Checker.harness_sources, HERE / "Inputs/shapes.c")
     self_check_level = "-O0"
     remark_flags = ("-qopt-report=1", "-qopt-report-format=json", "-qopt-report-file=stderr")
+
+    def check(self, programs, setting):
+        outcomes = super().check(programs, setting)
+        for program, outcome in zip(programs, outcomes):
+            outcome.was_reordered = f"reordered {program.number}" in self.said
+        return outcomes
 
     @staticmethod
     def source_file(programs):
@@ -89,21 +95,23 @@ class Totals:
     def __init__(self):
         self.applied = Counter(dict.fromkeys(TRANSFORMATIONS.values(), 0))
         self.examples = {}
-        self.nests = self.failures = self.not_run = 0
+        self.nests = self.failures = self.not_run = self.reordered = 0
 
     def add(self, program, setting, outcome):
         self.nests += 1
         self.failures += bool(outcome.failure)
-        if check.can_run(setting.target):
-            for finding in outcome.verdict.splitlines():
+        self.not_run += not check.can_run(setting.target)
+        self.reordered += outcome.was_reordered
+        for finding in outcome.verdict.splitlines():
+            # A new order that never got past its guard has not been tested.
+            if outcome.was_reordered or finding not in TRANSFORMATIONS.values():
                 self.applied[finding] += 1
                 self.examples.setdefault(finding, f" (such as nest {program.number})")
-        else:
-            self.not_run += 1
 
     def print(self):
         for name, count in self.applied.items():
             print(f"{count:7}  {name}{self.examples.get(name, '')}")
+        print(f"{self.reordered:7}  ran in a new order, with tiles forced")
         print(f"{self.nests} programs, {self.failures} failed, {self.not_run} compiled but not run")
 
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { MAX_MATRICES = 32, MAX_SUBSCRIPT = 6000, MAX_ELEMENTS = 400000, MAX_ATTEMPTS = 200 };
@@ -186,6 +187,13 @@ static bool may_share(int one, int other) {
     Form a = matrices[one].form, b = matrices[other].form;
     return one != other && a.may_overlap && b.may_overlap && a.element == b.element &&
            a.fields == 1 && b.fields == 1;
+}
+
+void tell_if_reordered(i64 program) {
+    static i64 told = -1;
+    if (weft_nests_run && told != program)
+        fprintf(stderr, "reordered %ld\n", told = program);
+    weft_nests_run = 0;
 }
 
 void make_arrays(void **arrays) {

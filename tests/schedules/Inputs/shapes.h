@@ -47,4 +47,8 @@ void set_pitch(int array, i64 pitch);
 int shape_is_valid(void);
 void make_arrays(void **arrays);
 
+/* Under -fweft-force-nests, a nest counts here each time that it runs in its new order. */
+__attribute__((weak)) i64 weft_nests_run;
+void tell_if_reordered(i64 program);
+
 #endif
