@@ -56,7 +56,10 @@ KERNEL uneven_rows(int n, const float *restrict in, float *restrict out) {
 }
 
 static inline float hit(float height, float sentinel) {
-    return height > 0 ? sqrtf(height) / 3 : sentinel;
+    if (height <= 0)
+        return sentinel;
+    float t = 9 - sqrtf(height) / 3;
+    return t > 0.01f ? t : sentinel;
 }
 
 // CHECK: in nearest after sink

@@ -143,6 +143,20 @@ static const uint8_t *runs(int n, int length) {
 
 #define RUN(kernel, ...) (kernel(n, __VA_ARGS__, out), print_digest(#kernel, out, 4 * n))
 
+// So it does with an index that it loads first. Those of the lanes that never get there are wild.
+// CHECK-LABEL: in kept_lookups after keep-loads
+KERNEL kept_lookups(int n, int m, const int *restrict which, const float *restrict level,
+                    const float *restrict table, float *restrict out) {
+#pragma omp simd
+    for (int i = 0; i < n; i++) {
+        float x = 0;
+        for (int k = 0; k < m; k++)
+            if (level[i] < (float)k)
+                x = x / 2 + table[which[i]];
+        out[i] = x;
+    }
+}
+
 int main(void) {
     for (int n = 1; n < 130; n += n < 32 ? 31 : 16 + n % 3) {
         float *out = fenced(4 * n);
@@ -158,6 +172,13 @@ int main(void) {
             moves[i] = n - 2 - 2 * i;
         pairs[2 * n - 2] = -1;
         RUN(moved_pairs, 2, moves, pairs);
+
+        float *levels = fenced(4 * n);
+        for (int i = 0; i < n; i++) {
+            levels[i] = (float)(i * 7 % 12);
+            moves[i] = levels[i] < 8 ? i % 5 : 1 << 28;
+        }
+        RUN(kept_lookups, 9, moves, levels, fenced_floats(5));
 
         const struct bone *bones = fenced_floats(8 * 20);
         for (int length = 1; length < 100; length *= 6) {

@@ -42,12 +42,23 @@ InstVec writers_of(Plan *plan, const Inst *load, const Region *loop) {
     return writers;
 }
 
-/* LLVM may leave the last step of an address, a field's offset, next to its load. */
+static bool has_one_value(Plan *plan, const Inst *value, const Inst *load, const Region *loop,
+                          unsigned *budget) {
+    if (is_fixed_in(loop, value))
+        return true;
+    bool is_same = *budget > 0 && value->block == load->block &&
+                   (value->op == OP_LOAD ? writers_of(plan, value, loop).count == 0
+                                         : op_is(value->op, PURE) && value->op != OP_ESCAPE);
+    *budget -= is_same;
+    for (unsigned i = 0; is_same && i < value->operands.count; i++)
+        is_same = has_one_value(plan, operand(value, i), load, loop, budget);
+    return is_same;
+}
+
 const Region *loop_of_one_value(Plan *plan, const Inst *load) {
-    const Region *best = NULL;
-    for (const Region *loop = load->block->region;
-         loop && is_fixed_in(loop, place_of(load).base) && writers_of(plan, load, loop).count == 0;
-         loop = loop->parent)
+    const Region *best = NULL, *loop = load->block->region;
+    unsigned budget = MAX_EXPRESSION_DEPTH;
+    for (; loop && has_one_value(plan, load, load, loop, &budget); loop = loop->parent)
         best = loop;
     return best;
 }

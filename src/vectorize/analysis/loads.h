@@ -6,7 +6,8 @@
 /* Whatever in `loop`, or in the whole plan if that is null, may change what it reads. In order. */
 InstVec writers_of(Plan *plan, const Inst *load, const Region *loop);
 
-/* The outermost loop throughout which it reads one value; or null. */
+/* The outermost loop throughout which it reads one value; or null. Its address comes from before
+ * that loop, or from arithmetic and such loads in its own block. */
 const Region *loop_of_one_value(Plan *plan, const Inst *load);
 
 /* For a load in a loop's header: the value of the trip before that it equals; or null. */

@@ -117,12 +117,18 @@ static bool is_field_of_long_struct(const Plan *plan, const Inst *inst) {
            inst->access.scale > MOST_FIELDS_FOR_LLVM * type_bytes(plan, LLVMTypeOf(inst->origin));
 }
 
+static bool is_gathered_with_others(const Inst *inst) {
+    return inst->op == OP_LOAD && inst->access.kind == ACCESS_INDEXED &&
+           (inst->access.group || inst->flags & SPANS_FIELDS);
+}
+
 /* LLVM sees through its own shuffles only where all fields have the very same operands, and loads
- * long structs lane by lane. */
+ * long structs lane by lane. It gathers neighbouring elements one by one. */
 bool packs_better_than_llvm(const Plan *plan) {
     vec_each (block, plan->blocks)
         each_inst (inst, block)
-            if (inst->op == OP_INTERLEAVE || is_field_of_long_struct(plan, inst))
+            if (inst->op == OP_INTERLEAVE || is_field_of_long_struct(plan, inst) ||
+                is_gathered_with_others(inst))
                 return true;
     return false;
 }

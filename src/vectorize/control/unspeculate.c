@@ -1,10 +1,9 @@
-/* Put back a branch that LLVM turned into a select, where its arm takes a root or divides.
+/* Put back a branch that LLVM turned into a select, where its arm calls the math library.
  *
- *     t = b - sqrt(d)                        if (d > 0) { t = b - sqrt(d); x = t > e ? t : far }
+ *     t = b - log(d)                         if (d > 0) { t = b - log(d); x = t > e ? t : far }
  *     x = d > 0 && t > e ? t : far     =>    else x = far
  *
- * The arm can then be skipped when no lane wants it, as with a ray that misses a sphere. An arm
- * that calls the math library must be, since the call could set errno. */
+ * The call could set errno, so lanes that do not want it must not make it. */
 #include "plan/match.h"
 #include "vectorize/math/math.h"
 #include "vectorize/pass/pass.h"
@@ -14,7 +13,6 @@ typedef struct {
     const InstVec *users;
     unsigned known_ids; /* `users` covers no later instruction */
     Map is_steering;    /* the conditions of branches */
-    bool takes_slow_arms;
 } Finder;
 
 enum { MAX_DISTANCE = 64 };
@@ -28,13 +26,13 @@ static bool is_used_only_by(const Finder *finder, const Inst *inst, const Map *s
     return finder->users[inst->id].count > 0;
 }
 
-/* What `select` needs only where `gate` holds, last first. Empty if none of it is slow. */
+/* What `select` needs only where `gate` holds, last first. Empty if none of it is a math call. */
 static InstVec find_arm(const Finder *finder, Inst *select, const Inst *gate, const Inst *other) {
     Arena *arena = finder->plan->arena;
     InstVec arm = {0};
     Map slice = {0};
     map_put(arena, &slice, select, select);
-    bool is_slow = false;
+    bool has_math = false;
     Inst *inst = select->previous;
     for (unsigned distance = 0; inst && distance < MAX_DISTANCE;
          inst = inst->previous, distance++) {
@@ -43,12 +41,9 @@ static InstVec find_arm(const Finder *finder, Inst *select, const Inst *gate, co
             continue;
         map_put(arena, &slice, inst, inst);
         vec_push(arena, &arm, inst);
-        is_slow |= finder->takes_slow_arms && is_varying(inst) && is_varying(gate) &&
-                   select->block->region &&
-                   (inst->op == OP_FDIV || is_intrinsic(inst, "llvm.sqrt"));
-        is_slow |= is_math_inst(finder->plan, inst);
+        has_math |= is_math_inst(finder->plan, inst);
     }
-    return is_slow ? arm : (InstVec){0};
+    return has_math ? arm : (InstVec){0};
 }
 
 static bool try_gate(const Finder *finder, Inst *select, Inst *gate, unsigned side) {
@@ -79,9 +74,9 @@ static bool unspeculate(const Finder *finder, Inst *select) {
 }
 
 static bool run(Plan *plan, const PassContext *context) {
+    (void)context;
     Finder finder = {plan, plan_find_users(plan->arena, plan), plan->inst_count,
-                     .takes_slow_arms =
-                         !is_skipped(&context->request->options, "unspeculate-slow")};
+                     .is_steering = {0}};
     vec_each (block, plan->blocks)
         if (block->condition)
             map_put(plan->arena, &finder.is_steering, block->condition, block);

@@ -17,7 +17,6 @@
  *
  * The variables stay until SSA is rebuilt; as phis they would be blended again at every join.
  */
-#include "vectorize/analysis/affine.h"
 #include "vectorize/analysis/loads.h"
 #include "vectorize/pass/pass.h"
 
@@ -28,6 +27,7 @@ enum { MAX_KEPT_LOADS = 8 };
 typedef struct {
     Block *preheader, *header;
     InstVec loads;
+    Map is_in_block; /* from the first of them on */
     bool is_in_every_trip;
     unsigned have, all_have, first_value; /* variables; there is a value for each load */
 } Site;
@@ -52,6 +52,8 @@ static Site find_site(Plan *plan, Block *block) {
         site.is_in_every_trip = block->region == region && dominates(block, region->latch);
         vec_push(plan->arena, &site.loads, load);
     }
+    for (Inst *inst = site.header ? site.loads.items[0] : NULL; inst; inst = inst->next)
+        map_put(plan->arena, &site.is_in_block, inst, inst);
     return site;
 }
 
@@ -73,19 +75,26 @@ static Builder build_unless(Builder *b, unsigned variable, double probability) {
     return build_if(b, build_not(b, build_read(b, variable)), probability).then;
 }
 
-static Inst *build_address(Builder *b, const Inst *load) {
-    Inst *address = operand(load, 0);
-    return address->block && place_of(load).base != address ? build_copy(b, address) : address;
+static Inst *build_again(Builder *b, const Site *site, Map *copies, Inst *value) {
+    Inst *copy = map_get(copies, value);
+    if (copy || !map_get(&site->is_in_block, value))
+        return copy ?: value;
+    InstVec operands = {0};
+    for (unsigned i = 0; i < value->operands.count; i++)
+        vec_push(b->plan->arena, &operands, build_again(b, site, copies, operand(value, i)));
+    copy = build_copy(b, value);
+    copy->operands = operands;
+    /* Each vector reads further than the last, so what they have read is no help. */
+    copy->flags &= ~(unsigned)ONE_OBJECT;
+    map_put(b->plan->arena, copies, value, copy);
+    return copy;
 }
 
 static void load_into_variables(Builder *b, const Site *site, unsigned write_flags) {
-    vec_each (load, site->loads) {
-        Inst *address = build_address(b, load), *copy = build_copy(b, load);
-        copy->operands.items[0] = address;
-        /* Each vector reads further than the last, so what they have read is no help. */
-        copy->flags &= ~(unsigned)ONE_OBJECT;
-        build_write(b, site->first_value + load_index, copy, write_flags);
-    }
+    Map copies = {0};
+    vec_each (load, site->loads)
+        build_write(b, site->first_value + load_index, build_again(b, site, &copies, load),
+                    write_flags);
 }
 
 static void load_lane_by_lane(Builder *b, const Site *site) {
