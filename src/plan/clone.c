@@ -118,6 +118,7 @@ Plan *plan_clone(const Plan *plan) {
         copy->searched.items[array_index].start = new_inst(c, array.start);
     UNSHARE(c, copy->variables);
     UNSHARE(c, copy->private_allocas);
+    UNSHARE(c, copy->maybe_errno);
     UNSHARE(c, copy->buffers);
     UNSHARE(c, copy->invariants);
     copy->inputs = map_copy(c->arena, &plan->inputs);

@@ -132,7 +132,7 @@ static Inst *import_instruction(Importer *importer, Builder *b, LLVMValueRef ori
 }
 
 /* The run spans from the first instruction that needs it to the last. Of those in between, it
- * takes the ones that use it or touch memory; the others go ahead of it. */
+ * takes the ones that use it, touch memory or may trap; the others go ahead of it. */
 void import_instructions(Importer *importer, Block *block) {
     Plan *plan = importer->plan;
     LLVMValueRef last_serial = NULL;
@@ -151,7 +151,7 @@ void import_instructions(Importer *importer, Block *block) {
             continue;
         bool is_open = run && run->insts.count > 0;
         bool is_caught = is_open && (ir_uses_any(inst, &members) || ir_reads_memory(inst) ||
-                                     ir_has_side_effects(inst));
+                                     !ir_can_speculate(inst));
         if (!is_caught && !(run && needs_serial_run(importer, inst))) {
             map_put(plan->arena, &importer->values, inst, import_instruction(importer, &b, inst));
             continue;

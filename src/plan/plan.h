@@ -325,6 +325,7 @@ typedef struct {
     ValueVec private_allocas;             /* those whose lifetime starts inside the loop */
     VEC(SearchedArray) searched;          /* empty unless the loop can be left early */
     VEC(LLVMBasicBlockRef) search_blocks; /* of a search, in order */
+    ValueVec maybe_errno;                 /* pointers that must be tested not to lead to errno */
     ValueVec early_exits;                 /* the terminators by which it is left */
     const Map *disjoint; /* an LLVM access to a ValueVec of those that it never meets */
     VEC(Buffer) buffers; /* in a phase of a compaction */

@@ -28,6 +28,8 @@ NEST(from_a_library, cosh, acosh)
 #define GUARDED_LOG(x) ((x) > 0 ? log(x) : 1)
 NEST(guarded, GUARDED_LOG, GUARDED_LOG)
 
+// It runs as vectors only if the pointer turns out not to be errno's.
+// CHECK: vectorized through_pointer
 KERNEL through_pointer(long n, int m, const float *x, float *y, long *status, const int *error) {
     for (long i = 0; i < n; i++) {
         float v = x[i];

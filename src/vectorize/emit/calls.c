@@ -81,6 +81,15 @@ static LLVMValueRef emit_errno_address(Emitter *e) {
     return call;
 }
 
+void emit_errno_test(Emitter *e, LLVMBasicBlockRef scalar) {
+    LLVMTypeRef type = offset_type(e->plan);
+    vec_each (pointer, e->plan->maybe_errno) {
+        LLVMValueRef own = BUILD(e, Freeze, BUILD(e, PtrToInt, pointer, type));
+        LLVMValueRef gap = BUILD(e, Sub, own, BUILD(e, PtrToInt, emit_errno_address(e), type));
+        emit_go_on_if(e, BUILD(e, ICmp, LLVMIntUGT, gap, const_int(type, ERRNO_BYTES)), scalar);
+    }
+}
+
 static LLVMValueRef emit_exchange(Emitter *e, LLVMValueRef value) {
     LLVMValueRef address = emit_errno_address(e);
     LLVMValueRef old = LLVMBuildLoad2(e->builder, LLVMTypeOf(value), address, "errno");

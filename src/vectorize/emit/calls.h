@@ -4,3 +4,6 @@
 
 void emit_call(Emitter *e, const Inst *call);
 void emit_serial_run(Emitter *e, const Inst *serial);
+
+/* Goes to `scalar` if any of the plan's `maybe_errno` is in errno, or just past it. */
+void emit_errno_test(Emitter *e, LLVMBasicBlockRef scalar);

@@ -11,6 +11,7 @@
 #include "bridge/ir.h"
 #include "bridge/rewrite.h"
 #include "formats/loop_properties.h"
+#include "vectorize/emit/calls.h"
 #include "vectorize/emit/checks.h"
 #include "vectorize/emit/counter.h"
 #include "vectorize/emit/jam.h"
@@ -117,6 +118,7 @@ static void emit_tests(Skeleton *s, LLVMBasicBlockRef scalar) {
         emit_pause(e, s->candidate->entry.occupancy, s->trips, scalar);
     if (e->plan->searched.count == 0)
         emit_trap_test(e, scalar);
+    emit_errno_test(e, scalar);
     emit_checks(e, s->dependences,
                 first->compaction ? first->compaction->chunk : lanes_of(first->layout), scalar);
 }

@@ -257,8 +257,19 @@ static void judge_edges(Analysis *analysis) {
         judge_edge(analysis, edge);
 }
 
+/* With two, each could be shown to be as long as it seems only by scanning the other first. */
+static bool note_guarding_table(Dependences *result, CheckVec checks) {
+    vec_each (check, checks) {
+        const Table *table = table_of_check(result->nest, check);
+        if (table && result->guarding_table && table != result->guarding_table)
+            return false;
+        result->guarding_table = table ?: result->guarding_table;
+    }
+    return true;
+}
+
 /* What was loaded ahead of the loop is right only if nothing in the loop can change it. */
-static void protect_load(Analysis *analysis, LLVMValueRef load) {
+static void protect_load(Analysis *analysis, LLVMValueRef load, bool is_held) {
     Plan *plan = analysis->plan;
     ReferenceVec found = {0};
     add_references(analysis->result->nest, load, &found);
@@ -271,7 +282,8 @@ static void protect_load(Analysis *analysis, LLVMValueRef load) {
         if (!other.writes || analysis->result->max_lanes < 2 || is_refused(plan) ||
             !may_alias(analysis->result->nest, &held, &other, TRUST_TYPES))
             continue;
-        if (!prove_apart(analysis->result->nest, &held, &other, &proof))
+        if (!prove_apart(analysis->result->nest, &held, &other, &proof) ||
+            (is_held && !note_guarding_table(analysis->result, proof.checks)))
             limit_lanes(analysis, 1, (Conflict){other.origin, load, .distance = 0}, false);
         vec_each (check, proof.checks)
             need_check(analysis, check);
@@ -281,7 +293,7 @@ static void protect_load(Analysis *analysis, LLVMValueRef load) {
 static void check_speculation(Analysis *analysis, const Speculation *speculation) {
     Nest *nest = analysis->result->nest;
     vec_each (load, speculation->held)
-        protect_load(analysis, load);
+        protect_load(analysis, load, true);
     /* Protecting one table can bring in another: that of a store's address. */
     bool *is_protected = NEW_ARRAY(analysis->plan->arena, bool, speculation->tables.count);
     for (bool has_more = true; has_more;) {
@@ -289,7 +301,7 @@ static void check_speculation(Analysis *analysis, const Speculation *speculation
         for (unsigned i = 0; i < speculation->tables.count; i++) {
             if (!is_protected[i] &&
                 is_scanned(nest, analysis->result->checks, &speculation->tables.items[i])) {
-                protect_load(analysis, speculation->tables.items[i].load);
+                protect_load(analysis, speculation->tables.items[i].load, false);
                 has_more = is_protected[i] = true;
             }
         }

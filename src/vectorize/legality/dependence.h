@@ -21,7 +21,8 @@ typedef struct Dependences {
     /* What follows holds once these have passed. The scalar loop runs if one fails. */
     Nest *nest;
     CheckVec checks;
-    unsigned overlap_checks; /* the first so many; the others are those of wrapping.h */
+    unsigned overlap_checks;     /* the first so many; the others are those of wrapping.h */
+    const Table *guarding_table; /* whose checks say that what was loaded ahead is not stored to */
 
     bool relies_on_order;    /* some accesses may meet, and are safe only in the plan's order */
     bool is_repeatable;      /* running an iteration twice changes nothing in memory */

@@ -10,7 +10,7 @@
 #include "vectorize/math/math.h"
 #include "vectorize/pass/pass.h"
 
-enum { ERRNO_BYTES = 4 };
+#include <stdlib.h>
 
 /* Its tag starts with its struct, if it has one, and then names its own type. */
 static bool may_be_plain_int(LLVMValueRef access) {
@@ -18,17 +18,16 @@ static bool may_be_plain_int(LLVMValueRef access) {
     return !type || string_equals(type, "int") || string_equals(type, "omnipotent char");
 }
 
-/* Whether an offset is a constant other than 0, or has a counter in it with a constant step. */
-static bool steps_away(Scev *offset, unsigned depth) {
-    enum { MAX_DEPTH = 6 };
+/* Whether an offset is a constant past errno's bytes, or moves on in each of the loop's iterations.
+ * An inner loop, or a branch, may come to only one element. */
+static bool steps_away(const Plan *plan, LLVMValueRef access, Scev *offset) {
     if (scev_kind(offset) == SCEV_CONSTANT)
-        return depth == 0 && scev_constant(offset) != 0;
-    if (scev_kind(offset) == SCEV_RECURRENCE && scev_kind(scev_operand(offset, 1)) == SCEV_CONSTANT)
-        return true;
-    for (unsigned i = 0; depth < MAX_DEPTH && i < scev_operand_count(offset); i++)
-        if (steps_away(scev_operand(offset, i), depth + 1))
-            return true;
-    return false;
+        return llabs(scev_constant(offset)) >= ERRNO_BYTES;
+    while (scev_kind(offset) == SCEV_RECURRENCE && scev_loop(offset) != plan->loop)
+        offset = scev_operand(offset, 0);
+    return induction_of(offset, plan->loop).constant_step != 0 &&
+           ir_dominates(plan->analyses, LLVMGetInstructionParent(access),
+                        ir_loop_latch(plan->loop));
 }
 
 /* errno is a whole object, so it is no variable of the program's and no part of a longer array. */
@@ -39,20 +38,34 @@ static bool may_access_errno(const Plan *plan, const Request *request, LLVMValue
     LLVMTypeRef type = LLVMTypeOf(LLVMIsALoadInst(access) ? access : LLVMGetOperand(access, 0));
     bool is_restricted = LLVMIsAArgument(object) && ir_is_restricted(object);
     if (is_vouched(request) || is_restricted || LLVMIsAGlobalVariable(object) ||
-        LLVMIsAAllocaInst(object) || type != int_type(plan, 8 * ERRNO_BYTES) ||
-        !may_be_plain_int(access))
+        LLVMIsAAllocaInst(object) || !type_is_integer(type) ||
+        type_bytes(plan, type) > ERRNO_BYTES || !may_be_plain_int(access))
         return false;
     Scev *address = scev_of(plan->evolution, pointer);
     Scev *offset =
         scev_subtract(plan->evolution, address, scev_pointer_base(plan->evolution, address));
-    return !offset || !steps_away(offset, 0);
+    return !offset || !steps_away(plan, access, offset);
+}
+
+/* Any pointer to errno comes from its address, so a base from before the loop can be tested. */
+static bool rule_out_at_run_time(Plan *plan, LLVMValueRef access) {
+    Scev *address = scev_of(plan->evolution, pointer_of(access));
+    LLVMValueRef base = scev_value(scev_pointer_base(plan->evolution, address));
+    if (!base || is_in_loop(plan, base) || ir_calls(base, "__errno") || !errno_function(plan))
+        return false;
+    vec_each (known, plan->maybe_errno)
+        if (known == base)
+            return true;
+    vec_push(plan->arena, &plan->maybe_errno, base);
+    return true;
 }
 
 /* Lanes share one errno, so an iteration cannot tell which call has set it. */
 static bool check_errno_unused(Plan *plan, const Request *request) {
     for (unsigned i = 0; i < ir_loop_block_count(plan->loop); i++)
         each_ir_inst (inst, ir_loop_block(plan->loop, i))
-            if (pointer_of(inst) && may_access_errno(plan, request, inst))
+            if (pointer_of(inst) && may_access_errno(plan, request, inst) &&
+                !rule_out_at_run_time(plan, inst))
                 return refuse(plan, REFUSED_CALL, inst,
                               "it may use errno, which its math calls set");
     return true;
@@ -74,21 +87,29 @@ static bool keep_from_idle_lanes(Plan *plan, const PassContext *context, Inst *i
 const Pass pass_guarded_math = {
     .form = FORM_SCALAR, .keeps = PLAN_FLOW, .visit_inst = keep_from_idle_lanes};
 
+static unsigned errors_of_call(const Plan *plan, LLVMValueRef call) {
+    return is_math_call(plan, call) && ir_writes_memory(call) ? math_function(plan, call)->errors
+                                                              : 0;
+}
+
 static bool run(Plan *plan, const PassContext *context) {
     InstVec insts = plan_list_insts(plan), calls = {0};
     unsigned errors = 0;
+    bool has_serial_run = false;
     vec_each (inst, insts) {
-        if (inst->op != OP_CALL || !is_math_call(plan, inst->origin) ||
-            !ir_writes_memory(inst->origin))
-            continue;
-        vec_push(plan->arena, &calls, inst);
-        errors |= math_function(plan, inst->origin)->errors;
+        unsigned own = inst->op == OP_CALL ? errors_of_call(plan, inst->origin) : 0;
+        for (unsigned i = 0; inst->op == OP_SERIAL && i < inst->run->insts.count; i++)
+            own |= errors_of_call(plan, inst->run->insts.items[i]);
+        if (own)
+            vec_push(plan->arena, &calls, inst);
+        has_serial_run |= own && inst->op == OP_SERIAL;
+        errors |= own;
     }
     if (calls.count == 0 || !check_errno_unused(plan, context->request))
         return false;
     if (errors != EITHER_ERROR || (calls.count == 1 && !calls.items[0]->block->region))
         return false;
-    if (!errno_function(plan))
+    if (has_serial_run || !errno_function(plan))
         return refuse(plan, REFUSED_CALL, calls.items[0]->origin,
                       "its math calls must set errno in order");
     vec_each (call, calls)

@@ -6,6 +6,7 @@
 #include "vectorize/math/expansion.h"
 #include "vectorize/pass/request.h"
 
+enum { ERRNO_BYTES = 4 };
 enum { DOMAIN_ERROR = 1, RANGE_ERROR = 2, EITHER_ERROR = DOMAIN_ERROR | RANGE_ERROR };
 
 typedef struct {
