@@ -12,8 +12,8 @@ import tempfile
 from array import array
 from pathlib import Path
 
+from counting import HERE, build_counter
 from programs import CLANG, Mismatch, run
-from run import HERE
 
 SOURCES = sorted(HERE.glob("firmware/*.c"))
 STEPS, FULL_SCALE, TOLERANCE = 1000, 30000, 1e-3
@@ -61,8 +61,7 @@ def main() -> int:
             parser.error(f"{gcc.split()[0]} is not installed")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        run(CLANG, "-O2", "-shared", "-fPIC", HERE / "count_instructions.c", "-o",
-            folder / "count.so")
+        build_counter(folder)
         run(weftcc, f"-fprecision-profile-generate={folder / 'ranges'}", "-DTOP_RPM=1200",
             *SOURCES, "-o", folder / "recording")
         subprocess.run([folder / "recording"], stdout=subprocess.DEVNULL, check=True)

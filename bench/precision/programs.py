@@ -47,13 +47,13 @@ class Program:
     def build_tuned(self, weftcc: str, output: Path, flags: list[str]) -> None:
         run(weftcc, "-O2", "-fprecision-tuning", *flags, self.path, "-lm", "-o", output)
 
-    def error(self, expected: str, printed: str) -> float:
-        """Raises Mismatch if it is over the tolerance."""
+    def error(self, expected: str, printed: str, tolerance: float | None = None) -> float:
+        """Raises Mismatch if it is over the tolerance, which by default is the program's own."""
         wanted, found = ([float(word) for word in text.split()] for text in (expected, printed))
         if not wanted or len(wanted) != len(found):
             raise Mismatch(f"{self.path.name} printed {len(found)} numbers, not {len(wanted)}")
         largest = max(abs(number) for number in wanted)
         errors = [abs(a - b) / largest for a, b in zip(wanted, found)]
-        if not all(error <= float(self.setting("tolerance")) for error in errors):
+        if not all(error <= (tolerance or float(self.setting("tolerance"))) for error in errors):
             raise Mismatch(f"{self.path.name} is off by {max(errors):.2g} of its largest value")
         return max(errors)

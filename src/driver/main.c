@@ -28,7 +28,8 @@ static int run(Invocation *invocation, const char *compiler) {
     prepare_for_distcc(invocation, launcher);
     int status;
     if ((options()->precision_tuning || options()->precision_check ||
-         options()->precision_profile_generate || options()->precision_profile_use) &&
+         options()->precision_compare || options()->precision_profile_generate ||
+         options()->precision_profile_use) &&
         run_precision_job(invocation, compiler, &status))
         return status;
     guard_link_cache(invocation, compiler);

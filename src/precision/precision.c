@@ -15,6 +15,7 @@
 #include "precision/ranges/ranges.h"
 
 #include <llvm-c/Analysis.h>
+#include <stdlib.h>
 
 /* Formats are widened while the tuned program's ranges outgrow them. After the patient rounds,
  * what still does not fit stays floating point. */
@@ -40,6 +41,8 @@ static void initialize(Program *program) {
 
 static bool find_ranges(Program *program) {
     if (!analyze_ranges(program, WITH_MARGINS))
+        return false;
+    if (release_parts(program) && !analyze_ranges(program, WITH_MARGINS))
         return false;
     if (!may_leave_domain(program))
         return true;
@@ -102,6 +105,8 @@ static Program start_program(LLVMModuleRef module, Analyses *analyses) {
         .layout = LLVMGetModuleDataLayout(module),
         .builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module)),
         .analyses = analyses,
+        .compared_share =
+            options()->precision_compare ? strtod(options()->precision_compare_share, NULL) : 0,
     };
 }
 
@@ -132,7 +137,7 @@ static bool run_precision(LLVMModuleRef module, Analyses *analyses) {
     if (chosen->precision_profile_generate)
         insert_recording(&program, chosen->precision_profile_generate);
     else if (chosen->precision_waits)
-        wait_for_link(module);
+        wait_for_link(&program);
     else
         has_changed = tune_or_check(&program);
     if (chosen->precision_debug_level)
@@ -148,11 +153,13 @@ const IrPass pass_precision = {
 };
 
 static bool run_precision_at_link(LLVMModuleRef module, Analyses *analyses) {
-    if (!stop_waiting(module))
-        return false;
     Program program = start_program(module, analyses);
-    tune_or_check(&program);
+    bool has_waited = stop_waiting(&program);
+    if (has_waited)
+        tune_or_check(&program);
     free_program(&program);
+    if (!has_waited)
+        return false;
     each_function (function, module)
         analyses_invalidate(analyses, function);
     make_up_optimization(module);

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <ftw.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -196,6 +197,23 @@ static void check_profile_flags(void) {
         driver_fail("-fprecision-profile-use needs -fprecision-tuning");
 }
 
+static void check_positive(const char *flag, const char *text) {
+    char *end;
+    double number = strtod(text, &end);
+    if (*end || !(number > 0) || isinf(number))
+        driver_fail("%s=%s: expected a number above zero, such as 1e-3", flag, text);
+}
+
+static void prepare_comparison(Invocation *invocation) {
+    check_positive("-fprecision-compare-limit", options()->precision_compare_share);
+    if (!options()->precision_compare)
+        return;
+    if (options()->precision_check || options()->precision_profile_generate)
+        driver_fail("-fprecision-compare runs the tuned program, so it cannot go with "
+                    "-fprecision-check or -fprecision-profile-generate");
+    set_option(invocation, "weft-precision", "true");
+}
+
 static bool can_wait_for_link(const Job *job, StringVec flags) {
     /* Branch weights are applied while a file is compiled, and only to code that is optimized. */
     bool weighs_branches =
@@ -210,6 +228,7 @@ bool run_precision_job(Invocation *invocation, const char *clang, int *status) {
         driver_fail("precision tuning is for C and C++: Fortran has no annotations for it");
     if (options()->precision_bits < 8 || options()->precision_max_bits < 8)
         driver_fail("a fixed-point word has at least 8 bits");
+    prepare_comparison(invocation);
     check_profile_flags();
     vec_push(arena, &invocation->added_flags, "-D__TAFFO__");
     /* As with taffo, -emit-llvm alone asks for text. */
@@ -224,7 +243,8 @@ bool run_precision_job(Invocation *invocation, const char *clang, int *status) {
     if (options()->precision_float_output && (*status = build_float_output(invocation, clang)) != 0)
         return true;
     if (invocation->report_level || has_flag(command.flags, "-Rpass*") ||
-        options()->precision_profile_generate || options()->precision_profile_use)
+        options()->precision_compare || options()->precision_profile_generate ||
+        options()->precision_profile_use)
         ask_for_names(invocation, command.flags);
     if (options()->precision_profile_generate)
         return false;

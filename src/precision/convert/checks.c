@@ -5,12 +5,6 @@
 
 #include <llvm-c/DebugInfo.h>
 
-/* Text that printf prints as it is. */
-static void append_literal(Text *format, const char *text) {
-    for (; *text; text++)
-        text_printf(format, *text == '%' ? "%%%%" : "%c", *text);
-}
-
 static const char *message_for(Program *program, const Node *node) {
     SourcePlace stated = node->mark->place;
     SourcePlace place = source_place(program->module, LLVMInstructionGetDebugLoc(node->ir));

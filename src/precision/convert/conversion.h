@@ -12,6 +12,11 @@ static inline unsigned slot_bits(Format format, unsigned real_bits) {
     return format.width > 32 ? 64 : real_bits;
 }
 
+static inline bool is_part_of_multiply_add(const Node *node) {
+    return node->op == OP_MULTIPLY ? node->is_helper
+                                   : node->op == OP_ADD && operand(node, 1)->ir == node->ir;
+}
+
 LLVMValueRef fixed_constant(LLVMTypeRef type, double number, Format format);
 
 /* These build at the builder's position. With `checks`, the code traps on an overflow. */
@@ -37,4 +42,5 @@ void insert_range_checks(Program *program);
 void convert_initializers(Program *program);
 
 /* After the routines have been rewritten, and before what they replace is erased. */
+void add_twins(Program *program, const char *const *names);
 void describe_for_debugger(Program *program);

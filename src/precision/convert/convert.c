@@ -5,6 +5,7 @@
 #include "bridge/modules.h"
 #include "options/options.h"
 #include "precision/convert/conversion.h"
+#include "precision/explain/causes.h"
 
 typedef struct {
     Program *program;
@@ -29,7 +30,8 @@ static Saturation saturation_of_use(const Node *user, const Use *use) {
         return (Saturation){true, false, use->limits, ALL_VALUES};
     if (use->is_held && use->limits.hi == use->domain.hi)
         return (Saturation){false, true, use->limits, ALL_VALUES};
-    bool assigns = user->op == OP_PIN || user->op == OP_COPY || user->op == OP_STORE;
+    bool assigns = user->op == OP_PIN || user->op == OP_COPY ||
+                   (user->op == OP_STORE && user->opcode < STORE_SUM);
     return assigns ? user->saturation : (Saturation){0};
 }
 
@@ -101,7 +103,27 @@ static void copy_access(Program *program, LLVMValueRef to, LLVMValueRef from) {
     LLVMDisposeValueMetadataEntries(entries);
 }
 
+static LLVMValueRef build_saturating_sum(Program *program, const Node *store, LLVMValueRef term) {
+    LLVMBuilderRef builder = program->builder;
+    LLVMTypeRef slot = LLVMTypeOf(term), wide = LLVMInt64TypeInContext(program->context);
+    LLVMTypeRef number = LLVMInt32TypeInContext(program->context);
+    Format format = store->format;
+    term = LLVMBuildIntCast2(builder, term, wide, !format.is_unsigned, "");
+    LLVMValueRef arguments[] = {
+        LLVMGetOperand(store->ir, 0),
+        store->opcode == STORE_SUM ? term : LLVMBuildNeg(builder, term, ""),
+        fixed_constant(wide, store->saturation.limits.lo, format),
+        fixed_constant(wide, store->saturation.limits.hi, format),
+        LLVMConstInt(number, slot == wide, false),
+    };
+    LLVMValueRef old =
+        emit_runtime_call(program, "weft_fixed_add_within", wide, arguments, COUNT_OF(arguments));
+    return LLVMBuildTruncOrBitCast(builder, old, slot, "");
+}
+
 static LLVMValueRef build_update(Program *program, const Node *store, LLVMValueRef value) {
+    if (is_atomic_sum(store) && store->saturation.above)
+        return build_saturating_sum(program, store, value);
     LLVMAtomicRMWBinOp op =
         store->opcode == STORE_SUM ? LLVMAtomicRMWBinOpAdd : LLVMAtomicRMWBinOpSub;
     if (store->opcode == STORE_EXTREME &&
@@ -109,8 +131,10 @@ static LLVMValueRef build_update(Program *program, const Node *store, LLVMValueR
         op = store->format.is_unsigned ? LLVMAtomicRMWBinOpUMax : LLVMAtomicRMWBinOpMax;
     else if (store->opcode == STORE_EXTREME)
         op = store->format.is_unsigned ? LLVMAtomicRMWBinOpUMin : LLVMAtomicRMWBinOpMin;
-    return LLVMBuildAtomicRMW(program->builder, op, LLVMGetOperand(store->ir, 0), value,
-                              LLVMGetOrdering(store->ir), false);
+    LLVMValueRef update = LLVMBuildAtomicRMW(program->builder, op, LLVMGetOperand(store->ir, 0),
+                                             value, LLVMGetOrdering(store->ir), false);
+    copy_access(program, update, store->ir);
+    return update;
 }
 
 static LLVMTypeRef slot_type(const Program *program, const Node *access) {
@@ -130,13 +154,15 @@ static void convert_store(Converter *converter, Node *store) {
         LLVMSetOperand(store->ir, 2, value);
         return;
     }
-    bool is_plain = store->opcode == STORE_PLAIN;
-    LLVMValueRef access = is_plain ? LLVMBuildStore(builder, value, LLVMGetOperand(store->ir, 1))
-                                   : build_update(program, store, value);
-    copy_access(program, access, store->ir);
-    replace(converter, store,
-            is_plain ? NULL
-                     : LLVMBuildTruncOrBitCast(builder, access, type_of(program, store), ""));
+    if (store->opcode == STORE_PLAIN) {
+        store->in_memory = value;
+        copy_access(program, LLVMBuildStore(builder, value, LLVMGetOperand(store->ir, 1)),
+                    store->ir);
+        replace(converter, store, NULL);
+        return;
+    }
+    LLVMValueRef old = build_update(program, store, value);
+    replace(converter, store, LLVMBuildTruncOrBitCast(builder, old, type_of(program, store), ""));
 }
 
 static void convert_load(Converter *converter, Node *load) {
@@ -146,6 +172,7 @@ static void convert_load(Converter *converter, Node *load) {
     if (LLVMIsALoadInst(load->ir)) {
         value = LLVMBuildLoad2(program->builder, slot_type(program, load), value, "");
         copy_access(program, value, load->ir);
+        load->in_memory = value;
     }
     value = LLVMBuildTruncOrBitCast(program->builder, value, type_of(program, load), "");
     replace(converter, load,
@@ -222,11 +249,6 @@ static void convert_fixed(Converter *converter, Node *node) {
         replace(converter, node, operands[0]);
 }
 
-static bool is_part_of_multiply_add(const Node *node) {
-    return node->op == OP_MULTIPLY ? node->is_helper
-                                   : node->op == OP_ADD && operand(node, 1)->ir == node->ir;
-}
-
 static void convert_floating(Converter *converter, Node *node) {
     Program *program = converter->program;
     if (is_part_of_multiply_add(node) &&
@@ -299,7 +321,8 @@ static void convert_routine(Converter *converter, const Routine *routine) {
 
 void find_changed_routines(Program *program) {
     vec_each (node, program->nodes) {
-        bool changes = is_fixed(node->format);
+        bool changes =
+            is_fixed(node->format) || (program->compared_share > 0 && node->is_real && node->block);
         vec_each (field, node->final_fields)
             changes |= is_fixed(field.cell->storage->format);
         for (const Node *at = node; changes && at; at = caller_of(at))
@@ -309,12 +332,15 @@ void find_changed_routines(Program *program) {
 
 void convert_program(Program *program) {
     Converter converter = {.program = program};
+    const char **names = program->compared_share > 0 ? find_value_names(program) : NULL;
     vec_each (routine, program->routines)
         if (routine->call && routine->is_changed)
             retype_routine(&converter, routine);
     vec_each (routine, program->routines)
         if (routine->is_changed)
             convert_routine(&converter, routine);
+    if (names)
+        add_twins(program, names);
     describe_for_debugger(program);
     vec_each (instruction, converter.replaced)
         if (LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMVoidTypeKind)

@@ -50,6 +50,54 @@ const char *field_name(const Program *program, const Cell *cell) {
     return text_string(&path);
 }
 
+static const char *variable_name(const Program *program, LLVMMetadataRef variable) {
+    size_t length = 0;
+    const char *name = variable ? debug_variable_name(variable, &length) : NULL;
+    return length > 0 ? arena_strndup(program->arena, name, length) : NULL;
+}
+
+static const char *cell_name(const Program *program, const Cell *cell) {
+    const Object *object = cell->object;
+    LLVMValueRef storage = object->allocation ? object->allocation->ir : object->global;
+    const char *name = storage ? variable_name(program, debug_variable_in(storage)) : NULL;
+    const char *field = field_name(program, cell);
+    name = name ?: object->global ? ir_name(object->global) : NULL;
+    if (!*field)
+        return name;
+    return name ? arena_format(program->arena, "%s.%s", name, field) : field;
+}
+
+typedef struct {
+    const Program *program;
+    Map variable_of_ir;
+} Namer;
+
+static void note_variable(void *context, DebugRecord record) {
+    Namer *namer = context;
+    if (!record.is_address && !map_get(&namer->variable_of_ir, record.value))
+        map_put(namer->program->arena, &namer->variable_of_ir, record.value, record.variable);
+}
+
+const char **find_value_names(const Program *program) {
+    Namer namer = {.program = program};
+    const char **names = NEW_ARRAY(program->arena, const char *, program->nodes.count);
+    vec_each (routine, program->routines)
+        debug_each_record(routine->function, note_variable, &namer);
+    vec_each (node, program->nodes) {
+        if (!node->is_real || !node->block || node->is_helper)
+            continue;
+        names[node->id] = is_access(node) && node->cells.count == 1
+                              ? cell_name(program, node->cells.items[0])
+                              : variable_name(program, map_get(&namer.variable_of_ir, node->ir));
+    }
+    vec_each_reversed (node, program->nodes) {
+        const Node *user = node->is_real && node->users.count == 1 ? node->users.items[0] : NULL;
+        if (user && (user->op == OP_PIN || user->op == OP_STORE) && !names[node->id])
+            names[node->id] = names[user->id];
+    }
+    return names;
+}
+
 static const char *why_too_coarse(const Program *program, Demand demand) {
     static const char *const reasons[] = {
         [FOR_DIVISOR] = "the division at %s needs more accuracy near zero than a format has",

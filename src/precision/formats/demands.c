@@ -47,6 +47,7 @@ typedef struct {
     const Grain *grains;
     Vertex *vertices;
     Worklist list;
+    NodeVec exports;                /* calls that hand a real to code that is not followed */
     int wanted_bits, required_bits; /* that are good at the least magnitude */
 } Demander;
 
@@ -63,6 +64,9 @@ static Demand demand_for(const Demander *demander, const Node *node, Need need) 
     int place = ilogb(lesser(need.least, 0x1p100));
     /* Wide state makes its products wide too, which is not worth it for a few bits. */
     int bits = need.reach == REACH_CYCLE ? demander->required_bits : demander->wanted_bits;
+    /* A function's result has the range of all its calls, and a wide copy costs next to nothing. */
+    if (need.purpose == FOR_MEASURE && node->op == OP_COPY)
+        bits = FLT_MANT_DIG;
     demand.wanted = at_most(bits - place, exact);
     demand.required = at_most(demander->required_bits - place, exact);
     return demand;
@@ -166,6 +170,36 @@ static void hand_back_product(Demander *demander, Node *node, Need need) {
     }
 }
 
+static bool share_buffer(const Node *a, const Node *b) {
+    for (unsigned i = 0; i < a->use_count; i++)
+        for (unsigned k = 0; k < b->use_count; k++)
+            vec_each (ours, operand(a, i)->places)
+                vec_each (theirs, operand(b, k)->places)
+                    if (ours.object == theirs.object &&
+                        !(ours.object->global && LLVMIsGlobalConstant(ours.object->global)))
+                        return true;
+    return false;
+}
+
+/* What unknown code returns may be made of its arguments, as in 1 / tanf(x), or of what other
+ * unknown code has put in a buffer that it reads. */
+static void hand_through_call(Demander *demander, const Node *call, Need need) {
+    vec_each (export, demander->exports) {
+        if (export != call && !share_buffer(export, call))
+            continue;
+        for (unsigned i = 0; i < export->use_count; i++)
+            if (operand(export, i)->is_real)
+                require(demander, operand(export, i), need);
+    }
+}
+
+static bool is_export(const Node *node) {
+    bool takes_real = false;
+    for (unsigned i = 0; node->op == OP_OPAQUE && i < node->use_count; i++)
+        takes_real |= operand(node, i)->is_real;
+    return takes_real && !LLVMIsAReturnInst(node->ir);
+}
+
 static void hand_back(Demander *demander, Node *node, Need need) {
     bool is_state = need.reach == REACH_CYCLE;
     if (need.reach == REACH_TERMS && node->op == OP_MULTIPLY && node->readers.count > 0 &&
@@ -173,6 +207,9 @@ static void hand_back(Demander *demander, Node *node, Need need) {
         return;
     if (node->op == OP_MULTIPLY) {
         hand_back_product(demander, node, need);
+    } else if (node->op == OP_OPAQUE || node->op == OP_INERT) {
+        if (!is_state)
+            hand_through_call(demander, node, need);
     } else if (is_state && needs_kernel(node->op)) {
         return;
     } else if (node->op == OP_DIVIDE) {
@@ -354,9 +391,12 @@ void find_demands(Program *program) {
         .wanted_bits = word * 18 / 32,
         .required_bits = word * 14 / 32,
     };
-    vec_each (node, program->nodes)
+    vec_each (node, program->nodes) {
         if (node->tests_nan)
             keep_nans(&demander, node);
+        if (is_export(node))
+            vec_push(program->arena, &demander.exports, node);
+    }
     vec_each_reversed (node, program->flow)
         start_at(&demander, node);
     hand_back_all(&demander);

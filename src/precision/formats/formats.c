@@ -46,6 +46,11 @@ static bool takes_one_format(const Node *node) {
     return node->op != OP_MULTIPLY && !needs_kernel(node->op);
 }
 
+/* A constant limit may lie far outside the values. It then becomes the end of their format. */
+static bool is_limit(const Node *node, const Use *use) {
+    return (node->op == OP_MIN || node->op == OP_MAX) && use->node->op == OP_CONSTANT;
+}
+
 /* The room lets a value that an annotation vouches for be off by its rounding errors. */
 static Bounds with_room(Bounds range) {
     return padded(range, magnitude(range) / 32);
@@ -249,7 +254,11 @@ static void size_node(Allocator *allocator, Node *node) {
             return;
     Need need = need_of(allocator, node->needed, node->demand);
     for (unsigned i = 0; takes_one_format(node) && i < node->use_count; i++)
-        need.range = hull(need.range, node->uses[i].needed);
+        if (!is_limit(node, &node->uses[i]))
+            need.range = hull(need.range, node->uses[i].needed);
+    /* A sum that has room to pass its limit is clamped in one word. */
+    if (is_sum(node) && magnitude(node->saturation.raw) <= 2 * magnitude(need.range))
+        need.range = hull(need.range, node->saturation.raw);
     if (node->op == OP_PIN)
         add_statement(&need, &node->stated);
     else
@@ -411,7 +420,7 @@ static void fit_product(const Allocator *allocator, Node *node) {
         return;
     int exact = a->format.fraction + b->format.fraction, high_word = exact - 32;
     /* Rounding once is cheaper than rounding the high word again. */
-    if (node->is_unbiased)
+    if (node->is_unbiased || node->is_term)
         result->fraction = wanted;
     if (is_one_word && high_word <= result->fraction && high_word >= wanted - allocator->similar &&
         high_word >= required_fraction(node->demand))
@@ -498,8 +507,8 @@ static bool node_fits(const Node *node) {
     bool fits = !node->is_real || format_holds(node->format, node->seen);
     for (unsigned i = 0; i < node->use_count; i++) {
         const Use *use = &node->uses[i];
-        fits &=
-            !use->node->is_real || (is_fixed(use->format) && format_holds(use->format, use->seen));
+        fits &= !use->node->is_real || is_limit(node, use) ||
+                (is_fixed(use->format) && format_holds(use->format, use->seen));
     }
     return fits;
 }

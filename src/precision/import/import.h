@@ -25,6 +25,6 @@ void bind_call(Program *program, Node *call, Routine *callee);
 void link_users(Program *program);
 
 /* linking.c */
-void wait_for_link(LLVMModuleRef module);
-bool stop_waiting(LLVMModuleRef module); /* false if no function has waited */
+void wait_for_link(const Program *program);
+bool stop_waiting(Program *program); /* false if no function has waited */
 void make_up_optimization(LLVMModuleRef module);

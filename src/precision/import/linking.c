@@ -6,12 +6,32 @@
 #include "precision/import/import.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <stdlib.h>
 
 /* Its value lists the attributes that the function had of these, which `optnone` rules out or
  * needs. */
 static const char waiting[] = "weft-precision-waits";
 static const char *const displaced[] = {"optnone", "noinline", "alwaysinline", "optsize",
                                         "minsize"};
+
+/* What a file is compiled with holds at the link, unless the link says otherwise. */
+static const char carried[] = "weft-precision-settings";
+
+static void carry_settings(const Program *program, LLVMValueRef function) {
+    const char *text =
+        arena_format(program->arena, "%a %a", program->compared_share, program->tolerance);
+    if (program->compared_share > 0 || program->tolerance > 0)
+        LLVMAddTargetDependentFunctionAttr(function, carried, text);
+}
+
+static void take_settings(Program *program, LLVMValueRef function) {
+    char *rest;
+    double share = strtod(ir_string_attribute(function, carried) ?: "", &rest);
+    program->compared_share = program->compared_share ?: share;
+    program->tolerance = program->tolerance ?: strtod(rest, NULL);
+    LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, carried,
+                                     sizeof carried - 1);
+}
 
 static void set_attribute(LLVMValueRef function, const char *name, bool is_set) {
     unsigned kind = ir_attribute_kind(name);
@@ -22,14 +42,13 @@ static void set_attribute(LLVMValueRef function, const char *name, bool is_set) 
                                 LLVMCreateEnumAttribute(context, kind, 0));
 }
 
-void wait_for_link(LLVMModuleRef module) {
-    Arena *arena = arena_new();
-    each_function (function, module) {
+void wait_for_link(const Program *program) {
+    each_function (function, program->module) {
         /* A body that is only there to be inlined is gone by the link. */
         if (LLVMIsDeclaration(function) || ir_string_attribute(function, waiting) ||
             LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)
             continue;
-        Text had = text_new(arena);
+        Text had = text_new(program->arena);
         text_append(&had, "had");
         for (unsigned i = 0; i < COUNT_OF(displaced); i++) {
             if (LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
@@ -38,13 +57,13 @@ void wait_for_link(LLVMModuleRef module) {
             set_attribute(function, displaced[i], is_one_of(displaced[i], "optnone noinline"));
         }
         LLVMAddTargetDependentFunctionAttr(function, waiting, text_string(&had));
+        carry_settings(program, function);
     }
-    arena_free(arena);
 }
 
-bool stop_waiting(LLVMModuleRef module) {
+bool stop_waiting(Program *program) {
     bool has_waited = false;
-    each_function (function, module) {
+    each_function (function, program->module) {
         const char *had = ir_string_attribute(function, waiting);
         if (!had)
             continue;
@@ -52,6 +71,7 @@ bool stop_waiting(LLVMModuleRef module) {
             set_attribute(function, displaced[i], is_one_of(displaced[i], had));
         LLVMRemoveStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, waiting,
                                          sizeof waiting - 1);
+        take_settings(program, function);
         has_waited = true;
     }
     return has_waited;

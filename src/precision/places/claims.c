@@ -243,8 +243,8 @@ static void state_copy(Program *program, Node *copy) {
     }
 }
 
-/* A thread's part of a sum is the difference of two values of that sum. Should a schedule make it
- * more, it wraps, and the total still comes out right. */
+/* If all terms have one sign, a thread's part of a sum is no more than the difference of two values
+ * of that sum. prepare/totals.c takes this back where they have not. */
 static void inherit_range(Program *program, const Node *store) {
     const Scalar *total = &store->stated;
     if (!total->is_final || store->factor)

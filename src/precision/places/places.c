@@ -411,7 +411,7 @@ void collect_storages(Program *program) {
     vec_each (cell, program->cells) {
         Storage *storage = cell->storage;
         storage->refusal = storage->refusal ?: cell->escape;
-        storage->needed = storage->assumed = NO_VALUES;
+        storage->needed = storage->assumed = storage->terms = NO_VALUES;
         if (storage->cells.items[0] == cell)
             vec_push(program->arena, &program->storages, storage);
     }

@@ -17,13 +17,23 @@
 enum { MAX_REACH = 16 };
 
 /* Outward, to a number with so few bits that no format rounds it. */
-static Bounds simplified(Bounds range) {
-    enum { SIGNIFICANT_BITS = 8 };
+static Bounds with_few_bits(Bounds range, int bits) {
     if (!is_bounded(range) || magnitude(range) == 0)
         return range;
-    double low = ldexp(1, ilogb(range.lo ?: 1) - SIGNIFICANT_BITS);
-    double high = ldexp(1, ilogb(range.hi ?: 1) - SIGNIFICANT_BITS);
+    double low = ldexp(1, ilogb(range.lo ?: 1) - bits);
+    double high = ldexp(1, ilogb(range.hi ?: 1) - bits);
     return between(floor(range.lo / low) * low, ceil(range.hi / high) * high, 0);
+}
+
+static Bounds simplified(Bounds range) {
+    enum { SIGNIFICANT_BITS = 8 };
+    return with_few_bits(range, SIGNIFICANT_BITS);
+}
+
+/* Most measured values are clamped, so their limits should fit in an instruction. */
+static Bounds measured_range(double size) {
+    enum { IMMEDIATE_BITS = 4 };
+    return with_few_bits(padded(exactly(0), MEASURED_MARGIN * size), IMMEDIATE_BITS);
 }
 
 Bounds with_margin(Bounds range, bool keeps_sign) {
@@ -112,8 +122,8 @@ static Bounds *find_thresholds(Program *program) {
 static Bounds tolerated_range(const Scalar *stated, Bounds thresholds, bool keeps_sign) {
     double size = magnitude(stated_range(stated));
     Bounds reach = overlap(thresholds, padded(exactly(0), MAX_REACH * size));
-    Bounds range = stated->is_measured ? simplified(padded(exactly(0), MEASURED_MARGIN * size))
-                                       : with_margin(stated_range(stated), keeps_sign);
+    Bounds range =
+        stated->is_measured ? measured_range(size) : with_margin(stated_range(stated), keeps_sign);
     return is_empty(reach) ? range : simplified(hull(range, padded(reach, size / 64)));
 }
 
@@ -176,7 +186,7 @@ static void find_doubts(Program *program) {
             doubt(&list, node->readers.items[i]);
     }
     vec_each (node, program->nodes)
-        if ((node->op == OP_ADD || node->op == OP_SUBTRACT) && node->cycle)
+        if (is_sum(node) && node->cycle)
             node->is_doubted = is_in_doubted_loop(node);
 }
 
@@ -204,28 +214,21 @@ void find_margins(Program *program) {
     find_doubts(program);
 }
 
-/* Threads' parts of a sum may leave its range and still add up to the right total, if they wrap. */
-static bool is_part_of_total(const Node *node) {
-    bool is_part = node->is_tied || (node->op == OP_STORE && node->opcode != STORE_PLAIN);
-    vec_each (cell, node->cells)
-        is_part |= cell->object->is_reduced;
-    return is_part;
-}
-
 bool fix_limits(Program *program) {
     bool has_margins = false;
     vec_each (node, program->nodes) {
         Saturation *saturation = &node->saturation;
         has_margins |= node->stated.has_range || node->final_fields.count > 0;
         saturation->limits = range_of(node);
-        if (node->is_doubted && node->is_real && !is_move(node)) {
+        if (node->is_doubted && node->is_real && !is_move(node) && !is_access(node)) {
             saturation->below = saturation->above = true;
             saturation->raw = ALL_VALUES;
         }
-        if (is_part_of_total(node) || is_empty(saturation->limits))
+        if (is_empty(saturation->limits))
             saturation->below = saturation->above = false;
         for (unsigned i = 0; i < node->use_count; i++)
             node->uses[i].limits = node->uses[i].seen;
     }
+    saturate_totals(program);
     return has_margins;
 }

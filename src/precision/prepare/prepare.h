@@ -13,3 +13,7 @@ Bounds with_margin(Bounds range, bool keeps_sign);
 bool may_leave_domain(const Program *program);
 void hold_domains(Program *program);
 bool fix_limits(Program *program); /* false if nothing has a margin */
+
+/* totals.c */
+bool release_parts(Program *program); /* false if no belief has been taken back */
+void saturate_totals(Program *program);

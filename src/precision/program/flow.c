@@ -26,9 +26,7 @@ bool is_move(const Node *node) {
 }
 
 bool is_sum(const Node *node) {
-    return node->op == OP_ADD || node->op == OP_SUBTRACT ||
-           (node->op == OP_STORE &&
-            (node->opcode == STORE_SUM || node->opcode == STORE_DIFFERENCE));
+    return node->op == OP_ADD || node->op == OP_SUBTRACT || is_atomic_sum(node);
 }
 
 Node *stripped_of_copies(Node *node) {

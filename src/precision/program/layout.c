@@ -172,3 +172,13 @@ void visit_constant(const Program *program, LLVMValueRef constant, int64_t offse
         visit_constant(program, LLVMGetAggregateElement(constant, i),
                        offset + element_offset(program, type, i), visit, context);
 }
+
+double object_size(const Program *program, const Object *object) {
+    LLVMValueRef slot = object->allocation ? LLVMIsAAllocaInst(object->allocation->ir) : NULL;
+    if (slot && LLVMIsAConstantInt(LLVMGetOperand(slot, 0)))
+        return (double)size_of(program, LLVMGetAllocatedType(slot)) *
+               (double)LLVMConstIntGetZExtValue(LLVMGetOperand(slot, 0));
+    return object->global && LLVMGetInitializer(object->global)
+               ? (double)size_of(program, LLVMGlobalGetValueType(object->global))
+               : INFINITY;
+}

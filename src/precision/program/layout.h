@@ -5,6 +5,9 @@
 
 int64_t size_of(const Program *program, LLVMTypeRef type);
 
+/* In bytes; infinite if it is not known. */
+double object_size(const Program *program, const Object *object);
+
 /* Gives an object its type, and so its cells. */
 void set_object_type(Program *program, Object *object, LLVMTypeRef type);
 

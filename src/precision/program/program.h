@@ -104,6 +104,7 @@ struct Object {
     Object *shareds; /* the block for the shared variables of a task */
     bool is_many;    /* it stands for several blocks that may be alive together */
     bool outlives_calls, is_reduced;
+    unsigned packing; /* by which every offset and size in it is divided; or zero */
 };
 
 struct Cell {
@@ -133,6 +134,7 @@ struct Storage {
     bool is_moved_as_bytes;
     Node *contents;   /* stands for all that it holds, in the flow of numbers */
     unsigned updates; /* the ways in which threads change it, in no known order */
+    Bounds terms;     /* that they add */
     Bounds seen;      /* all that it has held in the latest analysis */
     Bounds assumed;   /* what a thread may find in it while others are at work */
     unsigned widenings[3];
@@ -269,6 +271,8 @@ struct Node {
     bool is_doubted;  /* its range rests on one that is stated for an integer */
     bool keeps_sign;  /* its margin must not reach across zero */
     bool is_unbiased; /* it is part of long-lived state, or feeds such state */
+    bool is_term;     /* of a dot product, and so rounded to nearest with ties upward */
+    double tolerance; /* the error that it may have, if it is a target; or zero */
     Demand demand;
     Saturation saturation;
     enum { KEPT_FOR_RANGE, KEPT_FOR_ACCURACY, KEPT_FOR_COST } kept_for;
@@ -276,6 +280,7 @@ struct Node {
     Format format; /* of the result; for a comparison or a store, of the operands */
     Bounds seen, needed;
     LLVMValueRef converted;
+    LLVMValueRef in_memory; /* the integer that a plain access reads or writes, once converted */
 };
 
 struct Block {
@@ -332,7 +337,10 @@ typedef struct {
     CellVec cells;
     VEC(Storage *) storages;
     Map object_of_global;
-    bool has_measures; /* from a range file */
+    double tolerance;      /* of the targets that state none; or zero */
+    double compared_share; /* for -fprecision-compare; or zero */
+    bool is_narrowed;      /* to meet a tolerance */
+    bool has_measures;     /* from a range file */
     bool has_failed;
 } Program;
 
@@ -360,11 +368,15 @@ static inline bool needs_kernel(Op op) {
 
 /* Whether a product or a converted integer goes to the nearest number of its format, not down. */
 static inline bool rounds_result(const Node *node) {
-    return node->is_unbiased || node->is_quotient;
+    return node->is_unbiased || node->is_term || node->is_quotient;
 }
 
 static inline bool is_access(const Node *node) {
     return node->op == OP_LOAD || node->op == OP_STORE;
+}
+
+static inline bool is_atomic_sum(const Node *node) {
+    return node->op == OP_STORE && (node->opcode == STORE_SUM || node->opcode == STORE_DIFFERENCE);
 }
 
 /* Its result is taken to be either a new block or the old one. */

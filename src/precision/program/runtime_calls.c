@@ -8,6 +8,10 @@ static const unsigned char kernels[] = {
 #include "precision_kernels.inc"
 };
 
+static const unsigned char checks[] = {
+#include "precision_checks.inc"
+};
+
 static const unsigned char recorder[] = {
 #include "precision_recorder.inc"
 };
@@ -58,6 +62,8 @@ void link_runtime(const Program *program) {
         ir_link_library(program->module, recorder, sizeof recorder);
     else
         ir_link_library(program->module, kernels, sizeof kernels);
+    if (calls_to(program, "weft_check_range weft_twin_*").count > 0)
+        ir_link_library(program->module, checks, sizeof checks);
     /* Another file may define the handler. */
     LLVMValueRef handler = LLVMGetNamedFunction(program->module, "weft_precision_violation");
     if (handler && !LLVMIsDeclaration(handler) && !map_get(&is_the_users, handler))
@@ -66,4 +72,9 @@ void link_runtime(const Program *program) {
         if (!LLVMIsDeclaration(function) && !map_get(&is_the_users, function))
             for (unsigned i = 0; i < COUNT_OF(inherited); i++)
                 copy_attribute(function, model, inherited[i]);
+}
+
+void append_literal(Text *format, const char *text) {
+    for (; *text; text++)
+        text_printf(format, *text == '%' ? "%%%%" : "%c", *text);
 }

@@ -9,3 +9,6 @@ LLVMValueRef emit_runtime_call(const Program *program, const char *name, LLVMTyp
 
 /* Copies into the module the functions that have been called so. */
 void link_runtime(const Program *program);
+
+/* Adds text that printf prints as it is. */
+void append_literal(Text *format, const char *text);

@@ -94,6 +94,8 @@ static Value updated(Analysis *analysis, Node *store, const Value *address, Valu
     bool commutes = note_update(analysis, cell, kind);
     if (commutes && kind == UPDATE_ADDS) {
         Bounds all = repeated(term, store->repeats);
+        if (analysis->is_recording)
+            cell->storage->terms = hull(cell->storage->terms, term);
         if (store->share)
             record_contents(analysis, store->cells.items[0], all);
         value = value_add(&before, &(Value){.bounds = all});
@@ -214,23 +216,12 @@ static void clear_cells(Analysis *analysis, const Node *node, const CellVec *cel
     }
 }
 
-/* In bytes; infinite if it is not known. */
-static double whole_size(const Analysis *analysis, const Object *object) {
-    LLVMValueRef slot = object->allocation ? LLVMIsAAllocaInst(object->allocation->ir) : NULL;
-    if (slot && LLVMIsAConstantInt(LLVMGetOperand(slot, 0)))
-        return (double)size_of(analysis->program, LLVMGetAllocatedType(slot)) *
-               (double)LLVMConstIntGetZExtValue(LLVMGetOperand(slot, 0));
-    return object->global && LLVMGetInitializer(object->global)
-               ? (double)size_of(analysis->program, LLVMGlobalGetValueType(object->global))
-               : INFINITY;
-}
-
 static void run_fill(Analysis *analysis, Node *fill) {
     Value to = read_value(analysis, operand(fill, 0));
     Bounds length = read_value(analysis, operand(fill, 2)).bounds;
     to.bounds.error += length.error;
     bool is_whole = to.object && !to.object->is_many && !fill->is_unordered && to.bounds.hi == 0 &&
-                    length.lo >= whole_size(analysis, to.object);
+                    length.lo >= object_size(analysis->program, to.object);
     if (is_whole)
         reset_object(analysis, to.object);
     if (is_whole || !move_exactly(analysis, fill, &to, NULL))

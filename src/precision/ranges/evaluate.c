@@ -297,9 +297,10 @@ static Value compute(Analysis *analysis, Node *node, unsigned depth) {
         return compute_copy(analysis, node, refined_value(analysis, operand(node, 0), depth));
 
     Value operands[MAX_OPERANDS];
-    Symbol symbol = mix(mix((node->op * 256 + node->opcode) * 2 + node->is_unbiased,
-                            node->bits * 256 + node->format.fraction),
-                        symbol_of_number(node->number));
+    Symbol symbol =
+        mix(mix((node->op * 256 + node->opcode) * 4 + 2 * node->is_unbiased + node->is_term,
+                node->bits * 256 + node->format.fraction),
+            symbol_of_number(node->number));
     for (unsigned i = 0; i < node->use_count; i++) {
         operands[i] =
             take(analysis, node, &node->uses[i], refined_value(analysis, operand(node, i), depth));

@@ -6,6 +6,8 @@
 
 #define INLINED __attribute__((always_inline))
 #define SHARED __attribute__((noinline))
+#define SWAP(address, old, new)                                                                    \
+    __atomic_compare_exchange_n(address, old, new, 1, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)
 #define POLYNOMIAL(t, ...)                                                                         \
     horner(t, (const int32_t[]){__VA_ARGS__}, sizeof((int32_t[]){__VA_ARGS__}) / sizeof(int32_t))
 
@@ -218,27 +220,17 @@ INLINED void weft_fixed_expect(int fits) {
         __builtin_trap();
 }
 
-int dprintf(int file, const char *format, ...);
-int atexit(void (*function)(void));
-int fflush(void *file);
-_Noreturn void _Exit(int status); // NOLINT(bugprone-reserved-identifier)
-
-static void weft_fail_at_exit(void) {
-    fflush(0);
-    _Exit(1);
-}
-
-__attribute__((weak)) void weft_precision_violation(const char *format, double value) {
-    static char has_failed;
-    if (!has_failed)
-        atexit(weft_fail_at_exit);
-    has_failed = 1;
-    dprintf(2, format, value);
-}
-
-void weft_check_range(double value, double lo, double hi, char *is_reported, const char *format) {
-    if (!(value >= lo && value <= hi) && !*is_reported) {
-        *is_reported = 1;
-        weft_precision_violation(format, value);
+INLINED int64_t weft_fixed_add_within(void *address, int64_t term, int64_t lo, int64_t hi,
+                                      int is_wide) {
+    for (;;) {
+        int64_t wide = is_wide ? __atomic_load_n((int64_t *)address, __ATOMIC_RELAXED) : 0, sum;
+        int32_t word = is_wide ? 0 : __atomic_load_n((int32_t *)address, __ATOMIC_RELAXED);
+        int64_t old = is_wide ? wide : hi > INT32_MAX ? (int64_t)(uint32_t)word : word;
+        if (__builtin_add_overflow(old, term, &sum))
+            sum = term < 0 ? lo : hi;
+        sum = sum < lo ? lo : sum > hi ? hi : sum;
+        if (is_wide ? SWAP((int64_t *)address, &wide, sum)
+                    : SWAP((int32_t *)address, &word, (int32_t)sum))
+            return old;
     }
 }

@@ -44,11 +44,8 @@ int32_t weft_fixed_sin(uint32_t turns);
 /* Traps unless `fits`. For the tests of Weft itself. */
 void weft_fixed_expect(int fits);
 
-/* For -fprecision-check: reports the first value outside the range that is seen at one place. */
-void weft_check_range(double value, double lo, double hi, char *is_reported, const char *format);
-
-/* Prints, and makes the program's exit status 1. A program may define its own. */
-void weft_precision_violation(const char *format, double value);
-
 /* Q29. Both operands have one format. */
 int32_t weft_fixed_atan2(int64_t y, int64_t x, int operands_are_wide);
+
+/* An atomic sum that saturates. Returns what was there before. */
+int64_t weft_fixed_add_within(void *address, int64_t term, int64_t lo, int64_t hi, int is_wide);
