@@ -114,6 +114,22 @@ struct Retyper {
             DINode::FlagZero, -fixed.fraction);
     }
 
+    DIType *packed(DIType *type, uint64_t offset) {
+        unsigned packing = choose(context, offset).packing;
+        if (packing == 0)
+            return type;
+        auto fresh = type->clone();
+        for (unsigned i = 0; i < fresh->getNumOperands(); i++) {
+            Metadata *part = type->getOperand(i);
+            if (part != type->getRawSizeInBits() && part != type->getRawOffsetInBits())
+                continue;
+            if (auto *bits = mdconst::dyn_extract_or_null<ConstantInt>(part))
+                fresh->replaceOperandWith(i, ConstantAsMetadata::get(ConstantInt::get(
+                                                 bits->getType(), bits->getZExtValue() / packing)));
+        }
+        return MDNode::replaceWithDistinct(std::move(fresh));
+    }
+
     DIType *record(DICompositeType *type, uint64_t offset) {
         SmallVector<Metadata *> elements;
         for (DINode *element : type->getElements()) {
@@ -137,13 +153,16 @@ struct Retyper {
         if (auto *derived = dyn_cast_or_null<DIDerivedType>(type)) {
             if (isPointer(derived))
                 return isThroughPointer ? rebased(derived, offset, false) : type;
-            return rebased(derived, offset, isThroughPointer);
+            DIType *after = rebased(derived, offset, isThroughPointer);
+            return derived->getTag() == dwarf::DW_TAG_member ? packed(after, offset) : after;
         }
         if (!type || isThroughPointer)
             return type;
         if (auto *whole = dyn_cast<DICompositeType>(type))
-            return whole->getTag() == dwarf::DW_TAG_array_type ? rebased(whole, offset, false)
-                                                               : record(whole, offset);
+            return packed(whole->getTag() == dwarf::DW_TAG_array_type
+                              ? rebased(whole, offset, false)
+                              : record(whole, offset),
+                          offset);
         return isa<DIBasicType>(type) ? scalar(cast<DIBasicType>(type), offset) : type;
     }
 };

@@ -33,6 +33,7 @@ typedef struct {
     unsigned width;
     int fraction;
     bool is_unsigned;
+    unsigned packing; /* by which the sizes and offsets around it have been divided; or zero */
 } DebugFixedType;
 typedef DebugFixedType DebugTypeChooser(void *context, uint64_t offset);
 

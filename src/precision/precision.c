@@ -17,10 +17,6 @@
 #include <llvm-c/Analysis.h>
 #include <stdlib.h>
 
-/* Formats are widened while the tuned program's ranges outgrow them. After the patient rounds,
- * what still does not fit stays floating point. */
-enum { PATIENT_ROUNDS = 4, MAX_ROUNDS = 12 };
-
 static void initialize(Program *program) {
     simplify_functions(program);
     openmp_insert_trampolines(program);
@@ -36,6 +32,7 @@ static void initialize(Program *program) {
     find_margins(program);
     choose_values(program);
     find_sweeps(program);
+    find_recurrences(program);
     print_stage(program, "init");
 }
 
@@ -55,18 +52,10 @@ static bool find_ranges(Program *program) {
 static bool find_formats(Program *program) {
     if (!find_ranges(program))
         return false;
+    hold_implied_divisors(program);
     find_demands(program);
     print_stage(program, "ranges");
-    for (unsigned round = 1; round <= MAX_ROUNDS; round++) {
-        allocate_formats(program);
-        print_stage(program, "formats");
-        if (!analyze_ranges(program, WITH_MARGINS | WITH_ROUNDING))
-            return false;
-        bool rounds_anew = find_drifting_state(program);
-        if (formats_hold(program, round > PATIENT_ROUNDS) && !rounds_anew)
-            return !fix_limits(program) || analyze_ranges(program, WITH_ROUNDING);
-    }
-    return false;
+    return settle_within_tolerances(program);
 }
 
 static void tune(Program *program) {
@@ -76,6 +65,7 @@ static void tune(Program *program) {
                 "floating point");
         return;
     }
+    print_stage(program, "formats");
     print_stage(program, "errors");
     find_changed_routines(program);
     report_tuning(program);
@@ -105,6 +95,8 @@ static Program start_program(LLVMModuleRef module, Analyses *analyses) {
         .layout = LLVMGetModuleDataLayout(module),
         .builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module)),
         .analyses = analyses,
+        .word = (int)options()->precision_bits,
+        .tolerance = strtod(options()->precision_tolerance ?: "0", NULL),
         .compared_share =
             options()->precision_compare ? strtod(options()->precision_compare_share, NULL) : 0,
     };

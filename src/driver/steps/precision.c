@@ -228,6 +228,8 @@ bool run_precision_job(Invocation *invocation, const char *clang, int *status) {
         driver_fail("precision tuning is for C and C++: Fortran has no annotations for it");
     if (options()->precision_bits < 8 || options()->precision_max_bits < 8)
         driver_fail("a fixed-point word has at least 8 bits");
+    if (options()->precision_tolerance)
+        check_positive("-fprecision-tolerance", options()->precision_tolerance);
     prepare_comparison(invocation);
     check_profile_flags();
     vec_push(arena, &invocation->added_flags, "-D__TAFFO__");

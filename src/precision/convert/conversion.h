@@ -6,10 +6,18 @@
 /* The integer type that holds a format in a register. */
 LLVMTypeRef format_type(const Program *program, Format format);
 
-/* In memory a number is extended to the size of the real that it replaces. Only a lone global is
- * ever given a format that is wider. */
-static inline unsigned slot_bits(Format format, unsigned real_bits) {
-    return format.width > 32 ? 64 : real_bits;
+/* In memory a number is extended to the size of the real that it replaces, unless its object is
+ * packed. Only a lone global is ever given a format that is wider. */
+static inline unsigned slot_bits(const Cell *cell) {
+    const Storage *storage = cell->storage;
+    return cell->object->packing        ? SHORT_BITS
+           : storage->format.width > 32 ? 64
+                                        : storage->contents->bits;
+}
+
+/* Of the memory that a pointer reaches; one if that is not packed. */
+static inline unsigned packing_behind(const Node *pointer) {
+    return pointer->places.count > 0 ? pointer->places.items[0].object->packing ?: 1 : 1;
 }
 
 static inline bool is_part_of_multiply_add(const Node *node) {
@@ -40,6 +48,10 @@ void find_changed_routines(Program *program);
 void convert_program(Program *program);
 void insert_range_checks(Program *program);
 void convert_initializers(Program *program);
+
+/* packing.c. The first comes before the routines are rewritten, and adds what it has replaced. */
+void pack_addresses(Program *program, IrValueVec *replaced);
+void pack_allocations(Program *program);
 
 /* After the routines have been rewritten, and before what they replace is erased. */
 void add_twins(Program *program, const char *const *names);

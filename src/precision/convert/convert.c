@@ -138,7 +138,9 @@ static LLVMValueRef build_update(Program *program, const Node *store, LLVMValueR
 }
 
 static LLVMTypeRef slot_type(const Program *program, const Node *access) {
-    return LLVMIntTypeInContext(program->context, slot_bits(access->format, access->bits));
+    return LLVMIntTypeInContext(program->context, is_fixed(access->format)
+                                                      ? slot_bits(access->cells.items[0])
+                                                      : access->bits);
 }
 
 static void convert_store(Converter *converter, Node *store) {
@@ -187,10 +189,10 @@ static void saturate_copied_fields(Program *program, const Node *copy) {
         Format format = field.cell->storage->format;
         if (!is_fixed(format) || (!field.saturation.below && !field.saturation.above))
             continue;
-        LLVMTypeRef slot = LLVMIntTypeInContext(
-            program->context, (unsigned)LLVMSizeOfTypeInBits(program->layout, field.cell->type));
+        LLVMTypeRef slot = LLVMIntTypeInContext(program->context, slot_bits(field.cell));
         LLVMValueRef distance =
-            LLVMConstInt(LLVMInt32TypeInContext(program->context), (uint64_t)field.distance, false);
+            LLVMConstInt(LLVMInt32TypeInContext(program->context),
+                         (uint64_t)field.distance / (field.cell->object->packing ?: 1), false);
         LLVMValueRef address = LLVMBuildGEP2(builder, LLVMInt8TypeInContext(program->context),
                                              start, &distance, 1, "");
         LLVMValueRef load = LLVMBuildLoad2(builder, slot, address, "");
@@ -323,6 +325,9 @@ void find_changed_routines(Program *program) {
     vec_each (node, program->nodes) {
         bool changes =
             is_fixed(node->format) || (program->compared_share > 0 && node->is_real && node->block);
+        for (unsigned i = 0; node->block && i < node->use_count; i++)
+            changes |= packing_behind(operand(node, i)) > 1;
+        changes |= node->op == OP_ALLOCATE && packing_behind(node) > 1;
         vec_each (field, node->final_fields)
             changes |= is_fixed(field.cell->storage->format);
         for (const Node *at = node; changes && at; at = caller_of(at))
@@ -333,6 +338,7 @@ void find_changed_routines(Program *program) {
 void convert_program(Program *program) {
     Converter converter = {.program = program};
     const char **names = program->compared_share > 0 ? find_value_names(program) : NULL;
+    pack_addresses(program, &converter.replaced);
     vec_each (routine, program->routines)
         if (routine->call && routine->is_changed)
             retype_routine(&converter, routine);
@@ -350,4 +356,5 @@ void convert_program(Program *program) {
     vec_each (function, converter.emptied_functions)
         erase_function(program, function);
     convert_initializers(program);
+    pack_allocations(program);
 }

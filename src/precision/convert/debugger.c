@@ -30,13 +30,13 @@ static DebugFixedType type_in_memory(void *context, uint64_t offset) {
     Format format = cell ? cell->storage->format : FLOATING;
     if (!is_fixed(format))
         return (DebugFixedType){0};
-    unsigned bits = slot_bits(format, 8 * (unsigned)size_of(memory->program, cell->type));
-    return (DebugFixedType){bits, format.fraction, format.is_unsigned};
+    return (DebugFixedType){slot_bits(cell), format.fraction, format.is_unsigned,
+                            cell->object->packing};
 }
 
 static DebugFixedType type_in_register(void *context, uint64_t offset) {
     (void)offset;
-    return (DebugFixedType){64, ((const Format *)context)->fraction, false};
+    return (DebugFixedType){64, ((const Format *)context)->fraction, false, 0};
 }
 
 static void describe_memory(Program *program, LLVMMetadataRef variable, Place place,
@@ -115,7 +115,8 @@ void describe_for_debugger(Program *program) {
             describe_memory(program, debug_variable_in(object->global), (Place){object, 0}, false);
     vec_each (node, program->nodes)
         if (node->ir && !node->is_helper)
-            map_put(program->arena, &describer.node_of_ir, node->ir, node);
+            map_put(program->arena, &describer.node_of_ir,
+                    node->op == OP_OFFSET ? node->converted : node->ir, node);
     vec_each (routine, program->routines) {
         vec_each (parameter, routine->parameters)
             map_put(program->arena, &describer.node_of_ir, parameter->converted, parameter);

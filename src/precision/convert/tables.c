@@ -15,7 +15,7 @@ static LLVMValueRef converted(Program *program, const Object *object, LLVMValueR
         LLVMBool loses_bits;
         double number =
             LLVMIsAConstantFP(constant) ? LLVMConstRealGetDouble(constant, &loses_bits) : 0;
-        unsigned bits = slot_bits(cell->storage->format, 8 * (unsigned)size_of(program, type));
+        unsigned bits = slot_bits(cell);
         return fixed_constant(LLVMIntTypeInContext(program->context, bits), number,
                               cell->storage->format);
     }

@@ -5,8 +5,7 @@
  * Cortex-M0 has no such instruction, and would call a routine for all 64 bits by 64. */
 #include "precision/convert/widening.h"
 
-#include "bridge/ir.h"
-#include "support/text.h"
+#include "precision/program/program.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -68,7 +67,7 @@ static bool run_widening(LLVMModuleRef module, Analyses *analyses) {
     (void)analyses;
     if (!LLVMGetNamedMetadata(module, TUNED_MODULE, sizeof TUNED_MODULE - 1))
         return false;
-    bool lacks_instruction = is_one_of(LLVMGetTarget(module), "thumbv6m* thumbv8m.base*");
+    bool lacks_instruction = lacks_long_multiply(module);
     bool has_changed = false;
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
     each_function (function, module) {

@@ -2,7 +2,6 @@
 #include "precision/explain/causes.h"
 
 #include "bridge/debug_info.h"
-#include "options/options.h"
 #include "precision/program/flow.h"
 #include "precision/program/layout.h"
 
@@ -189,7 +188,7 @@ const char *why_operation_stays(const Program *program, const Node *node) {
                 program->arena,
                 "an operand has no bound; annotate that with scalar(range(LOW, HIGH) final)%s",
                 why_unbounded(program, operand(node, i)));
-    if (needs_kernel(node->op) && options()->precision_bits > 32)
+    if (needs_kernel(node->op) && program->word > 32)
         return "its fixed-point version is only as good as a float";
     if (node->op == OP_DIVIDE && !is_bounded(node->needed))
         return "its divisor may be zero";

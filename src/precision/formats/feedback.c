@@ -21,8 +21,9 @@ static bool has_bits_to_spare(const Node *node) {
 }
 
 static bool may_drift(const Node *node) {
-    return node->cycle && node->is_real && is_arithmetic(node->op) && is_fixed(node->format) &&
-           !(node->seen.error <= SMALL_ERROR * magnitude(node->seen)) && !has_bits_to_spare(node);
+    return node->cycle && !node->has_room && node->is_real && is_arithmetic(node->op) &&
+           is_fixed(node->format) && !(node->seen.error <= SMALL_ERROR * magnitude(node->seen)) &&
+           !has_bits_to_spare(node);
 }
 
 static bool reads_array(Node *value, const Loop *loop, unsigned depth) {
@@ -78,6 +79,6 @@ bool find_drifting_state(Program *program) {
     }
     flood_sources(program, feeds_state);
     vec_each (node, program->nodes)
-        node->is_unbiased |= feeds_state[node->id];
+        node->is_unbiased |= feeds_state[node->id] && !has_bits_to_spare(node);
     return has_found;
 }

@@ -56,6 +56,10 @@ static Bounds with_room(Bounds range) {
     return padded(range, magnitude(range) / 32);
 }
 
+static Format short_format(Bounds range) {
+    return (Format){SHORT_BITS, most_fraction(SHORT_BITS, with_room(range)), false};
+}
+
 static Format forced_format(const Need *need) {
     Format format = need->forced;
     format.width = format.width < need->max_width ? format.width : need->max_width;
@@ -171,6 +175,10 @@ static void size_storage(Allocator *allocator, Storage *storage) {
     vec_each (store, storage->stores)
         if (store->stated.is_measured)
             add_statement(&need, &store->stated);
+    if (storage->is_short) {
+        need.forced = short_format(need.range);
+        need.forced.fraction -= storage->dropped_bits;
+    }
     int width = need.max_width;
     need.max_width = slot < width || is_fixed(need.forced) ? slot : width;
     storage->format = choose_format(allocator, storage->contents, &need);
@@ -357,7 +365,7 @@ static void merge_neighbours(Allocator *allocator) {
 static int fraction_used(const Node *node) {
     int used = -MAX_FRACTION;
     vec_each (user, node->users) {
-        if (!is_fixed(user->format) || !takes_one_format(user))
+        if (!is_fixed(user->format) || !takes_one_format(user) || is_short_access(user))
             return MAX_FRACTION;
         used = user->format.fraction > used ? user->format.fraction : used;
     }
@@ -439,6 +447,24 @@ static Format format_of_operand(const Allocator *allocator, const Use *use) {
     return is_fixed(own) && !has_guard_bits ? own : least;
 }
 
+/* Both factors are short, or both are words, of which a processor gives the high word at once. */
+static void match_factors(Node *product) {
+    Format stored[2];
+    bool are_short = true;
+    for (unsigned i = 0; i < 2; i++) {
+        const Node *source = stripped_of_copies(operand(product, i));
+        stored[i] = is_short_access(source) ? source->format : FLOATING;
+        are_short &= is_fixed(stored[i]);
+    }
+    for (unsigned i = 0; i < 2; i++) {
+        Use *use = &product->uses[i];
+        if (are_short || product->is_short)
+            use->format = is_fixed(stored[i]) ? stored[i] : short_format(use->needed);
+        else if (is_short_access(use->node))
+            use->format = (Format){32, stored[i].fraction + 32 - SHORT_BITS, false};
+    }
+}
+
 static void choose_operand_formats(const Allocator *allocator, Node *node) {
     for (unsigned i = 0; i < node->use_count; i++) {
         Use *use = &node->uses[i];
@@ -457,8 +483,10 @@ static void choose_operand_formats(const Allocator *allocator, Node *node) {
     }
     if (node->op == OP_COMPARE && is_fixed(node->format) && tests_for_denormal(node))
         node->uses[1].nudge = last_place(node->format);
-    if (node->op == OP_MULTIPLY && is_fixed(node->format))
+    if (node->op == OP_MULTIPLY && is_fixed(node->format)) {
+        match_factors(node);
         fit_product(allocator, node);
+    }
 }
 
 /* The identity of a minimum or a maximum becomes the far end of what the variable ever holds. */
@@ -481,7 +509,7 @@ static void gather_needs(Program *program) {
 void allocate_formats(Program *program) {
     Allocator allocator = {
         .program = program,
-        .word = (int)options()->precision_bits,
+        .word = program->word,
         .similar = (int)options()->precision_similar_bits,
         .coarsest = MAX_FRACTION,
         .groups = NEW_ARRAY(program->arena, Group, program->nodes.count + program->cells.count),

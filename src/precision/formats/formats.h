@@ -8,3 +8,7 @@ bool find_drifting_state(Program *program); /* false if there is none that is ne
 void allocate_formats(Program *program);
 void drop_unprofitable(Program *program);
 bool formats_hold(Program *program, bool gives_up_on_misfits);
+
+/* These return false if the program is too large to analyse. */
+bool settle_formats(Program *program);
+bool settle_within_tolerances(Program *program);

@@ -15,6 +15,9 @@ bool is_exported(LLVMValueRef function);
 void undo_needless_clones(Program *program);
 void tidy_clones(Program *program);
 
+/* reloads.c */
+void drop_reloads(LLVMValueRef function);
+
 /* blocks.c */
 bool can_analyze(Program *program, LLVMValueRef function);
 void build_blocks(Program *program, Routine *routine, Map *block_of);

@@ -6,7 +6,7 @@
 Node *new_node(Program *program, Op op, LLVMValueRef ir, LLVMTypeRef type) {
     Node *node = NEW(program->arena, Node);
     *node = (Node){.op = op, .id = program->nodes.count, .ir = ir, .converted = ir};
-    node->seen = node->needed = node->tolerated = NO_VALUES;
+    node->seen = node->needed = node->tolerated = node->implied = NO_VALUES;
     set_type(node, type);
     vec_push(program->arena, &program->nodes, node);
     return node;

@@ -177,12 +177,10 @@ static bool has_marks(Program *program, IrValueVec records) {
 }
 
 static bool read_measure(Program *program, LLVMValueRef variable, LLVMValueRef owner) {
-    Pattern *pattern = NEW(program->arena, Pattern);
-    Mark *mark = NEW(program->arena, Mark);
-    *pattern = (Pattern){.kind = PATTERN_SCALAR};
-    *mark = (Mark){.annotation.pattern = pattern, .text = "", .owner = owner};
-    if (!read_attached_range(program, variable, &pattern->scalar, &mark->place))
+    Mark *mark = read_attached_mark(program, variable);
+    if (!mark)
         return false;
+    mark->owner = owner;
     vec_push(program->arena, &program->marks, mark);
     return true;
 }

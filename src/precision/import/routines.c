@@ -1,11 +1,13 @@
 /* Give each call a clone of its callee, and afterwards take back the clones that were not needed.
  *
- * A call that is not followed (recursive, indirect, or past a limit) is a boundary: its numbers
- * stay floating point, and the function that it reaches is an entry point, tuned by itself. */
+ * A call that is not followed (indirect, of unknown depth, or past a limit) is a boundary: its
+ * numbers stay floating point, and the function that it reaches is an entry point, tuned by itself.
+ */
 #include "bridge/modules.h"
 #include "options/options.h"
 #include "precision/import/import.h"
 #include "precision/import/openmp.h"
+#include "precision/import/recursion.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
@@ -16,12 +18,16 @@ typedef struct {
     Program *program;
     IrValueVec entries;
     Map is_entry, original_of, is_analyzable, is_annotated;
+    Recursions recursions;
 } Cloner;
 
 static void run_passes(Program *program) {
     LLVMPassBuilderOptionsRef settings = LLVMCreatePassBuilderOptions();
-    LLVMConsumeError(LLVMRunPasses(
-        program->module, "function(mem2reg,simplifycfg,mergereturn,lcssa)", NULL, settings));
+    LLVMConsumeError(LLVMRunPasses(program->module, "function(mem2reg)", NULL, settings));
+    each_function (function, program->module)
+        drop_reloads(function);
+    LLVMConsumeError(
+        LLVMRunPasses(program->module, "function(simplifycfg,mergereturn,lcssa)", NULL, settings));
     LLVMDisposePassBuilderOptions(settings);
     each_function (function, program->module)
         analyses_invalidate(program->analyses, function);
@@ -97,10 +103,14 @@ static bool can_follow(const Cloner *cloner, const Node *call, LLVMValueRef call
     if (options()->precision_clones_only_annotated && !map_get(&cloner->is_annotated, callee) &&
         !strstr(ir_name(callee), ".omp"))
         return false;
+    return call->block->routine->depth < MAX_CALL_DEPTH && cloner->program->nodes.count < MAX_NODES;
+}
+
+static bool is_recursive_call(const Node *call, LLVMValueRef callee) {
     for (const Node *outer = call; outer; outer = caller_of(outer))
         if (outer->block->routine->original == callee)
-            return false;
-    return call->block->routine->depth < MAX_CALL_DEPTH && cloner->program->nodes.count < MAX_NODES;
+            return true;
+    return false;
 }
 
 static Routine *add_routine(Program *program, LLVMValueRef function, LLVMValueRef original,
@@ -122,11 +132,16 @@ static void follow_call(Cloner *cloner, Node *call) {
     callee = map_get(&cloner->original_of, callee) ?: callee;
     unsigned callee_operand = LLVMGetNumOperands(call->ir) - 1;
     LLVMSetOperand(call->ir, callee_operand, callee);
-    if (!can_follow(cloner, call, callee)) {
+    bool is_followed = can_follow(cloner, call, callee);
+    /* Measured ranges hold at every depth, so one copy serves all. */
+    LLVMValueRef level = is_followed && !program->has_measures
+                             ? level_for_call(&cloner->recursions, call, callee)
+                             : NULL;
+    if (!is_followed || (!level && is_recursive_call(call, callee))) {
         add_entry(cloner, callee);
         return;
     }
-    LLVMValueRef clone = ir_clone_function(callee);
+    LLVMValueRef clone = ir_clone_function(level ?: callee);
     map_put(program->arena, &cloner->original_of, clone, callee);
     LLVMSetOperand(call->ir, callee_operand, clone);
     bind_call(program, call, add_routine(program, clone, callee, call));
@@ -153,7 +168,8 @@ static void add_tree(Cloner *cloner, LLVMValueRef entry) {
 }
 
 void build_routines(Program *program) {
-    Cloner cloner = {.program = program};
+    Cloner cloner = {.program = program,
+                     .recursions = {.program = program, .original_of = &cloner.original_of}};
     vec_each (mark, program->marks)
         map_put(program->arena, &cloner.is_annotated, mark->owner, mark);
     each_function (function, program->module) {
@@ -164,6 +180,7 @@ void build_routines(Program *program) {
     }
     vec_each (entry, cloner.entries)
         add_tree(&cloner, entry);
+    erase_levels(&cloner.recursions);
     link_users(program);
 }
 

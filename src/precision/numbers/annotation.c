@@ -204,6 +204,12 @@ static void parse_item(Parser *parser, Annotation *annotation) {
     const char *start = next_token(parser);
     if (accept(parser, "target") || accept(parser, "errtarget")) {
         annotation->target = parse_name(parser);
+    } else if (accept(parser, "tolerance")) {
+        expect(parser, "(");
+        annotation->tolerance = parse_real(parser);
+        if (!(annotation->tolerance > 0))
+            fail_at(parser, start, "a tolerance must be above zero");
+        expect(parser, ")");
     } else if (accept(parser, "bufferid")) {
         annotation->buffer = parse_name(parser);
     } else if (accept(parser, "backtracking")) {
@@ -211,7 +217,8 @@ static void parse_item(Parser *parser, Annotation *annotation) {
     } else {
         const Pattern *pattern = parse_pattern(parser, 0);
         if (!pattern)
-            fail(parser, "expected scalar, struct, target, errtarget, bufferid or backtracking");
+            fail(parser,
+                 "expected scalar, struct, target, errtarget, tolerance, bufferid or backtracking");
         else if (annotation->pattern)
             fail_at(parser, start, "an annotation has only one scalar or struct");
         annotation->pattern = pattern;
@@ -279,5 +286,7 @@ AnnotationError annotation_parse(Arena *arena, const char *text, Annotation *ann
         parse_item(&parser, annotation);
     if (!annotation->pattern)
         fail(&parser, "expected scalar(...) or struct[...]");
+    if (annotation->tolerance > 0 && !annotation->target)
+        fail(&parser, "a tolerance needs a target('NAME')");
     return parser.error;
 }

@@ -37,6 +37,7 @@ struct Pattern {
 typedef struct {
     const Pattern *pattern;
     const char *target, *buffer; /* null when absent */
+    double tolerance;            /* of a target; zero when absent */
     unsigned backtracking;
 } Annotation;
 

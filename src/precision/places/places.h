@@ -13,3 +13,11 @@ void apply_claims(Program *program);
 
 /* Works out which accesses threads make in no known order, and how often. */
 void openmp_find_sites(Program *program);
+
+/* Objects that share pointers, and so must all have their layout changed or all keep it. */
+typedef struct {
+    VEC(Object *) objects;
+    bool can_pack;
+} Family;
+typedef VEC(Family *) FamilyVec;
+FamilyVec find_families(Program *program);

@@ -87,6 +87,16 @@ void hold_domains(Program *program) {
     }
 }
 
+void hold_implied_divisors(Program *program) {
+    vec_each (node, program->nodes) {
+        Use *use = has_domain(node) ? &node->uses[node->use_count - 1] : NULL;
+        if (use && use->is_implied && use->seen.lo > 0 && !is_empty(use->seen)) {
+            use->is_held = true;
+            use->domain = (Bounds){use->seen.lo * 15 / 16, INFINITY, 0};
+        }
+    }
+}
+
 typedef struct {
     Bounds *thresholds; /* by node: the constants that it is compared with, here or later */
     Worklist list;
@@ -218,7 +228,7 @@ bool fix_limits(Program *program) {
     bool has_margins = false;
     vec_each (node, program->nodes) {
         Saturation *saturation = &node->saturation;
-        has_margins |= node->stated.has_range || node->final_fields.count > 0;
+        has_margins |= node->stated.has_range || node->is_implied || node->final_fields.count > 0;
         saturation->limits = range_of(node);
         if (node->is_doubted && node->is_real && !is_move(node) && !is_access(node)) {
             saturation->below = saturation->above = true;

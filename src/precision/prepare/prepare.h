@@ -5,6 +5,7 @@
 
 void find_nan_tests(Program *program);
 void choose_values(Program *program);
+void find_recurrences(Program *program);
 void find_sweeps(Program *program);
 
 /* margins.c */
@@ -12,6 +13,7 @@ void find_margins(Program *program);
 Bounds with_margin(Bounds range, bool keeps_sign);
 bool may_leave_domain(const Program *program);
 void hold_domains(Program *program);
+void hold_implied_divisors(Program *program);
 bool fix_limits(Program *program); /* false if nothing has a margin */
 
 /* totals.c */

@@ -29,7 +29,6 @@ void insert_recording(Program *program, const char *path);
 /* profile_use.c. What the file says is left on the IR, where it lasts until a link. */
 void attach_ranges(Program *program, const char *path);
 bool has_attached_ranges(const Program *program);
-bool read_attached_range(const Program *program, LLVMValueRef ir, Scalar *scalar,
-                         SourcePlace *place);
+Mark *read_attached_mark(const Program *program, LLVMValueRef variable); /* null if it has none */
 void remove_attached_ranges(Program *program);
 void state_measures(Program *program);

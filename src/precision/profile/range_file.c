@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const range_kind_names[RANGE_KIND_COUNT] = {"variable", "load", "store", "result"};
+const char *const range_kind_names[RANGE_KIND_COUNT] = {"variable", "load", "store", "result",
+                                                        "tolerance"};
 
 static const char blanks[] = " \t";
 
@@ -56,13 +57,26 @@ static bool is_position(Arena *arena, const char *name) {
            string_to_number(parts.items[1], ~0U / 16, &number);
 }
 
+static const char *parse_tolerance(StringVec words, RangeEntry *entry) {
+    char *end = NULL;
+    if (words.count == 3) {
+        entry->name = words.items[1];
+        entry->tolerance = strtod(words.items[2], &end);
+    }
+    bool is_sound = end && !*end && entry->tolerance > 0 && isfinite(entry->tolerance);
+    return is_sound ? NULL : "expected the name of a variable, and an error above zero";
+}
+
 static const char *parse_entry(Arena *arena, StringVec words, RangeEntry *entry) {
     while (entry->kind < RANGE_KIND_COUNT &&
            !string_equals(words.items[0], range_kind_names[entry->kind]))
         entry->kind++;
     if (entry->kind == RANGE_KIND_COUNT)
-        return arena_format(arena, "'%s' is not one of source, variable, load, store and result",
-                            string_printable(arena, words.items[0]));
+        return arena_format(
+            arena, "'%s' is not one of source, variable, load, store, result and tolerance",
+            string_printable(arena, words.items[0]));
+    if (entry->kind == RANGE_TOLERANCE)
+        return parse_tolerance(words, entry);
     if (words.count != 4 && words.count != 5)
         return "expected a name, the least and the greatest value, and perhaps a least magnitude";
     entry->name = words.items[1];

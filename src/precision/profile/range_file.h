@@ -6,7 +6,14 @@
 #define RANGE_FILE_MAGIC "weft-ranges"
 enum { RANGE_FILE_VERSION = 1 };
 
-typedef enum { RANGE_VARIABLE, RANGE_LOAD, RANGE_STORE, RANGE_RESULT, RANGE_KIND_COUNT } RangeKind;
+typedef enum {
+    RANGE_VARIABLE,
+    RANGE_LOAD,
+    RANGE_STORE,
+    RANGE_RESULT,
+    RANGE_TOLERANCE,
+    RANGE_KIND_COUNT
+} RangeKind;
 extern const char *const range_kind_names[RANGE_KIND_COUNT];
 
 typedef struct {
@@ -14,6 +21,7 @@ typedef struct {
     const char *name; /* [FUNCTION:]VARIABLE, or LINE:COLUMN */
     double lo, hi;    /* infinite where a NaN or an infinity was seen */
     double least;     /* magnitude but zero; zero if it is not known */
+    double tolerance; /* all that a line of that kind says */
     unsigned line;    /* of the range file */
 } RangeEntry;
 

@@ -2,9 +2,11 @@
  *
  * A range is attached to an alloca, a global or an instruction as
  *
- *     !weft.range !{double LOW, double HIGH, double LEAST, !"FILE", i32 LINE}
+ *     !weft.range !{double LOW, double HIGH, double LEAST, !"FILE", i32 LINE, double TOLERANCE,
+ * !"NAME"}
  *
- * A variable's range then becomes a mark, like an annotation's. */
+ * It is empty if only a tolerance is stated. A variable's range then becomes a mark, like an
+ * annotation's. */
 #include "precision/profile/profile.h"
 #include "precision/program/flow.h"
 #include "support/file.h"
@@ -14,7 +16,7 @@
 #include <string.h>
 
 static const char has_ranges[] = "weft.precision.ranges";
-enum { LOW, HIGH, LEAST, FILE_NAME, LINE, OPERAND_COUNT };
+enum { LOW, HIGH, LEAST, FILE_NAME, LINE, TOLERANCE, NAME, OPERAND_COUNT };
 
 static unsigned range_kind(const Program *program) {
     static const char name[] = "weft.range";
@@ -23,7 +25,11 @@ static unsigned range_kind(const Program *program) {
 
 static void attach(Program *program, const Source *source, const Probe *probe, RangeEntry entry) {
     /* What was only ever zero, or was not always finite, is left for analysis to bound. */
-    if (!isfinite(entry.hi - entry.lo) || (entry.lo == 0 && entry.hi == 0))
+    if (!isfinite(entry.hi - entry.lo) || (entry.lo == 0 && entry.hi == 0)) {
+        entry.lo = INFINITY;
+        entry.hi = -INFINITY;
+    }
+    if (entry.lo > entry.hi && entry.tolerance == 0)
         return;
     LLVMContextRef context = program->context;
     LLVMTypeRef real = LLVMDoubleTypeInContext(context);
@@ -33,6 +39,8 @@ static void attach(Program *program, const Source *source, const Probe *probe, R
         LLVMValueAsMetadata(LLVMConstReal(real, entry.least)),
         LLVMMDStringInContext2(context, source->name, strlen(source->name)),
         LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(context), probe->line, false)),
+        LLVMValueAsMetadata(LLVMConstReal(real, entry.tolerance)),
+        LLVMMDStringInContext2(context, probe->name, strlen(probe->name)),
     };
     LLVMMetadataRef range = LLVMMDNodeInContext2(context, parts, OPERAND_COUNT);
     if (LLVMIsAGlobalVariable(probe->ir))
@@ -49,7 +57,8 @@ static int compare_names(const void *first, const void *second) {
 
 /* Entries of one name add up. `totals` is by the first probe that has the name. */
 static bool add_entry(const Source *source, RangeEntry *totals, RangeEntry entry) {
-    Probe key = {.kind = entry.kind, .name = entry.name};
+    Probe key = {.kind = entry.kind == RANGE_TOLERANCE ? RANGE_VARIABLE : entry.kind,
+                 .name = entry.name};
     const Probe *first = source->probes.items;
     const Probe *probe = source->probes.count > 0
                              ? bsearch(&key, first, source->probes.count, sizeof key, compare_names)
@@ -59,6 +68,11 @@ static bool add_entry(const Source *source, RangeEntry *totals, RangeEntry entry
     while (probe > first && compare_names(probe - 1, probe) == 0)
         probe--;
     RangeEntry *total = &totals[probe - first];
+    if (entry.kind == RANGE_TOLERANCE) {
+        total->tolerance = entry.tolerance;
+        return true;
+    }
+    entry.tolerance = total->tolerance;
     if (total->name && (total->lo != 0 || total->hi != 0)) {
         bool is_zero = entry.lo == 0 && entry.hi == 0;
         entry.least = is_zero ? total->least : lesser(entry.least, total->least);
@@ -99,7 +113,8 @@ static void match_source(Program *program, const char *path, const RangeFile *fi
             if (!add_entry(source, totals, entry) && must_match)
                 fail(program, path, entry.line,
                      arena_format(arena, "'%s' has no %s '%s'", source->name,
-                                  range_kind_names[entry.kind],
+                                  range_kind_names[entry.kind == RANGE_TOLERANCE ? RANGE_VARIABLE
+                                                                                 : entry.kind],
                                   string_printable(arena, entry.name)));
     }
     if (stale && !is_current)
@@ -110,7 +125,7 @@ static void match_source(Program *program, const char *path, const RangeFile *fi
     for (unsigned i = 0, first = 0; i < source->probes.count; i++) {
         const Probe *probe = &source->probes.items[i];
         first = compare_names(probe, &source->probes.items[first]) == 0 ? first : i;
-        if (totals[first].name)
+        if (totals[first].name || totals[first].tolerance > 0)
             attach(program, source, probe, totals[first]);
     }
 }
@@ -150,24 +165,44 @@ static LLVMValueRef attached_range(const Program *program, LLVMValueRef ir) {
     return range;
 }
 
-bool read_attached_range(const Program *program, LLVMValueRef ir, Scalar *scalar,
-                         SourcePlace *place) {
-    LLVMValueRef range = attached_range(program, ir), parts[OPERAND_COUNT];
-    if (!range)
-        return false;
-    LLVMGetMDNodeOperands(range, parts);
+static double number_in(LLVMValueRef constant) {
     LLVMBool loses_bits;
-    *scalar = (Scalar){.has_range = true,
-                       .is_final = true,
-                       .is_measured = true,
-                       .lo = LLVMConstRealGetDouble(parts[LOW], &loses_bits),
-                       .hi = LLVMConstRealGetDouble(parts[HIGH], &loses_bits),
-                       .least = LLVMConstRealGetDouble(parts[LEAST], &loses_bits)};
+    return LLVMConstRealGetDouble(constant, &loses_bits);
+}
+
+static const char *text_in(const Program *program, LLVMValueRef string) {
     unsigned length;
-    const char *file = LLVMGetMDString(parts[FILE_NAME], &length);
-    *place = (SourcePlace){.file = arena_strndup(program->arena, file, length),
-                           .line = (unsigned)LLVMConstIntGetZExtValue(parts[LINE])};
-    return true;
+    const char *text = LLVMGetMDString(string, &length);
+    return arena_strndup(program->arena, text, length);
+}
+
+static Scalar scalar_in(const LLVMValueRef *parts) {
+    if (number_in(parts[LOW]) > number_in(parts[HIGH]))
+        return (Scalar){0};
+    return (Scalar){.has_range = true,
+                    .is_final = true,
+                    .is_measured = true,
+                    .lo = number_in(parts[LOW]),
+                    .hi = number_in(parts[HIGH]),
+                    .least = number_in(parts[LEAST])};
+}
+
+Mark *read_attached_mark(const Program *program, LLVMValueRef variable) {
+    LLVMValueRef range = attached_range(program, variable), parts[OPERAND_COUNT];
+    if (!range)
+        return NULL;
+    LLVMGetMDNodeOperands(range, parts);
+    Pattern *pattern = NEW(program->arena, Pattern);
+    Mark *mark = NEW(program->arena, Mark);
+    double tolerance = number_in(parts[TOLERANCE]);
+    *pattern = (Pattern){.kind = PATTERN_SCALAR, .scalar = scalar_in(parts)};
+    *mark = (Mark){.annotation = {.pattern = pattern,
+                                  .target = tolerance > 0 ? text_in(program, parts[NAME]) : NULL,
+                                  .tolerance = tolerance},
+                   .text = "",
+                   .place = {.file = text_in(program, parts[FILE_NAME]),
+                             .line = (unsigned)LLVMConstIntGetZExtValue(parts[LINE])}};
+    return mark;
 }
 
 void remove_attached_ranges(Program *program) {
@@ -218,11 +253,14 @@ void state_measures(Program *program) {
     vec_each (node, program->nodes) {
         bool is_own =
             node->block && node->is_real && !node->is_helper && LLVMIsAInstruction(node->ir);
-        SourcePlace place;
+        LLVMValueRef range = is_own ? attached_range(program, node->ir) : NULL,
+                     parts[OPERAND_COUNT];
         /* An annotation is the better witness, and what a followed call returns is analysed. */
-        if (is_own && !node->stated.has_range && node->op != OP_CALL &&
-            (node->op != OP_STORE || node->opcode == STORE_PLAIN))
-            read_attached_range(program, node->ir, &node->stated, &place);
+        if (range && !node->stated.has_range && node->op != OP_CALL &&
+            (node->op != OP_STORE || node->opcode == STORE_PLAIN)) {
+            LLVMGetMDNodeOperands(range, parts);
+            node->stated = scalar_in(parts);
+        }
     }
     vec_each (storage, program->storages)
         state_storage(storage);

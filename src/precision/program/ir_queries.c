@@ -93,3 +93,7 @@ bool fits_in_register(Program *program, LLVMValueRef slot) {
     LLVMTypeRef type = LLVMGetAllocatedType(slot);
     return is_number_type(type) || is_pointer_type(type);
 }
+
+bool lacks_long_multiply(LLVMModuleRef module) {
+    return is_one_of(LLVMGetTarget(module), "thumbv6m* thumbv8m.base*");
+}

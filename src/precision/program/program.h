@@ -70,6 +70,9 @@ typedef struct {
 /* How many times larger, or smaller, than in a profile a value may be. */
 enum { MEASURED_MARGIN = 4 };
 
+/* The width of the formats that a tolerance may allow. */
+enum { SHORT_BITS = 16 };
+
 enum { NO_FORMAT_WILL_DO = MAX_FRACTION + 1 };
 
 /* Where a value is held at run time, since analysis has believed that it lies there. */
@@ -132,6 +135,8 @@ struct Storage {
     const char *refusal; /* why it stays floating point */
     bool is_wanted, is_contended;
     bool is_moved_as_bytes;
+    bool is_short;    /* it has SHORT_BITS, */
+    int dropped_bits; /* and leaves this many of them unused, so that a product needs no shift */
     Node *contents;   /* stands for all that it holds, in the flow of numbers */
     unsigned updates; /* the ways in which threads change it, in no known order */
     Bounds terms;     /* that they add */
@@ -207,7 +212,8 @@ typedef struct {
     Bounds limits; /* of what comes as floating point */
     bool is_held;  /* within `domain`, which only a margin could take it out of */
     Bounds domain;
-    double nudge; /* added to a constant that is compared in fixed point */
+    bool is_implied; /* a divisor that ranges/relations.c keeps from zero */
+    double nudge;    /* added to a constant that is compared in fixed point */
 } Use;
 
 /* A real that a copy of memory puts under a `final` range. */
@@ -247,6 +253,8 @@ struct Node {
     Scalar stated;    /* all that annotations say about the value */
     Bounds tolerated; /* the stated range and its margin */
     bool has_borrowed_range; /* from the variable that it goes to */
+    bool is_implied;         /* a relation between its operands narrows it, */
+    Bounds implied;          /* to this, in exact arithmetic */
     bool is_quotient;        /* a product that stands for a division by a constant */
 
     NodeVec sources, readers; /* see flow.h */
@@ -271,6 +279,8 @@ struct Node {
     bool is_doubted;  /* its range rests on one that is stated for an integer */
     bool keeps_sign;  /* its margin must not reach across zero */
     bool is_unbiased; /* it is part of long-lived state, or feeds such state */
+    bool is_short;    /* a product whose operands are both cut to SHORT_BITS */
+    bool has_room;    /* it serves only targets that are proved to meet their tolerances */
     bool is_term;     /* of a dot product, and so rounded to nearest with ties upward */
     double tolerance; /* the error that it may have, if it is a target; or zero */
     Demand demand;
@@ -300,8 +310,9 @@ struct Loop {
     BlockVec blocks; /* its own and its inner loops' headers, in reverse postorder */
     bool is_shared;  /* its iterations are divided among threads */
     bool deals_chunks;
-    double most_trips; /* in one run of it */
-    CellVec swept;     /* no two trips touch one element of these */
+    bool may_be_filter; /* state may feed back linearly from one trip to the next */
+    double most_trips;  /* in one run of it */
+    CellVec swept;      /* no two trips touch one element of these */
 };
 
 struct Routine {
@@ -337,6 +348,7 @@ typedef struct {
     CellVec cells;
     VEC(Storage *) storages;
     Map object_of_global;
+    int word;              /* in bits */
     double tolerance;      /* of the targets that state none; or zero */
     double compared_share; /* for -fprecision-compare; or zero */
     bool is_narrowed;      /* to meet a tolerance */
@@ -388,6 +400,10 @@ static inline Storage *storage_of(const Node *access) {
     return access->cells.count > 0 ? access->cells.items[0]->storage : NULL;
 }
 
+static inline bool is_short_access(const Node *node) {
+    return is_access(node) && is_fixed(node->format) && storage_of(node)->is_short;
+}
+
 static inline bool is_in_loop(const Block *block, const Loop *loop) {
     const Loop *around = block->loop;
     while (around && around != loop)
@@ -404,6 +420,11 @@ static inline const Node *caller_of(const Node *node) {
     return node->block->routine->call;
 }
 
+/* The one of its own, or else the program's; zero for none. */
+static inline double tolerance_of(const Program *program, const Mark *mark) {
+    return mark->annotation.target ? mark->annotation.tolerance ?: program->tolerance : 0;
+}
+
 /* ir_queries.c */
 const char *callee_name(LLVMValueRef instruction); /* "" unless it calls a function directly */
 IrValueVec users_of(Arena *arena, LLVMValueRef value);
@@ -412,6 +433,7 @@ LLVMValueRef declare_function(const Program *program, const char *name, LLVMType
 void build_before(const Program *program, LLVMValueRef instruction);
 void erase_function(const Program *program, LLVMValueRef function);
 bool is_internal(LLVMValueRef global);
+bool lacks_long_multiply(LLVMModuleRef module);
 bool is_aggregate_type(LLVMTypeRef type);
 bool is_number_type(LLVMTypeRef type);
 bool fits_in_register(Program *program, LLVMValueRef slot);

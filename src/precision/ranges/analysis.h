@@ -35,7 +35,15 @@ typedef struct {
     Symbol epoch; /* before the loop */
 } SweptCell;
 
+/* The trip of a filter that is being followed in linear forms. */
 typedef struct {
+    uint64_t id;
+    unsigned input_count;
+    Value inputs[MAX_INPUTS];
+} LinearTrip;
+
+typedef struct {
+    struct FilterHistory *filter;
     SweptCell *swept;
     bool has_exited; /* in this trip */
     bool is_leaving; /* a loop that deals chunks has dealt its one chunk */
@@ -58,6 +66,9 @@ typedef struct {
     Map *slot_of_offset; /* by object */
     CellVec cell_of_slot;
     IndexVec differences;
+
+    Map definition_of_symbol;
+    LinearTrip *linear_trip; /* or null */
 } Analysis;
 
 static inline Symbol fresh_symbol(Analysis *analysis) {
@@ -79,7 +90,18 @@ enum { PATIENT_EFFORT = 8000000, MAX_EFFORT = 40000000 };
 
 /* beliefs.c: narrow a value by what is stated of it, and note where that takes saturation. */
 void believe(const Analysis *analysis, Node *node, Value *value);
+void believe_implied(const Analysis *analysis, Node *node, Value *value);
 void believe_field(const Analysis *analysis, Node *copy, const Cell *cell, Value *value);
+
+/* relations.c, for runs in exact arithmetic. */
+void note_definition(Analysis *analysis, Op op, const Value *result, const Value *a,
+                     const Value *b);
+Bounds implied_range(Analysis *analysis, Op op, const Value *a, const Value *b);
+double implied_least(Analysis *analysis, const Value *sum); /* zero if nothing is known */
+
+/* linear.c, while there is a linear trip. The first gives null for a value with no bound. */
+const Linear *linear_form(Analysis *analysis, const Value *value);
+const Linear *linear_result(Analysis *analysis, Op op, const Value *operands, const Value *result);
 
 /* compute_real.c, on operands that are in the formats of their uses. */
 Value compute_real(const Analysis *analysis, Node *node, const Value *operands);
@@ -118,8 +140,3 @@ void restore_earlier_trips(Analysis *analysis, const Loop *loop);
 /* accesses.c */
 void initialize_memory(Analysis *analysis);
 void run_memory_node(Analysis *analysis, Node *node);
-
-/* induction.c. Returns how many more trips there may have been. */
-typedef void TripRunner(Analysis *analysis, const Loop *loop);
-double finish_by_induction(Analysis *analysis, const Loop *loop, TripRunner *run_trip,
-                           double affordable_trips);

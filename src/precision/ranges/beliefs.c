@@ -8,6 +8,9 @@ enum { INPUT_EXCESS = 256 };
 static void narrow(const Analysis *analysis, Value *value, const Scalar *scalar, Bounds tolerated,
                    Saturation *saturation) {
     Bounds raw = value->bounds, stated = stated_range(scalar);
+    /* On data as stated, a filter's state meets no clamp unless its error eats the margin. */
+    bool is_free = !analysis->has_margins &&
+                   covers(tolerated, padded((Bounds){stated.lo, stated.hi, 0}, raw.error));
     /* An annotation describes the original program, which the tuned one may leave by its error. */
     stated =
         (Bounds){stated.lo - fabs(stated.lo) * 0x1p-22, stated.hi + fabs(stated.hi) * 0x1p-22, 0};
@@ -16,6 +19,10 @@ static void narrow(const Analysis *analysis, Value *value, const Scalar *scalar,
     if (is_empty(overlap(raw, tolerated)))
         return;
     value->bounds = overlap(raw, tolerated);
+    if (!covers(value->bounds, raw)) {
+        value->may_be_clamped |= !is_free;
+        value->linear = is_free && value->linear && value->linear->has_state ? value->linear : NULL;
+    }
     if (analysis->is_recording && analysis->has_margins) {
         saturation->below |= raw.lo < tolerated.lo;
         saturation->above |= raw.hi > tolerated.hi;
@@ -53,6 +60,13 @@ void believe(const Analysis *analysis, Node *node, Value *value) {
         believe_integer(node, value, is_believed);
     else if (is_believed && !can_wait)
         narrow(analysis, value, stated, node->tolerated, &node->saturation);
+}
+
+/* Rounding may break a relation, so the tuned program is held to it. */
+void believe_implied(const Analysis *analysis, Node *node, Value *value) {
+    Scalar implied = {.has_range = true, .lo = node->implied.lo, .hi = node->implied.hi};
+    if (node->is_implied && is_bounded(node->implied) && !is_empty(node->implied))
+        narrow(analysis, value, &implied, with_margin(node->implied, true), &node->saturation);
 }
 
 void believe_field(const Analysis *analysis, Node *copy, const Cell *cell, Value *value) {

@@ -1,4 +1,5 @@
 /* Intervals and errors of operations on reals. The roundings here mirror those in arithmetic.c. */
+#include "precision/program/flow.h"
 #include "precision/ranges/analysis.h"
 #include "precision/runtime/kernels.h"
 
@@ -7,13 +8,16 @@ static Value undefined(double error) {
     return (Value){.bounds = {-INFINITY, INFINITY, error > 0 ? INFINITY : 0}, .is_input = true};
 }
 
-static Value divided(Bounds a, Bounds b) {
+/* `most` bounds the original program's quotient. */
+static Value divided(Bounds a, Bounds b, double most) {
     double least = least_magnitude(b);
     if (least == 0)
         return undefined(a.error + b.error);
     Bounds result = product(a, between(1 / b.hi, 1 / b.lo, 0));
     double spread = a.error + times(magnitude(result), b.error);
     result.error = least > b.error ? spread / (least - b.error) : INFINITY;
+    if (most < INFINITY)
+        result.error = lesser(result.error, (a.error + times(most, b.error)) / least);
     return value_within(result);
 }
 
@@ -100,7 +104,8 @@ static Value exact_result(const Node *node, const Value *a, const Value *b) {
     case OP_MULTIPLY:
         return multiplied(a, b);
     case OP_DIVIDE:
-        return divided(a->bounds, b->bounds);
+        return divided(a->bounds, b->bounds,
+                       node->is_implied ? 1.001 * magnitude(node->implied) : INFINITY);
     case OP_NEGATE:
         return value_within(negated(a->bounds));
     case OP_ABS:
@@ -174,6 +179,33 @@ static bool original_rounds(const Node *node, Bounds result) {
            node->op >= OP_DIVIDE;
 }
 
+static double unit_of(Format format) {
+    return is_fixed(format) ? last_place(format) : 0;
+}
+
+/* The slope of k / (c + exp(x)) is at most k / 4c, however large the power and its error get. */
+static double error_of_logistic(const Analysis *analysis, const Node *quotient, Bounds top) {
+    const Node *sum = operand(quotient, 1);
+    if (sum->op != OP_ADD)
+        return INFINITY;
+    unsigned side = operand(sum, 1)->op == OP_CONSTANT;
+    const Node *constant = operand(sum, side), *power = operand(sum, 1 - side);
+    if (constant->op != OP_CONSTANT || !(constant->number > 0x1p-10) || power->op != OP_EXP ||
+        power->block != quotient->block || operand(power, 0)->op == OP_CONSTANT)
+        return INFINITY;
+    Bounds x = analysis->values[operand(power, 0)->id].bounds;
+    double c = constant->number, scale = fabs(power->number);
+    double relative =
+        scale * (x.error + unit_of(power->uses[0].format)) + 0x1p-21 * (1 + scale * magnitude(x));
+    double absolute =
+        unit_of(power->format) + 2 * unit_of(sum->format) + unit_of(quotient->uses[1].format);
+    if (absolute > c / 1024)
+        return INFINITY;
+    return (top.error +
+            1.01 * (magnitude(top) + top.error) * (relative / 4 + 0x1p-21 + absolute / c)) /
+           c;
+}
+
 Value compute_real(const Analysis *analysis, Node *node, const Value *operands) {
     bool has_formats = analysis->has_formats;
     const Value *a = &operands[0], *b = &operands[node->use_count - 1];
@@ -183,6 +215,9 @@ Value compute_real(const Analysis *analysis, Node *node, const Value *operands) 
      */
     if (!is_bounded(result.bounds) && node->stated.has_range && has_formats)
         result.bounds.error = INFINITY;
+    if (node->op == OP_DIVIDE && has_formats)
+        result.bounds.error =
+            lesser(result.bounds.error, error_of_logistic(analysis, node, a->bounds));
     believe(analysis, node, &result);
     if (!has_formats) {
         result.bounds.error = 0;
@@ -190,6 +225,7 @@ Value compute_real(const Analysis *analysis, Node *node, const Value *operands) 
     }
 
     Format format = node->format;
+    believe_implied(analysis, node, &result);
     if (original_rounds(node, result.bounds))
         value_round_real(&result, node->bits, !is_fixed(format));
     if (node->op > OP_DIVIDE) /* libm is not correctly rounded */
@@ -203,6 +239,6 @@ Value compute_real(const Analysis *analysis, Node *node, const Value *operands) 
         add_kernel_error(node, &result, a);
     else if ((node->op == OP_MULTIPLY || node->op == OP_FROM_INTEGER) &&
              format.fraction < exact_fraction)
-        value_round_fixed(&result, last_place(format), rounds_result(node));
+        value_round_fixed(&result, last_place(format), rounds_result(node) ? TO_NEAREST : DOWNWARD);
     return result;
 }

@@ -47,6 +47,8 @@ Value take(Analysis *analysis, const Node *user, Use *use, Value value) {
     const Node *node = use->node;
     if (!node->is_real)
         return value;
+    if (analysis->linear_trip && user->op != OP_COMPARE && !needs_kernel(user->op))
+        value.linear = linear_form(analysis, &value);
     if (analysis->has_formats && node->op == OP_CONSTANT && is_fixed(use->format) &&
         format_holds(use->format, value.bounds)) {
         double stored = quantized(node->number + use->nudge, use->format);
@@ -287,6 +289,46 @@ static Value compute_copy(Analysis *analysis, Node *node, Value value) {
     return value;
 }
 
+static Value take_operand(Analysis *analysis, Node *node, unsigned index, unsigned depth) {
+    Use *use = &node->uses[index];
+    Value value = refined_value(analysis, use->node, depth);
+    bool needs_size = node->op == OP_LOG || (node->op == OP_DIVIDE && index == 1);
+    double least = needs_size && !analysis->has_formats ? implied_least(analysis, &value) : 0;
+    if (least > 0 && least > value.bounds.lo && least <= value.bounds.hi) {
+        value.bounds.lo = least;
+        use->is_implied = true;
+    }
+    return take(analysis, node, use, value);
+}
+
+static void apply_relations(Analysis *analysis, Node *node, const Value *operands, Value *result) {
+    const Value *a = &operands[0], *b = &operands[node->use_count - 1];
+    Bounds both = overlap(result->bounds, implied_range(analysis, node->op, a, b));
+    if (!is_empty(both) && !covers(both, result->bounds)) {
+        result->bounds = both;
+        result->is_input = false;
+        node->is_implied = true;
+    }
+    if (analysis->is_recording)
+        node->implied = hull(node->implied, result->bounds);
+    if ((node->keeps_sign || node->op == OP_DIVIDE) && (node->op != OP_EXP || node->number > 0))
+        note_definition(analysis, node->op, result, a, b);
+}
+
+/* Notes a > b ? a : b, in any of its spellings. */
+static void note_maximum(Analysis *analysis, const Node *select) {
+    const Node *compare = operand(select, 0);
+    unsigned ordering = compare->op == OP_COMPARE ? outcomes_of(compare) & ~(unsigned)IF_EQUAL : 0;
+    if (ordering != IF_GREATER && ordering != IF_LESS)
+        return;
+    const Node *larger = operand(compare, ordering == IF_LESS),
+               *smaller = operand(compare, ordering != IF_LESS);
+    Value a = read_value(analysis, larger), b = read_value(analysis, smaller);
+    if (is_same_number(analysis, larger, operand(select, 1)) &&
+        is_same_number(analysis, smaller, operand(select, 2)))
+        note_definition(analysis, OP_MAX, &analysis->values[select->id], &a, &b);
+}
+
 static Value compute(Analysis *analysis, Node *node, unsigned depth) {
     analysis->steps++;
     if (node->op == OP_SELECT)
@@ -302,8 +344,7 @@ static Value compute(Analysis *analysis, Node *node, unsigned depth) {
                 node->bits * 256 + node->format.fraction),
             symbol_of_number(node->number));
     for (unsigned i = 0; i < node->use_count; i++) {
-        operands[i] =
-            take(analysis, node, &node->uses[i], refined_value(analysis, operand(node, i), depth));
+        operands[i] = take_operand(analysis, node, i, depth);
         symbol = mix(symbol, operands[i].symbol + (Symbol)node->uses[i].scale);
     }
     Value result = node->op == OP_INTEGER  ? compute_integer(node, operands)
@@ -313,6 +354,11 @@ static Value compute(Analysis *analysis, Node *node, unsigned depth) {
                        : compute_real(analysis, node, operands);
     if (node->op != OP_INTEGER || !result.symbol)
         result.symbol = symbol;
+    if (node->is_real)
+        result.linear =
+            analysis->linear_trip ? linear_result(analysis, node->op, operands, &result) : NULL;
+    if (node->is_real && !analysis->has_formats)
+        apply_relations(analysis, node, operands, &result);
     /* All threads' parts together are still a value of the variable that they are combined in. */
     if (node->is_tied) {
         Bounds total = overlap(result.bounds, storage_of(node->users.items[0])->assumed);
@@ -356,5 +402,7 @@ void evaluate(Analysis *analysis, Node *node) {
     if (node->op == OP_COMPARE && value.bounds.error > 0 && was_recording)
         node->may_flip = true;
     define(analysis, node, value);
+    if (node->op == OP_SELECT && node->is_real && node->keeps_sign && !analysis->has_formats)
+        note_maximum(analysis, node);
     analysis->is_recording = was_recording;
 }

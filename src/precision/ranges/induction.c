@@ -7,151 +7,13 @@
  * 3. An accumulator is then at most its first value plus that many steps. This may bound the steps
  *    of another, so it is repeated while it helps.
  * 4. One last trip from the result is recorded, and takes the loop's exits. */
+#include "precision/ranges/induction.h"
 #include "options/options.h"
-#include "precision/ranges/analysis.h"
 
-enum { PATIENT_ROUNDS = 16, MAX_NARROWINGS = 8 };
+enum { MAX_NARROWINGS = 8 };
 
 /* A counter that is bounded only by its type says nothing of how long a loop runs. */
 #define MAX_KNOWN_TRIPS 0x1p28
-
-typedef struct {
-    unsigned count;
-    double last;
-} Growth;
-
-/* A phi of the header, or a slot of memory. */
-typedef struct {
-    Node *phi;
-    unsigned slot;
-    bool is_real, is_dropped;
-    Symbol origin;
-    Value entry, head, latch;
-    Growth growth[3];
-} Variable;
-
-typedef struct {
-    Analysis *analysis;
-    const Loop *loop;
-    TripRunner *run_trip;
-    Arena *arena;
-    Path entry;
-    VEC(Variable *) variables;
-    Map variable_of_slot;
-    CellVec blurred; /* cells that the loop writes at unknown addresses */
-    Map is_blurred;
-    unsigned rounds;
-    bool has_changed;
-} Induction;
-
-static const void *slot_key(unsigned slot) {
-    return (const void *)((uintptr_t)slot + 1); // NOLINT(performance-no-int-to-ptr)
-}
-
-static Variable *add_variable(Induction *induction, Value entry, bool is_real) {
-    Variable *variable = NEW(induction->arena, Variable);
-    *variable = (Variable){.entry = entry, .head = entry, .latch = entry, .is_real = is_real};
-    variable->origin = fresh_symbol(induction->analysis) & ~UNORDERED_ORIGIN;
-    vec_push(induction->arena, &induction->variables, variable);
-    return variable;
-}
-
-static void blur(Induction *induction, Cell *cell) {
-    if (map_get(&induction->is_blurred, cell))
-        return;
-    map_put(induction->arena, &induction->is_blurred, cell, cell);
-    vec_push(induction->arena, &induction->blurred, cell);
-    induction->has_changed = true;
-}
-
-static bool is_in_use(const Induction *induction, const Variable *variable) {
-    Cell *cell;
-    SlotKind kind =
-        variable->phi ? SLOT_ALL : slot_kind(induction->analysis, variable->slot, &cell);
-    if (kind == SLOT_ELEMENT || kind == SLOT_OTHERS)
-        return !map_get(&induction->is_blurred, cell);
-    return !variable->is_dropped;
-}
-
-/* Sets the header's arrival from the variables' `head` values, and returns its memory. */
-static Slots arrive(Induction *induction, bool starts_origins) {
-    Analysis *analysis = induction->analysis;
-    Path *head = &analysis->arrivals[induction->loop->header->id];
-    *head = induction->entry;
-    head->memory = slots_fork(&analysis->pool, &induction->entry.memory);
-    vec_each (variable, induction->variables) {
-        Value value = variable->head;
-        value.symbol = fresh_symbol(analysis);
-        if (starts_origins)
-            start_origin(&value, variable->origin);
-        if (variable->phi)
-            analysis->incoming[variable->phi->id] = value;
-        else if (variable->is_dropped)
-            slot_set(&analysis->pool, &head->memory, variable->slot, &value, 0);
-        else if (is_in_use(induction, variable))
-            set_slot_value(analysis, &head->memory, variable->slot, &value);
-    }
-    vec_each (cell, induction->blurred)
-        forget_elements(analysis, &head->memory, cell);
-    analysis->steps += induction->variables.count;
-    analysis->writes++;
-    return slots_fork(&analysis->pool, &head->memory);
-}
-
-static void find_written_slots(Induction *induction, const Slots *before, const Slots *after) {
-    Analysis *analysis = induction->analysis;
-    analysis->differences.count = 0;
-    slots_differences(&analysis->pool, before, after, &analysis->differences);
-    vec_each (slot, analysis->differences) {
-        Cell *cell;
-        SlotKind kind = slot_kind(analysis, slot, &cell);
-        if (epoch_of(before, cell) != epoch_of(after, cell) || induction->rounds > PATIENT_ROUNDS)
-            blur(induction, cell);
-        Variable *variable = map_get(&induction->variable_of_slot, slot_key(slot));
-        bool is_void = kind == SLOT_LATEST
-                           ? !slot_tag(before, slot)
-                           : kind != SLOT_ALL && map_get(&induction->is_blurred, cell);
-        if (is_void)
-            continue;
-        if (!variable) {
-            Value entry = slot_value(analysis, &induction->entry.memory, slot);
-            variable = add_variable(induction, entry, is_real_type(cell->type));
-            variable->slot = slot;
-            map_put(induction->arena, &induction->variable_of_slot, slot_key(slot), variable);
-            induction->has_changed = true;
-        }
-        if (kind == SLOT_LATEST && slot_tag(before, slot) != slot_tag(after, slot))
-            variable->is_dropped = induction->has_changed = true;
-    }
-}
-
-/* Runs one trip that leaves no trace. Returns false if it never reaches the back edge. */
-static bool probe(Induction *induction) {
-    Analysis *analysis = induction->analysis;
-    const Loop *was_probed = analysis->probed;
-    bool was_recording = analysis->is_recording;
-    Slots before = arrive(induction, true);
-    analysis->probed = induction->loop;
-    analysis->is_recording = false;
-    induction->run_trip(analysis, induction->loop);
-    analysis->probed = was_probed;
-    analysis->is_recording = was_recording;
-
-    Path *latch = &analysis->arrivals[induction->loop->header->id], *entry = &induction->entry;
-    if (!latch->is_live)
-        return false;
-    if (latch->has_diverged &&
-        (!entry->has_diverged || (entry->rejoin && entry->rejoin != latch->rejoin))) {
-        entry->rejoin = entry->has_diverged ? NULL : latch->rejoin;
-        entry->diverged_in = latch->diverged_in;
-        entry->has_diverged = induction->has_changed = true;
-    }
-    find_written_slots(induction, &before, &latch->memory);
-    vec_each (variable, induction->variables)
-        variable->latch = variable->phi ? analysis->incoming[variable->phi->id]
-                                        : slot_value(analysis, &latch->memory, variable->slot);
-    return effort(analysis) < MAX_EFFORT;
-}
 
 /* A new upper bound, for one that a trip has taken from `head` to `latch`. */
 static double widened(Induction *induction, Growth *growth, double head, double latch,
@@ -270,48 +132,79 @@ static bool find_invariant(Induction *induction) {
     return true;
 }
 
-static void run_all_trips(Analysis *analysis, const Loop *loop, Induction *induction,
-                          double trips) {
-    Path *head = &analysis->arrivals[loop->header->id];
-    *head = induction->entry;
-    vec_each (variable, induction->variables)
-        if (variable->phi)
-            analysis->incoming[variable->phi->id] = variable->entry;
-    for (unsigned trip = 0; trip <= trips && head->is_live; trip++) {
-        head->facts = induction->entry.facts;
-        induction->run_trip(analysis, loop);
-    }
-}
-
-double finish_by_induction(Analysis *analysis, const Loop *loop, TripRunner *run_trip,
-                           double affordable_trips) {
-    Path *head = &analysis->arrivals[loop->header->id];
+static Induction start_induction(Analysis *analysis, const Loop *loop, TripRunner *run_trip) {
     Induction induction = {.analysis = analysis,
                            .loop = loop,
                            .run_trip = run_trip,
                            .arena = arena_new(),
-                           .entry = *head};
+                           .entry = analysis->arrivals[loop->header->id]};
     vec_each (phi, loop->header->phis)
         add_variable(&induction, analysis->incoming[phi->id], phi->is_real)->phi = phi;
+    return induction;
+}
 
-    bool repeats = find_invariant(&induction);
-    double trips = repeats ? trip_count(&induction) : INFINITY;
-    if (trips <= lesser(affordable_trips, options()->precision_max_unroll)) {
-        run_all_trips(analysis, loop, &induction, trips);
-    } else {
-        unsigned most = effort(analysis) > PATIENT_EFFORT ? 2 : MAX_NARROWINGS;
-        for (unsigned round = 1; repeats && narrow(&induction, trips) && round < most; round++) {
-            repeats = probe(&induction);
-            trips = lesser(trips, repeats ? trip_count(&induction) : INFINITY);
-        }
-        /* Without a narrowing the values would still have the origins of a probe. */
-        if (!repeats)
-            vec_each (variable, induction.variables)
-                variable->head.origin = 0;
-        arrive(&induction, false);
-        run_trip(analysis, loop);
+static void return_to_entry(Induction *induction) {
+    Analysis *analysis = induction->analysis;
+    analysis->arrivals[induction->loop->header->id] = induction->entry;
+    vec_each (variable, induction->variables)
+        if (variable->phi)
+            analysis->incoming[variable->phi->id] = variable->entry;
+}
+
+static void run_all_trips(Induction *induction, double trips) {
+    Path *head = &induction->analysis->arrivals[induction->loop->header->id];
+    return_to_entry(induction);
+    for (unsigned trip = 0; trip <= trips && head->is_live; trip++) {
+        head->facts = induction->entry.facts;
+        induction->run_trip(induction->analysis, induction->loop);
     }
     head->is_live = false;
-    arena_free(induction.arena);
+}
+
+static double run_general_trip(Induction *induction, bool repeats, double trips) {
+    Analysis *analysis = induction->analysis;
+    unsigned most = effort(analysis) > PATIENT_EFFORT ? 2 : MAX_NARROWINGS;
+    for (unsigned round = 1; repeats && narrow(induction, trips) && round < most; round++) {
+        repeats = probe(induction);
+        trips = lesser(trips, repeats ? trip_count(induction) : INFINITY);
+    }
+    /* Without a narrowing the values would still have the origins of a probe. */
+    if (!repeats)
+        vec_each (variable, induction->variables)
+            variable->head.origin = 0;
+    arrive(induction, false);
+    induction->run_trip(analysis, induction->loop);
+    analysis->arrivals[induction->loop->header->id].is_live = false;
     return repeats ? trips : 1;
+}
+
+double finish_by_induction(Analysis *analysis, const Loop *loop, TripRunner *run_trip,
+                           double affordable_trips) {
+    Induction induction = start_induction(analysis, loop, run_trip);
+    bool repeats = find_invariant(&induction);
+    double trips = repeats ? trip_count(&induction) : INFINITY;
+    if (trips <= lesser(affordable_trips, options()->precision_max_unroll))
+        run_all_trips(&induction, trips);
+    else
+        trips = run_general_trip(&induction, repeats, trips);
+    arena_free(induction.arena);
+    return trips;
+}
+
+double finish_as_filter(Analysis *analysis, const Loop *loop, TripRunner *run_trip) {
+    if (!may_try_filter(analysis, loop))
+        return -1;
+    Induction induction = start_induction(analysis, loop, run_trip);
+    Path entry = induction.entry;
+    double trips = find_invariant(&induction) ? trip_count(&induction) : 0;
+    if (solve_filter(&induction, trips)) {
+        trips = run_general_trip(&induction, true, trips);
+    } else {
+        entry.memory = induction.entry.memory;
+        induction.entry = entry;
+        return_to_entry(&induction);
+        trips = -1;
+    }
+    arena_free(induction.arena);
+    return trips;
 }

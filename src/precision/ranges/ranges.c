@@ -1,6 +1,6 @@
 /* The control flow of range analysis: blocks, branches, calls and loops. See analysis.h. */
 #include "precision/ranges/ranges.h"
-#include "precision/ranges/analysis.h"
+#include "precision/ranges/induction.h"
 
 /* What one run of a loop may cost, if it is to be followed trip by trip. */
 enum { LOOP_EFFORT = 500000 };
@@ -181,10 +181,10 @@ static void run_loop(Analysis *analysis, Loop *loop) {
     Path *head = &analysis->arrivals[loop->header->id];
     LoopState *state = &analysis->loops[loop->id];
     const Fact *facts = head->facts;
-    uint64_t start = effort(analysis);
-    *state = (LoopState){.swept = state->swept};
     start_sweep(analysis, loop);
-    double further_trips = 0;
+    double further_trips = greater(0, finish_as_filter(analysis, loop, run_trip));
+    uint64_t start = effort(analysis);
+    *state = (LoopState){.filter = state->filter, .swept = state->swept};
     unsigned trips = 0;
     for (; head->is_live && effort(analysis) < MAX_EFFORT; trips++) {
         head->facts = facts;

@@ -48,6 +48,7 @@ Value value_join(const Value *a, const Value *b) {
     Value both = *a;
     both.bounds = hull(a->bounds, b->bounds);
     both.symbol = a->symbol == b->symbol ? a->symbol : 0;
+    both.linear = a->linear == b->linear ? a->linear : NULL;
     both.is_input = input_dominates(a, b);
     if (is_empty(a->bounds)) {
         both.object = b->object;
@@ -71,6 +72,8 @@ Value value_add(const Value *a, const Value *b) {
     total.bounds = sum(total.bounds, term);
     total.is_input = input_dominates(a, b);
     total.symbol = 0;
+    total.linear = NULL;
+    total.may_be_clamped = false;
     if (total.origin) {
         total.step = sum(total.step, term);
         total.rest = sum(total.rest, term);
@@ -127,22 +130,30 @@ void value_round_real(Value *value, unsigned bits, bool is_floating) {
     value->rest = stretched(value->rest, relative);
 }
 
-void value_round_fixed(Value *value, double unit, bool either_way) {
-    Bounds (*round_to)(Bounds, double) = either_way ? rounded_either_way : rounded_down;
-    value->bounds = round_to(value->bounds, unit);
-    value->symbol = mix(value->symbol, symbol_of_number(either_way ? unit : -unit));
+static Bounds rounded(Bounds bounds, double unit, Direction direction) {
+    Bounds result = (direction == DOWNWARD ? rounded_down : rounded_either_way)(bounds, unit);
+    if (direction == TO_NEAREST)
+        result.error = lesser(result.error, bounds.error + unit / 2);
+    return result;
+}
+
+void value_round_fixed(Value *value, double unit, Direction direction) {
+    value->bounds = rounded(value->bounds, unit, direction);
+    value->symbol = mix(value->symbol, symbol_of_number(unit) + direction);
     if (value->origin) {
-        value->step = sum(value->step, (Bounds){-unit, either_way ? unit : 0, unit});
-        value->rest = round_to(value->rest, unit);
+        value->step = sum(value->step, (Bounds){-unit, direction == DOWNWARD ? 0 : unit,
+                                                direction == TO_NEAREST ? unit / 2 : unit});
+        value->rest = rounded(value->rest, unit, direction);
     }
 }
 
 void value_convert(Value *value, unsigned bits, Format from, Format to, bool is_unbiased) {
     if (is_fixed(to) && !is_fixed(from)) {
-        value_round_fixed(value, last_place(to), true);
+        value_round_fixed(value, last_place(to), TOWARD_ZERO);
     } else if (is_fixed(to) && to.fraction < from.fraction) {
         value_round_fixed(value, last_place(to),
-                          is_unbiased || rounds_to_nearest(from.fraction - to.fraction));
+                          is_unbiased || rounds_to_nearest(from.fraction - to.fraction) ? TO_NEAREST
+                                                                                        : DOWNWARD);
     } else if (!is_fixed(to) && is_fixed(from)) {
         value_round_real(value, bits, true);
         value->symbol = mix(value->symbol, bits);

@@ -6,6 +6,19 @@
 /* Two values with one symbol are equal at run time. Symbols are hashes, and zero is none. */
 typedef uint64_t Symbol;
 
+enum { MAX_STATES = 32, MAX_INPUTS = 16, MAX_TERMS = MAX_STATES + MAX_INPUTS };
+
+/* A value in one trip of a filter: a weighted sum of the states at the start of the trip and of the
+ * trip's inputs, plus `rest`. Its error is the same sum of the states' errors, plus that of `rest`.
+ */
+typedef struct {
+    uint64_t trip;
+    double weights[MAX_TERMS];
+    Bounds rest;
+    double error; /* of the value when this was made. What it has gained since is rounding */
+    bool has_state;
+} Linear;
+
 typedef struct {
     Bounds bounds; /* of a number, or of a pointer's offset in bytes */
     Symbol symbol;
@@ -16,7 +29,9 @@ typedef struct {
     Symbol origin;
     Bounds step, rest;
 
-    bool is_input; /* it is wide only because it comes from outside */
+    const Linear *linear; /* or null */
+    bool may_be_clamped;  /* by a belief about the operation that made it */
+    bool is_input;        /* it is wide only because it comes from outside */
 } Value;
 
 /* Set in the origin of a load that other threads may race. */
@@ -56,7 +71,8 @@ static inline double epsilon(unsigned bits) {
 /* Accounts for one rounding: in the original program, and also in the tuned one if `is_floating`.
  */
 void value_round_real(Value *value, unsigned bits, bool is_floating);
-void value_round_fixed(Value *value, double unit, bool either_way);
+typedef enum { DOWNWARD, TOWARD_ZERO, TO_NEAREST } Direction;
+void value_round_fixed(Value *value, double unit, Direction direction);
 
 /* The value after it has been brought from one format to another. */
 void value_convert(Value *value, unsigned bits, Format from, Format to, bool is_unbiased);
