@@ -67,7 +67,7 @@ def compare_past_ranges(expected, found):
             raise Failure(f"past its inputs' ranges {name} is {value}, not {wanted}")
 
 
-def check(weftcc, seeds, optimizes, folder):
+def check(weftcc, seeds, optimizes, extra_flags, folder):
     source, program, errors = folder / "random.c", str(folder / "program"), folder / "errors"
     source.write_text(source_of(seeds))
     common = ["-w", "-fopenmp", str(source), "-lm", "-o", program]
@@ -76,7 +76,7 @@ def check(weftcc, seeds, optimizes, folder):
     expected, expected_past = values_of(program), values_of(program, false_sets)
     for flags in [["-O0", "-fweft-precision-traps"]] + [["-O2"]] * optimizes:
         run(weftcc, "-fprecision-tuning", f"-fprecision-errors={errors}", *flags,
-            "-fverify-intermediate-code", *common)
+            "-fverify-intermediate-code", *extra_flags, *common)
         reported = {name: facts for name, *facts in REPORTED.findall(errors.read_text())}
         compare(expected, values_of(program), reported)
         compare_past_ranges(expected_past, values_of(program, false_sets))
@@ -91,6 +91,7 @@ def main():
     parser.add_argument("--first", type=int, default=0)
     parser.add_argument("--count", type=int, default=2000)
     parser.add_argument("--batch", type=int, default=20)
+    parser.add_argument("--extra-flags", default="", help="such as -fprecision-tolerance=0.01")
     parser.add_argument("--print", action="store_true", help="print the programs instead")
     arguments = parser.parse_args()
     seeds = range(arguments.first, arguments.first + arguments.count)
@@ -104,7 +105,8 @@ def main():
             batch = seeds[start:][:arguments.batch]
             optimizes = start // arguments.batch % 5 == 0
             try:
-                totals += check(arguments.weftcc, batch, optimizes, Path(folder))
+                totals += check(arguments.weftcc, batch, optimizes, arguments.extra_flags.split(),
+                                Path(folder))
             except Failure as failure:
                 failures += 1
                 print(f"--first {batch[0]} --count {len(batch)}: {failure}", flush=True)

@@ -8,6 +8,7 @@ A program prints `NAME VALUE` for a target. A line that starts `exact` must be t
 tuned, one that starts `close` the same to 1%, and one that starts `drift` within 1e-4.
 """
 
+import math
 import random
 
 PRELUDE = r"""
@@ -110,6 +111,7 @@ class Generator:
             (0.3, lambda: self.call(self.random.choice(["floor", "ceil"]), a)),
             (0.3, lambda: f"({self.real})(int){self.clamped(a, 1000)}"),
             (0.5, lambda: self.call("pow", a, "2")),
+            (0.5, lambda: f"(1 / (1 + {self.call('exp', self.clamped(a, 30))}))"),
             (0.5, lambda: f"({self.random.choice(['float', 'double'])}){a}"),
             (1, lambda: self.choice(self.leaf(), b)),
             (2 * bool(self.helpers), lambda: f"{self.random.choice(self.helpers)}({a}, {b})"),
@@ -318,6 +320,42 @@ class Generator:
         self.finish(first)
         self.finish(second)
 
+    def add_filter(self):
+        """Two poles, which may lie on either side of the unit circle."""
+        first, second = self.declare("0"), self.fresh("s")
+        radius = self.random.choice([0.6, 0.9, 0.99, 1.001])
+        a = self.literal(2 * radius * math.cos(self.random.uniform(0.05, 3)))
+        b = self.literal(radius * radius)
+        self.lines.append(f"{self.real} {second} = {self.leaf()};")
+        self.open_loop()
+        x = self.expression(1)
+        self.lines.append(self.random.choice([
+            f"{self.real} y = {x} + {a} * {first} - {b} * {second}; "
+            f"{second} = {first}; {first} = y;",
+            f"{self.real} y = {x} + {first}; {first} = {a} * y + {second}; {second} = -{b} * y;",
+        ]))
+        self.close_loop()
+        self.finish(first)
+
+    def add_share(self):
+        """A part of a whole, which sometimes leaves the part out."""
+        parts, most, total = self.fresh("v"), self.fresh("m"), self.fresh("s")
+        values = ", ".join(self.clamped(self.leaf(), 15) for _ in range(4))
+
+        def each():
+            return f"for (int i = 0; i < {self.random.choice([4, 4, 4, 3])}; i++)"
+
+        self.lines.append(f"{self.real} {parts}[] = {{{values}}}, {most} = {parts}[0], {total} = 0;")
+        if self.chance(0.5):
+            self.lines.append(f"{each()} if ({parts}[i] > {most}) {most} = {parts}[i];")
+            self.lines.append(f"for (int i = 0; i < 4; i++) "
+                              f"{parts}[i] = {self.call('exp', f'{parts}[i] - {most}')};")
+            self.lines.append(f"{each()} {total} += {parts}[i];")
+        else:
+            self.lines.append(f"{each()} {total} += {parts}[i] * {parts}[i];")
+            total = self.call("sqrt", f"{total} + {self.literal(0.01)}")
+        self.finish(self.declare(f"{parts}[3] / {total}"))
+
     def add_array(self):
         name = self.fresh("t")
         self.lines.append(
@@ -397,8 +435,8 @@ class Generator:
         for _ in range(self.random.randrange(3)):
             self.add_helper()
         steps = [self.add_value, self.add_loop, self.add_array, self.add_final, self.add_parallel,
-                 self.add_sweep, self.add_tiny, self.add_exact, self.add_feedback]
-        weights = [5, 3, 2, 1, 1.5, 0.5, 2, 1.5, 0.4]
+                 self.add_sweep, self.add_tiny, self.add_exact, self.add_feedback, self.add_filter, self.add_share]
+        weights = [5, 3, 2, 1, 1.5, 0.5, 2, 1.5, 0.4, 1, 0.7]
         for step in self.random.choices(steps, weights, k=self.random.randint(2, 5)):
             step()
         return "\n".join([*self.outside, f"static void {self.name}(unsigned run) {{",

@@ -47,6 +47,7 @@ LLVMValueRef emit_arithmetic(Emitter emitter, const Node *node, const LLVMValueR
 void find_changed_routines(Program *program);
 void convert_program(Program *program);
 void insert_range_checks(Program *program);
+void unroll_short_loops(Program *program);
 void convert_initializers(Program *program);
 
 /* packing.c. The first comes before the routines are rewritten, and adds what it has replaced. */

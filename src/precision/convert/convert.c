@@ -338,6 +338,7 @@ void find_changed_routines(Program *program) {
 void convert_program(Program *program) {
     Converter converter = {.program = program};
     const char **names = program->compared_share > 0 ? find_value_names(program) : NULL;
+    unroll_short_loops(program);
     pack_addresses(program, &converter.replaced);
     vec_each (routine, program->routines)
         if (routine->call && routine->is_changed)
