@@ -38,7 +38,7 @@ static void standardize(const float *x, float *y, int summed) {
         y[i] = (x[i] - mean) * scale;
 }
 
-// CHECK-DAG: [[#COUNT:]] of [[#COUNT]] operations in `fft` are fixed point
+// CHECK-DAG: [[COUNT:[1-9][0-9]*]] of [[COUNT]] operations in `fft` are fixed point
 static void fft(const float *x, float *re, float *im, int n, int stride) {
     if (n == 1) {
         *re = *x;

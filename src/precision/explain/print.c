@@ -6,19 +6,24 @@
 #include <stdio.h>
 #include <string.h>
 
-static void print_facts(const Program *program, Bounds seen, Format format, bool is_wanted) {
+typedef struct {
+    const Program *program;
+    bool shows_errors;
+} Printer;
+
+static void print_facts(Printer printer, Bounds seen, Format format, bool is_wanted) {
     if (!is_empty(seen))
         fprintf(stderr, " [%.9g, %.9g]", seen.lo, seen.hi);
     if (is_fixed(format))
-        fprintf(stderr, " %s", format_name(program->arena, format));
+        fprintf(stderr, " %s", format_name(printer.program->arena, format));
     else if (is_wanted)
         fputs(" wanted", stderr);
-    if (seen.error > 0)
+    if (printer.shows_errors && seen.error > 0)
         fprintf(stderr, " error %.3g", seen.error);
     fputc('\n', stderr);
 }
 
-static void print_node(const Program *program, const Node *node) {
+static void print_node(Printer printer, const Node *node) {
     if (!node->is_real && !is_arithmetic(node->op))
         return;
     char *text = LLVMPrintValueToString(node->ir);
@@ -27,10 +32,10 @@ static void print_node(const Program *program, const Node *node) {
             start, node->is_helper && node->op == OP_MULTIPLY ? " the product" : "",
             node->is_unordered ? " unordered" : "");
     LLVMDisposeMessage(text);
-    print_facts(program, node->seen, node->format, node->is_wanted);
+    print_facts(printer, node->seen, node->format, node->is_wanted);
 }
 
-static void print_cell(const Program *program, const Cell *cell) {
+static void print_cell(Printer printer, const Cell *cell) {
     const Object *object = cell->object;
     if (object->global)
         fprintf(stderr, "memory @%s", ir_name(object->global));
@@ -42,7 +47,7 @@ static void print_cell(const Program *program, const Cell *cell) {
     fprintf(stderr, " +%lld ;", (long long)cell->offset);
     if (cell->storage->refusal)
         fprintf(stderr, " (%s)", cell->storage->refusal);
-    print_facts(program, cell->seen, cell->storage->format, cell->storage->is_wanted);
+    print_facts(printer, cell->seen, cell->storage->format, cell->storage->is_wanted);
 }
 
 void print_stage(const Program *program, const char *stage) {
@@ -57,21 +62,22 @@ void print_stage(const Program *program, const char *stage) {
         LLVMDumpModule(program->module);
         return;
     }
+    Printer printer = {program, string_equals(stage, "errors")};
     vec_each (cell, program->cells)
         if (is_real_type(cell->type))
-            print_cell(program, cell);
+            print_cell(printer, cell);
     vec_each (routine, program->routines) {
         fprintf(stderr, "function %s", ir_name(routine->function));
         for (const Node *call = routine->call; call; call = caller_of(call))
             fprintf(stderr, " <- %s", ir_name(call->block->routine->original));
         fputc('\n', stderr);
         vec_each (parameter, routine->parameters)
-            print_node(program, parameter);
+            print_node(printer, parameter);
         vec_each (block, routine->blocks) {
             vec_each (phi, block->phis)
-                print_node(program, phi);
+                print_node(printer, phi);
             vec_each (node, block->nodes)
-                print_node(program, node);
+                print_node(printer, node);
         }
     }
 }

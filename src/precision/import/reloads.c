@@ -19,11 +19,12 @@ static bool is_fresh(LLVMValueRef instruction) {
 }
 
 static bool repeats(LLVMValueRef again, LLVMValueRef first, LLVMBasicBlockRef test,
-                    unsigned depth) {
+                    LLVMBasicBlockRef arm, unsigned depth) {
     if (again == first)
         return true;
     bool is_same = depth > 0 && LLVMIsAInstruction(first) && LLVMIsAInstruction(again) &&
-                   is_pure(again) && LLVMGetInstructionParent(first) == test && is_fresh(first) &&
+                   is_pure(again) && LLVMGetInstructionParent(again) == arm &&
+                   LLVMGetInstructionParent(first) == test && is_fresh(first) &&
                    LLVMGetInstructionOpcode(again) == LLVMGetInstructionOpcode(first) &&
                    !LLVMIsAFCmpInst(again) && LLVMTypeOf(again) == LLVMTypeOf(first) &&
                    LLVMGetNumOperands(again) == LLVMGetNumOperands(first) &&
@@ -31,7 +32,7 @@ static bool repeats(LLVMValueRef again, LLVMValueRef first, LLVMBasicBlockRef te
                     LLVMGetGEPSourceElementType(again) == LLVMGetGEPSourceElementType(first));
     for (int i = 0; is_same && i < LLVMGetNumOperands(again); i++)
         is_same = repeats(LLVMGetOperand(again, (unsigned)i), LLVMGetOperand(first, (unsigned)i),
-                          test, depth - 1);
+                          test, arm, depth - 1);
     return is_same;
 }
 
@@ -49,7 +50,7 @@ static void drop_reload(LLVMBasicBlockRef arm, LLVMValueRef compare) {
     for (LLVMValueRef at = LLVMGetFirstInstruction(arm); is_pure(at);
          at = LLVMGetNextInstruction(at)) {
         for (unsigned side = 0; LLVMIsALoadInst(at) && side < 2; side++) {
-            if (repeats(at, LLVMGetOperand(compare, side), test, MAX_DEPTH)) {
+            if (repeats(at, LLVMGetOperand(compare, side), test, arm, MAX_DEPTH)) {
                 LLVMReplaceAllUsesWith(at, LLVMGetOperand(compare, side));
                 erase_unused_start(at);
                 return;
