@@ -345,7 +345,8 @@ class Generator:
         def each():
             return f"for (int i = 0; i < {self.random.choice([4, 4, 4, 3])}; i++)"
 
-        self.lines.append(f"{self.real} {parts}[] = {{{values}}}, {most} = {parts}[0], {total} = 0;")
+        self.lines.append(
+            f"{self.real} {parts}[] = {{{values}}}, {most} = {parts}[0], {total} = 0;")
         if self.chance(0.5):
             self.lines.append(f"{each()} if ({parts}[i] > {most}) {most} = {parts}[i];")
             self.lines.append(f"for (int i = 0; i < 4; i++) "
@@ -435,7 +436,8 @@ class Generator:
         for _ in range(self.random.randrange(3)):
             self.add_helper()
         steps = [self.add_value, self.add_loop, self.add_array, self.add_final, self.add_parallel,
-                 self.add_sweep, self.add_tiny, self.add_exact, self.add_feedback, self.add_filter, self.add_share]
+                 self.add_sweep, self.add_tiny, self.add_exact, self.add_feedback,
+                 self.add_filter, self.add_share]
         weights = [5, 3, 2, 1, 1.5, 0.5, 2, 1.5, 0.4, 1, 0.7]
         for step in self.random.choices(steps, weights, k=self.random.randint(2, 5)):
             step()

@@ -7,8 +7,8 @@
 #include <stdio.h>
 #define NOTE(text) __attribute__((annotate(text)))
 #define TARGET(name) NOTE("target('" name "') scalar()")
-#define SHOW(name, array) \
-    for (int i = 0; i < N; i++) \
+#define SHOW(name, array)                                                                          \
+    for (int i = 0; i < N; i++)                                                                    \
     printf(name " %.9g\n", array[i])
 
 enum { N = 8 };
@@ -85,7 +85,9 @@ static void run(void) {
 int main(void) {
     for (volatile int round = 0; round < 40; round++) {
         for (int i = 0; i < N; i++)
-            sensors[i] = round % 2 ? (round * 7 + i * i * 5) % 41 - 20 : i == N - 1 ? round / 2 : -3;
+            sensors[i] = round % 2    ? (round * 7 + i * i * 5) % 41 - 20
+                         : i == N - 1 ? round / 2
+                                      : -3;
         run();
     }
 }
