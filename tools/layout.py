@@ -17,9 +17,6 @@ from pathlib import Path
 MAX_FILES_IN_FOLDER = 25
 SOURCE_SUFFIXES = (".c", ".h", ".cpp", ".hpp")
 
-# Folders that are still being untangled.
-UNCHECKED = ("nest",)
-
 # For each file, the files that it uses, each with an example of the use.
 Uses = dict[Path, dict[Path, str]]
 
@@ -133,10 +130,6 @@ def layout_problems(top: Path, database: Path) -> list[str]:
         *broken_floors(calls),
         *circles(calls),
     ]
-
-
-def is_checked(problem: str) -> bool:
-    return not problem.startswith(tuple(f"src/{folder}" for folder in UNCHECKED))
 
 
 if __name__ == "__main__":

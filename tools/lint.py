@@ -8,7 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from layout import is_checked, layout_problems
+from layout import layout_problems
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -64,8 +64,7 @@ def main() -> int:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         problems = list(filter(None, pool.map(failure_of, commands)))
     if any(name.startswith("src/") for name in files):
-        found = layout_problems(Path("src"), Path("build/compile_commands.json"))
-        problems += filter(is_checked, found)
+        problems += layout_problems(Path("src"), Path("build/compile_commands.json"))
     print("\n".join(problems) or f"lint: {len(files)} files are clean")
     return int(bool(problems))
 

@@ -29,9 +29,6 @@ bool ir_loop_contains(const IrLoop *loop, LLVMBasicBlockRef block);
 /* Whether LLVM takes its iterations to be independent, by llvm.loop.parallel_accesses. */
 bool ir_loop_is_annotated_parallel(const IrLoop *loop);
 
-/* The DILocation of the loop's first token, or null. */
-LLVMMetadataRef ir_loop_location(const IrLoop *loop);
-
 /* The llvm.loop node, or null. */
 LLVMMetadataRef ir_loop_id(const IrLoop *loop);
 void ir_loop_set_id(IrLoop *loop, LLVMMetadataRef id);

@@ -1,6 +1,7 @@
 /* The holders that live in LLVM IR: loops, functions and OpenMP regions. */
 #include "bridge/ir.h"
 #include "bridge/metadata.h"
+#include "report/locations.h"
 #include "report/metadata.h"
 
 #include <llvm-c/DebugInfo.h>

@@ -19,6 +19,9 @@ bool same_inlined_place(LLVMMetadataRef a, LLVMMetadataRef b);
 /* What `location` becomes when its function is inlined at `call`. */
 LLVMMetadataRef location_inlined_at(LLVMMetadataRef location, LLVMMetadataRef call);
 
+/* The DILocation of the loop's first token, or null. */
+LLVMMetadataRef ir_loop_location(const IrLoop *loop);
+
 /* The place that the front end wrote into a loop ID. */
 LLVMMetadataRef location_in_loop_id(LLVMMetadataRef id);
 

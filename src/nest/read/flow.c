@@ -3,6 +3,7 @@
  * A branch on a fixed condition that decides which loops run, such as the guard of a rotated loop,
  * is settled by the model's guard. What lies on its other side is no part of the model. */
 #include "nest/read/reader.h"
+#include "report/locations.h"
 
 typedef struct {
     Reader *reader;

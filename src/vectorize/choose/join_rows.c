@@ -17,6 +17,7 @@
 #include "bridge/memory.h"
 #include "depend/loops.h"
 #include "formats/loop_properties.h"
+#include "report/locations.h"
 #include "report/report.h"
 #include "vectorize/choose/triage.h"
 

@@ -11,6 +11,7 @@
 #include "bridge/ir.h"
 #include "bridge/rewrite.h"
 #include "formats/loop_properties.h"
+#include "report/locations.h"
 #include "vectorize/emit/calls.h"
 #include "vectorize/emit/checks.h"
 #include "vectorize/emit/counter.h"

@@ -13,6 +13,7 @@
 #include "vectorize/emit/storage.h"
 
 #include "plan/flow.h"
+#include "report/locations.h"
 #include "vectorize/pass/pass.h"
 
 #include <llvm-c/DebugInfo.h>

@@ -10,6 +10,7 @@
 
 #include "bridge/ir.h"
 #include "bridge/metadata.h"
+#include "report/locations.h"
 #include "report/metadata.h"
 #include "report/report.h"
 #include "vectorize/emit/counter.h"

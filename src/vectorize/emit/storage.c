@@ -3,6 +3,7 @@
 #include "bridge/ir.h"
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
+#include "report/locations.h"
 
 enum { MOST_IN_FRAME = 256 }; /* bytes */
 

@@ -1,6 +1,7 @@
 #include "vectorize/explain/diagnostics.h"
 
 #include "bridge/diagnostics.h"
+#include "report/locations.h"
 #include "vectorize/explain/report_entries.h"
 
 static const char PASS_NAME[] = "weft-vectorize";

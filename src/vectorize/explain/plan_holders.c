@@ -1,5 +1,7 @@
 #include "vectorize/explain/plan_holders.h"
 
+#include "report/locations.h"
+
 static LLVMContextRef context_of(Holder holder) {
     const PlanReports *reports = holder.scope;
     return reports->plan->context;

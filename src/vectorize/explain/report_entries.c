@@ -1,5 +1,6 @@
 #include "vectorize/explain/report_entries.h"
 
+#include "report/locations.h"
 #include "report/track/remedy.h"
 #include "report/vector_remarks.h"
 #include "report/words.h"

@@ -2,6 +2,7 @@
 
 #include "bridge/metadata.h"
 #include "formats/loop_properties.h"
+#include "report/locations.h"
 
 #include <llvm-c/Core.h>
 
