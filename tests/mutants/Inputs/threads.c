@@ -17,6 +17,7 @@ HOOKS(unaligned_write)
 void __tsan_init(void) {}
 void __tsan_func_entry(void *caller) {}
 void __tsan_func_exit(void) {}
+void __tsan_atomic_signal_fence(int order) {}
 
 void *__tsan_memset(void *to, int byte, size_t size) {
     look_for_race(to, size);
