@@ -4,8 +4,8 @@
 
 static bool try_without(Chooser *c, Array *array, unsigned first, unsigned count) {
     Model *model = c->model;
-    __auto_type before = array->expanded;
-    array->expanded = (__typeof__(before)){0};
+    SourceLoopVec before = array->expanded;
+    array->expanded = (SourceLoopVec){0};
     vec_each (loop, before)
         if (loop_index < first || loop_index >= first + count)
             vec_push(model->arena, &array->expanded, loop);

@@ -68,6 +68,13 @@ static bool find_shift(Chooser *c, Target first, Target second, int64_t *shift) 
 return least >= -MAX_SHIFT;
 }
 
+/* Otherwise they may well go through different parts of the array. */
+static bool start_together(Chooser *c, Target first, Target second) {
+    int64_t gap;
+    return poly_is_constant(
+        minus(c->model, level_of(c, first).loop->first, level_of(c, second).loop->first), &gap);
+}
+
 static bool must_stay_apart(const Chooser *c, Target loop) {
     each_piece(piece, c->choice.schedule,
                loop.span) for (unsigned depth = loop.depth; depth < piece->depth;
@@ -92,6 +99,7 @@ bool fuse(Chooser *c, Target first) {
     int64_t shift;
     if (!is_plain_loop(c, both) || must_stay_apart(c, both) ||
         height != height_of(schedule, second.span, depth) || !share_stream(c, first, second) ||
+        (!is_forced(c) && !start_together(c, first, second)) ||
         (height == 1 && !is_forced(c) && !suits_one_vector_loop(c, both)) ||
         !find_shift(c, first, second, &shift))
         return false;

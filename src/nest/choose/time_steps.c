@@ -31,6 +31,14 @@ static bool only_repeats(const Chooser *c, Target loop) {
     return true;
 }
 
+/* Scalar code, or a recurrence along the rows, takes longer than memory does. */
+static bool waits_for_memory(Chooser *c, Piece *piece) {
+    const Statement *statement = piece->statement;
+    return !statement->target->type ||
+           (is_vector_friendly(c->model, statement, piece->levels[piece->depth - 1].loop) &&
+            !feeds_itself(c, (Schedule){piece, 1, 1}, (Span){0, 1}, piece->depth - 1));
+}
+
 static Level front_of(Model *model, const Piece *piece, unsigned depth, int64_t slope) {
     return (Level){.value = plus(model, piece->levels[depth + 1].value,
                                  scaled(model, piece->levels[depth].value, slope))};
@@ -76,11 +84,9 @@ bool advance_time_steps(Chooser *c, Target loop) {
     unsigned dimensions = height_of(pieces, whole_of(pieces), loop.depth) - 1;
     if (dimensions > COUNT_OF(steps_at_once))
         return false;
-    /* A recurrence along the rows takes longer than memory does. */
-    each_piece(piece, pieces,
-               whole_of(pieces)) if (!is_forced(c) &&
-                                     feeds_itself(c, (Schedule){piece, 1, 1}, (Span){0, 1},
-                                                  piece->depth - 1)) return false;
+    each_piece (piece, pieces, whole_of(pieces))
+        if (!is_forced(c) && !waits_for_memory(c, piece))
+            return false;
     Change change = {CHANGE_TIME_STEPS, .count = size_or_forced(c, steps_at_once[dimensions - 1])};
     const Piece *deepest = deepest_piece(c, loop);
     need_trips(model, &change.needs, deepest->levels[loop.depth].loop, facts_of(deepest), 2);

@@ -14,6 +14,7 @@ enum { MAX_NEST_DEPTH = 7, MAX_STATEMENTS = 32, MAX_SITES = 160, MAX_PLACES = 20
 typedef PolynomialVec Facts;
 
 typedef struct SourceLoop SourceLoop;
+typedef VEC(SourceLoop *) SourceLoopVec;
 typedef struct Place Place;
 typedef struct Array Array;
 typedef struct Expr Expr;
@@ -103,7 +104,7 @@ struct Array {
     Polynomial first_kept_row;
 
     LLVMTypeRef temporary_type; /* null for the program's own */
-    VEC(SourceLoop *) expanded; /* the loops that a temporary has a subscript for */
+    SourceLoopVec expanded;     /* the loops that a temporary has a subscript for */
     LLVMValueRef result;        /* the value that it holds for the code after the nest, if any */
     Polynomial bytes;           /* of one that is on the heap */
 };
@@ -152,7 +153,7 @@ typedef struct Model {
     Nest *nest; /* the symbols */
     VEC(Meaning) meanings;
 
-    VEC(SourceLoop *) loops; /* in the order of the text, as are the next three */
+    SourceLoopVec loops; /* in the order of the text, as are the next three */
     VEC(Place *) places;
     SiteVec sites;
     VEC(Statement *) statements;

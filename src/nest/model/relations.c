@@ -7,7 +7,7 @@
 #include <isl/space.h>
 #include <isl/val.h>
 
-/* isl counts allocations and pivots. This many take about a quarter of a second. */
+/* isl counts allocations and pivots. */
 enum { MAX_OPERATIONS = 2500000 };
 
 static int parameter_of(const Polyhedra *polyhedra, unsigned symbol) {
