@@ -117,7 +117,7 @@ def pipeline(w):
 
     stages = w.pick(2, 2, 3, 4)
     for stage in range(stages):
-        is_private = stage < stages - 1 and w.chance(0.4)
+        is_private = stage < stages - 1 and w.chance(0.7)
         target = w.temporary(names) if is_private else result(w, rank)
         margin = 0 if is_private else w.pick(reach, reach, reach * stage)
         with w.loops(shuffled(w, names, 0.1), low=margin, slack=margin, whole=is_private):
@@ -206,9 +206,9 @@ def any_tree(w, names=None):
                 w.any_statement()
 
 
-THEME_SHARES = {product: 16, matrix_vector: 4, convolution: 3, batched_product: 2, time_steps: 8,
-                relaxation: 7, table: 6, pipeline: 17, recurrence: 9, elimination: 10,
-                backward_dependence: 11, substitution: 5, transpose: 5, any_tree: 12}
+THEME_SHARES = {product: 16, matrix_vector: 4, convolution: 3, batched_product: 2, time_steps: 12,
+                relaxation: 7, table: 6, pipeline: 26, recurrence: 9, elimination: 12,
+                backward_dependence: 14, substitution: 5, transpose: 5, any_tree: 12}
 
 
 def generate(number, work):
