@@ -62,7 +62,9 @@ static bool shares_a_latch(Analyses *analyses, const IrLoop *loop) {
 static void remove_marks(const Tracker *tracker, LLVMValueRef function, const Map *published) {
     each_ir_block (block, function) {
         Report *mark = block_mark(block, tracker->mark_kind);
-        set_header_marks(block, tracker->mark_kind, NULL);
+        /* An invoke that has become a call keeps its mark, in the middle of a block. */
+        each_ir_inst (inst, block)
+            md_attach(inst, tracker->mark_kind, NULL);
         if (mark && !map_get(published, mark))
             set_block_mark(block, tracker->mark_kind, mark);
     }
