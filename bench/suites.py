@@ -11,7 +11,8 @@ HERE = Path(__file__).resolve().parent
 CLANG, FLANG = "clang-22", "flang-22"
 SUITES = ("kernels", "further", "reworked", "even", "directives", "textbook", "unfavourable",
           "shapes")
-TEXTBOOK_SETS = {"textbook": "first set", "textbook/reordered": "second set"}
+TEXTBOOK_SETS = {"textbook": "first set", "textbook/reordered": "second set",
+                 "textbook/apart": "set written apart"}
 TINY_SIZES = ("2", "3", "4", "5", "7", "8", "12", "17", "24", "33")
 
 AVX2 = ("-O3", "-march=x86-64-v3")
