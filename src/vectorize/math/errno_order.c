@@ -74,7 +74,9 @@ static bool check_errno_unused(Plan *plan, const Request *request) {
 /* LLVM makes an intrinsic of a call that it knows cannot fail where it stands. That is still a call
  * of the library in the end, so lanes that are off must not make it. */
 static bool keep_from_idle_lanes(Plan *plan, const PassContext *context, Inst *inst) {
-    if (inst->op == OP_CALL || !is_math_inst(plan, inst) || inst->fast_math & LLVMFastMathNoNaNs)
+    /* LLVM sets the first of these by itself; both mean fast math, which has no errno. */
+    LLVMFastMathFlags fast = LLVMFastMathNoNaNs | LLVMFastMathApproxFunc;
+    if (inst->op == OP_CALL || !is_math_inst(plan, inst) || (inst->fast_math & fast) == fast)
         return false;
     if (plan->searched.count > 0)
         return refuse(plan, REFUSED_TRIP_COUNT, NULL, "it can be left early");
