@@ -13,7 +13,11 @@
 // RUN: %release_bin/weftcc -O2 -flto -fprecision-compare -c %s -o program.o && clang -c handler.c
 // RUN: %release_bin/weftcc -O2 -flto program.o handler.o -lm -o linked
 // RUN: ./linked 0 | FileCheck %s --check-prefix=QUIET && ./linked 2 | grep 'in `integrated`, .* by %%.3g'
+// RUN: clang -flto -c handler.c && %release_bin/weftcc -O2 -flto program.o handler.o -lm -o linked
+// RUN: ./linked 2 | grep 'in `integrated`'
+// RUN: %release_bin/weftcc -O2 -flto program.o -lm -o linked && not ./linked 2 2>&1 | grep 'in `integrated`'
 //
+// RUN: %release_bin/weftcc -fopenmp -fprecision-compare %S/Inputs/omp_clauses.c -lm -o threads && env OMP_NUM_THREADS=3 ./threads
 // RUN: not %weftcc -fprecision-compare -fprecision-compare-limit=1e %s 2>&1 | grep 'above zero'
 // RUN: not %weftcc -fprecision-compare -fprecision-check %s 2>&1 | grep 'cannot go with'
 #include <math.h>

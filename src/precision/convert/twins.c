@@ -146,7 +146,8 @@ static void follow_access(Twinner *twinner, const Node *access) {
                           twin_of(twinner, access));
         return;
     }
-    LLVMValueRef twin = twin_of(twinner, operand(access, 1));
+    /* The starting value of a minimum or a maximum has been replaced on purpose. */
+    LLVMValueRef twin = access->is_identity ? value : twin_of(twinner, operand(access, 1));
     keep_stored_twin(&twinner->table, access, value, twin);
     compare_value(twinner, access, value, twin);
 }

@@ -3,6 +3,7 @@
  * Analysis needs IR as clang emits it, so until then each function is marked `optnone`. It is right
  * all the same, should a linker without Weft get it. At the link the marks come off, and after
  * tuning the module gets the optimization that it has missed. */
+#include "bridge/cloning.h"
 #include "precision/import/import.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -42,7 +43,22 @@ static void set_attribute(LLVMValueRef function, const char *name, bool is_set) 
                                 LLVMCreateEnumAttribute(context, kind, 0));
 }
 
+/* Nothing calls the program's own handler yet, so the link would drop it before tuning. */
+static void keep_handler(const Program *program) {
+    LLVMTypeRef parameters[] = {LLVMPointerTypeInContext(program->context, 0),
+                                LLVMDoubleTypeInContext(program->context)};
+    LLVMValueRef handler =
+        declare_function(program, "weft_precision_violation",
+                         LLVMFunctionType(LLVMVoidTypeInContext(program->context), parameters,
+                                          COUNT_OF(parameters), false));
+    if (LLVMIsDeclaration(handler))
+        LLVMSetLinkage(handler, LLVMExternalWeakLinkage);
+    ir_keep_symbol(handler);
+}
+
 void wait_for_link(const Program *program) {
+    if (program->compared_share > 0)
+        keep_handler(program);
     each_function (function, program->module) {
         /* A body that is only there to be inlined is gone by the link. */
         if (LLVMIsDeclaration(function) || ir_string_attribute(function, waiting) ||
