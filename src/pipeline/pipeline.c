@@ -32,6 +32,7 @@ static const IrPass *const all_passes[] = {
     &pass_vectorize,
     &pass_vectorize_directed,
     &pass_guarded_logs,
+    &pass_guarded_remainders,
     &pass_guarded_log_loops,
     &pass_alias_scopes,
     &pass_retyped_stores,
@@ -103,6 +104,7 @@ void pipeline_fill(const PipelineSlot *slot) {
         break;
     case AT_PEEPHOLE:
         slot_add_pass(slot, &pass_guarded_logs);
+        slot_add_pass(slot, &pass_guarded_remainders);
         break;
     case AT_OPTIMIZER_EARLY:
         predict_fill_slot(slot);

@@ -4,7 +4,7 @@
 #include "bridge/loops.h"
 
 /* Runs whenever LLVM may have made an intrinsic of a call, and keeps that in its place. */
-extern const IrPass pass_guarded_logs;
+extern const IrPass pass_guarded_logs, pass_guarded_remainders;
 extern const IrPass pass_guarded_log_loops; /* keeps LLVM's vectorizer from such calls */
 
 /* These run just ahead of LLVM's vectorizer: two drop alias facts that it would misread, and the

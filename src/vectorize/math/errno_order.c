@@ -89,9 +89,15 @@ static bool keep_from_idle_lanes(Plan *plan, const PassContext *context, Inst *i
 const Pass pass_guarded_math = {
     .form = FORM_SCALAR, .keeps = PLAN_FLOW, .visit_inst = keep_from_idle_lanes};
 
+/* The library has more functions than Weft has vector forms for. */
 static unsigned errors_of_call(const Plan *plan, LLVMValueRef call) {
-    return is_math_call(plan, call) && ir_writes_memory(call) ? math_function(plan, call)->errors
-                                                              : 0;
+    if (!LLVMIsACallInst(call) || !ir_writes_memory(call))
+        return 0;
+    if (is_math_call(plan, call))
+        return math_function(plan, call)->errors;
+    return type_is_float(LLVMTypeOf(call)) && ir_library_function(plan->analyses, call)
+               ? EITHER_ERROR
+               : 0;
 }
 
 static bool run(Plan *plan, const PassContext *context) {
