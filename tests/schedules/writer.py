@@ -6,7 +6,7 @@ The noise makes near misses: nests that look like a product or a stencil, but fo
 from contextlib import ExitStack, contextmanager
 
 from pieces import Access, Array, Block, Counter, Edge, Subscript, Term
-from syntax import F32, F64, U8, U32, Code, sequence, statement
+from syntax import F32, F64, U8, U32, Code, sequence, statement, words
 
 LIMITS = {"i": "n", "j": "m", "k": "p", "l": "q", "t": "q"}
 FIXED_SIDE = 48
@@ -57,7 +57,8 @@ class Writer:
                 return f"for ({declared} = {end} - 1; {name} >= {start}; {name} -= {step})"
             return f"for ({declared} = {end}; {name}-- > {start};)"
         test = f"{name} < {end}"
-        if self.tests == "!=" and start.isdigit() and step == 1:
+        follows_counter = not words(end).isdisjoint(self.counters)
+        if self.tests == "!=" and start.isdigit() and step == 1 and not follows_counter:
             test = f"{name} != {end}"
         elif self.tests == "<=" and (self.program.has_signed_indices or not self.counters):
             test = f"{name} <= {end} - 1"
@@ -140,7 +141,7 @@ class Writer:
             "last": plus(one.limit, -one.slack - 1),
             "doubled": plus(f"2 * {name}", self.pick(0, 1)),
             "halved": f"{name} / 2",
-            "wrapped": f"({name} + 1) % ({plus(one.limit, -min(one.slack, 0))})",
+            "wrapped": f"({name} + 1) % ({one.limit} | 1)",
         }[kind])
 
     def at(self, array, *places, is_target=False):
