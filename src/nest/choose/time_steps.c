@@ -84,9 +84,8 @@ bool advance_time_steps(Chooser *c, Target loop) {
     unsigned dimensions = height_of(pieces, whole_of(pieces), loop.depth) - 1;
     if (dimensions > COUNT_OF(steps_at_once))
         return false;
-    each_piece (piece, pieces, whole_of(pieces))
-        if (!is_forced(c) && !waits_for_memory(c, piece))
-            return false;
+    each_piece(piece, pieces,
+               whole_of(pieces)) if (!is_forced(c) && !waits_for_memory(c, piece)) return false;
     Change change = {CHANGE_TIME_STEPS, .count = size_or_forced(c, steps_at_once[dimensions - 1])};
     const Piece *deepest = deepest_piece(c, loop);
     need_trips(model, &change.needs, deepest->levels[loop.depth].loop, facts_of(deepest), 2);

@@ -38,6 +38,9 @@ static void claim_ranges(Plan *plan, Inst *value) {
     if (!value->is_original || !type_is_integer(value->type) || type_is_bool(value->type) ||
         type_bits(plan, value->type) > 64 || is_uniform(value))
         return;
+    /* One that LLVM has moved ahead of its test keeps the range that it had behind it. */
+    if (value->op == OP_INTRINSIC)
+        return;
     Builder b = builder_after(plan, value);
     Range all = signed_values(type_bits(plan, value->type));
     Range range = range_of_integer(plan, value);
