@@ -154,7 +154,7 @@ static void visit_next(Walk *walk) {
     IrLoop *loop = pending_loop(walk, 0);
     const char *objection = objection_to_loop(walk->arena, walk->analyses, loop);
     Outcome outcome = UNREADABLE;
-    if (objection && ir_loop_child_count(loop) > 0)
+    if (objection && ir_loop_child_count(loop) > 0 && !is_marked_loop(loop))
         explain_left_nest(walk->analyses, loop, objection);
     if (!objection && !has_store(loop)) {
         outcome = NO_GAIN;

@@ -1,6 +1,7 @@
 // A store keeps its place after accesses of other types to the same allocated memory.
 // RUN: %compare > /dev/null
-// RUN: %compare -O3 -qopt-report -qopt-report-file=%t.report > /dev/null
+// RUN: %compare -O3 > /dev/null
+// RUN: %weftcc -O3 -qopt-report -qopt-report-file=%t.report -c %s -o %t.o
 // RUN: %weftcc -O2 --target=aarch64-linux-gnu -ffreestanding -DKERNELS_ONLY -S %s -o - \
 // RUN:   | FileCheck %s --check-prefix=ARM
 #include <stddef.h>
