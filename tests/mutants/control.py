@@ -1,7 +1,7 @@
 """Mutations of control flow: exits, guards, bounds, steps, and the form of a loop."""
 
-from editor import (FORMS, PRAGMAS, DoesNotApply, bound_of, is_innermost, mutation, operands,
-                    reads, start_of)
+from editor import (FORMS, PRAGMAS, DoesNotApply, bound_of, is_counted, is_innermost, mutation,
+                    operands, reads, start_of)
 from syntax import INTEGERS, LOOPS, Node
 
 
@@ -190,7 +190,6 @@ def walk_pointer(edit):
     offset = element.kids[1].copy("", {counter: start_of(loop)})
     (declaration,) = edit.statements("int *p = $a + $offset;", a=element.kids[0], offset=offset)
     pointer = declaration.variable
-    pointer.walks = element.array
     site.put_before([declaration])
     text = shape(element)
     for same in [e for e in elements if shape(e) == text]:
@@ -198,7 +197,6 @@ def walk_pointer(edit):
     loop.kids[2].kids.append(edit.expression("$p += $stride", p=pointer, stride=stride))
     if edit.chance(0.3):
         end = edit.statements("int *end = $p + $n * $s;", p=pointer, n=bound_of(loop), s=stride)
-        end[0].variable.walks = pointer.walks
         site.put_before(end)
         test = edit.one_of("$p != $end", "$p < $end")
         loop.kids[1], loop.variable = edit.expression(test, p=pointer, end=end[0].variable), None
@@ -299,7 +297,7 @@ def may_reorder_floats(loop):
 
 @mutation(0, PRAGMAS)
 def ask_for_vectors(edit):
-    loops = [site.statement for site in edit.sites("for") if site.statement.variable]
+    loops = [site.statement for site in edit.sites("for") if is_counted(site.statement)]
     loops = [loop for loop in loops if not may_reorder_floats(loop)]
     outer = [loop for loop in loops if not is_innermost(loop)]
     edit.pick(outer or loops).text = "#pragma clang loop vectorize(enable)"

@@ -1,16 +1,20 @@
 """Mutations of data: types, subscripts, operations, buffers, and where arguments are kept."""
 
-from editor import FORMS, TYPES, bound_of, is_float, mutation, operands, reads, type_of
-from syntax import FLOATS, INTEGERS, LOOPS
+from editor import (FORMS, TYPES, DoesNotApply, bound_of, is_counted, is_float, mutation, operands,
+                    reads, type_of)
+from kinds import outliving
+from syntax import FLOATS, INTEGERS, LOOPS, PAIRS
 
 ELEMENTS = INTEGERS + ("int", "int", "uint8_t", "float", "float", "float", "double", "double")
 OTHER_SIGN = dict(zip(INTEGERS, (INTEGERS[i ^ 1] for i in range(len(INTEGERS)))))
 OTHER_KIND = {"float": "int", "int": "float", "unsigned": "float", "double": "long"}
+CONSTANTS = {"FEW": (2, 3, 4, 5, 8, 16, 19), "LENGTH": (16, 24, 37, 64, 100, 256),
+             "SPAN": (7, 24, 40, 64, 160, 1000)}
 
 
 def variables(edit):
     declared = [node.variable for node in edit.function.body.find("declare")]
-    return [variable for variable in edit.function.parameters + declared if not variable.walks]
+    return [v for v in edit.function.parameters + declared if not v.walks and v.type not in PAIRS]
 
 
 def data_variables(edit):
@@ -85,10 +89,8 @@ def pass_by_pointer(edit):
 
 @mutation(3, TYPES)
 def make_constant(edit):
-    sizes = [p for p in edit.function.parameters if p.is_scalar and p.role in ("LENGTH", "FEW")]
-    size = edit.pick(sizes)
-    values = (16, 24, 37, 64, 100, 256) if size.role == "LENGTH" else (2, 3, 4, 5, 8, 16, 19)
-    value = str(edit.one_of(*values))
+    size = edit.pick([p for p in edit.function.parameters if p.is_scalar and p.role in CONSTANTS])
+    value = str(edit.one_of(*CONSTANTS[size.role]))
     for name in edit.function.body.find("name"):
         if name.variable is size:
             edit.rewrite(name, value)
@@ -141,7 +143,7 @@ def change_operator(edit):
     sites = edit.sites_in_loops("do_it", "declare")
     subscripts = {n for e in edit.function.body.find("index") for n in e.kids[1].walk()}
     nodes = [node for site in sites for node in site.statement.find("binary", "assign")]
-    node = edit.pick([node for node in nodes if node not in subscripts])
+    node = edit.pick([node for node in nodes if node not in subscripts and not node.is_on_pointer])
     operators = ["+", "-", "*", "/"] + ["%", "^", "&", "|", ">>"] * (not node.is_float)
     node.text = edit.one_of(*operators) + "=" * (node.kind == "assign")
 
@@ -225,13 +227,8 @@ def add_result(edit):
     site = edit.pick(edit.sites_in_loops())
     value = edit.value(site)
     update = edit.one_of("$r += $x;", "if ($x > $r) $r = $x;", "$r = $x;", "if ($x > 2) $r = $i;")
-    body, type = edit.function.body, edit.one_of(type_of(value), type_of(value), "long")
-    (declaration,) = edit.statements(f"{type} result = 0;")
-    result = declaration.variable
+    result = outliving(edit, "result", edit.one_of(type_of(value), type_of(value), "long"))
     site.put_before(edit.statements(update, r=result, x=value, i=edit.pick(site.counters)))
-    end = len(body.kids) - (body.kids[-1].kind == "jump")
-    body.kids[end:end] = edit.statements("$out[0] = $r;", out=edit.array("out", type), r=result)
-    body.kids.insert(0, declaration)
 
 
 @mutation(2)
@@ -255,6 +252,8 @@ def add_table(edit):
     site = edit.pick([s for s in edit.sites() if s.block is site.block and s.place <= site.place])
     if edit.chance(0.25):
         site = around[0]
+    if any(statement.kind == "label" for statement in site.block.kids):
+        raise DoesNotApply  # A jump could pass the declaration.
     length = edit.one_of(2, 2, 3, 4, 4, 8)
     if site.loops:
         base = edit.value(site)
@@ -271,7 +270,7 @@ def add_table(edit):
 @mutation(4)
 def add_scratch_array(edit):
     """An inner loop saves a value in each trip, and another loop reads them back."""
-    loops = [s for s in edit.sites("for") if s.loops and s.values and s.statement.variable]
+    loops = [s for s in edit.sites("for") if s.loops and s.values and is_counted(s.statement)]
     site = edit.pick([s for s in loops if not s.statement.body.find(*LOOPS, "jump")])
     loop, total = site.statement, edit.pick(site.values)
     length = edit.one_of(24, 32, 64, 256, 1024, 2048)

@@ -90,6 +90,11 @@ def bound_of(loop):
     return loop.kids[1].kids[1]
 
 
+def is_counted(loop):
+    test = loop.variable and loop.kids[1]
+    return bool(test) and test.text in ("<", "<=", "!=") and test.kids[0].variable is loop.variable
+
+
 def is_innermost(loop):
     return not loop.body.find(*LOOPS)
 
@@ -140,7 +145,7 @@ class Editor:
 
     def counted_loop(self, inner_share=0.5):
         """A loop that is still `for (i = start; i < bound; steps)`."""
-        sites = [site for site in self.sites("for") if site.statement.variable]
+        sites = [site for site in self.sites("for") if is_counted(site.statement)]
         inner = self.chance(inner_share)
         return self.pick([s for s in sites if is_innermost(s.statement) == inner] or sites)
 

@@ -40,7 +40,6 @@ class Printer:
     def expression(self, node):
         """The text, and how tightly it binds."""
         op, kids = node.text, node.kids
-        on_pointer = kids and kids[0].kind == "name" and not kids[0].variable.is_scalar
         match node.kind:
             case "number":
                 return op, UNARY + 1
@@ -49,7 +48,7 @@ class Printer:
             case "index":
                 return self.element(node, "READ"), UNARY + 1
             case "call":
-                is_integer = not node.is_float
+                is_integer = op.startswith("__builtin")
                 return f"{op}({', '.join(self.operand(k, 0, is_integer) for k in kids)})", UNARY + 1
             case "list":
                 return ", ".join(map(self.operand, kids)), 0
@@ -57,18 +56,20 @@ class Printer:
                 return f"({op}){self.operand(kids[0], UNARY)}", UNARY
             case "unary":
                 return op + self.operand(kids[0], UNARY + 1, op == "~"), UNARY
+            case "postfix" if op == "poke":
+                return f"poke({self.target(kids[0], 'UPDATE')})", UNARY + 1
             case "postfix":
                 return self.target(kids[0], "UPDATE") + op, UNARY
             case "choice":
                 test, yes, no = (self.operand(kid, 3) for kid in kids)
                 return f"{test} ? {yes} : {no}", 2
-            case "binary" if on_pointer and op == "+":
+            case "binary" if node.is_on_pointer and op == "+":
                 return self.moved(*kids), PRECEDENCE[op]
             case "binary":
                 level, is_integer = PRECEDENCE[op], op in INTEGER_OPERATORS
                 left = self.operand(kids[0], level + (level == PRECEDENCE["<"]), is_integer)
                 return f"{left} {op} {self.operand(kids[1], level + 1, is_integer)}", level
-            case "assign" if on_pointer:
+            case "assign" if node.is_on_pointer:
                 return self.advance(*kids), 1
         target = self.target(kids[0], "WRITE" if op == "=" else "UPDATE")
         is_integer = op[:-1] in INTEGER_OPERATORS

@@ -5,6 +5,8 @@ A mutant that fails is shrunk and saved, and a command that repeats it is printe
 """
 
 import argparse
+import itertools
+import re
 import shlex
 import sys
 from collections import Counter, defaultdict
@@ -14,7 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.append(str(ROOT / "tests/nests"))
 from check import SYMPTOMS, Checker, compiler_flags  # noqa: E402
-from mutant import Mutant  # noqa: E402
+from mutant import Mutant, originals  # noqa: E402
 from printer import HEADER, subject_text  # noqa: E402
 from processes import scratch_folder  # noqa: E402
 from setting import TARGETS, WATCHER_SHARES, Setting, choose_setting  # noqa: E402
@@ -104,9 +106,14 @@ class Totals:
         print(self.summary())
 
 
+def chosen_mutants(options):
+    mutants = (Mutant(number, options.undo) for number in itertools.count(options.first))
+    return (mutant for mutant in mutants if re.match(options.only, mutant.function.name))
+
+
 def run(options, folder):
     checker, totals = Checker(options.weftcc, folder, options.calls, options.ignore), Totals()
-    first = options.first
+    first, waiting = options.first, chosen_mutants(options)
     while totals.kept < options.count and totals.failures < options.most_failures:
         setting, before = setting_for(options, first), totals.kept
 
@@ -116,7 +123,7 @@ def run(options, folder):
             return checker.check(mutants, setting)
 
         size = min(options.batch, options.count - totals.kept)
-        mutants = [Mutant(number, options.undo) for number in range(first, first + size)]
+        mutants = list(itertools.islice(waiting, size))
         first += size
         for mutant, outcome in zip(mutants, check(mutants)):
             totals.add(mutant, setting, outcome)
@@ -139,6 +146,7 @@ def argument_parser():
     add("--count", type=int, default=200, help="how many with a valid call (default 200)")
     add("--batch", type=int, default=50, help="mutants in one file (default 50)")
     add("--calls", type=int, default=24, help="valid calls of each mutant (default 24)")
+    add("--only", default="", metavar="REGEX", help="only of originals whose names start so")
     add("--undo", type=int, nargs="+", default=(), metavar="N", help="mutations to leave out")
     add("--target", choices=TARGETS, help="default: it varies")
     add("--watcher", choices=WATCHER_SHARES, help="what sees stray reads; default: it varies")
@@ -163,10 +171,11 @@ def main():
     options = parser.parse_args()
     if min(options.count, options.batch, options.calls // 2) < 1 or options.first < 0:
         parser.error("--count and --batch must be positive, --calls over 1, --first not negative")
+    if not any(re.match(options.only, re.split("[ (]", text)[1]) for text, _, _ in originals()):
+        parser.error(f"no original's name starts with '{options.only}'")
     if options.print:
-        for number in range(options.first, options.first + options.count):
-            mutant = Mutant(number, options.undo)
-            print(f"// {mutant.history()}\n{subject_text(mutant, number, options.pragmas)}")
+        for mutant in itertools.islice(chosen_mutants(options), options.count):
+            print(f"// {mutant.history()}\n{subject_text(mutant, mutant.number, options.pragmas)}")
         return 0
     with scratch_folder() as folder:
         totals = run(options, folder)

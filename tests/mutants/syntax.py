@@ -2,7 +2,7 @@
 
     expression   number  name  index[array, i]  unary[x]  postfix[x]  binary[x, y]  assign[x, y]
                  choice[test, x, y]  cast[x]  call[x...]  list[x...]
-    statement    block[s...]  declare[x?]  do_it[x]  if[test, block, block?]  jump[x?]
+    statement    block[s...]  declare[x?]  do_it[x]  if[test, block, block?]  jump[x?]  label
                  for[block, test?, list, block]  while[test, block]  do[test, block]
 """
 
@@ -12,13 +12,15 @@ from functools import cache
 
 INTEGERS = ("int8_t", "uint8_t", "int16_t", "uint16_t", "int", "unsigned", "long", "size_t")
 FLOATS = ("float", "double")
-TYPES = INTEGERS + FLOATS
+PAIRS = ("float_pair", "double_pair")  # Complex numbers, which mutations leave as they are.
+TYPES = INTEGERS + FLOATS + PAIRS
+INTEGER_CALLS = ("__builtin", "note", "fail_with", "level_now", "change_level")
 LOOPS = ("for", "while", "do")
 LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %")
 PRECEDENCE = {op: level for level, ops in enumerate(LEVELS, 3) for op in ops.split()}
 ASSIGNMENTS = {op + "=" for op in ("", *"+-*/%&|^", "<<", ">>")}
 ROLES = {"n": "LENGTH", "m": "FEW", "rows": "FEW", "index": "INDEX", "length": "INDEX",
-         "start": "RISING"}
+         "start": "RISING", "len": "SPAN", "extent": "LENGTH", "string": "SENTINEL"}
 TOKEN = re.compile(r"\d[\w.]*|\$?\w+|\+\+|--|&&|\|\||(?:<<|>>|[-+*/%&|^<>=!])=?|\S")
 
 
@@ -33,8 +35,12 @@ class Variable:
     in_struct: bool = False
 
     @property
+    def is_array(self):
+        return "POINTER" in self.traits or bool(self.length)
+
+    @property
     def is_scalar(self):
-        return "POINTER" not in self.traits and not self.length
+        return not self.is_array and self.type not in PAIRS
 
     @property
     def label(self):
@@ -67,7 +73,7 @@ class Node:
     def targets(self):
         """The names and elements that are assigned to."""
         changes = self.find("assign", "postfix", "unary")
-        return [n.kids[0] for n in changes if n.kind == "assign" or n.text in ("++", "--")]
+        return [n.kids[0] for n in changes if n.kind != "unary" or n.text in ("++", "--")]
 
     def copy(self, mark, replacements=None):
         if replacements and self.kind == "name" and self.variable in replacements:
@@ -88,16 +94,21 @@ class Node:
         return self.kids[-1]
 
     @property
+    def is_on_pointer(self):
+        first = self.kids and self.kids[0]
+        return bool(first) and first.kind == "name" and first.variable.is_array
+
+    @property
     def is_float(self):
         match self.kind:
             case "number":
                 return "." in self.text
             case "name":
-                return self.variable.root.type in FLOATS
+                return self.variable.root.type in FLOATS + PAIRS
             case "cast":
                 return self.text in FLOATS
             case "call":
-                return not self.text.startswith("__builtin")
+                return not self.text.startswith(INTEGER_CALLS)
             case "choice":
                 return self.kids[1].is_float or self.kids[2].is_float
             case "binary":
@@ -164,6 +175,8 @@ class Parser:
             return (self.expression(), self.take(")"))[0]
         if token[0].isdigit():
             return self.node("number", token)
+        if token == "poke":  # It changes its operand, as `++` does.
+            return self.node("postfix", token, [self.condition()])
         if self.accept("("):
             return self.node("call", token, self.until(")", self.expression))
         if isinstance(value := self.scope[token], Node):
@@ -209,6 +222,8 @@ class Parser:
             braces = self.accept("{") and self.node("list", kids=self.until("}", self.expression))
             values = [braces or self.expression()]
         self.take(";")
+        if "POINTER" in variable.traits:
+            variable.walks = values[0].find("name")[0].variable.root
         return self.node("declare", kids=values, variable=variable)
 
     def block(self):
@@ -220,8 +235,12 @@ class Parser:
         return self.until(")", self.expression)[0]
 
     def statement(self):
-        if self.peek() in TYPES:
+        if self.peek() in (*TYPES, "const"):
             return self.declaration()
+        if self.peek(1) == ":":
+            return self.node("label", self.take() + self.take())
+        if self.accept("goto"):
+            return (self.node("jump", f"goto {self.take()}"), self.take(";"))[0]
         if self.accept("if"):
             kids = [self.condition(), self.block()]
             return self.node("if", kids=kids + ([self.block()] if self.accept("else") else []))
@@ -232,7 +251,7 @@ class Parser:
             first = self.node("block", kids=[] if self.accept(";") else [self.statement()])
             test = (self.until(";", self.expression) or [None])[0]
             steps = self.node("list", kids=self.until(")", self.expression))
-            counter = first.kids[0].variable if first.kids and test else None
+            counter = first.kids[0].variable if first.kids else None
             return self.node("for", kids=[first, test, steps, self.block()], variable=counter)
         if self.peek() in ("break", "continue", "return"):
             return self.node("jump", self.take(), self.until(";", self.expression))
@@ -247,4 +266,6 @@ def parse_function(text):
     for parameter in function.parameters:
         parameter.role = ROLES.get(parameter.name, "VALUE")
     function.body = parser.block()
+    if function.returns != "void" and function.body.kids[-1].kind != "jump":
+        function.body.kids += Parser(function, "return 0;").block().kids  # For an added `break`.
     return function

@@ -3,21 +3,28 @@
 simd     an outer loop under a directive, with the clauses that its variables need
 clauses  the same with all of OpenMP SIMD, the loop pragmas, and dependences that they allow
 auto     no directive, dependences of every kind, and pointers that may overlap
+
+In each mode, some nests are instead one loop of the everyday kinds (everyday.py).
 """
 
+import random
 import re
 from dataclasses import replace
 
 import carried
 import cells
+import idioms
 from actions import assign, new_variable
 from affine import affine_nest, dense_nest, product_nest
 from control import block
+from everyday import Loop
 from expressions import condition, expression
 from nest import Nest, Scope
+from searches import search_nest
 from syntax import I32, I64, MIXED, U32, U64, Code, Frame, sequence, statement
 
 MODES = ("simd", "clauses", "auto")
+EVERYDAY_SHARES = {"simd": 0.08, "clauses": 0.12, "auto": 0.45}
 
 
 def choose_header(nest, may_collapse):
@@ -211,10 +218,13 @@ def early_exit(nest, scope):
     return Code(f"if ({text.name}[i] == 0) {{ {found} = i; break; }}\n")
 
 
-def add_overlaps(nest):
+def add_overlaps(nest, among=None):
     """Let pairs of plain pointers to one type point into the same memory."""
-    arrays = [a for a in nest.arrays if a.maker == "any_values" and a.type != MIXED]
+    arrays = [a for a in nest.arrays if a.maker in ("any_values", "skewed_values")]
     arrays = [a for a in arrays if a.extents and not a.value and not a.restrict]
+    arrays = [a for a in arrays if among is None or a.name in among]
+    # Some lengths hang on a gate, which may be made later.
+    arrays = [a for a in arrays if a.type != MIXED and "gate" not in a.length()]
     nest.random.shuffle(arrays)
     while arrays and len(nest.overlaps) < 2:
         first = arrays.pop()
@@ -263,8 +273,49 @@ def exchange(nest, scope, cell):
     return statement(f"$0 = $1 {cell.type.mixer} $2;", cell.at(scope), cell.at(scope), value)
 
 
+def everyday_body(nest, kinds, may_reload=False):
+    chosen = [nest.weighted(kinds) for _ in range(nest.pick(1, 1, 1, 1, 2, 2, 3))]
+    is_very_long = idioms.narrow_count in chosen
+    is_very_long |= idioms.dot_product in chosen and nest.chance(0.3)
+    if may_reload and nest.chance(0.1):
+        nest.features.add("reloading")
+        loop = Loop(nest, is_very_long)
+        nest.body.parts = [idioms.reloading(loop)]
+        chosen = chosen[1:]
+    else:
+        choose_header(nest, may_collapse=False)
+        loop = Loop(nest, is_very_long)
+    nest.body.parts += [kind(loop) for kind in chosen]
+    if not nest.vouched and nest.chance(0.6):
+        add_overlaps(nest, among=nest.function()[1])
+    return loop
+
+
+def everyday_nest(nest):
+    kinds = idioms.INDEPENDENT | idioms.REDUCTIONS
+    if nest.mode == "auto" and nest.chance(0.15):
+        search_nest(nest)
+    elif nest.mode == "auto":
+        everyday_body(nest, kinds | idioms.ORDERED, may_reload=True)
+    elif nest.mode == "clauses" and nest.chance(0.4):
+        nest.directive, nest.vouched = "#pragma clang loop vectorize(enable)", False
+        # A hint lets clang reorder floating point, and leaves all else as it is.
+        carry_reals = (idioms.extreme, idioms.prefix_sum, idioms.colliding_update)
+        ordered = {k: weight for k, weight in idioms.ORDERED.items() if k not in carry_reals}
+        everyday_body(nest, kinds | ordered)
+    else:
+        nest.directive = "#pragma omp simd"
+        loop = everyday_body(nest, kinds)
+        if nest.mode == "clauses":
+            kind = nest.pick(idioms.colliding_update, idioms.rare_call)
+            nest.body.parts.append(statement("#pragma omp ordered simd\n{\n$0}", kind(loop)))
+
+
 def generate(mode, number, plain_pointers=False):
     nest = Nest(mode, number)
     nest.restrict_share *= not plain_pointers
+    if random.Random(f"everyday {mode} {number}").random() < EVERYDAY_SHARES[mode]:
+        everyday_nest(nest)
+        return nest
     {"simd": simd_nest, "clauses": clauses_nest, "auto": auto_nest}[mode](nest)
     return nest

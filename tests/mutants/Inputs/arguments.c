@@ -10,6 +10,8 @@
 #define ONE_OF(state, ...)                                                                         \
     ((const int64_t[]){__VA_ARGS__}[below(state, sizeof((int64_t[]){__VA_ARGS__}) / 8)])
 
+enum { LONGEST_SPAN = 40000 }; /* Over 255 times four vectors of 32 bytes. */
+
 uint64_t mix(uint64_t seed, uint64_t salt) {
     uint64_t x = (seed ^ seed >> 29) * 0x9e3779b97f4a7c15 + salt + 1;
     x = (x ^ x >> 32) * 0xd6e8feb86659fd93;
@@ -51,6 +53,12 @@ static int64_t choose_integer(uint64_t *state, const Parameter *parameter, bool 
     if (!is_tame && percent(state, 8))
         return extreme(state, type);
     switch (parameter->role) {
+    case SPAN:
+        if (percent(state, 4))
+            return ONE_OF(state, between(state, 8200, 9000), between(state, 16400, LONGEST_SPAN));
+        if (percent(state, 25))
+            return between(state, 130, 700);
+        [[fallthrough]];
     case LENGTH:
         if (percent(state, 4))
             return between(state, 250, 2200);
@@ -79,6 +87,17 @@ static Value choose_scalar(uint64_t *state, const Parameter *parameter, bool is_
     int spare = 64 - 8 * parameter->type.size;
     uint64_t top = (uint64_t)integer << spare;
     return (Value){parameter->type.is_signed ? (int64_t)top >> spare : (int64_t)(top >> spare)};
+}
+
+/* Most patterns need all the arrays of a call to agree, so they hang on the call's seed. */
+static void choose_pattern(Object *object, uint64_t *state, uint64_t call_seed) {
+    uint64_t shared = mix(call_seed, 3);
+    if (!percent(&shared, 40) || percent(state, 15))
+        return;
+    object->style = ONE_OF(&shared, STEADY, STEADY, STEADY, EXTREME, EXTREME, TIES, TIES, SLOPE);
+    object->theme = percent(state, 75) ? shared : *state;
+    object->upsets = ONE_OF(state, 0, 0, 8, 40, 300);
+    object->rarity *= percent(state, 30);
 }
 
 static Object choose_object(uint64_t *state, const Parameter *parameter, bool is_tame) {
@@ -157,6 +176,10 @@ void choose_arguments(Call *call, const Program *program, int number) {
             call->arguments[i].pointer = &errno;
         else
             call->object_of[i] = i, call->objects[i] = choose_object(&state, parameter, is_tame);
+        if (call->object_of[i] == i)
+            choose_pattern(&call->objects[i], &state, call->seed);
+        if (parameter->role == SPAN && (uint64_t)call->arguments[i].integer <= LONGEST_SPAN)
+            call->longest_span = call->arguments[i].integer;
     }
     if (mix(call->seed, 0) % 5 < 2)
         for (int i = 0; i < program->parameter_count; i++)
@@ -189,22 +212,54 @@ static double real_element(uint64_t *state, Style style) {
     return sign * fraction * (style == LARGE_POSITIVE || style == ANY ? 70 : 1);
 }
 
+static int64_t integer_in_pattern(uint64_t *state, const Object *object, long position, int size) {
+    int64_t most = largest((Type){size, true, false});
+    uint64_t theme = object->theme;
+    switch (object->style) {
+    case STEADY:
+        return ONE_OF(&theme, 0, 1, between(&theme, 1, 9), between(&theme, 10, 120), 101);
+    case EXTREME:
+        return ONE_OF(&theme, ~most, ~most, most, -1);
+    case TIES:
+        return between(state, -1, 2);
+    default:
+        return (theme & 1 ? position : 100 - position) / 3;
+    }
+}
+
+static double real_in_pattern(uint64_t *state, const Object *object, long position) {
+    static const double ties[] = {0.0, -0.0, 0.0, -0.0, NAN, 1, -1};
+    static const double extremes[] = {INFINITY, -INFINITY, NAN, 3e38};
+    if (object->style == EXTREME)
+        return extremes[(percent(state, 70) ? object->theme : *state) % 4];
+    if (object->style != TIES)
+        return (double)integer_in_pattern(state, object, position, sizeof(int)) / 4;
+    /* With one sign left out, the greatest or the least value is a zero. */
+    double tie = ties[below(state, object->theme & 2 ? 7 : 6)];
+    return object->theme & 1 ? tie : -tie;
+}
+
 void choose_element(const Object *object, long position, int size, bool is_float, void *element) {
     uint64_t state = mix(object->seed, position);
     bool is_sentinel = position >= object->wall || position <= -object->wall ||
                        (object->rarity && !below(&state, object->rarity));
     int64_t integer = -below(&state, 2);
     double real = (double)integer;
+    bool is_upset = object->upsets && !below(&state, object->upsets);
+    bool has_pattern = object->style >= STEADY && !is_upset;
+    Style style = object->style < STEADY ? object->style : state & 1 ? SMALL : SPECIAL;
     if (object->role == RISING)
         real = (double)(integer = position * 5 + below(&state, 6));
-    else if (object->role == LENGTH)
-        real = (double)(integer = between(&state, 0, 100));
+    else if (object->role == LENGTH || object->role == SPAN)
+        real = (double)(integer = between(&state, 0, object->seed % 4 ? 100 : 600));
     else if (object->role != VALUE && object->role != SENTINEL)
         real = (double)(integer = below(&state, 2 + object->seed % 23));
     else if (!is_sentinel && is_float)
-        real = real_element(&state, object->style);
+        real =
+            has_pattern ? real_in_pattern(&state, object, position) : real_element(&state, style);
     else if (!is_sentinel)
-        integer = integer_element(&state, object->style, size);
+        integer = has_pattern ? integer_in_pattern(&state, object, position, size)
+                              : integer_element(&state, style, size);
 
     if (!is_float)
         memcpy(element, &integer, size);

@@ -36,7 +36,7 @@ enum {
     MOST_ADDED_ACROSS_CALL = 8 << 10,
     ATTEMPTS_PER_CALL = 3,
     TRAPS = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW,
-    LEFT_ENDLESS_LOOP = -1,
+    JUMPED_OUT = -1,
     REJECTED = -2,
 };
 
@@ -44,6 +44,7 @@ enum {
 typedef struct {
     int signal, error, flags, rounds;
     unsigned complaints;
+    uint64_t notes; /* A hash of the calls that it made. */
     long stack, stack_across_call;
     Value result;
 } Run;
@@ -99,7 +100,47 @@ void checkpoint(void) {
 void next_round(void) {
     checkpoint();
     if (++current.rounds == 3)
-        siglongjmp(way_out, LEFT_ENDLESS_LOOP);
+        siglongjmp(way_out, JUMPED_OUT);
+}
+
+void note_integer(int64_t x) {
+    current.notes = mix(mix(current.notes, x), errno);
+}
+
+void note_real(double x) {
+    note_integer(isnan(x) ? -1 : (Value){.real = x}.integer);
+}
+
+void fail_with_integer(int64_t x) {
+    note_integer(~x);
+    siglongjmp(way_out, JUMPED_OUT);
+}
+
+void fail_with_real(double x) {
+    note_real(x);
+    fail_with_integer(0);
+}
+
+void poke_element(void *element, int size, bool is_float) {
+    int64_t integer = 0;
+    if (is_float && size == sizeof(float)) {
+        note_real(*(float *)element);
+        *(float *)element = 1 - *(float *)element;
+    } else if (is_float) {
+        note_real(*(double *)element);
+        *(double *)element = 1 - *(double *)element;
+    } else {
+        memcpy(&integer, element, size);
+        note_integer(integer);
+        *(unsigned char *)element ^= 5;
+    }
+}
+
+int shared_level;
+
+void change_level(void) {
+    note_integer(shared_level);
+    shared_level = (shared_level * 5 + 3) % 23;
 }
 
 __attribute__((noinline)) static void paint_stack(void) {
@@ -119,6 +160,7 @@ static long stack_used(void) {
 static Run run(const Program *program, Function *function, const Value *arguments, int traps,
                bool measures_stack) {
     current = (Run){0};
+    shared_level = 18;
     unsigned complaints = sanitizer_reports + VALGRIND_COUNT_ERRORS;
     if (measures_stack)
         paint_stack();
@@ -132,7 +174,7 @@ static Run run(const Program *program, Function *function, const Value *argument
     current.error = errno;
     current.flags = fetestexcept(TRAPS);
     fesetenv(FE_DFL_ENV);
-    current.signal = ending == LEFT_ENDLESS_LOOP ? 0 : ending;
+    current.signal = ending == JUMPED_OUT ? 0 : ending;
     current.complaints = sanitizer_reports + VALGRIND_COUNT_ERRORS - complaints;
     if (measures_stack)
         current.stack = stack_used();
@@ -232,6 +274,8 @@ static bool check_results(const Call *call, const Place *places, Run got, Run ex
         return fail("wrong: the result is %ld, not %ld", a.integer, b.integer);
     if (a.integer != b.integer && !(isnan(a.real) && isnan(b.real)))
         return fail("wrong: the result is %.17g, not %.17g", a.real, b.real);
+    if (got.notes != expected.notes)
+        return fail("wrong: other calls were made, or with another errno");
     if (got.error != expected.error)
         return fail("errno: it is %d, not %d", got.error, expected.error);
     return true;

@@ -4,13 +4,25 @@
 /* An array may reach this many bytes to either side of its pointer. */
 enum { REACH = 1 << 19 };
 
-typedef enum { SMALL_POSITIVE, SMALL, LARGE_POSITIVE, ANY, SPECIAL } Style;
+typedef enum {
+    SMALL_POSITIVE,
+    SMALL,
+    LARGE_POSITIVE,
+    ANY,
+    SPECIAL,
+    STEADY,  /* One small value, so that a condition nearly always holds, or nearly never. */
+    EXTREME, /* One limit of the type. */
+    TIES,    /* A few values; among reals, both zeros and NaN. */
+    SLOPE,   /* Rising or falling. */
+} Style;
 
 /* One object, which several parameters may point into. Offsets count from the first of them. */
 typedef struct {
     uint64_t seed;
     Role role;
     Style style;
+    uint64_t theme;  /* Chooses the value of a steady or extreme array. */
+    unsigned upsets; /* One element in so many breaks such a pattern; none, if this is 0. */
     unsigned rarity; /* One element in so many is 0 or -1; none, if this is 0. */
     long wall;       /* All elements are, from this far out. */
 
@@ -26,6 +38,7 @@ typedef struct {
     long offset[MOST_PARAMETERS];
     Object objects[MOST_PARAMETERS];
     bool uses_struct;
+    long longest_span;
 } Call;
 
 uint64_t mix(uint64_t seed, uint64_t salt);

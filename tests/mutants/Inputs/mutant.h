@@ -9,6 +9,29 @@ void checkpoint(void);
 /* The same, but the third call does not return: the only way out of an endless loop. */
 void next_round(void);
 
+/* Calls whose order and arguments are compared. */
+void note_integer(int64_t x);
+void note_real(double x);
+_Noreturn void fail_with_integer(int64_t x);
+_Noreturn void fail_with_real(double x);
+#define BY_TYPE(f, x) _Generic((x), float: f##_real, double: f##_real, default: f##_integer)
+#define note(x) BY_TYPE(note, x)(x)
+#define fail_with(x) BY_TYPE(fail_with, x)(x)
+
+/* Calls that change what a loop reads: an element, or a global variable. */
+void poke_element(void *element, int size, bool is_float);
+#define poke(x) poke_element(&(x), sizeof(x), IS_FLOAT(__typeof__(x)))
+extern int shared_level;
+void change_level(void);
+#define level_now() shared_level
+
+typedef _Complex float float_pair;
+typedef _Complex double double_pair;
+#define pair_of_floats(re, im) __builtin_complex((float)(re), (float)(im))
+#define pair_of_doubles(re, im) __builtin_complex((double)(re), (double)(im))
+#define real_part(z) __real__(z)
+#define imaginary_part(z) __imag__(z)
+
 enum { MOST_PARAMETERS = 20 };
 
 typedef struct {
@@ -20,6 +43,7 @@ typedef struct {
 typedef enum {
     VALUE,
     LENGTH,   /* Up to several vectors. */
+    SPAN,     /* The length of a lone loop: at times, hundreds of vectors. */
     FEW,      /* Taps, rounds and the like. */
     LIMIT,    /* The bound of a loop that has another way out. */
     ORIGIN,   /* Where a counter starts. */

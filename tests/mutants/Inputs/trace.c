@@ -37,7 +37,7 @@ void trace_start(Call *new_call, Value *arguments) {
 }
 
 void trace_iteration(void) {
-    if (++iterations > MOST_ITERATIONS)
+    if (++iterations > MOST_ITERATIONS + call->longest_span)
         reject();
 }
 

@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <math.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdbool.h>
@@ -43,9 +44,11 @@ static Array arrays[MAX_ARRAYS];
 static int array_count;
 static Effects effects;
 static Trial trial;
-static u64 random_state;
+static u64 random_state, trial_seed;
 static const char *build_name;
 static char position[256];
+static jmp_buf way_out;
+i32 shared_level;
 
 static u64 mix(u64 x) {
     x = (x ^ x >> 31) * 0x9e3779b97f4a7c15u;
@@ -100,6 +103,16 @@ void observe_real(f64 x) {
 
 void bump(i32 *p, i32 x) {
     *p ^= x + 1;
+}
+
+void change_level(void) {
+    observe(shared_level);
+    shared_level = (shared_level * 5 + 3) % 11;
+}
+
+void bail_out(i64 x) {
+    observe(~x);
+    longjmp(way_out, 1);
 }
 
 void give_up(const char *why) {
@@ -225,6 +238,90 @@ void *gates(Element element, i64 count) {
     return array->data;
 }
 
+i64 open_gates(const u8 *gates, i64 count) {
+    i64 open = 0;
+    for (i64 k = 0; k < count; k++)
+        open += gates[k];
+    return open;
+}
+
+i64 past_last_gate(const u8 *gates, i64 count) {
+    while (count > 0 && !gates[count - 1])
+        count--;
+    return count;
+}
+
+typedef enum { STEADY, EXTREME, TIES, SLOPE, PATTERN_COUNT } Pattern;
+
+static i64 integer_in_pattern(Pattern pattern, u64 theme, int bytes, i64 index) {
+    u64 sign = 1ul << (8 * bytes - 1);
+    switch (pattern) {
+    case STEADY:
+        return (i64[]){0, 1, trial.m, 101}[theme % 4];
+    case EXTREME:
+        return (i64)(u64[]){sign, sign, sign - 1, -1ul}[theme % 4];
+    case TIES:
+        return between(-1, 2);
+    default:
+        return (theme & 1 ? index : 100 - index) / 3;
+    }
+}
+
+static f64 real_in_pattern(Pattern pattern, u64 theme, i64 index) {
+    static const f64 ties[] = {0.0, -0.0, 0.0, -0.0, 1, NAN, -1};
+    static const f64 extremes[] = {INFINITY, -INFINITY, NAN, 3e38};
+    if (pattern == EXTREME)
+        return extremes[between(0, 2) ? theme % 4 : (u64)between(0, 3)];
+    if (pattern != TIES)
+        return (f64)integer_in_pattern(pattern, theme, sizeof(i32), index);
+    /* With one sign left out, the greatest or the least value is a zero. */
+    return ties[between(0, 4 + (i64)(theme / 2 % 3))] * (theme & 1 ? 1 : -1);
+}
+
+void *skewed_values(Element element, i64 count) {
+    /* The arrays of a trial mostly agree, so that extremes meet and elements are equal. */
+    u64 choice = between(0, 3) ? mix(trial_seed) : random_bits();
+    Pattern pattern = choice % (PATTERN_COUNT + 2);
+    if (pattern >= PATTERN_COUNT)
+        return any_values(element, count);
+    Array *array = place_anywhere(element, count);
+    u64 theme = choice >> 32;
+    i64 upsets = (i64[]){0, 0, 8, 40, 400}[between(0, 4)];
+    for (i64 k = 0; k < count; k++) {
+        if (upsets && between(1, upsets) == 1)
+            set_random(array, k, between(0, 1));
+        else if (element == F32)
+            ((f32 *)array->data)[k] = (f32)real_in_pattern(pattern, theme, k);
+        else if (element == F64)
+            ((f64 *)array->data)[k] = real_in_pattern(pattern, theme, k);
+        else
+            set_integer(array, k, integer_in_pattern(pattern, theme, element_bytes[element], k));
+    }
+    return array->data;
+}
+
+buffer *new_buffer(i64 size) {
+    u8 *data = any_values(U8, size);
+    buffer *result = any_values(U64, sizeof *result / sizeof(u64));
+    *result = (buffer){size, data, data + size};
+    return result;
+}
+
+buffer *buffer_in_the_way(u8 *source, i64 size, i32 key) {
+    enum { LEAP = 64, BLOCK = 256 }; /* Within a block, only a pointer's first byte differs. */
+    if (between(0, 1))
+        return new_buffer(size);
+    u8 *block = aligned_values(U8, size + BLOCK), *data = block + between(0, BLOCK / 2);
+    i64 at = between(0, size);
+    at += -(data + at - block) & 7;
+    buffer *result = (buffer *)(data + at);
+    *result = (buffer){size, data, data + size};
+    buffer changed = {between(0, 1) ? size : size & between(0, size), data + LEAP, NULL};
+    for (i64 k = 0; k <= (i64)sizeof changed.size && at + k < size; k++)
+        source[at + k] = ((u8 *)&changed)[k] ^ key;
+    return result;
+}
+
 void *overlapping(Element element, i64 count, i64 other_count, void *other) {
     count = larger(count, 0);
     other_count = larger(other_count, 0);
@@ -290,11 +387,13 @@ static void run(const Nest *nest, Function *build, u64 seed) {
     build_name = build == nest->subject ? "subject" : "reference";
     describe_inputs("n=%d m=%d cut=%d u=%d pitch=%d step=%d", trial.n, trial.m, trial.cut, trial.u,
                     trial.pitch, trial.step);
-    random_state = seed;
+    random_state = trial_seed = seed;
+    shared_level = 7;
     array_count = 0;
     effects = (Effects){0};
     errno = 0;
-    nest->call(build, &trial);
+    if (!setjmp(way_out))
+        nest->call(build, &trial);
     effects.error = errno;
 }
 

@@ -23,6 +23,12 @@ typedef struct {
     u32 w;
 } mixed;
 
+/* As a vector of bytes keeps them. */
+typedef struct {
+    i64 size;
+    u8 *data, *end;
+} buffer;
+
 /* A file of nests is compiled twice, as the reference and as the subject, into one program. */
 #ifdef REFERENCE
 #define NAME(name) reference_##name
@@ -40,6 +46,9 @@ i32 journal(i64 iteration, i64 x); /* Order matters within an iteration. */
 void observe(i64 x);               /* Order matters. */
 void observe_real(f64 x);
 void bump(i32 *p, i32 x);
+extern i32 shared_level;
+void change_level(void);
+__attribute__((noreturn)) void bail_out(i64 x); /* Ends the nest, by longjmp. */
 
 /* The inputs of one run of a nest. */
 typedef struct {
@@ -70,6 +79,14 @@ void *aligned_values(Element element, i64 count);
 void *values_between(Element element, i64 count, i64 low, i64 high);
 void *permutation(Element element, i64 count);
 void *gates(Element element, i64 count);
+/* Often nearly all one value, such as a limit of the type; or ties, with both zeros; or a slope. */
+void *skewed_values(Element element, i64 count);
+i64 open_gates(const u8 *gates, i64 count);
+i64 past_last_gate(const u8 *gates, i64 count);
+buffer *new_buffer(i64 size);
+/* A buffer that may lie in its own bytes, for a loop that stores `source[i] ^ key` to each in turn.
+ * The source is changed so that those stores lower the size, and then move `data` past the rest. */
+buffer *buffer_in_the_way(u8 *source, i64 size, i32 key);
 /* Two arrays that may share any number of elements. Returns the first. */
 void *overlapping(Element element, i64 count, i64 other_count, void *other);
 
