@@ -126,6 +126,8 @@ KERNEL private_bit_fields(int n, int m, const int16_t *restrict a, int *restrict
     }
 }
 
+// CHECK-LABEL: in second_least after peepholes
+// CHECK: intrinsic llvm.smax
 KERNEL second_least(int n, int m, const int16_t *restrict a, int *restrict out) {
 #pragma omp simd
     for (int i = 0; i < n; i++) {
@@ -140,6 +142,8 @@ KERNEL second_least(int n, int m, const int16_t *restrict a, int *restrict out) 
 }
 
 // Here the second starts ahead of the first.
+// CHECK-LABEL: in unordered_start after import
+// CHECK-NOT: intrinsic llvm.smax
 KERNEL unordered_start(int n, int m, const int16_t *restrict a, int *restrict out) {
 #pragma omp simd
     for (int i = 0; i < n; i++) {

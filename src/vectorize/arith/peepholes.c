@@ -21,6 +21,7 @@ static const Peephole peepholes[] = {
     {"multiply-add", OP_FMUL, NULL, 0, false, fuse_into_both_sums},
     {"compare-widths", OP_ICMP, NULL, 0, false, compare_in_word},
     {"compare-widths", OP_ICMP, NULL, 0, false, compare_as_used},
+    {"runner-up", OP_SELECT, NULL, 0, false, keep_runner_up},
 };
 
 static bool matches(const Plan *plan, const Peephole *row, const Inst *inst) {
