@@ -1,4 +1,5 @@
 #include "bridge/cloning.h"
+#include "bridge/handles.hpp"
 
 #include "llvm/Analysis/InlineCost.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -39,6 +40,12 @@ LLVMValueRef ir_scratch_copy(LLVMValueRef function) {
     SmallVector<ReturnInst *> returns;
     CloneFunctionInto(copy, original, copies, CloneFunctionChangeType::LocalChangesOnly, returns);
     return wrap(copy);
+}
+
+// Some analyses outlive any invalidation, and a later function may get the same address.
+void ir_discard_copy(Analyses *analyses, LLVMValueRef copy) {
+    unwrap(analyses)->clear(*unwrap<Function>(copy), "");
+    unwrap<Function>(copy)->eraseFromParent();
 }
 
 void ir_keep_symbol(LLVMValueRef function) {

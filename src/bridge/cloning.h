@@ -1,9 +1,7 @@
 /* Making one function from another. */
 #pragma once
 
-#include <llvm-c/ExternC.h>
-#include <llvm-c/Types.h>
-#include <stdbool.h>
+#include "bridge/passes.h"
 
 LLVM_C_EXTERN_C_BEGIN
 
@@ -17,6 +15,7 @@ LLVMMetadataRef ir_describe_as_copy(LLVMValueRef function, LLVMValueRef original
 
 /* A copy with no name, so that the module is as it was once the copy is deleted. */
 LLVMValueRef ir_scratch_copy(LLVMValueRef function);
+void ir_discard_copy(Analyses *analyses, LLVMValueRef copy);
 
 /* Keeps an unused function through optimization and linking. */
 void ir_keep_symbol(LLVMValueRef function);

@@ -1,6 +1,7 @@
 /* Plan a loop again as if the user had changed something, and suggest the change if it works. */
 #include "vectorize/advice.h"
 
+#include "bridge/cloning.h"
 #include "bridge/ir.h"
 #include "bridge/scev.h"
 #include "formats/loop_properties.h"
@@ -14,13 +15,10 @@
 #include "vectorize/judge/judge.h"
 #include "vectorize/math/math.h"
 
-/* Below the first, an estimated gain is too often none. With no directive, an innermost loop is for
- * LLVM to decide, by costs of its own. */
-static const double WORTH_MENTIONING = 1.5, SURE_TO_SUIT_LLVM = 2;
+static const double WORTH_MENTIONING = 1.5; /* a lesser estimated gain is too often none */
 
 /* The mildest first. */
 typedef enum {
-    REMEDY_NO_ERRNO,
     REMEDY_RESTRICT,
     REMEDY_IVDEP,
     REMEDY_SIMD,
@@ -34,7 +32,7 @@ typedef struct {
     Report *report;
     Request asked;
     bool is_fortran;
-    bool calls_root, calls_other_math;
+    bool calls_rounding_math; /* any function but the root, which is exact */
 } Adviser;
 
 static void note_math(Adviser *adviser) {
@@ -48,10 +46,7 @@ static void note_math(Adviser *adviser) {
             plan =
                 prepare_loop(arena, adviser->levels.analyses, NULL, adviser->loop, adviser->asked)
                     .plan;
-        if (ir_calls(inst, "sqrt"))
-            adviser->calls_root |= is_math_call(plan, inst);
-        else if (!ir_calls(inst, "llvm.sqrt"))
-            adviser->calls_other_math |= is_math_call(plan, inst);
+        adviser->calls_rounding_math |= !ir_calls(inst, "sqrt") && is_math_call(plan, inst);
     }
 }
 
@@ -61,8 +56,6 @@ static bool is_open(const Adviser *adviser, Remedy remedy) {
     const Request *asked = &adviser->asked;
     bool has_dependence = report_has(report, REMARK_DEPENDENCE);
     switch (remedy) {
-    case REMEDY_NO_ERRNO:
-        return report_has(report, REMARK_CALL) && adviser->calls_root && !adviser->calls_other_math;
     case REMEDY_RESTRICT:
         return has_dependence && !adviser->is_fortran;
     case REMEDY_IVDEP:
@@ -71,7 +64,7 @@ static bool is_open(const Adviser *adviser, Remedy remedy) {
     case REMEDY_SIMD:
         return !asked->directive && !report_has(report, REMARK_SIMD_IGNORED) &&
                loop_form(adviser->loop) == LOOP_IS_COUNTED &&
-               (adviser->calls_other_math || !report_has(report, REMARK_UNPROFITABLE));
+               (adviser->calls_rounding_math || !report_has(report, REMARK_UNPROFITABLE));
     default:
         return report_has(report, REMARK_FLOAT_ORDER) && !asked->may_reorder;
     }
@@ -138,7 +131,7 @@ static const char *words_for_simd(const Adviser *adviser, const Verdict *verdict
         !add_promises(adviser, verdict, conditions))
         return NULL;
     add_rounding(plan, conditions);
-    if (adviser->calls_other_math && !verdict->request.options.exact_math)
+    if (adviser->calls_rounding_math && !verdict->request.options.exact_math)
         vec_push(plan->arena, conditions, "math functions may round differently");
     return arena_format(plan->arena, "`%s simd%s`", adviser->is_fortran ? "!$omp" : "#pragma omp",
                         clauses);
@@ -149,9 +142,6 @@ static const char *words_for_remedy(const Adviser *adviser, const Verdict *verdi
                                     StringVec *conditions) {
     Arena *arena = verdict->plan->arena;
     switch (remedy) {
-    case REMEDY_NO_ERRNO:
-        vec_push(arena, conditions, "nothing reads `errno` after a math function");
-        return "-fno-math-errno";
     case REMEDY_RESTRICT:
         vec_push(arena, conditions, "no other pointer in the function reaches the same memory");
         return words_for_restrict(verdict);
@@ -198,8 +188,6 @@ static bool sums_sparse_row(const Adviser *adviser, const Verdict *verdict) {
 }
 
 static bool wins_unasked(const Verdict *verdict, double gain) {
-    if (ir_loop_child_count(verdict->loop) == 0)
-        return gain >= SURE_TO_SUIT_LLVM;
     return may_take_unasked(verdict->loop) && gain >= required_gain(verdict->plan);
 }
 
@@ -242,7 +230,7 @@ static void try_locals(const Adviser *adviser) {
                              copy.has_stores ? ", with what changes stored after the loop" : ""),
                 gain);
         arena_free(plans);
-        discard_copy(levels.analyses, copy);
+        ir_discard_copy(levels.analyses, copy.function);
     }
     arena_free(arena);
 }

@@ -140,8 +140,3 @@ WithLocals copy_with_locals(Arena *arena, Analyses *analyses, IrLoop *loop) {
     make_moves(loop, &moves);
     return (WithLocals){copy, loop, moves.names, moves.after.count > 0};
 }
-
-void discard_copy(Analyses *analyses, WithLocals copy) {
-    analyses_invalidate(analyses, copy.function);
-    LLVMDeleteFunction(copy.function);
-}

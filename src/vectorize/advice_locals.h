@@ -13,4 +13,3 @@ typedef struct {
 } WithLocals;
 
 WithLocals copy_with_locals(Arena *arena, Analyses *analyses, IrLoop *loop);
-void discard_copy(Analyses *analyses, WithLocals copy);

@@ -10,6 +10,7 @@
 #include "vectorize/choose/jam.h"
 #include "vectorize/choose/join_rows.h"
 #include "vectorize/choose/levels.h"
+#include "vectorize/choose/rival.h"
 #include "vectorize/choose/short_nests.h"
 #include "vectorize/choose/triage.h"
 #include "vectorize/emit/storage.h"
@@ -31,6 +32,7 @@ typedef struct {
     LLVMValueRef function;
     bool takes_unasked;
     Levels levels;
+    Rivals rivals;
     HeaderVec pending; /* loops are named by header, since vectorizing one renews the analyses */
     Winners winners;
     unsigned vectorized;
@@ -79,29 +81,45 @@ static Verdict judge(Walk *walk, Verdict prepared) {
     return judge_loop(verdict.plan->arena, walk->analyses, verdict.loop, verdict.request);
 }
 
+static bool is_better_under_llvm(Walk *walk, const Verdict *verdict) {
+    const Request *request = &verdict->request;
+    if (ir_loop_child_count(verdict->loop) > 0 || request->options.vector_lanes > 1 ||
+        (is_directed(request) && !is_safe_with_llvm(verdict)))
+        return false;
+    /* Clang's own pragma, with nothing vouched for, keeps the meaning that it always had. */
+    if (is_directed(request) && !is_vouched(request))
+        return true;
+    double cost = cost_under_llvm(&walk->rivals, verdict);
+    explain_rival(verdict, cost);
+    return cost < REQUIRED_GAIN * verdict->candidates.items[0].cost;
+}
+
+/* LLVM gets a plain innermost loop next, and names an obstacle that the user can remove. That helps
+ * more than to hear that Weft's way round it does not pay. */
+static bool is_llvms_to_explain(const Verdict *verdict) {
+    return !is_directed(&verdict->request) && ir_loop_child_count(verdict->loop) == 0 &&
+           verdict->plan->searched.count == 0;
+}
+
 /* Returns whether Weft is to vectorize a prepared loop, and explains it if it cannot. */
 static bool decide(Walk *walk, Verdict *verdict) {
-    const Request *request = &verdict->request;
-    bool is_asked = is_directed(request);
-    bool suits_llvm =
-        !is_asked && ir_loop_child_count(verdict->loop) == 0 && !is_beyond_llvm(verdict);
-    if (suits_llvm && !has_fields_to_pack(verdict))
-        return false;
     *verdict = judge(walk, *verdict);
-    if (suits_llvm && (is_refused(verdict->plan) || !packs_better_than_llvm(verdict->plan)))
-        return false;
-
     /* With a forced lane count, every loop that can be vectorized is. */
-    bool has_choice = (!is_asked || request->is_optional) && request->options.vector_lanes < 2;
+    const Request *request = &verdict->request;
+    bool has_choice =
+        (!is_directed(request) || request->is_optional) && request->options.vector_lanes < 2;
     if (has_choice && !is_refused(verdict->plan))
         compare_levels(&walk->levels, verdict);
     if (is_refused(verdict->plan)) {
-        explain_refusal(verdict, withdraw_directive(walk, verdict));
+        if (!is_llvms_to_explain(verdict))
+            explain_refusal(verdict, withdraw_directive(walk, verdict));
         return false;
     }
+    if (is_better_under_llvm(walk, verdict))
+        return false;
     if (has_choice)
         consider_jam(verdict);
-    return !(is_asked && is_left_to_llvm(verdict)) && bisect_allows_loop(verdict);
+    return bisect_allows_loop(verdict);
 }
 
 static void take(Walk *walk, Verdict *verdict) {
@@ -149,6 +167,7 @@ static bool walk_function(LLVMValueRef function, Analyses *analyses, bool takes_
                  function,
                  takes_unasked,
                  .levels = {.arena = arena, .analyses = analyses},
+                 .rivals = {.arena = arena},
                  .winners = {.arena = arena}};
     for (unsigned i = ir_function_loop_count(analyses, function); i-- > 0;)
         vec_push(arena, &walk.pending, ir_loop_header(ir_function_loop(analyses, function, i)));

@@ -155,32 +155,10 @@ float changes(int n, const int *a) {
 }
 
 // CHECK-LABEL: for: reloaded
-// CHECK: #16020: try: a local variable for `*n`
+// CHECK-NOT: try:
 void reloaded(const int *n, int *a) {
     for (int i = 0; i < *n; i++)
         a[i] += i;
-}
-
-// CHECK-LABEL: for: fields
-// CHECK: #16020: try: a local variable for `row->bytes` and `row->length`, if
-struct Row {
-    int length;
-    char *bytes;
-};
-void fields(struct Row *row) {
-    for (int i = 0; i < row->length; i++)
-        row->bytes[i] += 3;
-}
-
-// CHECK-LABEL: for: rows
-// CHECK: #16020: try: a local variable for `grid->rows`, `grid->rows[j]` and `grid->width`, if
-struct Grid {
-    char **rows;
-    int width;
-};
-void rows(struct Grid *grid, int j) {
-    for (int i = 0; i < grid->width; i++)
-        grid->rows[j][i] = (char)(i * i);
 }
 
 // With a local bound, the loop would still have its dependence.

@@ -50,13 +50,12 @@ unsigned hash(int n, unsigned *a, unsigned *total) {
     return h;
 }
 
-// CHECK-LABEL: for: roots
-// CHECK: #15527: loop was not vectorized: the call to `sqrtf` has no vector form
-// CHECK-NEXT: try: -fno-math-errno
-float sqrtf(float);
-void roots(int n, float *a) {
+// CHECK-LABEL: for: bessel
+// CHECK: #15527: loop was not vectorized: the call to `j0f` has no vector form
+float j0f(float);
+void bessel(int n, float *a) {
     for (int i = 0; i < n; i++)
-        a[i] = sqrtf(a[i]);
+        a[i] = j0f(a[i]);
 }
 
 // CHECK-LABEL: for: forbidden

@@ -34,7 +34,7 @@ void shifted_rows(int n, int m, float g[][64]) {
 #pragma omp simd
     for (int i = 0; i < n; i++)
         for (int j = 0; j < m; j++)
-            g[i + 1][j] = g[i][j + 1] / g[i + 1][j + 1];
+            g[i + 1][j] = g[i][j + 1] / g[i + 1][j - 1];
 }
 
 void sincosf(float, float *, float *);

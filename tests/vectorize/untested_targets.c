@@ -83,8 +83,7 @@ PREFIX void hash_columns(int n, int m, const unsigned *restrict a, unsigned *res
     }
 }
 
-int table[200];
-PREFIX int find(int key) MODE {
+PREFIX int find(const int *table, int key) MODE {
     for (int i = 0; i < 200; i++)
         if (table[i] == key)
             return i;

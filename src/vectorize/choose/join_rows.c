@@ -24,7 +24,7 @@
 enum { MAX_BLOCKS = 32, MAX_ACCESSES = 64, MAX_GAPS = 8 };
 
 /* A loop that stays scalar has little to gain. */
-static const double REQUIRED_GAIN = 1.5;
+static const double REQUIRED_GAIN_OF_JOINING = 1.5;
 
 typedef struct {
     Arena *arena;
@@ -313,7 +313,8 @@ static bool join_unasked(Rows *r, Levels *levels, LLVMValueRef function) {
     LLVMValueRef before = LLVMGetBasicBlockTerminator(
         ir_immediate_dominator(levels->analyses, ir_loop_header(r->outer)));
     if (!LLVMIsABranchInst(before) || !can_join(r) ||
-        !are_gaps_likely_closed(r, levels->analyses) || gain_of(levels, r->inner) < REQUIRED_GAIN ||
+        !are_gaps_likely_closed(r, levels->analyses) ||
+        gain_of(levels, r->inner) < REQUIRED_GAIN_OF_JOINING ||
         !bisect_allows(context, "weft-vectorize",
                        arena_format(r->arena, "rows in %s", ir_name(function))))
         return false;

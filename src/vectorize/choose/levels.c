@@ -2,16 +2,28 @@
 
 #include "plan/flow.h"
 #include "vectorize/judge/judge.h"
+#include "vectorize/math/math.h"
 
 #include <math.h>
 
-/* The estimate may be wrong, and more so where it has to guess how many lanes are busy. */
-static const double REQUIRED_GAIN = 1.25, REQUIRED_GAIN_IF_DIVERGENT = 2;
+/* Where the estimate has to guess how many lanes are busy, or how much of the rest of the work a
+ * scalar loop does while its calls run. */
+static const double REQUIRED_GAIN_IF_GUESSED = 2;
 
 static const char TOO_LITTLE[] = "vector code would gain too little on this target";
 
+static bool calls_for_each_lane(const Plan *plan) {
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            if (is_math_inst(plan, inst) && is_varying(inst) && !inst->forms)
+                return true;
+    return false;
+}
+
 double required_gain(const Plan *plan) {
-    return has_divergent_loop(plan) ? REQUIRED_GAIN_IF_DIVERGENT : REQUIRED_GAIN;
+    bool is_guessed =
+        plan->regions.count > 0 ? has_divergent_loop(plan) : calls_for_each_lane(plan);
+    return is_guessed ? REQUIRED_GAIN_IF_GUESSED : REQUIRED_GAIN;
 }
 
 /* LLVM keeps a floating-point sum in order only by leaving the loop alone. */
@@ -23,7 +35,7 @@ static bool has_ordered_sum(const Plan *plan) {
     return false;
 }
 
-/* For an innermost loop, Weft's plan stands in for the one that LLVM will make. */
+/* For an innermost loop, Weft's plan stands in for LLVM's too, which is seldom much better. */
 static LevelGain gain_from(Arena *arena, const Verdict *verdict) {
     bool is_innermost = ir_loop_child_count(verdict->loop) == 0;
     if (is_innermost && has_ordered_sum(verdict->plan))

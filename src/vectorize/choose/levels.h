@@ -3,6 +3,9 @@
 
 #include "vectorize/judge/verdict.h"
 
+/* Over any other way to compile a loop, since an estimate may be wrong. */
+static const double REQUIRED_GAIN = 1.25;
+
 /* The LevelGain of each loop of a function, by header, as far as it has been needed. */
 typedef struct {
     Arena *arena;

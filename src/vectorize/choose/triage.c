@@ -8,8 +8,6 @@
 #include "vectorize/math/math.h"
 #include "vectorize/pass/pass.h"
 
-#include <stdlib.h>
-
 /* Each level of a nest is planned apart, so only the innermost few are. */
 enum { MAX_LEVELS = 4 };
 
@@ -111,33 +109,11 @@ static bool is_vouched_to_llvm(const Verdict *verdict) {
            verdict->dependences->overlap_checks == 0;
 }
 
-static bool is_field_of_long_struct(const Plan *plan, const Inst *inst) {
-    enum { MOST_FIELDS_FOR_LLVM = 8 };
-    return inst->op == OP_LOAD && inst->access.group && LLVMIsALoadInst(inst->origin) &&
-           inst->access.scale > MOST_FIELDS_FOR_LLVM * type_bytes(plan, LLVMTypeOf(inst->origin));
-}
-
-static bool is_gathered_with_others(const Inst *inst) {
-    return inst->op == OP_LOAD && inst->access.kind == ACCESS_INDEXED &&
-           (inst->access.group || inst->flags & SPANS_FIELDS);
-}
-
-/* LLVM sees through its own shuffles only where all fields have the very same operands, and loads
- * long structs lane by lane. It gathers neighbouring elements one by one. */
-bool packs_better_than_llvm(const Plan *plan) {
-    vec_each (block, plan->blocks)
-        each_inst (inst, block)
-            if (inst->op == OP_INTERLEAVE || is_field_of_long_struct(plan, inst) ||
-                is_gathered_with_others(inst))
-                return true;
-    return false;
-}
-
-bool is_left_to_llvm(const Verdict *verdict) {
+bool is_safe_with_llvm(const Verdict *verdict) {
     const Plan *plan = verdict->plan;
     const Request *request = &verdict->request;
     if (ir_loop_child_count(verdict->loop) > 0 || request->options.vector_lanes > 1 ||
-        request->is_variant || packs_better_than_llvm(plan))
+        request->is_variant)
         return false;
     /* Clang's own pragma, with nothing vouched for, keeps the meaning that it always had. */
     if (!is_vouched(request))
@@ -160,57 +136,4 @@ bool is_left_to_llvm(const Verdict *verdict) {
 bool should_withdraw_directive(const Verdict *verdict) {
     return ir_loop_child_count(verdict->loop) > 0 || is_vouched(&verdict->request) ||
            !is_enabled_for_llvm(verdict);
-}
-
-static bool has_masked_form(const Verdict *verdict, const Inst *load) {
-    const Plan *plan = verdict->plan;
-    if (llabs(stride_of(operand(load, 0))) == type_bytes(plan, load->type))
-        return can_mask(&plan->machine, load->type, false);
-    return can_gather(&plan->machine, load->type, false);
-}
-
-/* LLVM gives up on a load under a condition unless the target has a masked form of it, even if all
- * lanes read the same element. */
-static bool has_guarded_load(const Verdict *verdict) {
-    Plan *plan = verdict->plan;
-    if (ir_loop_child_count(verdict->loop) > 0 || ir_loop_block_count(verdict->loop) == 1)
-        return false;
-    plan_require(plan, PLAN_SHAPES);
-    vec_each (block, plan->blocks)
-        each_inst (load, block)
-            if (load->op == OP_LOAD && !dominates(block, plan->exit) &&
-                !is_varying(operand(load, 0)) && !has_masked_form(verdict, load) &&
-                !ir_can_speculate(load->origin))
-                return true;
-    return false;
-}
-
-bool has_fields_to_pack(const Verdict *verdict) {
-    Plan *plan = verdict->plan;
-    if (is_refused(plan))
-        return false;
-    InstVec insts = plan_list_insts(plan), stores = {0};
-    vec_each (inst, insts)
-        if (inst->op == OP_STORE)
-            vec_push(plan->arena, &stores, inst);
-    if (stores.count < 2 || ir_loop_block_count(verdict->loop) > 1)
-        return false;
-    plan_require(plan, PLAN_SHAPES);
-    vec_each (store, stores) {
-        int64_t fields = stride_of(operand(store, 0)) / type_bytes(plan, accessed_type(store));
-        if (fields < 2 || fields > stores.count)
-            return false;
-    }
-    return true;
-}
-
-bool is_beyond_llvm(const Verdict *verdict) {
-    if (is_refused(verdict->plan))
-        return false;
-    vec_each (carried, verdict->plan->carried)
-        if (carried.kind == CARRIED_CHOICE)
-            return true;
-    return verdict->plan->searched.count > 0 || has_guarded_load(verdict) ||
-           find_descriptor_strides(verdict->plan->arena, verdict->plan->evolution, verdict->loop)
-                   .count > 0;
 }

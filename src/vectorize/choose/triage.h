@@ -6,16 +6,8 @@
 /* Whether Weft looks at a loop that no directive asks it to. */
 bool may_take_unasked(IrLoop *loop);
 
-/* Whether LLVM is sure to vectorize a loop that Weft could, and to get it right. */
-bool is_left_to_llvm(const Verdict *verdict);
-
-/* Whether a prepared innermost loop is of a kind that LLVM does not vectorize unasked. */
-bool is_beyond_llvm(const Verdict *verdict);
-
-/* Whether such a loop seems to store every field of a struct, and is worth planning for that; and
- * whether its vector plan then does better than LLVM would. */
-bool has_fields_to_pack(const Verdict *verdict);
-bool packs_better_than_llvm(const Plan *plan);
+/* Whether LLVM would follow the directive of a loop that Weft could vectorize, and get it right. */
+bool is_safe_with_llvm(const Verdict *verdict);
 
 /* Whether LLVM must not act on the directive of a loop that Weft refused: it would trust more than
  * was promised, or could only repeat the warning. */

@@ -17,6 +17,7 @@ enum {
     TRIP_SAMPLES = 96,    /* consecutive counts, so that every remainder has its share */
 };
 static const double STAGE_START_CYCLES = 4;
+static const double SCAN_CYCLES = 3;             /* to check one entry of a table */
 static const double SECOND_STAGE_PENALTY = 1.01; /* for its code */
 static const double MASKED_PENALTY = 1.04; /* for the mask's registers, and work that it hinders */
 static const double MASKED_GROWTH = 1.25;  /* of the code, that is allowed even past the budget */
@@ -175,6 +176,20 @@ static double cycles_per_iteration(const Choices *choices, const Step *steps, un
     return cycles / iterations;
 }
 
+double cost_of_rival(const Choices *choices, const Rival *rival) {
+    if (rival->is_unknown)
+        return 0;
+    if (rival->stage_count == 0 || !rival->stages[0].has_vectors)
+        return choices->scalar_cost;
+    Option options[MAX_STAGES];
+    Step steps[MAX_STAGES];
+    for (unsigned i = 0; i < rival->stage_count; i++) {
+        options[i] = (Option){{rival->stages[i].lanes, 1}, .whole = rival->stages[i].cycles};
+        steps[i] = (Step){STAGE_WHOLE, &options[i]};
+    }
+    return fmin(choices->scalar_cost, cycles_per_iteration(choices, steps, rival->stage_count));
+}
+
 static bool can_overlap(const Choices *choices) {
     if (choices->whole->searched.count > 0)
         return true;
@@ -182,6 +197,19 @@ static bool can_overlap(const Choices *choices) {
         if (carried.phi && carried.kind != CARRIED_INDUCTION)
             return false;
     return choices->dependences->is_repeatable;
+}
+
+/* For each iteration, ahead of the loop: of the tables that have an entry for each. */
+static double cycles_of_scans(const Choices *choices) {
+    const Nest *nest = choices->dependences->nest;
+    double cycles = 0;
+    for (unsigned i = 0; i < nest->tables.count; i++) {
+        const Table *table = &nest->tables.items[i];
+        if (innermost_around(nest, table->load) == choices->whole->loop &&
+            is_scanned(nest, choices->dependences->checks, table))
+            cycles += SCAN_CYCLES;
+    }
+    return cycles;
 }
 
 static void consider(const Choices *choices, const Step *steps, unsigned count, Candidate *best) {
@@ -195,7 +223,8 @@ static void consider(const Choices *choices, const Step *steps, unsigned count, 
         candidate.stages[i] = (Stage){steps[i].kind, steps[i].option->layout, plan, NULL};
     }
     candidate.cost =
-        cycles_per_iteration(choices, steps, count) * (count > 1 ? SECOND_STAGE_PENALTY : 1);
+        cycles_per_iteration(choices, steps, count) * (count > 1 ? SECOND_STAGE_PENALTY : 1) +
+        cycles_of_scans(choices);
     if (best->stage_count == 0 || candidate.cost < best->cost)
         *best = candidate;
 }

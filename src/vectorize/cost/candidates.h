@@ -59,6 +59,22 @@ typedef struct {
 /* The best candidate for each layout of the first stage, cheapest first. */
 CandidateVec rank_candidates(const Choices *choices);
 
+/* The vector loops that LLVM would make instead, the widest first. */
+typedef struct {
+    unsigned lanes;
+    double cycles;    /* for one trip */
+    bool has_vectors; /* otherwise it only interleaves iterations */
+} RivalStage;
+
+typedef struct {
+    RivalStage stages[MAX_STAGES];
+    unsigned stage_count;
+    bool is_unknown; /* it has vector loops that cannot be priced */
+} Rival;
+
+/* As a candidate's cost, over the same trip counts; 0 if it is unknown. */
+double cost_of_rival(const Choices *choices, const Rival *rival);
+
 /* A search takes its first steps as scalar code. */
 static inline unsigned first_steps_of_search(Layout layout) {
     return layout.width > 32 ? layout.width : 32;

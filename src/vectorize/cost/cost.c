@@ -211,8 +211,7 @@ static double cycles_of_body(const Model *model, const Body *body, double share_
         return 0;
     double vector = body->vector / body->runs;
     double scalar = body->scalar / body->runs + body->spills;
-    double issue = fmax(1, fmax(vector / model->plan->machine.vector_issue_rate,
-                                (vector + scalar) / model->plan->machine.issue_rate));
+    double issue = cycles_to_issue(&model->plan->machine, vector, scalar);
     double overlapped =
         body->path / (1 + WAITING_INSTRUCTIONS / (fmax(vector, body->scalar / body->runs) + 1));
     double waiting = share_of_waits * fmax(body->recurrence, overlapped);

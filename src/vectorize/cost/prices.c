@@ -15,7 +15,7 @@ static const double LINE_COST = 6; /* of a line that no prefetcher has foreseen 
 static const double SHARE_OF_SPLIT_LINES =
     0.75;                              /* more, as a strip of columns seldom starts a line */
 static const double FREE_STREAMS = 16; /* rows walked at once, for a cost of one each */
-static const double CALL_COST = 80, SERIAL_INST_COST = 3;
+static const double SERIAL_INST_COST = 3;
 static const double LANE_LOOP_COST = 40, LANE_STEP_COST = 4, LANE_SPILL_COST = 8, SHARE_ON = 0.5;
 static const double LANE_LOAD_COST = 1.5, LANE_STORE_COST = 2.5; /* with its insert or extract */
 static const double LANE_ADDRESS_COST = 0.75;                    /* to extract one */
@@ -173,7 +173,8 @@ static Price price_of_access(const Model *model, const Inst *access) {
 static Price price_of_lane_loop(const Model *model, const Inst *inst) {
     double each = inst->op == OP_SERIAL ? SERIAL_INST_COST * inst->run->insts.count : CALL_COST;
     if (is_math_inst(model->plan, inst))
-        each = model->plan->machine.issue_rate * math_call_cycles(model->plan, inst);
+        each = model->plan->machine.issue_rate *
+               cycles_of_math(math_function(model->plan, inst->origin), inst->type);
     if (!is_vector(model, inst))
         return (Price){0, each, each / model->plan->machine.issue_rate};
     const Variant *variant =

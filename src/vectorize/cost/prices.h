@@ -3,10 +3,20 @@
 
 #include "vectorize/cost/layout.h"
 
+#include <math.h>
+
 typedef struct {
     double vector, scalar; /* instructions to issue */
     double latency;
 } Price;
+
+static const double CALL_COST = 80; /* instructions, for a function that nothing is known of */
+
+/* For one trip of a loop. */
+static inline double cycles_to_issue(const Machine *machine, double vector, double scalar) {
+    return fmax(1,
+                fmax(vector / machine->vector_issue_rate, (vector + scalar) / machine->issue_rate));
+}
 
 typedef struct {
     Plan *plan;

@@ -49,6 +49,13 @@ void explain_refusal(const Verdict *verdict, bool is_final) {
                    verdict->request.place, WARNING_NOT_VECTORIZED, "%s", message);
 }
 
+void explain_rival(const Verdict *verdict, double cost) {
+    remark(verdict, LLVM_REMARK_ANALYSIS, "Rival",
+           arena_format(verdict->plan->arena,
+                        "left to LLVM: %.2f cycles an iteration, against %.2f", cost,
+                        verdict->candidates.items[0].cost));
+}
+
 void explain_success(const Verdict *verdict, const Emission *emission) {
     report_success(verdict, emission);
     Arena *arena = verdict->plan->arena;

@@ -108,8 +108,7 @@ static bool may_gain_by_speculation(const Verdict *verdict) {
     bool is_proven = verdict->dependences && first_conflict(verdict->dependences).distance > 0;
     return ((kind == REFUSED_DEPENDENCE && !is_proven) || kind == REFUSED_TRIP_COUNT ||
             kind == REFUSED_CARRIED_VALUE) &&
-           ir_loop_child_count(verdict->loop) > 0 && !is_vouched(&verdict->request) &&
-           !verdict->request.ignores_unproven;
+           !is_vouched(&verdict->request) && !verdict->request.ignores_unproven;
 }
 
 /* The new verdict takes the place of the plain one, unless it is refused and that is not. */

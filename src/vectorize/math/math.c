@@ -80,8 +80,8 @@ bool is_math_inst(const Plan *plan, const Inst *inst) {
            inst->is_original && is_math_call(plan, inst->origin);
 }
 
-double math_call_cycles(const Plan *plan, const Inst *inst) {
-    return math_function(plan, inst->origin)->cycles * (type_bits(plan, inst->type) > 32 ? 2 : 1);
+double cycles_of_math(const MathFunction *function, LLVMTypeRef type) {
+    return function->cycles * (LLVMGetTypeKind(type) == LLVMFloatTypeKind ? 1 : 2);
 }
 
 bool may_approximate(const Request *request, const Inst *call) {

@@ -31,7 +31,7 @@ bool is_math_inst(const Plan *plan, const Inst *inst); /* the same, of one in a 
 bool calls_math_name(LLVMValueRef call);
 
 /* How long one scalar call takes. A vector library's routine takes about as long. */
-double math_call_cycles(const Plan *plan, const Inst *inst);
+double cycles_of_math(const MathFunction *function, LLVMTypeRef type);
 
 /* Whether its result may differ from the scalar library's, in the last few bits. */
 bool may_approximate(const Request *request, const Inst *inst);

@@ -1,0 +1,14 @@
+/* An innermost loop gets the better of Weft's plan and LLVM's. */
+#pragma once
+
+#include "vectorize/judge/verdict.h"
+
+/* What LLVM's vectorizer makes of each loop of a function, once one has asked. */
+typedef struct {
+    Arena *arena;
+    bool is_rehearsed;
+    Map loops; /* a header to its Rival */
+} Rivals;
+
+/* Estimated cycles for each iteration, if the loop is left to LLVM. */
+double cost_under_llvm(Rivals *rivals, const Verdict *verdict);

@@ -1,0 +1,80 @@
+/* This counts instructions and missed branches, and no waits or spills. So it errs on the low side,
+ * in favour of the loop that it prices. */
+#include "vectorize/cost/ir_cost.h"
+
+#include "depend/loops.h"
+#include "vectorize/cost/prices.h"
+#include "vectorize/math/math.h"
+
+#include <math.h>
+
+static const double SHARE_GUARDED = 0.5; /* of the trips, for a block that one lane guards */
+static const double MISSED_GUARD = 0.1;
+static const double SHUFFLES_A_REGISTER =
+    2; /* at most; LLVM overprices the long shuffles of groups */
+
+/* That of its result, or of what it stores. */
+static LLVMTypeRef data_type(LLVMValueRef inst) {
+    bool stores = LLVMIsAStoreInst(inst) || ir_calls(inst, "llvm.masked.store") ||
+                  ir_calls(inst, "llvm.masked.scatter");
+    return LLVMTypeOf(stores ? LLVMGetOperand(inst, 0) : inst);
+}
+
+static unsigned lanes_in(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetVectorSize(type) : 1;
+}
+
+bool has_vectors(const IrLoop *loop) {
+    for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
+        each_ir_inst (inst, ir_loop_block(loop, i))
+            if (lanes_in(data_type(inst)) > 1)
+                return true;
+    return false;
+}
+
+static Price price_of_call(const Plan *plan, LLVMValueRef call) {
+    LLVMTypeRef type = LLVMTypeOf(call);
+    const MathFunction *function = math_function(plan, call);
+    if (!function)
+        return (Price){0, CALL_COST, 0};
+    LLVMTypeRef element = lanes_in(type) > 1 ? LLVMGetElementType(type) : type;
+    return (Price){0, lanes_in(type) * plan->machine.issue_rate * cycles_of_math(function, element),
+                   0};
+}
+
+static Price price_of_ir(const Plan *plan, LLVMValueRef inst) {
+    if (is_math_call(plan, inst) || (LLVMIsACallInst(inst) && !LLVMIsAIntrinsicInst(inst)))
+        return price_of_call(plan, inst);
+    LLVMTypeRef type = data_type(inst);
+    double cost = ir_instruction_cost(plan->analyses, inst), lanes = lanes_in(type);
+    if (lanes == 1)
+        return type_is_float(type) && !pointer_of(inst) ? (Price){cost, 0, 0} : (Price){0, cost, 0};
+    double registers =
+        ceil((double)LLVMSizeOfTypeInBits(plan->layout, type) / plan->machine.vector_bits);
+    if (pointer_of(inst))
+        return (Price){LLVMIsAStoreInst(inst) ? registers : 0, registers, 0};
+    if (ir_calls(inst, "llvm.masked.gather") || ir_calls(inst, "llvm.masked.scatter"))
+        return (Price){lanes * (LLVMTypeOf(inst) == type ? GATHER_COST : SCATTER_COST), 0, 0};
+    if (LLVMIsAShuffleVectorInst(inst)) {
+        double sources = lanes_in(LLVMTypeOf(LLVMGetOperand(inst, 0)));
+        cost = fmin(cost, SHUFFLES_A_REGISTER * registers * fmax(1, sources / lanes));
+    }
+    return (Price){cost, 0, 0};
+}
+
+double estimate_ir_cycles(const Plan *plan, const IrLoop *loop) {
+    double vector = 0, scalar = 0, missed = 0;
+    for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
+        LLVMBasicBlockRef block = ir_loop_block(loop, i);
+        bool is_guarded = !ir_dominates(plan->analyses, block, ir_loop_latch(loop));
+        double frequency = is_guarded ? SHARE_GUARDED : 1;
+        missed += is_guarded * MISSED_GUARD;
+        scalar += is_guarded;
+        each_ir_inst (inst, block) {
+            Price price = price_of_ir(plan, inst);
+            vector += frequency * price.vector;
+            scalar += frequency * price.scalar;
+        }
+    }
+    return cycles_to_issue(&plan->machine, vector, scalar) + MISPREDICTION * missed;
+}
