@@ -1,7 +1,8 @@
 """Compile random Fortran loops with weftfc, and compare what they print with flang -O0's.
 
 The loops are about storage: each kind of variable and temporary that flang gives one place for the
-whole loop, though every iteration needs its own. A failure leaves its program in the folder.
+whole loop, though every iteration needs its own. Each program also has some uses of `maxval` and
+its kin (random_intrinsics.py). A failure leaves its program in the folder.
 """
 
 import argparse
@@ -10,6 +11,8 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+
+import random_intrinsics
 
 HERE = Path(__file__).resolve().parent
 
@@ -84,6 +87,7 @@ end module
 
 program main
   use loops
+  use support, only: digest, lengths, styles
   integer, parameter :: n = 75
   integer :: a(n + 4), b(n), pick(n), table(4, n), counter, i, number
   b = [(mod(i * 37, 53), i = 1, n)]
@@ -186,6 +190,7 @@ def main():
     parser.add_argument("weftfc")
     parser.add_argument("seeds", type=int, nargs="+")
     parser.add_argument("--loops", type=int, default=12, help="in each program")
+    parser.add_argument("--intrinsics", type=int, default=4, help="subroutines of them in each")
     options = parser.parse_args()
     subprocess.check_call(["flang-22", "-c", HERE / "random_support.f90"])
     vectorized, status = 0, 0
@@ -195,6 +200,9 @@ def main():
         calls = "\n".join(CALL.format(number=number) for number in numbers)
         source = Path(f"seed{seed}.f90")
         loops = "\n".join(Loop(chance).text(number) for number in numbers)
+        for number in range(options.intrinsics):
+            calls += "\n" + random_intrinsics.CALL.format(number=number)
+            loops += random_intrinsics.text(chance, number)
         source.write_text(MAIN.format(loops=loops, calls=calls))
         flags = [chance.choice(["-O2", "-O3"]), chance.choice(["-fopenmp-simd", "-fopenmp"])]
         flags += [chance.choice(["-fweft-lanes=0", "-fweft-lanes=8"]), "-march=x86-64-v3"]
