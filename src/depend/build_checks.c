@@ -69,15 +69,23 @@ static LLVMValueRef build_term(Checker *c, Monomial term) {
     return LLVMBuildMul(builder, product, constant(c->type, term.coefficient), "");
 }
 
-static LLVMValueRef build_inequality(Checker *c, Inequality inequality) {
+static LLVMValueRef build_for_lanes(Checker *c, Inequality inequality, unsigned lanes) {
     Polynomial margin = poly_subtract(c->nest, inequality.fixed,
-                                      poly_scale(c->nest, inequality.per_lane, c->lanes - 1));
+                                      poly_scale(c->nest, inequality.per_lane, lanes - 1));
     if (margin.is_unknown)
         return constant(LLVMTypeOf(c->fits), false);
     LLVMValueRef zero = constant(c->type, 0), sum = zero;
     vec_each_reversed (term, margin.terms)
         sum = LLVMBuildAdd(c->builder, build_term(c, term), sum, "");
     return LLVMBuildICmp(c->builder, LLVMIntSGE, sum, zero, "");
+}
+
+static LLVMValueRef build_inequality(Checker *c, Inequality inequality) {
+    LLVMValueRef holds = build_for_lanes(c, inequality, c->lanes);
+    if (!c->is_short || inequality.per_lane.terms.count == 0)
+        return holds;
+    return LLVMBuildSelect(c->builder, c->is_short, build_for_lanes(c, inequality, c->fewer_lanes),
+                           holds, "");
 }
 
 LLVMValueRef build_checks(Checker *c, const Table *table, LLVMValueRef entry, LLVMValueRef so_far) {

@@ -19,6 +19,8 @@ typedef struct {
     LLVMTypeRef type;
     LLVMValueRef *symbols; /* by number */
     LLVMValueRef fits;     /* whether all terms so far are small enough */
+    LLVMValueRef is_short; /* if this is set and holds, only `fewer_lanes` will run at once */
+    unsigned fewer_lanes;
 } Checker;
 
 /* `inputs` maps each of those expressions to its value. */

@@ -91,8 +91,11 @@ typedef enum {
 /* No operand. The nest stage has made this loop, or has put a new nest beside it. */
 #define LOOP_REORDERED "weft.nest.reordered"
 
-/* No operand. The first loop of the source's nest, which runs when the new one's guard fails. */
+/* No operand. An outermost loop of the source's nest, which runs when the new one's guard fails. */
 #define LOOP_FALLBACK "weft.nest.fallback"
+
+/* No operand. The nest has a copy for when all its loops are tiny. */
+#define LOOP_HAS_TINY_COPY "weft.nest.has_tiny_copy"
 
 /* LLVM's own. */
 #define LOOP_VECTORIZE_ENABLE "llvm.loop.vectorize.enable"

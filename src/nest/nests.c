@@ -11,6 +11,7 @@
 #include "target/function_options.h"
 #include "target/machine.h"
 #include "target/tested_targets.h"
+#include "tiny/tiny_nests.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -76,6 +77,14 @@ static bool is_allowed(Model *model, const Choice *choice) {
     return bisect_allows(ir_context(model->nest->function), pass_nests.name, step);
 }
 
+static void set_tiny_sizes_apart(Walk *walk, const Model *model, LLVMBasicBlockRef ahead) {
+    vec_each (loop, model->loops)
+        if (!loop->parent)
+            set_tiny_fallback_apart(walk->analyses,
+                                    ir_loop_of_block(walk->analyses, loop->header->block),
+                                    loop_index == 0 ? ahead : NULL);
+}
+
 static Outcome reorder(Walk *walk, Model *model, IrLoopVec run) {
     Reader *reader = read_loops(model, walk->analyses, run);
     if (!reader)
@@ -97,8 +106,11 @@ static Outcome reorder(Walk *walk, Model *model, IrLoopVec run) {
         return model->refusal ? UNREADABLE : NO_GAIN;
     if (options()->prints_nests)
         print_choice(model, &choice, loops);
-    explain_choice(model, &choice, emit_nest(model, choice.schedule, loops, choice.needs));
+    NewNest made = emit_nest(model, choice.schedule, loops, choice.needs);
+    explain_choice(model, &choice, made.loops);
     analyses_invalidate(walk->analyses, walk->function);
+    if (choice.needs.count > 0)
+        set_tiny_sizes_apart(walk, model, made.ahead);
     isl_ast_node_free(loops);
     walk->has_changed = true;
     return REORDERED;

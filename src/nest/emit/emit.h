@@ -19,5 +19,10 @@ typedef struct {
 } MadeLoop;
 typedef VEC(MadeLoop) MadeLoopVec;
 
-/* Leaves the function's analyses stale. Outer loops come first in the list. */
-MadeLoopVec emit_nest(Model *model, Schedule schedule, isl_ast_node *loops, Facts needs);
+typedef struct {
+    MadeLoopVec loops;       /* outer ones come first */
+    LLVMBasicBlockRef ahead; /* an empty block that leads to the guard */
+} NewNest;
+
+/* Leaves the function's analyses stale. */
+NewNest emit_nest(Model *model, Schedule schedule, isl_ast_node *loops, Facts needs);

@@ -102,7 +102,7 @@ const char *objection_to_emitting(Model *model, Schedule schedule) {
     return NULL;
 }
 
-MadeLoopVec emit_nest(Model *model, Schedule schedule, isl_ast_node *loops, Facts needs) {
+NewNest emit_nest(Model *model, Schedule schedule, isl_ast_node *loops, Facts needs) {
     LLVMValueRef function = model->nest->function;
     LLVMContextRef context = ir_context(function);
     Emitter emitter = {model,
@@ -118,7 +118,8 @@ MadeLoopVec emit_nest(Model *model, Schedule schedule, isl_ast_node *loops, Fact
     e->storage = NEW_ARRAY(e->arena, LLVMValueRef, model->arrays.count);
     LLVMSetCurrentDebugLocation2(e->builder, model->loops.items[0]->location);
     LLVMBasicBlockRef after = split_edge(e, model->exit->block, model->exit->to, "nest.done");
-    LLVMBasicBlockRef guard = split_edge(e, model->entry->block, model->entry->to, "nest.guard");
+    LLVMBasicBlockRef ahead = split_edge(e, model->entry->block, model->entry->to, "nest.ahead");
+    LLVMBasicBlockRef guard = split_edge(e, ahead, model->entry->to, "nest.guard");
     e->last_block = e->fallback = split_edge(e, guard, model->entry->to, "nest.source");
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(guard));
 
@@ -137,12 +138,12 @@ MadeLoopVec emit_nest(Model *model, Schedule schedule, isl_ast_node *loops, Fact
         if (array->result)
             pass_through_slot(e, array->result, emit_address(e, array->sites.items[0]));
     vec_each (loop, model->loops)
-        md_attach(
-            LLVMGetBasicBlockTerminator(loop->back_edge->block), loop_id_kind(),
-            loop_id_with(context, loop->id, loop_index ? LOOP_REORDERED : LOOP_FALLBACK, NULL, 0));
+        md_attach(LLVMGetBasicBlockTerminator(loop->back_edge->block), loop_id_kind(),
+                  loop_id_with(context, loop->id, loop->parent ? LOOP_REORDERED : LOOP_FALLBACK,
+                               NULL, 0));
     forget_attributes(function);
     LLVMDisposeBuilder(e->builder);
     for (unsigned i = 0; i < checks; i++)
         e->made.items[i].is_outermost = false;
-    return e->made;
+    return (NewNest){e->made, ahead};
 }

@@ -11,27 +11,12 @@
 #include "bridge/rewrite.h"
 #include "depend/loops.h"
 #include "report/vector_remarks.h"
+#include "tiny/tiny_nests.h"
 #include "vectorize/emit/counter.h"
 #include "vectorize/emit/emitter.h"
 
-enum { MAX_COPIED = 300 }; /* instructions */
-
-static bool is_small_and_plain(const IrLoop *loop) {
-    unsigned size = 0;
-    for (unsigned i = 0; i < ir_loop_block_count(loop) && size <= MAX_COPIED; i++) {
-        LLVMBasicBlockRef block = ir_loop_block(loop, i);
-        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
-        if (!LLVMIsABranchInst(terminator) && !LLVMIsASwitchInst(terminator))
-            return false;
-        /* Beside a call, the preparations are nothing. */
-        each_ir_inst (inst, block) {
-            if (LLVMIsACallInst(inst) && !ir_calls(inst, "llvm."))
-                return false;
-            size++;
-        }
-    }
-    return size <= MAX_COPIED;
-}
+/* A loop whose vector code pays from so few trips has no use for a scalar copy up to seven. */
+enum { MOST_TRIPS_IN_VECTORS = 4 };
 
 /* The outermost loop that holds nothing but the way to the plan's, and does not change its length.
  */
@@ -68,28 +53,19 @@ static LLVMValueRef build_is_short(const Plan *plan, const Entry *entry, IrLoop 
     return is_short;
 }
 
-static void describe_copy(Analyses *analyses, IrLoop *original, IrLoop *copy) {
-    Holder holder = loop_holder(analyses, copy);
-    Report *report = report_copy(loop_report(analyses, original));
-    if (report)
-        holder.kind->set(holder, report);
-    report_forget_remarks(report);
-    for (unsigned i = 0; i < ir_loop_child_count(copy); i++)
-        describe_copy(analyses, ir_loop_child(original, i), ir_loop_child(copy, i));
-}
-
 void set_short_nest_apart(const Verdict *verdict) {
     const Plan *plan = verdict->plan;
     const Entry *entry = &verdict->candidates.items[0].entry;
     bool is_wanted = entry->least_light_trips > 1 && !verdict->request.is_among_many &&
                      !ir_has_attribute(plan->function, "optsize");
+    if (is_wanted && entry->least_light_trips > MOST_TRIPS_IN_VECTORS)
+        set_tiny_nest_apart(plan->analyses, plan->loop);
     IrLoop *nest = is_wanted ? find_nest(plan) : NULL;
     if (!nest)
         return;
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(ir_loop_isolate(plan->analyses, nest));
-    IrLoop *copy = ir_loop_version(plan->analyses, nest, build_is_short(plan, entry, nest, branch));
-    describe_copy(plan->analyses, nest, copy);
-    report_remark(report_origin(loop_report(plan->analyses, copy), FROM_VERSIONING, 2), SHORT_NEST);
+    IrLoop *copy =
+        copy_for_short_runs(plan->analyses, nest, build_is_short(plan, entry, nest, branch));
 
     for (; nest != plan->loop; nest = ir_loop_child(nest, 0))
         copy = ir_loop_child(copy, 0);

@@ -25,12 +25,14 @@ static void emit_table_scan(Emitter *e, Checker *c, const Table *table, bool sto
     emit_go_on_if(e, all, failed);
 }
 
-void emit_checks(Emitter *e, const Dependences *dependences, unsigned lanes,
+void emit_checks(Emitter *e, const Dependences *dependences, LanesAtOnce lanes,
                  LLVMBasicBlockRef failed) {
     if (dependences->checks.count == 0)
         return;
     Checker c =
-        start_checks(dependences->nest, dependences->checks, lanes, e->builder, e->invariants);
+        start_checks(dependences->nest, dependences->checks, lanes.most, e->builder, e->invariants);
+    c.is_short = lanes.is_short;
+    c.fewer_lanes = lanes.if_short;
     emit_go_on_if(e, build_checks(&c, NULL, NULL, const_int(int_type(e->plan, 1), true)), failed);
     /* A store through an entry that fails could have ended the loop, and so the table. */
     const Table *guarding = dependences->guarding_table;

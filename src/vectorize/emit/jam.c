@@ -101,7 +101,8 @@ static void emit_checks_of_row(Row *row) {
         map_put(row->e->plan->arena, &invariants, scev,
                 in_row(row, map_get(row->e->invariants, scev)));
     in_this_row.invariants = &invariants;
-    emit_checks(&in_this_row, jam->within_row, lanes_of(jam->stage.layout), row->j->rest);
+    emit_checks(&in_this_row, jam->within_row, (LanesAtOnce){.most = lanes_of(jam->stage.layout)},
+                row->j->rest);
 }
 
 void emit_jam_start(Emitter *e, JamEmitter *j) {
@@ -112,7 +113,7 @@ void emit_jam_start(Emitter *e, JamEmitter *j) {
     LLVMBuildCondBr(e->builder, BUILD(e, And, j->is_first, fits), group, j->rest);
     LLVMPositionBuilderAtEnd(e->builder, group);
 
-    emit_checks(e, jam->between_rows, jam->rows, j->rest);
+    emit_checks(e, jam->between_rows, (LanesAtOnce){.most = jam->rows}, j->rest);
     for (unsigned number = 0; number < jam->rows; number++) {
         Row row = {e, j, number, .values = {0}};
         emit_checks_of_row(&row);

@@ -110,18 +110,28 @@ static void emit_length_test(Skeleton *s, LLVMBasicBlockRef scalar) {
     emit_go_on_if(e, build_is_long_enough(e->builder, entry, s->trips, inner), scalar);
 }
 
+/* Rows that are shorter than the first stage are also nearer to each other than it would allow. */
+static LanesAtOnce emit_lanes_at_once(Skeleton *s) {
+    const Stage *first = &s->candidate->stages[0], *last = first + s->candidate->stage_count - 1;
+    if (first->compaction)
+        return (LanesAtOnce){.most = first->compaction->chunk};
+    LanesAtOnce lanes = {lanes_of(first->layout), NULL, lanes_of(last->layout)};
+    if (first->kind != STAGE_MASKED && lanes.if_short < lanes.most && !last->compaction)
+        lanes.is_short =
+            BUILD(&s->e, ICmp, LLVMIntULT, s->trips, const_int(s->counter_type, lanes.most));
+    return lanes;
+}
+
 /* The cheapest come first. A search asks about traps only once it has gone on for a while. */
 static void emit_tests(Skeleton *s, LLVMBasicBlockRef scalar) {
     Emitter *e = &s->e;
-    const Stage *first = &s->candidate->stages[0];
     emit_length_test(s, scalar);
     if (s->candidate->entry.occupancy)
         emit_pause(e, s->candidate->entry.occupancy, s->trips, scalar);
     if (e->plan->searched.count == 0)
         emit_trap_test(e, scalar);
     emit_errno_test(e, scalar);
-    emit_checks(e, s->dependences,
-                first->compaction ? first->compaction->chunk : lanes_of(first->layout), scalar);
+    emit_checks(e, s->dependences, emit_lanes_at_once(s), scalar);
 }
 
 static void emit_initial_state(Skeleton *s) {
@@ -208,12 +218,20 @@ static void skip_scalar_loop(Skeleton *s, LLVMBasicBlockRef from) {
     LLVMBuildBr(e->builder, exit);
 }
 
+/* Then the scalar loop always starts at the beginning, and LLVM makes of it what it would have. */
+static bool leaves_no_remainder(const Skeleton *s) {
+    const Stage *last = &s->candidate->stages[s->candidate->stage_count - 1];
+    const Entry *entry = &s->candidate->entry;
+    return last->kind == STAGE_MASKED ||
+           (last->kind == STAGE_OVERLAPPING && entry->least_trips >= lanes_of(last->layout) &&
+            !entry->occupancy && s->e.plan->searched.count == 0);
+}
+
 static void emit_ending(Skeleton *s, LLVMBasicBlockRef scalar) {
     Emitter *e = &s->e;
-    bool finishes = s->candidate->stages[s->candidate->stage_count - 1].kind == STAGE_MASKED;
     if (!e->plan->ends_at_latch) {
         LLVMBuildBr(e->builder, scalar);
-    } else if (finishes) {
+    } else if (leaves_no_remainder(s)) {
         skip_scalar_loop(s, LLVMGetInsertBlock(e->builder));
     } else {
         LLVMBasicBlockRef complete = emit_block(e, "weft.complete");
