@@ -55,6 +55,7 @@ unsigned code_samples(const Code *code) {
 bool is_spare_block(const ReportBlock *block) {
     return remarks_have(block->origins, REMARK_FROM_VECTOR_REMAINDER) ||
            remarks_have(block->origins, REMARK_FROM_UNROLL_REMAINDER) ||
+           remarks_have(block->origins, REMARK_FROM_TINY_SIZES) ||
            remarks_have(block->remarks, REMARK_FALLBACK);
 }
 

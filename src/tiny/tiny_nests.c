@@ -53,7 +53,6 @@ static void describe_copy(Analyses *analyses, IrLoop *original, IrLoop *copy) {
 IrLoop *copy_for_short_runs(Analyses *analyses, IrLoop *nest, LLVMValueRef condition) {
     IrLoop *copy = ir_loop_version(analyses, nest, condition);
     describe_copy(analyses, nest, copy);
-    report_remark(report_origin(loop_report(analyses, copy), FROM_VERSIONING, 2), SHORT_NEST);
     return copy;
 }
 
@@ -168,7 +167,9 @@ static LLVMBasicBlockRef add_bare_copy(Analyses *analyses, const Sizes *s,
         return NULL;
     LLVMContextRef context = ir_context(function_of(nest));
     LLVMBasicBlockRef fork = ir_loop_isolate(analyses, nest);
-    keep_bare(context, copy_for_short_runs(analyses, nest, build_is_tiny(s, test_block ?: fork)));
+    IrLoop *copy = copy_for_short_runs(analyses, nest, build_is_tiny(s, test_block ?: fork));
+    keep_bare(context, copy);
+    report_origin(loop_report(analyses, copy), FROM_TINY_SIZES);
     ir_loop_set_id(nest, loop_id_with(context, ir_loop_id(nest), LOOP_HAS_TINY_COPY, NULL, 0));
     return fork;
 }

@@ -93,10 +93,11 @@ static bool has_dull_inside(const ReportBlock *block) {
            (is_spare_block(block) || remarks_have(block->origins, REMARK_FROM_NEST_KERNEL));
 }
 
-/* The same goes for what is left over from unrolling a remainder. */
+/* The same goes for what is left over from unrolling a remainder, and a copy for tiny sizes. */
 static bool is_dull(const ReportBlock *block) {
-    return report_level() < 3 && remarks_have(block->origins, REMARK_FROM_UNROLL_REMAINDER) &&
-           remarks_have(block->origins, REMARK_FROM_VECTOR_REMAINDER);
+    return report_level() < 3 && (remarks_have(block->origins, REMARK_FROM_TINY_SIZES) ||
+                                  (remarks_have(block->origins, REMARK_FROM_UNROLL_REMAINDER) &&
+                                   remarks_have(block->origins, REMARK_FROM_VECTOR_REMAINDER)));
 }
 
 static void show_working(Arena *arena, Map *shown, ReportBlockVec blocks) {
