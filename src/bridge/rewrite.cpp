@@ -80,6 +80,11 @@ void ir_erase_dead_code(Analyses *analyses, LLVMValueRef function) {
     run(ADCEPass(), analyses, *unwrap<Function>(function));
 }
 
+void ir_drop_promises(LLVMValueRef inst) {
+    unwrap<Instruction>(inst)->dropPoisonGeneratingAnnotations();
+    unwrap<Instruction>(inst)->dropUBImplyingAttrsAndMetadata();
+}
+
 void ir_phi_set_incoming_block(LLVMValueRef phi, unsigned index, LLVMBasicBlockRef block) {
     unwrap<PHINode>(phi)->setIncomingBlock(index, unwrap(block));
 }

@@ -22,6 +22,9 @@ void ir_tidy_function(Analyses *analyses, LLVMValueRef function);
 /* Erases the instructions, none of them a terminator, that only feed each other. */
 void ir_erase_dead_code(Analyses *analyses, LLVMValueRef function);
 
+/* Drops the flags and attributes that hold only where an instruction stood. */
+void ir_drop_promises(LLVMValueRef inst);
+
 void ir_phi_set_incoming_block(LLVMValueRef phi, unsigned index, LLVMBasicBlockRef block);
 
 /* The chance that a terminator takes a successor, or a negative number if it has no weights. */

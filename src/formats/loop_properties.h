@@ -97,6 +97,9 @@ typedef enum {
 /* No operand. The nest has a copy for when all its loops are tiny. */
 #define LOOP_HAS_TINY_COPY "weft.nest.has_tiny_copy"
 
+/* No operand. A copy that runs when segments would be short, and that is left to LLVM. */
+#define LOOP_REST "weft.loop.rest"
+
 /* LLVM's own. */
 #define LOOP_VECTORIZE_ENABLE "llvm.loop.vectorize.enable"
 #define LOOP_VECTORIZE_WIDTH "llvm.loop.vectorize.width"

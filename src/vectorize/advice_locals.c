@@ -101,13 +101,6 @@ static LLVMBasicBlockRef way_out(const IrLoop *loop) {
     return NULL;
 }
 
-static LLVMBasicBlockRef block_in_copy(LLVMValueRef copy, LLVMBasicBlockRef block) {
-    LLVMBasicBlockRef found = LLVMGetFirstBasicBlock(copy);
-    while ((block = LLVMGetPreviousBasicBlock(block)))
-        found = LLVMGetNextBasicBlock(found);
-    return found;
-}
-
 static void move_before(LLVMBuilderRef builder, LLVMValueRef inst, LLVMValueRef place) {
     LLVMInstructionRemoveFromParent(inst);
     LLVMPositionBuilderBefore(builder, place);

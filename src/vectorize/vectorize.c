@@ -11,6 +11,7 @@
 #include "vectorize/choose/join_rows.h"
 #include "vectorize/choose/levels.h"
 #include "vectorize/choose/rival.h"
+#include "vectorize/choose/segments.h"
 #include "vectorize/choose/short_nests.h"
 #include "vectorize/choose/triage.h"
 #include "vectorize/emit/storage.h"
@@ -35,8 +36,8 @@ typedef struct {
     Rivals rivals;
     HeaderVec pending; /* loops are named by header, since vectorizing one renews the analyses */
     Winners winners;
-    unsigned vectorized;
-    bool has_changed;
+    unsigned vectorized, trials;
+    bool is_cut, has_changed;
 } Walk;
 
 /* Returns whether LLVM's vectorizer is now sure to leave the loop alone, or get it right unaided.
@@ -101,9 +102,8 @@ static bool is_llvms_to_explain(const Verdict *verdict) {
            verdict->plan->searched.count == 0;
 }
 
-/* Returns whether Weft is to vectorize a prepared loop, and explains it if it cannot. */
+/* Returns whether Weft is to vectorize a judged loop, and explains it if it cannot. */
 static bool decide(Walk *walk, Verdict *verdict) {
-    *verdict = judge(walk, *verdict);
     /* With a forced lane count, every loop that can be vectorized is. */
     const Request *request = &verdict->request;
     bool has_choice =
@@ -132,6 +132,14 @@ static void take(Walk *walk, Verdict *verdict) {
         emit_winners(&walk->winners);
 }
 
+static void visit_in_segments(Walk *walk, LLVMBasicBlockRef header) {
+    emit_winners(&walk->winners);
+    IrLoop *loop = ir_loop_of_block(walk->analyses, header);
+    vec_push(walk->arena, &walk->pending, run_in_segments(walk->analyses, loop));
+    walk->rivals = (Rivals){.arena = walk->arena};
+    walk->is_cut = walk->has_changed = true;
+}
+
 /* Returns whether the loop was vectorized. */
 static bool visit_loop(Walk *walk, LLVMBasicBlockRef header) {
     IrLoop *loop = ir_loop_of_block(walk->analyses, header);
@@ -149,7 +157,12 @@ static bool visit_loop(Walk *walk, LLVMBasicBlockRef header) {
         loop = ir_loop_of_block(walk->analyses, header);
     }
     Arena *arena = arena_new();
-    Verdict verdict = prepare_loop(arena, walk->analyses, NULL, loop, request);
+    Verdict verdict = judge(walk, prepare_loop(arena, walk->analyses, NULL, loop, request));
+    if (gains_by_segments(&verdict, &walk->trials) && bisect_allows_loop(&verdict)) {
+        arena_free(arena);
+        visit_in_segments(walk, header);
+        return true;
+    }
     if (!decide(walk, &verdict)) {
         arena_free(arena);
         return false;
@@ -183,7 +196,7 @@ static bool walk_function(LLVMValueRef function, Analyses *analyses, bool takes_
             vec_push(arena, &walk.pending, ir_loop_header(ir_loop_child(loop, i)));
     }
     emit_winners(&walk.winners);
-    if (walk.vectorized > 0) {
+    if (walk.vectorized > 0 || walk.is_cut) {
         ir_tidy_function(analyses, function);
         settle_storage(arena, function);
         ir_set_string_attribute(function, VECTORIZED_ATTRIBUTE, "");

@@ -14,7 +14,8 @@ enum { MAX_LEVELS = 4 };
 /* A pragma anywhere in the nest has settled which loop the user wants vectorized, or not. */
 static bool is_open_nest(IrLoop *loop, unsigned levels) {
     Request request = read_request(loop);
-    if (levels == 0 || request.is_forbidden || is_directed(&request))
+    if (levels == 0 || request.is_forbidden || is_directed(&request) ||
+        loop_id_property(ir_loop_id(loop), LOOP_REST))
         return false;
     for (unsigned i = 0; i < ir_loop_child_count(loop); i++)
         if (!is_open_nest(ir_loop_child(loop, i), levels - 1))

@@ -1,0 +1,320 @@
+/*                                       while (many iterations are left) {
+ *     for (i = 0; i < n; i++) {             length = min(n - 1 - i, size - 1 - p)
+ *         out[i] = ring[p];                 if (length is long) {
+ *         if (++p == size)          =>          for (t = 0; t < length; t++) out[i + t] = ring[p +
+ * t]; p = 0;                            i += length; p += length; batch = 1; } } else if ((batch =
+ * 4 * batch + ...) is too large) break; the loop's own body, for `batch` iterations at most
+ *                                       }
+ *                                       the loop as it was
+ *
+ * So a short loop pays for one test, and one with no long segments soon stops looking for them. */
+#include "vectorize/segment/cut.h"
+
+#include "bridge/metadata.h"
+#include "bridge/rewrite.h"
+#include "formats/loop_properties.h"
+#include "vectorize/emit/counter.h"
+#include "vectorize/segment/length.h"
+
+#include <llvm-c/DebugInfo.h>
+
+enum { LEAST_LENGTH = 24, BATCH_GROWTH = 4 };
+enum { TRIPS_FOR_EACH_IN_A_BATCH = 8 }; /* at least, since those are slower than the loop's were */
+
+#define MAKE(kind, ...) LLVMBuild##kind(c->builder, __VA_ARGS__, "")
+
+/* A block with a phi for each of those in the loop's header, and one for the batch. */
+typedef struct {
+    LLVMBasicBlockRef block;
+    ValueVec state;
+    LLVMValueRef batch;
+} Join;
+
+typedef struct {
+    Motions *motions;
+    IrLoop *loop;
+    Arena *arena;
+    LLVMContextRef context;
+    LLVMBuilderRef builder;
+    ValueVec phis;             /* of the loop's header */
+    Join round, between, rest; /* ahead of the measuring, of a batch, and of the loop as it was */
+    Measure measure;
+    Map copies; /* a value or block of the loop to that of the segment's */
+} Cutter;
+
+static LLVMValueRef count(const Cutter *c, int64_t number) {
+    return LLVMConstInt(LLVMInt64TypeInContext(c->context), (uint64_t)number, true);
+}
+
+static LLVMBasicBlockRef new_block(const Cutter *c, const char *name) {
+    return LLVMInsertBasicBlockInContext(c->context, ir_loop_header(c->loop), name);
+}
+
+static void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from) {
+    LLVMAddIncoming(phi, &value, &from, 1);
+}
+
+static void redirect(LLVMBasicBlockRef from, LLVMBasicBlockRef old, LLVMBasicBlockRef to) {
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(from);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+        if (LLVMGetSuccessor(branch, i) == old)
+            LLVMSetSuccessor(branch, i, to);
+}
+
+static Join new_join(Cutter *c, const char *name) {
+    Join join = {.block = new_block(c, name)};
+    LLVMPositionBuilderAtEnd(c->builder, join.block);
+    vec_each (phi, c->phis)
+        vec_push(c->arena, &join.state, MAKE(Phi, LLVMTypeOf(phi)));
+    join.batch = MAKE(Phi, LLVMTypeOf(count(c, 0)));
+    return join;
+}
+
+static void arrive(const Join *join, LLVMBasicBlockRef from, ValueVec state, LLVMValueRef batch) {
+    vec_each (phi, join->state)
+        add_incoming(phi, state.items[phi_index], from);
+    add_incoming(join->batch, batch, from);
+}
+
+static ValueVec values_from(const Cutter *c, LLVMBasicBlockRef from) {
+    ValueVec values = {0};
+    vec_each (phi, c->phis)
+        vec_push(c->arena, &values, ir_incoming_value(phi, from));
+    return values;
+}
+
+/* Makes a join the way into a loop, in place of its preheader. */
+static void enter_from(Cutter *c, const Join *join, IrLoop *loop, LLVMBasicBlockRef preheader) {
+    LLVMValueRef phi = LLVMGetFirstInstruction(ir_loop_header(loop));
+    vec_each (start, join->state) {
+        unsigned entry = ir_incoming_index(phi, preheader);
+        LLVMSetOperand(phi, entry, start);
+        ir_phi_set_incoming_block(phi, entry, join->block);
+        phi = LLVMGetNextInstruction(phi);
+    }
+    redirect(preheader, ir_loop_header(loop), join->block);
+    LLVMPositionBuilderAtEnd(c->builder, join->block);
+    LLVMBuildBr(c->builder, ir_loop_header(loop));
+}
+
+static LLVMValueRef build_trips_left(Cutter *c, ValueVec state) {
+    c->measure = start_measure(c->motions, c->builder, c->phis, state);
+    stay_in_loop(&c->measure);
+    return build_length(&c->measure);
+}
+
+static LLVMValueRef build_is_short(Cutter *c, LLVMValueRef length) {
+    return MAKE(ICmp, LLVMIntULT, length, count(c, LEAST_LENGTH));
+}
+
+/* Leaves the builder where a segment starts, and returns its length. */
+static LLVMValueRef measure_segment(Cutter *c) {
+    ValueVec state = c->round.state;
+    LLVMPositionBuilderAtEnd(c->builder, c->round.block);
+    LLVMValueRef left = build_trips_left(c, state);
+    vec_each (root, c->motions->roots)
+        follow(&c->measure, root);
+    vec_each (phi, c->phis)
+        if (motion_of(c->motions, phi) && !motion_of(c->motions, phi)->is_assumed)
+            follow(&c->measure, phi);
+    LLVMValueRef length = build_length(&c->measure);
+    LLVMBasicBlockRef missed = new_block(c, "weft.missed"), found = new_block(c, "weft.found");
+    LLVMBuildCondBr(c->builder, build_is_short(c, length), missed, found);
+
+    LLVMPositionBuilderAtEnd(c->builder, missed);
+    LLVMValueRef batch = MAKE(Add, MAKE(Mul, c->round.batch, count(c, BATCH_GROWTH)),
+                              MAKE(Add, length, count(c, 1)));
+    LLVMValueRef most = MAKE(UDiv, left, count(c, TRIPS_FOR_EACH_IN_A_BATCH));
+    LLVMBuildCondBr(c->builder, MAKE(ICmp, LLVMIntUGT, batch, most), c->rest.block,
+                    c->between.block);
+    arrive(&c->rest, missed, state, batch);
+    arrive(&c->between, missed, state, batch);
+    LLVMPositionBuilderAtEnd(c->builder, found);
+    return length;
+}
+
+static LLVMValueRef copy_of(const Cutter *c, LLVMValueRef value) {
+    return map_get(&c->copies, value) ?: value;
+}
+
+static LLVMBasicBlockRef copy_of_block(const Cutter *c, LLVMBasicBlockRef block) {
+    return LLVMValueAsBasicBlock(copy_of(c, LLVMBasicBlockAsValue(block)));
+}
+
+/* The cell that a store is to, if that can wait until the segment ends. */
+static const Cell *unseen_cell(const Cutter *c, LLVMValueRef inst) {
+    const Cell *cell =
+        LLVMIsAStoreInst(inst) ? map_get(&c->motions->cells, pointer_of(inst)) : NULL;
+    return cell && cell->is_unseen && map_get(&c->measure.starts, cell) ? cell : NULL;
+}
+
+static void store_cells(Cutter *c, LLVMValueRef length) {
+    for (unsigned i = 0; i < ir_loop_block_count(c->loop); i++) {
+        each_ir_inst (inst, ir_loop_block(c->loop, i)) {
+            const Cell *cell = unseen_cell(c, inst);
+            if (!cell || cell->store != inst)
+                continue;
+            LLVMValueRef store = LLVMInstructionClone(inst), last = MAKE(Sub, length, count(c, 1));
+            LLVMSetOperand(store, 0, build_moved(&c->measure, cell->stored, last));
+            LLVMInsertIntoBuilder(c->builder, store);
+        }
+    }
+}
+
+/* All but the latch's branch, those stores, and what has a closed form by now. */
+static ValueVec copy_instructions(Cutter *c) {
+    ValueVec copies = {0};
+    LLVMValueRef end = LLVMGetBasicBlockTerminator(ir_loop_latch(c->loop));
+    for (unsigned i = 0; i < ir_loop_block_count(c->loop); i++) {
+        LLVMBasicBlockRef block = ir_loop_block(c->loop, i);
+        LLVMPositionBuilderAtEnd(c->builder, copy_of_block(c, block));
+        each_ir_inst (inst, block) {
+            if (inst == end || map_get(&c->copies, inst) || unseen_cell(c, inst))
+                continue;
+            LLVMValueRef copy = LLVMInstructionClone(inst);
+            LLVMSetCurrentDebugLocation2(c->builder, LLVMInstructionGetDebugLoc(inst));
+            LLVMInsertIntoBuilder(c->builder, copy);
+            map_put(c->arena, &c->copies, inst, copy);
+            vec_push(c->arena, &copies, copy);
+        }
+    }
+    LLVMSetCurrentDebugLocation2(c->builder, LLVMInstructionGetDebugLoc(end));
+    return copies;
+}
+
+static void connect_copy(const Cutter *c, LLVMValueRef copy) {
+    for (int i = 0; i < LLVMGetNumOperands(copy); i++)
+        LLVMSetOperand(copy, i, copy_of(c, LLVMGetOperand(copy, i)));
+    for (unsigned i = 0; LLVMIsAPHINode(copy) && i < LLVMCountIncoming(copy); i++)
+        ir_phi_set_incoming_block(copy, i, copy_of_block(c, LLVMGetIncomingBlock(copy, i)));
+}
+
+static bool is_followed(const Cutter *c, LLVMValueRef phi) {
+    return map_get(&c->measure.firsts, phi);
+}
+
+static bool stays_phi(const Cutter *c, LLVMValueRef phi) {
+    return !is_followed(c, phi) || !motion_of(c->motions, phi)->is_assumed;
+}
+
+static LLVMValueRef open_segment(Cutter *c, LLVMBasicBlockRef header) {
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(c->builder);
+    LLVMBuildBr(c->builder, header);
+    LLVMPositionBuilderAtEnd(c->builder, header);
+    LLVMValueRef index = MAKE(Phi, LLVMTypeOf(count(c, 0)));
+    add_incoming(index, count(c, 0), before);
+    vec_each (phi, c->phis) {
+        if (!stays_phi(c, phi))
+            continue;
+        LLVMValueRef copy = MAKE(Phi, LLVMTypeOf(phi));
+        add_incoming(copy, c->round.state.items[phi_index], before);
+        map_put(c->arena, &c->copies, phi, copy);
+    }
+    vec_each (value, c->measure.assumed)
+        map_put(c->arena, &c->copies, value, build_moved(&c->measure, value, index));
+    return index;
+}
+
+static void close_segment(Cutter *c, LLVMValueRef index, LLVMValueRef length) {
+    LLVMBasicBlockRef latch = copy_of_block(c, ir_loop_latch(c->loop));
+    LLVMBasicBlockRef header = LLVMGetInstructionParent(index), after = new_block(c, "weft.after");
+    LLVMPositionBuilderAtEnd(c->builder, latch);
+    LLVMValueRef next = MAKE(NSWAdd, index, count(c, 1));
+    add_incoming(index, next, latch);
+    md_attach(LLVMBuildCondBr(c->builder, MAKE(ICmp, LLVMIntEQ, next, length), after, header),
+              loop_id_kind(), ir_loop_id(c->loop));
+
+    LLVMPositionBuilderAtEnd(c->builder, after);
+    store_cells(c, length);
+    ValueVec state = {0};
+    vec_each (phi, c->phis) {
+        LLVMValueRef value = copy_of(c, next_value(c->loop, phi));
+        if (stays_phi(c, phi))
+            add_incoming(copy_of(c, phi), value, latch);
+        vec_push(c->arena, &state,
+                 is_followed(c, phi) ? build_moved(&c->measure, phi, length) : value);
+    }
+    LLVMBuildBr(c->builder, c->between.block);
+    arrive(&c->between, after, state, count(c, 1));
+}
+
+static LLVMBasicBlockRef build_segment(Cutter *c, LLVMValueRef length) {
+    for (unsigned i = 0; i < ir_loop_block_count(c->loop); i++)
+        map_put(c->arena, &c->copies, LLVMBasicBlockAsValue(ir_loop_block(c->loop, i)),
+                LLVMBasicBlockAsValue(new_block(c, "weft.segment")));
+    LLVMBasicBlockRef header = copy_of_block(c, ir_loop_header(c->loop));
+    LLVMValueRef index = open_segment(c, header);
+    ValueVec copies = copy_instructions(c);
+    vec_each (copy, copies)
+        connect_copy(c, copy);
+    close_segment(c, index, length);
+    return header;
+}
+
+/* The loop itself becomes that of a batch, so this comes last. */
+static void count_batch(Cutter *c, LLVMBasicBlockRef preheader) {
+    LLVMBasicBlockRef header = ir_loop_header(c->loop), latch = ir_loop_latch(c->loop);
+    LLVMBasicBlockRef tick = new_block(c, "weft.batch"), again = new_block(c, "weft.again");
+    LLVMMoveBasicBlockAfter(tick, latch);
+    LLVMMoveBasicBlockAfter(again, tick);
+    LLVMMetadataRef id = without_requests(c->context, ir_loop_id(c->loop));
+    arrive(&c->round, preheader, values_from(c, preheader), count(c, 0));
+    arrive(&c->round, again, values_from(c, latch), c->between.batch);
+    enter_from(c, &c->between, c->loop, preheader);
+    redirect(preheader, c->between.block, c->round.block);
+    vec_each (phi, c->phis)
+        ir_phi_set_incoming_block(phi, ir_incoming_index(phi, latch), tick);
+    redirect(latch, header, tick);
+    md_attach(LLVMGetBasicBlockTerminator(latch), loop_id_kind(), NULL);
+
+    LLVMPositionBuilderBefore(c->builder, LLVMGetFirstInstruction(header));
+    LLVMValueRef left = MAKE(Phi, LLVMTypeOf(c->between.batch));
+    LLVMPositionBuilderAtEnd(c->builder, tick);
+    LLVMValueRef next = MAKE(Sub, left, count(c, 1));
+    add_incoming(left, c->between.batch, c->between.block);
+    add_incoming(left, next, tick);
+    md_attach(LLVMBuildCondBr(c->builder, MAKE(IsNull, next), again, header), loop_id_kind(),
+              loop_id_with(c->context, id, "llvm.loop.unroll.disable", NULL, 0));
+    LLVMPositionBuilderAtEnd(c->builder, again);
+    LLVMBuildBr(c->builder, c->round.block);
+}
+
+/* Returns the copy that is left as it was, for a short loop or the rest of one. */
+static IrLoop *set_rest_apart(Cutter *c) {
+    Analyses *analyses = c->motions->analyses;
+    LLVMBasicBlockRef preheader = ir_loop_isolate(analyses, c->loop);
+    ValueVec start = values_from(c, preheader);
+    LLVMPositionBuilderBefore(c->builder, LLVMGetBasicBlockTerminator(preheader));
+    IrLoop *rest =
+        ir_loop_version(analyses, c->loop, build_is_short(c, build_trips_left(c, start)));
+    preheader = only_way_into(analyses, ir_loop_header(rest));
+    ir_loop_set_id(rest, loop_id_with(c->context, ir_loop_id(rest), LOOP_REST, NULL, 0));
+    c->rest = new_join(c, "weft.rest");
+    arrive(&c->rest, preheader, start, count(c, 0));
+    enter_from(c, &c->rest, rest, preheader);
+    return rest;
+}
+
+Segments cut_into_segments(Motions *motions) {
+    IrLoop *loop = motions->loop;
+    LLVMBasicBlockRef header = ir_loop_header(loop);
+    LLVMValueRef function = LLVMGetBasicBlockParent(header);
+    Cutter cutter = {motions, loop, motions->arena, ir_context(function),
+                     .builder = LLVMCreateBuilderInContext(ir_context(function))};
+    Cutter *c = &cutter;
+    ir_loop_isolate(motions->analyses, loop);
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(header); LLVMIsAPHINode(phi);
+         phi = LLVMGetNextInstruction(phi))
+        vec_push(c->arena, &c->phis, phi);
+
+    Segments made = {.rest = ir_loop_header(set_rest_apart(c))};
+    LLVMBasicBlockRef preheader = only_way_into(motions->analyses, header);
+    c->round = new_join(c, "weft.round");
+    c->between = new_join(c, "weft.between");
+    made.round = c->round.block;
+    made.segment = build_segment(c, measure_segment(c));
+    count_batch(c, preheader);
+    LLVMDisposeBuilder(c->builder);
+    ir_erase_dead_code(motions->analyses, function);
+    return made;
+}
