@@ -4,6 +4,7 @@
 
 #include "nest/emit/emit.h"
 #include "nest/explain.h"
+#include "nest/guarded_arms.h"
 #include "nest/model/symbols.h"
 #include "nest/order/check.h"
 #include "nest/read/read.h"
@@ -106,6 +107,8 @@ static Outcome reorder(Walk *walk, Model *model, IrLoopVec run) {
         return model->refusal ? UNREADABLE : NO_GAIN;
     if (options()->prints_nests)
         print_choice(model, &choice, loops);
+    if (!walk->has_changed)
+        note_guarded_loads(walk->analyses, walk->function);
     NewNest made = emit_nest(model, choice.schedule, loops, choice.needs);
     explain_choice(model, &choice, made.loops);
     analyses_invalidate(walk->analyses, walk->function);
@@ -211,6 +214,7 @@ static bool run(LLVMValueRef function, Analyses *analyses) {
     while (walk.pending.count > 0 && walk.models < MAX_MODELS)
         visit_next(&walk);
     if (walk.has_changed) {
+        pin_guarded_loads(function);
         ir_set_string_attribute(function, UNTIDY_ATTRIBUTE, "");
         ir_set_string_attribute(function, VECTORIZED_ATTRIBUTE, "");
     }

@@ -4,6 +4,7 @@
 #include "directive/check/check.h"
 #include "directive/directive.h"
 #include "formats/loop_properties.h"
+#include "nest/guarded_arms.h"
 #include "nest/nests.h"
 #include "options/options.h"
 #include "precision/precision.h"
@@ -29,6 +30,7 @@ static const IrPass *const all_passes[] = {
     &pass_hir_emitter,
     &pass_mir_emitter,
     &pass_nests,
+    &pass_unpin_guarded_loads,
     &pass_vectorize,
     &pass_vectorize_directed,
     &pass_guarded_logs,
@@ -120,6 +122,7 @@ void pipeline_fill(const PipelineSlot *slot) {
             if (wants_speed) {
                 slot_add_pass(slot, &pass_nests);
                 slot_add_cleanup(slot, UNTIDY_ATTRIBUTE, LOOP_FALLBACK);
+                slot_add_pass(slot, &pass_unpin_guarded_loads);
             }
             slot_add_pass(slot, wants_speed ? &pass_vectorize : &pass_vectorize_directed);
             slot_add_pass(slot, &pass_guarded_log_loops);

@@ -67,7 +67,7 @@ static bool pays_for_row_checks(Chooser *c) {
     const Piece *deepest = deepest_piece(c, (Target){whole_of(c->choice.schedule), 0});
     Polynomial steps = number(model, 1);
     for (SourceLoop *loop = loop_of(deepest); loop; loop = loop->parent)
-        steps = times(model, steps, extent_of(model, loop, facts_of(deepest)));
+        steps = times(model, steps, most_trips(model, loop, facts_of(deepest)));
     spare = plus(model, spare, steps);
     c->choice.needs = with_fact(model, c->choice.needs, spare);
     return (loops_down_to(loop_of(deepest)) > 2 && !spare.is_unknown) ||

@@ -63,6 +63,7 @@ enum { LINE_BYTES = 64, LEAST_TRIPS = 16 };
 double lines_per_trip(Model *model, const Site *site, const SourceLoop *loop);
 bool is_contiguous(Model *model, const Site *site, const SourceLoop *loop);
 
+Polynomial most_trips(Model *model, const SourceLoop *loop, Facts facts);
 void need_trips(Model *model, Facts *needs, const SourceLoop *loop, Facts facts, int64_t trips);
 
 /* Roughly the bytes that a site touches in the loops from `outer` inward. */

@@ -24,7 +24,13 @@ bool is_contiguous(Model *model, const Site *site, const SourceLoop *loop) {
            typical_stride(model, site, loop) == (double)bytes_of_type(model, site->type);
 }
 
+Polynomial most_trips(Model *model, const SourceLoop *loop, Facts facts) {
+    return shifted(model, extreme_of(model, minus(model, loop->last, loop->first), facts, true), 1);
+}
+
+/* In a band a counter goes far, and its loop is short all the same. A branch may do the reverse. */
 void need_trips(Model *model, Facts *needs, const SourceLoop *loop, Facts facts, int64_t trips) {
+    add_fact(model, needs, shifted(model, most_trips(model, loop, facts), -trips));
     add_fact(model, needs, shifted(model, extent_of(model, loop, facts), -trips));
 }
 
@@ -42,7 +48,7 @@ Polynomial footprint_of(Model *model, const Site *site, const SourceLoop *outer)
             is_new &= !are_equal(model, known, stride) && !is_number(plus(model, known, stride), 0);
         vec_push(model->arena, &strides, stride);
         if (is_new)
-            bytes = times(model, bytes, extent_of(model, loop, site->facts));
+            bytes = times(model, bytes, most_trips(model, loop, site->facts));
     }
     return bytes;
 }

@@ -12,10 +12,13 @@
  */
 #include "nest/choose/chooser.h"
 
-enum { BLOCK = 32, LEAST_SIDE = 24, LEAST_BLOCKS = 5, MAX_TRIES = 12 };
-
-/* With the sum innermost, the vectorizer keeps cells in registers too, and has nothing to pack. */
-enum { LEAST_VOLUME = 48 * 48 * 48, LEAST_VOLUME_WITH_SUM_INSIDE = 100 * 100 * 100 };
+enum {
+    BLOCK = 32,
+    LEAST_SIDE = 12,
+    LEAST_SIDE_BESIDE_VECTOR_SUM = 192,
+    LEAST_BLOCKS = 5,
+    MAX_TRIES = 12
+};
 
 /* LLVM makes good vector code of a sum along rows that it may reorder. Returns the bytes of the
  * narrowest element in such a one, or 0. With narrow ones it uses instructions that a kernel lacks.
@@ -32,6 +35,19 @@ static int64_t bytes_in_vector_sum(Chooser *c, const Statement *statement) {
     return is_free_sum(statement, loop) ? least : 0;
 }
 
+/* The side of the least cube that pays. With the sum innermost, the vectorizer keeps cells in
+ * registers too, and has nothing to pack. It does best on a rectangle that it can read along rows.
+ */
+static int64_t least_mean_side(Model *model, const Piece *piece, const Kernel *kernel) {
+    enum { WITH_SUM_OUTSIDE = 16, WITH_SUM_INSIDE = 44, BESIDE_BEST_VECTORS = 100 };
+    if (kernel->sum != loop_of(piece))
+        return WITH_SUM_OUTSIDE;
+    vec_each (site, piece->statement->sites)
+        if (moves_with(site, kernel->lanes) && !is_contiguous(model, site, kernel->lanes))
+            return WITH_SUM_INSIDE;
+    return BESIDE_BEST_VECTORS;
+}
+
 static Change change_for(Chooser *c, const Piece *piece, const Kernel *kernel) {
     Model *model = c->model;
     Change change = {CHANGE_KERNEL, .kernel = kernel, .statement = piece->statement};
@@ -41,14 +57,13 @@ static Change change_for(Chooser *c, const Piece *piece, const Kernel *kernel) {
     if (rival > 0 && rival < bytes_of_type(model, piece->statement->target->type))
         add_fact(model, &change.needs, number(model, -1));
     for (unsigned i = 0; i < COUNT_OF(loops); i++) {
+        int64_t least = kernel->sum == loop_of(piece) ? 2 * LEAST_SIDE : LEAST_SIDE;
         need_trips(model, &change.needs, loops[i], facts_of(piece),
-                   rival ? 8 * LEAST_SIDE : LEAST_SIDE);
-        volume = times(model, volume, extent_of(model, loops[i], facts_of(piece)));
+                   rival ? LEAST_SIDE_BESIDE_VECTOR_SUM : least);
+        volume = times(model, volume, most_trips(model, loops[i], facts_of(piece)));
     }
-    add_fact(
-        model, &change.needs,
-        shifted(model, volume,
-                kernel->sum == loop_of(piece) ? -LEAST_VOLUME_WITH_SUM_INSIDE : -LEAST_VOLUME));
+    int64_t side = least_mean_side(model, piece, kernel);
+    add_fact(model, &change.needs, shifted(model, volume, -side * side * side));
     return change;
 }
 

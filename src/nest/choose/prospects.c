@@ -6,7 +6,10 @@
 static bool can_be_long(Model *model, const Site *site, const SourceLoop *loop) {
     Facts needs = {0};
     need_trips(model, &needs, loop, site->facts, LEAST_TRIPS);
-    return needs.count == 0 || can_hold(model, needs.items[0]);
+    vec_each (need, needs)
+        if (!can_hold(model, need))
+            return false;
+    return true;
 }
 
 /* A walk across rows, or an array that an outer loop goes over again and again. */

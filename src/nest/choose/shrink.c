@@ -14,11 +14,41 @@
 
 enum { MAX_ROWS = 16, MAX_USES = 200 };
 
+/* Whether control can get from a block to the nest without passing `barrier`. */
+static bool leads_to_nest(const Model *model, LLVMBasicBlockRef from, LLVMBasicBlockRef barrier) {
+    VEC(LLVMBasicBlockRef) blocks = {0};
+    Map seen = {0};
+    vec_push(model->arena, &blocks, from);
+    vec_each (block, blocks) {
+        if (block == model->entry->to)
+            return true;
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+        for (unsigned i = 0; block != barrier && i < LLVMGetNumSuccessors(branch); i++) {
+            if (!map_get(&seen, LLVMGetSuccessor(branch, i)))
+                vec_push(model->arena, &blocks, LLVMGetSuccessor(branch, i));
+            map_put(model->arena, &seen, LLVMGetSuccessor(branch, i), block);
+        }
+    }
+    return false;
+}
+
+static bool has_setjmp(LLVMValueRef function) {
+    each_ir_block (block, function)
+        each_ir_inst (inst, block)
+            if ((LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst)) &&
+                LLVMGetCallSiteEnumAttribute(inst, LLVMAttributeFunctionIndex,
+                                             ir_attribute_kind("returns_twice")))
+                return true;
+    return false;
+}
+
+/* Each run of the nest must have new memory, or it could read what the last one left. */
 static bool is_allocation(const Model *model, LLVMValueRef value) {
     const char *callee =
         LLVMIsACallInst(value) ? ir_library_function(model->nest->analyses, value) : NULL;
     return (LLVMIsAAllocaInst(value) || (callee && is_one_of(callee, "malloc _Znam _Znwm"))) &&
-           innermost_around(model->nest, value) == ir_loop_parent(first_root(model->nest));
+           !leads_to_nest(model, model->exit->to, LLVMGetInstructionParent(value)) &&
+           !has_setjmp(model->nest->function);
 }
 
 static bool is_site_of(const Array *array, LLVMValueRef inst) {

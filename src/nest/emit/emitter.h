@@ -9,6 +9,7 @@ typedef struct {
     const Site *site;
     const KeptCell *cell;
     int64_t copy;
+    bool is_written; /* in this loop, which may lack some statements of its band */
 } KeptValue;
 
 typedef struct {

@@ -54,20 +54,15 @@ static void test_ready(Emitter *e, Facts facts, bool *is_done, unsigned loads, b
     go_on_if(e, all);
 }
 
-static bool is_floating(LLVMValueRef value) {
-    LLVMTypeRef type = LLVMTypeOf(value);
-    type = LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
-    return !type_is_integer(type) && !type_is_pointer(type) && !type_is_void(type) &&
-           LLVMGetTypeKind(type) != LLVMLabelTypeKind;
+static bool is_opaque_call(LLVMValueRef inst) {
+    return LLVMIsACallInst(inst) && !ir_calls(inst, "llvm.");
 }
 
 /* A handler would see the work done in another order. */
 static bool may_trap(const Model *model) {
     vec_each (place, model->places)
         each_ir_inst (inst, place->block)
-            if (!place->to && !pointer_of(inst) &&
-                (LLVMIsACallInst(inst) || is_floating(inst) ||
-                 (LLVMGetNumOperands(inst) > 0 && is_floating(LLVMGetOperand(inst, 0)))))
+            if (!place->to && (is_opaque_call(inst) || may_raise_exception(inst)))
                 return true;
     return false;
 }

@@ -131,7 +131,8 @@ static void load_kept_cells(Emitter *e, const Band *band, const Statement *state
         if (!is_wanted)
             continue;
         const Site *site = cell->sites.items[0];
-        KeptValue kept = {new_slot(e, site->type), emit_address(e, site), site, cell, e->copy};
+        KeptValue kept = {
+            new_slot(e, site->type), emit_address(e, site), site, cell, e->copy, false};
         LLVMBuildStore(e->builder, load_site(e, site, kept.address, site->type), kept.slot);
         vec_push(e->arena, &e->kept, kept);
     }
@@ -266,7 +267,7 @@ static void emit_rolled(Walk *w, isl_ast_node *node, const Piece *inside, unsign
     close_loop(e, loop, id);
     e->access_group = NULL;
     vec_each (kept, e->kept)
-        if (kept.cell->is_written)
+        if (kept.is_written)
             store_site(e, kept.site, kept.address,
                        LLVMBuildLoad2(e->builder, kept.site->type, kept.slot, ""));
     e->kept.count = 0;

@@ -74,11 +74,14 @@ static void pack_step_of_strip(Packer *p, Facts facts, LLVMValueRef first, LLVMV
     close_if(e, end);
 }
 
-static bool reads_along(Model *model, const Expr *expr, const SourceLoop *loop) {
+static bool reads_along(Model *model, const Expr *expr, const SourceLoop *loop, Map *seen) {
+    if (map_get(seen, expr))
+        return false;
+    map_put(model->arena, seen, expr, seen);
     if (expr->site)
         return are_equal(model, stride_in(model, expr->site->address, loop), expr->site->bytes);
     vec_each (operand, expr->operands)
-        if (reads_along(model, operand, loop))
+        if (reads_along(model, operand, loop, seen))
             return true;
     return false;
 }
@@ -92,8 +95,8 @@ void emit_packing(Emitter *e, const Panels *panels, bool is_by_lane) {
     Range across = is_by_lane ? panels->lanes : panels->rows;
     bool are_steps_inside = false;
     vec_each (operand, kernel->operands)
-        are_steps_inside |=
-            operand.is_by_lane == is_by_lane && reads_along(e->model, operand.expr, kernel->sum);
+        are_steps_inside |= operand.is_by_lane == is_by_lane &&
+                            reads_along(e->model, operand.expr, kernel->sum, &(Map){0});
 
     Range used_steps = bounds_from(e, projected(e, facts, p.across), kernel->sum, panels->steps);
     Sweep strips, steps;

@@ -22,7 +22,9 @@ bool can_allocate(LLVMValueRef function) {
     LLVMModuleRef module = LLVMGetGlobalParent(function);
     for (unsigned i = 0; i < COUNT_OF(names); i++) {
         LLVMValueRef known = LLVMGetNamedFunction(module, names[i]);
-        if ((known && !LLVMIsDeclaration(known)) || LLVMGetNamedGlobal(module, names[i]))
+        if ((known && !LLVMIsDeclaration(known)) || LLVMGetNamedGlobal(module, names[i]) ||
+            LLVMGetNamedGlobalAlias(module, names[i], strlen(names[i])) ||
+            LLVMGetNamedGlobalIFunc(module, names[i], strlen(names[i])))
             return false;
     }
     const char *triple = LLVMGetTarget(module);

@@ -88,11 +88,11 @@ void store_site(Emitter *e, const Site *site, LLVMValueRef address, LLVMValueRef
     as_access_to(e, site, LLVMBuildStore(e->builder, value, address));
 }
 
-static LLVMValueRef slot_keeping(const Emitter *e, const Site *site) {
+static KeptValue *value_keeping(const Emitter *e, const Site *site) {
     vec_each (kept, e->kept)
         vec_each (member, kept.cell->sites)
             if (member == site && (!kept.cell->is_per_copy || kept.copy == e->copy))
-                return kept.slot;
+                return &e->kept.items[kept_index];
     return NULL;
 }
 
@@ -157,8 +157,8 @@ static LLVMValueRef evaluate_anew(Evaluation *ev, const Expr *expr) {
             return emit_pointer(e, expr->polynomial);
         return LLVMBuildTrunc(e->builder, emit_polynomial(e, expr->polynomial), expr->type, "");
     case EXPR_READ: {
-        LLVMValueRef slot = slot_keeping(e, expr->site);
-        return slot ? LLVMBuildLoad2(e->builder, expr->type, slot, "")
+        const KeptValue *kept = value_keeping(e, expr->site);
+        return kept ? LLVMBuildLoad2(e->builder, expr->type, kept->slot, "")
                     : load_site(e, expr->site, emit_address(e, expr->site), expr->type);
     }
     case EXPR_OPERATION:
@@ -213,11 +213,14 @@ void emit_statement(Emitter *e, const Statement *statement) {
     if (!target->type) {
         emit_transfer(&ev, statement);
     } else {
-        LLVMValueRef value = evaluate(&ev, statement->value), slot = slot_keeping(e, target);
-        if (slot)
-            LLVMBuildStore(e->builder, value, slot);
-        else
+        LLVMValueRef value = evaluate(&ev, statement->value);
+        KeptValue *kept = value_keeping(e, target);
+        if (kept) {
+            LLVMBuildStore(e->builder, value, kept->slot);
+            kept->is_written = true;
+        } else {
             store_site(e, target, emit_address(e, target), value);
+        }
     }
     close_if(e, end);
 }

@@ -71,3 +71,15 @@ void list_sites(Model *model) {
                 vec_push(model->arena, &site->array->sites, site);
     }
 }
+
+static bool is_floating(LLVMValueRef value) {
+    LLVMTypeRef type = LLVMTypeOf(value);
+    type = LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+    return !type_is_integer(type) && !type_is_pointer(type) && !type_is_void(type) &&
+           LLVMGetTypeKind(type) != LLVMLabelTypeKind;
+}
+
+bool may_raise_exception(LLVMValueRef inst) {
+    return !pointer_of(inst) && (is_floating(inst) || (LLVMGetNumOperands(inst) > 0 &&
+                                                       is_floating(LLVMGetOperand(inst, 0))));
+}

@@ -196,6 +196,8 @@ static inline LLVMValueRef resolved(const Model *model, LLVMValueRef value) {
     return map_get(&model->same_values, value) ?: value;
 }
 
+bool may_raise_exception(LLVMValueRef inst); /* of floating point; a call aside */
+
 Array *add_array(Model *model);
 
 static inline unsigned base_symbol(const Array *array) {

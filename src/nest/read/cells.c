@@ -87,13 +87,23 @@ Site *cell_holding(Reader *reader, LLVMValueRef value, Point point) {
     return NULL;
 }
 
+/* The end of one row has the address of the start of the next, but the dependences go by
+ * subscripts.
+ */
+static bool is_same_element(Model *model, Site a, Site b, Facts facts) {
+    if (a.array != b.array || !agree_where(model, a.address, b.address, facts))
+        return false;
+    vec_each (subscript, a.subscripts)
+        if (!agree_where(model, subscript, b.subscripts.items[subscript_index], facts))
+            return false;
+    return true;
+}
+
 static bool arrives_in(Reader *reader, LLVMValueRef phi, Place *edge, Site wanted) {
     Model *model = reader->model;
     SiteVec cells = cells_of(reader, incoming_on(reader, phi, edge), end_of(edge));
     vec_each (cell, cells)
-        if (cell->array == wanted.array &&
-            agree_where(model, seen_from(model, *cell, end_of(edge)).address, wanted.address,
-                        edge->facts) &&
+        if (is_same_element(model, seen_from(model, *cell, end_of(edge)), wanted, edge->facts) &&
             survives(model, *cell, end_of(edge)))
             return true;
     return false;

@@ -53,17 +53,26 @@ static bool assume_row_is_used(Model *model, const Site *site, Polynomial row, P
     return is_exact;
 }
 
-/* The guard reads the table from its first used entry to its last. */
+/* The guard reads the table from its first used entry to its last, so none between may be unused.
+ */
 bool find_used_rows(Model *model, Array *array) {
     unsigned pitch = base_symbol(array) + 1;
+    Polynomial first[2], ends[2];
     vec_each (site, array->sites) {
         Polynomial column, row = slope_in(model, site->address, pitch, &column);
         for (int greatest = 0; greatest < 2; greatest++) {
-            Polynomial end = extreme_of(model, row, site->facts, greatest);
+            Polynomial end = ends[greatest] = extreme_of(model, row, site->facts, greatest);
             if (!assume_row_is_used(model, site, row, end))
                 return false;
             keep_least(model, &array->row_ends[greatest], scaled(model, end, greatest ? -1 : 1));
         }
+        if (site_index == 0)
+            memcpy(first, ends, sizeof ends);
+        else if (!assume_where(model, shifted(model, minus(model, first[1], ends[0]), 1),
+                               (Facts){0}) ||
+                 !assume_where(model, shifted(model, minus(model, ends[1], first[0]), 1),
+                               (Facts){0}))
+            return false;
     }
     return true;
 }

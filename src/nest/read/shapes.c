@@ -164,25 +164,6 @@ static const char *objection_to_shape(Analyses *analyses, IrLoop *loop, unsigned
     return objection;
 }
 
-static bool may_trap_on_operands(LLVMValueRef inst) {
-    return LLVMGetInstructionOpcode(inst) == LLVMFDiv || LLVMIsAFPToSIInst(inst) ||
-           LLVMIsAFPToUIInst(inst) || ir_calls(inst, "llvm.sqrt");
-}
-
-/* The clean-up after this stage may empty such an arm of its loads. LLVM would then run the rest
- * without the test, in the very loops that run when traps are on. */
-static bool guards_against_trap(Analyses *analyses, LLVMBasicBlockRef block) {
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    if (!LLVMIsConditional(branch) || !LLVMIsAFCmpInst(LLVMGetCondition(branch)))
-        return false;
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
-        each_ir_inst (inst, LLVMGetSuccessor(branch, i))
-            if (may_trap_on_operands(inst) &&
-                only_way_into(analyses, LLVMGetSuccessor(branch, i)) == block)
-                return true;
-    return false;
-}
-
 const char *objection_to_loop(Arena *arena, Analyses *analyses, IrLoop *loop) {
     if (ir_loop_block_count(loop) > MAX_BLOCKS)
         return "it is too large";
@@ -195,8 +176,6 @@ const char *objection_to_loop(Arena *arena, Analyses *analyses, IrLoop *loop) {
             return arena_format(arena, "%s may have effects", words_for_call(arena, obstacle));
         if (obstacle)
             return "it has a switch, a volatile or atomic access, or a long double";
-        if (guards_against_trap(analyses, ir_loop_block(loop, i)))
-            return "a test in it guards a division, a root or a conversion";
     }
     return size > MAX_INSTRUCTIONS ? "it is too large" : objection_to_shape(analyses, loop, 0);
 }

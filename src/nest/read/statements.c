@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_EXPRESSIONS = 4000 };
+enum { MAX_EXPRESSIONS = 4000, MAX_REPEATED = 6, MAX_GROWTH = 4 };
 
 typedef struct {
     Reader *reader;
@@ -121,9 +121,9 @@ static bool is_slow(LLVMValueRef inst) {
     case LLVMURem:
         return !type_is_integer(LLVMTypeOf(inst)) || !LLVMIsAConstant(LLVMGetOperand(inst, 1));
     case LLVMCall:
-        return !ir_calls(inst, "llvm.fm") && !ir_calls(inst, "llvm.fabs") &&
-               !ir_calls(inst, "llvm.abs") && !strstr(ir_name(LLVMGetCalledValue(inst)), "min") &&
-               !strstr(ir_name(LLVMGetCalledValue(inst)), "max");
+        return !is_one_of(ir_name(LLVMGetCalledValue(inst)),
+                          "llvm.fm* llvm.fabs.* llvm.abs.* llvm.min* llvm.max* llvm.smin.* "
+                          "llvm.smax.* llvm.umin.* llvm.umax.*");
     default:
         return false;
     }
@@ -136,6 +136,22 @@ static bool is_merge(const Reader *reader, LLVMValueRef phi) {
     return false;
 }
 
+/* Counts the quick operations that a value is made of, until there are too many. */
+static bool is_brief(const Reader *reader, LLVMValueRef value, unsigned *left) {
+    value = resolved(reader->model, value);
+    if (!is_inside(reader->model, value) || map_get(&reader->cells, value) ||
+        map_get(&reader->inductions, value) || map_get(&reader->temporaries, value) ||
+        is_merge(reader, value) || is_slow(value))
+        return true;
+    if (*left == 0)
+        return false;
+    --*left;
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        if (!is_brief(reader, LLVMGetOperand(value, i), left))
+            return false;
+    return true;
+}
+
 /* Two copies of a freeze could disagree. */
 static bool can_compute_here(Builder *b, LLVMValueRef inst) {
     Reader *reader = b->reader;
@@ -143,7 +159,10 @@ static bool can_compute_here(Builder *b, LLVMValueRef inst) {
     if (!encloses(own, loop_at(b->at)) || map_get(&reader->cells, inst) || is_merge(reader, inst) ||
         LLVMIsAFreezeInst(inst) || errno_effect(reader->analyses, inst) != ERRNO_KEPT)
         return false;
-    return !is_slow(inst) || (own == loop_at(b->at) && (inst == b->root || ir_only_user(inst)));
+    /* The new order may leave no loop to hoist it from. */
+    if (own != loop_at(b->at))
+        return !is_slow(inst) && is_brief(reader, inst, &(unsigned){MAX_REPEATED});
+    return !is_slow(inst) || inst == b->root || ir_only_user(inst);
 }
 
 static Expr *compute(Builder *b, LLVMValueRef inst) {
@@ -285,6 +304,41 @@ static void expand_temporary(Model *model, Array *array) {
     subscript_temporary(model, array);
 }
 
+typedef struct {
+    Arena *arena;
+    Map is_computed, is_seen;
+    VEC(const Expr *) trail;
+    unsigned copies, distinct;
+} Growth;
+
+static void count_copies(Growth *g, const Expr *expr) {
+    if (!expr || map_get(&g->is_computed, expr) || ++g->copies > MAX_GROWTH * MAX_EXPRESSIONS)
+        return;
+    g->distinct += !map_get(&g->is_seen, expr);
+    map_put(g->arena, &g->is_seen, expr, g);
+    vec_each (operand, expr->operands) {
+        unsigned known = g->trail.count;
+        count_copies(g, operand);
+        while (expr->kind == EXPR_CHOICE && operand_index > 0 && g->trail.count > known)
+            map_put(g->arena, &g->is_computed, vec_pop(&g->trail), NULL);
+    }
+    map_put(g->arena, &g->is_computed, expr, g);
+    vec_push(g->arena, &g->trail, expr);
+}
+
+/* What both arms of a choice need is computed in each, so a chain of choices doubles at each link.
+ */
+static bool grows_too_much(Model *model) {
+    vec_each (statement, model->statements) {
+        Growth g = {model->arena, .copies = 0};
+        count_copies(&g, statement->condition);
+        count_copies(&g, statement->value);
+        if (g.copies > MAX_GROWTH * g.distinct)
+            return true;
+    }
+    return false;
+}
+
 bool build_statements(Reader *reader) {
     Model *model = reader->model;
     reader->budget = MAX_EXPRESSIONS;
@@ -294,7 +348,7 @@ bool build_statements(Reader *reader) {
         if (site->writes)
             add_statement(reader, site->at, site, operand_of(reader, site->inst, 0), false);
     add_results(reader);
-    if (reader->budget == 0 || model->statements.count > MAX_STATEMENTS)
+    if (reader->budget == 0 || model->statements.count > MAX_STATEMENTS || grows_too_much(model))
         return refuse_nest(model, "it is too large");
     sort_statements(model);
     list_sites(model);

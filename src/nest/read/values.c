@@ -13,8 +13,9 @@
 enum { BUDGET = 400, TYPICAL_SIZE = 1000, WIDEST_ELEMENT = 16 };
 static const Polynomial UNKNOWN = {.is_unknown = true};
 
+/* The guard computes what is fixed before it knows that traps are off, or that the source does. */
 static bool find_is_fixed(Reader *reader, LLVMValueRef inst) {
-    if (LLVMIsAPHINode(inst) ||
+    if (LLVMIsAPHINode(inst) || may_raise_exception(inst) ||
         (LLVMIsALoadInst(inst) ? is_stored_to(reader, inst) : !ir_can_speculate(inst)))
         return false;
     for (int i = 0; i < LLVMGetNumOperands(inst); i++)

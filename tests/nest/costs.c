@@ -1,0 +1,74 @@
+// A new order must not multiply the work, at run time or in the compiler.
+// RUN: %weftcc -O2 -fweft-print-nests -c %s -o %t.o 2>&1 | FileCheck %s
+
+__attribute__((noinline)) static double hamming(double x) {
+    for (int k = 0; k < 40; k++)
+        x = 1 / (x + 2);
+    return x;
+}
+
+// What the source works out once for a column is kept, and not repeated for each cell.
+// CHECK-LABEL: of call_for_each_column
+// CHECK: T{{[0-9]+}}[i1] = f(
+void call_for_each_column(long m, long n, double *a, const double *x) {
+    for (long j = 0; j < n; j++) {
+        double weight = hamming(x[j]);
+        for (long i = 0; i < m; i++)
+            a[i * n + j] += weight;
+    }
+}
+
+#define NEWTON(x, y) y = y * (1.5 - 0.5 * (x) * y * y);
+#define FOUR_TIMES(step) step step step step
+
+// CHECK-LABEL: of chain_for_each_column
+// CHECK: T{{[0-9]+}}[i1] = f(
+void chain_for_each_column(long m, long n, double *a, const double *x) {
+    for (long j = 0; j < n; j++) {
+        double y = 1;
+        FOUR_TIMES(NEWTON(x[j], y))
+        for (long i = 0; i < m; i++)
+            a[i * n + j] += y;
+    }
+}
+
+// As a tree, this operand would have 3 to the 32nd leaves.
+// CHECK-LABEL: of deep_operand
+// CHECK: in tiles of
+void deep_operand(int n, const double *a, const double *b, double *restrict c) {
+    for (int i = 0; i < n; i++)
+        for (int k = 0; k < n; k++)
+            for (int j = 0; j < n; j++) {
+                double x = b[k * n + j], y = 1;
+                FOUR_TIMES(FOUR_TIMES(NEWTON(x, y) NEWTON(x, y)))
+                c[i * n + j] += a[i * n + k] * y;
+            }
+}
+
+// Two loops of a band are as short as it is wide.
+// CHECK-LABEL: of band_product
+// CHECK: pays if 0 <= [[WIDTH:p[0-9]+]] - 12
+// CHECK: pays if 0 <= {{.*}}[[WIDTH]] * [[WIDTH]]
+void band_product(long n, long w, const double *a, const double *b, double *c) {
+    for (long i = 0; i < n - 2 * w; i++)
+        for (long k = i; k < i + w; k++)
+            for (long j = k; j < k + w; j++)
+                c[i * n + j] += a[i * n + k] * b[k * n + j];
+}
+
+#define OPTION(k)                                                                                  \
+    if (flags >> (k) & 1)                                                                          \
+        x *= w[(k) * n + j];
+#define FOUR_OPTIONS(k) OPTION(k) OPTION(k + 1) OPTION(k + 2) OPTION(k + 3)
+
+// CHECK-LABEL: of chain_of_choices
+// CHECK-NEXT: left: it is too large
+void chain_of_choices(long m, long n, double *a, const double *w, const unsigned *options) {
+    for (long j = 0; j < n; j++)
+        for (long i = 0; i < m; i++) {
+            double x = a[i * n + j];
+            unsigned flags = options[i * n + j];
+            FOUR_OPTIONS(0) FOUR_OPTIONS(4) FOUR_OPTIONS(8) FOUR_OPTIONS(12)
+            a[i * n + j] = x;
+        }
+}
