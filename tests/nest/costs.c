@@ -68,7 +68,6 @@ void chain_of_choices(long m, long n, double *a, const double *w, const unsigned
         for (long i = 0; i < m; i++) {
             double x = a[i * n + j];
             unsigned flags = options[i * n + j];
-            FOUR_OPTIONS(0) FOUR_OPTIONS(4) FOUR_OPTIONS(8) FOUR_OPTIONS(12)
-            a[i * n + j] = x;
+            FOUR_OPTIONS(0) FOUR_OPTIONS(4) FOUR_OPTIONS(8) FOUR_OPTIONS(12) a[i * n + j] = x;
         }
 }
