@@ -16,6 +16,9 @@
 #define each_ir_inst(inst, block)                                                                  \
     for (LLVMValueRef inst = LLVMGetFirstInstruction(block); inst;                                 \
          inst = LLVMGetNextInstruction(inst))
+#define each_ir_phi(phi, block)                                                                    \
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi);                   \
+         phi = LLVMGetNextInstruction(phi))
 #define each_ir_use(use, value)                                                                    \
     for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use))
 // NOLINTEND(bugprone-macro-parentheses)

@@ -30,6 +30,18 @@ LLVMValueRef underlying_object(LLVMValueRef pointer) {
     return wrap(getUnderlyingObjectAggressive(unwrap(pointer)));
 }
 
+LLVMValueRef ir_strip_offset(LLVMValueRef pointer, LLVMValueRef function, int64_t *offset) {
+    return wrap(GetPointerBaseWithConstantOffset(unwrap(pointer), *offset,
+                                                 unwrap<Function>(function)->getDataLayout()));
+}
+
+uint64_t ir_readable_bytes(LLVMValueRef pointer, LLVMValueRef function) {
+    bool may_be_null = false, may_be_freed = false;
+    uint64_t bytes = unwrap(pointer)->getPointerDereferenceableBytes(
+        unwrap<Function>(function)->getDataLayout(), may_be_null, may_be_freed);
+    return may_be_null || may_be_freed ? 0 : bytes;
+}
+
 bool ir_reads_memory(LLVMValueRef inst) {
     return unwrap<Instruction>(inst)->mayReadFromMemory();
 }

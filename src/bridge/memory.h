@@ -16,6 +16,10 @@ bool pointers_may_overlap(Analyses *analyses, LLVMValueRef function, LLVMValueRe
 /* The alloca, global, argument or other value that a pointer is an offset from. */
 LLVMValueRef underlying_object(LLVMValueRef pointer);
 
+/* What a pointer is a constant `offset` from, and how much is known to be readable from there. */
+LLVMValueRef ir_strip_offset(LLVMValueRef pointer, LLVMValueRef function, int64_t *offset);
+uint64_t ir_readable_bytes(LLVMValueRef pointer, LLVMValueRef function);
+
 bool ir_reads_memory(LLVMValueRef inst);
 bool ir_writes_memory(LLVMValueRef inst);
 bool ir_has_side_effects(LLVMValueRef inst); /* writes, throws or may not return */

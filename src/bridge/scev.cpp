@@ -111,6 +111,29 @@ bool scev_is_available_before(Evolution *evolution, Scev *scev, IrLoop *loop) {
            SCEVExpander(*unwrap(evolution), "weft").isSafeToExpand(unwrap(scev));
 }
 
+Scev *scev_int(Evolution *evolution, LLVMTypeRef type, int64_t value) {
+    return wrap(unwrap(evolution)->getConstant(unwrap(type), value, /*isSigned=*/true));
+}
+
+Scev *scev_as_integer(Evolution *evolution, Scev *scev) {
+    return unwrap(scev)->getType()->isPointerTy()
+               ? wrap(unwrap(evolution)->getLosslessPtrToIntExpr(unwrap(scev)))
+               : scev;
+}
+
+Scev *scev_add(Evolution *evolution, Scev *a, Scev *b) {
+    return wrap(unwrap(evolution)->getAddExpr(unwrap(a), unwrap(b)));
+}
+
+Scev *scev_least(Evolution *evolution, Scev *a, Scev *b) {
+    return wrap(unwrap(evolution)->getUMinExpr(unwrap(a), unwrap(b)));
+}
+
+Scev *scev_greatest(Evolution *evolution, Scev *a, Scev *b, bool is_signed) {
+    return wrap(is_signed ? unwrap(evolution)->getSMaxExpr(unwrap(a), unwrap(b))
+                          : unwrap(evolution)->getUMaxExpr(unwrap(a), unwrap(b)));
+}
+
 Scev *scev_extend(Evolution *evolution, Scev *scev, LLVMTypeRef type, bool is_signed) {
     return wrap(is_signed ? unwrap(evolution)->getNoopOrSignExtend(unwrap(scev), unwrap(type))
                           : unwrap(evolution)->getNoopOrZeroExtend(unwrap(scev), unwrap(type)));

@@ -48,6 +48,11 @@ bool scev_signed_range(Evolution *evolution, Scev *scev, int64_t *least, int64_t
 /* Whether it is the same throughout the loop, and can be computed ahead of it without trapping. */
 bool scev_is_available_before(Evolution *evolution, Scev *scev, IrLoop *loop);
 
+Scev *scev_int(Evolution *evolution, LLVMTypeRef type, int64_t value);
+Scev *scev_as_integer(Evolution *evolution, Scev *scev); /* null for an exotic pointer */
+Scev *scev_add(Evolution *evolution, Scev *a, Scev *b);
+Scev *scev_least(Evolution *evolution, Scev *a, Scev *b); /* unsigned */
+Scev *scev_greatest(Evolution *evolution, Scev *a, Scev *b, bool is_signed);
 Scev *scev_extend(Evolution *evolution, Scev *scev, LLVMTypeRef type, bool is_signed);
 Scev *scev_subtract(Evolution *evolution, Scev *a, Scev *b); /* null for unrelated pointers */
 Scev *scev_multiply(Evolution *evolution, Scev *a, Scev *b); /* in the type of `b` */

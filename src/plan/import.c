@@ -73,9 +73,8 @@ static bool find_trip_count(Importer *importer) {
     else if (latch)
         plan->back_edges = back_edges_of_loop(plan->evolution, plan->loop).exact;
 
-    importer->is_search = latch && !plan->back_edges && exits > 1 && is_search(plan);
-    if (importer->is_search)
-        plan->back_edges = back_edges_of_loop(plan->evolution, plan->loop).bound;
+    if (!plan->back_edges && import_search(importer))
+        return true;
     if (!plan->back_edges || type_bits(plan, scev_type(plan->back_edges)) > 64 ||
         !scev_is_available_before(plan->evolution, plan->back_edges, plan->loop))
         return refuse(plan, REFUSED_TRIP_COUNT, NULL,
@@ -279,15 +278,7 @@ static void import_carried_values(Importer *importer) {
          LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi)) {
         if (!is_lane_type(LLVMTypeOf(phi)))
             refuse(plan, REFUSED_CARRIED_VALUE, phi, "it carries a value of an unsupported type");
-        b.origin = phi;
-        Inst *carried = build_inst(&b, OP_CARRIED, LLVMTypeOf(phi), NULL, NULL, NULL);
-        carried->detail = plan->carried.count;
-        carried->is_original = true;
-        map_put(plan->arena, &importer->values, phi, carried);
-        vec_push(plan->arena, &plan->carried,
-                 (Carried){.type = carried->type,
-                           .phi = phi,
-                           .result = ir_incoming_value(phi, ir_loop_latch(plan->loop))});
+        import_carried_value(importer, &b, phi);
     }
 }
 
@@ -338,7 +329,7 @@ Plan *plan_import(Arena *arena, Analyses *analyses, Evolution *evolution, IrLoop
     if (!check_limits(plan))
         return plan;
     find_private_allocas(importer);
-    if (!check_entries(plan) || !find_trip_count(importer))
+    if (!check_entries(plan) || !find_trip_count(importer) || plan->search)
         return plan;
 
     create_blocks(&graph);
@@ -364,8 +355,6 @@ Plan *plan_import(Arena *arena, Analyses *analyses, Evolution *evolution, IrLoop
     vec_each (block, plan->blocks)
         import_phi_operands(importer, block);
     import_results(importer);
-    if (importer->is_search)
-        import_search(importer);
     vec_each (region, plan->regions)
         region->header->trips = expected_trips(
             plan->evolution, ir_loop_of_block(analyses, region->header->origin), DEFAULT_TRIPS);

@@ -189,6 +189,19 @@ Inst *imported(Importer *importer, LLVMValueRef value) {
     return inst;
 }
 
+void import_carried_value(Importer *importer, Builder *b, LLVMValueRef phi) {
+    Plan *plan = importer->plan;
+    b->origin = phi;
+    Inst *carried = build_inst(b, OP_CARRIED, LLVMTypeOf(phi), NULL, NULL, NULL);
+    carried->detail = plan->carried.count;
+    carried->is_original = true;
+    map_put(plan->arena, &importer->values, phi, carried);
+    vec_push(plan->arena, &plan->carried,
+             (Carried){.type = carried->type,
+                       .phi = phi,
+                       .result = ir_incoming_value(phi, ir_loop_latch(plan->loop))});
+}
+
 static bool jumps_between_lines(const Plan *plan, LLVMValueRef access, LLVMValueRef pointer) {
     Induction address =
         induction_of(scev_of(plan->evolution, pointer),

@@ -10,7 +10,6 @@ typedef struct {
     Map values;          /* LLVM value to Inst */
     Map private_derived; /* values outside the loop that are computed from a private alloca */
     Map split;           /* instructions on short vectors, to an InstVec of their elements */
-    bool is_search;
 } Importer;
 
 /* import_values.c */
@@ -29,6 +28,8 @@ Inst *import_operation(Builder *b, LLVMValueRef origin, LLVMTypeRef type, InstVe
 /* A load of `type`, or a store of `value`, `offset` bytes into what `origin` accesses. */
 Inst *import_access(Importer *importer, Builder *b, LLVMValueRef origin, unsigned offset,
                     LLVMTypeRef type, Inst *value);
+
+void import_carried_value(Importer *importer, Builder *b, LLVMValueRef phi);
 
 unsigned ir_value_operand_count(LLVMValueRef inst); /* all but a callee */
 
@@ -66,7 +67,9 @@ Inst *build_serial(Importer *importer, Builder *b, SerialRun *run, const Map *ar
 bool is_dead_end(const Plan *plan, LLVMBasicBlockRef block);
 void import_failures(Importer *importer, Block *block);
 
-/* Whether a loop with early exits does nothing but read and compute. If so, import_search adds
- * the test of those exits once all else is imported, or refuses the plan. */
-bool is_search(const Plan *plan);
-void import_search(Importer *importer);
+/* Makes all of the plan, if the loop is a search. If not, the plan is fit only to be refused. */
+bool import_search(Importer *importer);
+
+/* search_state.c. `exits` are the conditions under which a lane leaves. */
+struct Search;
+void simplify_search_state(Plan *plan, struct Search *search, InstVec exits);

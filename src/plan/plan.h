@@ -235,8 +235,7 @@ typedef struct {
 
 /* An array that a search steps through. */
 typedef struct {
-    Scev *first; /* the address of its first element */
-    Inst *start; /* the same, in the plan */
+    Inst *start; /* the address of its first element */
     int64_t stride;
 } SearchedArray;
 
@@ -322,13 +321,13 @@ typedef struct {
     VEC(Region *) regions; /* outer ones first */
     VEC(Carried) carried;
     VEC(Variable) variables;
-    ValueVec private_allocas;             /* those whose lifetime starts inside the loop */
-    VEC(SearchedArray) searched;          /* empty unless the loop can be left early */
-    VEC(LLVMBasicBlockRef) search_blocks; /* of a search, in order */
-    ValueVec maybe_errno;                 /* pointers that must be tested not to lead to errno */
-    ValueVec early_exits;                 /* the terminators by which it is left */
-    const Map *disjoint; /* an LLVM access to a ValueVec of those that it never meets */
-    VEC(Buffer) buffers; /* in a phase of a compaction */
+    ValueVec private_allocas;    /* those whose lifetime starts inside the loop */
+    VEC(SearchedArray) searched; /* empty unless the loop can be left early */
+    const struct Search *search; /* then, what the emitter needs of LLVM's loop */
+    ValueVec maybe_errno;        /* pointers that must be tested not to lead to errno */
+    InstVec classes;             /* tests of a byte, set aside (classes.h) */
+    const Map *disjoint;         /* an LLVM access to a ValueVec of those that it never meets */
+    VEC(Buffer) buffers;         /* in a phase of a compaction */
     LLVMBasicBlockRef compacted_loop; /* its header */
     InstVec invariants;
     Map inputs;

@@ -49,6 +49,9 @@ Machine machine_of(Analyses *analyses, LLVMValueRef function) {
         .vector_registers = target_vector_registers(costs),
         .mask_registers = has_avx512 ? X86_MASK_REGISTERS : 0,
         .permuted_words = has_avx2 ? 8 : 0,
+        .looked_up_bytes = has_avx2                                              ? 32
+                           : !is_x86 || function_has_feature(function, "+ssse3") ? 16
+                                                                                 : 0,
         .has_compress = has_avx512 && function_has_feature(function, "+avx512vl"),
         .has_multiply_add = has_multiply_add(costs, context),
     };

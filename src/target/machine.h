@@ -19,9 +19,10 @@ typedef struct {
     bool is_x86;
     unsigned vector_bits; /* 0 with no vector unit */
     unsigned vector_registers;
-    unsigned mask_registers; /* 0 if masks live in vector registers */
-    unsigned permuted_words; /* of 32 bits, that one instruction reorders by a vector; or 0 */
-    bool has_compress;       /* moves the lanes that are on to the front of a register */
+    unsigned mask_registers;  /* 0 if masks live in vector registers */
+    unsigned permuted_words;  /* of 32 bits, that one instruction reorders by a vector; or 0 */
+    unsigned looked_up_bytes; /* that one instruction picks from a table of 16; or 0 */
+    bool has_compress;        /* moves the lanes that are on to the front of a register */
     bool has_multiply_add;
 } Machine;
 

@@ -14,6 +14,7 @@
 #include "vectorize/choose/segments.h"
 #include "vectorize/choose/short_nests.h"
 #include "vectorize/choose/triage.h"
+#include "vectorize/cost/search.h"
 #include "vectorize/emit/storage.h"
 #include "vectorize/explain/diagnostics.h"
 #include "vectorize/judge/judge.h"
@@ -90,6 +91,9 @@ static bool is_better_under_llvm(Walk *walk, const Verdict *verdict) {
     /* Clang's own pragma, with nothing vouched for, keeps the meaning that it always had. */
     if (is_directed(request) && !is_vouched(request))
         return true;
+    /* It takes only searches that are known to stay inside their arrays. */
+    if (verdict->plan->search && !has_constant_bound(verdict->plan))
+        return false;
     double cost = cost_under_llvm(&walk->rivals, verdict);
     explain_rival(verdict, cost);
     return cost < REQUIRED_GAIN * verdict->candidates.items[0].cost;

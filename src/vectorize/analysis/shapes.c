@@ -133,6 +133,7 @@ static Shape shape_of(const Plan *plan, const Inst *inst) {
         return inst->flags & (LANE_BY_LANE | ORDERS_ERRNO) ? VARYING
                                                            : shape_from_operands(plan, inst);
     case OP_ACTIVE:
+    case OP_ELEMENT:
     case OP_SPREAD:
     case OP_SERIAL:
     case OP_RESULT:

@@ -185,10 +185,6 @@ static bool run(Plan *plan, const PassContext *context) {
         if (carried.phi)
             classify_induction(plan, carried_index);
 
-    vec_each (carried, plan->carried)
-        if (plan->searched.count > 0 && carried.kind != CARRIED_INDUCTION)
-            return refuse(plan, REFUSED_TRIP_COUNT, carried.result, "it can be left early");
-
     if (plan->carried.count > MAX_CARRIED)
         return refuse(plan, REFUSED_LIMIT, NULL, "it carries more than %d values", MAX_CARRIED);
     sweep(plan, context->request, thaw);

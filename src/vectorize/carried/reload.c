@@ -43,6 +43,8 @@ static bool reads_ahead_of(Plan *plan, LLVMValueRef first, LLVMValueRef load, in
 
 bool make_reload(Chain *chain) {
     Plan *plan = chain->plan;
+    if (plan->searched.count > 0)
+        return false;
     LLVMValueRef phis[MAX_CHAIN], load = carried_of(chain)->phi;
     unsigned age = 0;
     for (; age < MAX_CHAIN && incoming(plan, load, true); load = incoming(plan, load, true))

@@ -76,8 +76,8 @@ void plan_entry(Verdict *verdict) {
 
     bool is_forced = request->options.vector_lanes > 1 || request->is_variant;
     if (last->plan->searched.count > 0)
-        entry->least_trips = first_steps_of_search(last->layout) + last->layout.width / 2;
-    else if (!is_forced && scev_kind(last->plan->back_edges) != SCEV_CONSTANT)
+        return;
+    if (!is_forced && scev_kind(last->plan->back_edges) != SCEV_CONSTANT)
         find_least_trips(verdict, last, entry);
     else if (last->kind != STAGE_MASKED)
         entry->least_trips = lanes_of(last->layout);

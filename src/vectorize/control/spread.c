@@ -23,6 +23,7 @@ static bool wants_vector(const Inst *inst, unsigned index) {
     case OP_CARRY:
     case OP_FOLD:
     case OP_LEAVE:
+    case OP_COUNT_LANES:
         return true;
     case OP_CALL:
     case OP_SERIAL:

@@ -1,8 +1,8 @@
 /* List the layouts and tails that are legal, and cost each over a whole run of the loop. */
 #include "vectorize/cost/candidates.h"
 
-#include "vectorize/cost/access_method.h"
 #include "vectorize/cost/code_size.h"
+#include "vectorize/cost/search.h"
 #include "vectorize/cost/stack_budget.h"
 
 #include <math.h>
@@ -13,8 +13,7 @@ enum {
     MAX_PARTS = 6,
     TYPICAL_TRIPS = 250,
     LONGEST_BURIED_LOOP = 48,
-    TYPICAL_SEARCH = 200, /* which mostly ends long before its bound */
-    TRIP_SAMPLES = 96,    /* consecutive counts, so that every remainder has its share */
+    TRIP_SAMPLES = 96, /* consecutive counts, so that every remainder has its share */
 };
 static const double STAGE_START_CYCLES = 4;
 static const double SCAN_CYCLES = 3;             /* to check one entry of a table */
@@ -49,15 +48,10 @@ static unsigned element_sizes(const Plan *plan) {
 }
 
 static unsigned most_lanes(const Choices *choices) {
-    unsigned lanes = min_of(choices->dependences->max_lanes, lanes_that_fit_stack(choices->whole));
-    vec_each (array, choices->whole->searched)
-        lanes = min_of(lanes, readable_block_bytes(choices->whole) / (unsigned)llabs(array.stride));
-    return lanes;
+    return min_of(choices->dependences->max_lanes, lanes_that_fit_stack(choices->whole));
 }
 
 static void add_option(const Choices *choices, OptionVec *list, Layout layout) {
-    /* A search must test each block before it reads the next. */
-    layout.parts = choices->whole->searched.count > 0 ? 1 : layout.parts;
     vec_each (known, *list)
         if (known.layout.width == layout.width && known.layout.parts == layout.parts)
             return;
@@ -120,11 +114,6 @@ static double cycles_for_trips(const Choices *choices, const Step *steps, unsign
                                uint64_t trips) {
     double cycles = choices->whole->ends_at_latch ? 0 : choices->scalar_cost;
     uint64_t left = trips;
-    if (choices->whole->searched.count > 0) {
-        uint64_t first = first_steps_of_search(steps[0].option->layout);
-        left = trips > first ? trips - first : 0;
-        cycles += (double)(trips - left) * choices->scalar_cost;
-    }
     for (unsigned i = 0; i < count; i++) {
         uint64_t lanes = lanes_of(steps[i].option->layout);
         uint64_t runs = steps[i].kind == STAGE_WHOLE ? left / lanes : (left + lanes - 1) / lanes;
@@ -152,9 +141,7 @@ static double cycles_per_iteration(const Choices *choices, const Step *steps, un
     bool is_bounded = scev_signed_range(plan->evolution, plan->back_edges, &least, &greatest) &&
                       least >= 0 && greatest < TYPICAL_TRIPS;
     uint64_t typical = choices->request->typical_trips;
-    if (plan->searched.count > 0 && !typical && !is_bounded)
-        typical = TYPICAL_SEARCH;
-    else if (scev_kind(plan->back_edges) == SCEV_CONSTANT && least >= 0)
+    if (scev_kind(plan->back_edges) == SCEV_CONSTANT && least >= 0)
         typical = (uint64_t)greatest + 1;
     if (typical)
         return cycles_for_trips(choices, steps, count, typical - !plan->ends_at_latch) /
@@ -191,8 +178,6 @@ double cost_of_rival(const Choices *choices, const Rival *rival) {
 }
 
 static bool can_overlap(const Choices *choices) {
-    if (choices->whole->searched.count > 0)
-        return true;
     vec_each (carried, choices->whole->carried)
         if (carried.phi && carried.kind != CARRIED_INDUCTION)
             return false;
@@ -214,8 +199,6 @@ static double cycles_of_scans(const Choices *choices) {
 
 static void consider(const Choices *choices, const Step *steps, unsigned count, Candidate *best) {
     Candidate candidate = {.stage_count = count};
-    if (choices->whole->searched.count > 0 && (count > 1 || steps[0].kind != STAGE_OVERLAPPING))
-        return;
     for (unsigned i = 0; i < count; i++) {
         Plan *plan = steps[i].kind == STAGE_MASKED ? choices->masked : choices->whole;
         if (!plan || (steps[i].kind == STAGE_OVERLAPPING && !can_overlap(choices)))
@@ -263,7 +246,7 @@ static int compare_costs(const void *left, const void *right) {
                                        : (int)first.parts - (int)second.parts;
 }
 
-CandidateVec rank_candidates(const Choices *choices) {
+static CandidateVec counted_candidates(const Choices *choices) {
     double budget = code_budget(choices->request), least_size = INFINITY;
     OptionVec natural = natural_options(choices, budget);
     OptionVec requested = requested_options(choices, natural);
@@ -282,6 +265,12 @@ CandidateVec rank_candidates(const Choices *choices) {
         if (best.stage_count > 0)
             vec_push(choices->whole->arena, &ranked, best);
     }
+    return ranked;
+}
+
+CandidateVec rank_candidates(const Choices *choices) {
+    CandidateVec ranked =
+        choices->whole->search ? search_candidates(choices) : counted_candidates(choices);
     if (ranked.count > 1)
         qsort(ranked.items, ranked.count, sizeof(Candidate), compare_costs);
     return ranked;

@@ -74,8 +74,3 @@ typedef struct {
 
 /* As a candidate's cost, over the same trip counts; 0 if it is unknown. */
 double cost_of_rival(const Choices *choices, const Rival *rival);
-
-/* A search takes its first steps as scalar code. */
-static inline unsigned first_steps_of_search(Layout layout) {
-    return layout.width > 32 ? layout.width : 32;
-}

@@ -1,5 +1,6 @@
 #include "vectorize/cost/prices.h"
 
+#include "plan/classes.h"
 #include "plan/match.h"
 #include "vectorize/cost/access_method.h"
 #include "vectorize/math/math.h"
@@ -19,7 +20,7 @@ static const double SERIAL_INST_COST = 3;
 static const double LANE_LOOP_COST = 40, LANE_STEP_COST = 4, LANE_SPILL_COST = 8, SHARE_ON = 0.5;
 static const double LANE_LOAD_COST = 1.5, LANE_STORE_COST = 2.5; /* with its insert or extract */
 static const double LANE_ADDRESS_COST = 0.75;                    /* to extract one */
-static const double LEAVE_COST = 10;
+static const double LEAVE_COST = 3, CLASS_COST = 10;
 
 static LLVMTypeRef type_of(const Model *model, const Inst *inst) {
     return is_vector(model, inst) ? LLVMVectorType(inst->type, model->layout.width) : inst->type;
@@ -218,7 +219,13 @@ Price price_of(const Model *model, const Inst *inst) {
         return inst->mask ? (Price){2 * parts, 2 * parts + 2, 2 * LOAD_LATENCY}
                           : (Price){1, 0, SHUFFLE_LATENCY};
     case OP_LEAVE:
+    case OP_COUNT_LANES:
         return (Price){parts, LEAVE_COST, MASK_TEST_LATENCY};
+    case OP_ELEMENT:
+        return (Price){inst->operands.count + (behind_of(inst) > 0) * 2.0,
+                       1 + 4.0 * inst->operands.count, LOAD_LATENCY};
+    case OP_IN_CLASS:
+        return (Price){CLASS_COST, 0, 2 * SHUFFLE_LATENCY};
     case OP_FOLD:
         return (Price){parts * lanes * FLOAT_LATENCY * model->plan->machine.vector_issue_rate, 0,
                        0};

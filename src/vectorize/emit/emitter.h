@@ -32,6 +32,7 @@ typedef struct {
     const Map *invariants;   /* Scev to its value */
     LLVMValueRef **values;   /* by id: a vector for each part, or one scalar */
     const Inst *leaves;      /* in a search: the lanes that end it */
+    struct Window *window;   /* and what it reads */
     LLVMValueRef stack_mark; /* where the stage's storage begins (storage.h) */
     ValueVec storage;
     ValueVec lane_arrays; /* among it; the first so many are in use */

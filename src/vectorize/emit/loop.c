@@ -95,9 +95,8 @@ static void emit_length_test(Skeleton *s, LLVMBasicBlockRef scalar) {
     Emitter *e = &s->e;
     const Entry *entry = &s->candidate->entry;
     if (entry->least_trips > 1) {
-        /* Only a short loop would notice a jump, so its way is laid out as the likelier. A
-         * search that ends at once would too, and its bound is mostly far away. */
-        double chance = e->plan->searched.count > 0 ? 0.9 : 0.45;
+        /* Only a short loop would notice a jump, so its way is laid out as the likelier. */
+        double chance = 0.45;
         LLVMBasicBlockRef is_long = emit_block(e, "weft.long");
         LLVMValueRef test = build_is_long_enough(e->builder, entry, s->trips, NULL);
         set_branch_chance(e, LLVMBuildCondBr(e->builder, test, is_long, scalar), chance);
@@ -169,7 +168,7 @@ static LLVMValueRef load_scalar(Emitter *e, unsigned index) {
 /* If so, entering an unrolled loop would take longer than the iterations do. */
 static bool is_scalar_loop_short(const Skeleton *s) {
     return s->dependences->checks.count == 0 && !s->candidate->entry.occupancy &&
-           s->e.plan->searched.count <= 1;
+           s->e.plan->searched.count == 0;
 }
 
 static void resume_scalar_loop(Skeleton *s, LLVMBasicBlockRef from) {
@@ -282,7 +281,7 @@ Emission emit_prepared(Skeleton *s) {
         emit_jam_end(e, &s->jammer);
     }
     if (plan->searched.count > 0)
-        s->emission.stage_headers[0] = emit_search(e, s->trips, s->done);
+        s->emission.stage_headers[0] = emit_search(e, s->done);
     for (unsigned i = 0; plan->searched.count == 0 && i < candidate->stage_count; i++) {
         add_stage(s, &candidate->stages[i], i);
         if (e->occupancy)

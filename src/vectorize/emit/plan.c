@@ -5,6 +5,7 @@
 #include "vectorize/emit/calls.h"
 #include "vectorize/emit/carried.h"
 #include "vectorize/emit/counter.h"
+#include "vectorize/emit/elements.h"
 #include "vectorize/emit/facts.h"
 #include "vectorize/emit/lane_arrays.h"
 #include "vectorize/emit/memory.h"
@@ -205,6 +206,11 @@ static void emit_inst(Emitter *e, const Inst *inst) {
         return;
     case OP_LEAVE:
         e->leaves = operand(inst, 0);
+        return;
+    case OP_ELEMENT:
+    case OP_IN_CLASS:
+    case OP_COUNT_LANES:
+        emit_element_inst(e, inst);
         return;
     case OP_SERIAL:
         emit_serial_run(e, inst);

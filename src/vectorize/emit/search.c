@@ -5,158 +5,395 @@
  *     the scalar loop, which repeats the iteration that leaves and computes what is needed after it
  *
  * Lanes past the one that leaves read memory that the program never would. Each block is naturally
- * aligned and holds an element that it does read, so neither the hardware nor Valgrind objects. */
+ * aligned and holds an element that it does read, so neither the hardware nor Valgrind objects.
+ *
+ * Sums and other state take in only windows in which no lane leaves. The scalar loop then repeats
+ * all of the last one. */
 #include "vectorize/emit/search.h"
 
-#include "bridge/ir.h"
-#include "bridge/metadata.h"
+#include "formats/loop_properties.h"
+#include "plan/classes.h"
 #include "report/locations.h"
 #include "report/metadata.h"
 #include "report/report.h"
+#include "search/steps.h"
+#include "vectorize/cost/search.h"
+#include "vectorize/emit/carried.h"
 #include "vectorize/emit/counter.h"
+#include "vectorize/emit/elements.h"
 #include "vectorize/emit/plan.h"
 #include "vectorize/emit/traps.h"
 
 #include <stdlib.h>
 
-static bool is_early_exit(const Plan *plan, LLVMValueRef terminator) {
-    vec_each (known, plan->early_exits)
-        if (known == terminator)
-            return true;
-    return false;
+typedef struct {
+    Emitter *e;
+    const Search *search;
+    Window window;
+    LLVMValueRef start;                 /* the position of the first window */
+    LLVMValueRef bounds[MAX_SEARCHED];  /* the lane at which each step ends */
+    LLVMValueRef earlier[MAX_SEARCHED]; /* slots: each stream's block that was read last */
+    ValueVec state, saved;              /* slots, and what they held as the window began */
+    LLVMValueRef stopped_at;            /* a slot: the position that the scalar loop takes */
+    LLVMBasicBlockRef stop;
+} Searcher;
+
+static LLVMValueRef wide_int(const Emitter *e, int64_t value) {
+    return const_int(int_type(e->plan, 64), value);
 }
 
-static LLVMValueRef copy_of(const Map *copies, LLVMValueRef value) {
-    return map_get(copies, value) ?: value;
+static LLVMValueRef load_slot(Emitter *e, LLVMValueRef slot) {
+    return BUILD(e, Load2, LLVMGetAllocatedType(slot), slot);
 }
 
-static LLVMValueRef emit_step_copy(Emitter *e, Map *copies, LLVMValueRef original) {
-    LLVMValueRef copy = LLVMInstructionClone(original);
-    for (int i = 0; i < LLVMGetNumOperands(copy); i++)
-        LLVMSetOperand(copy, i, copy_of(copies, LLVMGetOperand(copy, i)));
-    LLVMInsertIntoBuilder(e->builder, copy);
-    map_put(e->plan->arena, copies, original, copy);
-    return copy;
+static Stepper stepper_at(const Emitter *e) {
+    return (Stepper){e->plan->arena, e->plan->search, e->builder, e->preheader, e->successor};
 }
 
-static void emit_early_exit(Emitter *e, Map *copies, LLVMValueRef terminator) {
-    LLVMBasicBlockRef from = LLVMGetInsertBlock(e->builder), stay = emit_block(e, "weft.step");
-    LLVMValueRef copy = emit_step_copy(e, copies, terminator);
-    md_attach(copy, loop_id_kind(), NULL);
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(copy); i++) {
-        LLVMBasicBlockRef target = LLVMGetSuccessor(copy, i);
-        if (ir_loop_contains(e->plan->loop, target)) {
-            LLVMSetSuccessor(copy, i, stay);
-            continue;
-        }
-        for (LLVMValueRef phi = LLVMGetFirstInstruction(target); LLVMIsAPHINode(phi);
-             phi = LLVMGetNextInstruction(phi)) {
-            LLVMValueRef value =
-                copy_of(copies, ir_incoming_value(phi, LLVMGetInstructionParent(terminator)));
-            LLVMAddIncoming(phi, &value, &from, 1);
-        }
+static bool has_state(const Searcher *s) {
+    return s->search->changing_state > 0;
+}
+
+/* `least` may be null, for none. */
+static LLVMValueRef emit_least(Emitter *e, LLVMValueRef least, ScevVec limits) {
+    vec_each (scev, limits) {
+        LLVMValueRef limit = scalar_of(e, plan_invariant(e->plan, scev));
+        limit = LLVMIsAConstantInt(limit) ? limit : BUILD(e, Freeze, limit);
+        least = least ? emit_umin(e, least, limit) : limit;
     }
-    LLVMPositionBuilderAtEnd(e->builder, stay);
+    return least;
 }
 
-/* One iteration that is known not to be the last. Its blocks form a chain. */
-static void emit_step(Emitter *e, LLVMValueRef iteration) {
+/* Runs the iterations from `start` to `end`, `together` at a time. `values` has the loop's phis as
+ * they are before that, and gets them as they are after. */
+static void emit_steps(Emitter *e, LLVMValueRef start, LLVMValueRef end, unsigned together,
+                       Map *values) {
     const Plan *plan = e->plan;
-    Map copies = {0};
-    vec_each (carried, plan->carried)
-        map_put(plan->arena, &copies, carried.phi,
-                emit_induction(e, ir_incoming_value(carried.phi, e->preheader),
-                               scalar_of(e, carried.step), iteration));
-    vec_each (block, plan->search_blocks) {
-        each_ir_inst (inst, block) {
-            if (is_early_exit(plan, inst))
-                emit_early_exit(e, &copies, inst);
-            else if (LLVMIsAPHINode(inst) && block_index > 0)
-                map_put(plan->arena, &copies, inst,
-                        copy_of(&copies, LLVMGetIncomingValue(inst, 0)));
-            else if (!LLVMIsAPHINode(inst) && !LLVMIsATerminatorInst(inst))
-                emit_step_copy(e, &copies, inst);
-        }
+    Counter loop = open_counter(e, start, "weft.first.steps");
+    Map phis = {0};
+    vec_each (carried, plan->carried) {
+        if (!carried.phi)
+            continue;
+        LLVMValueRef phi = BUILD(e, Phi, LLVMTypeOf(carried.phi));
+        LLVMAddIncoming(phi, (LLVMValueRef[]){map_get(values, carried.phi)}, &loop.before, 1);
+        map_put(plan->arena, &phis, carried.phi, phi);
+        map_put(plan->arena, values, carried.phi, phi);
     }
-    LLVMSetCurrentDebugLocation2(e->builder, ir_loop_location(plan->loop));
-}
+    Stepper stepper = stepper_at(e);
+    for (unsigned i = 0; i < together; i++)
+        build_step(&stepper, values);
 
-static void emit_first_steps(Emitter *e, LLVMValueRef steps) {
-    LLVMTypeRef type = LLVMTypeOf(steps);
-    Counter loop = open_counter(e, const_int(type, 0), "weft.first.steps");
-    emit_step(e, loop.index);
-    LLVMValueRef next = BUILD(e, NUWAdd, loop.index, const_int(type, 1));
-    close_counter(e, &loop, next, BUILD(e, ICmp, LLVMIntNE, next, steps), NULL);
+    LLVMBasicBlockRef latch = LLVMGetInsertBlock(e->builder);
+    vec_each (carried, plan->carried) {
+        if (!carried.phi)
+            continue;
+        LLVMValueRef value = map_get(values, carried.phi);
+        LLVMAddIncoming(map_get(&phis, carried.phi), &value, &latch, 1);
+        if (carried.kind != CARRIED_INDUCTION)
+            LLVMBuildStore(e->builder, value, e->slots[carried_index].scalar);
+    }
+    LLVMValueRef next = BUILD(e, NUWAdd, loop.index, wide_int(e, together));
+    close_counter(e, &loop, next, BUILD(e, ICmp, LLVMIntNE, next, end),
+                  loop_id_with(plan->context, NULL, "llvm.loop.unroll.disable", NULL, 0));
     Report *report = report_of(header_holder(loop.header));
     if (report)
-        report_set_location(report, ir_loop_location(e->plan->loop));
+        report_set_location(report, ir_loop_location(plan->loop));
     report_origin(report, FROM_FIRST_STEPS);
 }
 
-/* How many bytes of its block come before an iteration's element, in the order of the search. */
-static LLVMValueRef emit_depth_in_block(Emitter *e, SearchedArray array, LLVMValueRef iteration) {
-    LLVMTypeRef type = LLVMTypeOf(iteration);
-    LLVMValueRef address = emit_induction(e, BUILD(e, PtrToInt, scalar_of(e, array.start), type),
-                                          const_int(type, array.stride), iteration);
-    if (array.stride < 0)
-        address = BUILD(e, Sub, const_int(type, array.stride), address);
-    return BUILD(e, And, address, const_int(type, llabs(array.stride) * e->layout.width - 1));
+static LLVMValueRef emit_lanes_deep(Emitter *e, unsigned stream, LLVMValueRef position) {
+    return BUILD(e, UDiv, emit_depth_in_block(e, stream, position),
+                 wide_int(e, llabs(e->plan->searched.items[stream].stride)));
 }
 
-/* Steps back to the start of a block. Arrays whose blocks do not line up are left to scalar code.
- */
-static LLVMValueRef emit_aligned_start(Emitter *e, LLVMValueRef done, LLVMBasicBlockRef otherwise) {
-    SearchedArray first = e->plan->searched.items[0];
-    LLVMValueRef back = BUILD(e, UDiv, emit_depth_in_block(e, first, done),
-                              const_int(LLVMTypeOf(done), llabs(first.stride)));
-    LLVMValueRef start = BUILD(e, Sub, done, back);
-    LLVMValueRef depths = LLVMConstNull(LLVMTypeOf(done));
+/* Elements that straddle blocks are left to scalar code. */
+static void emit_alignment_test(Emitter *e, LLVMBasicBlockRef otherwise) {
+    LLVMValueRef astray = wide_int(e, 0);
     vec_each (array, e->plan->searched)
-        depths = BUILD(e, Or, emit_depth_in_block(e, array, start), depths);
-    emit_go_on_if(e, BUILD(e, IsNull, depths), otherwise);
-    return start;
+        astray = BUILD(e, Or,
+                       BUILD(e, URem, emit_depth_in_block(e, array_index, wide_int(e, 0)),
+                             wide_int(e, llabs(array.stride))),
+                       astray);
+    emit_go_on_if(e, BUILD(e, IsNull, astray), otherwise);
 }
 
-static void emit_stop(Emitter *e, LLVMValueRef bits, LLVMValueRef progress,
-                      LLVMBasicBlockRef after) {
-    LLVMValueRef lane = BUILD(e, IntCast2, emit_first_set(e, bits), LLVMTypeOf(e->first), false);
-    LLVMBuildStore(e->builder, BUILD(e, Add, e->first, lane), progress);
-    LLVMBuildBr(e->builder, after);
+static void emit_cuts(Searcher *s) {
+    Emitter *e = s->e;
+    unsigned last = s->search->streams.count - 1;
+    for (unsigned i = 1; i <= last; i++)
+        s->bounds[i - 1] = s->window.cuts[i] =
+            BUILD(e, And, BUILD(e, Neg, emit_lanes_deep(e, i, s->start)),
+                  wide_int(e, e->layout.width - 1));
+    _Static_assert(MAX_SEARCHED == 3, "one exchange sorts the cuts");
+    if (last == 2) {
+        LLVMValueRef both = BUILD(e, Add, s->bounds[0], s->bounds[1]);
+        s->bounds[0] = emit_umin(e, s->bounds[0], s->bounds[1]);
+        s->bounds[1] = BUILD(e, Sub, both, s->bounds[0]);
+    }
+    s->bounds[last] = wide_int(e, e->layout.width);
 }
 
-/* No branch depends on a lane past the last iteration, which may hold anything. */
-static LLVMBasicBlockRef emit_blocks(Emitter *e, LLVMValueRef start, LLVMValueRef trips,
-                                     LLVMValueRef progress) {
-    LLVMTypeRef type = LLVMTypeOf(trips);
-    LLVMValueRef lanes = const_int(type, e->layout.width);
-    LLVMValueRef last_start = BUILD(e, Sub, trips, lanes);
-    LLVMBasicBlockRef after = e->successor, last = e->successor = emit_block(e, "weft.last");
-    Counter loop = open_counter(e, start, "weft.search");
-    e->first = loop.index;
-    e->reads_past_objects = true;
+/* The first steps have read an element of each of these blocks. */
+static void emit_earlier_blocks(Searcher *s) {
+    Emitter *e = s->e;
+    LLVMValueRef window_before = BUILD(e, Sub, s->start, wide_int(e, e->layout.width));
+    vec_each (stream, s->search->streams) {
+        if (stream.is_guarded || (stream_index == 0 && stream.trail == 0))
+            continue;
+        LLVMValueRef cut = s->window.cuts[stream_index] ?: wide_int(e, 0);
+        LLVMValueRef block = emit_stream_block(e, stream_index, BUILD(e, Add, window_before, cut));
+        s->earlier[stream_index] = emit_stack_slot(e, LLVMTypeOf(block), 1);
+        LLVMBuildStore(e->builder, block, s->earlier[stream_index]);
+    }
+}
+
+/* New slots go to the front of the function, which tells the ones that hold the state. */
+static void emit_state_start(Searcher *s) {
+    Emitter *e = s->e;
+    LLVMValueRef newest = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(e->plan->function));
+    emit_carried_start(e);
+    while ((newest = LLVMGetPreviousInstruction(newest)))
+        vec_push(e->plan->arena, &s->state, newest);
+    for (unsigned i = 0; i < e->plan->carried.count; i++)
+        vec_push(e->plan->arena, &s->state, e->slots[i].scalar);
+}
+
+static void restore_state(Searcher *s) {
+    vec_each (slot, s->state)
+        LLVMBuildStore(s->e->builder, s->saved.items[slot_index], slot);
+}
+
+static void emit_probes(Searcher *s, unsigned count) {
+    Emitter *e = s->e;
+    unsigned spacing = s->search->spacing;
+    Stepper stepper = stepper_at(e);
+    LLVMValueRef position = BUILD(e, Add, e->first, s->window.from);
+    LLVMValueRef iteration =
+        BUILD(e, UDiv, BUILD(e, Add, position, wide_int(e, spacing - 1)), wide_int(e, spacing));
+    for (unsigned i = 0; i < count; i++)
+        build_probe(&stepper, BUILD(e, Add, iteration, wide_int(e, i)), s->stop);
+}
+
+/* The lanes that are iterations. Where those are spaced out, the others hold other fields. */
+static LLVMValueRef emit_pattern(Searcher *s) {
+    Emitter *e = s->e;
+    unsigned spacing = s->search->is_rerolled ? 1 : s->search->spacing;
+    uint64_t pattern = 0;
+    for (unsigned lane = 0; lane < 64; lane += spacing)
+        pattern |= UINT64_C(1) << lane;
+    LLVMValueRef position = e->layout.width % spacing == 0 ? s->start : e->first;
+    return BUILD(e, LShr, wide_int(e, (int64_t)pattern),
+                 BUILD(e, URem, position, wide_int(e, spacing)));
+}
+
+static LLVMValueRef emit_bit(Emitter *e, LLVMValueRef lane) {
+    return BUILD(e, Shl, wide_int(e, 1), lane);
+}
+
+/* State is built up from the first lane, so it needs the lanes of earlier steps too. */
+static void emit_other_block(Searcher *s, unsigned stream, bool is_last) {
+    Emitter *e = s->e;
+    LLVMValueRef cut = s->window.cuts[stream], earlier = load_slot(e, s->earlier[stream]);
+    LLVMValueRef block = emit_stream_block(
+        e, stream, is_last ? BUILD(e, Add, e->first, cut) : emit_block_position(e, stream));
+    if (is_last)
+        LLVMBuildStore(e->builder, block, s->earlier[stream]);
+    if (has_state(s)) {
+        LLVMTypeRef type = LLVMGetElementType(LLVMTypeOf(block));
+        LLVMValueRef is_earlier = BUILD(e, ICmp, LLVMIntSLT, lane_steps(e, type, 0, 1),
+                                        emit_splat(e, BUILD(e, TruncOrBitCast, cut, type)));
+        block = BUILD(e, Select, is_earlier, earlier, block);
+    }
+    s->window.blocks[stream] = block;
+}
+
+static void emit_first_blocks(Searcher *s) {
+    Emitter *e = s->e;
+    Window *window = &s->window;
+    emit_probes(s, s->search->streams.items[0].probes);
+    window->blocks[0] = emit_stream_block(e, 0, e->first);
+    for (unsigned i = 1; i < s->search->streams.count; i++)
+        window->blocks[i] = s->earlier[i] ? load_slot(e, s->earlier[i]) : NULL;
+    if (s->earlier[0]) {
+        window->before = load_slot(e, s->earlier[0]);
+        LLVMBuildStore(e->builder, window->blocks[0], s->earlier[0]);
+    }
+}
+
+static void emit_test(Searcher *s) {
+    Emitter *e = s->e;
     emit_plan(e, &(EmittedLoopVec){0});
-    e->reads_past_objects = false;
-    emit_go_on_if(e, BUILD(e, ICmp, LLVMIntULT, e->first, last_start), last);
-    LLVMValueRef next = BUILD(e, NUWAdd, e->first, lanes);
-    close_counter(e, &loop, next, BUILD(e, Not, emit_any(e, e->leaves)), ir_loop_id(e->plan->loop));
-    emit_stop(e, emit_mask_bits(e, e->leaves), progress, after);
-
-    LLVMPositionBuilderAtEnd(e->builder, last);
-    LLVMValueRef bits = emit_mask_bits(e, e->leaves), one = const_int(LLVMTypeOf(bits), 1);
-    LLVMValueRef left = BUILD(e, IntCast2, BUILD(e, Sub, trips, e->first), LLVMTypeOf(bits), false);
-    LLVMValueRef end = BUILD(e, Shl, one, BUILD(e, Sub, left, one));
-    emit_stop(e, BUILD(e, Or, bits, end), progress, after);
-    e->successor = after;
-    return loop.header;
+    LLVMSetCurrentDebugLocation2(e->builder, ir_loop_location(e->plan->loop));
+    LLVMValueRef bits = emit_tested_bits(e, e->leaves);
+    LLVMBasicBlockRef found =
+        LLVMInsertBasicBlockInContext(e->plan->context, s->stop, "weft.found");
+    emit_go_on_if(e, BUILD(e, IsNull, bits), found);
+    LLVMBasicBlockRef stays = LLVMGetInsertBlock(e->builder);
+    LLVMPositionBuilderAtEnd(e->builder, found);
+    LLVMValueRef lane = s->window.is_mirrored ? BUILD(e, Sub, wide_int(e, e->layout.width - 1),
+                                                      emit_last_set(e, bits))
+                                              : emit_first_set(e, bits);
+    if (!has_state(s))
+        LLVMBuildStore(e->builder, BUILD(e, Add, e->first, lane), s->stopped_at);
+    LLVMBuildBr(e->builder, s->stop);
+    LLVMPositionBuilderAtEnd(e->builder, stays);
 }
 
-LLVMBasicBlockRef emit_search(Emitter *e, LLVMValueRef trips, LLVMValueRef progress) {
+/* Lanes that only test their own elements may be in any order. */
+static bool can_mirror(const Searcher *s) {
+    const Search *search = s->search;
+    vec_each (block, s->e->plan->blocks)
+        each_inst (inst, block)
+            if (inst->op == OP_INDUCTION)
+                return false;
+    return search->streams.count == 1 && search->streams.items[0].stride < 0 &&
+           search->streams.items[0].trail == 0 && !has_state(s) &&
+           (search->spacing == 1 || search->is_rerolled);
+}
+
+static void emit_window(Searcher *s) {
+    Emitter *e = s->e;
+    Window *window = &s->window;
+    unsigned steps = s->search->streams.count;
+    for (unsigned step = 0; step < steps; step++) {
+        window->from = step == 0 ? wide_int(e, 0) : s->bounds[step - 1];
+        window->tested =
+            BUILD(e, And, BUILD(e, Sub, emit_bit(e, s->bounds[step]), emit_bit(e, window->from)),
+                  emit_pattern(s));
+        if (step == 0) {
+            emit_first_blocks(s);
+        } else {
+            restore_state(s);
+            emit_probes(s, most_probes(s->search, 1));
+        }
+        for (unsigned i = 1; step > 0 && i < steps; i++)
+            if (s->earlier[i])
+                emit_other_block(s, i, step == steps - 1);
+        emit_test(s);
+    }
+}
+
+/* Every iteration that a window tests or probes, or that a block is read for, must be a trip. The
+ * trips are more than the first steps, and so more than this margin. */
+static LLVMValueRef emit_last_start(Searcher *s, LLVMValueRef trips) {
+    Emitter *e = s->e;
+    int64_t spacing = s->search->spacing;
+    bool is_spaced = spacing > 1 && !s->search->is_rerolled;
+    int64_t margin = e->layout.width + (most_probes(s->search, 0) + is_spaced) * spacing;
+    if (spacing > 1)
+        trips = emit_umin(e, trips, wide_int(e, LONGEST_SEARCH));
+    return BUILD(e, Sub, BUILD(e, Mul, trips, wide_int(e, spacing)), wide_int(e, margin));
+}
+
+static LLVMBasicBlockRef emit_windows(Searcher *s, LLVMValueRef trips) {
+    Emitter *e = s->e;
+    LLVMValueRef last_start = trips ? emit_last_start(s, trips) : NULL;
+    LLVMBasicBlockRef successor = e->successor, before = LLVMGetInsertBlock(e->builder);
+    e->successor = s->stop = emit_block(e, "weft.stop");
+    LLVMBasicBlockRef header = emit_block(e, "weft.search");
+    LLVMBuildBr(e->builder, header);
+    LLVMPositionBuilderAtEnd(e->builder, header);
+    LLVMValueRef index = e->first = LLVMBuildPhi(e->builder, LLVMTypeOf(s->start), "weft.index");
+    vec_each (slot, s->state)
+        vec_push(e->plan->arena, &s->saved, load_slot(e, slot));
+    LLVMBuildStore(e->builder, index, s->stopped_at);
+    unsigned together = windows_together(e->plan, e->layout);
+    LLVMValueRef last = BUILD(e, NUWAdd, index, wide_int(e, (together - 1) * e->layout.width));
+    if (last_start)
+        emit_go_on_if(e, BUILD(e, ICmp, LLVMIntULE, last, last_start), s->stop);
+    for (unsigned i = 0; i < together; i++) {
+        emit_window(s);
+        e->first = BUILD(e, NUWAdd, index, wide_int(e, (i + 1) * e->layout.width));
+    }
+    LLVMAddIncoming(index, (LLVMValueRef[]){s->start, e->first},
+                    (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(e->builder)}, 2);
+    mark_vector_loop(e->plan->context, LLVMBuildBr(e->builder, header), ir_loop_id(e->plan->loop));
+    LLVMPositionBuilderAtEnd(e->builder, s->stop);
+    e->successor = successor;
+    return header;
+}
+
+/* Leaves all as the scalar loop would have it, at the start of the iteration that it takes. */
+static void emit_handover(Searcher *s, LLVMValueRef progress) {
+    Emitter *e = s->e;
+    restore_state(s);
+    emit_carried_end(e);
+    LLVMValueRef iteration =
+        BUILD(e, UDiv, load_slot(e, s->stopped_at), wide_int(e, s->search->spacing));
+    Stepper stepper = stepper_at(e);
+    vec_each (carried, e->plan->carried)
+        vec_each (echo, s->search->echoes)
+            if (carried.phi == echo)
+                LLVMBuildStore(e->builder, build_echo(&stepper, echo, iteration),
+                               e->slots[carried_index].scalar);
+    build_stores(&stepper, BUILD(e, Sub, iteration, wide_int(e, 1)));
+    LLVMBuildStore(e->builder, iteration, progress);
+}
+
+/* Returns how many there are. With state, no iteration may be run twice, so they go on to the
+ * start of a block. Otherwise the vectors step back to one. */
+static LLVMValueRef emit_first_steps(Searcher *s) {
+    Emitter *e = s->e;
+    Map values = {0};
+    vec_each (carried, e->plan->carried)
+        if (carried.phi)
+            map_put(e->plan->arena, &values, carried.phi,
+                    ir_incoming_value(carried.phi, e->preheader));
+    LLVMValueRef steps = wide_int(e, first_steps_of_search(e->plan, e->layout));
+    emit_steps(e, wide_int(e, 0), steps, steps_together(s->search), &values);
+    if (!has_state(s))
+        return steps;
+    LLVMValueRef aligned = BUILD(e, Sub, BUILD(e, Add, steps, wide_int(e, e->layout.width)),
+                                 emit_lanes_deep(e, 0, steps));
+    emit_steps(e, steps, aligned, 1, &values);
+    return aligned;
+}
+
+static LLVMValueRef emit_first_position(Searcher *s, LLVMValueRef steps) {
+    Emitter *e = s->e;
+    if (has_state(s))
+        return steps;
+    LLVMValueRef position =
+        BUILD(e, Mul, BUILD(e, Sub, steps, wide_int(e, 1)), wide_int(e, s->search->spacing));
+    return BUILD(e, Sub, position, emit_lanes_deep(e, 0, position));
+}
+
+/* A search that ends at once would notice a jump, and its bound is mostly far away. */
+static void emit_length_test(Emitter *e, LLVMValueRef trips, LLVMBasicBlockRef otherwise) {
+    LLVMBasicBlockRef is_long = emit_block(e, "weft.long");
+    LLVMValueRef test = emit_at_least(e, trips, least_trips_of_search(e->plan, e->layout));
+    set_branch_chance(e, LLVMBuildCondBr(e->builder, test, is_long, otherwise), 0.9);
+    LLVMPositionBuilderAtEnd(e->builder, is_long);
+}
+
+LLVMBasicBlockRef emit_search(Emitter *e, LLVMValueRef progress) {
+    Plan *plan = e->plan;
+    Searcher s = {e, plan->search, .stopped_at = emit_stack_slot(e, int_type(plan, 64), 1)};
     LLVMBasicBlockRef successor = e->successor, after = e->successor = emit_block(e, "weft.next");
-    LLVMValueRef steps = const_int(LLVMTypeOf(trips), first_steps_of_search(e->layout));
-    emit_first_steps(e, steps);
+    LLVMValueRef trips = emit_least(e, NULL, s.search->counts);
+    if (trips)
+        emit_length_test(e, trips, after);
+    LLVMValueRef steps = emit_first_steps(&s);
     LLVMBuildStore(e->builder, steps, progress);
     emit_trap_test(e, after);
-    LLVMBasicBlockRef header = emit_blocks(e, emit_aligned_start(e, steps, after), trips, progress);
+    emit_alignment_test(e, after);
+    trips = emit_least(e, trips, s.search->limits);
+    if (s.search->limits.count > 0)
+        emit_go_on_if(e, BUILD(e, ICmp, LLVMIntUGT, trips, steps), after);
+
+    e->window = &s.window;
+    s.window.is_mirrored = can_mirror(&s);
+    s.start = emit_first_position(&s, steps);
+    emit_cuts(&s);
+    emit_earlier_blocks(&s);
+    s.window.classes = NEW_ARRAY(plan->arena, LLVMValueRef, plan->classes.count);
+    vec_each (test, plan->classes)
+        s.window.classes[test_index] = build_class(plan, e->builder, test);
+    emit_state_start(&s);
+    LLVMBasicBlockRef header = emit_windows(&s, trips);
+    emit_handover(&s, progress);
+    e->window = NULL;
+    LLVMBuildBr(e->builder, after);
     LLVMPositionBuilderAtEnd(e->builder, after);
     e->successor = successor;
     return header;

@@ -1,0 +1,29 @@
+/* A search's elements, and tests of bytes that are best settled for all 256 values at once. */
+#pragma once
+
+#include "plan/plan.h"
+
+/* The detail of an `element`: which of the plan's searched arrays, and how far behind it reads. */
+enum { DETAILS_BEHIND = 10 };
+
+static inline int64_t element_detail(unsigned stream, unsigned behind) {
+    return (int64_t)behind * DETAILS_BEHIND + stream;
+}
+
+static inline unsigned stream_of(const Inst *element) {
+    return (unsigned)(element->detail % DETAILS_BEHIND);
+}
+
+static inline unsigned behind_of(const Inst *element) {
+    return (unsigned)(element->detail / DETAILS_BEHIND);
+}
+
+/* Turns each test of one byte that uses a table, or is long, into an `in-class`. Returns whether
+ * that leaves no load but from fixed addresses. */
+bool find_classes(Plan *plan);
+
+/* Whether any class has to be worked out as the program runs. */
+bool has_changing_classes(const Plan *plan);
+
+/* The members of one of the plan's classes, as 256 bits in a vector of 32 bytes. */
+LLVMValueRef build_class(Plan *plan, LLVMBuilderRef builder, const Inst *test);

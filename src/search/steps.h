@@ -1,0 +1,23 @@
+/* Scalar copies of a search's iterations. Each must be one that the search's counts cover. */
+#pragma once
+
+#include "search/search.h"
+
+typedef struct {
+    Arena *arena;
+    const Search *search;
+    LLVMBuilderRef builder;
+    LLVMBasicBlockRef preheader; /* of the loop, which is isolated */
+    LLVMBasicBlockRef successor; /* new blocks are laid out ahead of this one */
+} Stepper;
+
+/* One iteration that leaves by the loop's own exits. `phis` has the value of each header phi, and
+ * gets the next. The builder ends up where the next iteration starts. */
+void build_step(const Stepper *s, Map *phis);
+
+/* Goes to `stop` if that iteration would leave, and has no other effect. */
+void build_probe(const Stepper *s, LLVMValueRef iteration, LLVMBasicBlockRef stop);
+
+/* An echo, as an iteration starts; and the stores of one that has finished. */
+LLVMValueRef build_echo(const Stepper *s, LLVMValueRef phi, LLVMValueRef iteration);
+void build_stores(const Stepper *s, LLVMValueRef iteration);
