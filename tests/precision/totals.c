@@ -59,6 +59,18 @@ static float counted(int n NOTE("scalar(range(0, 10))")) {
     return sum;
 }
 
+// CHECK-DAG: target 'large': {{.*}} type(signed 32
+static float large_term(void) {
+    float sum TOTAL("large") = 0;
+    TERM("-4, 4");
+#pragma omp parallel for
+    for (int i = 0; i < 4; i++) {
+#pragma omp atomic
+        sum += x * x * 0.9F * x;
+    }
+    return sum;
+}
+
 // Each of two threads gets the terms of one sign.
 static float alternating(int n) {
     float sum TOTAL("alternating") = 3;
@@ -79,4 +91,6 @@ int main(void) {
         assert(atomic(count) <= -12 && counted(count) >= 9);
         assert(fabsf(alternating(count) - 3) < 1e-2F);
     }
+    sensor = 3;
+    assert(large_term() >= 12);
 }

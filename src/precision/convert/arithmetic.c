@@ -112,7 +112,7 @@ static LLVMValueRef held_at(Emitter emitter, LLVMValueRef value, Format format, 
 static LLVMValueRef saturated(Emitter emitter, LLVMValueRef value, Format format) {
     const Saturation *saturation = &emitter.saturation;
     Format word = {32, format.fraction, format.is_unsigned};
-    if (!saturation->below && !saturation->above)
+    if (!saturates(saturation))
         return value;
     if (width_of(value) > 32 && !emitter.checks &&
         format_holds(word, padded(saturation->raw, magnitude(saturation->raw) / 64)))
@@ -137,7 +137,7 @@ static LLVMValueRef rescaled(Emitter emitter, LLVMValueRef value, Format from, F
         (rounding == ROUND_IF_MANY && (emitter.is_unbiased || rounds_to_nearest(dropped)));
     unsigned bits = LLVMGetIntTypeWidth(format_type(emitter.program, to));
     if (dropped > 0) {
-        bool is_examined = emitter.checks || emitter.saturation.below || emitter.saturation.above;
+        bool is_examined = emitter.checks || saturates(&emitter.saturation);
         value = rounds
                     ? rounded(emitter, value, dropped, from, is_examined ? width_of(value) : bits)
                     : shifted_right(emitter, value, dropped, from);
@@ -151,7 +151,7 @@ static LLVMValueRef rescaled(Emitter emitter, LLVMValueRef value, Format from, F
 }
 
 LLVMValueRef emit_saturation(Emitter emitter, LLVMValueRef value, Format format) {
-    if (!emitter.saturation.below && !emitter.saturation.above)
+    if (!saturates(&emitter.saturation))
         return value;
     return rescaled(emitter, value, format, format, ROUND_DOWN);
 }
@@ -370,7 +370,7 @@ LLVMValueRef emit_arithmetic(Emitter emitter, const Node *node, const LLVMValueR
         return multiplied(emitter, a, node->uses[0].format, b, node->uses[1].format, format,
                           rounding);
     default:
-        if (!emitter.checks && !emitter.saturation.above && !emitter.saturation.below)
+        if (!emitter.checks && !saturates(&emitter.saturation))
             return emit_linear(emitter, node, a, b);
         a = resized(emitter, a, emitter.checks ? CHECKING_WIDTH : 2 * width_of(a), format);
         b = resized(emitter, b, width_of(a), format);

@@ -6,6 +6,7 @@
 #include "options/options.h"
 #include "precision/convert/conversion.h"
 #include "precision/explain/causes.h"
+#include "precision/prepare/prepare.h"
 
 typedef struct {
     Program *program;
@@ -18,21 +19,6 @@ static Emitter emitter_for(Program *program, const Node *node, const Block *from
         node->is_speculated || node->op == OP_SELECT || (from && from->successors.count > 1);
     return (Emitter){program, options()->precision_traps && !may_overflow, node->is_unbiased,
                      node->saturation};
-}
-
-/* Floating point is never clamped, so whatever comes from it may be outside what was believed. */
-static Saturation saturation_of_use(const Node *user, const Use *use) {
-    if (!is_fixed(use->node->format)) {
-        Bounds limits = is_empty(use->limits) ? format_range(use->format) : use->limits;
-        return (Saturation){true, true, limits, ALL_VALUES};
-    }
-    if (use->is_held && use->limits.lo == use->domain.lo)
-        return (Saturation){true, false, use->limits, ALL_VALUES};
-    if (use->is_held && use->limits.hi == use->domain.hi)
-        return (Saturation){false, true, use->limits, ALL_VALUES};
-    bool assigns = user->op == OP_PIN || user->op == OP_COPY ||
-                   (user->op == OP_STORE && user->opcode < STORE_SUM);
-    return assigns ? user->saturation : (Saturation){0};
 }
 
 static LLVMTypeRef type_of(const Program *program, const Node *node) {
@@ -48,7 +34,10 @@ static LLVMValueRef fetch(Program *program, const Node *user, const Use *use) {
     if (!node->is_real)
         return use->index >= 0 ? LLVMGetOperand(user->ir, (unsigned)use->index) : node->converted;
     Emitter emitter = emitter_for(program, user, use->from);
-    emitter.saturation = saturation_of_use(user, use);
+    bool assigns = user->op == OP_PIN || user->op == OP_COPY ||
+                   (user->op == OP_STORE && user->opcode < STORE_SUM);
+    if (!assigns || !is_fixed(node->format))
+        emitter.saturation = saturation_of_use(use);
     return emit_conversion(emitter, node->converted, node->type, node->format, use->format);
 }
 
@@ -187,7 +176,7 @@ static void saturate_copied_fields(Program *program, const Node *copy) {
     LLVMPositionBuilderBefore(builder, LLVMGetNextInstruction(copy->ir));
     vec_each (field, copy->final_fields) {
         Format format = field.cell->storage->format;
-        if (!is_fixed(format) || (!field.saturation.below && !field.saturation.above))
+        if (!is_fixed(format) || !saturates(&field.saturation))
             continue;
         LLVMTypeRef slot = LLVMIntTypeInContext(program->context, slot_bits(field.cell));
         LLVMValueRef distance =

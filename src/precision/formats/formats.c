@@ -172,9 +172,12 @@ static void size_storage(Allocator *allocator, Storage *storage) {
     vec_each (cell, storage->cells)
         vec_each (claim, cell->claims)
             add_statement(&need, claim.scalar);
-    vec_each (store, storage->stores)
+    vec_each (store, storage->stores) {
         if (store->stated.is_measured)
             add_statement(&need, &store->stated);
+        if (store->opcode >= STORE_SUM && is_bounded(store->uses[1].needed))
+            need.range = hull(need.range, store->uses[1].needed);
+    }
     if (storage->is_short) {
         need.forced = short_format(need.range);
         need.forced.fraction -= storage->dropped_bits;
@@ -376,10 +379,8 @@ static int fraction_used(const Node *node) {
 static void trim_fractions(Allocator *allocator) {
     for (int round = 0; round < 2; round++) {
         vec_each_reversed (node, allocator->program->nodes) {
-            bool is_own =
-                node->op != OP_PIN && node->op != OP_CALL && !is_access(node) && !node->is_tied;
-            if (!is_fixed(node->format) || !node->is_real || !is_own || !takes_one_format(node) ||
-                node->op == OP_FLOOR || node->op == OP_CEIL ||
+            if (!has_own_format(node) || !node->is_real || node->op == OP_PIN ||
+                !takes_one_format(node) || node->op == OP_FLOOR || node->op == OP_CEIL ||
                 fraction_used(node) >= node->format.fraction)
                 continue;
             Group *group = &allocator->groups[node->id];
@@ -541,18 +542,25 @@ static bool node_fits(const Node *node) {
     return fits;
 }
 
+/* An atomic update takes its operand in the format of the memory. */
+static bool storage_fits(const Storage *storage) {
+    bool fits = format_holds(storage->format, storage->seen);
+    vec_each (store, storage->stores)
+        fits &= store->opcode < STORE_SUM || format_holds(storage->format, store->uses[1].seen);
+    return fits;
+}
+
 bool formats_hold(Program *program, bool gives_up_on_misfits) {
     static const char drifts[] = "its rounding errors grow without bound: give it a `final` range";
     bool all_hold = true;
     vec_each (storage, program->storages) {
-        if (!is_fixed(storage->format) || format_holds(storage->format, storage->seen))
+        if (!is_fixed(storage->format) || storage_fits(storage))
             continue;
         all_hold = false;
         storage->refusal = gives_up_on_misfits || !is_bounded(storage->seen) ? drifts : NULL;
     }
     vec_each (node, program->nodes) {
-        if (!is_fixed(node->format) || is_access(node) || node->op == OP_CALL || node->is_tied ||
-            node_fits(node))
+        if (!has_own_format(node) || node_fits(node))
             continue;
         all_hold = false;
         node->refusal = gives_up_on_misfits || !is_bounded(node->seen) ? drifts : NULL;

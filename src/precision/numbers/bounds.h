@@ -52,6 +52,11 @@ static inline bool is_bounded(Bounds a) {
     return magnitude(a) < INFINITY;
 }
 
+/* A constant, but for how it has been rounded. */
+static inline bool is_nearly_single(Bounds a) {
+    return is_bounded(a) && a.hi - a.lo <= 0x1p-12 * magnitude(a);
+}
+
 static inline Bounds hull(Bounds a, Bounds b) {
     return (Bounds){lesser(a.lo, b.lo), greater(a.hi, b.hi), greater(a.error, b.error)};
 }

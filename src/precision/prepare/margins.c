@@ -223,22 +223,3 @@ void find_margins(Program *program) {
     }
     find_doubts(program);
 }
-
-bool fix_limits(Program *program) {
-    bool has_margins = false;
-    vec_each (node, program->nodes) {
-        Saturation *saturation = &node->saturation;
-        has_margins |= node->stated.has_range || node->is_implied || node->final_fields.count > 0;
-        saturation->limits = range_of(node);
-        if (node->is_doubted && node->is_real && !is_move(node) && !is_access(node)) {
-            saturation->below = saturation->above = true;
-            saturation->raw = ALL_VALUES;
-        }
-        if (is_empty(saturation->limits))
-            saturation->below = saturation->above = false;
-        for (unsigned i = 0; i < node->use_count; i++)
-            node->uses[i].limits = node->uses[i].seen;
-    }
-    saturate_totals(program);
-    return has_margins;
-}

@@ -14,7 +14,11 @@ Bounds with_margin(Bounds range, bool keeps_sign);
 bool may_leave_domain(const Program *program);
 void hold_domains(Program *program);
 void hold_implied_divisors(Program *program);
+
+/* limits.c */
 bool fix_limits(Program *program); /* false if nothing has a margin */
+void saturate_both_ways(Node *node);
+Saturation saturation_of_use(const Use *use); /* apart from its user's own */
 
 /* totals.c */
 bool release_parts(Program *program); /* false if no belief has been taken back */

@@ -42,15 +42,12 @@ bool release_parts(Program *program) {
     return has_released;
 }
 
-static bool saturates(const Node *node) {
-    return node->saturation.below || node->saturation.above;
-}
-
 /* Whether false data could take the variable past what analysis has seen in it. */
 static bool rests_on_belief(const Storage *storage) {
     bool rests = false;
     vec_each (store, storage->stores)
-        rests |= saturates(store) || store->is_doubted || operand(store, 1)->is_doubted;
+        rests |=
+            saturates(&store->saturation) || store->is_doubted || operand(store, 1)->is_doubted;
     return rests;
 }
 

@@ -82,6 +82,10 @@ typedef struct {
     Bounds raw; /* before it is held */
 } Saturation;
 
+static inline bool saturates(const Saturation *saturation) {
+    return saturation->below || saturation->above;
+}
+
 /* Memory */
 
 enum { ANY_OFFSET = -1 };

@@ -1,4 +1,5 @@
 /* Range analysis of the nodes that touch memory, and of what globals hold at the start. */
+#include "precision/program/flow.h"
 #include "precision/program/layout.h"
 #include "precision/ranges/memory.h"
 
@@ -86,6 +87,10 @@ static Value updated(Analysis *analysis, Node *store, const Value *address, Valu
     unsigned kind = !is_empty(term)                           ? UPDATE_ADDS
                     : factor.lo >= 0 && before.bounds.lo >= 0 ? UPDATE_MULTIPLIES
                                                               : UPDATE_REPLACES;
+    /* Updates that saturate do not commute. */
+    if (analysis->has_any_data && store->opcode < STORE_SUM && is_fixed(store->format) &&
+        saturates(&stripped_of_copies(operand(store, 1))->saturation))
+        kind = UPDATE_REPLACES;
     const Cell *cell = store->cells.items[0];
     /* Combining two threads' copies gives nothing that combining them into the total does not. */
     if (store->share && cell->object->is_reduced &&

@@ -6,7 +6,8 @@
  *
  * The first run works in exact arithmetic, and formats are chosen from its ranges. Later runs
  * follow every rounding of the tuned program, and so prove that nothing overflows and bound the
- * error. A last one leaves out the margins of stated ranges, and is what the user is told. */
+ * error. One of them believes nothing but the program's clamps. A last one leaves out the margins
+ * of stated ranges, and is what the user is told. */
 #pragma once
 
 #include "precision/ranges/slots.h"
@@ -52,7 +53,7 @@ typedef struct {
 
 typedef struct {
     Program *program;
-    bool has_formats, has_margins, is_recording, must_repeat;
+    bool has_formats, has_margins, has_any_data, is_recording, must_repeat;
     const Loop *probed; /* whose invariant is being sought, so that its exits lead nowhere yet */
     uint64_t steps, symbols, writes;
 
@@ -92,6 +93,8 @@ enum { PATIENT_EFFORT = 8000000, MAX_EFFORT = 40000000 };
 void believe(const Analysis *analysis, Node *node, Value *value);
 void believe_implied(const Analysis *analysis, Node *node, Value *value);
 void believe_field(const Analysis *analysis, Node *copy, const Cell *cell, Value *value);
+void believe_operand(const Analysis *analysis, const Use *use, Value *value); /* in its format */
+Symbol clamped_symbol(Symbol symbol, Bounds limits);
 
 /* relations.c, for runs in exact arithmetic. */
 void note_definition(Analysis *analysis, Op op, const Value *result, const Value *a,

@@ -43,6 +43,10 @@ Value read_value(const Analysis *analysis, const Node *node) {
     return value;
 }
 
+static bool records(const Analysis *analysis, Format format) {
+    return analysis->is_recording && (!analysis->has_any_data || is_fixed(format));
+}
+
 Value take(Analysis *analysis, const Node *user, Use *use, Value value) {
     const Node *node = use->node;
     if (!node->is_real)
@@ -57,15 +61,14 @@ Value take(Analysis *analysis, const Node *user, Use *use, Value value) {
     } else if (analysis->has_formats) {
         value_convert(&value, node->bits, node->format, use->format, user->is_unbiased);
     }
-    if (use->is_held && !is_empty(overlap(value.bounds, use->domain)))
-        value.bounds = overlap(value.bounds, use->domain);
-    if (analysis->is_recording)
+    believe_operand(analysis, use, &value);
+    if (records(analysis, use->format))
         use->seen = hull(use->seen, value.bounds);
     return value;
 }
 
 static void record(const Analysis *analysis, Node *node, const Value *value) {
-    if (analysis->is_recording && node->is_real)
+    if (records(analysis, node->format) && node->is_real)
         node->seen = hull(node->seen, value->bounds);
 }
 
@@ -134,6 +137,7 @@ bool assume_within(Analysis *analysis, const Node *node, Bounds bounds) {
         bounds.lo = -bounds.hi;
     bool is_same_number = node->op == OP_PIN || node->op == OP_ABS ||
                           (node->op == OP_COPY && operand(node, 0)->bits <= node->bits);
+    is_same_number &= !(analysis->has_any_data && value.may_be_clamped);
     if (is_same_number && is_pure(node) && node->is_real)
         assume_within(analysis, operand(node, 0),
                       padded(bounds, conversion_slack(analysis, &node->uses[0], value.bounds)));
@@ -354,6 +358,8 @@ static Value compute(Analysis *analysis, Node *node, unsigned depth) {
                        : compute_real(analysis, node, operands);
     if (node->op != OP_INTEGER || !result.symbol)
         result.symbol = symbol;
+    if (analysis->has_any_data && result.may_be_clamped)
+        result.symbol = clamped_symbol(symbol, node->saturation.limits);
     if (node->is_real)
         result.linear =
             analysis->linear_trip ? linear_result(analysis, node->op, operands, &result) : NULL;

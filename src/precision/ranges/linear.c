@@ -1,11 +1,6 @@
 /* Linear forms of the values in one trip of a filter. filters.c says what they are for. */
 #include "precision/ranges/analysis.h"
 
-/* A constant, but for how it has been rounded. */
-static bool is_coefficient(Bounds bounds) {
-    return is_bounded(bounds) && bounds.hi - bounds.lo <= 0x1p-12 * magnitude(bounds);
-}
-
 static Linear *new_form(Analysis *analysis, const Value *value) {
     enum { STEPS_PER_FORM = 8 };
     Linear *form = NEW(analysis->pool.arena, Linear);
@@ -29,7 +24,7 @@ static const Linear *input_form(Analysis *analysis, const Value *value) {
                                           covers(trip->inputs[index].bounds, value->bounds) &&
                                           covers(value->bounds, trip->inputs[index].bounds)))
         index++;
-    if (is_coefficient(value->bounds) || index == MAX_INPUTS || !value->symbol) {
+    if (is_nearly_single(value->bounds) || index == MAX_INPUTS || !value->symbol) {
         form->rest = value->bounds;
         return form;
     }
@@ -67,7 +62,7 @@ static double add_term(Analysis *analysis, Linear *form, const Value *value, dou
 
 /* A state whose first guess is one number is no constant. */
 static bool can_weigh(const Value *value) {
-    return is_coefficient(value->bounds) && !(value->linear && value->linear->has_state);
+    return is_nearly_single(value->bounds) && !(value->linear && value->linear->has_state);
 }
 
 const Linear *linear_result(Analysis *analysis, Op op, const Value *operands, const Value *result) {

@@ -206,7 +206,7 @@ static void run_loop(Analysis *analysis, Loop *loop) {
         }
     }
     head->is_live = false;
-    if (analysis->is_recording)
+    if (analysis->is_recording && !analysis->has_any_data)
         loop->most_trips = greater(loop->most_trips, trips + further_trips);
 }
 
@@ -242,12 +242,14 @@ static void run_routine(Analysis *analysis, const Routine *routine) {
 
 static void forget_ranges(Program *program, unsigned kind) {
     vec_each (node, program->nodes) {
-        node->seen = NO_VALUES;
+        if (is_fixed(node->format) || !(kind & ON_ANY_DATA))
+            node->seen = NO_VALUES;
         node->may_flip = false;
         if (kind & WITH_MARGINS)
             node->saturation = (Saturation){.raw = NO_VALUES};
         for (unsigned i = 0; i < node->use_count; i++)
-            node->uses[i].seen = NO_VALUES;
+            if (is_fixed(node->uses[i].format) || !(kind & ON_ANY_DATA))
+                node->uses[i].seen = NO_VALUES;
     }
     vec_each (cell, program->cells)
         cell->seen = cell->storage->seen = NO_VALUES;
@@ -293,6 +295,7 @@ static RunResult run_program(Program *program, unsigned kind) {
         .program = program,
         .has_formats = kind & WITH_ROUNDING,
         .has_margins = kind & WITH_MARGINS,
+        .has_any_data = kind & ON_ANY_DATA,
         .is_recording = true,
         .path.is_live = true,
         .arrivals = NEW_ARRAY(arena, Path, program->block_count),
