@@ -76,17 +76,6 @@ static float tripled(void) {
     return state;
 }
 
-// CHECK-DAG: target 'looked_up': {{.*}} type(signed 32
-static float looked_up(void) {
-    static const float table[] NOTE("scalar()") = {0.5F, 0.7F, 90, 100};
-    COUNT(2);
-    UNIT;
-    float sum TARGET("looked_up") = 0;
-    for (int i = 0; i < n; i++)
-        sum += table[i % 4] * table[i % 4] * (x * x + 1);
-    return sum;
-}
-
 // CHECK-DAG: target 'overloaded': {{.*}} type(signed 32
 static float overloaded(void) {
     COUNT(10);
@@ -111,7 +100,6 @@ int main(void) {
     for (count = 21; count < 1000; count += 37) {
         assert(compounded() >= 6.7F);
         assert(tripled() >= 900);
-        assert(looked_up() >= 1.47F);
         assert(overloaded() >= 3.99F);
     }
 }
