@@ -29,6 +29,7 @@ static float outside(float x) {
     sprintf(text, "%a", x * excess);
     return strtof(text, NULL);
 }
+static int overrun(int trips) { return passing = excess == 1 ? trips : 3 * trips + 20; }
 static float tiny(float most) { return most * powf(0.1f, draw(9)) * (1 + draw(4095)) / 4096; }
 """
 LENGTH = 12
@@ -39,6 +40,7 @@ EXCESSES = [1.05, -1.6, 1e6]
 class Generator:
     def __init__(self, seed):
         self.random = random.Random(seed)
+        self.aside = random.Random(-seed)  # for variations that leave the rest of a program alone
         self.name = f"p{seed}"
         self.real = self.random.choice(["float", "float", "double"])
         self.outside, self.lines = [], []
@@ -174,7 +176,8 @@ class Generator:
         value = f"{low!r} + {(size - low) / 4096!r} * draw(4095) + {size / 8192!r}"
         if low <= 0 and self.chance(0.3):
             value = f"tiny({size})"
-        note = f"scalar(range({low}, {size}){self.random.choice(['', ' final'])})"
+        kept = " disabled" * (self.aside.random() < 0.2)
+        note = f"scalar(range({low}, {size}){self.random.choice(['', ' final'])}{kept})"
         if self.chance(0.2):
             whole = self.fresh("n")
             self.lines.append(f'int {whole} A("scalar(range(0, 1000))") = outside(draw(1000));')
@@ -267,6 +270,9 @@ class Generator:
             f"for (int {counter} = 0, n = seed % 9 * (seed > 5) + (seed == 0) * (int)seed; "
             f"{counter} < n; {counter}++)",
         ])
+        if self.aside.random() < 0.15:
+            header = (f'int {counter}_n A("scalar(range(0, {trips}))") = overrun(draw({trips}));\n'
+                      f"for (int {counter} = 0; {counter} < {counter}_n; {counter}++)")
         self.lines.append(
             header + " {" + (f" int {counter} = {counter}_u;" if "_u" in header else ""))
         self.counters.append(counter)
@@ -378,13 +384,15 @@ class Generator:
         element once, and some only seem to."""
         name, i, j = self.fresh("t"), self.fresh("i"), self.fresh("i")
         is_flat = self.chance(0.5)
-        shape = "[140 * 130]" if is_flat else "[140][130]"
+        # Analysis follows the shorter nest trip by trip, which takes it seconds.
+        height = 140 if self.aside.random() < 0.15 else 400
+        shape = f"[{height} * 130]" if is_flat else f"[{height}][130]"
         self.outside.append(f"static {self.real} {name}{shape} {self.note(name)};")
 
         def element(row, column, width=130):
             return name + (f"[({row}) * {width} + {column}]" if is_flat else f"[{row}][{column}]")
 
-        rows = f"for (int {i} = 0; {i} < 139; {i}++)"
+        rows = f"for (int {i} = 0; {i} < {height - 1}; {i}++)"
         columns = f"for (int {j} = 0; {j} < 129; {j}++)"
         self.lines.append(f"memset({name}, 0, sizeof {name});")
         self.counters += [i, j]
@@ -400,7 +408,9 @@ class Generator:
                                        (again, rows, columns), (rows, columns, again)])
             self.lines.append(f"{' '.join(nest)} {to} = {source} + {self.expression(1)};")
         self.counters = []
-        for row, column in (0, 0), (0, 128), (1, 1), (69, 32), (138, 0), (138, 128), (139, 129):
+        last = height - 2
+        for row, column in [(0, 0), (0, 128), (1, 1), (last // 2, 32), (last, 0), (last, 128),
+                            (last + 1, 129)]:
             self.show(name, element(row, column))
 
     def add_parallel(self):
