@@ -22,6 +22,10 @@ void ir_tidy_function(Analyses *analyses, LLVMValueRef function);
 /* Erases the instructions, none of them a terminator, that only feed each other. */
 void ir_erase_dead_code(Analyses *analyses, LLVMValueRef function);
 
+/* Replaces an instruction that has a value with a copy in each arm of a new branch. The analyses go
+ * stale. */
+void ir_fork_instruction(LLVMValueRef inst, LLVMValueRef condition, LLVMValueRef copies[2]);
+
 /* Drops the flags and attributes that hold only where an instruction stood. */
 void ir_drop_promises(LLVMValueRef inst);
 

@@ -11,9 +11,9 @@
 #include "vectorize/choose/join_rows.h"
 #include "vectorize/choose/levels.h"
 #include "vectorize/choose/rival.h"
-#include "vectorize/choose/segments.h"
 #include "vectorize/choose/short_nests.h"
 #include "vectorize/choose/triage.h"
+#include "vectorize/choose/trials.h"
 #include "vectorize/cost/search.h"
 #include "vectorize/emit/storage.h"
 #include "vectorize/explain/diagnostics.h"
@@ -38,7 +38,7 @@ typedef struct {
     HeaderVec pending; /* loops are named by header, since vectorizing one renews the analyses */
     Winners winners;
     unsigned vectorized, trials;
-    bool is_cut, has_changed;
+    bool is_rewritten, has_changed;
 } Walk;
 
 /* Returns whether LLVM's vectorizer is now sure to leave the loop alone, or get it right unaided.
@@ -136,12 +136,14 @@ static void take(Walk *walk, Verdict *verdict) {
         emit_winners(&walk->winners);
 }
 
-static void visit_in_segments(Walk *walk, LLVMBasicBlockRef header) {
+static void rewrite_and_revisit(Walk *walk, LLVMBasicBlockRef header, LoopRewrite *rewrite) {
     emit_winners(&walk->winners);
-    IrLoop *loop = ir_loop_of_block(walk->analyses, header);
-    vec_push(walk->arena, &walk->pending, run_in_segments(walk->analyses, loop));
+    Arena *arena = arena_new();
+    header = rewrite(arena, walk->analyses, ir_loop_of_block(walk->analyses, header));
+    arena_free(arena);
+    vec_push(walk->arena, &walk->pending, header);
     walk->rivals = (Rivals){.arena = walk->arena};
-    walk->is_cut = walk->has_changed = true;
+    walk->is_rewritten = walk->has_changed = true;
 }
 
 /* Returns whether the loop was vectorized. */
@@ -162,9 +164,10 @@ static bool visit_loop(Walk *walk, LLVMBasicBlockRef header) {
     }
     Arena *arena = arena_new();
     Verdict verdict = judge(walk, prepare_loop(arena, walk->analyses, NULL, loop, request));
-    if (gains_by_segments(&verdict, &walk->trials) && bisect_allows_loop(&verdict)) {
+    LoopRewrite *rewrite = find_gainful_rewrite(&verdict, &walk->trials);
+    if (rewrite && bisect_allows_loop(&verdict)) {
         arena_free(arena);
-        visit_in_segments(walk, header);
+        rewrite_and_revisit(walk, header, rewrite);
         return true;
     }
     if (!decide(walk, &verdict)) {
@@ -200,7 +203,7 @@ static bool walk_function(LLVMValueRef function, Analyses *analyses, bool takes_
             vec_push(arena, &walk.pending, ir_loop_header(ir_loop_child(loop, i)));
     }
     emit_winners(&walk.winners);
-    if (walk.vectorized > 0 || walk.is_cut) {
+    if (walk.vectorized > 0 || walk.is_rewritten) {
         ir_tidy_function(analyses, function);
         settle_storage(arena, function);
         ir_set_string_attribute(function, VECTORIZED_ATTRIBUTE, "");

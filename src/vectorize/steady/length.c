@@ -3,7 +3,7 @@
  * number.
  *
  * The first iteration's values are computed with no flags, so they wrap as the machine does. */
-#include "vectorize/segment/length.h"
+#include "vectorize/steady/length.h"
 
 #include "bridge/alias.h"
 #include "bridge/rewrite.h"

@@ -1,7 +1,7 @@
 /* Code that finds, ahead of an iteration, how long the segment is that starts with it. */
 #pragma once
 
-#include "vectorize/segment/motion.h"
+#include "vectorize/steady/motion.h"
 
 typedef struct {
     Motions *motions;

@@ -8,13 +8,14 @@
  *                                       the loop as it was
  *
  * So a short loop pays for one test, and one with no long segments soon stops looking for them. */
-#include "vectorize/segment/cut.h"
+#include "vectorize/steady/cut.h"
 
 #include "bridge/metadata.h"
 #include "bridge/rewrite.h"
 #include "formats/loop_properties.h"
+#include "report/report.h"
 #include "vectorize/emit/counter.h"
-#include "vectorize/segment/length.h"
+#include "vectorize/steady/length.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -295,11 +296,27 @@ static IrLoop *set_rest_apart(Cutter *c) {
     return rest;
 }
 
-Segments cut_into_segments(Motions *motions) {
-    IrLoop *loop = motions->loop;
+static void describe(LLVMBasicBlockRef header, Report *original, const char *role) {
+    Report *report = report_copy(original);
+    Holder holder = header_holder(header);
+    if (report)
+        holder.kind->set(holder, report);
+    report_forget_remarks(report);
+    report_origin(report, FROM_SEGMENTS, role);
+}
+
+bool has_segments(Arena *arena, Analyses *analyses, IrLoop *loop) {
+    const Motions *motions = find_motions(arena, analyses, loop);
+    return motions &&
+           expected_trips(motions->evolution, loop, 2 * LEAST_LENGTH) >= 2 * LEAST_LENGTH;
+}
+
+LLVMBasicBlockRef cut_into_segments(Arena *arena, Analyses *analyses, IrLoop *loop) {
+    Report *report = loop_report(analyses, loop);
+    Motions *motions = find_motions(arena, analyses, loop);
     LLVMBasicBlockRef header = ir_loop_header(loop);
     LLVMValueRef function = LLVMGetBasicBlockParent(header);
-    Cutter cutter = {motions, loop, motions->arena, ir_context(function),
+    Cutter cutter = {motions, loop, arena, ir_context(function),
                      .builder = LLVMCreateBuilderInContext(ir_context(function))};
     Cutter *c = &cutter;
     ir_loop_isolate(motions->analyses, loop);
@@ -307,14 +324,16 @@ Segments cut_into_segments(Motions *motions) {
          phi = LLVMGetNextInstruction(phi))
         vec_push(c->arena, &c->phis, phi);
 
-    Segments made = {.rest = ir_loop_header(set_rest_apart(c))};
+    LLVMBasicBlockRef rest = ir_loop_header(set_rest_apart(c));
     LLVMBasicBlockRef preheader = only_way_into(motions->analyses, header);
     c->round = new_join(c, "weft.round");
     c->between = new_join(c, "weft.between");
-    made.round = c->round.block;
-    made.segment = build_segment(c, measure_segment(c));
+    LLVMBasicBlockRef segment = build_segment(c, measure_segment(c));
     count_batch(c, preheader);
     LLVMDisposeBuilder(c->builder);
     ir_erase_dead_code(motions->analyses, function);
-    return made;
+    describe(c->round.block, report, "one after another");
+    describe(header, report, "the iterations between two");
+    describe(rest, report, "all the iterations, if they would be short");
+    return segment;
 }

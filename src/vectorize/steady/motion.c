@@ -1,7 +1,7 @@
 /* What passes from one iteration to the next, in a phi or a cell, gets its step by a guess. The
  * guess is right if the next value has that step too, and starts one step ahead. The first is
  * checked here, and the second at run time. */
-#include "vectorize/segment/motion.h"
+#include "vectorize/steady/motion.h"
 
 #include "bridge/alias.h"
 #include "bridge/memory.h"

@@ -1,0 +1,68 @@
+#include "vectorize/choose/trials.h"
+
+#include "bridge/cloning.h"
+#include "vectorize/choose/levels.h"
+#include "vectorize/cost/ir_cost.h"
+#include "vectorize/judge/judge.h"
+#include "vectorize/steady/choices.h"
+#include "vectorize/steady/cut.h"
+
+enum { MAX_TRIALS = 24 }; /* in one function */
+
+static LLVMBasicBlockRef split_choices(Arena *arena, Analyses *analyses, IrLoop *loop) {
+    LLVMBasicBlockRef header = ir_loop_header(loop);
+    split_chosen_loads(arena, analyses, loop);
+    return header;
+}
+
+typedef struct {
+    const char *name;
+    bool (*applies)(Arena *arena, Analyses *analyses, IrLoop *loop);
+    LoopRewrite *rewrite;
+    double least_gain; /* over vectors with no rewrite */
+} Trial;
+
+static const Trial all_trials[] = {
+    {"segments", has_segments, cut_into_segments, 1.25},
+    {"split-choices", has_chosen_address, split_choices, 1},
+};
+
+static bool beats(const Verdict *tried, const Verdict *plain, double least_gain) {
+    if (is_refused(tried->plan))
+        return false;
+    double cost = tried->candidates.items[0].cost;
+    double scalar = plain->scalar_cost ?: estimate_ir_cycles(plain->plan, plain->loop);
+    return required_gain(tried->plan) * cost < scalar &&
+           (is_refused(plain->plan) || least_gain * cost < plain->candidates.items[0].cost);
+}
+
+static bool gains(const Verdict *plain, const Trial *trial) {
+    Analyses *analyses = plain->plan->analyses;
+    Arena *arena = arena_new();
+    LLVMValueRef copy = ir_scratch_copy(plain->plan->function);
+    IrLoop *loop = ir_loop_of_block(analyses, block_in_copy(copy, ir_loop_header(plain->loop)));
+    loop = ir_loop_of_block(analyses, trial->rewrite(arena, analyses, loop));
+    Request request = plain->request;
+    request.options.print_plans = false;
+    Verdict tried = judge_loop(arena, analyses, loop, request);
+    bool is_faster = beats(&tried, plain, trial->least_gain);
+    arena_free(arena);
+    ir_discard_copy(analyses, copy);
+    return is_faster;
+}
+
+LoopRewrite *find_gainful_rewrite(const Verdict *verdict, unsigned *trials) {
+    const Plan *plan = verdict->plan;
+    if (ir_loop_child_count(verdict->loop) > 0 || is_directed(&verdict->request) ||
+        plan->refusal.kind == REFUSED_TARGET || plan->refusal.kind == REFUSED_CALL)
+        return NULL;
+    for (unsigned i = 0; i < COUNT_OF(all_trials) && *trials < MAX_TRIALS; i++) {
+        if (is_skipped(&verdict->request.options, all_trials[i].name) ||
+            !all_trials[i].applies(plan->arena, plan->analyses, verdict->loop))
+            continue;
+        ++*trials;
+        if (gains(verdict, &all_trials[i]))
+            return all_trials[i].rewrite;
+    }
+    return NULL;
+}
