@@ -53,6 +53,7 @@ Machine machine_of(Analyses *analyses, LLVMValueRef function) {
                            : !is_x86 || function_has_feature(function, "+ssse3") ? 16
                                                                                  : 0,
         .has_compress = has_avx512 && function_has_feature(function, "+avx512vl"),
+        .has_rounding = !is_x86 || function_has_feature(function, "+sse4.1"),
         .has_multiply_add = has_multiply_add(costs, context),
     };
 }

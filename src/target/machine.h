@@ -24,6 +24,7 @@ typedef struct {
     unsigned looked_up_bytes; /* that one instruction picks from a table of 16; or 0 */
     bool has_compress;        /* moves the lanes that are on to the front of a register */
     bool has_multiply_add;
+    bool has_rounding; /* to whole numbers, in floating point */
 } Machine;
 
 Machine machine_of(Analyses *analyses, LLVMValueRef function);

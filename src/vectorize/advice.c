@@ -32,7 +32,7 @@ typedef struct {
     Report *report;
     Request asked;
     bool is_fortran;
-    bool calls_rounding_math; /* any function but the root, which is exact */
+    bool calls_rounding_math;
 } Adviser;
 
 static void note_math(Adviser *adviser) {
@@ -46,7 +46,8 @@ static void note_math(Adviser *adviser) {
             plan =
                 prepare_loop(arena, adviser->levels.analyses, NULL, adviser->loop, adviser->asked)
                     .plan;
-        adviser->calls_rounding_math |= !ir_calls(inst, "sqrt") && is_math_call(plan, inst);
+        adviser->calls_rounding_math |=
+            is_math_call(plan, inst) && !is_exact_function(math_function(plan, inst));
     }
 }
 

@@ -18,6 +18,7 @@ static const Peephole peepholes[] = {
     {"convert", OP_UITOFP, NULL, 64, true, convert_by_planting},
     {"count-bits", OP_INTRINSIC, "llvm.cttz", 32, true, count_by_exponent},
     {"count-bits", OP_INTRINSIC, "llvm.ctlz", 32, true, count_by_exponent},
+    {"rounding", OP_INTRINSIC, NULL, 0, true, round_by_adding},
     {"multiply-add", OP_FMUL, NULL, 0, false, fuse_into_both_sums},
     {"compare-widths", OP_ICMP, NULL, 0, false, compare_in_word},
     {"compare-widths", OP_ICMP, NULL, 0, false, compare_as_used},

@@ -3,6 +3,8 @@
 #include "vectorize/cost/ir_cost.h"
 
 #include "depend/loops.h"
+#include "plan/import.h"
+#include "vectorize/cost/corrections.h"
 #include "vectorize/cost/prices.h"
 #include "vectorize/math/math.h"
 
@@ -33,13 +35,10 @@ bool has_vectors(const IrLoop *loop) {
 }
 
 static Price price_of_call(const Plan *plan, LLVMValueRef call) {
-    LLVMTypeRef type = LLVMTypeOf(call);
-    const MathFunction *function = math_function(plan, call);
-    if (!function)
+    if (!is_math_call(plan, call))
         return (Price){0, CALL_COST, 0};
-    LLVMTypeRef element = lanes_in(type) > 1 ? LLVMGetElementType(type) : type;
-    return (Price){0, lanes_in(type) * plan->machine.issue_rate * cycles_of_math(function, element),
-                   0};
+    return (Price){
+        0, lanes_in(LLVMTypeOf(call)) * plan->machine.issue_rate * cycles_of_math(plan, call), 0};
 }
 
 static Price price_of_ir(const Plan *plan, LLVMValueRef inst) {
@@ -47,6 +46,10 @@ static Price price_of_ir(const Plan *plan, LLVMValueRef inst) {
         return price_of_call(plan, inst);
     LLVMTypeRef type = data_type(inst);
     double cost = ir_instruction_cost(plan->analyses, inst), lanes = lanes_in(type);
+    const char *intrinsic = LLVMIsACallInst(inst) ? ir_intrinsic_name(inst) : "";
+    bool has_constant = LLVMGetNumOperands(inst) > 1 && LLVMIsAConstant(LLVMGetOperand(inst, 1));
+    cost =
+        corrected_cost(plan, cost, LLVMGetInstructionOpcode(inst), intrinsic, type, has_constant);
     if (lanes == 1)
         return type_is_float(type) && !pointer_of(inst) ? (Price){cost, 0, 0} : (Price){0, cost, 0};
     double registers =

@@ -3,6 +3,7 @@
 #include "plan/classes.h"
 #include "plan/match.h"
 #include "vectorize/cost/access_method.h"
+#include "vectorize/cost/corrections.h"
 #include "vectorize/math/math.h"
 #include "vectorize/math/vector_calls.h"
 
@@ -82,6 +83,11 @@ static Price price_of_operation(const Model *model, const Inst *inst) {
         return (Price){registers, 0, PRODUCT_LATENCY};
     double cost = operation_cost(model, inst, COST_THROUGHPUT);
     double latency = operation_cost(model, inst, COST_LATENCY);
+    const Inst *second = inst->operands.count > 1 ? unspread(operand(inst, 1)) : NULL;
+    cost =
+        corrected_cost(model->plan, cost, op_table[inst->op].opcode,
+                       inst->op == OP_INTRINSIC ? intrinsic_base_name((unsigned)inst->detail) : "",
+                       type_of(model, inst), second && is_constant(second, &(int64_t){0}));
     bool is_float_arithmetic = type_is_float(inst->type) && inst->op != OP_SELECT &&
                                inst->op != OP_FNEG && !is_intrinsic(inst, "llvm.fabs");
     if (is_float_arithmetic)
@@ -174,8 +180,7 @@ static Price price_of_access(const Model *model, const Inst *access) {
 static Price price_of_lane_loop(const Model *model, const Inst *inst) {
     double each = inst->op == OP_SERIAL ? SERIAL_INST_COST * inst->run->insts.count : CALL_COST;
     if (is_math_inst(model->plan, inst))
-        each = model->plan->machine.issue_rate *
-               cycles_of_math(math_function(model->plan, inst->origin), inst->type);
+        each = model->plan->machine.issue_rate * cycles_of_math(model->plan, inst->origin);
     if (!is_vector(model, inst))
         return (Price){0, each, each / model->plan->machine.issue_rate};
     const Variant *variant =

@@ -34,6 +34,10 @@ Expander expand_log, expand_log2, expand_log10;               /* logarithm.c */
 Expander expand_pow;                                          /* power.c */
 Expander expand_sqrt, expand_cbrt, expand_hypot;              /* roots.c */
 Expander expand_sin, expand_cos;                              /* trigonometric.c */
+Expander expand_lrint, expand_lround;                         /* whole_numbers.c */
+
+/* Cutting off its fraction then rounds x as `round` does. */
+Inst *build_pushed_outward(Builder *b, Inst *x);
 
 Inst *real(Expansion *e, double value);
 Inst *real_add(Expansion *e, Inst *a, Inst *b);

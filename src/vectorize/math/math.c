@@ -1,5 +1,6 @@
 #include "vectorize/math/math.h"
 
+#include "bridge/alias.h"
 #include "bridge/ir.h"
 #include "bridge/memory.h"
 #include "plan/import.h"
@@ -24,10 +25,14 @@ static const MathFunction functions[] = {
     {"fmod", 40, DOMAIN_ERROR, 0, expand_fmod},
     {"hypot", 12, RANGE_ERROR, 35, expand_hypot},
     {"ldexp", 12, RANGE_ERROR, 0, expand_ldexp},
+    {"llrint", 9, DOMAIN_ERROR, 0, expand_lrint},
+    {"llround", 11, DOMAIN_ERROR, 0, expand_lround},
     {"log", 14, EITHER_ERROR, 22, expand_log},
     {"log10", 20, EITHER_ERROR, 35, expand_log10},
     {"log1p", 30, EITHER_ERROR, 35, NULL},
     {"log2", 14, EITHER_ERROR, 35, expand_log2},
+    {"lrint", 9, DOMAIN_ERROR, 0, expand_lrint},
+    {"lround", 11, DOMAIN_ERROR, 0, expand_lround},
     {"pow", 25, EITHER_ERROR, 22, expand_pow},
     {"sin", 18, DOMAIN_ERROR, 22, expand_sin},
     {"sinh", 40, RANGE_ERROR, 35, NULL},
@@ -47,6 +52,11 @@ static const char *name_of_function(const Plan *plan, LLVMValueRef inst) {
         return "fmod";
     if (!LLVMIsACallInst(inst) || string_equals(ir_intrinsic_name(inst), "llvm.sqrt"))
         return NULL;
+    /* LLVM does not know lrint and its kin, but clang tags what they write as errno. */
+    LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(inst));
+    if (callee && LLVMIsDeclaration(callee) && ir_type_tag(inst) &&
+        type_is_integer(LLVMTypeOf(inst)))
+        return ir_name(callee);
     return string_after(ir_intrinsic_name(inst), "llvm.")
                ?: ir_library_function(plan->analyses, inst);
 }
@@ -75,13 +85,22 @@ bool is_math_call(const Plan *plan, LLVMValueRef inst) {
     return math_function(plan, inst);
 }
 
+bool is_exact_function(const MathFunction *function) {
+    return function->expander == expand_sqrt || function->expander == expand_lrint ||
+           function->expander == expand_lround;
+}
+
 bool is_math_inst(const Plan *plan, const Inst *inst) {
     return (inst->op == OP_CALL || inst->op == OP_INTRINSIC || inst->op == OP_FREM) &&
            inst->is_original && is_math_call(plan, inst->origin);
 }
 
-double cycles_of_math(const MathFunction *function, LLVMTypeRef type) {
-    return function->cycles * (LLVMGetTypeKind(type) == LLVMFloatTypeKind ? 1 : 2);
+double cycles_of_math(const Plan *plan, LLVMValueRef call) {
+    if (ir_calls(call, "llvm.lrint.") || ir_calls(call, "llvm.llrint."))
+        return 1;
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(call, 0));
+    type = LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+    return math_function(plan, call)->cycles * (LLVMGetTypeKind(type) == LLVMFloatTypeKind ? 1 : 2);
 }
 
 bool may_approximate(const Request *request, const Inst *call) {

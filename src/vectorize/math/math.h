@@ -19,6 +19,9 @@ typedef struct {
 
 const MathFunction *math_function(const Plan *plan, LLVMValueRef inst); /* or null */
 
+/* Whether its vector form gives the library's very results, and so needs no permission. */
+bool is_exact_function(const MathFunction *function);
+
 /* The function that finds errno; null on a system whose C library Weft does not know. */
 const char *errno_function(const Plan *plan);
 
@@ -31,7 +34,7 @@ bool is_math_inst(const Plan *plan, const Inst *inst); /* the same, of one in a 
 bool calls_math_name(LLVMValueRef call);
 
 /* How long one scalar call takes. A vector library's routine takes about as long. */
-double cycles_of_math(const MathFunction *function, LLVMTypeRef type);
+double cycles_of_math(const Plan *plan, LLVMValueRef call);
 
 /* Whether its result may differ from the scalar library's, in the last few bits. */
 bool may_approximate(const Request *request, const Inst *inst);

@@ -5,7 +5,7 @@
  *     y = call sqrtf(x)     =>     y = sqrt x
  *                                  if (x < 0) y = call sqrtf(x)
  *
- * All but sqrt round differently from the library, so the user must have allowed that. */
+ * Most round differently from the library, so the user must have allowed that. */
 #include "vectorize/math/math.h"
 
 #include "bridge/memory.h"
@@ -14,11 +14,12 @@
 #include <float.h>
 
 static Expander *choose_expander(const Plan *plan, const PassContext *context, const Inst *call) {
-    LLVMTypeKind type = LLVMGetTypeKind(call->type);
+    LLVMTypeKind type = LLVMGetTypeKind(operand(call, 0)->type);
     if (type != LLVMFloatTypeKind && type != LLVMDoubleTypeKind)
         return NULL;
-    Expander *expander = math_function(plan, call->origin)->expander;
-    if (expander == expand_sqrt)
+    const MathFunction *function = math_function(plan, call->origin);
+    Expander *expander = function->expander;
+    if (is_exact_function(function))
         return expander;
     if (is_uniform(call) || !may_approximate(context->request, call))
         return NULL;
@@ -26,12 +27,13 @@ static Expander *choose_expander(const Plan *plan, const PassContext *context, c
 }
 
 static void expand(Plan *plan, Inst *call, Expander *expander, bool is_paired) {
-    bool is_double = LLVMGetTypeKind(call->type) == LLVMDoubleTypeKind;
+    LLVMTypeRef type = operand(call, 0)->type;
+    bool is_double = LLVMGetTypeKind(type) == LLVMDoubleTypeKind;
     Expansion e = {
         .b = builder_before(plan, call),
         .call = call,
-        .type = call->type,
-        .bits_type = int_type(plan, type_bits(plan, call->type)),
+        .type = type,
+        .bits_type = int_type(plan, type_bits(plan, type)),
         .is_double = is_double,
         .fraction_bits = (is_double ? DBL_MANT_DIG : FLT_MANT_DIG) - 1,
         .exponent_bias = (is_double ? DBL_MAX_EXP : FLT_MAX_EXP) - 1,
