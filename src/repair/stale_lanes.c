@@ -1,10 +1,13 @@
-/* Keep scalar code from converting what a vector loop has left in a register.
+/* Keep code that runs with traps on from computing with the spare lanes of a register.
  *
  *     int whole = x;  y = whole;
  *
  * For x86, LLVM makes that round trip with cvttps2dq and cvtdq2ps on a whole register, whatever its
  * other lanes hold. A large number there raises the invalid flag. A freeze between the two
- * conversions keeps them scalar. */
+ * conversions keeps them scalar.
+ *
+ * It also pairs up the divisions of a scalar loop, and then divides by the zeros in the other two
+ * lanes. Such a pair is taken apart again. */
 #include "bridge/ir.h"
 #include "repair/repair.h"
 #include "target/function_options.h"
@@ -18,6 +21,24 @@ static bool ends_round_trip(LLVMValueRef inst) {
            LLVMGetTypeKind(LLVMTypeOf(whole)) == LLVMIntegerTypeKind;
 }
 
+static bool divides_pair(LLVMValueRef inst) {
+    LLVMTypeRef pair = LLVMVectorType(LLVMFloatTypeInContext(ir_context(inst)), 2);
+    return LLVMGetInstructionOpcode(inst) == LLVMFDiv && LLVMTypeOf(inst) == pair;
+}
+
+static void divide_singly(LLVMBuilderRef builder, LLVMValueRef inst) {
+    LLVMValueRef pair = LLVMGetPoison(LLVMTypeOf(inst));
+    for (unsigned i = 0; i < 2; i++) {
+        LLVMValueRef lane = LLVMConstInt(LLVMInt32TypeInContext(ir_context(inst)), i, false);
+        LLVMValueRef dividend = LLVMBuildExtractElement(builder, LLVMGetOperand(inst, 0), lane, "");
+        LLVMValueRef divisor = LLVMBuildExtractElement(builder, LLVMGetOperand(inst, 1), lane, "");
+        pair = LLVMBuildInsertElement(builder, pair, LLVMBuildFDiv(builder, dividend, divisor, ""),
+                                      lane, "");
+    }
+    LLVMReplaceAllUsesWith(inst, pair);
+    LLVMInstructionEraseFromParent(inst);
+}
+
 static bool run(LLVMValueRef function, Analyses *analyses) {
     (void)analyses;
     if (!ir_string_attribute(function, VECTORIZED_ATTRIBUTE) || !is_for_x86(function))
@@ -25,11 +46,15 @@ static bool run(LLVMValueRef function, Analyses *analyses) {
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(function));
     bool changed = false;
     each_ir_block (block, function) {
-        each_ir_inst (inst, block) {
-            if (!ends_round_trip(inst))
+        for (LLVMValueRef inst = LLVMGetFirstInstruction(block), next; inst; inst = next) {
+            next = LLVMGetNextInstruction(inst);
+            if (!ends_round_trip(inst) && !divides_pair(inst))
                 continue;
             LLVMPositionBuilderBefore(builder, inst);
-            LLVMSetOperand(inst, 0, LLVMBuildFreeze(builder, LLVMGetOperand(inst, 0), ""));
+            if (divides_pair(inst))
+                divide_singly(builder, inst);
+            else
+                LLVMSetOperand(inst, 0, LLVMBuildFreeze(builder, LLVMGetOperand(inst, 0), ""));
             changed = true;
         }
     }

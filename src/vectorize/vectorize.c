@@ -16,6 +16,7 @@
 #include "vectorize/choose/trials.h"
 #include "vectorize/cost/search.h"
 #include "vectorize/emit/storage.h"
+#include "vectorize/emit/traps.h"
 #include "vectorize/explain/diagnostics.h"
 #include "vectorize/judge/judge.h"
 #include "vectorize/legality/serial_accesses.h"
@@ -38,7 +39,8 @@ typedef struct {
     HeaderVec pending; /* loops are named by header, since vectorizing one renews the analyses */
     Winners winners;
     unsigned vectorized, trials;
-    bool is_rewritten, has_changed;
+    LLVMBasicBlockRef rewritten; /* the header of the last loop to be so; or null */
+    bool has_changed;
 } Walk;
 
 /* Returns whether LLVM's vectorizer is now sure to leave the loop alone, or get it right unaided.
@@ -87,6 +89,10 @@ static bool is_better_under_llvm(Walk *walk, const Verdict *verdict) {
     const Request *request = &verdict->request;
     if (ir_loop_child_count(verdict->loop) > 0 || request->options.vector_lanes > 1 ||
         (is_directed(request) && !is_safe_with_llvm(verdict)))
+        return false;
+    /* Clang would not have vectorized this, and LLVM does not ask whether traps are on. */
+    if (ir_loop_header(verdict->loop) == walk->rewritten &&
+        ir_loop_block_count(verdict->loop) > 1 && may_trap_anew(verdict->plan))
         return false;
     /* Clang's own pragma, with nothing vouched for, keeps the meaning that it always had. */
     if (is_directed(request) && !is_vouched(request))
@@ -143,7 +149,8 @@ static void rewrite_and_revisit(Walk *walk, LLVMBasicBlockRef header, LoopRewrit
     arena_free(arena);
     vec_push(walk->arena, &walk->pending, header);
     walk->rivals = (Rivals){.arena = walk->arena};
-    walk->is_rewritten = walk->has_changed = true;
+    walk->rewritten = header;
+    walk->has_changed = true;
 }
 
 /* Returns whether the loop was vectorized. */
@@ -203,7 +210,7 @@ static bool walk_function(LLVMValueRef function, Analyses *analyses, bool takes_
             vec_push(arena, &walk.pending, ir_loop_header(ir_loop_child(loop, i)));
     }
     emit_winners(&walk.winners);
-    if (walk.vectorized > 0 || walk.is_rewritten) {
+    if (walk.vectorized > 0 || walk.rewritten) {
         ir_tidy_function(analyses, function);
         settle_storage(arena, function);
         ir_set_string_attribute(function, VECTORIZED_ATTRIBUTE, "");

@@ -219,7 +219,9 @@ static void keep_common_flags(LLVMValueRef copy, LLVMValueRef cast) {
 static LLVMValueRef hoist_operation(Prelude *p, LLVMValueRef inst) {
     bool is_doubtful = false;
     for (int i = 0; i < LLVMGetNumOperands(inst); i++) {
-        if (!copy_of(p, LLVMGetOperand(inst, i)))
+        /* Floating point might trap, where the loop would skip it. */
+        if (!copy_of(p, LLVMGetOperand(inst, i)) ||
+            type_is_float(LLVMTypeOf(LLVMGetOperand(inst, i))))
             return NULL;
         is_doubtful |= !sure_copy_of(p, LLVMGetOperand(inst, i));
     }
