@@ -65,6 +65,14 @@ static inline bool ir_is_restricted(LLVMValueRef parameter) {
     return LLVMGetEnumAttributeAtIndex(function, index + 1, ir_attribute_kind("noalias"));
 }
 
+/* The block at the same place in a copy of its function. */
+static inline LLVMBasicBlockRef ir_block_in_copy(LLVMValueRef copy, LLVMBasicBlockRef block) {
+    LLVMBasicBlockRef found = LLVMGetFirstBasicBlock(copy);
+    while ((block = LLVMGetPreviousBasicBlock(block)))
+        found = LLVMGetNextBasicBlock(found);
+    return found;
+}
+
 /* Which of a phi's operands comes from a block. One must. */
 static inline unsigned ir_incoming_index(LLVMValueRef phi, LLVMBasicBlockRef from) {
     unsigned index = 0;

@@ -100,6 +100,12 @@ typedef enum {
 /* No operand. A copy that runs when segments would be short, and that is left to LLVM. */
 #define LOOP_REST "weft.loop.rest"
 
+/* i32, a SplitKind (vectorize/ordered/split.h). The back of a loop that was split in that way. */
+#define LOOP_BACK "weft.loop.back"
+
+/* No operand. The front of a split loop. The columns of its queue have room to spare. */
+#define LOOP_QUEUE "weft.loop.queue"
+
 /* LLVM's own. */
 #define LOOP_VECTORIZE_ENABLE "llvm.loop.vectorize.enable"
 #define LOOP_VECTORIZE_WIDTH "llvm.loop.vectorize.width"

@@ -312,8 +312,7 @@ static void import_results(Importer *importer) {
     }
 }
 
-Plan *plan_import(Arena *arena, Analyses *analyses, Evolution *evolution, IrLoop *loop,
-                  LLVMMetadataRef serial_group) {
+Plan *plan_new(Arena *arena, Analyses *analyses, Evolution *evolution, IrLoop *loop) {
     Plan *plan = NEW(arena, Plan);
     plan->arena = arena;
     plan->analyses = analyses;
@@ -323,7 +322,12 @@ Plan *plan_import(Arena *arena, Analyses *analyses, Evolution *evolution, IrLoop
     plan->layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(plan->function));
     plan->machine = machine_of(analyses, plan->function);
     plan->evolution = evolution;
+    return plan;
+}
 
+Plan *plan_import(Arena *arena, Analyses *analyses, Evolution *evolution, IrLoop *loop,
+                  LLVMMetadataRef serial_group) {
+    Plan *plan = plan_new(arena, analyses, evolution, loop);
     GraphImporter graph = {.importer = {.plan = plan, .serial_group = serial_group}};
     Importer *importer = &graph.importer;
     if (!check_limits(plan))

@@ -5,6 +5,9 @@
 /* Past these, a nest is refused before any real work is done on it. */
 enum { MAX_NEST_DEPTH = 64, MAX_NEST_BLOCKS = 20000, MAX_NEST_INSTRUCTIONS = 100000 };
 
+/* With the loop's surroundings, and no blocks yet. */
+Plan *plan_new(Arena *arena, Analyses *analyses, Evolution *evolution, IrLoop *loop);
+
 /* Models one iteration of `loop`. The plan may come back refused.
  *
  * Each header phi becomes an unclassified `carried` and its `carry`, and each value used after the

@@ -54,6 +54,7 @@ Machine machine_of(Analyses *analyses, LLVMValueRef function) {
                                                                                  : 0,
         .has_compress = has_avx512 && function_has_feature(function, "+avx512vl"),
         .has_rounding = !is_x86 || function_has_feature(function, "+sse4.1"),
+        .counts_bits = is_x86 && function_has_feature(function, "+popcnt"),
         .has_multiply_add = has_multiply_add(costs, context),
     };
 }

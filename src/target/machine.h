@@ -23,6 +23,7 @@ typedef struct {
     unsigned permuted_words;  /* of 32 bits, that one instruction reorders by a vector; or 0 */
     unsigned looked_up_bytes; /* that one instruction picks from a table of 16; or 0 */
     bool has_compress;        /* moves the lanes that are on to the front of a register */
+    bool counts_bits;         /* of a general register, in one instruction */
     bool has_multiply_add;
     bool has_rounding; /* to whole numbers, in floating point */
 } Machine;

@@ -128,7 +128,7 @@ WithLocals copy_with_locals(Arena *arena, Analyses *analyses, IrLoop *loop) {
         return (WithLocals){0};
     LLVMBasicBlockRef header = ir_loop_header(loop);
     LLVMValueRef copy = ir_scratch_copy(LLVMGetBasicBlockParent(header));
-    loop = ir_loop_of_block(analyses, block_in_copy(copy, header));
+    loop = ir_loop_of_block(analyses, ir_block_in_copy(copy, header));
     Moves moves = find_moves(arena, analyses, loop);
     make_moves(loop, &moves);
     return (WithLocals){copy, loop, moves.names, moves.after.count > 0};

@@ -21,6 +21,7 @@
 #include "vectorize/judge/judge.h"
 #include "vectorize/legality/serial_accesses.h"
 #include "vectorize/math/sincos.h"
+#include "vectorize/ordered/ordered.h"
 #include "vectorize/winners.h"
 
 /* LLVM's later passes take more than linear time in the size of a function. */
@@ -41,6 +42,7 @@ typedef struct {
     unsigned vectorized, trials;
     LLVMBasicBlockRef rewritten; /* the header of the last loop to be so; or null */
     bool has_changed;
+    unsigned copied; /* instructions, to try splits on */
 } Walk;
 
 /* Returns whether LLVM's vectorizer is now sure to leave the loop alone, or get it right unaided.
@@ -153,6 +155,42 @@ static void rewrite_and_revisit(Walk *walk, LLVMBasicBlockRef header, LoopRewrit
     walk->has_changed = true;
 }
 
+static void visit_inner_loops(Walk *walk, LLVMBasicBlockRef header) {
+    IrLoop *loop = ir_loop_of_block(walk->analyses, header);
+    for (unsigned i = ir_loop_child_count(loop); i-- > 0;)
+        vec_push(walk->arena, &walk->pending, ir_loop_header(ir_loop_child(loop, i)));
+}
+
+/* A promise of independence leaves nothing to keep in order. The back is visited as any loop. */
+static bool take_in_parts(Walk *walk, IrLoop *loop, const Request *request) {
+    if (is_vouched(request) || request->ignores_unproven || walk->vectorized >= MAX_AT_FULL_SIZE)
+        return false;
+    LLVMBasicBlockRef header = ir_loop_header(loop);
+    SplitChoice choice = choose_split(walk->analyses, loop, request, &walk->copied);
+    if (!choice.terms.least_trips ||
+        !bisect_allows(ir_context(walk->function), pass_vectorize.name, "split of a loop"))
+        return false;
+    emit_winners(&walk->winners);
+    walk->has_changed = true;
+    walk->vectorized++;
+    walk->rivals = (Rivals){.arena = walk->arena};
+    Built built = split_loop(walk->analyses, ir_loop_of_block(walk->analyses, header), choice);
+    visit_inner_loops(walk, header);
+    if (built.stretch)
+        visit_inner_loops(walk, built.stretch);
+    if (built.back)
+        vec_push(walk->arena, &walk->pending, built.back);
+    if (!built.front)
+        return true;
+    Arena *arena = arena_new();
+    Verdict verdict = judge_part(arena, walk->analyses, built.front, request);
+    if (is_refused(verdict.plan))
+        arena_free(arena);
+    else
+        take(walk, &verdict);
+    return true;
+}
+
 /* Returns whether the loop was vectorized. */
 static bool visit_loop(Walk *walk, LLVMBasicBlockRef header) {
     IrLoop *loop = ir_loop_of_block(walk->analyses, header);
@@ -163,6 +201,8 @@ static bool visit_loop(Walk *walk, LLVMBasicBlockRef header) {
         !(is_directed(&request) || (walk->takes_unasked && may_take_unasked(loop))))
         return false;
 
+    if (take_in_parts(walk, loop, &request))
+        return true;
     if (join_rows(&walk->levels, loop, walk->takes_unasked)) {
         walk->has_changed = true;
         emit_winners(&walk->winners);
@@ -203,11 +243,8 @@ static bool walk_function(LLVMValueRef function, Analyses *analyses, bool takes_
         LLVMBasicBlockRef header = vec_pop(&walk.pending);
         if (winners_depend_on(&walk.winners, ir_loop_of_block(analyses, header)))
             emit_winners(&walk.winners);
-        if (visit_loop(&walk, header))
-            continue;
-        IrLoop *loop = ir_loop_of_block(analyses, header);
-        for (unsigned i = ir_loop_child_count(loop); i-- > 0;)
-            vec_push(arena, &walk.pending, ir_loop_header(ir_loop_child(loop, i)));
+        if (!visit_loop(&walk, header))
+            visit_inner_loops(&walk, header);
     }
     emit_winners(&walk.winners);
     if (walk.vectorized > 0 || walk.rewritten) {

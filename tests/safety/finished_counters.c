@@ -12,6 +12,8 @@ enum { N = 256 };
         v = v / 2 - 0.01f / (1 + v * v), k++;                                                      \
     while (v > 1)
 
+// Its updates run in order.
+// CHECK: vectorized arrivals{{$}}
 KERNEL arrivals(long n, const float *restrict x, int *restrict bin) {
     for (long i = 0; i < n; i++) {
         SETTLE(k);

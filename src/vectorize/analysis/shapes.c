@@ -142,6 +142,7 @@ static Shape shape_of(const Plan *plan, const Inst *inst) {
     case OP_PREVIOUS:
     case OP_SCAN:
     case OP_FOLD:
+    case OP_PACK:
     case OP_ENQUEUE:
     case OP_ASSERT:
     case OP_TOUCH:

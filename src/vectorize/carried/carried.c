@@ -157,8 +157,9 @@ static bool classify(Chain *chain) {
     }
     if (!chain->is_member[chain->carry->id])
         return make_declared_reduction(chain) || make_reload(chain) || make_recurrence(chain);
-    return make_reduction(chain) || make_choice(chain) || make_ranking(chain) ||
-           make_ordered_sum(chain) || make_scan(chain) || make_declared_reduction(chain);
+    return make_packing(chain) || make_reduction(chain) || make_choice(chain) ||
+           make_ranking(chain) || make_ordered_sum(chain) || make_scan(chain) ||
+           make_declared_reduction(chain);
 }
 
 /* The first value that is left gives the reason. */

@@ -24,6 +24,7 @@ static inline Carried *carried_of(const Chain *chain) {
 bool make_reduction(Chain *chain);
 bool make_declared_reduction(Chain *chain);
 bool make_choice(Chain *chain);
+bool make_packing(Chain *chain);
 bool make_reload(Chain *chain);
 bool make_recurrence(Chain *chain);
 bool make_scan(Chain *chain);

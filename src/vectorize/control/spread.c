@@ -4,6 +4,7 @@
  *     y = fmul x, gain     =>     g = spread gain
  *                                 y = fmul x, g
  */
+#include "vectorize/cost/packing.h"
 #include "vectorize/pass/pass.h"
 
 static bool access_wants_vector(const Inst *access, unsigned index) {
@@ -30,6 +31,8 @@ static bool wants_vector(const Inst *inst, unsigned index) {
     case OP_LAST:
     case OP_SAMPLE:
         return !is_uniform(operand(inst, index));
+    case OP_PACK:
+        return index % 2 == 0 && !counts_lanes(operand(inst, index));
     case OP_INDUCTION:
         return false;
     case OP_SELECT:

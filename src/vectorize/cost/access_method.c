@@ -34,6 +34,9 @@ AccessMethod access_method(const Plan *plan, const Inst *access, unsigned width,
     if (is_contiguous(plan, access) &&
         (!is_masked || target_has_masked_access(plan->machine.costs, vector, is_store)))
         return METHOD_CONTIGUOUS;
+    if (is_contiguous(plan, access) && is_store && !access->access.group &&
+        type_bytes(plan, accessed_type(access)) < 4)
+        return METHOD_SET_BITS;
     if (width == plan->machine.permuted_words && small_table_length(plan, access) > 0)
         return METHOD_PERMUTE;
     const AccessGroup *group = access->access.group;

@@ -8,6 +8,8 @@
 #include <math.h>
 
 /* The budget leaves ordinary loops their best layout, and takes about 0.3 s to compile. */
+enum { SET_BITS_SIZE = 10 };
+
 static const double BUDGET = 4500;
 /* The limit grows with the scalar loop, from what takes about a second. */
 static const double LEAST_LIMIT = 10000, GROWTH = 3;
@@ -33,6 +35,8 @@ static double size_of_method(const Model *model, const Inst *access, bool is_mas
         return 4 * registers;
     case METHOD_RECORDS:
         return 2 * registers + 2.0 * lanes_of(layout) / access->access.group->fields.count;
+    case METHOD_SET_BITS:
+        return SET_BITS_SIZE + 3 * layout.parts;
     case METHOD_LANES:
         break;
     }

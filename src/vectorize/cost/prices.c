@@ -4,6 +4,7 @@
 #include "plan/match.h"
 #include "vectorize/cost/access_method.h"
 #include "vectorize/cost/corrections.h"
+#include "vectorize/cost/packing.h"
 #include "vectorize/math/math.h"
 #include "vectorize/math/vector_calls.h"
 
@@ -22,6 +23,7 @@ static const double LANE_LOOP_COST = 40, LANE_STEP_COST = 4, LANE_SPILL_COST = 8
 static const double LANE_LOAD_COST = 1.5, LANE_STORE_COST = 2.5; /* with its insert or extract */
 static const double LANE_ADDRESS_COST = 0.75;                    /* to extract one */
 static const double LEAVE_COST = 3, CLASS_COST = 10;
+static const double PIECE_COST = 3, PACK_COST = 5;
 
 static LLVMTypeRef type_of(const Model *model, const Inst *inst) {
     return is_vector(model, inst) ? LLVMVectorType(inst->type, model->layout.width) : inst->type;
@@ -134,6 +136,9 @@ static Price price_of_method(const Model *model, const Inst *access, bool is_mas
             0, LOAD_LATENCY};
     case METHOD_GATHER:
         return (Price){lanes * (is_store ? SCATTER_COST : GATHER_COST), 0, 4 * LOAD_LATENCY};
+    case METHOD_SET_BITS:
+        return (Price){registers + layout.parts, SHARE_ON * lanes * LANE_STEP_COST + LANE_LOOP_COST,
+                       0};
     case METHOD_LANES:
         break;
     }
@@ -192,6 +197,20 @@ static Price price_of_lane_loop(const Model *model, const Inst *inst) {
                    lanes * (each + LANE_STEP_COST + inst->operands.count) + LANE_LOOP_COST, 0};
 }
 
+/* Each piece has a shuffle and a store; the columns share the counting. */
+static Price price_of_pack(const Model *model, const Inst *pack) {
+    if (model->plan->form != FORM_LINEAR)
+        return (Price){0, 1, 0};
+    double vector = model->layout.parts, most_pieces = 0;
+    for (unsigned i = 2; i < pack->operands.count; i += 2) {
+        Packing packing = packing_of(model->plan, operand(pack, i), model->layout);
+        double pieces = ceil((double)lanes_of(model->layout) / packing.lanes);
+        vector += pieces * (packing.method == PACK_LANES ? LANE_STORE_COST : PIECE_COST);
+        most_pieces = fmax(most_pieces, pieces);
+    }
+    return (Price){vector, PIECE_COST * most_pieces + PACK_COST, 0};
+}
+
 Price price_of(const Model *model, const Inst *inst) {
     double parts = model->layout.parts, lanes = model->layout.width;
     if (is_math_inst(model->plan, inst))
@@ -220,6 +239,8 @@ Price price_of(const Model *model, const Inst *inst) {
             registers += parts * registers_for(model, value->type);
         return (Price){4 * registers + 2 * parts, 3 * parts, 0};
     }
+    case OP_PACK:
+        return price_of_pack(model, inst);
     case OP_SAMPLE:
         return inst->mask ? (Price){2 * parts, 2 * parts + 2, 2 * LOAD_LATENCY}
                           : (Price){1, 0, SHUFFLE_LATENCY};

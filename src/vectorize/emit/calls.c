@@ -3,6 +3,7 @@
 #include "vectorize/emit/calls.h"
 
 #include "bridge/metadata.h"
+#include "plan/match.h"
 #include "vectorize/emit/counter.h"
 #include "vectorize/emit/lane_arrays.h"
 #include "vectorize/emit/vector_calls.h"
@@ -70,7 +71,7 @@ static void end_lane_loop(Emitter *e, LaneLoop *loop) {
     LLVMPositionBuilderAtEnd(e->builder, after);
 }
 
-static LLVMValueRef emit_errno_address(Emitter *e) {
+LLVMValueRef emit_errno_address(Emitter *e) {
     LLVMModuleRef module = LLVMGetGlobalParent(e->plan->function);
     const char *name = errno_function(e->plan);
     LLVMTypeRef type =
@@ -174,6 +175,25 @@ void emit_call(Emitter *e, const Inst *call) {
         if (results)
             reload_lanes(e, results, call->type, new_parts(e, call));
     }
+}
+
+void emit_store_for_each_lane(Emitter *e, const Inst *store) {
+    LLVMBasicBlockRef some = emit_block(e, "weft.some.on"), after = emit_block(e, "weft.stored");
+    LLVMBuildCondBr(e->builder, emit_any(e, store->mask), some, after);
+    LLVMPositionBuilderAtEnd(e->builder, some);
+    LLVMBasicBlockRef successor = e->successor;
+    e->successor = after;
+    const Inst *value = unspread(stored_value(store));
+    LaneLoop loop = begin_lane_loop(e, store);
+    LLVMTypeRef type = offset_type(e->plan);
+    LLVMValueRef offset = BUILD(e, Mul, BUILD(e, IntCast2, loop.lane, type, false),
+                                const_int(type, store->access.scale));
+    emit_store(e, store, is_uniform(value) ? scalar_of(e, value) : lane_operand(e, &loop, store, 1),
+               emit_offset(e, scalar_of(e, operand(store, 0)), offset));
+    end_lane_loop(e, &loop);
+    LLVMBuildBr(e->builder, after);
+    LLVMPositionBuilderAtEnd(e->builder, after);
+    e->successor = successor;
 }
 
 void emit_serial_run(Emitter *e, const Inst *serial) {

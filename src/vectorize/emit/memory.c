@@ -5,6 +5,7 @@
 #include "bridge/metadata.h"
 #include "vectorize/cost/access_method.h"
 #include "vectorize/emit/addresses.h"
+#include "vectorize/emit/calls.h"
 #include "vectorize/emit/groups.h"
 #include "vectorize/emit/idle_reads.h"
 #include "vectorize/emit/lane_arrays.h"
@@ -120,6 +121,8 @@ static LLVMValueRef *emit_version(Emitter *e, const Inst *leader, const Inst *ma
     AccessMethod method = access_method(e->plan, leader, e->layout.width, mask);
     if (method == METHOD_GROUP)
         emit_group(e, leader, results);
+    if (method == METHOD_SET_BITS)
+        emit_store_for_each_lane(e, leader);
     if (method == METHOD_RECORDS)
         emit_records(e, leader, mask, results);
     vec_each (field, fields) {

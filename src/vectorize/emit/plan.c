@@ -10,6 +10,7 @@
 #include "vectorize/emit/lane_arrays.h"
 #include "vectorize/emit/memory.h"
 #include "vectorize/emit/occupancy.h"
+#include "vectorize/emit/packing.h"
 #include "vectorize/emit/queue.h"
 #include "vectorize/emit/storage.h"
 
@@ -211,6 +212,9 @@ static void emit_inst(Emitter *e, const Inst *inst) {
     case OP_IN_CLASS:
     case OP_COUNT_LANES:
         emit_element_inst(e, inst);
+        return;
+    case OP_PACK:
+        emit_pack(e, inst);
         return;
     case OP_SERIAL:
         emit_serial_run(e, inst);

@@ -73,7 +73,8 @@ static void add_instruction(Analysis *analysis, const Inst *inst, LLVMValueRef o
             add_reference(analysis, inst, reference);
         return;
     }
-    if ((!ir_reads_memory(origin) && !ir_has_side_effects(origin)) || is_math_call(plan, origin))
+    if ((!ir_reads_memory(origin) && !ir_has_side_effects(origin)) || is_math_call(plan, origin) ||
+        is_complex_routine(origin))
         return;
     analysis->result->is_repeatable = false;
 

@@ -90,6 +90,11 @@ bool is_exact_function(const MathFunction *function) {
            function->expander == expand_lround;
 }
 
+bool is_complex_routine(LLVMValueRef inst) {
+    return LLVMIsACallInst(inst) &&
+           is_one_of(ir_name(LLVMGetCalledValue(inst)), "__mulsc3 __muldc3 __divsc3 __divdc3");
+}
+
 bool is_math_inst(const Plan *plan, const Inst *inst) {
     return (inst->op == OP_CALL || inst->op == OP_INTRINSIC || inst->op == OP_FREM) &&
            inst->is_original && is_math_call(plan, inst->origin);

@@ -44,3 +44,6 @@ bool may_approximate(const Request *request, const Inst *inst);
 Variants find_vector_math(const Plan *plan, const Inst *inst);
 bool is_in_named_library(const Plan *plan, const Inst *inst);
 double harmless_argument(const Plan *plan, const Inst *inst);
+
+/* The compiler's own routine for a complex product or quotient, which touches no memory. */
+bool is_complex_routine(LLVMValueRef inst);

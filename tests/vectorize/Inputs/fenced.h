@@ -10,22 +10,22 @@
 
 static inline void *fenced(size_t bytes) {
     size_t page = (size_t)sysconf(_SC_PAGESIZE), usable = (bytes + page - 1) / page * page;
-    char *start =
-        mmap(NULL, usable + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *start = (char *)mmap(NULL, usable + page, PROT_READ | PROT_WRITE,
+                               MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED || mprotect(start + usable, page, PROT_NONE) != 0)
         abort();
     return start + usable - bytes;
 }
 
 static inline void *fenced_bytes(size_t count) {
-    unsigned char *bytes = fenced(count);
+    unsigned char *bytes = (unsigned char *)fenced(count);
     for (size_t i = 0; i < count; i++)
         bytes[i] = (unsigned char)rand();
     return bytes;
 }
 
 static inline void *fenced_floats(size_t count) {
-    float *values = fenced(count * sizeof *values);
+    float *values = (float *)fenced(count * sizeof *values);
     for (size_t i = 0; i < count; i++)
         values[i] = (float)(rand() % 200 - 100) / 64;
     return values;

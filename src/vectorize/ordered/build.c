@@ -1,0 +1,343 @@
+/* Build the rounds of a split loop:
+ *
+ *     restart:  held values; if (few iterations are sure to come) goto scalar
+ *     round:    test the hazards that steer;  front;  test the others;  back
+ *               if (the front found a rare path) goto stretch
+ *               if (enough iterations are left) goto round
+ *     scalar:   the original loop, from where the rounds stopped; also if a test fails
+ *
+ *     stretch:  a copy of the original, for one iteration or a few; goto restart
+ *
+ * A stretch doubles in length for as long as the rare path keeps coming soon after it. */
+#include "vectorize/ordered/build.h"
+
+#include "bridge/metadata.h"
+#include "bridge/rewrite.h"
+#include "formats/loop_properties.h"
+#include "report/locations.h"
+#include "vectorize/emit/calls.h"
+#include "vectorize/emit/counter.h"
+#include "vectorize/emit/storage.h"
+#include "vectorize/ordered/columns.h"
+#include "vectorize/ordered/parts.h"
+
+enum { LONGEST_QUEUE = 1024, LONGEST_BATCH = 256, LONGEST_SKIP = 2048 };
+enum { COLUMN_BYTES = 8192, COLUMN_SLACK = 64 /* entries, for whole vectors */ };
+enum { SHORTEST_STRETCH = 16, LONGEST_STRETCH = 4096 };
+
+static const double RARE_CHANCE = 0.1;
+
+typedef struct {
+    Rounds r;
+    Parts parts;
+    Built built;
+    Terms terms;
+    LLVMBasicBlockRef preheader, scalar;
+    LLVMValueRef progress, room; /* slots */
+    Map firsts;                  /* of the header's phis */
+
+    LLVMValueRef version; /* the branch that leads to the copy for now */
+    LLVMBasicBlockRef stretch_entry, stretch_latch;
+    LLVMValueRef stretch_length; /* a slot */
+    bool has_firm_count;
+    Map restarts; /* each header phi to the slot that it starts from */
+} Builder;
+
+static unsigned round_length(const Split *split) {
+    if (split->kind == SPLIT_SKIP)
+        return has_back(split) ? LONGEST_SKIP : INT32_MAX;
+    unsigned length = split->kind == SPLIT_QUEUE ? LONGEST_QUEUE : LONGEST_BATCH, bytes = 0;
+    for (unsigned i = 0; i < column_count(split); i++)
+        bytes += type_bytes(split->body.plan, column_type(split, i));
+    while (length * bytes > COLUMN_BYTES)
+        length /= 2;
+    return length;
+}
+
+/* Whether no rare path can change when the counted exits are taken. */
+static bool has_firm_count(const Split *split) {
+    const Plan *plan = split->body.plan;
+    vec_each (branch, split->counted_exits)
+        if (!scev_exit_count(plan->evolution, plan->loop, LLVMGetInstructionParent(branch)))
+            return false;
+    return true;
+}
+
+/* A stretch has a count of its own, so it can do without those exits if it stops short of them. Its
+ * quiet path is laid out straight, since that is where a jump would be noticed. */
+static void streamline_stretch(Builder *b, const IrLoop *copy) {
+    const Split *split = b->r.split;
+    const IrLoop *loop = b->r.e.plan->loop;
+    b->has_firm_count = has_firm_count(split);
+    for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
+        const Node *node = node_of_block(&split->body, ir_loop_block(loop, i));
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(ir_loop_block(copy, i));
+        if (!node || !node->is_left || !LLVMIsABranchInst(branch))
+            continue;
+        bool stays = node_of_block(&split->body, LLVMGetSuccessor(branch_of(node), 0));
+        if (is_among(&split->body, node, split->hits) && ir_successor_probability(branch, 0) < 0)
+            set_branch_chance(&b->r.e, branch, stays ? 1 - RARE_CHANCE : RARE_CHANCE);
+        vec_each (exit, split->counted_exits)
+            if (exit == branch_of(node) && b->has_firm_count)
+                LLVMSetCondition(branch, const_int(int_type(b->r.e.plan, 1), stays));
+    }
+}
+
+/* The loop then starts from slots, which scalar evolution does not see through. */
+static void copy_for_stretches(Builder *b) {
+    Emitter *e = &b->r.e;
+    Plan *plan = e->plan;
+    LLVMBasicBlockRef before = b->preheader;
+    IrLoop *copy = ir_loop_version(plan->analyses, plan->loop, const_int(int_type(plan, 1), false));
+    streamline_stretch(b, copy);
+    b->built.stretch = ir_loop_header(copy);
+    b->stretch_latch = ir_loop_latch(copy);
+    b->version = LLVMGetBasicBlockTerminator(before);
+    b->stretch_entry = LLVMGetSuccessor(b->version, 0);
+    b->preheader = LLVMGetSuccessor(b->version, 1);
+    b->built.restart = b->preheader;
+    b->stretch_length = emit_variable(e, const_int(b->r.wide, 1), before);
+    LLVMPositionBuilderBefore(e->builder, LLVMGetBasicBlockTerminator(b->preheader));
+    vec_each (phi, b->r.split->body.phis) {
+        LLVMValueRef slot = emit_variable(e, ir_incoming_value(phi, b->preheader), before);
+        map_put(plan->arena, &b->restarts, phi, slot);
+        LLVMSetOperand(phi, ir_incoming_index(phi, b->preheader),
+                       BUILD(e, Load2, LLVMTypeOf(phi), slot));
+    }
+    evolution_forget(plan->evolution);
+}
+
+static void start_state(Builder *b) {
+    Emitter *e = &b->r.e;
+    b->progress = emit_stack_slot(e, b->r.wide, 1);
+    b->room = emit_stack_slot(e, b->r.wide, 1);
+    LLVMBuildStore(e->builder, const_int(b->r.wide, 0), b->progress);
+    vec_each (phi, b->r.split->body.phis) {
+        LLVMValueRef first = ir_incoming_value(phi, b->preheader);
+        map_put(e->plan->arena, &b->firsts, phi, first);
+        if (map_get(&b->r.steps, phi))
+            continue;
+        LLVMValueRef slot = emit_stack_slot(e, LLVMTypeOf(phi), 1);
+        map_put(e->plan->arena, &b->parts.slots, phi, slot);
+        LLVMBuildStore(e->builder, first, slot);
+    }
+}
+
+static void load_state(Builder *b) {
+    Rounds *r = &b->r;
+    Emitter *e = &r->e;
+    r->done = BUILD(e, Load2, r->wide, b->progress);
+    vec_each (phi, r->split->body.phis) {
+        LLVMValueRef step = map_get(&r->steps, phi);
+        map_put(e->plan->arena, &r->state, phi,
+                step ? emit_induction(e, map_get(&b->firsts, phi), step, r->done)
+                     : BUILD(e, Load2, LLVMTypeOf(phi), map_get(&b->parts.slots, phi)));
+    }
+}
+
+static LLVMValueRef emit_has_room(Builder *b) {
+    load_state(b);
+    LLVMValueRef room = emit_room(&b->r);
+    LLVMBuildStore(b->r.e.builder, room, b->room);
+    return emit_at_least(&b->r.e, room, b->terms.least_trips);
+}
+
+/* A copy has its phis in the same order. */
+static void resume_loop(Builder *b, LLVMBasicBlockRef header, LLVMBasicBlockRef entered_from) {
+    LLVMBasicBlockRef here = LLVMGetInsertBlock(b->r.e.builder);
+    load_state(b);
+    LLVMValueRef own = LLVMGetFirstInstruction(header);
+    vec_each (phi, b->r.split->body.phis) {
+        unsigned incoming = ir_incoming_index(own, entered_from);
+        LLVMSetOperand(own, incoming, map_get(&b->r.state, phi));
+        ir_phi_set_incoming_block(own, incoming, here);
+        own = LLVMGetNextInstruction(own);
+    }
+    LLVMBuildBr(b->r.e.builder, header);
+}
+
+static LLVMValueRef emit_stretch_length(Builder *b) {
+    Rounds *r = &b->r;
+    Emitter *e = &r->e;
+    LLVMValueRef last = BUILD(e, Load2, r->wide, b->stretch_length);
+    LLVMValueRef longer =
+        BUILD(e, Add, BUILD(e, Add, last, last), const_int(r->wide, SHORTEST_STRETCH));
+    LLVMValueRef done = BUILD(e, Load2, r->wide, b->progress);
+    LLVMValueRef has_paid = emit_at_least(e, done, b->terms.least_trips);
+    LLVMValueRef length = BUILD(e, Select, has_paid, const_int(r->wide, 1),
+                                emit_umin(e, longer, const_int(r->wide, LONGEST_STRETCH)));
+    LLVMBuildStore(e->builder, length, b->stretch_length);
+    return b->has_firm_count ? emit_umin(e, length, BUILD(e, Sub, r->total, done)) : length;
+}
+
+/* The copy's back edge gets a block of its own, which counts. */
+static void emit_stretch(Builder *b) {
+    Emitter *e = &b->r.e;
+    LLVMBasicBlockRef header = b->built.stretch, entry = b->stretch_entry;
+    LLVMPositionBuilderBefore(e->builder, b->version);
+    LLVMBuildBr(e->builder, b->preheader);
+    LLVMInstructionEraseFromParent(b->version);
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(entry));
+    LLVMPositionBuilderAtEnd(e->builder, entry);
+    LLVMSetCurrentDebugLocation2(e->builder, ir_loop_location(e->plan->loop));
+    LLVMValueRef length = emit_stretch_length(b);
+    resume_loop(b, header, entry);
+
+    LLVMBasicBlockRef count = emit_block(e, "weft.stretch"), over = emit_block(e, "weft.restart");
+    LLVMMoveBasicBlockAfter(count, b->stretch_latch);
+    LLVMValueRef back_edge = LLVMGetBasicBlockTerminator(b->stretch_latch);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(back_edge); i++)
+        if (LLVMGetSuccessor(back_edge, i) == header)
+            LLVMSetSuccessor(back_edge, i, count);
+    md_attach(back_edge, loop_id_kind(), NULL);
+    LLVMPositionBuilderAtEnd(e->builder, over);
+    LLVMValueRef own = LLVMGetFirstInstruction(header);
+    vec_each (phi, b->r.split->body.phis) {
+        LLVMBuildStore(e->builder, ir_incoming_value(own, b->stretch_latch),
+                       map_get(&b->restarts, phi));
+        ir_phi_set_incoming_block(own, ir_incoming_index(own, b->stretch_latch), count);
+        own = LLVMGetNextInstruction(own);
+    }
+    mark_vector_loop(e->plan->context, LLVMBuildBr(e->builder, b->preheader), NULL);
+
+    LLVMPositionBuilder(e->builder, header, LLVMGetFirstInstruction(header));
+    LLVMValueRef left = BUILD(e, Phi, b->r.wide);
+    LLVMPositionBuilderAtEnd(e->builder, count);
+    LLVMValueRef next = BUILD(e, Sub, left, const_int(b->r.wide, 1));
+    LLVMAddIncoming(left, (LLVMValueRef[]){length, next}, (LLVMBasicBlockRef[]){entry, count}, 2);
+    mark_vector_loop(e->plan->context,
+                     LLVMBuildCondBr(e->builder, BUILD(e, IsNotNull, next), header, over), NULL);
+}
+
+static void emit_columns(Builder *b) {
+    Emitter *e = &b->r.e;
+    const Split *split = b->r.split;
+    b->parts.columns = NEW_ARRAY(e->plan->arena, LLVMValueRef, column_count(split));
+    for (unsigned i = 0; i < column_count(split); i++) {
+        b->parts.columns[i] =
+            emit_storage(e, column_type(split, i), round_length(split) + COLUMN_SLACK);
+        LLVMSetAlignment(b->parts.columns[i], e->plan->machine.vector_bits / 8);
+    }
+}
+
+/* Where a round goes that fails after its front, which may have set errno for stale values. */
+static LLVMBasicBlockRef emit_undoing(Builder *b, LLVMBasicBlockRef finish) {
+    Emitter *e = &b->r.e;
+    if (!b->r.split->sets_errno || b->r.split->hazards.count == 0)
+        return finish;
+    LLVMValueRef address = emit_errno_address(e);
+    LLVMValueRef before = BUILD(e, Load2, int_type(e->plan, 32), address);
+    LLVMBasicBlockRef here = LLVMGetInsertBlock(e->builder), undo = emit_block(e, "weft.undo");
+    LLVMPositionBuilderAtEnd(e->builder, undo);
+    LLVMBuildStore(e->builder, before, address);
+    LLVMBuildBr(e->builder, finish);
+    LLVMPositionBuilderAtEnd(e->builder, here);
+    return undo;
+}
+
+/* A branch that nearly always goes one way costs the original loop nothing. */
+static LLVMValueRef emit_was_mixed(Builder *b, LLVMValueRef trips, LLVMValueRef runs) {
+    enum { RARE_SHIFT = 4 };
+    Emitter *e = &b->r.e;
+    LLVMValueRef few = BUILD(e, LShr, trips, const_int(b->r.wide, RARE_SHIFT));
+    LLVMValueRef was_mixed = const_int(int_type(e->plan, 1), true);
+    if (b->terms.yields_if_sparse)
+        was_mixed = BUILD(e, ICmp, LLVMIntUGE, runs, few);
+    if (b->terms.yields_if_dense)
+        was_mixed =
+            BUILD(e, And, BUILD(e, ICmp, LLVMIntUGE, BUILD(e, Sub, trips, runs), few), was_mixed);
+    return was_mixed;
+}
+
+static void emit_round(Builder *b, LLVMBasicBlockRef finish) {
+    Rounds *r = &b->r;
+    Emitter *e = &r->e;
+    const Split *split = r->split;
+    load_state(b);
+    LLVMValueRef trips = b->parts.trips =
+        emit_umin(e, BUILD(e, Load2, r->wide, b->room), const_int(r->wide, round_length(split)));
+    emit_hazard_tests(r, true, trips, trips, finish);
+    LLVMBasicBlockRef undo = emit_undoing(b, finish);
+    LLVMValueRef runs = emit_front(&b->parts);
+    emit_hazard_tests(r, false, trips, runs, undo);
+    vec_each (phi, split->body.phis)
+        if (map_get(&b->parts.results, phi) && map_get(&b->parts.slots, phi))
+            LLVMBuildStore(e->builder, map_get(&b->parts.results, phi),
+                           map_get(&b->parts.slots, phi));
+    if (has_back(split))
+        emit_back(&b->parts, runs, b->progress, finish);
+
+    LLVMValueRef finished = split->kind == SPLIT_SKIP ? runs : trips;
+    LLVMBuildStore(e->builder, BUILD(e, Add, r->done, finished), b->progress);
+    if (split->kind == SPLIT_SKIP) {
+        LLVMBasicBlockRef quiet = emit_block(e, "weft.quiet");
+        LLVMBuildCondBr(e->builder, BUILD(e, ICmp, LLVMIntEQ, runs, trips), quiet,
+                        b->stretch_entry ?: finish);
+        LLVMPositionBuilderAtEnd(e->builder, quiet);
+    }
+    LLVMValueRef was_mixed = emit_was_mixed(b, trips, runs);
+    LLVMValueRef again = LLVMBuildCondBr(e->builder, BUILD(e, And, emit_has_room(b), was_mixed),
+                                         b->built.rounds, finish);
+    set_branch_chance(e, again, 0.5);
+    mark_vector_loop(e->plan->context, again, NULL);
+}
+
+/* Only a short loop would notice a jump, so its way is laid out as the likelier. */
+static void emit_rounds(Builder *b) {
+    Emitter *e = &b->r.e;
+    bool has_columns = column_count(b->r.split) > 0;
+    start_state(b);
+    b->scalar = e->successor = emit_block(e, "weft.scalar");
+    LLVMBasicBlockRef start = emit_block(e, "weft.split");
+    b->built.rounds = emit_block(e, "weft.round");
+    LLVMBasicBlockRef finish = e->successor = emit_block(e, "weft.rounds.done");
+    LLVMValueRef is_long = BUILD(e, And, emit_has_room(b), b->r.holds);
+    set_branch_chance(e, LLVMBuildCondBr(e->builder, is_long, start, b->scalar), 0.45);
+
+    LLVMPositionBuilderAtEnd(e->builder, start);
+    if (has_columns)
+        open_storage(e);
+    emit_columns(b);
+    LLVMBuildBr(e->builder, b->built.rounds);
+    LLVMPositionBuilderAtEnd(e->builder, b->built.rounds);
+    emit_round(b, finish);
+    LLVMPositionBuilderAtEnd(e->builder, finish);
+    if (has_columns)
+        close_storage(e);
+    LLVMBuildBr(e->builder, b->scalar);
+    LLVMPositionBuilderAtEnd(e->builder, b->scalar);
+    resume_loop(b, ir_loop_header(e->plan->loop), b->preheader);
+}
+
+Built build_split(const Split *split, Terms terms) {
+    Plan *plan = split->body.plan;
+    LLVMBasicBlockRef header = ir_loop_header(plan->loop);
+    Builder b = {.r = {.e = {.plan = plan,
+                             .builder = LLVMCreateBuilderInContext(plan->context),
+                             .successor = header},
+                       .split = split,
+                       .wide = int_type(plan, 64)},
+                 .parts = {.r = &b.r},
+                 .terms = terms,
+                 .preheader = only_way_into(plan->analyses, header)};
+    Emitter *e = &b.r.e;
+    if (split->rejoins)
+        copy_for_stretches(&b);
+    LLVMValueRef entry = LLVMGetBasicBlockTerminator(b.preheader);
+    LLVMPositionBuilderBefore(e->builder, entry);
+    if (emit_ahead_of_loop(&b.r, entry)) {
+        LLVMInstructionEraseFromParent(entry);
+        LLVMPositionBuilderAtEnd(e->builder, b.preheader);
+        LLVMSetCurrentDebugLocation2(e->builder, ir_loop_location(plan->loop));
+        emit_rounds(&b);
+        if (split->rejoins)
+            emit_stretch(&b);
+        LLVMMetadataRef id = without_requests(plan->context, ir_loop_id(plan->loop));
+        ir_loop_set_id(plan->loop,
+                       loop_id_with(plan->context, id, LOOP_NO_RUNTIME_UNROLLING, NULL, 0));
+        b.built.front = b.parts.front;
+        b.built.back = b.parts.back;
+    }
+    LLVMDisposeBuilder(e->builder);
+    return b.built;
+}

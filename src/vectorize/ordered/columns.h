@@ -1,0 +1,16 @@
+#pragma once
+
+#include "vectorize/ordered/split.h"
+
+/* Finds all that the back runs, and which values it takes from the front instead of computing them
+ * again. The front then computes those. */
+void choose_back(Split *split, bool needs_index);
+
+/* Whether the back of a queue has accesses that skip from one hit to the next. */
+bool has_scattered_back(const Split *split);
+
+/* Whether a header phi passes from one run of the back to the next. */
+bool is_carried_by_back(const Split *split, LLVMValueRef phi);
+
+/* Whether a store is to an address from the data, and updates what is there. */
+bool may_collide(const Split *split, LLVMValueRef store);

@@ -1,0 +1,282 @@
+/* Decide what the front and the back of a loop do. */
+#include "vectorize/ordered/divide.h"
+
+#include "bridge/memory.h"
+#include "bridge/rewrite.h"
+#include "depend/clobbers.h"
+#include "plan/import.h"
+#include "vectorize/math/math.h"
+#include "vectorize/ordered/columns.h"
+#include "vectorize/ordered/effects.h"
+#include "vectorize/ordered/hazards.h"
+
+enum { MAX_COLUMNS = 8 };
+static const double MOST_FOR_RARE = 0.1; /* where a profile or the source gives a branch's chance */
+
+static bool is_held(Slice *front, LLVMValueRef value) {
+    Split *split = front->owner;
+    if (role_of(&split->roles, value) != ROLE_FIXED)
+        return false;
+    need_value(&split->held, value);
+    return true;
+}
+
+/* A fixed value is the same on all paths, so it needs no branch. */
+static bool needs_no_branch(Slice *held, LLVMValueRef value) {
+    (void)held;
+    return LLVMIsATerminatorInst(value);
+}
+
+static void hold_inputs(Split *split, LLVMValueRef value) {
+    Slice inputs = {.roles = &split->roles, .is_given = is_held, .owner = split};
+    need_value(&inputs, value);
+}
+
+static bool stops_short_of(Split *split, const Node *node) {
+    const Body *body = &split->body;
+    LLVMValueRef branch = branch_of(node);
+    if (!LLVMIsABranchInst(branch) || node->is_inner)
+        return false;
+    bool stays = node_of_block(body, LLVMGetSuccessor(branch, 0));
+    bool is_exit = !ir_loop_contains(body->plan->loop, LLVMGetSuccessor(branch, stays));
+    LLVMValueRef condition = LLVMGetCondition(branch);
+    if (!is_exit)
+        return false;
+    if (!follows_inductions(&split->roles, condition) ||
+        !ir_dominates(body->plan->analyses, node->block, body->nodes.items[body->latch].block))
+        return find_limits(&split->roles, condition, stays, &split->limits);
+    hold_inputs(split, condition);
+    vec_push(body->plan->arena, &split->counted_exits, branch);
+    return true;
+}
+
+static bool only_runs_out_of_memory(const Body *body, const Node *node) {
+    LLVMValueRef branch = branch_of(node);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+        if (!node_of_block(body, LLVMGetSuccessor(branch, i)) &&
+            !is_out_of_memory(body->plan, branch, LLVMGetSuccessor(branch, i)))
+            return false;
+    return true;
+}
+
+static bool may_be_rare(const Body *body, const Node *node) {
+    LLVMValueRef branch = branch_of(node);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
+        if (!node_of_block(body, LLVMGetSuccessor(branch, i)) &&
+            ir_successor_probability(branch, i) > MOST_FOR_RARE)
+            return false;
+    return !node->is_inner;
+}
+
+/* The exits that are left count as hits. */
+static bool sort_exits(Split *split) {
+    const Body *body = &split->body;
+    for (unsigned i = 0; i < body->nodes.count; i++) {
+        const Node *node = &body->nodes.items[i];
+        if (!node->is_left || stops_short_of(split, node))
+            continue;
+        if (!(split->kind == SPLIT_SKIP ? may_be_rare : only_runs_out_of_memory)(body, node))
+            return false;
+        split->hits |= only(i);
+    }
+    vec_each (limit, split->limits)
+        need_value(&split->held, limit.bound);
+    return split->counted_exits.count + split->limits.count > 0;
+}
+
+static void find_hits(Split *split) {
+    const Body *body = &split->body;
+    vec_each (inst, body->insts) {
+        const Node *node = node_of(body, inst);
+        bool is_fork = LLVMIsATerminatorInst(inst) && __builtin_popcountll(node->successors) > 1;
+        if (role_of(&split->roles, inst) != ROLE_ORDERED)
+            continue;
+        if (is_fork || effect_of(body->plan, inst) != EFFECT_NONE)
+            split->hits |= only(number_of(body, node));
+        SourceVec sources =
+            is_header_phi(body, inst) ? sources_of_phi(body, inst, true) : (SourceVec){0};
+        vec_each (source, sources)
+            split->hits |= source.value == inst ? 0 : only(number_of(body, source.from));
+    }
+    vec_each (node, body->nodes)
+        if (split->hits & node.dominators & ~only(node_index))
+            split->hits &= ~only(node_index);
+    if (!(reachable_from(body, only(0), split->hits) & only(body->latch)))
+        split->kind = SPLIT_BATCH;
+}
+
+/* Otherwise a plan of the whole loop does better, or nothing is to be gained. */
+static bool has_ordered_work(const Split *split) {
+    const Roles *roles = &split->roles;
+    vec_each (inst, split->body.insts) {
+        if (may_collide(split, inst))
+            return true;
+        if (split->kind == SPLIT_BATCH || role_of(roles, inst) != ROLE_ORDERED)
+            continue;
+        bool is_access = LLVMIsALoadInst(inst) || effect_of(split->body.plan, inst) == EFFECT_STORE;
+        if (is_access && role_of(roles, written_pointer(inst)) == ROLE_ORDERED)
+            return true;
+        if (LLVMIsALoadInst(inst) && is_written_back(roles, inst))
+            return true;
+    }
+    return false;
+}
+
+static bool is_in_front_anyway(const Split *split, LLVMValueRef inst) {
+    const Body *body = &split->body;
+    if (role_of(&split->roles, inst) != ROLE_AHEAD)
+        return false;
+    if (is_header_phi(body, inst))
+        return !step_of_phi(body, inst);
+    return effect_of(body->plan, inst) == EFFECT_ERRNO &&
+           (split->kind == SPLIT_BATCH || !(node_of(body, inst)->dominators & split->hits));
+}
+
+static void start_front(Split *split) {
+    const Body *body = &split->body;
+    vec_each (node, body->nodes) {
+        if (split->hits & only(node_index) && split->kind == SPLIT_SKIP)
+            need_value(&split->front, branch_of(&node));
+        else if (split->hits & only(node_index) && split->kind == SPLIT_QUEUE)
+            need_node(&split->front, &body->nodes.items[node_index]);
+    }
+    vec_each (inst, body->insts)
+        if (split->kind != SPLIT_SKIP && is_in_front_anyway(split, inst))
+            need_value(&split->front, inst);
+    vec_each (phi, body->phis)
+        if (role_of(&split->roles, phi) == ROLE_FIXED)
+            need_value(&split->held, phi);
+}
+
+/* The back leaves a round half done when such a store hits, so the front must keep nothing. */
+static bool can_abandon_round(const Split *split) {
+    vec_each (phi, split->body.phis)
+        if (is_in_front_anyway(split, phi))
+            return false;
+    return !split->sets_errno;
+}
+
+static bool loads_ahead(const Split *split) {
+    vec_each (inst, split->body.insts)
+        if (LLVMIsALoadInst(inst) && runs_in(&split->front, inst) &&
+            role_of(&split->roles, pointer_of(inst)) != ROLE_FIXED)
+            return true;
+    return false;
+}
+
+static bool are_slices_sound(Split *split) {
+    const Body *body = &split->body;
+    bool back_sets_errno = false;
+    vec_each (inst, body->insts) {
+        bool sets_errno = effect_of(body->plan, inst) == EFFECT_ERRNO;
+        split->sets_errno |= sets_errno && runs_in(&split->front, inst);
+        back_sets_errno |= sets_errno && runs_in(&split->back, inst);
+    }
+    vec_each (column, split->columns)
+        if (LLVMIsAPHINode(column) && type_is_bool(LLVMTypeOf(column)))
+            return false;
+    return loads_ahead(split) && !split->front.is_broken && !split->back.is_broken &&
+           split->columns.count <= MAX_COLUMNS && !(split->sets_errno && back_sets_errno) &&
+           (split->kind != SPLIT_BATCH || split->columns.count > 0) &&
+           (!has_unknown_store(split) || can_abandon_round(split));
+}
+
+/* Each choice bears on the others, but what the front has only grows. */
+static bool choose_slices(Split *split) {
+    start_front(split);
+    if (split->front.is_broken || (split->kind != SPLIT_BATCH && !loads_ahead(split)) ||
+        !find_hazards(split))
+        return false;
+    for (size_t known = SIZE_MAX; known != split->front.met.count + split->held.met.count;) {
+        known = split->front.met.count + split->held.met.count;
+        choose_back(split, has_unknown_store(split));
+        if (!find_hazards(split))
+            return false;
+    }
+    return are_slices_sound(split);
+}
+
+static bool is_rare(const Plan *plan, LLVMValueRef inst, Way way) {
+    Effect effect = effect_of(plan, inst);
+    if (effect > EFFECT_STORE)
+        return !ir_calls(inst, "llvm.lifetime.");
+    if (effect == EFFECT_STORE)
+        return way == WAY_CUT_STORES &&
+               !ir_dominates(plan->analyses, LLVMGetInstructionParent(inst),
+                             ir_loop_latch(plan->loop));
+    return LLVMIsACallInst(inst) && effect == EFFECT_NONE && !is_assumption(inst) &&
+           !is_complex_routine(inst) && ir_reads_memory(inst);
+}
+
+/* False if there is nothing for a back or a rare path to do. */
+static bool find_rare_blocks(const Body *whole, Way way, Map *cut) {
+    const Plan *plan = whole->plan;
+    bool has_effect = false, has_rare_store = false;
+    vec_each (inst, whole->insts) {
+        const Node *node = node_of(whole, inst);
+        Effect effect = effect_of(plan, inst);
+        if (LLVMIsACallInst(inst) && ir_call_is_pinned(inst))
+            return false;
+        /* A nest that stores in its inner loops has better ways to be vectorized. */
+        if (way == WAY_WHOLE &&
+            (effect == EFFECT_UNKNOWN || (effect >= EFFECT_STORE && node->is_inner)))
+            return false;
+        bool is_cut = way != WAY_WHOLE && (node->is_inner || is_rare(plan, inst, way));
+        if (is_cut)
+            map_put(plan->arena, cut, node->block, node->block);
+        has_effect |= effect >= EFFECT_STORE || is_cut;
+        has_rare_store |= is_cut && effect == EFFECT_STORE;
+    }
+    return has_effect && (way != WAY_CUT_STORES || has_rare_store);
+}
+
+/* With neither calls nor early exits, a mask does as well as a skip. */
+static bool needs_skip(const Body *whole) {
+    unsigned exits = 0;
+    vec_each (node, whole->nodes)
+        exits += node.is_left;
+    vec_each (inst, whole->insts)
+        if (is_rare(whole->plan, inst, WAY_CUT_CALLS))
+            return true;
+    return exits > 1 || !ir_loop_latch(whole->plan->loop) ||
+           !back_edges_of_loop(whole->plan->evolution, whole->plan->loop).exact;
+}
+
+static bool has_plain_edges(const Body *whole) {
+    vec_each (node, whole->nodes)
+        if (LLVMIsAIndirectBrInst(branch_of(&node)) || LLVMIsACallBrInst(branch_of(&node)))
+            return false;
+    vec_each (phi, whole->phis)
+        if (!first_value(whole, phi))
+            return false;
+    return only_way_into(whole->plan->analyses, whole->nodes.items[0].block);
+}
+
+Split *divide_loop(Plan *plan, Way way) {
+    Split *split = NEW(plan->arena, Split);
+    Body *body = &split->body;
+    Map cut = {0};
+    if (!read_body(body, plan, &cut) || !has_plain_edges(body) ||
+        !find_rare_blocks(body, way, &cut))
+        return NULL;
+    split->kind = way == WAY_WHOLE ? SPLIT_QUEUE : SPLIT_SKIP;
+    split->rejoins = cut.count > 0;
+    if (split->kind == SPLIT_SKIP && (!needs_skip(body) || !read_body(body, plan, &cut)))
+        return NULL;
+
+    split->roles = find_roles(body);
+    split->held = (Slice){.roles = &split->roles, .is_given = needs_no_branch};
+    split->front =
+        (Slice){.roles = &split->roles, .runs_ahead = true, .is_given = is_held, .owner = split};
+    if (!sort_exits(split))
+        return NULL;
+    if (split->kind != SPLIT_SKIP)
+        find_hits(split);
+    bool is_of_kind = split->hits && (split->kind == SPLIT_SKIP || has_ordered_work(split));
+    return is_of_kind && choose_slices(split) ? split : NULL;
+}
+
+Plan *plan_new_for(Arena *arena, Analyses *analyses, IrLoop *loop) {
+    return plan_new(arena, analyses,
+                    evolution_of(analyses, LLVMGetBasicBlockParent(ir_loop_header(loop))), loop);
+}

@@ -1,0 +1,107 @@
+#include "vectorize/ordered/effects.h"
+
+#include "bridge/memory.h"
+#include "depend/clobbers.h"
+#include "vectorize/math/math.h"
+
+static LLVMValueRef callee_of(LLVMValueRef inst) {
+    bool is_call = LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst);
+    return is_call ? LLVMIsAFunction(LLVMGetCalledValue(inst)) : NULL;
+}
+
+/* C++ lets a compiler drop or merge the calls that are marked as built in, so no program can count
+ * on what its own `operator new` does there. */
+static bool is_allocator(const Plan *plan, LLVMValueRef inst, const char *names) {
+    LLVMValueRef callee = callee_of(inst);
+    return callee && is_one_of(ir_name(callee), names) &&
+           (LLVMGetCallSiteEnumAttribute(inst, LLVMAttributeFunctionIndex,
+                                         ir_attribute_kind("builtin")) ||
+            (LLVMIsACallInst(inst) && LLVMIsDeclaration(callee) &&
+             ir_library_function(plan->analyses, inst)));
+}
+
+static bool allocates(const Plan *plan, LLVMValueRef inst) {
+    return is_allocator(plan, inst, "malloc calloc _Znwm _Znam _ZnwmSt11align_val_t");
+}
+
+static bool is_fresh(const Plan *plan, LLVMValueRef pointer) {
+    LLVMValueRef object = underlying_object(pointer);
+    return is_in(plan->loop, object) && allocates(plan, object);
+}
+
+static Effect effect_of_write(const Plan *plan, LLVMValueRef write) {
+    bool is_store = LLVMIsAStoreInst(write);
+    bool is_plain =
+        is_store ? !LLVMGetVolatile(write) && LLVMGetOrdering(write) == LLVMAtomicOrderingNotAtomic
+                 : LLVMIsNull(LLVMGetOperand(write, 3));
+    if (!is_plain || LLVMGetPointerAddressSpace(LLVMTypeOf(written_pointer(write))) != 0)
+        return EFFECT_UNKNOWN;
+    if (is_fresh(plan, written_pointer(write)))
+        return EFFECT_UNSEEN;
+    return accessed_bytes(plan, write) > 0 ? EFFECT_STORE : EFFECT_UNKNOWN;
+}
+
+Effect effect_of(const Plan *plan, LLVMValueRef inst) {
+    if (LLVMIsAStoreInst(inst) || LLVMIsAMemIntrinsic(inst))
+        return effect_of_write(plan, inst);
+    if (allocates(plan, inst) || ir_calls(inst, "llvm.lifetime.") ||
+        is_allocator(plan, inst, "_ZdlPv _ZdlPvm _ZdaPv _ZdaPvm _ZdlPvmSt11align_val_t"))
+        return EFFECT_UNSEEN;
+    if (LLVMIsAAllocaInst(inst) || LLVMIsAInvokeInst(inst) || LLVMIsALandingPadInst(inst) ||
+        (LLVMIsACallInst(inst) && (ir_call_is_pinned(inst) || !callee_of(inst))))
+        return EFFECT_UNKNOWN;
+    if (!ir_has_side_effects(inst) || is_assumption(inst) || is_complex_routine(inst))
+        return EFFECT_NONE;
+    return is_math_call(plan, inst) ? EFFECT_ERRNO : EFFECT_UNKNOWN;
+}
+
+LLVMValueRef written_pointer(LLVMValueRef store) {
+    return pointer_of(store) ?: LLVMGetOperand(store, 0);
+}
+
+int64_t accessed_bytes(const Plan *plan, LLVMValueRef access) {
+    if (LLVMIsAMemIntrinsic(access)) {
+        LLVMValueRef length = LLVMIsAConstantInt(LLVMGetOperand(access, 2));
+        return length ? LLVMConstIntGetSExtValue(length) : 0;
+    }
+    LLVMTypeRef type = LLVMTypeOf(LLVMIsALoadInst(access) ? access : LLVMGetOperand(access, 0));
+    return LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind
+               ? 0
+               : (int64_t)LLVMStoreSizeOfType(plan->layout, type);
+}
+
+/* The load only ever moves ahead of the store, so it is enough that it cannot see it. */
+bool may_overwrite(const Plan *plan, LLVMValueRef store, LLVMValueRef load) {
+    if (LLVMIsAStoreInst(store))
+        return may_clobber(plan->analyses, store, load, TRUST_TYPES);
+    return pointers_may_overlap(plan->analyses, plan->function, written_pointer(store), NULL,
+                                pointer_of(load), NULL);
+}
+
+bool is_out_of_memory(const Plan *plan, LLVMValueRef terminator, LLVMBasicBlockRef target) {
+    if (LLVMIsAInvokeInst(terminator))
+        return allocates(plan, terminator) && LLVMGetUnwindDest(terminator) == target;
+    each_ir_inst (inst, target) {
+        if (callee_of(inst))
+            return is_one_of(ir_name(callee_of(inst)),
+                             "_ZSt20__throw_length_errorPKc _ZSt17__throw_bad_allocv "
+                             "_ZSt28__throw_bad_array_new_lengthv");
+        if (LLVMIsATerminatorInst(inst))
+            return LLVMIsAUnreachableInst(inst) && inst == LLVMGetFirstInstruction(target);
+    }
+    return false;
+}
+
+bool fills_spare_room(const Plan *plan, LLVMValueRef store) {
+    each_ir_use(use, underlying_object(written_pointer(store))) {
+        LLVMValueRef test = LLVMIsAICmpInst(LLVMGetUser(use));
+        LLVMValueRef branch = test && is_in(plan->loop, test) ? ir_only_user(test) : NULL;
+        if (!LLVMIsABranchInst(branch) || LLVMGetICmpPredicate(test) != LLVMIntEQ)
+            continue;
+        LLVMValueRef if_full = LLVMGetBasicBlockTerminator(LLVMGetSuccessor(branch, 0));
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(if_full); i++)
+            if (is_out_of_memory(plan, if_full, LLVMGetSuccessor(if_full, i)))
+                return true;
+    }
+    return false;
+}

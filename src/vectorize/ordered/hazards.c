@@ -1,0 +1,191 @@
+/* The front loads for later iterations before the back has stored for earlier ones. Where alias
+ * analysis cannot tell a pair apart, each round tests it.
+ *
+ * The front has no effect, so a stale value mostly does no harm, and the test can wait until it is
+ * known exactly where the stores go. A load that *steers* the front is tested beforehand. */
+#include "vectorize/ordered/hazards.h"
+
+#include "bridge/memory.h"
+#include "vectorize/ordered/effects.h"
+
+enum { MAX_HAZARDS = 24, MAX_GAP = 256 };
+
+LLVMValueRef linear_operand(const Roles *roles, LLVMValueRef inst) {
+    LLVMOpcode opcode = node_of(roles->body, inst) ? LLVMGetInstructionOpcode(inst) : 0;
+    bool is_wide = LLVMTypeOf(inst) == int_type(roles->body->plan, 64);
+    bool is_arithmetic = opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul ||
+                         opcode == LLVMShl || opcode == LLVMSExt || opcode == LLVMZExt;
+    if (opcode != LLVMGetElementPtr && !(is_wide && is_arithmetic))
+        return NULL;
+    LLVMValueRef found = NULL;
+    for (int i = 0; i < LLVMGetNumOperands(inst); i++) {
+        if (role_of(roles, LLVMGetOperand(inst, i)) == ROLE_FIXED)
+            continue;
+        if (found || (opcode == LLVMShl && i > 0))
+            return NULL;
+        found = LLVMGetOperand(inst, i);
+    }
+    return found;
+}
+
+LLVMValueRef root_of_address(const Roles *roles, LLVMValueRef pointer, bool *is_unsigned) {
+    LLVMValueRef root = pointer;
+    for (LLVMValueRef next; (next = linear_operand(roles, root)); root = next)
+        *is_unsigned = LLVMIsAZExtInst(root);
+    return root;
+}
+
+static void hold_fixed_inputs(Split *split, LLVMValueRef value, LLVMValueRef root) {
+    if (role_of(&split->roles, value) == ROLE_FIXED) {
+        need_value(&split->held, value);
+    } else if (value != root && !is_header_phi(&split->body, value)) {
+        ValueVec inputs = inputs_of(&split->body, value);
+        vec_each (input, inputs)
+            hold_fixed_inputs(split, input, root);
+    }
+}
+
+static ExtentKind kind_of(const Split *split, const Extent *extent) {
+    const Roles *roles = &split->roles;
+    if (follows_inductions(roles, extent->pointer))
+        return EXTENT_STEPPING;
+    if (!LLVMIsALoadInst(extent->access) && extent->counted.phi)
+        return EXTENT_COUNTED;
+    bool is_seen_ahead =
+        role_of(roles, extent->root) == ROLE_AHEAD &&
+        !is_among(&split->body, node_of(&split->body, extent->access), roles->ordered_nodes);
+    return is_seen_ahead && type_is_integer(LLVMTypeOf(extent->root)) ? EXTENT_INDEXED
+                                                                      : EXTENT_UNKNOWN;
+}
+
+static bool absorbs(const Split *split, Extent *known, const Extent *added) {
+    Evolution *evolution = split->body.plan->evolution;
+    if (known->kind != added->kind || known->steers != added->steers ||
+        !LLVMIsALoadInst(known->access) != !LLVMIsALoadInst(added->access) ||
+        (known->kind >= EXTENT_INDEXED &&
+         node_of(&split->body, known->access) != node_of(&split->body, added->access)))
+        return false;
+    Scev *distance = scev_subtract(evolution, scev_of(evolution, added->pointer),
+                                   scev_of(evolution, known->pointer));
+    int64_t gap =
+        distance && scev_kind(distance) == SCEV_CONSTANT ? scev_constant(distance) : MAX_GAP;
+    if (gap <= -MAX_GAP || gap >= MAX_GAP)
+        return false;
+    known->low = gap < known->low ? gap : known->low;
+    known->high = gap + added->high > known->high ? gap + added->high : known->high;
+    return true;
+}
+
+static unsigned extent_of(Split *split, LLVMValueRef access, bool steers) {
+    Extent extent = {.access = access,
+                     .pointer = written_pointer(access),
+                     .high = accessed_bytes(split->body.plan, access),
+                     .steers = steers};
+    extent.root = root_of_address(&split->roles, extent.pointer, &extent.is_unsigned);
+    extent.counted = as_counted(&split->body, extent.root);
+    extent.kind = kind_of(split, &extent);
+    for (unsigned i = 0; i < split->extents.count; i++)
+        if (absorbs(split, &split->extents.items[i], &extent))
+            return i;
+    if (extent.kind != EXTENT_UNKNOWN)
+        hold_fixed_inputs(split, extent.pointer,
+                          extent.kind == EXTENT_STEPPING ? NULL : extent.root);
+    if (extent.kind == EXTENT_INDEXED) {
+        need_value(&split->front, extent.root);
+        need_node(&split->front, node_of(&split->body, access));
+    }
+    vec_push(split->body.plan->arena, &split->extents, extent);
+    return split->extents.count - 1;
+}
+
+static bool comes_after(const Body *body, LLVMValueRef load, LLVMValueRef store) {
+    const Node *node = node_of(body, store);
+    for (LLVMValueRef inst = store; inst; inst = LLVMGetNextInstruction(inst))
+        if (inst == load)
+            return true;
+    return is_among(body, node_of(body, load), reachable_from(body, node->successors, 0));
+}
+
+static bool can_be_tested(const Split *split, Hazard hazard) {
+    const Extent *read = &split->extents.items[hazard.load];
+    ExtentKind written = split->extents.items[hazard.store].kind;
+    if (read->kind == EXTENT_UNKNOWN || (written == EXTENT_UNKNOWN && hazard.is_within))
+        return false;
+    if (!read->steers)
+        return true;
+    return read->kind == EXTENT_STEPPING &&
+           (written == EXTENT_STEPPING || written == EXTENT_COUNTED);
+}
+
+static bool add_hazard(Split *split, LLVMValueRef store, LLVMValueRef load, bool steers) {
+    Hazard hazard = {extent_of(split, store, false), extent_of(split, load, steers),
+                     comes_after(&split->body, load, store)};
+    unsigned known = 0;
+    while (known < split->hazards.count && (split->hazards.items[known].store != hazard.store ||
+                                            split->hazards.items[known].load != hazard.load))
+        known++;
+    if (known == split->hazards.count)
+        vec_push(split->body.plan->arena, &split->hazards, hazard);
+    split->hazards.items[known].is_within |= hazard.is_within;
+    return split->hazards.count <= MAX_HAZARDS && can_be_tested(split, hazard);
+}
+
+/* A held phi has the value of all its sources, whichever way control goes. */
+static bool is_held_phi(Slice *steering, LLVMValueRef value) {
+    if (!LLVMIsAPHINode(value) || role_of(steering->roles, value) != ROLE_FIXED)
+        return false;
+    SourceVec sources = sources_of_phi(steering->roles->body, value, false);
+    vec_each (source, sources)
+        need_value(steering, source.value);
+    return true;
+}
+
+/* What the front would do wrong with stale values, other than compute wrong ones. */
+static Slice find_steering(const Split *split) {
+    const Body *body = &split->body;
+    Slice steering = {.roles = &split->roles, .runs_ahead = true, .is_given = is_held_phi};
+    vec_each (inst, body->insts) {
+        const Node *node = node_of(body, inst);
+        if (!runs_in(&split->front, inst) || LLVMIsAPHINode(inst))
+            continue;
+        if (LLVMIsATerminatorInst(inst) ? !node->is_inner : ir_can_speculate(inst))
+            continue;
+        if (effect_of(body->plan, inst) == EFFECT_ERRNO)
+            continue;
+        need_node(&steering, node);
+        for (int i = 0; i < LLVMGetNumOperands(inst); i++)
+            need_value(&steering, LLVMGetOperand(inst, i));
+    }
+    vec_each (branch, split->counted_exits)
+        need_value(&steering, LLVMGetCondition(branch));
+    vec_each (limit, split->limits)
+        need_value(&steering, limit.bound);
+    vec_each (inst, body->insts)
+        if (runs_in(&split->held, inst) && (LLVMIsALoadInst(inst) || LLVMIsAPHINode(inst)))
+            need_value(&steering, pointer_of(inst) ?: inst);
+    return steering;
+}
+
+/* Bounding one access can bring more loads into the front, or ahead of the loop. */
+bool find_hazards(Split *split) {
+    const Body *body = &split->body;
+    for (size_t known = SIZE_MAX; known != split->front.met.count + split->held.met.count;) {
+        known = split->front.met.count + split->held.met.count;
+        split->extents.count = split->hazards.count = 0;
+        Slice steering = find_steering(split);
+        vec_each (load, body->insts) {
+            bool is_held = runs_in(&split->held, load);
+            if (!LLVMIsALoadInst(load) || !(is_held || runs_in(&split->front, load)))
+                continue;
+            /* A search that missed its end would read on. */
+            bool steers = split->kind == SPLIT_SKIP || runs_in(&steering, load);
+            vec_each (store, body->insts)
+                if (effect_of(body->plan, store) == EFFECT_STORE &&
+                    may_overwrite(body->plan, store, load) &&
+                    !(is_held && fills_spare_room(body->plan, store)) &&
+                    !add_hazard(split, store, load, steers))
+                    return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,73 @@
+/* A loop as two: a *front* that looks ahead in vectors and has no effect, and a *back* that does
+ * what the source does, in its order. They take turns, a round of iterations at a time. */
+#pragma once
+
+#include "vectorize/ordered/counters.h"
+#include "vectorize/ordered/slice.h"
+
+typedef enum {
+    SPLIT_SKIP,  /* the front seeks the first to take a rare path; the back runs those before it */
+    SPLIT_QUEUE, /* the front lists the iterations that do anything, and the back runs those */
+    SPLIT_BATCH, /* the front computes values for all iterations, and the back uses them */
+} SplitKind;
+
+/* How the addresses of some accesses are bounded in one round. */
+typedef enum {
+    EXTENT_STEPPING, /* they move at a fixed rate, which may be zero */
+    EXTENT_COUNTED,  /* they follow a counter */
+    EXTENT_INDEXED,  /* they follow an index, whose extremes the front notes */
+    EXTENT_UNKNOWN,  /* of a store: the back looks at each address */
+} ExtentKind;
+
+typedef struct {
+    ExtentKind kind;
+    LLVMValueRef access, pointer; /* the first; the others are a constant away from it */
+    int64_t low, high;            /* the bytes that they cover, from that pointer */
+    LLVMValueRef root;            /* the counter or index, of which the pointer is linear */
+    Counted counted;              /* the root, if it is a counter */
+    bool is_unsigned;
+    bool steers; /* of loads: a stale value could lead to a stray read, a trap or a wrong bound */
+} Extent;
+
+/* The store might change what the front has loaded. */
+typedef struct {
+    unsigned store, load; /* extents */
+    bool is_within;       /* even in the store's own iteration */
+} Hazard;
+
+typedef struct {
+    SplitKind kind;
+    Body body;
+    Roles roles;
+
+    /* The rounds stop short of these, so that neither loop has them. */
+    ValueVec counted_exits;
+    LimitVec limits;
+
+    NodeSet hits;    /* that put an iteration in the queue; or that have an edge to a rare path */
+    bool rejoins;    /* some rare path leads on to the next iteration */
+    bool sets_errno; /* the front may */
+
+    Slice held; /* the fixed values that are computed ahead of the loop */
+    Slice front, back;
+    ValueVec columns; /* the values that the front hands to the back */
+    bool has_index;   /* and the iteration's place in the round */
+
+    VEC(Extent) extents;
+    VEC(Hazard) hazards;
+} Split;
+
+static inline unsigned column_count(const Split *split) {
+    return split->columns.count + split->has_index;
+}
+
+static inline bool has_back(const Split *split) {
+    return split->back.needed.count > 0;
+}
+
+static inline bool has_unknown_store(const Split *split) {
+    vec_each (extent, split->extents)
+        if (extent.kind == EXTENT_UNKNOWN)
+            return true;
+    return false;
+}
