@@ -22,6 +22,7 @@
 
 static const IrPass *const all_passes[] = {
     &pass_record_directives,
+    &pass_simd_reductions,
     &pass_record_fortran,
     &pass_unroll_and_jam,
     &pass_simd_variants,
@@ -91,6 +92,7 @@ void pipeline_fill(const PipelineSlot *slot) {
     switch (slot->point) {
     case AT_PIPELINE_START:
         slot_add_pass(slot, &pass_record_directives);
+        slot_add_pass(slot, &pass_simd_reductions);
         if (slot->speed_level > 0)
             slot_add_pass(slot, &pass_record_fortran);
         slot_add_pass(slot, &pass_unmark_worksharing);

@@ -3,6 +3,9 @@
 
 #include "bridge/loops.h"
 
+/* Runs first, on what flang has written, at every level of optimization. */
+extern const IrPass pass_simd_reductions;
+
 /* Runs whenever LLVM may have made an intrinsic of a call, and keeps that in its place. */
 extern const IrPass pass_guarded_logs, pass_guarded_remainders;
 extern const IrPass pass_guarded_log_loops; /* keeps LLVM's vectorizer from such calls */

@@ -103,7 +103,6 @@ class Loop:
     def __init__(self, chance):
         self.chance = chance
         self.kind = chance.choice(DIRECTIVES)
-        self.has_threads = "parallel" in self.kind
         self.private, self.clauses = set(), set()
         self.counter = chance.choice(["j", "j", "shared_counter", "given_counter"])
 
@@ -138,9 +137,7 @@ class Loop:
             readers += new_readers
             return [self.fill(self.chance.choice(setters), others)]
         if choice == "reduce" and "simd" in self.kind:
-            # Flang's threads race as they combine an array under `parallel do simd`, even at -O0.
-            clauses = [c for c in sorted(REDUCTIONS) if "bins" not in c or not self.has_threads]
-            clause = self.chance.choice(clauses)
+            clause = self.chance.choice(sorted(REDUCTIONS))
             self.clauses.add(clause)
             return [self.fill(self.chance.choice(REDUCTIONS[clause]), readers)]
         if choice == "nest":
