@@ -61,9 +61,8 @@ Proof prove_on_any_data(Program *program, bool gives_up_on_misfits) {
         if (!analyze_on_any_data(program, before))
             return PROOF_IS_TOO_LARGE;
     } while (clamp_runaways(program));
-    if (!refuse_unforeseen_code(program))
+    if (!refuse_unforeseen_code(program) && !refuse_stalling_loops(program))
         return formats_hold(program, gives_up_on_misfits) ? PROOF_HOLDS : PROOF_FAILS;
-    /* These ranges came through formats that mean nothing, so no other format should grow for them.
-     */
+    /* No format should grow for values that will now stay floating point. */
     return analyze_ranges(program, WITH_MARGINS | WITH_ROUNDING) ? PROOF_FAILS : PROOF_IS_TOO_LARGE;
 }

@@ -11,6 +11,7 @@ bool formats_hold(Program *program, bool gives_up_on_misfits);
 
 typedef enum { PROOF_HOLDS, PROOF_FAILS, PROOF_IS_TOO_LARGE } Proof;
 Proof prove_on_any_data(Program *program, bool gives_up_on_misfits);
+bool refuse_stalling_loops(Program *program); /* false if there is none */
 
 /* Loads, stores and calls only follow the formats of what they stand for. */
 static inline bool has_own_format(const Node *node) {

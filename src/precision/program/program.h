@@ -424,6 +424,12 @@ static inline const Node *caller_of(const Node *node) {
     return node->block->routine->call;
 }
 
+static inline bool runs_in_loop(const Node *node, const Loop *loop) {
+    while (node && node->block->routine != loop->header->routine)
+        node = caller_of(node);
+    return node && is_in_loop(node->block, loop);
+}
+
 /* The one of its own, or else the program's; zero for none. */
 static inline double tolerance_of(const Program *program, const Mark *mark) {
     return mark->annotation.target ? mark->annotation.tolerance ?: program->tolerance : 0;

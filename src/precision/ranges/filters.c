@@ -121,12 +121,6 @@ static bool defeats_intervals(const System *system) {
     return defeats;
 }
 
-static bool runs_in_loop(const Node *node, const Loop *loop) {
-    while (node && node->block->routine != loop->header->routine)
-        node = caller_of(node);
-    return node && is_in_loop(node->block, loop);
-}
-
 static const Loop *outermost_around(const Loop *loop) {
     const Loop *outermost = loop;
     for (const Block *block = loop->header; block;
