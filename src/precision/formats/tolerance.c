@@ -8,7 +8,7 @@
 #include "precision/formats/savings.h"
 #include "precision/program/flow.h"
 
-/* For each kind of saving. A trial analyses the whole program two or three times. */
+/* For each kind of saving. A trial analyses the whole program three times or more. */
 enum { MAX_TRIALS = 8 };
 
 typedef struct {

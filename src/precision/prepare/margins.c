@@ -2,7 +2,7 @@
  *
  * Analysis takes a stated range on trust for data from outside, and wherever it is `final`. It adds
  * a margin, within which the program computes as it always does. Past the margin the value
- * saturates, so all that is proved from the belief holds on any data.
+ * saturates, and formats/any_data.c proves that this is enough.
  *
  *     float i range(-10, 10) = read();     =>     i = clamp(fixed(read()), -12.5, 12.5)
  *
