@@ -16,7 +16,6 @@
 #include "vectorize/choose/trials.h"
 #include "vectorize/cost/search.h"
 #include "vectorize/emit/storage.h"
-#include "vectorize/emit/traps.h"
 #include "vectorize/explain/diagnostics.h"
 #include "vectorize/judge/judge.h"
 #include "vectorize/legality/serial_accesses.h"
@@ -93,8 +92,7 @@ static bool is_better_under_llvm(Walk *walk, const Verdict *verdict) {
         (is_directed(request) && !is_safe_with_llvm(verdict)))
         return false;
     /* Clang would not have vectorized this, and LLVM does not ask whether traps are on. */
-    if (ir_loop_header(verdict->loop) == walk->rewritten &&
-        ir_loop_block_count(verdict->loop) > 1 && may_trap_anew(verdict->plan))
+    if (ir_loop_header(verdict->loop) == walk->rewritten)
         return false;
     /* Clang's own pragma, with nothing vouched for, keeps the meaning that it always had. */
     if (is_directed(request) && !is_vouched(request))
@@ -144,13 +142,13 @@ static void take(Walk *walk, Verdict *verdict) {
         emit_winners(&walk->winners);
 }
 
-static void rewrite_and_revisit(Walk *walk, LLVMBasicBlockRef header, LoopRewrite *rewrite) {
+static void rewrite_and_revisit(Walk *walk, LLVMBasicBlockRef header, Rewriting rewriting) {
     emit_winners(&walk->winners);
     Arena *arena = arena_new();
-    header = rewrite(arena, walk->analyses, ir_loop_of_block(walk->analyses, header));
+    header = rewriting.rewrite(arena, walk->analyses, ir_loop_of_block(walk->analyses, header),
+                               rewriting.has_rival);
     arena_free(arena);
     vec_push(walk->arena, &walk->pending, header);
-    walk->rivals = (Rivals){.arena = walk->arena};
     walk->rewritten = header;
     walk->has_changed = true;
 }
@@ -211,10 +209,10 @@ static bool visit_loop(Walk *walk, LLVMBasicBlockRef header) {
     }
     Arena *arena = arena_new();
     Verdict verdict = judge(walk, prepare_loop(arena, walk->analyses, NULL, loop, request));
-    LoopRewrite *rewrite = find_gainful_rewrite(&verdict, &walk->trials);
-    if (rewrite && bisect_allows_loop(&verdict)) {
+    Rewriting rewriting = find_gainful_rewrite(&verdict, &walk->rivals, &walk->trials);
+    if (rewriting.rewrite && bisect_allows_loop(&verdict)) {
         arena_free(arena);
-        rewrite_and_revisit(walk, header, rewrite);
+        rewrite_and_revisit(walk, header, rewriting);
         return true;
     }
     if (!decide(walk, &verdict)) {

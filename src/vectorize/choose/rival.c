@@ -67,11 +67,21 @@ static void rehearse(Rivals *rivals, const Plan *plan) {
     rivals->is_rehearsed = true;
 }
 
-double cost_under_llvm(Rivals *rivals, const Verdict *verdict) {
+static Rival rival_of(Rivals *rivals, const Plan *plan) {
     if (!rivals->is_rehearsed)
-        rehearse(rivals, verdict->plan);
-    const Rival *rival = map_get(&rivals->loops, ir_loop_header(verdict->loop));
+        rehearse(rivals, plan);
+    const Rival *rival = map_get(&rivals->loops, ir_loop_header(plan->loop));
+    return rival ? *rival : (Rival){0};
+}
+
+bool is_vectorized_by_llvm(Rivals *rivals, const Plan *plan) {
+    Rival rival = rival_of(rivals, plan);
+    return rival.is_unknown || rival.stages[0].has_vectors;
+}
+
+double cost_under_llvm(Rivals *rivals, const Verdict *verdict) {
+    Rival rival = rival_of(rivals, verdict->plan);
     Choices choices = {&verdict->request, verdict->dependences, verdict->plan, NULL,
                        verdict->scalar_cost};
-    return cost_of_rival(&choices, rival ?: &(Rival){0});
+    return cost_of_rival(&choices, &rival);
 }

@@ -10,5 +10,7 @@ typedef struct {
     Map loops; /* a header to its Rival */
 } Rivals;
 
+bool is_vectorized_by_llvm(Rivals *rivals, const Plan *plan);
+
 /* Estimated cycles for each iteration, if the loop is left to LLVM. */
 double cost_under_llvm(Rivals *rivals, const Verdict *verdict);

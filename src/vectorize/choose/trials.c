@@ -9,7 +9,9 @@
 
 enum { MAX_TRIALS = 24 }; /* in one function */
 
-static LLVMBasicBlockRef split_choices(Arena *arena, Analyses *analyses, IrLoop *loop) {
+static LLVMBasicBlockRef split_choices(Arena *arena, Analyses *analyses, IrLoop *loop,
+                                       bool has_rival) {
+    (void)has_rival;
     LLVMBasicBlockRef header = ir_loop_header(loop);
     split_chosen_loads(arena, analyses, loop);
     return header;
@@ -41,7 +43,7 @@ static bool gains(const Verdict *plain, const Trial *trial) {
     Arena *arena = arena_new();
     LLVMValueRef copy = ir_scratch_copy(plain->plan->function);
     IrLoop *loop = ir_loop_of_block(analyses, block_in_copy(copy, ir_loop_header(plain->loop)));
-    loop = ir_loop_of_block(analyses, trial->rewrite(arena, analyses, loop));
+    loop = ir_loop_of_block(analyses, trial->rewrite(arena, analyses, loop, false));
     Request request = plain->request;
     request.options.print_plans = false;
     Verdict tried = judge_loop(arena, analyses, loop, request);
@@ -51,18 +53,18 @@ static bool gains(const Verdict *plain, const Trial *trial) {
     return is_faster;
 }
 
-LoopRewrite *find_gainful_rewrite(const Verdict *verdict, unsigned *trials) {
+Rewriting find_gainful_rewrite(const Verdict *verdict, Rivals *rivals, unsigned *trials) {
     const Plan *plan = verdict->plan;
     if (ir_loop_child_count(verdict->loop) > 0 || is_directed(&verdict->request) ||
         plan->refusal.kind == REFUSED_TARGET || plan->refusal.kind == REFUSED_CALL)
-        return NULL;
+        return (Rewriting){0};
     for (unsigned i = 0; i < COUNT_OF(all_trials) && *trials < MAX_TRIALS; i++) {
         if (is_skipped(&verdict->request.options, all_trials[i].name) ||
             !all_trials[i].applies(plan->arena, plan->analyses, verdict->loop))
             continue;
         ++*trials;
         if (gains(verdict, &all_trials[i]))
-            return all_trials[i].rewrite;
+            return (Rewriting){all_trials[i].rewrite, is_vectorized_by_llvm(rivals, plan)};
     }
-    return NULL;
+    return (Rewriting){0};
 }

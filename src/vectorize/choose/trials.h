@@ -2,10 +2,16 @@
  * tried on a copy of the function, and made only if a plan wins there. */
 #pragma once
 
-#include "vectorize/judge/verdict.h"
+#include "vectorize/choose/rival.h"
 
 /* Returns the header of the loop that is then to be vectorized. The analyses are renewed. */
-typedef LLVMBasicBlockRef LoopRewrite(Arena *arena, Analyses *analyses, IrLoop *loop);
+typedef LLVMBasicBlockRef LoopRewrite(Arena *arena, Analyses *analyses, IrLoop *loop,
+                                      bool has_rival);
 
-/* For a loop that has been judged as it stands; null if none gains. `trials` counts the copies. */
-LoopRewrite *find_gainful_rewrite(const Verdict *verdict, unsigned *trials);
+typedef struct {
+    LoopRewrite *rewrite; /* null if none gains */
+    bool has_rival;       /* LLVM would vectorize the loop as it stands */
+} Rewriting;
+
+/* For a loop that has been judged as it stands. `trials` counts the copies. */
+Rewriting find_gainful_rewrite(const Verdict *verdict, Rivals *rivals, unsigned *trials);

@@ -19,8 +19,13 @@
 
 #include <llvm-c/DebugInfo.h>
 
-enum { LEAST_LENGTH = 24, BATCH_GROWTH = 4 };
-enum { TRIPS_FOR_EACH_IN_A_BATCH = 8 }; /* at least, since those are slower than the loop's were */
+enum { BATCH_GROWTH = 4 };
+
+/* Batches are slower than the loop as it was, and far slower if LLVM vectorizes that. */
+typedef struct {
+    int64_t least_length, trips_for_each_in_a_batch;
+} Limits;
+static const Limits BESIDE_SCALARS = {24, 8}, BESIDE_VECTORS = {128, 128};
 
 #define MAKE(kind, ...) LLVMBuild##kind(c->builder, __VA_ARGS__, "")
 
@@ -37,6 +42,7 @@ typedef struct {
     Arena *arena;
     LLVMContextRef context;
     LLVMBuilderRef builder;
+    Limits limits;
     ValueVec phis;             /* of the loop's header */
     Join round, between, rest; /* ahead of the measuring, of a batch, and of the loop as it was */
     Measure measure;
@@ -105,7 +111,7 @@ static LLVMValueRef build_trips_left(Cutter *c, ValueVec state) {
 }
 
 static LLVMValueRef build_is_short(Cutter *c, LLVMValueRef length) {
-    return MAKE(ICmp, LLVMIntULT, length, count(c, LEAST_LENGTH));
+    return MAKE(ICmp, LLVMIntULT, length, count(c, c->limits.least_length));
 }
 
 /* Leaves the builder where a segment starts, and returns its length. */
@@ -125,7 +131,7 @@ static LLVMValueRef measure_segment(Cutter *c) {
     LLVMPositionBuilderAtEnd(c->builder, missed);
     LLVMValueRef batch = MAKE(Add, MAKE(Mul, c->round.batch, count(c, BATCH_GROWTH)),
                               MAKE(Add, length, count(c, 1)));
-    LLVMValueRef most = MAKE(UDiv, left, count(c, TRIPS_FOR_EACH_IN_A_BATCH));
+    LLVMValueRef most = MAKE(UDiv, left, count(c, c->limits.trips_for_each_in_a_batch));
     LLVMBuildCondBr(c->builder, MAKE(ICmp, LLVMIntUGT, batch, most), c->rest.block,
                     c->between.block);
     arrive(&c->rest, missed, state, batch);
@@ -307,16 +313,21 @@ static void describe(LLVMBasicBlockRef header, Report *original, const char *rol
 
 bool has_segments(Arena *arena, Analyses *analyses, IrLoop *loop) {
     const Motions *motions = find_motions(arena, analyses, loop);
-    return motions &&
-           expected_trips(motions->evolution, loop, 2 * LEAST_LENGTH) >= 2 * LEAST_LENGTH;
+    double enough = 2 * (double)BESIDE_SCALARS.least_length;
+    return motions && expected_trips(motions->evolution, loop, enough) >= enough;
 }
 
-LLVMBasicBlockRef cut_into_segments(Arena *arena, Analyses *analyses, IrLoop *loop) {
+LLVMBasicBlockRef cut_into_segments(Arena *arena, Analyses *analyses, IrLoop *loop,
+                                    bool has_rival) {
     Report *report = loop_report(analyses, loop);
     Motions *motions = find_motions(arena, analyses, loop);
     LLVMBasicBlockRef header = ir_loop_header(loop);
     LLVMValueRef function = LLVMGetBasicBlockParent(header);
-    Cutter cutter = {motions, loop, arena, ir_context(function),
+    Cutter cutter = {motions,
+                     loop,
+                     arena,
+                     ir_context(function),
+                     .limits = has_rival ? BESIDE_VECTORS : BESIDE_SCALARS,
                      .builder = LLVMCreateBuilderInContext(ir_context(function))};
     Cutter *c = &cutter;
     ir_loop_isolate(motions->analyses, loop);

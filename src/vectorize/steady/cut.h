@@ -5,6 +5,6 @@
 
 bool has_segments(Arena *arena, Analyses *analyses, IrLoop *loop);
 
-/* Returns the header of the loop that runs one segment. The function's analyses are renewed, and
- * its dead code is erased. */
-LLVMBasicBlockRef cut_into_segments(Arena *arena, Analyses *analyses, IrLoop *loop);
+/* Returns the header of the loop that runs one segment. `has_rival` says that LLVM would vectorize
+ * the whole. The function's analyses are renewed, and its dead code is erased. */
+LLVMBasicBlockRef cut_into_segments(Arena *arena, Analyses *analyses, IrLoop *loop, bool has_rival);

@@ -177,6 +177,7 @@ static bool find_motion_of_select(Motions *m, LLVMValueRef select, Motion *motio
         motion->arm = second == 0 || (first != 0 && first > second) ? 1 : 2;
     motion->step = motion->arm == 1 ? first : second;
     motion->is_assumed |= motion->arm != 0;
+    motion->wraps = true;
     return true;
 }
 
@@ -215,7 +216,7 @@ static bool find_motion_of_pair(LLVMValueRef inst, int64_t left, int64_t right, 
                (constant & (int64_t)((uint64_t)constant + 1)) == 0;
     case LLVMURem:
     case LLVMSRem:
-        motion->is_assumed = motion->is_unsteady = true;
+        motion->is_assumed = motion->is_unsteady = motion->wraps = true;
         return right == 0 && !is_short_period(second);
     case LLVMICmp:
         *motion = (Motion){.is_assumed = true, .is_unsteady = true};
@@ -242,6 +243,7 @@ static bool find_motion_of_operation(Motions *m, LLVMValueRef inst, Motion *moti
         moves |= part->step != 0;
         motion->is_assumed |= part->is_assumed;
         motion->is_unsteady |= part->is_unsteady;
+        motion->wraps |= part->wraps;
     }
     if (!moves)
         return ir_can_speculate(inst) || LLVMGetInstructionOpcode(inst) == LLVMURem ||
@@ -374,7 +376,7 @@ static bool is_plain(LLVMValueRef inst) {
 
 static bool is_plain_loop(IrLoop *loop) {
     unsigned size = 0;
-    if (ir_loop_block_count(loop) > MAX_BLOCKS || !ends_only_at_latch(loop))
+    if (ir_loop_block_count(loop) > MAX_BLOCKS || !ir_loop_latch(loop) || !ends_only_at_latch(loop))
         return false;
     for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
         each_ir_inst (inst, ir_loop_block(loop, i))
@@ -382,6 +384,14 @@ static bool is_plain_loop(IrLoop *loop) {
                 return false;
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(ir_loop_latch(loop));
     return LLVMIsABranchInst(branch) && LLVMIsConditional(branch);
+}
+
+/* Even a loop of one trip pays for that. One that ends on a wrapping index, as a queue's does,
+ * would take twice as long. */
+static bool is_quick_to_measure(Motions *m, LLVMValueRef end) {
+    return is_in(m->loop, end) && LLVMIsAICmpInst(end) &&
+           !motion_of(m, LLVMGetOperand(end, 0))->wraps &&
+           !motion_of(m, LLVMGetOperand(end, 1))->wraps;
 }
 
 Motions *find_motions(Arena *arena, Analyses *analyses, IrLoop *loop) {
@@ -404,7 +414,7 @@ Motions *find_motions(Arena *arena, Analyses *analyses, IrLoop *loop) {
     vec_each (root, m->roots)
         is_unsteady |= motion_of(m, root)->is_unsteady;
     LLVMValueRef end = LLVMGetCondition(LLVMGetBasicBlockTerminator(ir_loop_latch(loop)));
-    if (!is_unsteady || !motion_of(m, end))
+    if (!is_unsteady || !motion_of(m, end) || !is_quick_to_measure(m, end))
         return NULL;
     vec_push(arena, &m->roots, end);
     Map seen = {0};

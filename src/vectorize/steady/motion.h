@@ -15,6 +15,7 @@ typedef struct {
     int64_t step;
     bool is_assumed;  /* it moves so in a segment only */
     bool is_unsteady; /* and sooner or later will jump, or lives in memory */
+    bool wraps;       /* by a remainder or a select */
     unsigned arm;     /* of a select between unequal steps: the operand that is assumed; or 0 */
 } Motion;
 
