@@ -111,8 +111,11 @@ Plan *plan_clone(const Plan *plan) {
     copy->exit = new_block(c, plan->exit);
 
     UNSHARE(c, copy->carried);
-    vec_each (carried, plan->carried)
-        copy->carried.items[carried_index].step = new_inst(c, carried.step);
+    vec_each (carried, plan->carried) {
+        Carried *own = &copy->carried.items[carried_index];
+        own->step = new_inst(c, carried.step);
+        own->saturation.limit = new_inst(c, carried.saturation.limit);
+    }
     UNSHARE(c, copy->searched);
     vec_each (array, plan->searched)
         copy->searched.items[array_index].start = new_inst(c, array.start);

@@ -175,10 +175,30 @@ LLVMTypeRef offset_type(const Plan *plan) {
     return LLVMIntPtrTypeInContext(plan->context, plan->layout);
 }
 
+const CombinerForm combiner_forms[COMBINE_NONE] = {
+    [COMBINE_ADD] = {OP_ADD, NULL},
+    [COMBINE_MUL] = {OP_MUL, NULL},
+    [COMBINE_AND] = {OP_AND, NULL},
+    [COMBINE_OR] = {OP_OR, NULL},
+    [COMBINE_XOR] = {OP_XOR, NULL},
+    [COMBINE_SMIN] = {OP_INTRINSIC, "llvm.smin"},
+    [COMBINE_SMAX] = {OP_INTRINSIC, "llvm.smax"},
+    [COMBINE_UMIN] = {OP_INTRINSIC, "llvm.umin"},
+    [COMBINE_UMAX] = {OP_INTRINSIC, "llvm.umax"},
+    [COMBINE_SATURATING] = {OP_INTRINSIC, "llvm.uadd.sat"},
+    [COMBINE_FADD] = {OP_FADD, NULL},
+    [COMBINE_FMUL] = {OP_FMUL, NULL},
+    [COMBINE_FMIN] = {OP_INTRINSIC, "llvm.minnum"},
+    [COMBINE_FMAX] = {OP_INTRINSIC, "llvm.maxnum"},
+    [COMBINE_FMINIMUM] = {OP_INTRINSIC, "llvm.minimum"},
+    [COMBINE_FMAXIMUM] = {OP_INTRINSIC, "llvm.maximum"},
+};
+
 LLVMValueRef combiner_identity(Combiner combiner, LLVMTypeRef type) {
     switch (combiner) {
     case COMBINE_ADD:
     case COMBINE_XOR:
+    case COMBINE_SATURATING:
         return LLVMConstNull(type);
     case COMBINE_MUL:
         return LLVMConstInt(type, 1, false);

@@ -80,6 +80,9 @@ typedef enum {
     SUBTRACTS = 1 << 16,    /* a fold of differences */
 } InstFlag;
 
+/* What a rounded product makes of -32768 squared. */
+typedef enum { OVERFLOW_NEVER, OVERFLOW_WRAPS, OVERFLOW_SATURATES } Overflow;
+
 /* Where a load or store finds each lane's element. `address` is operand 0. */
 typedef enum {
     ACCESS_POINTERS, /* each lane has an address of its own */
@@ -184,6 +187,7 @@ typedef enum {
     CARRIED_REDUCTION, /* each lane has a partial result */
     CARRIED_CHOICE,    /* each lane has a candidate, and `chooser` says when it was picked */
     CARRIED_SCALAR,    /* one value, that of the latest iteration */
+    CARRIED_TALLY,     /* narrow terms of another one's sum, in lanes of their own */
 } CarriedKind;
 
 typedef enum {
@@ -196,6 +200,7 @@ typedef enum {
     COMBINE_SMAX,
     COMBINE_UMIN,
     COMBINE_UMAX,
+    COMBINE_SATURATING, /* an unsigned sum that sticks at the greatest value */
     COMBINE_FADD,
     COMBINE_FMUL,
     COMBINE_FMIN,
@@ -205,15 +210,56 @@ typedef enum {
     COMBINE_NONE,
 } Combiner;
 
+typedef struct {
+    Op op;
+    const char *intrinsic; /* or null */
+} CombinerForm;
+
+extern const CombinerForm combiner_forms[COMBINE_NONE];
+
 /* The value that changes nothing, or null where combining a value with itself does that too. */
 LLVMValueRef combiner_identity(Combiner combiner, LLVMTypeRef type);
+
+typedef enum {
+    NAN_STAYS,    /* it never wins, and nothing beats it */
+    NAN_LOSES,    /* any number beats it */
+    NAN_IGNORED,  /* the same, but lanes never hold one: they start from the worst number instead */
+    NAN_RESTARTS, /* it wins, and whatever comes next beats it */
+} NanRule;
 
 /* How a choice made by least or greatest is settled between lanes. */
 typedef struct {
     unsigned key;       /* the carried value that is compared */
     unsigned beats;     /* the strict predicate by which one wins; 0 if the latest does */
     bool prefers_first; /* among equals */
+    bool starts_unset;  /* a flag lets the first candidate win, whatever the key holds */
+    bool can_search;    /* for the winner, by the key's source: every iteration is a candidate */
+    NanRule nan;
 } Ranking;
+
+/* Where a sum of terms that are never negative stops. */
+typedef struct {
+    Inst *limit; /* null if the sum has none of its own */
+    bool is_signed, descends;
+    bool pulls_back; /* a total that starts past the limit; otherwise that stays as it is */
+} Saturation;
+
+/* The instructions that add up narrow terms (vectorize/carried/tallies.c). */
+typedef enum {
+    TALLY_IN_PLACE,       /* terms so small that their own lanes hold many */
+    TALLY_NEIGHBOURS,     /* neighbouring lanes are added into a wider one */
+    TALLY_DISTANCES,      /* the same, for the distances between two vectors of bytes */
+    TALLY_PRODUCTS,       /* likewise, for the products of two vectors */
+    TALLY_SMALL_PRODUCTS, /* of unsigned and signed bytes, any two of which fit in a short */
+} TallyMethod;
+
+typedef struct {
+    TallyMethod method;
+    unsigned total;                   /* the carried value that it is a part of */
+    bool is_subtracted;               /* from that */
+    int64_t least, greatest;          /* of a term */
+    bool is_signed, is_second_signed; /* its operands */
+} NarrowSum;
 
 /* A value that passes from one iteration to the next, or out of the loop. */
 typedef struct {
@@ -223,9 +269,13 @@ typedef struct {
     LLVMValueRef result; /* the LLVM value that it is after an iteration, or null */
     Combiner combiner;   /* of a reduction or scan */
     bool is_irregular;   /* of a reduction: only its clause shows it to be one */
-    unsigned chooser;    /* of a choice: the carried iteration number, counted from 1 */
+    bool is_dated;       /* of a choice: it has a chooser, since equal keys differ in more */
+    unsigned chooser;    /* of a choice: the carried date, or 0 in a lane that has not chosen */
     Ranking ranking;     /* of a choice */
-    Inst *step;          /* of an induction */
+    LLVMValueRef source; /* of a choice: computed afterwards, for the iteration that won; or null */
+    Saturation saturation; /* of a reduction */
+    NarrowSum tally;
+    Inst *step; /* of an induction */
 } Carried;
 
 typedef struct {
@@ -326,6 +376,7 @@ typedef struct {
     const struct Search *search; /* then, what the emitter needs of LLVM's loop */
     ValueVec maybe_errno;        /* pointers that must be tested not to lead to errno */
     InstVec classes;             /* tests of a byte, set aside (classes.h) */
+    ValueVec overtaking;         /* pairs: a load, and a store that it was moved ahead of */
     const Map *disjoint;         /* an LLVM access to a ValueVec of those that it never meets */
     VEC(Buffer) buffers;         /* in a phase of a compaction */
     LLVMBasicBlockRef compacted_loop; /* its header */

@@ -66,11 +66,11 @@ static void print_field(Printer *p, const Field *field, const void *at, const vo
     for (unsigned i = 0; field->kind == FIELD_BITS && field->words[i]; i++)
         if (*(const unsigned *)at >> i & 1)
             text_printf(out, " %s", field->words[i]);
-    if (field->kind == FIELD_CHOICE)
+    if (field->kind == FIELD_CHOICE && *field->words[*(const unsigned *)at])
         text_printf(out, " %s=%s", field->name, field->words[*(const unsigned *)at]);
     if (field->kind == FIELD_UNSIGNED && *(const unsigned *)at)
         text_printf(out, " %s=%u", field->name, *(const unsigned *)at);
-    if (field->kind == FIELD_SIGNED)
+    if (field->kind == FIELD_SIGNED && *(const int64_t *)at)
         text_printf(out, " %s=%" PRId64, field->name, *(const int64_t *)at);
     if (field->kind == FIELD_REAL && *(const double *)at != *(const double *)usual)
         text_printf(out, " %s=%g", field->name, *(const double *)at);

@@ -31,6 +31,14 @@ static bool has_multiply_add(TargetInfo *costs, LLVMContextRef context) {
     return target_intrinsic_cost(costs, COST_THROUGHPUT, fma, real, types, COUNT_OF(types)) <= 2;
 }
 
+/* In registers of every size that holds shorts. */
+static bool has_vnni(LLVMValueRef function) {
+    if (function_has_feature(function, "+avx512bw"))
+        return function_has_feature(function, "+avx512vnni") &&
+               function_has_feature(function, "+avx512vl");
+    return function_has_feature(function, "+avxvnni");
+}
+
 Machine machine_of(Analyses *analyses, LLVMValueRef function) {
     LLVMContextRef context = ir_context(function);
     TargetInfo *costs = target_of(analyses, function);
@@ -56,6 +64,14 @@ Machine machine_of(Analyses *analyses, LLVMValueRef function) {
         .has_rounding = !is_x86 || function_has_feature(function, "+sse4.1"),
         .counts_bits = is_x86 && function_has_feature(function, "+popcnt"),
         .has_multiply_add = has_multiply_add(costs, context),
+        .short_bits = function_has_feature(function, "+avx512bw") ? 512
+                      : has_avx2                                  ? 256
+                                                                  : 128,
+        .has_rounded_product = !is_x86 || function_has_feature(function, "+ssse3"),
+        .has_byte_dot = is_x86 ? has_vnni(function) : function_has_feature(function, "+dotprod"),
+        .has_mixed_byte_dot = is_x86 ? has_vnni(function)
+                                     : function_has_feature(function, "+dotprod") &&
+                                           function_has_feature(function, "+i8mm"),
     };
 }
 

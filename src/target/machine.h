@@ -25,7 +25,11 @@ typedef struct {
     bool has_compress;        /* moves the lanes that are on to the front of a register */
     bool counts_bits;         /* of a general register, in one instruction */
     bool has_multiply_add;
-    bool has_rounding; /* to whole numbers, in floating point */
+    bool has_rounding;        /* to whole numbers, in floating point */
+    unsigned short_bits;      /* of the widest register that computes with bytes and shorts */
+    bool has_rounded_product; /* of shorts; on x86 also the product of unsigned and signed bytes */
+    bool has_byte_dot;        /* adds the products of four pairs of bytes to a word */
+    bool has_mixed_byte_dot;  /* the same for unsigned by signed, which is all that x86 has */
 } Machine;
 
 Machine machine_of(Analyses *analyses, LLVMValueRef function);

@@ -32,7 +32,10 @@ static ReportBlockVec select_blocks(const Collector *collector, const ReportFunc
     ReportBlockVec kept = {0};
     vec_each (block, blocks) {
         block->children = select_blocks(collector, function, block->children);
-        if (!collector->selection.shows_system && map_get(&collector->system_blocks, block)) {
+        bool is_scaffolding = remarks_have(block->origins, REMARK_FROM_LEGS) ||
+                              remarks_have(block->origins, REMARK_FROM_TIE);
+        if (!collector->selection.shows_system &&
+            (is_scaffolding || map_get(&collector->system_blocks, block))) {
             vec_each (child, block->children)
                 vec_push(collector->arena, &kept, child);
         } else if (block->children.count > 0 || is_selected(collector, function, block)) {

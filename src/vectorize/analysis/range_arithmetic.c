@@ -33,6 +33,11 @@ Range range_of_product(Range a, Range b) {
     return all;
 }
 
+static Range range_of_square(Range a) {
+    Range all = range_of_product(a, a);
+    return all.least == INT64_MIN ? all : (Range){max_of(all.least, 0), all.greatest};
+}
+
 /* Negative numbers of 64 bits have no unsigned form here, and stay as they are. */
 static Range as_unsigned(Range range, unsigned bits) {
     return range.least >= 0 || bits == 64 ? range : unsigned_values(bits);
@@ -107,7 +112,7 @@ static Range exact_range(const Plan *plan, const Inst *inst, Range a, Range b) {
     case OP_SUB:
         return range_of_sum(a, range_of_product(b, MINUS_ONE));
     case OP_MUL:
-        return range_of_product(a, b);
+        return operand(inst, 0) == operand(inst, 1) ? range_of_square(a) : range_of_product(a, b);
     case OP_AND:
         return range_of_and(a, b);
     case OP_OR:

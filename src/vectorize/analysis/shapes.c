@@ -143,6 +143,10 @@ static Shape shape_of(const Plan *plan, const Inst *inst) {
     case OP_SCAN:
     case OP_FOLD:
     case OP_PACK:
+    case OP_RESTART:
+    case OP_TALLY:
+    case OP_ROUNDED_PRODUCT:
+    case OP_SCALED_SUM:
     case OP_ENQUEUE:
     case OP_ASSERT:
     case OP_TOUCH:

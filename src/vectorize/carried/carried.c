@@ -2,7 +2,8 @@
  *
  *     induction    i += step               computed from the iteration number
  *     reduction    sum += x                a partial result per lane           (reductions.c)
- *     choice       if (c) last = x         a candidate per lane, and its date  (reductions.c)
+ *     saturation   sum = min(sum + x, m)   a reduction, limited at the end     (saturation.c)
+ *     choice       if (c) last = x         a candidate per lane, and its date  (choices.c)
  *     ranking      if (x < best) at = i    the same, settled by comparing      (rankings.c)
  *     ordered sum  float: sum += x         the lanes' terms, added in turn     (reductions.c)
  *     recurrence   use(old); old = x       x, shifted by one lane              (recurrences.c)
@@ -16,13 +17,6 @@
 #include "plan/match.h"
 
 enum { MAX_CARRIED = 256 };
-
-static Inst *find_inst(Block *block, Op op, unsigned index) {
-    each_inst (inst, block)
-        if (inst->op == op && inst->detail == index)
-            return inst;
-    return NULL;
-}
 
 static Inst *build_induction(Builder *b, Scev *recurrence, Inst *step) {
     Plan *plan = b->plan;
@@ -55,8 +49,8 @@ static void classify_induction(Plan *plan, unsigned index) {
     carried->kind = CARRIED_INDUCTION;
     carried->step = plan_invariant(plan, induction.step);
     carried->result = NULL;
-    inst_remove(find_inst(plan->exit, OP_CARRY, index));
-    Inst *start = find_inst(plan->entry, OP_CARRIED, index);
+    inst_remove(find_state(plan->exit, OP_CARRY, index));
+    Inst *start = find_state(plan->entry, OP_CARRIED, index);
     if (start) {
         Builder b = builder_before(plan, start);
         inst_replace(start, build_induction(&b, scev, carried->step));
@@ -66,6 +60,7 @@ static void classify_induction(Plan *plan, unsigned index) {
 static void trace(Chain *chain) {
     Plan *plan = chain->plan;
     chain->is_member = NEW_ARRAY(plan->arena, bool, plan->inst_count);
+    chain->known_ids = plan->inst_count;
     chain->is_member[chain->start->id] = true;
     vec_push(plan->arena, &chain->members, chain->start);
     vec_each (member, chain->members) {
@@ -77,6 +72,18 @@ static void trace(Chain *chain) {
     }
     vec_each (block, plan->blocks)
         chain->steers_branch |= block->condition && chain->is_member[block->condition->id];
+}
+
+Chain trace_chain(Plan *plan, const Request *request, unsigned index, InstVec *users) {
+    Chain chain = {.plan = plan,
+                   .request = request,
+                   .index = index,
+                   .start = find_state(plan->entry, OP_CARRIED, index),
+                   .carry = find_state(plan->exit, OP_CARRY, index),
+                   .users = users};
+    if (chain.start)
+        trace(&chain);
+    return chain;
 }
 
 /* Each of the steps that follow returns whether it changed the plan. */
@@ -93,14 +100,7 @@ static bool sweep(Plan *plan, const Request *request, Step *step) {
             plan_remove_dead_code(plan);
             users = plan_find_users(plan->arena, plan);
         }
-        Chain chain = {.plan = plan,
-                       .request = request,
-                       .index = carried_index,
-                       .start = find_inst(plan->entry, OP_CARRIED, carried_index),
-                       .carry = find_inst(plan->exit, OP_CARRY, carried_index),
-                       .users = users};
-        if (chain.start)
-            trace(&chain);
+        Chain chain = trace_chain(plan, request, carried_index, users);
         if (step(&chain)) {
             changed = true;
             users = NULL;
@@ -146,6 +146,8 @@ static bool classify_ranking(Chain *chain) {
     unsigned carries = 0;
     vec_each (member, chain->members)
         carries += member->op == OP_CARRY;
+    if (chain->steers_branch)
+        return make_declared_reduction(chain) || make_ranking(chain);
     return carries > 1 && chain->is_member[chain->carry->id] && make_ranking(chain);
 }
 
@@ -158,8 +160,8 @@ static bool classify(Chain *chain) {
     if (!chain->is_member[chain->carry->id])
         return make_declared_reduction(chain) || make_reload(chain) || make_recurrence(chain);
     return make_packing(chain) || make_reduction(chain) || make_choice(chain) ||
-           make_ranking(chain) || make_ordered_sum(chain) || make_scan(chain) ||
-           make_declared_reduction(chain);
+           make_ranking(chain) || make_ordered_sum(chain) || make_declared_reduction(chain) ||
+           make_saturating_sum(chain) || make_scan(chain);
 }
 
 /* The first value that is left gives the reason. */
@@ -194,7 +196,8 @@ static bool run(Plan *plan, const PassContext *context) {
     /* One recurrence may feed another, which can be placed only after it. */
     while (sweep(plan, context->request, classify))
         continue;
-    return !sweep(plan, context->request, refuse_unclassified);
+    sweep(plan, context->request, refuse_unclassified);
+    return !is_refused(plan);
 }
 
 const Pass pass_classify_carried = {.form = FORM_SCALAR, .keeps = PLAN_FLOW, .run = run};

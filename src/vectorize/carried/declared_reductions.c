@@ -10,7 +10,7 @@
 
 #include <float.h>
 
-static LLVMValueRef first_value(const Chain *chain) {
+LLVMValueRef value_before_loop(const Chain *chain) {
     LLVMValueRef phi = carried_of(chain)->phi, first = NULL;
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
         if (ir_loop_contains(chain->plan->loop, LLVMGetIncomingBlock(phi, i)))
@@ -80,7 +80,7 @@ static Combiner float_combiner(unsigned declared, LLVMValueRef first) {
 
 static Combiner declared_combiner(const Chain *chain) {
     unsigned declared = chain->request->reduction_operators;
-    LLVMValueRef first = first_value(chain);
+    LLVMValueRef first = value_before_loop(chain);
     if (!first || declared & REDUCES_OTHERWISE)
         return COMBINE_NONE;
     return type_is_integer(LLVMTypeOf(first)) ? integer_combiner(declared, first)
@@ -95,8 +95,7 @@ static bool is_influenced(const bool *influenced, const Inst *inst) {
     return false;
 }
 
-/* Whether it matters to a phi which of the blocks from `first` on it is reached from. */
-static bool tells_apart(const Inst *phi, unsigned first) {
+bool tells_apart(const Inst *phi, unsigned first) {
     const Inst *seen = NULL;
     vec_each (from, phi->block->predecessors) {
         if (from->order < first)

@@ -7,12 +7,14 @@
  * That needs x ahead of every use of old, so x's computation moves up if it has to, and can. */
 #include "bridge/memory.h"
 #include "vectorize/carried/carried.h"
+#include "vectorize/legality/dependence.h"
 
 typedef struct {
     Plan *plan;
     unsigned *position; /* by id, in plan order */
     InstVec moved;      /* operands before their users */
     bool *is_moved;
+    ValueVec overtaking; /* as the plan's */
 } Hoist;
 
 static bool runs_once_per_iteration(const Plan *plan, const Block *block) {
@@ -45,24 +47,33 @@ static bool is_ahead_of(const Hoist *hoist, const Inst *inst, const Builder *pla
     return !place->before || hoist->position[inst->id] < hoist->position[place->before->id];
 }
 
-static bool can_cross(const Plan *plan, const Inst *moving, const Inst *crossed) {
+/* A load may pass a store to another object, once the dependences have shown that it is. */
+static bool can_cross(Hoist *hoist, const Inst *moving, const Inst *crossed) {
     if (crossed->op == OP_CALL || crossed->op == OP_SERIAL)
         return crossed->op == OP_CALL && !ir_has_side_effects(crossed->origin);
-    return moving->op != OP_LOAD || !may_write_to(plan, crossed, moving);
+    if (moving->op != OP_LOAD || !may_write_to(hoist->plan, crossed, moving))
+        return true;
+    if (!moving->is_original || !crossed->is_original ||
+        is_private(hoist->plan, moving->access.pointer) ||
+        is_private(hoist->plan, crossed->access.pointer))
+        return false;
+    vec_push(hoist->plan->arena, &hoist->overtaking, moving->origin);
+    vec_push(hoist->plan->arena, &hoist->overtaking, crossed->origin);
+    return true;
 }
 
-static bool can_move_to(const Hoist *hoist, const Inst *inst, const Builder *place) {
+static bool can_move_to(Hoist *hoist, const Inst *inst, const Builder *place) {
     Plan *plan = hoist->plan;
-    if (op_is(inst->op, PURE) && inst->op != OP_ESCAPE && !op_is(inst->op, DIVIDES))
+    if (inst->op == OP_PREVIOUS || inst->op == OP_SCAN ||
+        (op_is(inst->op, PURE) && inst->op != OP_ESCAPE && !op_is(inst->op, DIVIDES)))
         return true;
-    if (inst->op != OP_LOAD && inst->op != OP_PREVIOUS && inst->op != OP_SCAN &&
-        !op_is(inst->op, DIVIDES))
+    if (inst->op != OP_LOAD && !op_is(inst->op, DIVIDES))
         return false;
     for (unsigned order = place->block->order; order <= inst->block->order; order++)
         each_inst (crossed, plan->blocks.items[order])
             if (!is_ahead_of(hoist, crossed, place) &&
                 hoist->position[crossed->id] < hoist->position[inst->id] &&
-                !can_cross(plan, inst, crossed))
+                !can_cross(hoist, inst, crossed))
                 return false;
     return true;
 }
@@ -82,9 +93,8 @@ static bool plan_move(Hoist *hoist, Inst *inst, const Builder *place) {
     return true;
 }
 
-/* Makes `values` available ahead of the chain's first use, and says where that is. */
-static bool hoist_before_uses(const Chain *chain, Inst *const *values, unsigned count,
-                              Builder *place) {
+/* Makes `value` available ahead of the chain's first use, and says where that is. */
+static bool hoist_before_uses(const Chain *chain, Inst *value, Builder *place) {
     Plan *plan = chain->plan;
     Hoist hoist = {.plan = plan,
                    .position = NEW_ARRAY(plan->arena, unsigned, plan->inst_count),
@@ -95,9 +105,10 @@ static bool hoist_before_uses(const Chain *chain, Inst *const *values, unsigned 
             hoist.position[inst->id] = position++;
 
     *place = before_first_use(chain, hoist.position);
-    for (unsigned i = 0; i < count; i++)
-        if (values[i] && (chain->is_member[values[i]->id] || !plan_move(&hoist, values[i], place)))
-            return false;
+    if (!plan_move(&hoist, value, place))
+        return false;
+    vec_each (access, hoist.overtaking)
+        vec_push(plan->arena, &plan->overtaking, access);
     vec_each (inst, hoist.moved) {
         inst_remove(inst);
         inst_insert(place->block, place->before, inst);
@@ -105,82 +116,54 @@ static bool hoist_before_uses(const Chain *chain, Inst *const *values, unsigned 
     return true;
 }
 
-static void replace_start(Chain *chain, Builder *b, Inst *next) {
+/* A sum can be undone, which is cheaper than moving lanes. */
+static Inst *build_previous(const Chain *chain, Builder *b, Inst *next) {
+    Combiner combiner = carried_of(chain)->combiner;
+    if (next->op == OP_SCAN && next->detail == chain->index &&
+        (combiner == COMBINE_ADD || combiner == COMBINE_XOR))
+        return build_binary(b, combiner == COMBINE_ADD ? OP_SUB : OP_XOR, next, operand(next, 0));
     Inst *previous = build_inst(b, OP_PREVIOUS, next->type, next, NULL, NULL);
     previous->detail = chain->index;
-    inst_replace(chain->start, previous);
-    chain->carry->op = OP_LAST;
-    chain->carry->operands.items[0] = next;
-    carried_of(chain)->kind = CARRIED_SCALAR;
+    return previous;
 }
 
 bool make_recurrence(Chain *chain) {
     Inst *next = operand(chain->carry, 0);
     Builder b;
-    if (!hoist_before_uses(chain, &next, 1, &b))
+    if (!hoist_before_uses(chain, next, &b))
         return false;
-    replace_start(chain, &b, next);
+    inst_replace(chain->start, build_previous(chain, &b, next));
+    chain->carry->op = OP_LAST;
+    carried_of(chain)->kind = CARRIED_SCALAR;
     return true;
 }
 
-/* What decides whether the value changes in an iteration: a select, or the branch of an `if`. */
-typedef struct {
-    Inst *condition; /* null if it always does */
-    Inst *values[2]; /* if the condition holds, and if not */
-} Guard;
-
-static Guard guard_of(const Chain *chain, Inst *next) {
-    if (next->op == OP_SELECT && !chain->is_member[operand(next, 0)->id])
-        return (Guard){operand(next, 0), {operand(next, 1), operand(next, 2)}};
-    if (next->op != OP_PHI || next->operands.count != 2 ||
-        !runs_once_per_iteration(chain->plan, next->block))
-        return (Guard){0};
-    const Block *branch = next->block->dominator;
-    Block **arms = next->block->predecessors.items;
-    for (unsigned taken = 0; branch->condition && !branch->region && taken < 2; taken++)
-        if (dominates(branch->successors[0], arms[taken]) &&
-            dominates(branch->successors[1], arms[!taken]))
-            return (Guard){branch->condition, {operand(next, taken), operand(next, !taken)}};
-    return (Guard){0};
+/* What is under a last step that could as well be taken once, on the whole sum: cutting it to its
+ * low bits, or to a limit. Otherwise `next` itself. */
+static Inst *past_last_step(const Chain *chain, Inst *next) {
+    if (next->operands.count != 2 || next->op == OP_PHI || operand(next, 1)->block ||
+        !is_in_chain(chain, operand(next, 0)) || chain->users[operand(next, 0)->id].count > 1)
+        return next;
+    int64_t mask;
+    bool keeps_low_bits = next->op == OP_AND && is_constant(operand(next, 1), &mask) &&
+                          !((uint64_t)mask & ((uint64_t)mask + 1));
+    Combiner combiner = combiner_up_to(chain, operand(next, 0));
+    return (keeps_low_bits && combiner == COMBINE_ADD) ||
+                   (is_intrinsic(next, "llvm.umin") && combiner == COMBINE_SATURATING)
+               ? operand(next, 0)
+               : next;
 }
 
-/* Recognizes `next = start op x`, perhaps under a condition. */
+/* The new value no longer depends on the old one, which leaves a recurrence. */
 bool make_scan(Chain *chain) {
-    Inst *next = operand(chain->carry, 0);
-    Guard guard = guard_of(chain, next);
-    unsigned side = guard.values[0] == chain->start ? 2 : 1;
-    Inst *condition = guard.condition, *step = condition ? guard.values[side - 1] : next;
-    if (condition && guard.values[2 - side] != chain->start)
+    Inst *end = past_last_step(chain, operand(chain->carry, 0));
+    Combiner combiner = combiner_up_to(chain, end);
+    if (combiner == COMBINE_NONE || !runs_once_per_iteration(chain->plan, end->block))
         return false;
-    Combiner combiner = combiner_of(step, chain->start);
-    unsigned first = step->op == OP_SELECT;
-    LLVMValueRef identity = combiner_identity(combiner, next->type);
-    if (combiner == COMBINE_NONE || !may_reassociate(chain->request, step, combiner) ||
-        step->operands.count != first + 2 || (condition && !identity))
-        return false;
-    unsigned other = operand(step, first) == chain->start ? first + 1 : first;
-    if (operand(step, 2 * first + 1 - other) != chain->start)
-        return false;
-
-    Builder b;
-    Inst *term = operand(step, other);
-    /* What an arm computes might trap if it were moved out. */
-    bool is_in_arm = term->block && !runs_once_per_iteration(chain->plan, term->block);
-    if (is_in_arm || !hoist_before_uses(chain, (Inst *[]){term, condition}, 2, &b))
-        return false;
-    if (step->op == OP_SUB)
-        term = build_binary(&b, OP_SUB, plan_int(b.plan, term->type, 0), term);
-    if (step->op == OP_FSUB)
-        term = build_inst(&b, OP_FNEG, term->type, term, NULL, NULL);
-    if (condition && side == 1)
-        term = build_select(&b, condition, term, plan_input(b.plan, identity));
-    if (condition && side == 2)
-        term = build_select(&b, condition, plan_input(b.plan, identity), term);
-
-    Inst *scan = build_inst(&b, OP_SCAN, term->type, term, NULL, NULL);
+    Builder b = builder_after(chain->plan, end);
+    Inst *scan = build_inst(&b, OP_SCAN, end->type, build_gain(chain, end), NULL, NULL);
     scan->detail = chain->index;
     carried_of(chain)->combiner = combiner;
-    replace_start(chain, &b, scan);
-    inst_replace(next, scan);
+    inst_replace(end, scan);
     return true;
 }

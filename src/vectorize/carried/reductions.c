@@ -27,18 +27,10 @@ static Combiner combiner_of_select(const Inst *select) {
 }
 
 static Combiner combiner_of_intrinsic(const Inst *inst, const Inst *running) {
-    static const struct {
-        const char *name;
-        Combiner combiner;
-    } intrinsics[] = {
-        {"llvm.smin", COMBINE_SMIN},        {"llvm.smax", COMBINE_SMAX},
-        {"llvm.umin", COMBINE_UMIN},        {"llvm.umax", COMBINE_UMAX},
-        {"llvm.minnum", COMBINE_FMIN},      {"llvm.maxnum", COMBINE_FMAX},
-        {"llvm.minimum", COMBINE_FMINIMUM}, {"llvm.maximum", COMBINE_FMAXIMUM},
-    };
-    for (unsigned i = 0; i < COUNT_OF(intrinsics); i++)
-        if (is_intrinsic(inst, intrinsics[i].name))
-            return intrinsics[i].combiner;
+    for (Combiner combiner = 0; combiner < COMBINE_NONE; combiner++)
+        if (combiner_forms[combiner].intrinsic &&
+            is_intrinsic(inst, combiner_forms[combiner].intrinsic))
+            return combiner;
     bool is_fused = is_intrinsic(inst, "llvm.fmuladd") || is_intrinsic(inst, "llvm.fma");
     return is_fused && operand(inst, 2) == running ? COMBINE_FADD : COMBINE_NONE;
 }
@@ -88,10 +80,9 @@ bool may_reassociate(const Request *request, const Inst *inst, Combiner combiner
            is_intrinsic(operand(inst, 1), "llvm.fabs");
 }
 
-/* Whether a member only hands on one of its operands, chosen by something outside the chain. */
-static bool is_passage(const Chain *chain, const Inst *member) {
+bool is_passage(const Chain *chain, const Inst *member) {
     return member->op == OP_PHI || member->op == OP_ESCAPE ||
-           (member->op == OP_SELECT && !chain->is_member[operand(member, 0)->id]);
+           (member->op == OP_SELECT && !is_in_chain(chain, operand(member, 0)));
 }
 
 static bool passes_only_members(const Chain *chain, const Inst *passage) {
@@ -101,20 +92,18 @@ static bool passes_only_members(const Chain *chain, const Inst *passage) {
     return true;
 }
 
-/* The carry itself, or the use of the final value after the loop. */
-static bool is_result(const Chain *chain, const Inst *member) {
+bool is_result(const Chain *chain, const Inst *member) {
     return member == chain->carry ||
            (member->op == OP_LAST && !chain->plan->carried.items[member->detail].phi &&
             operand(member, 0) == operand(chain->carry, 0));
 }
 
-/* The one member that `step` builds on, or null if it has several. */
-static Inst *running_operand(const Chain *chain, const Inst *step) {
+Inst *running_operand(const Chain *chain, const Inst *step) {
     Inst *running = NULL;
     for (unsigned i = step->op == OP_SELECT; i < step->operands.count; i++) {
-        if (chain->is_member[operand(step, i)->id] && running)
+        if (is_in_chain(chain, operand(step, i)) && running)
             return NULL;
-        running = chain->is_member[operand(step, i)->id] ? operand(step, i) : running;
+        running = is_in_chain(chain, operand(step, i)) ? operand(step, i) : running;
     }
     return running;
 }
@@ -171,61 +160,6 @@ bool make_reduction(Chain *chain) {
     drop_last_values(chain);
     carried_of(chain)->kind = CARRIED_REDUCTION;
     carried_of(chain)->combiner = combiner;
-    return true;
-}
-
-static LLVMTypeRef iteration_number_type(const Plan *plan) {
-    int64_t least, greatest;
-    bool is_small = type_bits(plan, scev_type(plan->back_edges)) < 32 ||
-                    (scev_signed_range(plan->evolution, plan->back_edges, &least, &greatest) &&
-                     least >= 0 && greatest < UINT32_MAX);
-    return int_type(plan, is_small ? 32 : 64);
-}
-
-unsigned new_chooser(Plan *plan, Inst **now) {
-    LLVMTypeRef type = iteration_number_type(plan);
-    vec_push(plan->arena, &plan->carried,
-             (Carried){.kind = CARRIED_REDUCTION, .type = type, .combiner = COMBINE_UMAX});
-    Builder b = builder_at_start(plan, plan->entry);
-    Inst *one = plan_int(plan, type, 1);
-    *now = build_inst(&b, OP_INDUCTION, type, one, one, NULL);
-    return plan->carried.count - 1;
-}
-
-/* Copies the chain with iteration numbers for values, to record when each lane last chose. */
-static unsigned add_chooser(const Chain *chain) {
-    Plan *plan = chain->plan;
-    Inst *now;
-    unsigned chooser = new_chooser(plan, &now);
-    LLVMTypeRef type = now->type;
-    Inst **twins = NEW_ARRAY(plan->arena, Inst *, plan->inst_count);
-    vec_each (member, chain->members) {
-        if (member->op == OP_LAST)
-            continue;
-        Builder b = builder_before(plan, member);
-        Inst *twin = twins[member->id] = build_copy(&b, member);
-        twin->is_original = false;
-        twin->fast_math = 0;
-        twin->type = member == chain->carry ? member->type : type;
-        twin->detail = member == chain->carry || member == chain->start ? chooser : 0;
-    }
-    vec_each (member, chain->members)
-        for (unsigned i = member->op == OP_SELECT; twins[member->id] && i < member->operands.count;
-             i++)
-            twins[member->id]->operands.items[i] = twins[operand(member, i)->id] ?: now;
-    return chooser;
-}
-
-bool make_choice(Chain *chain) {
-    vec_each (member, chain->members)
-        if (member != chain->start && !is_result(chain, member) && !is_passage(chain, member))
-            return false;
-    if (chain->steers_branch)
-        return false;
-    unsigned chooser = add_chooser(chain);
-    drop_last_values(chain);
-    carried_of(chain)->kind = CARRIED_CHOICE;
-    carried_of(chain)->chooser = chooser;
     return true;
 }
 

@@ -4,6 +4,7 @@
 
 #include "vectorize/analysis/trips.h"
 #include "vectorize/choose/occupancy.h"
+#include "vectorize/cost/carried.h"
 #include "vectorize/emit/traps.h"
 
 #include <math.h>
@@ -47,7 +48,8 @@ static Scev *find_inner_back_edges(const Verdict *verdict, const Plan *plan) {
 
 static void find_least_trips(const Verdict *verdict, const Stage *last, Entry *entry) {
     Plan *plan = last->plan;
-    double start = START_CYCLES + CHECK_CYCLES * verdict->dependences->checks.count +
+    double start = START_CYCLES + cycles_to_settle(plan, last->layout) +
+                   CHECK_CYCLES * verdict->dependences->checks.count +
                    TRAP_TEST_CYCLES * (entry->tests_traps && !ir_loop_parent(plan->loop));
     unsigned usual =
         break_even(last, start, estimate_cycles(plan, last->layout, NULL), verdict->scalar_cost);

@@ -35,6 +35,8 @@ static bool wants_vector(const Inst *inst, unsigned index) {
         return index % 2 == 0 && !counts_lanes(operand(inst, index));
     case OP_INDUCTION:
         return false;
+    case OP_SCALED_SUM:
+        return index < 4;
     case OP_SELECT:
         return is_varying(inst) && index > 0;
     case OP_INTRINSIC:

@@ -1,6 +1,7 @@
 /* List the layouts and tails that are legal, and cost each over a whole run of the loop. */
 #include "vectorize/cost/candidates.h"
 
+#include "vectorize/cost/carried.h"
 #include "vectorize/cost/code_size.h"
 #include "vectorize/cost/search.h"
 #include "vectorize/cost/stack_budget.h"
@@ -15,7 +16,7 @@ enum {
     LONGEST_BURIED_LOOP = 48,
     TRIP_SAMPLES = 96, /* consecutive counts, so that every remainder has its share */
 };
-static const double STAGE_START_CYCLES = 4;
+static const double STAGE_START_CYCLES = 4, STORE_TO_LOAD_CYCLES = 10;
 static const double SCAN_CYCLES = 3;             /* to check one entry of a table */
 static const double SECOND_STAGE_PENALTY = 1.01; /* for its code */
 static const double MASKED_PENALTY = 1.04; /* for the mask's registers, and work that it hinders */
@@ -25,6 +26,7 @@ typedef struct {
     Layout layout;
     double whole, masked; /* cycles for one vector iteration */
     double whole_size, masked_size;
+    double settling, skipping; /* cycles at its end, and more in each vector that may overlap */
 } Option;
 
 typedef VEC(Option) OptionVec;
@@ -55,8 +57,17 @@ static void add_option(const Choices *choices, OptionVec *list, Layout layout) {
     vec_each (known, *list)
         if (known.layout.width == layout.width && known.layout.parts == layout.parts)
             return;
-    Option option = {layout, estimate_cycles(choices->whole, layout, NULL), INFINITY,
-                     code_size(choices->whole, layout), INFINITY};
+    Option option = {layout,
+                     estimate_cycles(choices->whole, layout, NULL),
+                     INFINITY,
+                     code_size(choices->whole, layout),
+                     INFINITY,
+                     cycles_to_settle(choices->whole, layout),
+                     cycles_to_skip_repeats(choices->whole, layout)};
+    /* A vector that reads what an earlier one stored has to wait for it. */
+    unsigned distance = first_conflict(choices->dependences).distance;
+    if (distance > 0 && choices->whole->regions.count == 0)
+        option.whole = fmax(option.whole, STORE_TO_LOAD_CYCLES * lanes_of(layout) / distance);
     if (choices->masked) {
         option.masked = MASKED_PENALTY * estimate_cycles(choices->masked, layout, NULL);
         option.masked_size = code_size(choices->masked, layout);
@@ -78,6 +89,9 @@ static OptionVec natural_options(const Choices *choices, double budget) {
             if (width * parts <= min_of(limit, bits == 8 ? 128 : 64) &&
                 has_room_for(choices, (Layout){width, parts}, budget))
                 add_option(choices, &list, (Layout){width, parts});
+        /* A whole register of bytes or shorts would leave too much to the scalar loop. */
+        for (unsigned part = width / 2; sizes & bits && bits < 32 && part >= 8; part /= 2)
+            add_option(choices, &list, (Layout){part, 1});
     }
     return list;
 }
@@ -119,9 +133,10 @@ static double cycles_for_trips(const Choices *choices, const Step *steps, unsign
         uint64_t runs = steps[i].kind == STAGE_WHOLE ? left / lanes : (left + lanes - 1) / lanes;
         if (runs == 0 || (steps[i].kind == STAGE_OVERLAPPING && trips < lanes))
             continue;
-        cycles += STAGE_START_CYCLES + (double)runs * (steps[i].kind == STAGE_MASKED
-                                                           ? steps[i].option->masked
-                                                           : steps[i].option->whole);
+        cycles += STAGE_START_CYCLES + steps[i].option->settling +
+                  (double)runs * (steps[i].kind == STAGE_MASKED ? steps[i].option->masked
+                                                                : steps[i].option->whole);
+        cycles += steps[i].kind == STAGE_OVERLAPPING ? (double)runs * steps[i].option->skipping : 0;
         left = steps[i].kind == STAGE_WHOLE ? left % lanes : 0;
     }
     return cycles + (double)left * choices->scalar_cost;
@@ -179,7 +194,7 @@ double cost_of_rival(const Choices *choices, const Rival *rival) {
 
 static bool can_overlap(const Choices *choices) {
     vec_each (carried, choices->whole->carried)
-        if (carried.phi && carried.kind != CARRIED_INDUCTION)
+        if (!allows_overlap(carried))
             return false;
     return choices->dependences->is_repeatable;
 }
@@ -197,8 +212,20 @@ static double cycles_of_scans(const Choices *choices) {
     return cycles;
 }
 
+/* LLVM's loop would end with short vectors, and beat one that leaves this much to scalar code. */
+static bool leaves_too_much(const Choices *choices, Step last) {
+    enum { MOST_LANES_AT_THE_END = 16 };
+    const Plan *plan = choices->whole;
+    return last.kind != STAGE_MASKED && lanes_of(last.option->layout) > MOST_LANES_AT_THE_END &&
+           plan->regions.count == 0 && !is_directed(choices->request) &&
+           choices->request->options.vector_lanes < 2 &&
+           scev_kind(plan->back_edges) != SCEV_CONSTANT;
+}
+
 static void consider(const Choices *choices, const Step *steps, unsigned count, Candidate *best) {
     Candidate candidate = {.stage_count = count};
+    if (leaves_too_much(choices, steps[count - 1]))
+        return;
     for (unsigned i = 0; i < count; i++) {
         Plan *plan = steps[i].kind == STAGE_MASKED ? choices->masked : choices->whole;
         if (!plan || (steps[i].kind == STAGE_OVERLAPPING && !can_overlap(choices)))

@@ -95,6 +95,8 @@ static void find_chains(Model *model, Body *bodies) {
     double *ready = NEW_ARRAY(model->scratch, double, plan->inst_count);
     bodies->path = time_body(model, NULL, bodies, NULL, ready);
     each_inst (carry, plan->exit) {
+        if (carry->op == OP_TALLY)
+            bodies->recurrence = fmax(bodies->recurrence, model->prices[carry->id].latency);
         each_inst (start, plan->entry) {
             if (carry->op != OP_CARRY || start->op != OP_CARRIED ||
                 start->detail != carry->detail || start->detail > MAX_TIMED)
@@ -180,7 +182,7 @@ static void find_register_needs(Model *model, Body *bodies, bool of_masks) {
                 freed[last_use[inst->id]] += registers;
             }
             body->live -= freed[at];
-            if (inst->op == OP_PHI)
+            if (inst->op == OP_PHI || inst->op == OP_CARRIED)
                 body->held = body->live;
             double held = fmin(body->held, body->live);
             if (!is_cold(model, bodies, block))

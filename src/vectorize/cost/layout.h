@@ -16,3 +16,10 @@ static inline unsigned lanes_of(Layout layout) {
 static inline bool pairs_lanes(const Plan *plan, const Inst *inst, Layout layout) {
     return inst->flags & PAIRED_LANES && 32 * layout.width >= plan->machine.vector_bits;
 }
+
+/* Of the registers in which the target's own instructions take one part of such elements. */
+static inline unsigned short_register_bits(const Plan *plan, unsigned element_bits, Layout layout) {
+    unsigned bits = element_bits * layout.width;
+    bits = bits < plan->machine.vector_bits ? bits : plan->machine.vector_bits;
+    return bits < 128 ? 128 : bits < plan->machine.short_bits ? bits : plan->machine.short_bits;
+}

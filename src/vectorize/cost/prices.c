@@ -3,6 +3,7 @@
 #include "plan/classes.h"
 #include "plan/match.h"
 #include "vectorize/cost/access_method.h"
+#include "vectorize/cost/carried.h"
 #include "vectorize/cost/corrections.h"
 #include "vectorize/cost/packing.h"
 #include "vectorize/math/math.h"
@@ -22,18 +23,12 @@ static const double SERIAL_INST_COST = 3;
 static const double LANE_LOOP_COST = 40, LANE_STEP_COST = 4, LANE_SPILL_COST = 8, SHARE_ON = 0.5;
 static const double LANE_LOAD_COST = 1.5, LANE_STORE_COST = 2.5; /* with its insert or extract */
 static const double LANE_ADDRESS_COST = 0.75;                    /* to extract one */
+static const double EXTREME_LATENCY = 2;                         /* 1 on Zen 3, and 4 on Intel's */
 static const double LEAVE_COST = 3, CLASS_COST = 10;
 static const double PIECE_COST = 3, PACK_COST = 5;
 
 static LLVMTypeRef type_of(const Model *model, const Inst *inst) {
     return is_vector(model, inst) ? LLVMVectorType(inst->type, model->layout.width) : inst->type;
-}
-
-double registers_for(const Model *model, LLVMTypeRef element) {
-    if (type_is_void(element))
-        return 0;
-    unsigned bits = type_is_bool(element) ? 8 : type_bits(model->plan, element);
-    return ceil((double)(bits * model->layout.width) / model->plan->machine.vector_bits);
 }
 
 static double operation_cost(const Model *model, const Inst *inst, CostKind kind) {
@@ -71,10 +66,26 @@ static bool is_negated_for_free(const Model *model, const Inst *inst) {
            is_intrinsic(model->users[inst->id].items[0], "llvm.fmuladd");
 }
 
+/* x86 has one instruction for `a < b ? a : b`, which does not wait for the compare. */
+static bool is_float_extreme(const Model *model, const Inst *select) {
+    const Inst *compare = select->op == OP_SELECT ? operand(select, 0) : NULL;
+    if (!model->plan->machine.is_x86 || !compare || compare->op != OP_FCMP ||
+        (compare->detail != LLVMRealOLT && compare->detail != LLVMRealOGT))
+        return false;
+    bool is_swapped = operand(select, 1) != operand(compare, 0);
+    return operand(select, 1) == operand(compare, is_swapped) &&
+           operand(select, 2) == operand(compare, !is_swapped);
+}
+
 static Price price_of_operation(const Model *model, const Inst *inst) {
     if (is_fused_away(model, inst) || is_negated_for_free(model, inst))
         return (Price){0};
     double registers = registers_for(model, inst->type) * model->layout.parts;
+    if (is_float_extreme(model, inst))
+        return (Price){registers, 0, EXTREME_LATENCY};
+    for (unsigned i = 0; inst->op == OP_FCMP && i < model->users[inst->id].count; i++)
+        if (is_float_extreme(model, model->users[inst->id].items[i]))
+            return (Price){model->users[inst->id].count > 1 ? registers : 0, 0, 0};
     if (pairs_lanes(model->plan, inst, model->layout))
         return inst->op == OP_TRUNC ? (Price){1.5 * registers, 0, 2}
                                     : (Price){0.5 * registers, 0, 1};
@@ -211,6 +222,20 @@ static Price price_of_pack(const Model *model, const Inst *pack) {
     return (Price){vector, PIECE_COST * most_pieces + PACK_COST, 0};
 }
 
+/* Unpacking two operands from outside the loop is done ahead of it. */
+static Price price_of_fixed_point(const Model *model, const Inst *inst) {
+    double each = 1;
+    if (inst->op == OP_SCALED_SUM)
+        each = 9 +
+               2 * (!is_uniform(unspread(operand(inst, 1))) ||
+                    !is_uniform(unspread(operand(inst, 3)))) -
+               2 * is_constant_equal(operand(inst, 4), 0);
+    else if (inst->detail == (model->plan->machine.is_x86 ? OVERFLOW_SATURATES : OVERFLOW_WRAPS))
+        each = 3;
+    return (Price){each * model->layout.parts * registers_for(model, inst->type), 0,
+                   PRODUCT_LATENCY};
+}
+
 Price price_of(const Model *model, const Inst *inst) {
     double parts = model->layout.parts, lanes = model->layout.width;
     if (is_math_inst(model->plan, inst))
@@ -265,7 +290,16 @@ Price price_of(const Model *model, const Inst *inst) {
     case OP_PREVIOUS:
         return (Price){2 * parts, 0, SHUFFLE_LATENCY};
     case OP_SCAN:
-        return (Price){parts * (2.5 * log2(lanes) + 3), 0, FLOAT_LATENCY * log2(lanes)};
+        return price_of_scan(model, inst);
+    case OP_TALLY:
+        return price_of_tally(model, inst);
+    case OP_DATE:
+        return (Price){0, 2, 1};
+    case OP_RESTART:
+        return (Price){parts * registers_for(model, operand(inst, 1)->type), 2, 0};
+    case OP_ROUNDED_PRODUCT:
+    case OP_SCALED_SUM:
+        return price_of_fixed_point(model, inst);
     case OP_PTRADD:
         return (Price){is_vector(model, inst) * parts * registers_for(model, inst->type), 0, 1};
     case OP_FREEZE:

@@ -37,4 +37,9 @@ static inline bool is_vector(const Model *model, const Inst *inst) {
 Price price_of(const Model *model, const Inst *inst);
 
 /* For one part. Masks count as wide as the data that they select. */
-double registers_for(const Model *model, LLVMTypeRef element);
+static inline double registers_for(const Model *model, LLVMTypeRef element) {
+    if (type_is_void(element))
+        return 0;
+    unsigned bits = type_is_bool(element) ? 8 : type_bits(model->plan, element);
+    return ceil((double)(bits * model->layout.width) / model->plan->machine.vector_bits);
+}

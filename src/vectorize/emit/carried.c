@@ -1,63 +1,12 @@
 /* Emit the state that passes between iterations, and its way into and out of vectors. */
 #include "vectorize/emit/carried.h"
 
+#include "vectorize/cost/carried.h"
+#include "vectorize/emit/choices.h"
 #include "vectorize/emit/lane_arrays.h"
-
-static LLVMValueRef emit_combine(Emitter *e, Combiner combiner, LLVMValueRef a, LLVMValueRef b) {
-    static const struct {
-        LLVMOpcode opcode;
-        const char *intrinsic;
-    } forms[COMBINE_NONE] = {
-        [COMBINE_ADD] = {LLVMAdd, NULL},          [COMBINE_MUL] = {LLVMMul, NULL},
-        [COMBINE_AND] = {LLVMAnd, NULL},          [COMBINE_OR] = {LLVMOr, NULL},
-        [COMBINE_XOR] = {LLVMXor, NULL},          [COMBINE_FADD] = {LLVMFAdd, NULL},
-        [COMBINE_FMUL] = {LLVMFMul, NULL},        [COMBINE_SMIN] = {0, "llvm.smin"},
-        [COMBINE_SMAX] = {0, "llvm.smax"},        [COMBINE_UMIN] = {0, "llvm.umin"},
-        [COMBINE_UMAX] = {0, "llvm.umax"},        [COMBINE_FMIN] = {0, "llvm.minnum"},
-        [COMBINE_FMAX] = {0, "llvm.maxnum"},      [COMBINE_FMINIMUM] = {0, "llvm.minimum"},
-        [COMBINE_FMAXIMUM] = {0, "llvm.maximum"},
-    };
-    if (!forms[combiner].intrinsic)
-        return BUILD(e, BinOp, forms[combiner].opcode, a, b);
-    LLVMTypeRef type = LLVMTypeOf(a);
-    return emit_intrinsic(e, forms[combiner].intrinsic, &type, 1, (LLVMValueRef[]){a, b}, 2);
-}
-
-static LLVMValueRef load_part(Emitter *e, unsigned index, unsigned part) {
-    return BUILD(e, Load2, vector_type(e, e->plan->carried.items[index].type),
-                 e->slots[index].parts[part]);
-}
-
-static LLVMValueRef emit_last_element_splat(Emitter *e, LLVMValueRef vector) {
-    return emit_pick(e, vector, NULL, e->layout.width, (int)e->layout.width - 1, 0);
-}
-
-/* Doubling steps. In each, the upper half of every block of lanes takes in the lower half's total,
- * so that most shuffles stay within a 128-bit half. */
-static LLVMValueRef emit_prefix(Emitter *e, const Carried *carried, LLVMValueRef vector) {
-    unsigned width = e->layout.width;
-    LLVMValueRef identity = combiner_identity(carried->combiner, carried->type);
-    int *indices = NEW_ARRAY(e->plan->arena, int, width);
-    for (unsigned half = 1; half < width; half *= 2) {
-        for (unsigned i = 0; i < width; i++)
-            indices[i] = (int)(i & half ? (i & ~(half - 1)) - 1 : width + i);
-        LLVMValueRef neutral = identity ? emit_splat(e, identity) : vector;
-        vector = emit_combine(e, carried->combiner,
-                              emit_shuffle(e, vector, neutral, indices, width), vector);
-    }
-    return vector;
-}
-
-static void emit_scan(Emitter *e, const Inst *scan) {
-    const Carried *carried = &e->plan->carried.items[scan->detail];
-    LLVMValueRef *parts = new_parts(e, scan), total = load_part(e, (unsigned)scan->detail, 1);
-    for (unsigned part = 0; part < e->layout.parts; part++) {
-        LLVMValueRef prefix = emit_prefix(e, carried, part_of(e, operand(scan, 0), part));
-        parts[part] = emit_combine(e, carried->combiner, total, prefix);
-        total = emit_combine(e, carried->combiner, total, emit_last_element_splat(e, prefix));
-    }
-    LLVMBuildStore(e->builder, total, e->slots[scan->detail].parts[1]);
-}
+#include "vectorize/emit/scans.h"
+#include "vectorize/emit/slots.h"
+#include "vectorize/emit/tallies.h"
 
 static void emit_previous(Emitter *e, const Inst *previous) {
     LLVMValueRef *parts = new_parts(e, previous),
@@ -73,6 +22,9 @@ static void emit_previous(Emitter *e, const Inst *previous) {
 static void emit_carry(Emitter *e, const Inst *carry) {
     for (unsigned part = 0; part < e->layout.parts; part++) {
         LLVMValueRef value = part_of(e, operand(carry, 0), part);
+        if (counts_repeats(e->plan->carried.items[carry->detail]))
+            value =
+                emit_unless_repeated(e, part, value, load_part(e, (unsigned)carry->detail, part));
         if (carry->mask)
             value = BUILD(e, Select, part_of(e, carry->mask, part), value,
                           load_part(e, (unsigned)carry->detail, part));
@@ -102,9 +54,13 @@ static void emit_fold(Emitter *e, const Inst *fold) {
 
 void emit_carried_inst(Emitter *e, const Inst *inst) {
     if (inst->op == OP_CARRIED) {
-        LLVMValueRef *parts = new_parts(e, inst);
-        for (unsigned part = 0; part < e->layout.parts; part++)
-            parts[part] = load_part(e, (unsigned)inst->detail, part);
+        e->values[inst->id] = load_parts(e, (unsigned)inst->detail);
+    } else if (inst->op == OP_DATE) {
+        new_parts(e, inst)[0] = emit_date(e, inst->type);
+    } else if (inst->op == OP_TALLY) {
+        emit_tally_inst(e, inst);
+    } else if (inst->op == OP_RESTART) {
+        emit_restart(e, inst);
     } else if (inst->op == OP_CARRY) {
         emit_carry(e, inst);
     } else if (inst->op == OP_LAST) {
@@ -125,26 +81,44 @@ static LLVMValueRef start_of_part(Emitter *e, const Carried *carried, LLVMValueR
                                 ? combiner_identity(carried->combiner, carried->type)
                                 : NULL;
     LLVMValueRef start = emit_splat(e, identity ?: scalar);
-    if (!identity || part > 0)
+    if (!identity || part > 0 || carried->saturation.limit)
         return start;
     return BUILD(e, InsertElement, start, scalar, const_i32(e, 0));
 }
 
-/* A scalar keeps two vectors: the values before these lanes, and a scan's running total. */
+static bool has_scan(const Plan *plan, unsigned index) {
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            if (inst->op == OP_SCAN && inst->detail == index)
+                return true;
+    return false;
+}
+
+/* A scalar keeps one vector, of the values before these lanes, and after it those of its scan. */
+static void start_vectors(Emitter *e, unsigned index) {
+    Carried carried = e->plan->carried.items[index];
+    CarriedSlots *slots = &e->slots[index];
+    unsigned count = carried.kind == CARRIED_SCALAR ? 1 : e->layout.parts;
+    LLVMValueRef scalar =
+        carried.phi ? BUILD(e, Load2, carried.type, slots->scalar) : LLVMConstNull(carried.type);
+    if (carried.kind == CARRIED_CHOICE)
+        scalar = emit_start_of_choice(e, index, scalar);
+    slots->parts = NEW_ARRAY(e->plan->arena, LLVMValueRef, count + MAX_SCAN_SLOTS);
+    for (unsigned part = 0; part < count; part++) {
+        slots->parts[part] = emit_stack_slot(e, vector_type(e, carried.type), 1);
+        LLVMBuildStore(e->builder, start_of_part(e, &carried, scalar, part), slots->parts[part]);
+    }
+    if (carried.kind == CARRIED_SCALAR && has_scan(e->plan, index))
+        start_scan(e, index, scalar);
+}
+
 void emit_carried_start(Emitter *e) {
     vec_each (carried, e->plan->carried) {
-        CarriedSlots *slots = &e->slots[carried_index];
-        if (carried.kind == CARRIED_INDUCTION || (carried.kind == CARRIED_SCALAR && !carried.phi))
-            continue;
-        unsigned count = carried.kind == CARRIED_SCALAR ? 2 : e->layout.parts;
-        LLVMValueRef scalar = carried.phi ? BUILD(e, Load2, carried.type, slots->scalar)
-                                          : LLVMConstNull(carried.type);
-        slots->parts = NEW_ARRAY(e->plan->arena, LLVMValueRef, count);
-        for (unsigned part = 0; part < count; part++) {
-            slots->parts[part] = emit_stack_slot(e, vector_type(e, carried.type), 1);
-            LLVMBuildStore(e->builder, start_of_part(e, &carried, scalar, part),
-                           slots->parts[part]);
-        }
+        if (carried.kind == CARRIED_TALLY)
+            start_tally(e, carried_index);
+        else if (carried.kind != CARRIED_INDUCTION &&
+                 (carried.kind != CARRIED_SCALAR || carried.phi))
+            start_vectors(e, carried_index);
     }
 }
 
@@ -168,59 +142,35 @@ static LLVMValueRef emit_reduction(Emitter *e, unsigned index) {
     return total;
 }
 
-/* A candidate for a choice: its value, the iteration that picked it, and what ranks it. */
-enum { VALUE, DATE, KEY, PICK_FIELDS };
-typedef struct {
-    LLVMValueRef of[PICK_FIELDS];
-} Pick;
-
-static LLVMValueRef emit_beats(Emitter *e, Ranking ranking, Pick a, Pick b) {
-    if (ranking.beats < LLVMIntEQ)
-        return BUILD(e, FCmp, (LLVMRealPredicate)ranking.beats, a.of[KEY], b.of[KEY]);
-    return BUILD(e, ICmp, (LLVMIntPredicate)ranking.beats, a.of[KEY], b.of[KEY]);
+static LLVMValueRef emit_limited(Emitter *e, Saturation s, LLVMValueRef total, LLVMValueRef gain) {
+    LLVMValueRef limit = scalar_of(e, s.limit);
+    LLVMValueRef low = s.descends ? limit : total, high = s.descends ? total : limit;
+    gain = emit_umin(e, gain, BUILD(e, Sub, high, low));
+    return BUILD(e, Select, BUILD(e, ICmp, s.is_signed ? LLVMIntSGT : LLVMIntUGT, low, high),
+                 s.pulls_back ? limit : total,
+                 BUILD(e, BinOp, s.descends ? LLVMSub : LLVMAdd, total, gain));
 }
 
-static Pick emit_better_pick(Emitter *e, Ranking ranking, Pick a, Pick b) {
-    LLVMValueRef b_wins =
-        BUILD(e, ICmp, ranking.prefers_first ? LLVMIntULT : LLVMIntUGT, b.of[DATE], a.of[DATE]);
-    if (ranking.beats) {
-        b_wins = BUILD(e, And, b_wins, BUILD(e, Not, emit_beats(e, ranking, a, b)));
-        b_wins = BUILD(e, Or, b_wins, emit_beats(e, ranking, b, a));
-    }
-    for (unsigned field = 0; field < PICK_FIELDS; field++)
-        a.of[field] = BUILD(e, Select, b_wins, b.of[field], a.of[field]);
-    return a;
-}
-
-static Pick load_pick(Emitter *e, unsigned index, unsigned part) {
-    const Carried *carried = &e->plan->carried.items[index];
-    return (Pick){{load_part(e, index, part), load_part(e, carried->chooser, part),
-                   load_part(e, carried->ranking.beats ? carried->ranking.key : index, part)}};
-}
-
-static LLVMValueRef emit_choice(Emitter *e, unsigned index) {
-    Ranking ranking = e->plan->carried.items[index].ranking;
-    Pick best = load_pick(e, index, 0);
-    for (unsigned part = 1; part < e->layout.parts; part++)
-        best = emit_better_pick(e, ranking, best, load_pick(e, index, part));
-    for (unsigned half = e->layout.width / 2; half > 0; half /= 2) {
-        Pick lower, upper;
-        for (unsigned field = 0; field < PICK_FIELDS; field++) {
-            lower.of[field] = emit_lower_half(e, best.of[field], half);
-            upper.of[field] = emit_upper_half(e, best.of[field], half);
-        }
-        best = emit_better_pick(e, ranking, lower, upper);
-    }
-    return best.of[VALUE];
+static void settle_reduction(Emitter *e, unsigned index) {
+    Carried carried = e->plan->carried.items[index];
+    LLVMValueRef slot = e->slots[index].scalar, before = BUILD(e, Load2, carried.type, slot);
+    LLVMValueRef tallied = emit_tallied(e, index), total;
+    if (tallied && carried.combiner == COMBINE_SATURATING)
+        tallied =
+            emit_umin(e, tallied,
+                      BUILD(e, ZExtOrBitCast, LLVMConstAllOnes(carried.type), LLVMTypeOf(tallied)));
+    total = tallied ? BUILD(e, TruncOrBitCast, tallied, carried.type)
+                    : emit_element(e, emit_reduction(e, index), 0);
+    if (carried.saturation.limit)
+        total = emit_limited(e, carried.saturation, before, total);
+    else if (tallied)
+        total = emit_combine(e, carried.combiner, before, total);
+    LLVMBuildStore(e->builder, total, slot);
 }
 
 void emit_carried_end(Emitter *e) {
-    vec_each (carried, e->plan->carried) {
-        if (!carried.phi || (carried.kind != CARRIED_REDUCTION && carried.kind != CARRIED_CHOICE))
-            continue;
-        LLVMValueRef single = carried.kind == CARRIED_CHOICE ? emit_choice(e, carried_index)
-                                                             : emit_reduction(e, carried_index);
-        LLVMBuildStore(e->builder, BUILD(e, ExtractElement, single, const_i32(e, 0)),
-                       e->slots[carried_index].scalar);
-    }
+    vec_each (carried, e->plan->carried)
+        if (carried.phi && carried.kind == CARRIED_REDUCTION)
+            settle_reduction(e, carried_index);
+    settle_choices(e);
 }

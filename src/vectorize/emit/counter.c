@@ -20,12 +20,17 @@ void mark_vector_loop(LLVMContextRef context, LLVMValueRef back_edge, LLVMMetada
     md_attach(back_edge, LLVMGetMDKindIDInContext(context, "llvm.loop", 9), id);
 }
 
-void report_role(const Emitter *e, LLVMBasicBlockRef header, const char *role) {
+Report *report_on_own_loop(const Emitter *e, LLVMBasicBlockRef header) {
     Report *report = report_of(header_holder(header));
-    if (!report)
-        return;
-    report_set_location(report, ir_loop_location(e->plan->loop));
-    report_origin(report, FROM_COMPACTION, role);
+    if (report)
+        report_set_location(report, ir_loop_location(e->plan->loop));
+    return report;
+}
+
+void report_role(const Emitter *e, LLVMBasicBlockRef header, const char *role) {
+    Report *report = report_on_own_loop(e, header);
+    if (report)
+        report_origin(report, FROM_COMPACTION, role);
 }
 
 Counter open_counter(Emitter *e, LLVMValueRef start, const char *name) {

@@ -124,8 +124,9 @@ void promise_purity(LLVMValueRef call) {
 
 LLVMValueRef build_opaque(LLVMBuilderRef builder, LLVMValueRef value) {
     LLVMTypeRef type = LLVMTypeOf(value), signature = LLVMFunctionType(type, &type, 1, false);
-    LLVMValueRef nothing =
-        LLVMGetInlineAsm(signature, "", 0, "=r,0", 4, false, false, LLVMInlineAsmDialectATT, false);
+    const char *place = LLVMGetTypeKind(type) == LLVMVectorTypeKind ? "=x,0" : "=r,0";
+    LLVMValueRef nothing = LLVMGetInlineAsm(signature, "", 0, place, strlen(place), false, false,
+                                            LLVMInlineAsmDialectATT, false);
     LLVMValueRef call = LLVMBuildCall2(builder, signature, nothing, &value, 1, "");
     promise_purity(call);
     return call;
@@ -160,19 +161,24 @@ LLVMValueRef emit_all(Emitter *e, const Inst *mask) {
     return LLVMBuildICmp(e->builder, LLVMIntEQ, bits, LLVMConstAllOnes(LLVMTypeOf(bits)), "all");
 }
 
-LLVMValueRef emit_mask_bits(Emitter *e, const Inst *mask) {
-    unsigned lanes = lanes_of(e->layout);
-    LLVMTypeRef type = int_type(e->plan, (lanes + 31) / 32 * 32);
-    if (!mask)
-        return BUILD(e, ZExtOrBitCast, LLVMConstAllOnes(int_type(e->plan, lanes)), type);
+static LLVMTypeRef type_of_bits(const Emitter *e) {
+    return int_type(e->plan, (lanes_of(e->layout) + 31) / 32 * 32);
+}
+
+LLVMValueRef emit_bits_of_parts(Emitter *e, const LLVMValueRef *masks) {
+    LLVMTypeRef type = type_of_bits(e);
     LLVMValueRef bits = LLVMConstNull(type);
     for (unsigned part = 0; part < e->layout.parts; part++) {
-        LLVMValueRef own = emit_part_bits(e, part_of(e, mask, part));
-        own = BUILD(e, Shl, BUILD(e, ZExtOrBitCast, own, type),
-                    const_int(type, part * e->layout.width));
-        bits = BUILD(e, Or, own, bits);
+        LLVMValueRef own = BUILD(e, ZExtOrBitCast, emit_part_bits(e, masks[part]), type);
+        bits = BUILD(e, Or, BUILD(e, Shl, own, const_int(type, part * e->layout.width)), bits);
     }
     return bits;
+}
+
+LLVMValueRef emit_mask_bits(Emitter *e, const Inst *mask) {
+    LLVMValueRef all = LLVMConstAllOnes(int_type(e->plan, lanes_of(e->layout)));
+    return mask ? emit_bits_of_parts(e, e->values[mask->id])
+                : BUILD(e, ZExtOrBitCast, all, type_of_bits(e));
 }
 
 LLVMValueRef emit_first_set(Emitter *e, LLVMValueRef bits) {

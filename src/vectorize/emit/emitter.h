@@ -20,14 +20,22 @@ typedef VEC(EmittedLoop) EmittedLoopVec;
 
 typedef struct Queue Queue;
 
+/* A stretch of a stage, at whose end the carried values are settled. */
+typedef struct {
+    LLVMValueRef first;  /* the iteration that its first vector starts at */
+    LLVMValueRef latest; /* that any vector does, if the last is moved back; or null */
+    LLVMValueRef end;    /* the iteration after its last, once that is known */
+} Leg;
+
 typedef struct {
     Plan *plan;
     Layout layout;
     LLVMBuilderRef builder;
     LLVMBasicBlockRef successor; /* new blocks are laid out ahead of this one */
 
-    LLVMValueRef first;      /* the iteration that lane 0 runs, as an i64 */
-    LLVMValueRef remaining;  /* iterations from there to the end */
+    LLVMValueRef first;     /* the iteration that lane 0 runs, as an i64 */
+    LLVMValueRef remaining; /* iterations from there to the end */
+    Leg leg;
     CarriedSlots *slots;     /* by index in the plan's `carried` */
     const Map *invariants;   /* Scev to its value */
     LLVMValueRef **values;   /* by id: a vector for each part, or one scalar */
@@ -86,6 +94,7 @@ LLVMValueRef emit_umin(Emitter *e, LLVMValueRef a, LLVMValueRef b);
 LLVMValueRef emit_any(Emitter *e, const Inst *mask);
 LLVMValueRef emit_all(Emitter *e, const Inst *mask);
 LLVMValueRef emit_mask_bits(Emitter *e, const Inst *mask); /* a bit for each lane; null is all on */
+LLVMValueRef emit_bits_of_parts(Emitter *e, const LLVMValueRef *masks);
 LLVMValueRef emit_first_set(Emitter *e, LLVMValueRef bits); /* one of them must be */
 LLVMValueRef emit_last_set(Emitter *e, LLVMValueRef bits);
 LLVMValueRef emit_stack_slot(Emitter *e, LLVMTypeRef type, unsigned count);

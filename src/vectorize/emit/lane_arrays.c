@@ -50,12 +50,16 @@ static LLVMValueRef load_elements(Emitter *e, LLVMValueRef array, LLVMValueRef l
     return BUILD(e, TruncOrBitCast, load, is_vector ? vector_type(e, element) : element);
 }
 
-LLVMValueRef spill_lanes(Emitter *e, const Inst *value) {
-    LLVMValueRef array = emit_lane_array(e, value->type);
+LLVMValueRef spill_parts(Emitter *e, LLVMTypeRef element, const LLVMValueRef *parts) {
+    LLVMValueRef array = emit_lane_array(e, element);
     for (unsigned part = 0; part < e->layout.parts; part++)
-        store_elements(e, array, const_i32(e, part * e->layout.width), part_of(e, value, part),
-                       value->type, vector_type(e, stored_type(e, value->type)));
+        store_elements(e, array, const_i32(e, part * e->layout.width), parts[part], element,
+                       vector_type(e, stored_type(e, element)));
     return array;
+}
+
+LLVMValueRef spill_lanes(Emitter *e, const Inst *value) {
+    return spill_parts(e, value->type, e->values[value->id]);
 }
 
 void reload_lanes(Emitter *e, LLVMValueRef array, LLVMTypeRef element, LLVMValueRef *parts) {

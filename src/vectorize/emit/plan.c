@@ -12,6 +12,7 @@
 #include "vectorize/emit/occupancy.h"
 #include "vectorize/emit/packing.h"
 #include "vectorize/emit/queue.h"
+#include "vectorize/emit/shorts.h"
 #include "vectorize/emit/storage.h"
 
 #include "plan/flow.h"
@@ -139,6 +140,9 @@ static LLVMValueRef emit_operation(Emitter *e, const Inst *inst, LLVMValueRef *i
     case OP_FREEZE:
     case OP_GUESS:
         return BUILD(e, Freeze, in[0]);
+    case OP_ROUNDED_PRODUCT:
+    case OP_SCALED_SUM:
+        return emit_fixed_point(e, inst, in);
     case OP_PTRADD:
         return emit_offset(e, in[0], in[1]);
     default:
@@ -237,6 +241,9 @@ static void emit_inst(Emitter *e, const Inst *inst) {
     case OP_PREVIOUS:
     case OP_SCAN:
     case OP_FOLD:
+    case OP_DATE:
+    case OP_RESTART:
+    case OP_TALLY:
         emit_carried_inst(e, inst);
         return;
     default: {

@@ -1,8 +1,8 @@
 /* All that the vectorizer found out about one loop. */
 #pragma once
 
-#include "vectorize/emit/jam.h"
-#include "vectorize/emit/loop.h"
+#include "vectorize/emit/stages/jam.h"
+#include "vectorize/emit/stages/loop.h"
 #include "vectorize/pass/pass.h"
 
 /* What vectorizing one loop of a nest would give. */

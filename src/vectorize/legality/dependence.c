@@ -185,6 +185,24 @@ static bool is_settled_by_types(const Analysis *analysis, Dependence edge) {
             (!load->writes && !may_be_retyped(analysis->plan, load)));
 }
 
+static bool has_overtaken(const Plan *plan, const Reference *load, const Reference *store) {
+    for (unsigned i = 0; i < plan->overtaking.count; i += 2)
+        if (plan->overtaking.items[i] == load->origin &&
+            plan->overtaking.items[i + 1] == store->origin)
+            return true;
+    return false;
+}
+
+/* No directive speaks for the order within one iteration. */
+static void keep_apart(Analysis *analysis, const Reference *load, const Reference *store) {
+    Proof proof = {0};
+    if (!prove_apart(analysis->result->nest, load, store, &proof))
+        limit_lanes(analysis, 1, (Conflict){store->origin, load->origin, .distance = 0}, false);
+    vec_each (check, proof.checks)
+        need_check(analysis, check);
+    note_disjoint(analysis, load, store);
+}
+
 static void judge_edge(Analysis *analysis, Dependence edge) {
     Dependences *result = analysis->result;
     Nest *nest = result->nest;
@@ -197,6 +215,10 @@ static void judge_edge(Analysis *analysis, Dependence edge) {
                     *other = first->writes ? second : first;
     if (assume_restrict(analysis, writer, other) || assume_restrict(analysis, other, writer)) {
         note_disjoint(analysis, first, second);
+        return;
+    }
+    if (has_overtaken(analysis->plan, first, second)) {
+        keep_apart(analysis, first, second);
         return;
     }
     if (keeps_its_order(first, second) || are_in_one_iteration(&analysis->trust, first, second)) {

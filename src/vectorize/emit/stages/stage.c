@@ -1,9 +1,11 @@
 /* Emit the loop of one stage. */
-#include "vectorize/emit/stage.h"
+#include "vectorize/emit/stages/stage.h"
 
+#include "vectorize/cost/carried.h"
 #include "vectorize/emit/carried.h"
-#include "vectorize/emit/chunks.h"
+#include "vectorize/emit/counter.h"
 #include "vectorize/emit/occupancy.h"
+#include "vectorize/emit/stages/chunks.h"
 #include "vectorize/emit/storage.h"
 
 static LLVMValueRef emit_has_work(Emitter *e, StageKind kind, LLVMValueRef done,
@@ -25,6 +27,41 @@ static bool has_writing_call(const Plan *plan) {
     return false;
 }
 
+static LLVMValueRef emit_leg(Emitter *e, const Stage *stage, Sweep *sweep) {
+    e->leg = (Leg){.first = sweep->start};
+    if (sweep->overlaps) {
+        LLVMValueRef lanes = const_int(LLVMTypeOf(sweep->trips), lanes_of(e->layout));
+        e->leg.latest = BUILD(e, Sub, sweep->trips, lanes);
+        e->leg.first = emit_umin(e, sweep->start, e->leg.latest);
+    }
+    emit_carried_start(e);
+    LLVMValueRef next =
+        stage->compaction ? emit_chunks(e, stage->compaction, sweep) : emit_sweep(e, sweep);
+    e->leg.end = emit_umin(e, next, sweep->trips);
+    emit_carried_end(e);
+    return next;
+}
+
+/* A leg that ends short has given up on vectors (occupancy.h). */
+static LLVMValueRef emit_legs(Emitter *e, const Stage *stage, Sweep *sweep) {
+    uint64_t longest = longest_leg(e->plan, e->layout);
+    if (!longest)
+        return emit_leg(e, stage, sweep);
+    LLVMValueRef end = sweep->end, most = const_int(LLVMTypeOf(end), (int64_t)longest);
+    Counter legs = open_counter(e, sweep->start, "weft.leg");
+    sweep->start = legs.index;
+    sweep->end = BUILD(e, NUWAdd, legs.index, emit_umin(e, BUILD(e, Sub, end, legs.index), most));
+    LLVMValueRef next = emit_leg(e, stage, sweep);
+    LLVMValueRef again = BUILD(e, ICmp, LLVMIntULT, next, end);
+    if (e->occupancy)
+        again = BUILD(e, And, again, BUILD(e, ICmp, LLVMIntEQ, next, sweep->end));
+    close_counter(e, &legs, next, again, NULL);
+    Report *report = report_on_own_loop(e, legs.header);
+    if (report)
+        report_origin(report, FROM_LEGS);
+    return next;
+}
+
 LLVMBasicBlockRef emit_stage(Emitter *e, const Stage *stage, LLVMValueRef trips,
                              LLVMValueRef progress, EmittedLoopVec *inner_loops) {
     LLVMBuilderRef builder = e->builder;
@@ -42,10 +79,7 @@ LLVMBasicBlockRef emit_stage(Emitter *e, const Stage *stage, LLVMValueRef trips,
     Sweep sweep = {stage->plan, start, end, trips, stage->kind == STAGE_OVERLAPPING,
                    inner_loops, NULL};
     open_storage(e);
-    emit_carried_start(e);
-    LLVMValueRef next =
-        stage->compaction ? emit_chunks(e, stage->compaction, &sweep) : emit_sweep(e, &sweep);
-    emit_carried_end(e);
+    LLVMValueRef next = emit_legs(e, stage, &sweep);
     close_storage(e);
     if (stage->kind != STAGE_WHOLE)
         next = e->occupancy ? emit_umin(e, next, trips) : trips;

@@ -9,7 +9,7 @@
  *
  * Sums and other state take in only windows in which no lane leaves. The scalar loop then repeats
  * all of the last one. */
-#include "vectorize/emit/search.h"
+#include "vectorize/emit/stages/search.h"
 
 #include "formats/loop_properties.h"
 #include "plan/classes.h"

@@ -6,7 +6,7 @@
  *     scalar:     the original loop, from where the stages stopped
  *     exit:
  */
-#include "vectorize/emit/loop.h"
+#include "vectorize/emit/stages/loop.h"
 
 #include "bridge/ir.h"
 #include "bridge/rewrite.h"
@@ -15,10 +15,10 @@
 #include "vectorize/emit/calls.h"
 #include "vectorize/emit/checks.h"
 #include "vectorize/emit/counter.h"
-#include "vectorize/emit/jam.h"
 #include "vectorize/emit/occupancy.h"
-#include "vectorize/emit/search.h"
-#include "vectorize/emit/stage.h"
+#include "vectorize/emit/stages/jam.h"
+#include "vectorize/emit/stages/search.h"
+#include "vectorize/emit/stages/stage.h"
 #include "vectorize/emit/traps.h"
 
 struct Skeleton {
@@ -167,8 +167,9 @@ static LLVMValueRef load_scalar(Emitter *e, unsigned index) {
 
 /* If so, entering an unrolled loop would take longer than the iterations do. */
 static bool is_scalar_loop_short(const Skeleton *s) {
-    return s->dependences->checks.count == 0 && !s->candidate->entry.occupancy &&
-           s->e.plan->searched.count == 0;
+    enum { FEW_TRIPS = 16 };
+    return s->dependences->checks.count == 0 && s->candidate->entry.least_trips <= FEW_TRIPS &&
+           !s->candidate->entry.occupancy && s->e.plan->searched.count == 0;
 }
 
 static void resume_scalar_loop(Skeleton *s, LLVMBasicBlockRef from) {

@@ -7,7 +7,7 @@
  *             for each vector of the queue: resume
  *         for each vector of the chunk: finish
  */
-#include "vectorize/emit/chunks.h"
+#include "vectorize/emit/stages/chunks.h"
 
 #include "vectorize/emit/counter.h"
 #include "vectorize/emit/queue.h"

@@ -7,7 +7,7 @@
  *             the jammed stage; pending = rows - 1, reached = done
  *         the plain stages, from `done` on
  */
-#include "vectorize/emit/jam.h"
+#include "vectorize/emit/stages/jam.h"
 
 #include "bridge/dominance.h"
 #include "bridge/ir.h"

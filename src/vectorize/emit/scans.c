@@ -1,0 +1,137 @@
+/* Emit prefix sums, and their like. */
+#include "vectorize/emit/scans.h"
+
+#include "vectorize/emit/shorts.h"
+#include "vectorize/emit/slots.h"
+
+/* A scan works on one register at a time, as blocks of lanes that are cheap to shuffle within. */
+typedef struct {
+    Emitter *e;
+    Combiner combiner;
+    unsigned lanes, block;
+    bool is_mirrored;    /* its registers hold the last lane first, as memory does */
+    LLVMValueRef *slots; /* the totals so far; then what the last register left for this one */
+} Scan;
+
+static bool walks_backwards(const Plan *plan) {
+    int balance = 0;
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            if (is_access(inst) && inst->access.kind == ACCESS_STRIDED)
+                balance += inst->access.scale < 0 ? 1 : -1;
+    return balance > 0;
+}
+
+/* Floats stay in one block, since the totals of several would drift apart. */
+static Scan scan_of(Emitter *e, unsigned index) {
+    Carried carried = e->plan->carried.items[index];
+    unsigned bits = type_is_bool(carried.type) ? 8 : type_bits(e->plan, carried.type);
+    Scan scan = {e, carried.combiner, e->layout.width, .is_mirrored = walks_backwards(e->plan),
+                 .slots = e->slots[index].parts + 1};
+    while (scan.lanes > 2 && scan.lanes * bits > e->plan->machine.vector_bits)
+        scan.lanes /= 2;
+    for (scan.block = scan.lanes;
+         !type_is_float(carried.type) && scan.block * bits > 128 && 4 * scan.block > scan.lanes;)
+        scan.block /= 2;
+    return scan;
+}
+
+void start_scan(Emitter *e, unsigned index, LLVMValueRef scalar) {
+    Scan scan = scan_of(e, index);
+    LLVMValueRef identity = combiner_identity(scan.combiner, LLVMTypeOf(scalar));
+    for (unsigned i = 0; i < MAX_SCAN_SLOTS; i++) {
+        LLVMValueRef start = emit_splat(e, i > 0 && identity ? identity : scalar);
+        start = emit_pick(e, start, NULL, scan.lanes, 0, 1);
+        scan.slots[i] = emit_stack_slot(e, LLVMTypeOf(start), 1);
+        LLVMBuildStore(e->builder, start, scan.slots[i]);
+    }
+}
+
+static LLVMValueRef emit_moved(const Scan *scan, LLVMValueRef a, LLVMValueRef b, const int *from) {
+    int *indices = NEW_ARRAY(scan->e->plan->arena, int, scan->lanes);
+    unsigned mirror = scan->is_mirrored ? scan->lanes - 1 : 0;
+    for (unsigned i = 0; i < scan->lanes; i++)
+        indices[i ^ mirror] = from[i] ^ (int)mirror;
+    return emit_shuffle(scan->e, a, b, indices, scan->lanes);
+}
+
+/* LLVM cancels this against the reversals of the loads and stores. */
+static LLVMValueRef emit_mirrored(const Scan *scan, LLVMValueRef vector) {
+    return scan->is_mirrored
+               ? emit_pick(scan->e, vector, NULL, scan->lanes, (int)scan->lanes - 1, -1)
+               : vector;
+}
+
+/* Doubling steps, each of which shifts in the identity, or repeats a lane if that does no harm. */
+static LLVMValueRef emit_prefix_in_blocks(const Scan *scan, LLVMValueRef vector) {
+    Emitter *e = scan->e;
+    LLVMValueRef identity =
+        combiner_identity(scan->combiner, LLVMGetElementType(LLVMTypeOf(vector)));
+    int *indices = NEW_ARRAY(e->plan->arena, int, scan->lanes);
+    for (unsigned step = 1; step < scan->block; step *= 2) {
+        for (unsigned i = 0; i < scan->lanes; i++) {
+            bool shifts = identity && !type_is_float(LLVMTypeOf(identity));
+            unsigned from = shifts ? i - step : (i & ~(step - 1)) - 1;
+            indices[i] =
+                (int)((shifts ? i % scan->block >= step : i & step) ? from : scan->lanes + i);
+        }
+        LLVMValueRef neutral = identity ? emit_splat(e, identity) : vector;
+        neutral = emit_pick(e, neutral, NULL, scan->lanes, 0, 1);
+        vector =
+            emit_combine(e, scan->combiner, emit_moved(scan, vector, neutral, indices), vector);
+    }
+    return vector;
+}
+
+static LLVMValueRef exchange(Emitter *e, LLVMValueRef slot, LLVMValueRef value) {
+    LLVMValueRef old = BUILD(e, Load2, LLVMTypeOf(value), slot);
+    LLVMBuildStore(e->builder, value, slot);
+    return old;
+}
+
+/* In each block, the one that came so many blocks before it. */
+static LLVMValueRef emit_earlier(const Scan *scan, LLVMValueRef old, LLVMValueRef new,
+                                 unsigned blocks) {
+    int *from = NEW_ARRAY(scan->e->plan->arena, int, scan->lanes);
+    for (unsigned i = 0; i < scan->lanes; i++)
+        from[i] = (int)(scan->lanes - blocks * scan->block + i);
+    return emit_moved(scan, old, new, from);
+}
+
+/* Each block keeps the total of all that came before it. By the next register, that has grown by a
+ * register's worth of blocks, which takes one shuffle across blocks where there are two. */
+static LLVMValueRef emit_scanned(const Scan *scan, LLVMValueRef terms) {
+    Emitter *e = scan->e;
+    unsigned blocks = scan->lanes / scan->block;
+    LLVMValueRef prefix = emit_prefix_in_blocks(scan, emit_mirrored(scan, terms));
+    LLVMValueRef old = exchange(e, scan->slots[1], prefix),
+                 window = emit_earlier(scan, old, prefix, 1);
+    if (blocks > 1)
+        window = emit_combine(e, scan->combiner, window, emit_earlier(scan, old, prefix, 2));
+    if (blocks > 2)
+        window = emit_combine(e, scan->combiner, window,
+                              emit_earlier(scan, exchange(e, scan->slots[2], window), window, 2));
+    if (blocks == 2 && type_bits(e->plan, LLVMTypeOf(window)) == 256 && e->plan->machine.is_x86)
+        window = build_opaque(e->builder, window); /* or the shuffles are merged into slower ones */
+    int *ends = NEW_ARRAY(e->plan->arena, int, scan->lanes);
+    for (unsigned i = 0; i < scan->lanes; i++)
+        ends[i] = (int)(i | (scan->block - 1));
+    LLVMValueRef before =
+        emit_combine(e, scan->combiner, BUILD(e, Load2, LLVMTypeOf(terms), scan->slots[0]),
+                     emit_moved(scan, window, NULL, ends));
+    LLVMBuildStore(e->builder, before, scan->slots[0]);
+    return emit_mirrored(scan, emit_combine(e, scan->combiner, before, prefix));
+}
+
+void emit_scan(Emitter *e, const Inst *inst) {
+    Scan scan = scan_of(e, (unsigned)inst->detail);
+    unsigned count = e->layout.width / scan.lanes;
+    LLVMValueRef *parts = new_parts(e, inst),
+                 *pieces = NEW_ARRAY(e->plan->arena, LLVMValueRef, count);
+    for (unsigned part = 0; part < e->layout.parts; part++) {
+        for (unsigned i = 0; i < count; i++)
+            pieces[i] = emit_scanned(
+                &scan, emit_piece(e, part_of(e, operand(inst, 0), part), i, scan.lanes));
+        parts[part] = emit_concatenation(e, pieces, count);
+    }
+}

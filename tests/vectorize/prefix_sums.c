@@ -1,0 +1,184 @@
+// Scans with no pragma, and sums that stop at a limit.
+// DEFINE: %{check} = %python %root/tests/directive/Inputs/check_loops.py %weftcc %s %t -O2 \
+// DEFINE:     -fverify-intermediate-code
+// RUN: %if avx2 %{ %{check} -march=x86-64-v3 %}
+// RUN: %{check} -fweft-lanes=4
+// RUN: %if aarch64 %{ %{check} --target=aarch64-linux-gnu -fuse-ld=lld -static \
+// RUN:     -fweft-lanes=32 %}
+#include "Inputs/kernels.h"
+
+KERNEL(inclusive, u32, u32, u32) {
+    u32 s = 5;
+    for (int i = 0; i < n; i++) // expect: vectorized
+        out[i] = s += a[i];
+}
+
+KERNEL(exclusive, u32, u32, u32) {
+    u32 s = 0;
+    for (int i = 0; i < n; i++) { // expect: vectorized
+        out[i] = s;
+        s += a[i];
+    }
+    out[n] = s;
+}
+
+__attribute__((noinline)) void offsets(int n, const u32 *sizes, u32 *starts) {
+    u32 s = 1;
+    for (int i = 0; i < n; i++) { // expect: vectorized
+        starts[i] = s;
+        s += sizes[i];
+    }
+}
+
+// The load may not pass the store if they meet.
+KERNEL(exclusive_overlapping, u32, u32, u32) {
+    offsets(n, out, out);
+    offsets(n, out + 1, out);
+    offsets(n, out, out + 3);
+}
+
+KERNEL(deltas, u8, u8, u8) {
+    u8 s = 0;
+    for (int i = 0; i < n; i++) // expect: vectorized
+        out[i] = s += a[i];
+}
+
+KERNEL(low_bits, u16, u16, u32) {
+    u32 s = 0;
+    for (int i = 0; i < n; i++) // expect: vectorized
+        out[i] = s = (s + a[i]) & 1023;
+}
+
+KERNEL(window, u16, u16, u32) {
+    u32 s = 0;
+    for (int i = 0; i < n; i++) { // expect: vectorized
+        s += a[i];
+        s -= b[i];
+        out[i] = s;
+    }
+}
+
+KERNEL(gray, u32, u32, u32) {
+    u32 s = 0;
+    for (int i = 0; i < n; i++) { // expect: vectorized
+        out[i] = s;
+        s ^= a[i] * 3;
+    }
+}
+
+KERNEL(running_maximum, i16, u8, i16) {
+    i16 s = -5;
+    for (int i = 0; i < n; i++) { // expect: vectorized
+        if (b[i] & 1)
+            s = MAX(s, a[i]);
+        out[i] = s;
+    }
+}
+
+KERNEL(from_the_end, u16, u16, u16) {
+    u16 s = 65000;
+    for (int i = n - 1; i >= 0; i--) { // expect: vectorized
+        out[i] = s;
+        s = MIN(s, a[i]);
+    }
+}
+
+KERNEL(wide_totals, u32, u32, u64) {
+    u64 s = 0;
+    for (int i = 0; i < n; i++)
+        out[i] = s += a[i];
+}
+
+KERNEL(depth, u8, u8, i16) {
+    i16 s = 0;
+    for (int i = 0; i < n; i++) { // expect: vectorized
+        if (a[i] == 1)
+            s++;
+        else if (a[i] == 2)
+            s--;
+        out[i] = s;
+    }
+}
+
+KERNEL(sum_of_sums, u8, u8, u32) {
+    u32 s = 1, t = 0;
+    for (int i = 0; i < n; i++) { // expect: vectorized
+        s += a[i];
+        t += s;
+    }
+    out[0] = s;
+    out[1] = t;
+}
+
+KERNEL(sticks_at_the_top, u32, u32, u32) {
+    u32 s = b[0];
+    for (int i = 0; i < n; i++) // expect: vectorized
+        s = s + a[i] < s ? UINT32_MAX : s + a[i];
+    *out = s;
+}
+
+KERNEL(sticks_in_a_short, u8, u8, u16) {
+    u16 s = 0;
+    for (int i = 0; i < n; i++) // expect: vectorized
+        s = MIN(s + a[i], 65535);
+    *out = s;
+}
+
+KERNEL(may_start_past_limit, u8, i16, int) {
+    int s = b[0];
+    for (int i = 0; i < n; i++) // expect: vectorized
+        s = MIN(s + a[i], 3000);
+    *out = s;
+}
+
+KERNEL(may_skip_the_limit, u8, i16, int) {
+    int s = b[0];
+    for (int i = 0; i < n; i++)
+        if (a[i] == 10)
+            s = MIN(s + a[i], 3000);
+    *out = s;
+}
+
+KERNEL(drains, u16, u32, u32) {
+    u32 s = b[0];
+    for (int i = 0; i < n; i++) // expect: vectorized
+        s = s > a[i] ? s - a[i] : 0;
+    *out = s;
+}
+
+KERNEL(counts_to_a_limit, u8, i8, int) {
+    int s = b[0];
+    for (int i = 0; i < n; i++) // expect: vectorized
+        if ((a[i] > 1) & (s < 100))
+            s++;
+    *out = s;
+}
+
+KERNEL(energy, i16, i32, i32) {
+    i32 s = b[0];
+    for (int i = 0; i < n; i++) { // expect: vectorized
+        i64 t = (i64)s + a[i] * a[i];
+        s = (i32)CLAMP(t, INT_MIN, INT_MAX);
+    }
+    *out = s;
+}
+
+KERNEL(limited_and_shown, u8, u8, u16) {
+    int s = 0;
+    for (int i = 0; i < n; i++) // expect: vectorized
+        out[i] = s = MIN(s + a[i], 9000);
+}
+
+KERNEL(goes_both_ways, i8, i8, int) {
+    int s = 0;
+    for (int i = 0; i < n; i++)
+        s = MIN(s + a[i], 300);
+    *out = s;
+}
+
+KERNEL(wraps_under_limit, u32, u32, u32) {
+    u32 s = 0;
+    for (int i = 0; i < n; i++) // expect: scalar
+        s = MIN(s + a[i], 4000000000u);
+    *out = s;
+}
