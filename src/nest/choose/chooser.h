@@ -73,6 +73,9 @@ void need_footprint(Chooser *c, Facts *needs, Target loop, int64_t bytes);
 /* The operations of a statement, with slow ones counted many times. */
 unsigned work_of_statement(const Statement *statement);
 
+/* On integers: roughly how long it takes from reading what it stored a little earlier. */
+unsigned cycles_of_recurrence(Model *model, const Statement *statement);
+
 /* Whether LLVM would make good vector code of it, in a loop that carries no dependence. */
 bool is_vector_friendly(Model *model, const Statement *statement, const SourceLoop *loop);
 

@@ -119,6 +119,38 @@ unsigned work_of_statement(const Statement *statement) {
     return tally_of(statement).work;
 }
 
+static unsigned cycles_of_operation(const Expr *expr) {
+    if (expr->kind == EXPR_CHOICE)
+        return 1;
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(expr->value);
+    return opcode == LLVMMul ? 3 : opcode == LLVMCall ? 2 : !LLVMIsACastInst(expr->value);
+}
+
+/* Negative if the expression does not depend on the target. */
+static int cycles_after_target(Model *model, const Site *target, const Expr *expr, Map *known) {
+    int64_t gap;
+    if (expr->site)
+        return expr->site->array == target->array &&
+                       poly_is_constant(minus(model, expr->site->address, target->address), &gap)
+                   ? 0
+                   : -1;
+    int *cycles = map_get(known, expr);
+    if (cycles)
+        return *cycles;
+    int most = -1;
+    vec_each (operand, expr->operands) {
+        int own = cycles_after_target(model, target, operand, known);
+        most = own > most ? own : most;
+    }
+    map_put(model->arena, known, expr, cycles = NEW(model->arena, int));
+    return *cycles = most < 0 ? most : most + (int)cycles_of_operation(expr);
+}
+
+unsigned cycles_of_recurrence(Model *model, const Statement *statement) {
+    int cycles = cycles_after_target(model, statement->target, statement->value, &(Map){0});
+    return cycles < 0 ? 0 : (unsigned)cycles;
+}
+
 bool is_vector_friendly(Model *model, const Statement *statement, const SourceLoop *loop) {
     vec_each (site, statement->sites)
         if (moves_with(site, loop) ? !is_contiguous(model, site, loop) : site->writes)

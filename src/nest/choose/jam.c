@@ -11,15 +11,17 @@
 #include "nest/choose/chooser.h"
 
 enum { MAX_SKEW = 3, MAX_WORK = 200, ROWS_FOR_REUSE = 4, MOST_ROWS = 6 };
+/* Most recurrences on integers are too quick to gain, and more rows would not fit the registers. */
+enum { LEAST_INTEGER_WAIT = 6, ROWS_OF_INTEGERS = 2 };
 
 typedef struct {
-    bool waits, reuses, is_irregular;
+    bool waits, has_floats, reuses, is_irregular;
     unsigned work; /* of the busiest inner loop */
 } Motives;
 
 static void weigh_inner_loop(Chooser *c, Target inner, Motives *motives) {
     Schedule schedule = c->choice.schedule;
-    unsigned work = 0;
+    unsigned work = 0, cycles = 0;
     bool has_only_free_sums = true, is_friendly = true, shares_target = false, has_floats = false;
     each_piece(piece, schedule, inner.span) {
         const Statement *statement = piece->statement;
@@ -29,6 +31,7 @@ static void weigh_inner_loop(Chooser *c, Target inner, Motives *motives) {
         vec_each (site, statement->sites)
             moves_down |=
                 !is_temporary(site->array) && moves_with(site, rows) && moves_with(site, own);
+        cycles += cycles_of_recurrence(c->model, statement);
         work += work_of_statement(statement);
         has_only_free_sums &= is_free_sum(statement, own) ||
                               !feeds_itself(c, (Schedule){piece, 1, 1}, (Span){0, 1}, inner.depth);
@@ -37,13 +40,14 @@ static void weigh_inner_loop(Chooser *c, Target inner, Motives *motives) {
         motives->is_irregular |= !statement->target->type;
         has_floats |= statement->target->type && type_is_float(statement->target->type);
     }
-    /* A recurrence on integers is quick, and LLVM keeps it in registers. */
-    if (!has_only_free_sums)
-        motives->waits |= has_floats;
-    else if (is_friendly && !is_carried(&c->graph, schedule, inner.span, inner.depth))
+    if (!has_only_free_sums) {
+        motives->waits |= has_floats || cycles >= LEAST_INTEGER_WAIT;
+        motives->has_floats |= has_floats;
+    } else if (is_friendly && !is_carried(&c->graph, schedule, inner.span, inner.depth)) {
         motives->reuses |= shares_target;
-    else
+    } else {
         motives->is_irregular = true;
+    }
     motives->work = work > motives->work ? work : motives->work;
 }
 
@@ -93,7 +97,9 @@ bool jam(Chooser *c, Target loop) {
         need_trips(model, &change.needs, first->levels[loop.depth].loop, facts_of(first),
                    2 * LEAST_TRIPS);
     }
-    unsigned rows = motives.waits ? MOST_ROWS : ROWS_FOR_REUSE;
+    unsigned rows = motives.has_floats ? MOST_ROWS
+                    : motives.waits    ? ROWS_OF_INTEGERS
+                                       : ROWS_FOR_REUSE;
     while (rows * motives.work > MAX_WORK)
         rows--;
     bool pays = rows >= 2 && !motives.is_irregular && (motives.waits || motives.reuses);
