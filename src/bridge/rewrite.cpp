@@ -61,6 +61,12 @@ IrLoop *ir_loop_version(Analyses *analyses, IrLoop *loop, LLVMValueRef condition
     return wrap(copy);
 }
 
+void ir_run_only_if(LLVMValueRef inst, LLVMValueRef condition) {
+    auto *moved = unwrap<Instruction>(inst);
+    Instruction *end = SplitBlockAndInsertIfThen(unwrap(condition), moved->getIterator(), false);
+    moved->moveBefore(end->getIterator());
+}
+
 template <typename Pass> static void run(Pass pass, Analyses *analyses, Function &function) {
     unwrap(analyses)->invalidate(function, pass.run(function, *unwrap(analyses)));
 }

@@ -13,6 +13,10 @@ LLVMBasicBlockRef ir_loop_isolate(Analyses *analyses, IrLoop *loop);
  * holds. The analyses stay up to date. */
 IrLoop *ir_loop_version(Analyses *analyses, IrLoop *loop, LLVMValueRef condition);
 
+/* Puts an instruction whose value is unused under a condition. The analyses are stale after this.
+ */
+void ir_run_only_if(LLVMValueRef inst, LLVMValueRef condition);
+
 /* Also invalidates the function's analyses. */
 void ir_remove_unreachable_blocks(Analyses *analyses, LLVMValueRef function);
 

@@ -185,7 +185,7 @@ static void visit_next(Walk *walk) {
             vec_push(walk->arena, &walk->pending, ir_loop_header(ir_loop_child(loop, i)));
 }
 
-static bool is_open_function(LLVMValueRef function, Analyses *analyses) {
+bool may_reorder_nests(LLVMValueRef function, Analyses *analyses) {
     static const char *const closed[] = {"optsize", "minsize", "cold", "strictfp",
                                          "presplitcoroutine"};
     for (unsigned i = 0; i < COUNT_OF(closed); i++)
@@ -205,7 +205,7 @@ static Tuning tuning_for(LLVMValueRef function, Analyses *analyses) {
 }
 
 static bool run(LLVMValueRef function, Analyses *analyses) {
-    if (!is_open_function(function, analyses))
+    if (!may_reorder_nests(function, analyses))
         return false;
     Walk walk = {arena_new(), analyses, function, tuning_for(function, analyses), .models = 0};
     for (unsigned i = ir_function_loop_count(analyses, function); i-- > 0;)

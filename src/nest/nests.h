@@ -7,3 +7,6 @@ extern const IrPass pass_nests;
 
 /* On a function with new nests, until LLVM has cleaned up after them. */
 #define UNTIDY_ATTRIBUTE "weft-untidy"
+
+/* By its attributes, its options and its target. */
+bool may_reorder_nests(LLVMValueRef function, Analyses *analyses);

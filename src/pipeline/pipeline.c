@@ -4,6 +4,7 @@
 #include "directive/check/check.h"
 #include "directive/directive.h"
 #include "formats/loop_properties.h"
+#include "nest/assignments.h"
 #include "nest/guarded_arms.h"
 #include "nest/nests.h"
 #include "options/options.h"
@@ -30,6 +31,7 @@ static const IrPass *const all_passes[] = {
     &pass_ir_emitter,
     &pass_hir_emitter,
     &pass_mir_emitter,
+    &pass_direct_assignments,
     &pass_nests,
     &pass_unpin_guarded_loads,
     &pass_vectorize,
@@ -122,6 +124,7 @@ void pipeline_fill(const PipelineSlot *slot) {
             slot_add_pass(slot, &pass_unroll_and_jam);
             bool wants_speed = slot->speed_level >= 2 && slot->size_level == 0;
             if (wants_speed) {
+                slot_add_pass(slot, &pass_direct_assignments);
                 slot_add_pass(slot, &pass_nests);
                 slot_add_cleanup(slot, UNTIDY_ATTRIBUTE, LOOP_FALLBACK);
                 slot_add_pass(slot, &pass_unpin_guarded_loads);

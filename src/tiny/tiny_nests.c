@@ -50,7 +50,7 @@ static void describe_copy(Analyses *analyses, IrLoop *original, IrLoop *copy) {
         describe_copy(analyses, ir_loop_child(original, i), ir_loop_child(copy, i));
 }
 
-IrLoop *copy_for_short_runs(Analyses *analyses, IrLoop *nest, LLVMValueRef condition) {
+IrLoop *copy_nest(Analyses *analyses, IrLoop *nest, LLVMValueRef condition) {
     IrLoop *copy = ir_loop_version(analyses, nest, condition);
     describe_copy(analyses, nest, copy);
     return copy;
@@ -167,7 +167,7 @@ static LLVMBasicBlockRef add_bare_copy(Analyses *analyses, const Sizes *s,
         return NULL;
     LLVMContextRef context = ir_context(function_of(nest));
     LLVMBasicBlockRef fork = ir_loop_isolate(analyses, nest);
-    IrLoop *copy = copy_for_short_runs(analyses, nest, build_is_tiny(s, test_block ?: fork));
+    IrLoop *copy = copy_nest(analyses, nest, build_is_tiny(s, test_block ?: fork));
     keep_bare(context, copy);
     report_origin(loop_report(analyses, copy), FROM_TINY_SIZES);
     ir_loop_set_id(nest, loop_id_with(context, ir_loop_id(nest), LOOP_HAS_TINY_COPY, NULL, 0));

@@ -9,7 +9,7 @@
 bool is_small_and_plain(const IrLoop *loop);
 
 /* Returns a copy of an isolated nest, which runs in its place if the condition holds. */
-IrLoop *copy_for_short_runs(Analyses *analyses, IrLoop *nest, LLVMValueRef condition);
+IrLoop *copy_nest(Analyses *analyses, IrLoop *nest, LLVMValueRef condition);
 
 /* For the nest around a loop that is about to be vectorized. The analyses stay up to date. */
 void set_tiny_nest_apart(Analyses *analyses, IrLoop *loop);

@@ -64,8 +64,7 @@ void set_short_nest_apart(const Verdict *verdict) {
     if (!nest)
         return;
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(ir_loop_isolate(plan->analyses, nest));
-    IrLoop *copy =
-        copy_for_short_runs(plan->analyses, nest, build_is_short(plan, entry, nest, branch));
+    IrLoop *copy = copy_nest(plan->analyses, nest, build_is_short(plan, entry, nest, branch));
     report_remark(report_origin(loop_report(plan->analyses, copy), FROM_VERSIONING, 2), SHORT_NEST);
 
     for (; nest != plan->loop; nest = ir_loop_child(nest, 0))
