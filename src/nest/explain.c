@@ -1,5 +1,6 @@
 #include "nest/explain.h"
 
+#include "report/emit/emit.h"
 #include "report/locations.h"
 #include "report/metadata.h"
 #include "report/report.h"
@@ -115,6 +116,10 @@ void explain_choice(Model *model, const Choice *choice, MadeLoopVec made) {
             report_origin(report_at(loop->header->block), FROM_SOURCE_ORDER);
     vec_each (change, choice->changes)
         explain_change(model, choice, change, top);
+    NestedReportVec tree = {0};
+    vec_each (loop, made)
+        vec_push(model->arena, &tree, (NestedReport){report_at(loop.header), loop.depth});
+    report_print_nest(model->nest->function, tree);
 }
 
 void explain_left_nest(Analyses *analyses, IrLoop *loop, const char *reason) {

@@ -5,6 +5,7 @@
 #include "nest/emit/emit.h"
 #include "nest/explain.h"
 #include "nest/guarded_arms.h"
+#include "nest/join/join.h"
 #include "nest/model/symbols.h"
 #include "nest/order/check.h"
 #include "nest/read/read.h"
@@ -223,3 +224,15 @@ static bool run(LLVMValueRef function, Analyses *analyses) {
 }
 
 const IrPass pass_nests = {.name = "weft-nests", .run_on_function = run};
+
+static bool join_any(LLVMValueRef function, Analyses *analyses) {
+    return join_rows_of(function, analyses, may_reorder_nests(function, analyses));
+}
+
+static bool join_collapsed(LLVMValueRef function, Analyses *analyses) {
+    return join_rows_of(function, analyses, false);
+}
+
+const IrPass pass_join_rows = {.name = "weft-join-rows", .run_on_function = join_any};
+const IrPass pass_join_collapsed_rows = {.name = "weft-join-collapsed-rows",
+                                         .run_on_function = join_collapsed};

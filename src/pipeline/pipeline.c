@@ -34,6 +34,8 @@ static const IrPass *const all_passes[] = {
     &pass_direct_assignments,
     &pass_nests,
     &pass_unpin_guarded_loads,
+    &pass_join_rows,
+    &pass_join_collapsed_rows,
     &pass_vectorize,
     &pass_vectorize_directed,
     &pass_guarded_logs,
@@ -129,6 +131,7 @@ void pipeline_fill(const PipelineSlot *slot) {
                 slot_add_cleanup(slot, UNTIDY_ATTRIBUTE, LOOP_FALLBACK);
                 slot_add_pass(slot, &pass_unpin_guarded_loads);
             }
+            slot_add_pass(slot, wants_speed ? &pass_join_rows : &pass_join_collapsed_rows);
             slot_add_pass(slot, wants_speed ? &pass_vectorize : &pass_vectorize_directed);
             slot_add_pass(slot, &pass_guarded_log_loops);
             slot_add_pass(slot, &pass_alias_scopes);

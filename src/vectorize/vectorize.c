@@ -8,7 +8,6 @@
 #include "vectorize/choose/compaction.h"
 #include "vectorize/choose/entry.h"
 #include "vectorize/choose/jam.h"
-#include "vectorize/choose/join_rows.h"
 #include "vectorize/choose/levels.h"
 #include "vectorize/choose/rival.h"
 #include "vectorize/choose/short_nests.h"
@@ -201,12 +200,6 @@ static bool visit_loop(Walk *walk, LLVMBasicBlockRef header) {
 
     if (take_in_parts(walk, loop, &request))
         return true;
-    if (join_rows(&walk->levels, loop, walk->takes_unasked)) {
-        walk->has_changed = true;
-        emit_winners(&walk->winners);
-        evolution_discard(walk->analyses, walk->function);
-        loop = ir_loop_of_block(walk->analyses, header);
-    }
     Arena *arena = arena_new();
     Verdict verdict = judge(walk, prepare_loop(arena, walk->analyses, NULL, loop, request));
     Rewriting rewriting = find_gainful_rewrite(&verdict, &walk->rivals, &walk->trials);

@@ -35,7 +35,9 @@ Counted open_loop(Emitter *e, const SourceLoop *source, Range range, int64_t ste
     LLVMPositionBuilderAtEnd(e->builder, header);
     LLVMValueRef counter = LLVMBuildPhi(e->builder, e->word, "");
     LLVMAddIncoming(counter, &range.first, &before, 1);
-    vec_push(e->arena, &e->made, (MadeLoop){header, source, e->role, e->depth++ == 0, false});
+    vec_push(e->arena, &e->made,
+             (MadeLoop){header, source, e->role, e->depth, e->depth == 0, false});
+    e->depth++;
     return (Counted){counter, range.last, step, header, source};
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     LLVMBasicBlockRef header;
     const SourceLoop *source;
     const char *role; /* null if it does just what that does */
+    unsigned depth;
     bool is_outermost, is_kernel;
 } MadeLoop;
 typedef VEC(MadeLoop) MadeLoopVec;

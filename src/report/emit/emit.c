@@ -182,7 +182,7 @@ static bool is_wefts(const ReportBlock *block) {
 
 static void find_wefts(Arena *arena, ReportBlockVec blocks, ReportBlockVec *found) {
     vec_each (block, blocks) {
-        if (is_wefts(block))
+        if (is_wefts(block) || remarks_have(block->origins, REMARK_FROM_NEST_ORDER))
             vec_push(arena, found, block);
         else
             find_wefts(arena, block->children, found);
