@@ -66,6 +66,17 @@ class Subroutine:
     def array_statements(self):
         return "".join(self.array_statement() for _ in range(self.pick(2, 3, 4)))
 
+    def whole_assignments(self):
+        """The allocatable may have the shape or not, and be read in or out of step."""
+        def term():
+            return self.pick("u", "u", "u(n:1:-1, :)", "u(:, m:1:-1)", "(u + u(1, 1))",
+                             *(self.section(array) for array in "abc"))
+
+        body = f"u = {self.section('a')}\n"
+        body += "".join(f"u = {self.value(term)}\n" for _ in range(self.pick(1, 2, 3)))
+        body += f"{self.section(self.pick(*'abc'))} = u\n"
+        return body + self.pick("", "", "u = transpose(u)\n", "deallocate (u)\n")
+
     def intrinsic(self):
         a, b, c = self.random.sample("abc", 3) if self.chance(0.8) else "aba"
         return self.pick(
@@ -107,7 +118,7 @@ class Subroutine:
 
     def text(self):
         kinds = (self.array_statements, self.array_statements, self.intrinsic, self.product,
-                 self.sweep, self.sweep, self.concurrent)
+                 self.sweep, self.sweep, self.concurrent, self.whole_assignments)
         body = "".join(self.pick(*kinds)() for _ in range(self.pick(1, 1, 2)))
         if self.chance(0.2):
             body = f"do step = 1, 5\n{body}end do\n"
@@ -115,6 +126,7 @@ class Subroutine:
         temporary = self.pick(f"real(8) :: t{bounds}\n",
                               f"real(8), allocatable :: t(:, :)\nallocate (t{bounds})\n")
         return (f"subroutine nest{self.number}(n, m, a, b, c)\ninteger :: n, m, i, j, k, step\n"
+                "real(8), allocatable :: u(:, :)\n"
                 f"{DECLARATIONS[self.passing]}\n{temporary * ('t' in self.arrays)}{body}"
                 "end subroutine\n")
 

@@ -30,7 +30,8 @@ TRANSFORMATIONS = {
     26200: "interchanged", 26201: "distributed", 26202: "tiled for the cache",
     26203: "tiled for registers", 26204: "fused", 26205: "skewed", 26206: "jammed",
     26207: "statements reordered", 26208: "range split", 26209: "time steps together",
-    26210: "temporary shrunk", 26211: "steps blocked",
+    26210: "temporary shrunk", 26211: "steps blocked", 26213: "assigned directly",
+    16033: "rows joined",
 }
 LEFT_ALONE = 26220
 
