@@ -35,6 +35,24 @@ TargetInfo *target_of(Analyses *analyses, LLVMValueRef function) {
         &analysisOf<TargetIRAnalysis>(analyses, *unwrap<Function>(function)));
 }
 
+// The description is made for a stand-in, and refers only to its subtarget and its module.
+TargetInfo *target_with_attribute(Analyses *analyses, LLVMValueRef function, const char *name,
+                                  const char *value) {
+    Function &model = *unwrap<Function>(function);
+    Function *standIn = Function::Create(model.getFunctionType(), GlobalValue::ExternalLinkage, "",
+                                         model.getParent());
+    standIn->setAttributes(model.getAttributes());
+    standIn->addFnAttr(name, value);
+    auto *target = new TTI(std::move(analysisOf<TargetIRAnalysis>(analyses, *standIn)));
+    unwrap(analyses)->clear(*standIn, "");
+    standIn->eraseFromParent();
+    return reinterpret_cast<TargetInfo *>(target);
+}
+
+void target_dispose(TargetInfo *target) {
+    delete &describe(target);
+}
+
 bool function_has_feature(LLVMValueRef function, const char *feature) {
     auto attribute = [&](StringRef name) {
         return unwrap<Function>(function)->getFnAttribute(name).getValueAsString();

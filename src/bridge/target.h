@@ -13,6 +13,11 @@ typedef enum { COST_THROUGHPUT, COST_LATENCY } CostKind;
 
 TargetInfo *target_of(Analyses *analyses, LLVMValueRef function);
 
+/* As it would be if the function had another attribute. The caller disposes of it. */
+TargetInfo *target_with_attribute(Analyses *analyses, LLVMValueRef function, const char *name,
+                                  const char *value);
+void target_dispose(TargetInfo *target);
+
 /* Such as "+avx2". Clang lists every feature of a function's processor, but flang only names it. */
 bool function_has_feature(LLVMValueRef function, const char *feature);
 

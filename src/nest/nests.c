@@ -25,6 +25,7 @@ typedef struct {
     Analyses *analyses;
     LLVMValueRef function;
     Tuning tuning;
+    Machine machine;
     IrBlockVec pending; /* loops are named by header, since a change renews the analyses */
     unsigned models;    /* that have taken isl's time */
     bool has_changed;
@@ -111,6 +112,9 @@ static Outcome reorder(Walk *walk, Model *model, IrLoopVec run) {
     if (!walk->has_changed)
         note_guarded_loads(walk->analyses, walk->function);
     NewNest made = emit_nest(model, choice.schedule, loops, choice.needs);
+    vec_each (change, choice.changes)
+        if (change.kind == CHANGE_KERNEL)
+            allow_wide_vectors(&walk->machine, walk->function);
     explain_choice(model, &choice, made.loops);
     analyses_invalidate(walk->analyses, walk->function);
     if (choice.needs.count > 0)
@@ -198,8 +202,7 @@ bool may_reorder_nests(LLVMValueRef function, Analyses *analyses) {
            !objection_to_target(function, target_of(analyses, function));
 }
 
-static Tuning tuning_for(LLVMValueRef function, Analyses *analyses) {
-    Machine machine = machine_of(analyses, function);
+static Tuning tuning_for(LLVMValueRef function, Machine machine) {
     unsigned forced = options_of(function).forced_nest_size;
     return (Tuning){machine.vector_bits, machine.vector_registers, machine.processor->l1_bytes,
                     machine.processor->l2_bytes, forced == 1 ? 2 : forced};
@@ -208,7 +211,9 @@ static Tuning tuning_for(LLVMValueRef function, Analyses *analyses) {
 static bool run(LLVMValueRef function, Analyses *analyses) {
     if (!may_reorder_nests(function, analyses))
         return false;
-    Walk walk = {arena_new(), analyses, function, tuning_for(function, analyses), .models = 0};
+    Arena *arena = arena_new();
+    Machine machine = machine_of(arena, analyses, function);
+    Walk walk = {arena, analyses, function, tuning_for(function, machine), .machine = machine};
     for (unsigned i = ir_function_loop_count(analyses, function); i-- > 0;)
         vec_push(walk.arena, &walk.pending,
                  ir_loop_header(ir_function_loop(analyses, function, i)));

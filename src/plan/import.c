@@ -320,7 +320,7 @@ Plan *plan_new(Arena *arena, Analyses *analyses, Evolution *evolution, IrLoop *l
     plan->function = LLVMGetBasicBlockParent(ir_loop_header(loop));
     plan->context = LLVMGetValueContext(plan->function);
     plan->layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(plan->function));
-    plan->machine = machine_of(analyses, plan->function);
+    plan->machine = machine_of(arena, analyses, plan->function);
     plan->evolution = evolution;
     return plan;
 }

@@ -3,8 +3,11 @@
 #include "bridge/ir.h"
 #include "support/vec.h"
 
+#include <math.h>
+#include <stdio.h>
+
 enum { PIECE = 16 }; /* bytes: x86 shuffles them only within such a piece of a register */
-enum { MAX_LANES = 128 };
+enum { MAX_LANES = 256 };
 
 static unsigned length_of(LLVMValueRef vector) {
     return LLVMGetVectorSize(LLVMTypeOf(vector));
@@ -50,25 +53,40 @@ static LLVMValueRef build_splat(Permuter p, LLVMValueRef value, unsigned count) 
 }
 
 static LLVMValueRef build_piecewise(Permuter p, LLVMValueRef bytes, LLVMValueRef indices) {
-    const char *name = length_of(bytes) == PIECE       ? "llvm.x86.ssse3.pshuf.b.128"
-                       : length_of(bytes) == 2 * PIECE ? "llvm.x86.avx2.pshuf.b"
-                                                       : "llvm.x86.avx512.pshuf.b.512";
+    const char *name =
+        length_of(bytes) == PIECE ? "llvm.x86.ssse3.pshuf.b.128" : "llvm.x86.avx2.pshuf.b";
     return build_call(p, name, NULL, (LLVMValueRef[]){bytes, indices}, 2);
 }
 
-static LLVMValueRef build_x86_lookup(Permuter p, LLVMValueRef table, LLVMValueRef indices) {
-    LLVMValueRef result = NULL;
-    for (unsigned first = 0; first < length_of(table); first += PIECE) {
-        LLVMValueRef found =
-            build_piecewise(p, build_slice(p, table, length_of(indices), first, PIECE), indices);
-        LLVMValueRef is_here =
-            LLVMBuildICmp(p.builder, LLVMIntSGE, indices, all_of(indices, first), "");
-        result = result ? LLVMBuildSelect(p.builder, is_here, found, result, "") : found;
-    }
-    return result;
+/* One instruction: it picks `lanes` units of `bytes` from a table of `entries` of them. */
+typedef enum { NO_PICK, PICK_IN_PIECES, PICK_WORDS, PICK_FROM_PAIR, PICK_NEON } PickKind;
+typedef struct {
+    PickKind kind;
+    unsigned bytes, lanes, entries;
+} Pick;
+
+static unsigned at_most(unsigned number, unsigned most) {
+    return number < most ? number : most;
 }
 
-static LLVMValueRef build_neon_lookup(Permuter p, LLVMValueRef table, LLVMValueRef indices) {
+static Pick pick_for(const Machine *machine, unsigned table_bytes, unsigned element_bytes,
+                     unsigned lanes) {
+    unsigned wanted = lanes * element_bytes > PIECE ? lanes * element_bytes : PIECE;
+    unsigned whole = at_most(wanted, machine->vector_bits / 8);
+    if (!machine->is_x86)
+        return (Pick){PICK_NEON, 1, PIECE, at_most(table_bytes, 4 * PIECE)};
+    if (element_bytes >= 4 && machine->permutes_word_pairs &&
+        (whole != 2 * PIECE || table_bytes > whole))
+        return (Pick){PICK_FROM_PAIR, 4, whole / 4, whole / 2};
+    if (element_bytes >= 4 && machine->permuted_words > 0)
+        return (Pick){PICK_WORDS, 4, machine->permuted_words, machine->permuted_words};
+    if (machine->permutes_byte_pairs && table_bytes > PIECE)
+        return (Pick){PICK_FROM_PAIR, 1, whole, 2 * whole};
+    return (Pick){machine->looked_up_bytes > 0 ? PICK_IN_PIECES : NO_PICK, 1,
+                  at_most(wanted, machine->looked_up_bytes), PIECE};
+}
+
+static LLVMValueRef build_neon_pick(Permuter p, LLVMValueRef table, LLVMValueRef indices) {
     static const char *const names[] = {[1] = "llvm.aarch64.neon.tbl1",
                                         [2] = "llvm.aarch64.neon.tbl2",
                                         [4] = "llvm.aarch64.neon.tbl4"};
@@ -80,24 +98,114 @@ static LLVMValueRef build_neon_lookup(Permuter p, LLVMValueRef table, LLVMValueR
     return build_call(p, names[pieces], LLVMTypeOf(indices), arguments, pieces + 1);
 }
 
-LLVMValueRef build_byte_lookup(Permuter p, LLVMValueRef table, LLVMValueRef indices) {
+static LLVMValueRef build_pair_pick(Permuter p, Pick pick, LLVMValueRef table,
+                                    LLVMValueRef indices) {
+    char name[sizeof "llvm.x86.avx512.vpermi2var.qi.512"];
+    snprintf(name, sizeof name, "llvm.x86.avx512.vpermi2var.%s.%u", pick.bytes == 1 ? "qi" : "d",
+             8 * pick.bytes * pick.lanes);
+    LLVMValueRef arguments[] = {build_slice(p, table, pick.lanes, 0, pick.lanes), indices,
+                                build_slice(p, table, pick.lanes, pick.lanes, pick.lanes)};
+    return build_call(p, name, NULL, arguments, COUNT_OF(arguments));
+}
+
+/* The table has just the instruction's entries. */
+static LLVMValueRef build_pick(Permuter p, Pick pick, LLVMValueRef table, LLVMValueRef indices) {
+    if (pick.kind == PICK_FROM_PAIR)
+        return build_pair_pick(p, pick, table, indices);
+    if (pick.kind == PICK_WORDS)
+        return build_call(p, "llvm.x86.avx2.permd", NULL, (LLVMValueRef[]){table, indices}, 2);
+    return pick.kind == PICK_NEON
+               ? build_neon_pick(p, table, indices)
+               : build_piecewise(p, build_slice(p, table, pick.lanes, 0, PIECE), indices);
+}
+
+/* From the `count` entries that start at `first`. Each higher bit of an index picks a half. */
+static LLVMValueRef build_picks(Permuter p, Pick pick, LLVMValueRef table, LLVMValueRef indices,
+                                unsigned first, unsigned count) {
+    /* These give zero for an index past their entries. The others ignore its higher bits. */
+    bool needs_low_bits = pick.kind == PICK_NEON || pick.kind == PICK_IN_PIECES;
+    if (count <= pick.entries && needs_low_bits && length_of(table) > pick.entries)
+        indices = LLVMBuildAnd(p.builder, indices, all_of(indices, pick.entries - 1), "");
+    if (count <= pick.entries)
+        return build_pick(p, pick,
+                          build_slice(p, table, pick.entries, first,
+                                      at_most(pick.entries, length_of(table) - first)),
+                          indices);
+    LLVMValueRef low = build_picks(p, pick, table, indices, first, count / 2);
+    if (first + count / 2 >= length_of(table))
+        return low;
+    LLVMValueRef high = build_picks(p, pick, table, indices, first + count / 2, count / 2);
+    unsigned to_sign = 8 * pick.bytes - (unsigned)__builtin_ctz(count);
+    LLVMValueRef moved = LLVMBuildShl(p.builder, indices, all_of(indices, to_sign), "");
+    return LLVMBuildSelect(p.builder,
+                           LLVMBuildICmp(p.builder, LLVMIntSLT, moved, all_of(moved, 0), ""), high,
+                           low, "");
+}
+
+static unsigned power_of_two_above(unsigned number) {
+    return number <= PIECE ? PIECE : 2U << (31 - __builtin_clz(number - 1));
+}
+
+/* A register of indices at a time. */
+static LLVMValueRef build_unit_lookup(Permuter p, Pick pick, LLVMValueRef table,
+                                      LLVMValueRef indices) {
     unsigned count = length_of(indices), half = count / 2;
-    if (count < PIECE)
-        return build_slice(p, build_byte_lookup(p, table, build_slice(p, indices, PIECE, 0, count)),
-                           count, 0, count);
-    if (count <= p.machine->looked_up_bytes)
-        return p.machine->is_x86 ? build_x86_lookup(p, table, indices)
-                                 : build_neon_lookup(p, table, indices);
-    LLVMValueRef low = build_byte_lookup(p, table, build_slice(p, indices, half, 0, half));
-    LLVMValueRef high = build_byte_lookup(p, table, build_slice(p, indices, half, half, half));
+    if (count <= pick.lanes) {
+        unsigned entries = power_of_two_above(length_of(table) * pick.bytes) / pick.bytes;
+        indices = build_slice(p, indices, pick.lanes, 0, count);
+        return build_slice(p, build_picks(p, pick, table, indices, 0, entries), count, 0, count);
+    }
+    LLVMValueRef low = build_unit_lookup(p, pick, table, build_slice(p, indices, half, 0, half));
+    LLVMValueRef high =
+        build_unit_lookup(p, pick, table, build_slice(p, indices, half, half, half));
     return LLVMBuildShuffleVector(p.builder, low, high,
                                   sawtooth(int_like(low, 32), count, 0, count), "");
 }
 
-LLVMValueRef build_word_lookup(Permuter p, LLVMValueRef words, LLVMValueRef indices) {
-    const char *name =
-        length_of(words) == 8 ? "llvm.x86.avx2.permd" : "llvm.x86.avx512.permvar.si.512";
-    return build_call(p, name, NULL, (LLVMValueRef[]){words, indices}, 2);
+static unsigned element_bytes_of(LLVMValueRef vector) {
+    return LLVMGetIntTypeWidth(LLVMGetElementType(LLVMTypeOf(vector))) / 8;
+}
+
+static LLVMValueRef build_as_units(Permuter p, LLVMValueRef vector, unsigned bytes) {
+    unsigned count = length_of(vector) * element_bytes_of(vector) / bytes;
+    return LLVMBuildBitCast(p.builder, vector, LLVMVectorType(int_like(vector, 8 * bytes), count),
+                            "");
+}
+
+LLVMValueRef build_lookup(Permuter p, LLVMValueRef table, LLVMValueRef indices) {
+    unsigned bytes = element_bytes_of(table);
+    Pick pick = pick_for(p.machine, power_of_two_above(length_of(table) * bytes), bytes,
+                         length_of(indices));
+    unsigned units = bytes / pick.bytes;
+    LLVMValueRef firsts = LLVMBuildMul(p.builder, indices, all_of(indices, units), "");
+    firsts = build_as_units(p, firsts, pick.bytes);
+    LLVMTypeRef word = int_like(table, 32), unit = int_like(table, 8 * pick.bytes);
+    unsigned count = length_of(firsts);
+    LLVMValueRef lowest =
+        LLVMConstSub(sawtooth(word, count, 0, count), sawtooth(word, count, 0, units));
+    LLVMValueRef each =
+        LLVMBuildAdd(p.builder, LLVMBuildShuffleVector(p.builder, firsts, firsts, lowest, ""),
+                     sawtooth(unit, count, 0, units), "");
+    return LLVMBuildBitCast(p.builder,
+                            build_unit_lookup(p, pick, build_as_units(p, table, pick.bytes), each),
+                            LLVMTypeOf(indices), "");
+}
+
+double lookup_cost(const Machine *machine, unsigned entries, unsigned element_bytes,
+                   unsigned lanes) {
+    Pick pick =
+        pick_for(machine, power_of_two_above(entries * element_bytes), element_bytes, lanes);
+    unsigned units = element_bytes / pick.bytes;
+    if (pick.kind == NO_PICK || entries * units > MAX_LANES || lanes * units > MAX_LANES ||
+        lanes & (lanes - 1))
+        return INFINITY;
+    double picks = ceil((double)(entries * units) / pick.entries);
+    double each = pick.kind == PICK_NEON                           ? fmax(1, pick.entries / 20.0)
+                  : pick.kind == PICK_FROM_PAIR && pick.bytes == 1 ? 3
+                  : pick.kind == PICK_IN_PIECES                    ? 1
+                                                                   : 2;
+    return ceil((double)(lanes * units) / pick.lanes) *
+           (picks * each + 1.5 * (picks - 1) + ceil(log2(picks)) + 3 * (units > 1));
 }
 
 typedef enum { NO_ROTATION, BY_INTEGER, BY_WORDS, BY_BYTES, BY_PIECES, BY_HALVES } RotationMethod;
@@ -109,7 +217,8 @@ static RotationMethod rotation_method(const Machine *machine, unsigned lanes,
         return BY_INTEGER;
     if (bytes == PIECE)
         return machine->looked_up_bytes > 0 ? BY_BYTES : BY_HALVES;
-    if (element_bytes >= 4 && bytes / 4 <= machine->permuted_words)
+    if (element_bytes >= 4 &&
+        (bytes / 4 <= machine->permuted_words || machine->permutes_word_pairs))
         return BY_WORDS;
     return bytes == 2 * PIECE && bytes <= machine->looked_up_bytes ? BY_PIECES : NO_ROTATION;
 }
@@ -171,9 +280,8 @@ static LLVMValueRef build_rotated_bits(Permuter p, LLVMValueRef vector, LLVMValu
                      sawtooth(type, count, 0, count), "");
     indices = LLVMBuildAnd(b, indices, all_of(indices, count - 1), "");
     vector = LLVMBuildBitCast(b, vector, LLVMTypeOf(indices), "");
-    return method == BY_WORDS   ? build_word_lookup(p, vector, indices)
-           : method == BY_BYTES ? build_byte_lookup(p, vector, indices)
-                                : build_across_pieces(p, vector, indices);
+    return method == BY_PIECES ? build_across_pieces(p, vector, indices)
+                               : build_lookup(p, vector, indices);
 }
 
 LLVMValueRef build_rotation(Permuter p, LLVMValueRef vector, LLVMValueRef by) {

@@ -9,12 +9,13 @@ typedef struct {
     LLVMBuilderRef builder;
 } Permuter;
 
-/* Byte `indices[i]` of a table of 16, 32 or 64, for a power of two of indices. An index past the
- * table gives any byte. Needs Machine.looked_up_bytes. */
-LLVMValueRef build_byte_lookup(Permuter p, LLVMValueRef table, LLVMValueRef indices);
+/* Element `indices[i]` of a table. Both are vectors of the same integers. An index past the table
+ * gives any value. */
+LLVMValueRef build_lookup(Permuter p, LLVMValueRef table, LLVMValueRef indices);
 
-/* Likewise for one register of 32-bit words, 8 or 16. Needs as many Machine.permuted_words. */
-LLVMValueRef build_word_lookup(Permuter p, LLVMValueRef words, LLVMValueRef indices);
+/* The instructions that this takes; infinite if it cannot be done. */
+double lookup_cost(const Machine *machine, unsigned entries, unsigned element_bytes,
+                   unsigned lanes);
 
 /* Lane i gets lane (i + by) modulo the length, of a vector of integers. `by` is a 32-bit integer
  * below that length. */

@@ -241,6 +241,7 @@ static bool walk_function(LLVMValueRef function, Analyses *analyses, bool takes_
     if (walk.vectorized > 0 || walk.rewritten) {
         ir_tidy_function(analyses, function);
         settle_storage(arena, function);
+        allow_wide_intrinsics(function);
         ir_set_string_attribute(function, VECTORIZED_ATTRIBUTE, "");
     }
     arena_free(arena);

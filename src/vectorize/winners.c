@@ -8,8 +8,11 @@
 enum { MAX_WAITING = 48 }; /* each holds on to its plans */
 
 void add_winner(Winners *winners, const Verdict *verdict) {
-    Skeleton *skeleton =
-        prepare_emission(&verdict->candidates.items[0], verdict->jam, verdict->dependences);
+    const Candidate *winner = &verdict->candidates.items[0];
+    for (unsigned i = 0; i < winner->stage_count; i++)
+        if (is_wide(winner->stages[i].plan, winner->stages[i].layout))
+            allow_wide_vectors(&verdict->plan->machine, verdict->plan->function);
+    Skeleton *skeleton = prepare_emission(winner, verdict->jam, verdict->dependences);
     vec_push(winners->arena, &winners->waiting, (Winner){*verdict, skeleton});
 }
 

@@ -1,7 +1,8 @@
 // Products of eight longs that fit in 52 bits crash LLVM 22's x86 back end unaided, on Intel's
 // processors with IFMA, where vectors are kept to 256 bits.
 // DEFINE: %{compile} = %weftcc --target=x86_64-linux-gnu -fopenmp-simd -S %s -o -
-// RUN: %{compile} -O3 -march=sapphirerapids | FileCheck %s --implicit-check-not=zmm
+// RUN: %{compile} -O3 -march=sapphirerapids > %t.s
+// RUN: %{compile} -O3 -march=sapphirerapids -mprefer-vector-width=256 | FileCheck %s --implicit-check-not=zmm
 // RUN: %{compile} -O2 -march=icelake-client -fno-vectorize > %t.s
 // RUN: %{compile} -O0 -march=cannonlake > %t.s
 // RUN: %{compile} -O2 -march=znver4 -mtune=tigerlake -mprefer-vector-width=256 > %t.s

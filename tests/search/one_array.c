@@ -101,6 +101,14 @@ SEARCH transparent(const char *rgba, int n) {
     return -1;
 }
 
+// The lanes of such a search are bytes, and this counter is of pixels.
+SEARCH past_alpha(const char *rgba, int n) {
+    for (int i = 0; i < n; i++)
+        if (rgba[4 * i + 3] > 150 - i)
+            return i;
+    return -1;
+}
+
 SEARCH colour(const char *rgb, long n) {
     for (long i = 0; i < n; i++) // vectorized
         if (rgb[3 * i] == 'q' && rgb[3 * i + 1] == '"' && rgb[3 * i + 2] == 'a')
@@ -221,6 +229,7 @@ int main(void) {
         SHOW(wrapping(PLACED(0, text, 256, shift), 255 - n % 150));
         FILL(text, 4 * n, i % 4 < 3 || i + 1 == 4 * n ? '"' : 'a');
         SHOW(transparent(PLACED(0, text, 4 * n, shift), 1000));
+        SHOW(past_alpha(PLACED(0, text, 4 * n, shift), n));
         FILL(text, 3 * n, i + 3 < 3 * n ? "aq\""[i % 3] : "q\"a"[i % 3]);
         SHOW(colour(PLACED(0, text, 3 * n, shift), 1000));
         SHOW(colour(PLACED(0, text, 3 * n - 3 + (n == 1), shift), n - 1));

@@ -12,6 +12,10 @@
 // RUN: FileCheck %s --implicit-check-not=compacted < %t.remarks
 // REDEFINE: %{flags} = -fweft-always-compact -fweft-lanes=12
 // RUN: %{check}
+// RUN: %if aarch64 %{ %weftcc -O2 --target=aarch64-linux-gnu -static -fuse-ld=lld -fopenmp-simd \
+// RUN:     -ffp-contract=off -fno-math-errno -fweft-always-compact -fweft-lanes=8 \
+// RUN:     -Rpass-analysis=weft-vectorize %s -lm -o %t 2> %t.remarks && grep -c compacted %t.remarks \
+// RUN:     && qemu-aarch64 %t | diff - %t.want %}
 // REDEFINE: %{flags} = -fno-weft-compact
 // RUN: %{check}
 // RUN: not grep compacted %t.remarks

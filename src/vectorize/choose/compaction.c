@@ -41,8 +41,8 @@ static bool may_compact(const Verdict *verdict, const Stage *stage) {
     return verdict->request.options.compacts && !is_skipped(&verdict->request.options, "compact") &&
            stage->layout.width >= 4 && allows_any_lanes(verdict->dependences) &&
            plan->inst_count <= LARGEST_PLAN && has_divergent_loop(plan) &&
-           plan->machine.permuted_words > 0 && type_bits(plan, offset_type(plan)) == 64 &&
-           !checks_every_byte(plan->function);
+           (plan->machine.permuted_words > 0 || !plan->machine.is_x86) &&
+           type_bits(plan, offset_type(plan)) == 64 && !checks_every_byte(plan->function);
 }
 
 static unsigned chunk_size(const Stage *stage, const Plan *start) {

@@ -1,11 +1,17 @@
 #include "vectorize/cost/access_method.h"
 
 #include "bridge/ir.h"
+#include "bridge/memory.h"
 #include "plan/import.h"
+#include "target/permutes.h"
+
+#include <math.h>
 
 /* A masked access that costs more than this many plain ones is worth a branch to avoid. */
 enum { CHEAP_MASKED_ACCESS = 2 };
-enum { MAX_SHARING_DISTANCE = 128, LONGEST_SMALL_TABLE = 32 };
+enum { MAX_SHARING_DISTANCE = 128 };
+/* Instructions for each lane. A load of its own takes more, and so does any gather. */
+static const double MOST_FOR_LOOKUP = 2.25, MOST_FOR_MASKED_LOOKUP = 4, MOST_BESIDE_GATHER = 1.75;
 
 static bool is_contiguous(const Plan *plan, const Inst *access) {
     int64_t bytes = type_bytes(plan, accessed_type(access));
@@ -13,17 +19,38 @@ static bool is_contiguous(const Plan *plan, const Inst *access) {
            (access->access.scale == bytes || access->access.scale == -bytes);
 }
 
+/* Of the whole object, if that starts at the pointer. */
+static uint64_t table_bytes(const Plan *plan, LLVMValueRef pointer) {
+    if (LLVMIsAAllocaInst(pointer))
+        return checks_every_byte(plan->function) ? 0 : ir_static_alloca_bytes(pointer);
+    bool is_readable = LLVMIsAGlobalVariable(pointer) && is_defined_for_good(pointer) &&
+                       (LLVMIsGlobalConstant(pointer) || !checks_every_byte(plan->function));
+    return is_readable ? LLVMABISizeOfType(plan->layout, LLVMGlobalGetValueType(pointer)) : 0;
+}
+
 unsigned small_table_length(const Plan *plan, const Inst *load) {
-    if (load->op != OP_LOAD || load->access.kind != ACCESS_INDEXED || load->access.scale != 4 ||
-        type_bytes(plan, load->type) != 4 || operand(load, 0)->op != OP_INPUT ||
-        load->access.group || type_is_pointer(load->type) ||
-        operand(load, 1)->type != int_type(plan, 32))
+    enum { LONGEST_TABLE = 256 };
+    if (load->op != OP_LOAD || load->access.kind != ACCESS_INDEXED ||
+        load->access.scale != type_bytes(plan, load->type) || operand(load, 0)->op != OP_INPUT ||
+        load->access.group || type_is_pointer(load->type))
         return 0;
-    LLVMValueRef table = LLVMIsAGlobalVariable(operand(load, 0)->origin);
-    if (!table || !LLVMIsGlobalConstant(table) || !is_defined_for_good(table))
-        return 0;
-    uint64_t length = LLVMABISizeOfType(plan->layout, LLVMGlobalGetValueType(table)) / 4;
-    return length <= LONGEST_SMALL_TABLE && plan->machine.permuted_words > 0 ? (unsigned)length : 0;
+    uint64_t length = table_bytes(plan, operand(load, 0)->origin) / (uint64_t)load->access.scale;
+    return length <= LONGEST_TABLE ? (unsigned)length : 0;
+}
+
+double cost_of_permuting(const Plan *plan, const Inst *load, unsigned width) {
+    unsigned length = small_table_length(plan, load);
+    return length > 1 ? lookup_cost(&plan->machine, length, type_bytes(plan, load->type), width)
+                      : INFINITY;
+}
+
+static bool is_worth_permuting(const Plan *plan, const Inst *load, unsigned width) {
+    double cost = cost_of_permuting(plan, load, width);
+    if (cost > (load->mask ? MOST_FOR_MASKED_LOOKUP : MOST_FOR_LOOKUP) * width)
+        return false;
+    bool is_wide = type_bits(plan, load->type) * width > NARROW_BITS;
+    return !can_gather(&plan->machine, load->type, false) ||
+           cost <= width * fmax(MOST_BESIDE_GATHER, gather_cost(&plan->machine, false, is_wide));
 }
 
 AccessMethod access_method(const Plan *plan, const Inst *access, unsigned width, bool is_masked) {
@@ -37,7 +64,7 @@ AccessMethod access_method(const Plan *plan, const Inst *access, unsigned width,
     if (is_contiguous(plan, access) && is_store && !access->access.group &&
         type_bytes(plan, accessed_type(access)) < 4)
         return METHOD_SET_BITS;
-    if (width == plan->machine.permuted_words && small_table_length(plan, access) > 0)
+    if (is_worth_permuting(plan, access, width))
         return METHOD_PERMUTE;
     const AccessGroup *group = access->access.group;
     if (group && group->is_dense && !is_masked)
@@ -46,8 +73,17 @@ AccessMethod access_method(const Plan *plan, const Inst *access, unsigned width,
         padded_record_size(group->fields.count) <= width &&
         type_bytes(plan, accessed_type(access)) >= 4)
         return METHOD_RECORDS;
+    if (!is_masked && has_slow_gather(&plan->machine, is_store))
+        return METHOD_LANES;
     return target_has_fast_gather(plan->machine.costs, vector, is_store) ? METHOD_GATHER
                                                                          : METHOD_LANES;
+}
+
+bool gathers_pairs(const Plan *plan, const Inst *load) {
+    const Machine *machine = &plan->machine;
+    return load->op == OP_LOAD && load->access.group->fields.count == 2 &&
+           type_bytes(plan, load->type) == 4 && machine->mask_registers > 0 &&
+           machine->processor->gather_cycles > 0 && !has_slow_gather(machine, false);
 }
 
 const Inst *narrow_index(const Plan *plan, const Inst *access) {
@@ -78,7 +114,9 @@ const Inst *first_with_same_indices(const Inst *access) {
 bool has_unmasked_version(const Plan *plan, const Inst *access, unsigned width) {
     AccessMethod masked = access_method(plan, access, width, true);
     if (masked != METHOD_CONTIGUOUS)
-        return masked != access_method(plan, access, width, false);
+        return masked != access_method(plan, access, width, false) &&
+               !(masked == METHOD_GATHER &&
+                 access_method(plan, access, width, false) == METHOD_LANES);
     LLVMTypeRef vector = LLVMVectorType(accessed_type(access), width);
     unsigned registers = (type_bits(plan, vector) - 1) / plan->machine.vector_bits + 1;
     return target_masked_access_cost(plan->machine.costs, vector, access->op == OP_STORE) >

@@ -21,14 +21,18 @@ static inline unsigned padded_record_size(unsigned fields) {
 /* `is_masked` is false for the version that runs when all lanes turn out to be on. */
 AccessMethod access_method(const Plan *plan, const Inst *access, unsigned width, bool is_masked);
 
+/* Whether METHOD_RECORDS takes two words as one element of a gather, which is known to be fast. */
+bool gathers_pairs(const Plan *plan, const Inst *load);
+
 /* For an indexed access that is done lane by lane: its index, or the unsigned 32-bit one that this
  * extends; and the first load of its block to have the same indices, which the others share. */
 const Inst *narrow_index(const Plan *plan, const Inst *access);
 const Inst *first_with_same_indices(const Inst *access);
 bool reads_fixed_table(const Inst *access); /* its base is the same throughout the loop */
 
-/* The elements of the constant array that a load indexes, if it can be done by permutations. */
+/* The elements of the array that a load indexes, if it is short and can be read whole; or 0. */
 unsigned small_table_length(const Plan *plan, const Inst *load);
+double cost_of_permuting(const Plan *plan, const Inst *load, unsigned width); /* or infinite */
 
 /* Whether a masked access tests for all lanes being on, and then does without the mask. */
 bool has_unmasked_version(const Plan *plan, const Inst *access, unsigned width);

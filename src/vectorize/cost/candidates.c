@@ -79,20 +79,36 @@ static bool has_room_for(const Choices *choices, Layout layout, double budget) {
     return layout.parts == 1 || code_size(choices->whole, layout) <= budget;
 }
 
-static OptionVec natural_options(const Choices *choices, double budget) {
-    OptionVec list = {0};
+static void add_full_registers(const Choices *choices, OptionVec *list, unsigned register_bits,
+                               double budget) {
     unsigned limit = most_lanes(choices), sizes = element_sizes(choices->whole);
     for (unsigned bits = 8; bits <= 64; bits *= 2) {
-        unsigned width =
-            min_of(choices->whole->machine.vector_bits / bits, floor_power_of_two(limit));
+        unsigned width = min_of(register_bits / bits, floor_power_of_two(limit));
         for (unsigned parts = 1; sizes & bits && width > 1 && parts <= MAX_PARTS; parts++)
             if (width * parts <= min_of(limit, bits == 8 ? 128 : 64) &&
                 has_room_for(choices, (Layout){width, parts}, budget))
-                add_option(choices, &list, (Layout){width, parts});
+                add_option(choices, list, (Layout){width, parts});
         /* A whole register of bytes or shorts would leave too much to the scalar loop. */
         for (unsigned part = width / 2; sizes & bits && bits < 32 && part >= 8; part /= 2)
-            add_option(choices, &list, (Layout){part, 1});
+            add_option(choices, list, (Layout){part, 1});
     }
+}
+
+static bool has_calls(const Plan *plan) {
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            if (inst->op == OP_CALL && inst->is_original && !inst->forms)
+                return true;
+    return false;
+}
+
+/* Scalar calls are slower beside the widest vectors, whatever width the user prefers. */
+static OptionVec natural_options(const Choices *choices, double budget) {
+    OptionVec list = {0};
+    add_full_registers(choices, &list, choices->whole->machine.vector_bits, budget);
+    const Machine *machine = &choices->whole->machine;
+    if (machine->vector_bits > NARROW_BITS && (machine->chooses_width || has_calls(choices->whole)))
+        add_full_registers(choices, &list, NARROW_BITS, budget);
     return list;
 }
 

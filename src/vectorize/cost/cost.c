@@ -24,6 +24,7 @@ static const double MISSED_MASKED_END = 1.5, MISSED_COUNTED_END = 0.1, MISSED_TU
 /* What a very wide layout loses in the caches for data and for instructions. */
 static const double CACHED_PRIVATE_BYTES = 8192, LOSS_BY_PRIVATE_BYTES = 0.3;
 static const double FREE_REGISTERS_A_VALUE = 3, LOSS_BY_REGISTERS = 0.028;
+static const double LOSS_BY_CLOCK = 0.05; /* of Intel's, with 512 bits: a cautious guess */
 
 /* A region, or the plan itself, without the loops inside it. */
 typedef struct {
@@ -213,7 +214,7 @@ static double cycles_of_body(const Model *model, const Body *body, double share_
         return 0;
     double vector = body->vector / body->runs;
     double scalar = body->scalar / body->runs + body->spills;
-    double issue = cycles_to_issue(&model->plan->machine, vector, scalar);
+    double issue = cycles_to_issue(&model->plan->machine, vector, scalar, model->is_wide);
     double overlapped =
         body->path / (1 + WAITING_INSTRUCTIONS / (fmax(vector, body->scalar / body->runs) + 1));
     double waiting = share_of_waits * fmax(body->recurrence, overlapped);
@@ -254,11 +255,14 @@ static double loss_by_width(const Model *model) {
     }
     double overflow = fmin(3, fmax(0, private_bytes / CACHED_PRIVATE_BYTES - 1));
     double excess = fmax(0, model->layout.parts * registers / values - FREE_REGISTERS_A_VALUE);
-    return (1 + LOSS_BY_PRIVATE_BYTES * overflow) * (1 + LOSS_BY_REGISTERS * excess);
+    const Machine *machine = &model->plan->machine;
+    bool slows_clock = model->is_wide && machine->vector_bits > machine->llvm_bits;
+    return (1 + LOSS_BY_PRIVATE_BYTES * overflow) * (1 + LOSS_BY_REGISTERS * excess) *
+           (1 + LOSS_BY_CLOCK * slows_clock);
 }
 
 Model new_model(Plan *plan, Layout layout) {
-    Model model = {plan, layout, .scratch = arena_new()};
+    Model model = {plan, layout, is_wide(plan, layout), .scratch = arena_new()};
     model.users = plan_find_users(model.scratch, plan);
     model.frequency = plan_estimate_frequencies(plan, lanes_of(layout));
     model.prices = NEW_ARRAY(model.scratch, Price, plan->inst_count);

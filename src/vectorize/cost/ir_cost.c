@@ -34,6 +34,15 @@ bool has_vectors(const IrLoop *loop) {
     return false;
 }
 
+static bool has_wide_vectors(const Plan *plan, const IrLoop *loop) {
+    for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
+        each_ir_inst (inst, ir_loop_block(loop, i))
+            if (lanes_in(data_type(inst)) > 1 &&
+                LLVMSizeOfTypeInBits(plan->layout, data_type(inst)) > NARROW_BITS)
+                return true;
+    return false;
+}
+
 static Price price_of_call(const Plan *plan, LLVMValueRef call) {
     if (!is_math_call(plan, call))
         return (Price){0, CALL_COST, 0};
@@ -41,7 +50,7 @@ static Price price_of_call(const Plan *plan, LLVMValueRef call) {
         0, lanes_in(LLVMTypeOf(call)) * plan->machine.issue_rate * cycles_of_math(plan, call), 0};
 }
 
-static Price price_of_ir(const Plan *plan, LLVMValueRef inst) {
+static Price price_of_ir(const Plan *plan, LLVMValueRef inst, bool is_wide) {
     if (is_math_call(plan, inst) || (LLVMIsACallInst(inst) && !LLVMIsAIntrinsicInst(inst)))
         return price_of_call(plan, inst);
     LLVMTypeRef type = data_type(inst);
@@ -53,11 +62,17 @@ static Price price_of_ir(const Plan *plan, LLVMValueRef inst) {
     if (lanes == 1)
         return type_is_float(type) && !pointer_of(inst) ? (Price){cost, 0, 0} : (Price){0, cost, 0};
     double registers =
-        ceil((double)LLVMSizeOfTypeInBits(plan->layout, type) / plan->machine.vector_bits);
+        ceil((double)LLVMSizeOfTypeInBits(plan->layout, type) / plan->machine.llvm_bits);
     if (pointer_of(inst))
-        return (Price){LLVMIsAStoreInst(inst) ? registers : 0, registers, 0};
+        return LLVMIsAStoreInst(inst)
+                   ? (Price){registers, registers * (1 + is_wide * SPLIT_STORE_COST), 0}
+                   : (Price){0, registers * (1 + is_wide * SPLIT_LOAD_COST), 0};
     if (ir_calls(inst, "llvm.masked.gather") || ir_calls(inst, "llvm.masked.scatter"))
-        return (Price){lanes * (LLVMTypeOf(inst) == type ? GATHER_COST : SCATTER_COST), 0, 0};
+        return (Price){lanes * gather_cost(&plan->machine, LLVMTypeOf(inst) != type, is_wide), 0,
+                       0};
+    if (ir_calls(inst, "llvm.masked.store") && plan->machine.mask_registers == 0 &&
+        can_mask(&plan->machine, LLVMGetElementType(type), true))
+        cost = masked_access_cost(&plan->machine, type, true);
     if (LLVMIsAShuffleVectorInst(inst)) {
         double sources = lanes_in(LLVMTypeOf(LLVMGetOperand(inst, 0)));
         cost = fmin(cost, SHUFFLES_A_REGISTER * registers * fmax(1, sources / lanes));
@@ -67,6 +82,7 @@ static Price price_of_ir(const Plan *plan, LLVMValueRef inst) {
 
 double estimate_ir_cycles(const Plan *plan, const IrLoop *loop) {
     double vector = 0, scalar = 0, missed = 0;
+    bool is_wide = plan->machine.llvm_bits == WIDE_BITS && has_wide_vectors(plan, loop);
     for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
         LLVMBasicBlockRef block = ir_loop_block(loop, i);
         bool is_guarded = !ir_dominates(plan->analyses, block, ir_loop_latch(loop));
@@ -74,10 +90,10 @@ double estimate_ir_cycles(const Plan *plan, const IrLoop *loop) {
         missed += is_guarded * MISSED_GUARD;
         scalar += is_guarded;
         each_ir_inst (inst, block) {
-            Price price = price_of_ir(plan, inst);
+            Price price = price_of_ir(plan, inst, is_wide);
             vector += frequency * price.vector;
             scalar += frequency * price.scalar;
         }
     }
-    return cycles_to_issue(&plan->machine, vector, scalar) + MISPREDICTION * missed;
+    return cycles_to_issue(&plan->machine, vector, scalar, is_wide) + MISPREDICTION * missed;
 }

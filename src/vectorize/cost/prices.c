@@ -24,6 +24,9 @@ static const double LANE_LOOP_COST = 40, LANE_STEP_COST = 4, LANE_SPILL_COST = 8
 static const double LANE_LOAD_COST = 1.5, LANE_STORE_COST = 2.5; /* with its insert or extract */
 static const double LANE_ADDRESS_COST = 0.75;                    /* to extract one */
 static const double EXTREME_LATENCY = 2;                         /* 1 on Zen 3, and 4 on Intel's */
+static const double SHARE_OF_BLENDS = 0.5;  /* the others become masks on the arithmetic */
+static const double PAIR_SHARE = 0.65;      /* of a gather, for each of two fields that share one */
+static const double LOSS_BESIDE_WIDE = 1.6; /* of scalar code, which loses a pipe to 512 bits */
 static const double LEAVE_COST = 3, CLASS_COST = 10;
 static const double PIECE_COST = 3, PACK_COST = 5;
 
@@ -77,6 +80,16 @@ static bool is_float_extreme(const Model *model, const Inst *select) {
            operand(select, 2) == operand(compare, !is_swapped);
 }
 
+/* A mask register has a bit for each lane, and is joined or shifted for each further register. */
+static double cost_of_split_mask(const Model *model, LLVMTypeRef element) {
+    return model->plan->machine.mask_registers > 0 ? registers_for(model, element) - 1 : 0;
+}
+
+/* Two pipes multiply at either width. Where a third does not, the narrow rate overstates them. */
+static double crowding_of_products(const Machine *machine) {
+    return machine->processor->vector_pipes == 3 ? 1.3 : 1;
+}
+
 static Price price_of_operation(const Model *model, const Inst *inst) {
     if (is_fused_away(model, inst) || is_negated_for_free(model, inst))
         return (Price){0};
@@ -105,6 +118,17 @@ static Price price_of_operation(const Model *model, const Inst *inst) {
                                inst->op != OP_FNEG && !is_intrinsic(inst, "llvm.fabs");
     if (is_float_arithmetic)
         latency = fmax(latency, FLOAT_LATENCY);
+    const Machine *machine = &model->plan->machine;
+    /* The divider is one unit, however many pipes there are. */
+    if (model->is_wide && (inst->op == OP_FDIV || is_intrinsic(inst, "llvm.sqrt")))
+        cost *= machine->wide_issue_rate / machine->vector_issue_rate;
+    if (is_vector(model, inst) && inst->op == OP_SELECT && machine->mask_registers > 0)
+        cost *= SHARE_OF_BLENDS;
+    if (is_vector(model, inst) && is_float_arithmetic && !model->is_wide && machine->chooses_width)
+        cost *= crowding_of_products(machine);
+    if (is_vector(model, inst) &&
+        (inst->op == OP_SELECT || inst->op == OP_ICMP || inst->op == OP_FCMP))
+        cost += cost_of_split_mask(model, operand(inst, 1)->type);
     if (is_vector(model, inst))
         return (Price){cost * model->layout.parts, 0, latency};
     return type_is_float(inst->type) || inst->op == OP_FCMP ? (Price){cost, 0, latency}
@@ -122,12 +146,17 @@ static Price price_of_method(const Model *model, const Inst *access, bool is_mas
     case METHOD_SCALAR:
         return (Price){0, is_store && is_varying(stored_value(access)) ? 4 : 1, LOAD_LATENCY};
     case METHOD_CONTIGUOUS: {
-        double masking = is_masked
-                             ? layout.parts * target_masked_access_cost(
-                                                  model->plan->machine.costs,
-                                                  LLVMVectorType(element, layout.width), is_store)
-                             : 0;
-        return (Price){masking + (is_store + (access->access.scale < 0)) * registers, registers,
+        const Machine *machine = &model->plan->machine;
+        double masking =
+            !is_masked ? 0
+            : machine->mask_registers > 0
+                ? cost_of_split_mask(model, element)
+                : masked_access_cost(machine, LLVMVectorType(element, layout.width), is_store);
+        masking *= layout.parts;
+        bool splits = type_bits(model->plan, element) * layout.width >= WIDE_BITS &&
+                      model->is_wide && !(access->flags & OWN_MEMORY);
+        return (Price){masking + (is_store + (access->access.scale < 0)) * registers,
+                       registers * (1 + splits * (is_store ? SPLIT_STORE_COST : SPLIT_LOAD_COST)),
                        LOAD_LATENCY};
     }
     case METHOD_GROUP: {
@@ -135,18 +164,22 @@ static Price price_of_method(const Model *model, const Inst *access, bool is_mas
         return (Price){registers * (1 + 1.5 * fields), 0, LOAD_LATENCY + 2 * SHUFFLE_LATENCY};
     }
     case METHOD_RECORDS: {
+        if (gathers_pairs(model->plan, access))
+            return (Price){registers +
+                               PAIR_SHARE * lanes *
+                                   gather_cost(&model->plan->machine, false, model->is_wide),
+                           0, 4 * LOAD_LATENCY + SHUFFLE_LATENCY};
         double share = 1.0 / access->access.group->fields.count;
         return (Price){registers * (2 + is_store) +
                            share * lanes * (0.5 + has_index * LANE_ADDRESS_COST + is_masked * 0.5),
                        share * lanes * (has_index ? 2.5 : 1), 4 * LOAD_LATENCY};
     }
     case METHOD_PERMUTE:
-        return (Price){
-            layout.parts *
-                (4 * ceil(small_table_length(model->plan, access) / (double)layout.width) - 2),
-            0, LOAD_LATENCY};
+        return (Price){layout.parts * cost_of_permuting(model->plan, access, layout.width), 0,
+                       LOAD_LATENCY};
     case METHOD_GATHER:
-        return (Price){lanes * (is_store ? SCATTER_COST : GATHER_COST), 0, 4 * LOAD_LATENCY};
+        return (Price){lanes * gather_cost(&model->plan->machine, is_store, model->is_wide), 0,
+                       4 * LOAD_LATENCY};
     case METHOD_SET_BITS:
         return (Price){registers + layout.parts, SHARE_ON * lanes * LANE_STEP_COST + LANE_LOOP_COST,
                        0};
@@ -203,6 +236,7 @@ static Price price_of_lane_loop(const Model *model, const Inst *inst) {
         inst->op == OP_CALL ? choose_vector_form(inst, lanes_of(model->layout)) : NULL;
     if (variant)
         return (Price){calls_needed(variant, lanes_of(model->layout)) * each, 0, 0};
+    each *= model->is_wide ? LOSS_BESIDE_WIDE : 1;
     double lanes = lanes_of(model->layout) * (inst->mask ? SHARE_ON : 1);
     return (Price){LANE_SPILL_COST * model->layout.parts,
                    lanes * (each + LANE_STEP_COST + inst->operands.count) + LANE_LOOP_COST, 0};

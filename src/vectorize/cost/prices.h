@@ -13,14 +13,19 @@ typedef struct {
 static const double CALL_COST = 80; /* instructions, for a function that nothing is known of */
 
 /* For one trip of a loop. */
-static inline double cycles_to_issue(const Machine *machine, double vector, double scalar) {
-    return fmax(1,
-                fmax(vector / machine->vector_issue_rate, (vector + scalar) / machine->issue_rate));
+static inline double cycles_to_issue(const Machine *machine, double vector, double scalar,
+                                     bool is_wide) {
+    double vector_rate = is_wide ? machine->wide_issue_rate : machine->vector_issue_rate;
+    return fmax(1, fmax(vector / vector_rate, (vector + scalar) / machine->issue_rate));
 }
+
+/* In instructions. Most accesses of WIDE_BITS straddle two cache lines. */
+static const double SPLIT_LOAD_COST = 1, SPLIT_STORE_COST = 2;
 
 typedef struct {
     Plan *plan;
     Layout layout;
+    bool is_wide;
     Arena *scratch;
     double *frequency; /* by block id */
     const InstVec *users;

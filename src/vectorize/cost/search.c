@@ -64,8 +64,19 @@ unsigned least_trips_of_search(const Plan *plan, Layout layout) {
            (layout.width + plan->search->spacing - 1) / plan->search->spacing;
 }
 
+bool uses_counters(const Plan *plan) {
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            if (inst->op == OP_INDUCTION)
+                return true;
+    return false;
+}
+
 static bool can_read(const Plan *plan, unsigned width) {
     const Search *search = plan->search;
+    /* A counter would move on with each lane, not with each iteration. */
+    if (search->spacing > 1 && uses_counters(plan))
+        return false;
     vec_each (stream, search->streams) {
         unsigned bytes = (unsigned)llabs(stream.stride);
         if (width * bytes > readable_block_bytes(plan) || width * bytes < SHORTEST_BLOCK ||

@@ -19,3 +19,4 @@ unsigned windows_together(const Plan *plan, Layout layout);
 unsigned most_probes(const Search *search, unsigned first);
 
 bool has_constant_bound(const Plan *plan);
+bool uses_counters(const Plan *plan); /* in its vectors */

@@ -111,9 +111,9 @@ static LLVMValueRef emit_membership(Emitter *e, LLVMValueRef members, LLVMValueR
         powers[i] = const_int(byte, 1 << i % BITS);
     bytes = BUILD(e, Freeze, bytes);
     LLVMValueRef row =
-        build_byte_lookup(p, members, BUILD(e, LShr, bytes, emit_splat(e, const_int(byte, 3))));
-    LLVMValueRef bit = build_byte_lookup(p, LLVMConstVector(powers, COUNT_OF(powers)),
-                                         BUILD(e, And, bytes, emit_splat(e, const_int(byte, 7))));
+        build_lookup(p, members, BUILD(e, LShr, bytes, emit_splat(e, const_int(byte, 3))));
+    LLVMValueRef bit = build_lookup(p, LLVMConstVector(powers, COUNT_OF(powers)),
+                                    BUILD(e, And, bytes, emit_splat(e, const_int(byte, 7))));
     return BUILD(e, IsNotNull, BUILD(e, And, row, bit));
 }
 

@@ -3,6 +3,7 @@
 #include "vectorize/emit/memory.h"
 
 #include "bridge/metadata.h"
+#include "target/permutes.h"
 #include "vectorize/cost/access_method.h"
 #include "vectorize/emit/addresses.h"
 #include "vectorize/emit/calls.h"
@@ -91,26 +92,36 @@ static LLVMValueRef emit_gather(Emitter *e, const Inst *access, const Inst *mask
                        emit_pointers(e, access, part), lanes);
 }
 
+static void emit_gathered_pairs(Emitter *e, InstVec fields, const Inst *mask,
+                                LLVMValueRef *results) {
+    unsigned width = e->layout.width;
+    Inst pair = *fields.items[0];
+    for (unsigned part = 0; part < e->layout.parts; part++) {
+        LLVMValueRef lanes =
+            mask ? part_of(e, mask, part) : LLVMConstAllOnes(vector_type(e, int_type(e->plan, 1)));
+        pair.type = int_type(e->plan, 64);
+        LLVMValueRef pairs = emit_masked(e, &pair, "llvm.masked.gather", NULL,
+                                         emit_pointers(e, fields.items[0], part), lanes);
+        LLVMValueRef words =
+            BUILD(e, BitCast, pairs, LLVMVectorType(int_type(e->plan, 32), 2 * width));
+        vec_each (field, fields)
+            results[field_index * e->layout.parts + part] =
+                BUILD(e, BitCast, emit_pick(e, words, NULL, width, (int)field_index, 2),
+                      vector_type(e, field->type));
+    }
+}
+
 /* Any index is harmless here, so there is no need of a mask. */
 static LLVMValueRef emit_lookup(Emitter *e, const Inst *load, unsigned part) {
-    unsigned length = small_table_length(e->plan, load), width = e->layout.width;
-    LLVMTypeRef word = int_type(e->plan, 32);
-    LLVMValueRef index = BUILD(e, Freeze, part_of(e, operand(load, 1), part)), result = NULL;
-    for (unsigned first = 0; first < length; first += width) {
-        unsigned count = length - first < width ? length - first : width;
-        LLVMValueRef words =
-            BUILD(e, Load2, LLVMVectorType(word, count),
-                  emit_offset_by(e, scalar_of(e, operand(load, 0)), 4 * (int64_t)first));
-        LLVMSetAlignment(words, 1);
-        int *indices = NEW_ARRAY(e->plan->arena, int, width);
-        for (unsigned i = 0; i < count; i++)
-            indices[i] = (int)i;
-        LLVMValueRef found = emit_permuted(e, emit_shuffle(e, words, NULL, indices, width), index);
-        LLVMValueRef is_here =
-            BUILD(e, ICmp, LLVMIntSGE, index, emit_splat(e, const_i32(e, first)));
-        result = result ? BUILD(e, Select, is_here, found, result) : found;
-    }
-    return BUILD(e, BitCast, result, vector_type(e, load->type));
+    LLVMTypeRef entry = int_type(e->plan, type_bits(e->plan, load->type));
+    LLVMValueRef table = BUILD(e, Load2, LLVMVectorType(entry, small_table_length(e->plan, load)),
+                               scalar_of(e, operand(load, 0)));
+    LLVMSetAlignment(table, 1);
+    LLVMValueRef index =
+        BUILD(e, IntCast2, part_of(e, operand(load, 1), part), vector_type(e, entry), false);
+    LLVMValueRef found = build_lookup((Permuter){&e->plan->machine, e->builder},
+                                      BUILD(e, Freeze, table), BUILD(e, Freeze, index));
+    return BUILD(e, BitCast, found, vector_type(e, load->type));
 }
 
 /* Returns what each field loads, part by part. */
@@ -123,7 +134,9 @@ static LLVMValueRef *emit_version(Emitter *e, const Inst *leader, const Inst *ma
         emit_group(e, leader, results);
     if (method == METHOD_SET_BITS)
         emit_store_for_each_lane(e, leader);
-    if (method == METHOD_RECORDS)
+    if (method == METHOD_RECORDS && gathers_pairs(e->plan, leader))
+        emit_gathered_pairs(e, fields, mask, results);
+    else if (method == METHOD_RECORDS)
         emit_records(e, leader, mask, results);
     vec_each (field, fields) {
         LLVMValueRef *own = results + field_index * parts;

@@ -98,8 +98,7 @@ static LLVMValueRef emit_by_bytes(Emitter *e, LLVMValueRef piece, unsigned lanes
     LLVMValueRef order = emit_order(e, lanes, bytes, bits);
     LLVMValueRef in[] = {widened(e, BUILD(e, BitCast, piece, LLVMTypeOf(order)), SHUFFLED_BYTES),
                          widened(e, order, SHUFFLED_BYTES)};
-    LLVMValueRef packed =
-        build_byte_lookup((Permuter){&e->plan->machine, e->builder}, in[0], in[1]);
+    LLVMValueRef packed = build_lookup((Permuter){&e->plan->machine, e->builder}, in[0], in[1]);
     return emit_pick(e, packed, NULL, lanes * bytes, 0, 1);
 }
 

@@ -36,11 +36,21 @@ static bool is_light_row(const Verdict *verdict) {
            verdict->scalar_cost < LIGHT_CYCLES;
 }
 
-/* Unasked, a short loop is safest left as it was, and so is the size of the code. */
-static Plan *plan_masked_tail(const Verdict *verdict) {
-    bool is_wanted = is_directed(&verdict->request) && verdict->plan->searched.count == 0 &&
-                     !is_light_row(verdict);
-    return is_wanted ? plan_variant(verdict, PHASE_WHOLE, true) : NULL;
+/* Unasked, only mask registers make a masked tail cheap enough, and only a loop that gains without
+ * one is planned again. */
+static CandidateVec find_candidates(const Verdict *verdict) {
+    Choices choices = {&verdict->request, verdict->dependences, verdict->plan, NULL,
+                       verdict->scalar_cost};
+    if (verdict->plan->search || is_light_row(verdict))
+        return rank_candidates(&choices);
+    if (!is_directed(&verdict->request)) {
+        CandidateVec unmasked = rank_candidates(&choices);
+        if (verdict->plan->machine.mask_registers == 0 || unmasked.count == 0 ||
+            unmasked.items[0].cost >= verdict->scalar_cost)
+            return unmasked;
+    }
+    choices.masked = plan_variant(verdict, PHASE_WHOLE, true);
+    return rank_candidates(&choices);
 }
 
 /* A directive that vouches for a loop is followed even at an estimated loss, but for two cases in
@@ -93,9 +103,7 @@ Verdict judge_as_it_stands(Verdict verdict) {
     if (!vectorize_plan(plan, &verdict, PHASE_WHOLE, false))
         return verdict;
 
-    Choices choices = {&verdict.request, verdict.dependences, plan, plan_masked_tail(&verdict),
-                       verdict.scalar_cost};
-    verdict.candidates = rank_candidates(&choices);
+    verdict.candidates = find_candidates(&verdict);
     if (verdict.candidates.count == 0)
         refuse(plan, REFUSED_LIMIT, NULL, "its private arrays are too large to copy for each lane");
     else if (!is_worth_it(&verdict))

@@ -35,9 +35,9 @@ static void print_machine(Machine m, LLVMContextRef context) {
 }
 
 static bool run(LLVMValueRef function, Analyses *analyses) {
-    if (string_equals(pass_names, "plan-machine"))
-        print_machine(machine_of(analyses, function), ir_context(function));
     Arena *arena = arena_new();
+    if (string_equals(pass_names, "plan-machine"))
+        print_machine(machine_of(arena, analyses, function), ir_context(function));
     Text input = text_new(arena), output = text_new(arena);
     const char *error = file_read("/dev/stdin", &input) ? NULL : "cannot read standard input";
     StringVec lines = string_lines(arena, text_string(&input));
@@ -45,7 +45,7 @@ static bool run(LLVMValueRef function, Analyses *analyses) {
         Plan plan = {arena, analyses, evolution_of(analyses, function), .function = function};
         plan.context = ir_context(function);
         plan.layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));
-        plan.machine = machine_of(analyses, function);
+        plan.machine = machine_of(arena, analyses, function);
         const char *flaw = plan_read(&plan, lines, &next);
         if (!flaw && plan.blocks.count > 0 && !(flaw = run_passes(&plan)))
             plan_print(&plan, &output);

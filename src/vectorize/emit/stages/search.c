@@ -242,13 +242,9 @@ static void emit_test(Searcher *s) {
 /* Lanes that only test their own elements may be in any order. */
 static bool can_mirror(const Searcher *s) {
     const Search *search = s->search;
-    vec_each (block, s->e->plan->blocks)
-        each_inst (inst, block)
-            if (inst->op == OP_INDUCTION)
-                return false;
-    return search->streams.count == 1 && search->streams.items[0].stride < 0 &&
-           search->streams.items[0].trail == 0 && !has_state(s) &&
-           (search->spacing == 1 || search->is_rerolled);
+    return !uses_counters(s->e->plan) && search->streams.count == 1 &&
+           search->streams.items[0].stride < 0 && search->streams.items[0].trail == 0 &&
+           !has_state(s) && (search->spacing == 1 || search->is_rerolled);
 }
 
 static void emit_window(Searcher *s) {
