@@ -47,13 +47,51 @@ void deep_operand(int n, const double *a, const double *b, double *restrict c) {
 
 // Two loops of a band are as short as it is wide.
 // CHECK-LABEL: of band_product
-// CHECK: pays if 0 <= [[WIDTH:p[0-9]+]] - 12
+// CHECK: pays if 0 <= [[WIDTH:p[0-9]+]] - 128
 // CHECK: pays if 0 <= {{.*}}[[WIDTH]] * [[WIDTH]]
 void band_product(long n, long w, const double *a, const double *b, double *c) {
     for (long i = 0; i < n - 2 * w; i++)
         for (long k = i; k < i + w; k++)
             for (long j = k; j < k + w; j++)
                 c[i * n + j] += a[i * n + k] * b[k * n + j];
+}
+
+// The ends of each tile's steps are scalar here.
+// CHECK-LABEL: of band_times_dense
+// CHECK: pays if 0 <= p{{[0-9]+}} - 128
+void band_times_dense(long n, long w, long d, const float *a, const float *b, float *c) {
+    for (long i = 0; i < n; i++)
+        for (long k = i; k < i + w; k++)
+            for (long j = 0; j < d; j++)
+                c[i * d + j] += a[i * w + k - i] * b[k * d + j];
+}
+
+// No vector has this remainder.
+// CHECK-NOT: in tiles of {{.*}} summed
+void modular(long n, const unsigned *a, const unsigned *b, unsigned *c) {
+    for (long i = 0; i < n; i++)
+        for (long k = 0; k < n; k++)
+            for (long j = 0; j < n; j++)
+                c[i * n + j] = (c[i * n + j] + 1ULL * a[i * n + k] * b[k * n + j]) % 1000000007;
+}
+
+// Nor may each level of a recursion hold a kernel's spills.
+void recursive(int depth, long n, const float *a, const float *b, float *c) {
+    if (depth > 0)
+        recursive(depth - 1, n, b, a, c);
+    for (long i = 0; i < n; i++)
+        for (long k = 0; k < n; k++)
+            for (long j = 0; j < n; j++)
+                c[i * n + j] += a[i * n + k] * b[k * n + j];
+}
+
+// A few channels are best left innermost.
+// CHECK-LABEL: of interleave
+// CHECK: pays if 0 <= p{{[0-9]+}} - {{[2-5][0-9][0-9]$}}
+void interleave(long n, long w, const float *a, const float *b, float *c) {
+    for (long i = 0; i < n; i++)
+        for (long j = 0; j < w; j++)
+            c[i * w + j] = a[j * n + i] + b[j * n + i];
 }
 
 #define OPTION(k)                                                                                  \

@@ -69,10 +69,26 @@ static void with_rows_apart_by(long far) {
     two_stretches(5, far, rows, B, C);
 }
 
+// Two loads of one cell need not give one value.
+typedef struct {
+    int *counts;
+} Table;
+
+NEST void mark_changes(Table *t, char *seen, float *marks, long n) {
+    for (long j = 0; j < n; j++)
+        for (long i = 0; i < n; i++) {
+            long before = t->counts[0];
+            t->counts[i * n + j] += 1;
+            seen[i * n + j] = 1;
+            marks[i * n + j + t->counts[0] - before] += 1;
+        }
+}
+
 int main(void) {
     TRIAL(EITHER, goes_on_from_row_above(9, 11, A));
     TRIAL(NEW_ORDER, in_a_cycle(ticks < 0, 3 + (ticks < 0), (double (*)[SIDE])A));
     TRIAL(NEW_ORDER, with_first_row_read_only(7));
     TRIAL(NEW_ORDER, with_rows_apart_by(5));
     TRIAL(SOURCE_ORDER, with_rows_apart_by(6));
+    TRIAL(EITHER, mark_changes(&(Table){I}, (char *)J, F, 9));
 }

@@ -57,6 +57,17 @@ static int wants_to_sink(Chooser *c, Schedule pieces, unsigned depth) {
     return gain >= (is_forced(c) ? least_further_out : least);
 }
 
+/* If an access is along rows now and would go across them, the change pays only once the lines of
+ * the others no longer stay in the first cache from one pass to the next. */
+static int64_t least_inner_trips(const Chooser *c, const Piece *piece, unsigned depth) {
+    const SourceLoop *inner = piece->levels[piece->depth - 1].loop;
+    vec_each (site, piece->statement->sites)
+        if (!is_temporary(site->array) && lines_per_trip(c->model, site, inner) < 1 &&
+            lines_per_trip(c->model, site, piece->levels[depth].loop) >= 1)
+            return c->tuning->first_cache / LINE_BYTES / 2;
+    return LEAST_TRIPS;
+}
+
 static bool sink(Chooser *c, Target loop) {
     Model *model = c->model;
     Change change = {CHANGE_INTERCHANGED, .needs = {0}};
@@ -65,7 +76,7 @@ static bool sink(Chooser *c, Target loop) {
         need_trips(model, &change.needs, deepest->levels[loop.depth].loop, facts_of(deepest),
                    2 * LEAST_TRIPS);
         need_trips(model, &change.needs, deepest->levels[deepest->depth - 1].loop,
-                   facts_of(deepest), LEAST_TRIPS);
+                   facts_of(deepest), least_inner_trips(c, deepest, loop.depth));
         need_footprint(c, &change.needs, loop, c->tuning->second_cache);
     }
 

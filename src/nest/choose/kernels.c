@@ -45,10 +45,20 @@ static bool is_element(LLVMTypeRef type) {
     return bits == 8 || bits == 16 || bits == 32 || bits == 64;
 }
 
+/* Vectors divide only integers of up to 32 bits by constants, and then by multiplying. */
+static bool is_divided_lane_by_lane(LLVMValueRef inst) {
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(inst);
+    if (opcode != LLVMSDiv && opcode != LLVMUDiv && opcode != LLVMSRem && opcode != LLVMURem)
+        return opcode == LLVMFRem;
+    return LLVMGetIntTypeWidth(LLVMTypeOf(inst)) > 32 || !LLVMIsAConstant(LLVMGetOperand(inst, 1));
+}
+
 /* Lanes past the edge of the nest compute too, so nothing may trap. */
 static bool has_vector_form(LLVMValueRef inst) {
     if (!ir_can_speculate(inst) ||
         !(is_element(LLVMTypeOf(inst)) || type_is_bool(LLVMTypeOf(inst))))
+        return false;
+    if (is_divided_lane_by_lane(inst))
         return false;
     if (!LLVMIsACallInst(inst))
         return LLVMIsABinaryOperator(inst) || LLVMIsAUnaryOperator(inst) || LLVMIsACastInst(inst) ||
@@ -121,8 +131,11 @@ void size_kernel(const Chooser *c, Kernel *kernel, LLVMTypeRef type, unsigned mo
     vec_each (operand, kernel->operands)
         *(operand.is_by_lane ? &lane_bytes : &row_bytes) +=
             bytes_of_type(c->model, operand.expr->type);
-    kernel->vector_lanes =
-        is_forced(c) ? 2 : tuning->vector_bits / 8 / bytes_of_type(c->model, type);
+    int64_t widest = bytes_of_type(c->model, type);
+    vec_each (update, kernel->updates)
+        if (bytes_of_type(c->model, update->type) > widest)
+            widest = bytes_of_type(c->model, update->type);
+    kernel->vector_lanes = is_forced(c) ? 2 : tuning->vector_bits / 8 / widest;
     kernel->tile_vectors = is_forced(c)                     ? tuning->forced_size - 1
                            : tuning->vector_registers >= 32 ? 3
                                                             : 2;

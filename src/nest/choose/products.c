@@ -48,6 +48,30 @@ static int64_t least_mean_side(Model *model, const Piece *piece, const Kernel *k
     return BESIDE_BEST_VECTORS;
 }
 
+/* How many ends of a loop move with the counter of another. */
+static unsigned ragged_ends(Model *model, const Kernel *kernel, Facts facts,
+                            const SourceLoop *loop) {
+    const SourceLoop *others[] = {kernel->rows, loop == kernel->sum ? kernel->lanes : kernel->rows};
+    bool is_ragged[2] = {false};
+    vec_each (fact, facts)
+        if (mentions(fact, loop->symbol) &&
+            (mentions(fact, others[0]->symbol) || mentions(fact, others[1]->symbol)))
+            is_ragged[is_number(stride_in(model, fact, loop), 1)] = true;
+    return is_ragged[0] + is_ragged[1];
+}
+
+/* A tile's ragged steps are scalar, and in a narrow band of cells most tiles are partial. */
+static void need_room_between_edges(Model *model, const Piece *piece, const Kernel *kernel,
+                                    Facts *needs) {
+    enum { STEPS_FOR_RAGGED_END = 64, TILES_ACROSS_BAND = 8 };
+    Facts facts = facts_of(piece);
+    need_trips(model, needs, kernel->sum, facts,
+               STEPS_FOR_RAGGED_END * ragged_ends(model, kernel, facts, kernel->sum));
+    if (ragged_ends(model, kernel, facts, kernel->lanes) == 2)
+        need_trips(model, needs, kernel->lanes, facts,
+                   TILES_ACROSS_BAND * kernel->tile_vectors * kernel->vector_lanes);
+}
+
 static Change change_for(Chooser *c, const Piece *piece, const Kernel *kernel) {
     Model *model = c->model;
     Change change = {CHANGE_KERNEL, .kernel = kernel, .statement = piece->statement};
@@ -62,6 +86,7 @@ static Change change_for(Chooser *c, const Piece *piece, const Kernel *kernel) {
                    rival ? LEAST_SIDE_BESIDE_VECTOR_SUM : least);
         volume = times(model, volume, most_trips(model, loops[i], facts_of(piece)));
     }
+    need_room_between_edges(model, piece, kernel, &change.needs);
     int64_t side = least_mean_side(model, piece, kernel);
     add_fact(model, &change.needs, shifted(model, volume, -side * side * side));
     return change;
@@ -209,8 +234,32 @@ static int wants_kernel(Chooser *c, Schedule pieces, unsigned depth) {
     return 0;
 }
 
+/* As far as this file shows. A kernel's spills would be on the stack once for each level. */
+static bool is_recursive(Model *model) {
+    enum { MAX_FUNCTIONS = 64 };
+    ValueVec functions = {0};
+    Map seen = {0};
+    vec_push(model->arena, &functions, model->nest->function);
+    vec_each (function, functions) {
+        each_ir_block (block, function) {
+            each_ir_inst (inst, block) {
+                bool is_call = LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst);
+                LLVMValueRef callee = is_call ? LLVMIsAFunction(LLVMGetCalledValue(inst)) : NULL;
+                if (callee == model->nest->function)
+                    return true;
+                if (!callee || LLVMIsDeclaration(callee) || map_get(&seen, callee) ||
+                    functions.count == MAX_FUNCTIONS)
+                    continue;
+                map_put(model->arena, &seen, callee, callee);
+                vec_push(model->arena, &functions, callee);
+            }
+        }
+    }
+    return false;
+}
+
 bool tile_products(Chooser *c, Target loop) {
     return is_plain_loop(c, loop) && !is_tiled_by_user(c, loop) &&
            wants_kernel(c, copy_of_span(c->model, c->choice.schedule, loop.span), loop.depth) &&
-           distribute_for(c, loop, wants_kernel, tile_group);
+           !is_recursive(c->model) && distribute_for(c, loop, wants_kernel, tile_group);
 }

@@ -59,8 +59,9 @@ static Facts facts_on(Emitter *e, const Kernel *kernel, const SourceLoop *loop) 
 static Range range_beside(Emitter *e, const Kernel *kernel, const SourceLoop *loop,
                           const SourceLoop *other, Range others) {
     Range range = bounds_from(e, facts_on(e, kernel, loop), loop, (Range){0});
-    const SourceLoop *third =
-        loop != kernel->rows && other != kernel->rows ? kernel->rows : kernel->lanes;
+    const SourceLoop *third = loop != kernel->rows && other != kernel->rows ? kernel->rows
+                              : other == kernel->sum                        ? kernel->lanes
+                                                                            : kernel->sum;
     Facts facts = projected(e, kernel->facts, third);
     vec_each (fact, facts) {
         if (!mentions(fact, other->symbol))
@@ -72,11 +73,29 @@ static Range range_beside(Emitter *e, const Kernel *kernel, const SourceLoop *lo
     return range;
 }
 
+/* Those of the panel's strips of lanes that go with a strip of rows. */
+static Range lanes_beside(Emitter *e, const Panels *panels, Range rows) {
+    const Kernel *kernel = panels->kernel;
+    bool is_ragged = false;
+    vec_each (fact, kernel->facts)
+        is_ragged |= mentions(fact, kernel->lanes->symbol) && mentions(fact, kernel->rows->symbol);
+    if (!is_ragged)
+        return panels->lanes;
+    Range used = range_beside(e, kernel, kernel->lanes, kernel->rows, rows);
+    LLVMValueRef skipped =
+        emit_max(e, word(e, 0), emit_subtract(e, used.first, panels->lanes.first));
+    skipped = emit_scaled(e, emit_floor_quotient(e, skipped, lanes_of_tile(kernel)),
+                          lanes_of_tile(kernel));
+    return (Range){emit_add(e, panels->lanes.first, skipped),
+                   emit_min(e, used.last, panels->lanes.last)};
+}
+
 static void emit_tiles(Emitter *e, const Panels *panels) {
     const Kernel *kernel = panels->kernel;
     e->role = "over tiles";
     Sweep rows = open_sweep(e, kernel->rows, panels->rows, kernel->tile_rows);
-    Sweep lanes = open_sweep(e, kernel->lanes, panels->lanes, lanes_of_tile(kernel));
+    Sweep lanes =
+        open_sweep(e, kernel->lanes, lanes_beside(e, panels, rows.part), lanes_of_tile(kernel));
     emit_tile(e, panels, rows.part, lanes.part);
     close_sweep(e, lanes);
     close_sweep(e, rows);

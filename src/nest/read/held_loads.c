@@ -69,6 +69,14 @@ static bool is_in_written_array(const Reader *reader, LLVMValueRef load) {
     return site && site->array->is_written;
 }
 
+static bool stay_unchanged(Reader *reader, ValueVec loads) {
+    vec_each (load, loads)
+        if (is_in_written_array(reader, load))
+            return refuse_nest(reader->model, "it may change %s",
+                               words_for_access(reader->arena, load));
+    return true;
+}
+
 static bool is_table_written(Reader *reader, const Array *rows) {
     LLVMValueRef load = meaning_of(reader->model, base_symbol(rows))->value;
     return !map_get(&reader->cells, load) || is_in_written_array(reader, load);
@@ -157,9 +165,9 @@ bool hold_loads(Reader *reader) {
     }
 
     bool follows_contested = reader->reloads.count > 0;
-    vec_each (load, reader->reloads)
-        if (is_in_written_array(reader, load))
-            return refuse_nest(model, "it may change %s", words_for_access(reader->arena, load));
+    /* Merged loads may have cancelled each other, and so be held no longer. */
+    if (!stay_unchanged(reader, reader->reloads) || !stay_unchanged(reader, reader->merged_loads))
+        return false;
     vec_each (held, model->held) {
         if (!find_when_reached(reader, held_index, follows_contested))
             return refuse_nest(model, "%s cannot be read ahead of it",

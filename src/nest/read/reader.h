@@ -20,7 +20,8 @@ struct Reader {
     Map fixed;                /* instructions, to whether they are */
     LLVMBasicBlockRef before; /* the block that enters the nest */
     ValueVec stores, loads_with_symbols, reloads;
-    Facts pending; /* what the polynomials read since the last commit rest on */
+    ValueVec merged_loads; /* that share a symbol with another */
+    Facts pending;         /* what the polynomials read since the last commit rest on */
     unsigned budget;
 
     Map cells;         /* loads, and phis that mirror memory, to their Sites */

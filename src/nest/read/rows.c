@@ -37,6 +37,7 @@ Polynomial row_loaded_from(Reader *reader, LLVMValueRef load, Polynomial entry) 
             row = plus(model, row, part);
     Polynomial rows =
         rows_symbol(model, load, minus(model, entry, scaled(model, row, entry_bytes)), entry_bytes);
+    vec_push(reader->arena, &reader->merged_loads, load);
     Polynomial pitch = poly_numbered_symbol(model->nest, rows.terms.items[0].symbols[0] + 1);
     return plus(model, rows, times(model, pitch, row));
 }

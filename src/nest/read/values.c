@@ -44,10 +44,14 @@ static Polynomial *symbol_of_same_load(Reader *reader, LLVMValueRef load) {
     SourceLoop *loop = loop_at(point_of(reader, load));
     unsigned pending = reader->pending.count;
     Polynomial address = convert(reader, pointer_of(load), loop), *same = NULL;
-    vec_each (other, reader->loads_with_symbols)
-        if (!same && LLVMTypeOf(other) == LLVMTypeOf(load) &&
-            are_equal(reader->model, address, convert(reader, pointer_of(other), loop)))
-            same = map_get(&reader->symbols, other);
+    vec_each (other, reader->loads_with_symbols) {
+        if (same || LLVMTypeOf(other) != LLVMTypeOf(load) ||
+            !are_equal(reader->model, address, convert(reader, pointer_of(other), loop)))
+            continue;
+        same = map_get(&reader->symbols, other);
+        vec_push(reader->arena, &reader->merged_loads, other);
+        vec_push(reader->arena, &reader->merged_loads, load);
+    }
     same = reader->pending.count == pending ? same : NULL;
     reader->pending.count = pending;
     if (!same)

@@ -19,6 +19,10 @@ void __tsan_func_entry(void *caller) {}
 void __tsan_func_exit(void) {}
 void __tsan_atomic_signal_fence(int order) {}
 
+long __tsan_atomic64_exchange(long *place, long value, int order) {
+    return __atomic_exchange_n(place, value, __ATOMIC_SEQ_CST);
+}
+
 void *__tsan_memset(void *to, int byte, size_t size) {
     look_for_race(to, size);
     return memset(to, byte, size);
