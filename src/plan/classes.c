@@ -11,6 +11,9 @@
 #include "bridge/memory.h"
 #include "plan/builder.h"
 #include "plan/cleanup.h"
+#include "search/search.h"
+
+#include <math.h>
 
 enum { BYTES = 256, LONGEST_TABLE = 512 };
 enum { LONGEST_PLAIN_TEST = 14 }; /* operations: a class takes about ten */
@@ -23,9 +26,9 @@ typedef struct {
 
 static Extent extent_of(const Plan *plan, LLVMValueRef pointer) {
     /* The tables of <ctype.h> have entries from -128 to 255. */
-    LLVMValueRef holder = LLVMIsALoadInst(pointer) ? LLVMGetOperand(pointer, 0) : pointer;
-    int64_t entry = ir_calls(holder, "__ctype_b_loc") ? 2 : ir_calls(holder, "__ctype_to") ? 4 : 0;
-    if (holder != pointer && entry)
+    LLVMValueRef finder = is_ctype_table(pointer) ? pointer_of(pointer) : pointer;
+    int64_t entry = ir_calls(finder, "__ctype_b_loc") ? 2 : ir_calls(finder, "__ctype_to") ? 4 : 0;
+    if (finder != pointer && entry)
         return (Extent){-BYTES / 2 * entry, BYTES * entry, false};
     int64_t offset;
     LLVMValueRef object = ir_strip_offset(pointer, plan->function, &offset);
@@ -88,6 +91,12 @@ static bool find_lookup(Evaluator *v, const Inst *load, Lookup *lookup) {
 static LLVMValueRef evaluate_load(Evaluator *v, const Inst *load) {
     Lookup lookup = {0};
     find_lookup(v, load, &lookup);
+    if (is_in_loop(v->plan, lookup.base)) {
+        LLVMValueRef finder = LLVMGetCalledValue(pointer_of(lookup.base));
+        LLVMValueRef place =
+            LLVMBuildCall2(v->builder, LLVMGlobalGetValueType(finder), finder, NULL, 0, "");
+        lookup.base = LLVMBuildLoad2(v->builder, LLVMTypeOf(lookup.base), place, "");
+    }
     LLVMValueRef first = LLVMConstInt(offset_type(v->plan), (uint64_t)lookup.first, true);
     LLVMValueRef table = LLVMBuildLoad2(
         v->builder, LLVMVectorType(load->type, (unsigned)lookup.count),
@@ -113,6 +122,8 @@ static LLVMValueRef evaluate_operation(Evaluator *v, const Inst *inst) {
     LLVMValueRef in[3] = {0};
     for (unsigned i = 0; i < inst->operands.count; i++)
         in[i] = evaluate(v, operand(inst, i));
+    if (inst->op == OP_FREEZE)
+        return in[0];
     if (op_is(inst->op, BINARY))
         return LLVMBuildBinOp(v->builder, op_table[inst->op].opcode, in[0], in[1], "");
     if (op_is(inst->op, CAST))
@@ -145,9 +156,13 @@ typedef struct {
     Plan *plan;
     Map seen;
     Inst *byte;
-    unsigned operations;
+    unsigned operations, bytes; /* the second for one lane, in all their operands */
     bool has_table, changes;
 } Survey;
+
+bool multiplies_bytes(const Plan *plan, const Inst *inst) {
+    return (inst->op == OP_MUL || op_is(inst->op, DIVIDES)) && inst->type == int_type(plan, 8);
+}
 
 static bool is_in_constant(LLVMValueRef pointer) {
     LLVMValueRef global = LLVMIsAGlobalVariable(underlying_object(pointer));
@@ -166,6 +181,7 @@ static bool survey_table(Survey *s, const Inst *load) {
         return false;
     s->byte = index.byte;
     s->has_table = true;
+    s->bytes += 2 * type_bytes(s->plan, load->type);
     s->changes |= !is_in_constant(address->origin);
     Evaluator v = {.plan = s->plan, .builder = LLVMCreateBuilderInContext(s->plan->context)};
     bool is_readable = find_lookup(&v, load, &(Lookup){0});
@@ -191,11 +207,12 @@ static bool survey(Survey *s, Inst *inst) {
     }
     if (inst->op == OP_LOAD)
         return type_bits(s->plan, inst->type) % 8 == 0 && survey_table(s, inst);
-    if (op_is(inst->op, DIVIDES) ||
-        !(op_is(inst->op, BINARY | CAST) || inst->op == OP_ICMP || inst->op == OP_SELECT))
+    if (!(op_is(inst->op, BINARY | CAST) || inst->op == OP_ICMP || inst->op == OP_SELECT ||
+          inst->op == OP_FREEZE))
         return false;
     bool shifts_by_lane = inst->op >= OP_SHL && inst->op <= OP_ASHR && operand(inst, 1)->block;
-    s->operations += shifts_by_lane ? LONGEST_PLAIN_TEST : 1;
+    s->operations += shifts_by_lane || multiplies_bytes(s->plan, inst) ? LONGEST_PLAIN_TEST : 1;
+    s->bytes += type_bytes(s->plan, operand(inst, inst->op == OP_SELECT)->type);
     for (unsigned i = 0; i < inst->operands.count; i++)
         if (!survey(s, operand(inst, i)))
             return false;
@@ -234,13 +251,24 @@ static void classify(Plan *plan, Map *visited, Inst *inst) {
         classify(plan, visited, operand(inst, i));
 }
 
-bool has_changing_classes(const Plan *plan) {
-    Survey s = {.plan = (Plan *)plan};
+double work_for_classes(const Plan *plan) {
+    double registers = 0;
     vec_each (test, plan->classes) {
-        s.byte = NULL;
+        Survey s = {.plan = (Plan *)plan};
         survey(&s, test);
+        registers +=
+            s.changes * s.bytes * (8.0 * BYTES / fmin(plan->machine.vector_bits, NARROW_BITS));
     }
-    return s.changes;
+    return registers;
+}
+
+static bool is_available(const Plan *plan, const Inst *inst) {
+    vec_each (value, inst->operands)
+        if (value->op == OP_INPUT && is_in_loop(plan, value->origin))
+            return false;
+    return inst->op != OP_LOAD ||
+           scev_is_available_before(plan->evolution, scev_of(plan->evolution, inst->access.pointer),
+                                    plan->loop);
 }
 
 bool find_classes(Plan *plan) {
@@ -250,10 +278,8 @@ bool find_classes(Plan *plan) {
             classify(plan, &visited, inst);
     plan_remove_dead_code(plan);
     vec_each (block, plan->blocks)
-        each_inst (load, block)
-            if (load->op == OP_LOAD &&
-                !scev_is_available_before(
-                    plan->evolution, scev_of(plan->evolution, load->access.pointer), plan->loop))
+        each_inst (inst, block)
+            if (!is_available(plan, inst))
                 return false;
     return true;
 }

@@ -22,8 +22,11 @@ static inline unsigned behind_of(const Inst *element) {
  * that leaves no load but from fixed addresses. */
 bool find_classes(Plan *plan);
 
-/* Whether any class has to be worked out as the program runs. */
-bool has_changing_classes(const Plan *plan);
+/* The vector instructions that work out its classes as the program runs; 0 for constant ones. */
+double work_for_classes(const Plan *plan);
+
+/* x86 does that by pairs, in which Valgrind takes a byte for unset if its neighbour is. */
+bool multiplies_bytes(const Plan *plan, const Inst *inst);
 
 /* The members of one of the plan's classes, as 256 bits in a vector of 32 bytes. */
 LLVMValueRef build_class(Plan *plan, LLVMBuilderRef builder, const Inst *test);

@@ -62,6 +62,8 @@ static Inst *import_plain(SearchImporter *s, Importer *importer, LLVMValueRef in
     s->b.origin = inst;
     if (element)
         return build_element(s, element, lag);
+    if (finds_ctype_table(inst) || is_ctype_table(inst))
+        return plan_input(importer->plan, inst); /* for a class, which loads it afresh */
     if (map_get(&s->search->settled, inst))
         return plan_input(importer->plan, map_get(&s->search->settled, inst));
     return LLVMIsALoadInst(inst) ? import_access(importer, &s->b, inst, 0, LLVMTypeOf(inst), NULL)
@@ -225,7 +227,7 @@ static void reroll(SearchImporter *s) {
 static bool has_vector_forms(const Plan *plan, const Search *search) {
     vec_each (block, search->blocks)
         each_ir_inst (inst, block)
-            if (!is_left_out(inst) && !is_computation(plan, inst) &&
+            if (!is_left_out(inst) && !is_computation(plan, inst) && !finds_ctype_table(inst) &&
                 !((LLVMIsAPHINode(inst) || LLVMIsALoadInst(inst)) &&
                   is_lane_type(LLVMTypeOf(inst))))
                 return false;
@@ -294,7 +296,7 @@ bool import_search(Importer *importer) {
                 ->detail = carried_index;
     plan_normalize_flow(plan);
     plan_simplify(plan);
-    simplify_search_state(plan, search, s.exits);
+    simplify_search_state(importer, search, s.exits);
     if (!can_read_in_blocks(plan->arena, plan->analyses, search) || !find_classes(plan))
         return false;
     describe_search(plan, search);

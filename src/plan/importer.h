@@ -72,4 +72,4 @@ bool import_search(Importer *importer);
 
 /* search_state.c. `exits` are the conditions under which a lane leaves. */
 struct Search;
-void simplify_search_state(Plan *plan, struct Search *search, InstVec exits);
+void simplify_search_state(const Importer *importer, struct Search *search, InstVec exits);

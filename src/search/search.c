@@ -26,6 +26,15 @@ const Element *element_of(const Search *search, LLVMValueRef load) {
     return NULL;
 }
 
+bool finds_ctype_table(LLVMValueRef inst) {
+    return ir_calls(inst, "__ctype_") && !ir_reads_memory(inst) && !ir_has_side_effects(inst) &&
+           LLVMGetNumArgOperands(inst) == 0;
+}
+
+bool is_ctype_table(LLVMValueRef value) {
+    return LLVMIsALoadInst(value) && finds_ctype_table(pointer_of(value));
+}
+
 static bool is_certain(const Finder *f, LLVMValueRef inst) {
     return ir_dominates(f->analyses, LLVMGetInstructionParent(inst),
                         ir_loop_latch(f->search->loop));
@@ -91,7 +100,8 @@ static bool take_instruction(Finder *f, LLVMValueRef inst) {
         return is_plain_access(inst) && search->stores.count <= MAX_STORES && is_certain(f, inst) &&
                is_fixed(f, pointer_of(inst));
     }
-    return LLVMIsAPHINode(inst) || LLVMIsATerminatorInst(inst) || ir_calls(inst, "llvm.assume") ||
+    return LLVMIsAPHINode(inst) || LLVMIsABranchInst(inst) || LLVMIsASwitchInst(inst) ||
+           ir_calls(inst, "llvm.assume") || finds_ctype_table(inst) ||
            (ir_can_speculate(inst) && !ir_reads_memory(inst));
 }
 
@@ -312,6 +322,21 @@ static bool can_replay(const Search *search, LLVMValueRef value, unsigned lag, u
         if (!can_replay(search, LLVMGetOperand(value, i), lag, element ? NULL : trails, budget))
             return false;
     return true;
+}
+
+static bool is_from_counters(const Search *search, LLVMValueRef value, unsigned *budget) {
+    if (!is_in(search->loop, value) || map_get(&search->counters, value))
+        return true;
+    if (LLVMIsAPHINode(value) || LLVMIsALoadInst(value) || !spend(budget))
+        return false;
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        if (!is_from_counters(search, LLVMGetOperand(value, i), budget))
+            return false;
+    return true;
+}
+
+bool follows_from_counters(const Search *search, LLVMValueRef value) {
+    return is_from_counters(search, value, &(unsigned){EXPRESSION_BUDGET});
 }
 
 static bool take_echo(Search *search, LLVMValueRef phi) {

@@ -53,11 +53,19 @@ typedef struct Search {
     unsigned work;           /* the instructions of an iteration, roughly */
 } Search;
 
-/* Null if the loop is no search. All its terminators must be branches or switches. Loads that are
- * not among the elements are from fixed addresses, or else left for the caller to judge. */
+/* Null if the loop is no search. Loads that are not among the elements are from fixed addresses, or
+ * else left for the caller to judge. */
 Search *find_search(Arena *arena, Analyses *analyses, Evolution *evolution, IrLoop *loop);
 
 const Element *element_of(const Search *search, LLVMValueRef load); /* or null */
+
+/* And from values outside the loop, with no load. */
+bool follows_from_counters(const Search *search, LLVMValueRef value);
+
+/* The macros of <ctype.h> call a function for the place of a pointer to their table. Both are
+ * harmless anywhere, but LLVM moves neither past an exit. */
+bool finds_ctype_table(LLVMValueRef inst);
+bool is_ctype_table(LLVMValueRef value);
 
 /* Gives each element of an iteration a position of its own, if its loads come in an order that
  * allows it. The caller has found the same `exits` for each element. */

@@ -44,10 +44,14 @@ static LLVMValueRef build_replay(const Stepper *s, Map *copies, LLVMValueRef val
     return copy;
 }
 
+LLVMValueRef build_value(const Stepper *s, LLVMValueRef value, LLVMValueRef iteration) {
+    return build_replay(s, &(Map){0}, value, iteration);
+}
+
 LLVMValueRef build_echo(const Stepper *s, LLVMValueRef phi, LLVMValueRef iteration) {
     LLVMValueRef one = LLVMConstInt(LLVMTypeOf(iteration), 1, false);
-    return build_replay(s, &(Map){0}, ir_incoming_value(phi, ir_loop_latch(s->search->loop)),
-                        LLVMBuildSub(s->builder, iteration, one, ""));
+    return build_value(s, ir_incoming_value(phi, ir_loop_latch(s->search->loop)),
+                       LLVMBuildSub(s->builder, iteration, one, ""));
 }
 
 void build_stores(const Stepper *s, LLVMValueRef iteration) {
@@ -101,6 +105,7 @@ static void copy_iteration(const Stepper *s, Map *copies, LLVMBasicBlockRef stop
         }
         LLVMValueRef branch = map_get(copies, LLVMGetBasicBlockTerminator(block));
         md_attach(branch, loop_id_kind(), NULL);
+        md_attach(branch, s->mark_kind, NULL);
         for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
             LLVMBasicBlockRef target = LLVMGetSuccessor(branch, i);
             LLVMBasicBlockRef own = target == header ? next : map_get(&blocks, target) ?: stop;

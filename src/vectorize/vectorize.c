@@ -24,6 +24,7 @@
 
 /* LLVM's later passes take more than linear time in the size of a function. */
 enum { MAX_LOOPS = 1000, MAX_LOOPS_UNASKED = 250 };
+enum { MAX_SEARCHES = 8 }; /* a function with more is a parser, whose searches are short */
 enum { MAX_EMITTED_ALONE = 16, MAX_AT_FULL_SIZE = 64 };
 
 typedef VEC(LLVMBasicBlockRef) HeaderVec;
@@ -37,7 +38,7 @@ typedef struct {
     Rivals rivals;
     HeaderVec pending; /* loops are named by header, since vectorizing one renews the analyses */
     Winners winners;
-    unsigned vectorized, trials;
+    unsigned vectorized, searches, trials;
     LLVMBasicBlockRef rewritten; /* the header of the last loop to be so; or null */
     bool has_changed;
     unsigned copied; /* instructions, to try splits on */
@@ -78,6 +79,9 @@ static Verdict judge(Walk *walk, Verdict prepared) {
     if (walk->vectorized >= (is_directed(&prepared.request) ? MAX_LOOPS : MAX_LOOPS_UNASKED))
         refuse(prepared.plan, REFUSED_LIMIT, NULL,
                "%u loops of this function are vectorized already", walk->vectorized);
+    if (prepared.plan->search && walk->searches >= MAX_SEARCHES && !is_directed(&prepared.request))
+        refuse(prepared.plan, REFUSED_LIMIT, NULL,
+               "%u searches of this function are vectorized already", walk->searches);
     Verdict verdict = judge_prepared_loop(prepared);
     if (!splits_sincos(walk, &verdict))
         return verdict;
@@ -136,6 +140,7 @@ static void take(Walk *walk, Verdict *verdict) {
     plan_entry(verdict);
     set_short_nest_apart(verdict);
     add_winner(&walk->winners, verdict);
+    walk->searches += verdict->plan->search != NULL;
     walk->has_changed = true;
     if (++walk->vectorized <= MAX_EMITTED_ALONE || !let_winner_wait(&walk->winners))
         emit_winners(&walk->winners);

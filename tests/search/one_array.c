@@ -151,6 +151,28 @@ SEARCH letters(const char *s) {
     return p - s;
 }
 
+SEARCH word(const char *s) {
+    const char *p = s;
+    while (*p && *p != '"' && !isspace((unsigned char)*p)) // vectorized
+        p++;
+    return p - s;
+}
+
+// Under Valgrind, a product of bytes would take in the unset one beside it.
+SEARCH to_multiple(const unsigned char *s) {
+    long i = 0;
+    while (s[i] % 17 != 0) // vectorized
+        i++;
+    return i;
+}
+
+SEARCH to_product(const unsigned char *s, unsigned char factor) {
+    long i = 0;
+    while ((unsigned char)(s[i] * factor) != 3 * '"')
+        i++;
+    return i;
+}
+
 static const char is_special[128] = {[0] = 1, ['"'] = 1, ['z'] = 1};
 SEARCH to_special(const char *s) {
     const char *p = s;
@@ -217,6 +239,9 @@ int main(void) {
         SHOW(by_pairs(s) + by_unlike_pairs(s));
         SHOW(n % 2 ? 0 : by_swapped_pairs(s));
         SHOW(letters(s) + to_special(s));
+        SHOW(word(s));
+        SHOW(to_multiple((const unsigned char *)s));
+        SHOW(to_product((const unsigned char *)s, 3 + 256 * n));
         stops[1] = 4, stops[3] = n % 5 ? 0 : 1 << ('q' & 31);
         SHOW(to_stop((const unsigned char *)s, 1000));
         SHOW(by_short_table((const unsigned char *)s, PLACED(1, table, 128, 0)));

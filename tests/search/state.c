@@ -33,12 +33,29 @@ SEARCH last_break(const char *s) {
     return last;
 }
 
+SEARCH last_of(const char *s, char c) {
+    const char *last = s - 1, *p = s;
+    for (; *p; p++) // vectorized
+        if (*p == c)
+            last = p + 1;
+    return last - s;
+}
+
 SEARCH unescaped(const char *s) {
     char before = 0;
     long i = 0;
     for (; s[i] && (s[i] != '"' || before == '\n'); i++) // vectorized
         before = s[i];
     return i * 256 + before;
+}
+
+// A match before `from` is noted, and yet the search goes on.
+SEARCH with_flag(const char *s, int n, int from) {
+    int found = -1, i = 0;
+    for (; i < n && found < from; i++) // vectorized
+        if (s[i] == 0 || s[i] == 'x')
+            found = i;
+    return found * 1000 + i;
 }
 
 SEARCH sum_to_sentinel(const int *a) {
@@ -87,7 +104,10 @@ int main(void) {
         SHOW(code_points(s));
         SHOW(line_start(s, n / 5));
         SHOW(last_break(s));
+        SHOW(last_of(s, n % 7 ? 'a' : 'z'));
         SHOW(unescaped(s));
+        FILL(text, n, i + 1 == n ? 0 : i == 29 || i == 70 ? 'x' : 'a');
+        SHOW(with_flag(PLACED(0, text, n, shift), n, n % 3 * 40));
 
         int total = 0;
         FILL(ints, n, i + 1 < n ? rand() % 500 : -1);

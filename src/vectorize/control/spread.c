@@ -25,6 +25,7 @@ static bool wants_vector(const Inst *inst, unsigned index) {
     case OP_FOLD:
     case OP_LEAVE:
     case OP_COUNT_LANES:
+    case OP_LAST_LANE:
         return true;
     case OP_CALL:
     case OP_SERIAL:

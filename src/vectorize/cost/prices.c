@@ -305,6 +305,7 @@ Price price_of(const Model *model, const Inst *inst) {
                           : (Price){1, 0, SHUFFLE_LATENCY};
     case OP_LEAVE:
     case OP_COUNT_LANES:
+    case OP_LAST_LANE:
         return (Price){parts, LEAVE_COST, MASK_TEST_LATENCY};
     case OP_ELEMENT:
         return (Price){inst->operands.count + (behind_of(inst) > 0) * 2.0,

@@ -9,9 +9,11 @@
 
 enum { WIDEST_WINDOW = 32 }; /* lanes: a wider one would need more first steps than it saves */
 enum { SHORTEST_BLOCK = 4 }; /* bytes, for Valgrind */
-enum { FIRST_STEPS = 32, FIRST_STEPS_BEFORE_TABLE = 96 };
+enum { FIRST_STEPS = 32 };
 enum { TYPICAL_LENGTH = 8 }; /* times the first steps */
-static const double START_CYCLES = 15, TABLE_CYCLES = 40;
+static const double START_CYCLES = 15;
+static const double STEPS_FOR_CLASS = 1.25; /* more first steps, for each instruction of one */
+static const double GUARD_CYCLES = 1;       /* lost in each scalar step, to a branch on the data */
 
 unsigned most_probes(const Search *search, unsigned first) {
     unsigned most = 0;
@@ -34,7 +36,7 @@ unsigned steps_together(const Search *search) {
  * nearly its width, and still has iterations behind it for its echoes and stores. */
 unsigned first_steps_of_search(const Plan *plan, Layout layout) {
     const Search *search = plan->search;
-    unsigned steps = has_changing_classes(plan) ? FIRST_STEPS_BEFORE_TABLE : FIRST_STEPS;
+    unsigned steps = FIRST_STEPS + (unsigned)(STEPS_FOR_CLASS * work_for_classes(plan));
     if (search->is_rerolled)
         steps = steps * 3 / 2 / search->spacing;
     unsigned needed = (layout.width + search->spacing - 1) / search->spacing + 1 + MAX_LAG;
@@ -103,11 +105,21 @@ static bool may_multiply_other_fields(const Plan *plan) {
     return false;
 }
 
+static bool mixes_lanes(const Plan *plan) {
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            if (plan->machine.is_x86 && is_varying(inst) && multiplies_bytes(plan, inst))
+                return true;
+    return false;
+}
+
 /* How many times as fast as the scalar loop a typical search is. */
 static double gain_at(const Choices *choices, Layout layout) {
     Plan *plan = choices->whole;
     const Search *search = plan->search;
     double step = fmax(1, (search->work + search->exits.count) / plan->machine.issue_rate);
+    vec_each (stream, search->streams)
+        step += stream.is_guarded * GUARD_CYCLES;
     double window = search->streams.count * estimate_cycles(plan, layout, NULL) +
                     (search->streams.count - 1) * most_probes(search, 1) * step +
                     search->streams.items[0].probes * step;
@@ -125,7 +137,7 @@ static double gain_at(const Choices *choices, Layout layout) {
     if (trips < least_trips_of_search(plan, layout))
         return 1;
     double scalar = first + (search->changing_state > 0 ? layout.width : 1);
-    double start = START_CYCLES + has_changing_classes(plan) * TABLE_CYCLES;
+    double start = START_CYCLES + work_for_classes(plan) / plan->machine.vector_issue_rate;
     return trips * step /
            (scalar * step + start + (trips - scalar) * search->spacing / layout.width * window);
 }
@@ -135,8 +147,8 @@ CandidateVec search_candidates(const Choices *choices) {
     unsigned wanted = choices->request->options.vector_lanes;
     wanted = wanted > 1 ? wanted : choices->request->width;
     CandidateVec candidates = {0};
-    for (unsigned width = 2; width <= WIDEST_WINDOW && !may_multiply_other_fields(plan);
-         width *= 2) {
+    bool is_fit = !may_multiply_other_fields(plan) && !mixes_lanes(plan);
+    for (unsigned width = 2; is_fit && width <= WIDEST_WINDOW; width *= 2) {
         if (!can_read(plan, width) || (wanted > 1 && width > wanted && candidates.count > 0))
             continue;
         Layout layout = {width, 1};

@@ -1,12 +1,18 @@
 #include "vectorize/emit/elements.h"
 
 #include "plan/classes.h"
+#include "report/metadata.h"
 #include "target/permutes.h"
 
 #include <stdlib.h>
 
 static LLVMValueRef wide_int(const Emitter *e, int64_t value) {
     return const_int(int_type(e->plan, 64), value);
+}
+
+Stepper stepper_at(const Emitter *e) {
+    return (Stepper){e->plan->arena, e->plan->search, e->builder,
+                     e->preheader,   e->successor,    report_mark_kind(e->plan->context)};
 }
 
 static int64_t stride_of_stream(const Emitter *e, unsigned stream) {
@@ -125,13 +131,23 @@ static void emit_count(Emitter *e, const Inst *count) {
     LLVMBuildStore(e->builder, BUILD(e, Add, BUILD(e, Load2, type, slot), more), slot);
 }
 
+static void emit_last_lane(Emitter *e, const Inst *last) {
+    LLVMValueRef slot = e->slots[last->detail].scalar, bits = emit_mask_bits(e, operand(last, 0));
+    LLVMValueRef lane = BUILD(e, ZExt, emit_last_set(e, bits), LLVMTypeOf(e->first));
+    Stepper stepper = stepper_at(e);
+    LLVMValueRef value = build_value(&stepper, last->origin, BUILD(e, Add, e->first, lane));
+    LLVMValueRef old = BUILD(e, Load2, LLVMTypeOf(value), slot);
+    LLVMBuildStore(e->builder, BUILD(e, Select, BUILD(e, IsNull, bits), old, value), slot);
+}
+
 void emit_element_inst(Emitter *e, const Inst *inst) {
-    if (inst->op == OP_COUNT_LANES) {
+    if (inst->op == OP_COUNT_LANES)
         emit_count(e, inst);
-        return;
-    }
-    new_parts(e, inst)[0] =
-        inst->op == OP_ELEMENT
-            ? emit_elements(e, inst)
-            : emit_membership(e, e->window->classes[inst->detail], part_of(e, operand(inst, 0), 0));
+    else if (inst->op == OP_LAST_LANE)
+        emit_last_lane(e, inst);
+    else if (inst->op == OP_ELEMENT)
+        new_parts(e, inst)[0] = emit_elements(e, inst);
+    else
+        new_parts(e, inst)[0] =
+            emit_membership(e, e->window->classes[inst->detail], part_of(e, operand(inst, 0), 0));
 }

@@ -1,7 +1,7 @@
 /* The vectors that a search's plan reads. */
 #pragma once
 
-#include "search/search.h"
+#include "search/steps.h"
 #include "vectorize/emit/emitter.h"
 
 /* One vector of positions. It is aligned for the first stream. Each other stream has a cut: the
@@ -17,6 +17,8 @@ typedef struct Window {
     bool is_mirrored; /* the last position is in lane 0, as it is in memory */
 } Window;
 
+Stepper stepper_at(const Emitter *e);
+
 /* How many bytes of its block come before a position, in the order of the search. */
 LLVMValueRef emit_depth_in_block(Emitter *e, unsigned stream, LLVMValueRef position);
 
@@ -28,4 +30,5 @@ LLVMValueRef emit_block_position(Emitter *e, unsigned stream);
 
 LLVMValueRef emit_tested_bits(Emitter *e, const Inst *mask);
 
-void emit_element_inst(Emitter *e, const Inst *inst); /* or `in-class`, or `count-lanes` */
+/* `element`, `in-class`, `count-lanes` or `last-lane`. */
+void emit_element_inst(Emitter *e, const Inst *inst);

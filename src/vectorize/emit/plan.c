@@ -215,6 +215,7 @@ static void emit_inst(Emitter *e, const Inst *inst) {
     case OP_ELEMENT:
     case OP_IN_CLASS:
     case OP_COUNT_LANES:
+    case OP_LAST_LANE:
         emit_element_inst(e, inst);
         return;
     case OP_PACK:

@@ -8,6 +8,7 @@
 #include "options/skipped_passes.h"
 #include "plan/import.h"
 #include "report/locations.h"
+#include "search/search.h"
 #include "target/tested_targets.h"
 #include "vectorize/ordered/explain.h"
 
@@ -59,6 +60,14 @@ static bool may_follow(const Split *split, IrLoop *loop) {
     return (int64_t)split->kind > loop_id_number(ir_loop_id(loop), LOOP_BACK, -1);
 }
 
+/* Its only stores keep its position in memory, and its vectors skip them with no split. */
+static bool is_search_with_position(const Plan *plan) {
+    if (back_edges_of_loop(plan->evolution, plan->loop).exact)
+        return false;
+    const Search *search = find_search(plan->arena, plan->analyses, plan->evolution, plan->loop);
+    return search && search->stores.count > 0;
+}
+
 SplitChoice choose_split(Analyses *analyses, IrLoop *loop, const Request *request,
                          unsigned *copied) {
     SplitChoice choice = {0};
@@ -67,7 +76,8 @@ SplitChoice choose_split(Analyses *analyses, IrLoop *loop, const Request *reques
     Arena *arena = arena_new();
     Plan *plan = plan_new_for(arena, analyses, loop);
     bool is_possible = !objection_to_target(plan->function, plan->machine.costs) &&
-                       !checks_every_byte(plan->function) && !has_strict_floats(plan);
+                       !checks_every_byte(plan->function) && !has_strict_floats(plan) &&
+                       !is_search_with_position(plan);
     for (Way way = 0; is_possible && way < WAY_COUNT && !choice.terms.least_trips; way++) {
         Split *split = divide_loop(plan, way);
         uint64_t most = split ? back_edges_of_loop(plan->evolution, loop).limit : 0;

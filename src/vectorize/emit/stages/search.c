@@ -46,10 +46,6 @@ static LLVMValueRef load_slot(Emitter *e, LLVMValueRef slot) {
     return BUILD(e, Load2, LLVMGetAllocatedType(slot), slot);
 }
 
-static Stepper stepper_at(const Emitter *e) {
-    return (Stepper){e->plan->arena, e->plan->search, e->builder, e->preheader, e->successor};
-}
-
 static bool has_state(const Searcher *s) {
     return s->search->changing_state > 0;
 }
