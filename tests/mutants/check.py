@@ -15,7 +15,8 @@ FACT_CHECKER = INPUTS.parents[1] / "facts/Inputs/checker.h"
 COMMON = ("-std=gnu17", "-w", "-ffp-contract=off", f"-I{INPUTS}")
 # The tracing in the reference stands in for the checks of pointers.
 CHECKS = "signed-integer-overflow,shift,integer-divide-by-zero,float-cast-overflow,builtin"
-REFERENCE = ("-O0", f"-fsanitize={CHECKS}", "-fsanitize-trap=all")
+# Without the last of these, clang compares with a NaN quietly, where C says that it raises invalid.
+REFERENCE = ("-O0", f"-fsanitize={CHECKS}", "-fsanitize-trap=all", "-ffp-exception-behavior=strict")
 SANITIZED = ("-O0", "-fsanitize=undefined,float-cast-overflow", "-fsanitize-trap=undefined")
 ASAN = ("-fsanitize=address", "-fsanitize-recover=address")
 ENVIRONMENT = {

@@ -11,18 +11,24 @@
 
 enum { FEW_TRIPS = 4, MOST_TRIPS_WITHHELD = 32 };
 enum { MOST_WITHHELD_BLINDLY = 8 }; /* where nothing tells how long the inner loops are */
-static const double START_CYCLES = 10, CHECK_CYCLES = 2, TRAP_TEST_CYCLES = 20;
+static const double START_CYCLES = 10, STRAIGHT_START_CYCLES = 3, CHECK_CYCLES = 2,
+                    TRAP_TEST_CYCLES = 20;
 /* So that little is lost even if the estimate is wrong, and the vector loop gains nothing. */
 static const double LEAST_WORK_FOR_START = 3;
+
+/* With no branch and no inner loop there is little to prepare, and the estimate is close. */
+static bool is_straight(const Plan *plan) {
+    return ir_loop_block_count(plan->loop) == 1;
+}
 
 /* The fewest iterations for which the last stage alone beats scalar code. */
 static unsigned break_even(const Stage *last, double start, double vector, double scalar) {
     unsigned lanes = lanes_of(last->layout), trips = last->kind == STAGE_MASKED ? 1 : lanes;
+    double least_work = is_straight(last->plan) ? 0 : LEAST_WORK_FOR_START * start;
     for (; trips < MOST_TRIPS_WITHHELD; trips++) {
         unsigned runs = (last->kind == STAGE_WHOLE ? trips : trips + lanes - 1) / lanes;
         unsigned left = last->kind == STAGE_WHOLE ? trips % lanes : 0;
-        if (fmax(start + runs * vector + left * scalar, LEAST_WORK_FOR_START * start) <=
-            trips * scalar)
+        if (fmax(start + runs * vector + left * scalar, least_work) <= trips * scalar)
             break;
     }
     return trips;
@@ -46,11 +52,18 @@ static Scev *find_inner_back_edges(const Verdict *verdict, const Plan *plan) {
     return found;
 }
 
+double cycles_to_test_traps(const Verdict *verdict) {
+    const Plan *plan = verdict->plan;
+    bool tests_traps = may_trap_anew(plan) && !verdict->request.is_variant;
+    return TRAP_TEST_CYCLES * (tests_traps && !ir_loop_parent(plan->loop));
+}
+
 static void find_least_trips(const Verdict *verdict, const Stage *last, Entry *entry) {
     Plan *plan = last->plan;
-    double start = START_CYCLES + cycles_to_settle(plan, last->layout) +
+    double start = (is_straight(plan) ? STRAIGHT_START_CYCLES : START_CYCLES) +
+                   cycles_to_settle(plan, last->layout) +
                    CHECK_CYCLES * verdict->dependences->checks.count +
-                   TRAP_TEST_CYCLES * (entry->tests_traps && !ir_loop_parent(plan->loop));
+                   cycles_to_test_traps(verdict);
     unsigned usual =
         break_even(last, start, estimate_cycles(plan, last->layout, NULL), verdict->scalar_cost);
     unsigned light =

@@ -5,3 +5,6 @@
 
 /* Gives the verdict's winner its Entry. */
 void plan_entry(Verdict *verdict);
+
+/* Each time that the loop starts. In a nest, the answer is kept. */
+double cycles_to_test_traps(const Verdict *verdict);

@@ -5,6 +5,8 @@
 #include "bridge/cloning.h"
 #include "bridge/rehearsal.h"
 #include "depend/loops.h"
+#include "vectorize/choose/entry.h"
+#include "vectorize/choose/levels.h"
 #include "vectorize/cost/ir_cost.h"
 
 static const char TAG[] = "weft.rehearsed"; /* which the vector loops inherit */
@@ -81,7 +83,11 @@ bool is_vectorized_by_llvm(Rivals *rivals, const Plan *plan) {
 
 double cost_under_llvm(Rivals *rivals, const Verdict *verdict) {
     Rival rival = rival_of(rivals, verdict->plan);
-    Choices choices = {&verdict->request, verdict->dependences, verdict->plan, NULL,
-                       verdict->scalar_cost};
-    return cost_of_rival(&choices, &rival);
+    if (rival.is_unknown || !rival.stages[0].has_vectors)
+        return rival.is_unknown ? 0 : verdict->scalar_cost;
+    Choices choices =
+        choices_of(&verdict->request, verdict->dependences, verdict->plan, verdict->scalar_cost);
+    /* LLVM's vectors start with no test of traps. */
+    double starts = choices.samples.trips.count / choices.samples.iterations;
+    return cost_of_rival(&choices, &rival) - REQUIRED_GAIN * starts * cycles_to_test_traps(verdict);
 }

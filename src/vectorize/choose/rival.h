@@ -12,5 +12,5 @@ typedef struct {
 
 bool is_vectorized_by_llvm(Rivals *rivals, const Plan *plan);
 
-/* Estimated cycles for each iteration, if the loop is left to LLVM. */
+/* Estimated cycles for each iteration, if the loop is left to LLVM; 0 if there is no telling. */
 double cost_under_llvm(Rivals *rivals, const Verdict *verdict);

@@ -9,15 +9,11 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The trip counts are guesses. The costs were fitted to bench/ on Zen 3 and Zen 4. */
-enum {
-    MAX_PARTS = 6,
-    TYPICAL_TRIPS = 250,
-    LONGEST_BURIED_LOOP = 48,
-    TRIP_SAMPLES = 96, /* consecutive counts, so that every remainder has its share */
-};
+/* The costs were fitted to bench/ on Zen 3 and Zen 4. */
+enum { MAX_PARTS = 6 };
 static const double STAGE_START_CYCLES = 4, STORE_TO_LOAD_CYCLES = 10;
-static const double SCAN_CYCLES = 3;             /* to check one entry of a table */
+static const double RAGGED_END_CYCLES = 6; /* in missed branches, for each loop that a row enters */
+static const double SCAN_CYCLES = 3;       /* to check one entry of a table */
 static const double SECOND_STAGE_PENALTY = 1.01; /* for its code */
 static const double MASKED_PENALTY = 1.04; /* for the mask's registers, and work that it hinders */
 static const double MASKED_GROWTH = 1.25;  /* of the code, that is allowed even past the budget */
@@ -91,6 +87,8 @@ static void add_full_registers(const Choices *choices, OptionVec *list, unsigned
         /* A whole register of bytes or shorts would leave too much to the scalar loop. */
         for (unsigned part = width / 2; sizes & bits && bits < 32 && part >= 8; part /= 2)
             add_option(choices, list, (Layout){part, 1});
+        if (choices->is_ragged && sizes & bits && bits >= 32 && width / 2 * bits >= 128)
+            add_option(choices, list, (Layout){width / 2, 1});
     }
 }
 
@@ -143,69 +141,47 @@ typedef struct {
 static double cycles_for_trips(const Choices *choices, const Step *steps, unsigned count,
                                uint64_t trips) {
     double cycles = choices->whole->ends_at_latch ? 0 : choices->scalar_cost;
+    double ending = choices->is_ragged ? RAGGED_END_CYCLES : 0;
+    cycles -= ending; /* that of the scalar loop, which its cost leaves out */
     uint64_t left = trips;
     for (unsigned i = 0; i < count; i++) {
         uint64_t lanes = lanes_of(steps[i].option->layout);
         uint64_t runs = steps[i].kind == STAGE_WHOLE ? left / lanes : (left + lanes - 1) / lanes;
         if (runs == 0 || (steps[i].kind == STAGE_OVERLAPPING && trips < lanes))
             continue;
-        cycles += STAGE_START_CYCLES + steps[i].option->settling +
+        cycles += STAGE_START_CYCLES + ending + steps[i].option->settling +
                   (double)runs * (steps[i].kind == STAGE_MASKED ? steps[i].option->masked
                                                                 : steps[i].option->whole);
         cycles += steps[i].kind == STAGE_OVERLAPPING ? (double)runs * steps[i].option->skipping : 0;
         left = steps[i].kind == STAGE_WHOLE ? left % lanes : 0;
     }
-    return cycles + (double)left * choices->scalar_cost;
+    return cycles + (left > 0 ? ending : 0) + (double)left * choices->scalar_cost;
 }
 
-/* With two loops around it and more inside, a long loop would make a nest that never ends. */
-static bool is_buried(const Choices *choices) {
-    const IrLoop *loop = choices->whole->loop, *parent = ir_loop_parent(loop);
-    return !is_directed(choices->request) && ir_loop_child_count(loop) > 0 && parent &&
-           ir_loop_parent(parent);
-}
-
-/* An unknown trip count is usually long, but a short one must not be ruinous. */
 static double cycles_per_iteration(const Choices *choices, const Step *steps, unsigned count) {
-    const Plan *plan = choices->whole;
-    int64_t least, greatest;
-    bool is_bounded = scev_signed_range(plan->evolution, plan->back_edges, &least, &greatest) &&
-                      least >= 0 && greatest < TYPICAL_TRIPS;
-    uint64_t typical = choices->request->typical_trips;
-    if (scev_kind(plan->back_edges) == SCEV_CONSTANT && least >= 0)
-        typical = (uint64_t)greatest + 1;
-    if (typical)
-        return cycles_for_trips(choices, steps, count, typical - !plan->ends_at_latch) /
-               (double)typical;
+    double cycles = 0;
+    vec_each (trips, choices->samples.trips)
+        cycles += cycles_for_trips(choices, steps, count, trips);
+    return cycles / choices->samples.iterations;
+}
 
-    if (!is_bounded && is_buried(choices)) {
-        is_bounded = true;
-        greatest = LONGEST_BURIED_LOOP - 1;
-    }
-    double cycles = 0, iterations = 0;
-    for (unsigned i = 1; i <= TRIP_SAMPLES; i++) {
-        uint64_t samples[] = {TYPICAL_TRIPS + i, 4 * TYPICAL_TRIPS + i, i};
-        for (unsigned j = 0; j < COUNT_OF(samples); j++) {
-            uint64_t trips = is_bounded ? 1 + samples[j] % ((uint64_t)greatest + 1) : samples[j];
-            cycles += cycles_for_trips(choices, steps, count, trips);
-            iterations += (double)trips;
-        }
-    }
-    return cycles / iterations;
+Choices choices_of(const Request *request, const Dependences *dependences, Plan *whole,
+                   double scalar_cost) {
+    return (Choices){
+        request,         dependences,
+        whole,           NULL,
+        scalar_cost,     whole->back_edges ? sample_trips(whole, request) : (TripSamples){0},
+        is_ragged(whole)};
 }
 
 double cost_of_rival(const Choices *choices, const Rival *rival) {
-    if (rival->is_unknown)
-        return 0;
-    if (rival->stage_count == 0 || !rival->stages[0].has_vectors)
-        return choices->scalar_cost;
     Option options[MAX_STAGES];
     Step steps[MAX_STAGES];
     for (unsigned i = 0; i < rival->stage_count; i++) {
         options[i] = (Option){{rival->stages[i].lanes, 1}, .whole = rival->stages[i].cycles};
         steps[i] = (Step){STAGE_WHOLE, &options[i]};
     }
-    return fmin(choices->scalar_cost, cycles_per_iteration(choices, steps, rival->stage_count));
+    return cycles_per_iteration(choices, steps, rival->stage_count);
 }
 
 static bool can_overlap(const Choices *choices) {

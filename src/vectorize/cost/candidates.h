@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vectorize/cost/cost.h"
+#include "vectorize/cost/trip_samples.h"
 #include "vectorize/legality/dependence.h"
 
 typedef enum {
@@ -54,7 +55,13 @@ typedef struct {
     const Dependences *dependences;
     Plan *whole, *masked; /* the second may be null */
     double scalar_cost;
+    TripSamples samples;
+    bool is_ragged;
 } Choices;
+
+/* With no masked plan yet. */
+Choices choices_of(const Request *request, const Dependences *dependences, Plan *whole,
+                   double scalar_cost);
 
 /* The best candidate for each layout of the first stage, cheapest first. */
 CandidateVec rank_candidates(const Choices *choices);
@@ -72,5 +79,5 @@ typedef struct {
     bool is_unknown; /* it has vector loops that cannot be priced */
 } Rival;
 
-/* As a candidate's cost, over the same trip counts; 0 if it is unknown. */
+/* As a candidate's cost, over the same trip counts. */
 double cost_of_rival(const Choices *choices, const Rival *rival);

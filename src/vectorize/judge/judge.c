@@ -36,17 +36,17 @@ static bool is_light_row(const Verdict *verdict) {
            verdict->scalar_cost < LIGHT_CYCLES;
 }
 
-/* Unasked, only mask registers make a masked tail cheap enough, and only a loop that gains without
- * one is planned again. */
+/* Unasked, only mask registers or short rows make a masked tail worth its while, and only a loop
+ * that gains without one is planned again. */
 static CandidateVec find_candidates(const Verdict *verdict) {
-    Choices choices = {&verdict->request, verdict->dependences, verdict->plan, NULL,
-                       verdict->scalar_cost};
+    Choices choices =
+        choices_of(&verdict->request, verdict->dependences, verdict->plan, verdict->scalar_cost);
     if (verdict->plan->search || is_light_row(verdict))
         return rank_candidates(&choices);
     if (!is_directed(&verdict->request)) {
         CandidateVec unmasked = rank_candidates(&choices);
-        if (verdict->plan->machine.mask_registers == 0 || unmasked.count == 0 ||
-            unmasked.items[0].cost >= verdict->scalar_cost)
+        if ((verdict->plan->machine.mask_registers == 0 && !choices.is_ragged) ||
+            unmasked.count == 0 || unmasked.items[0].cost >= verdict->scalar_cost)
             return unmasked;
     }
     choices.masked = plan_variant(verdict, PHASE_WHOLE, true);
