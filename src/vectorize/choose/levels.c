@@ -10,6 +10,8 @@
  * scalar loop does while its calls run. */
 static const double REQUIRED_GAIN_IF_GUESSED = 2;
 
+static const double REQUIRED_GAIN_OF_SEARCH = 1.5; /* most are short, and only grow */
+
 static const char TOO_LITTLE[] = "vector code would gain too little on this target";
 
 static bool calls_for_each_lane(const Plan *plan) {
@@ -21,6 +23,8 @@ static bool calls_for_each_lane(const Plan *plan) {
 }
 
 double required_gain(const Plan *plan) {
+    if (plan->search)
+        return REQUIRED_GAIN_OF_SEARCH;
     bool is_guessed =
         plan->regions.count > 0 ? has_divergent_loop(plan) : calls_for_each_lane(plan);
     return is_guessed ? REQUIRED_GAIN_IF_GUESSED : REQUIRED_GAIN;

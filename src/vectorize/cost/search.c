@@ -1,5 +1,6 @@
 #include "vectorize/cost/search.h"
 
+#include "bridge/memory.h"
 #include "plan/classes.h"
 #include "target/permutes.h"
 #include "vectorize/cost/access_method.h"
@@ -113,6 +114,21 @@ static bool mixes_lanes(const Plan *plan) {
     return false;
 }
 
+/* At most, where an array is a variable of known size. */
+static double steps_in_arrays(const Plan *plan) {
+    double most = INFINITY;
+    vec_each (element, plan->search->elements) {
+        LLVMValueRef object = underlying_object(pointer_of(element.load));
+        uint64_t bytes = LLVMIsAAllocaInst(object) || LLVMIsAGlobalVariable(object)
+                             ? ir_readable_bytes(object, plan->function)
+                             : 0;
+        int64_t step = plan->search->streams.items[element.stream].stride * plan->search->spacing;
+        if (bytes > 0 && element.is_certain)
+            most = fmin(most, (double)bytes / (double)llabs(step));
+    }
+    return most;
+}
+
 /* How many times as fast as the scalar loop a typical search is. */
 static double gain_at(const Choices *choices, Layout layout) {
     Plan *plan = choices->whole;
@@ -134,7 +150,7 @@ static double gain_at(const Choices *choices, Layout layout) {
     if (scev_signed_range(plan->evolution, plan->back_edges, &least, &greatest) && least >= 0)
         trips = fmin(trips, (double)greatest);
     trips = fmin(trips, (double)back_edges_of_loop(plan->evolution, plan->loop).limit);
-    if (trips < least_trips_of_search(plan, layout))
+    if (fmin(trips, steps_in_arrays(plan)) < least_trips_of_search(plan, layout))
         return 1;
     double scalar = first + (search->changing_state > 0 ? layout.width : 1);
     double start = START_CYCLES + work_for_classes(plan) / plan->machine.vector_issue_rate;
