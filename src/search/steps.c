@@ -96,7 +96,7 @@ static void copy_iteration(const Stepper *s, Map *copies, LLVMBasicBlockRef stop
     vec_each (block, search->blocks) {
         LLVMPositionBuilderAtEnd(s->builder, map_get(&blocks, block));
         each_ir_inst (inst, block) {
-            if (map_get(&search->settled, inst))
+            if (!s->tests_counters && map_get(&search->settled, inst))
                 map_put(s->arena, copies, inst, map_get(&search->settled, inst));
             else if (LLVMIsAPHINode(inst) && block != header)
                 copy_phi(s, copies, &blocks, inst);

@@ -1,4 +1,4 @@
-/* Scalar copies of a search's iterations. Each must be one that the search's counts cover. */
+/* Scalar copies of a search's iterations, which its counts must cover unless they test counters. */
 #pragma once
 
 #include "search/search.h"
@@ -10,6 +10,7 @@ typedef struct {
     LLVMBasicBlockRef preheader; /* of the loop, which is isolated */
     LLVMBasicBlockRef successor; /* new blocks are laid out ahead of this one */
     unsigned mark_kind;          /* of the metadata that ties a branch to its loop's report */
+    bool tests_counters;         /* so that the iteration may be any, even the last */
 } Stepper;
 
 /* One iteration that leaves by the loop's own exits. `phis` has the value of each header phi, and

@@ -28,6 +28,10 @@ bool has_constant_bound(const Plan *plan) {
     return plan->search->counts.count > 0 && scev_kind(plan->back_edges) == SCEV_CONSTANT;
 }
 
+unsigned opening_steps(const Search *search) {
+    return steps_together(search) > 1 ? 2 : 1;
+}
+
 unsigned steps_together(const Search *search) {
     enum { LIGHT_STEP = 7, HEAVY_STEP = 12 };
     return search->work <= LIGHT_STEP ? 4 : search->work < HEAVY_STEP ? 2 : 1;
@@ -42,7 +46,8 @@ unsigned first_steps_of_search(const Plan *plan, Layout layout) {
         steps = steps * 3 / 2 / search->spacing;
     unsigned needed = (layout.width + search->spacing - 1) / search->spacing + 1 + MAX_LAG;
     unsigned together = steps_together(search);
-    return ((steps > needed ? steps : needed) + together - 1) / together * together;
+    steps = (steps > needed ? steps : needed) - opening_steps(search);
+    return opening_steps(search) + (steps + together - 1) / together * together;
 }
 
 static unsigned vector_operations(const Plan *plan) {

@@ -11,6 +11,8 @@ CandidateVec search_candidates(const Choices *choices);
 unsigned first_steps_of_search(const Plan *plan, Layout layout);
 unsigned least_trips_of_search(const Plan *plan, Layout layout);
 
+unsigned opening_steps(const Search *search); /* the very first, which are in no loop */
+
 /* How far each of the two loops is unrolled. A light step would be slowed by counting it. */
 unsigned steps_together(const Search *search);
 unsigned windows_together(const Plan *plan, Layout layout);

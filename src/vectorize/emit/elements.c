@@ -11,22 +11,30 @@ static LLVMValueRef wide_int(const Emitter *e, int64_t value) {
 }
 
 Stepper stepper_at(const Emitter *e) {
-    return (Stepper){e->plan->arena, e->plan->search, e->builder,
-                     e->preheader,   e->successor,    report_mark_kind(e->plan->context)};
+    return (Stepper){e->plan->arena, e->plan->search,
+                     e->builder,     e->preheader,
+                     e->successor,   .mark_kind = report_mark_kind(e->plan->context)};
 }
 
 static int64_t stride_of_stream(const Emitter *e, unsigned stream) {
     return e->plan->searched.items[stream].stride;
 }
 
-/* A guarded stream that is never read may start anywhere, or nowhere. */
+/* A guarded stream that is never read may start anywhere, or nowhere. If LLVM saw what the others
+ * start from, it would make a loop around the search keep count of all that follows from them. */
+void emit_starts(Emitter *e) {
+    vec_each (array, e->plan->searched) {
+        LLVMValueRef start = BUILD(e, Freeze, scalar_of(e, array.start));
+        if (!type_is_pointer(LLVMTypeOf(start)))
+            start = BUILD(e, IntToPtr, start, LLVMPointerTypeInContext(e->plan->context, 0));
+        e->window->starts[array_index] =
+            ir_loop_parent(e->plan->loop) ? build_opaque(e->builder, start) : start;
+    }
+}
+
 static LLVMValueRef emit_address(Emitter *e, unsigned stream, LLVMValueRef position) {
-    LLVMValueRef start = scalar_of(e, e->plan->searched.items[stream].start);
-    if (!type_is_pointer(LLVMTypeOf(start)))
-        start = BUILD(e, IntToPtr, start, LLVMPointerTypeInContext(e->plan->context, 0));
-    if (e->plan->search->streams.items[stream].is_guarded)
-        start = BUILD(e, Freeze, start);
-    return emit_induction(e, start, wide_int(e, stride_of_stream(e, stream)), position);
+    return emit_induction(e, e->window->starts[stream], wide_int(e, stride_of_stream(e, stream)),
+                          position);
 }
 
 LLVMValueRef emit_depth_in_block(Emitter *e, unsigned stream, LLVMValueRef position) {

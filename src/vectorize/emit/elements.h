@@ -8,7 +8,7 @@
  * lane at which its next block begins. So the window is tested in steps, from one cut to the next,
  * and no block is read until the lanes before it are known to stay. */
 typedef struct Window {
-    LLVMValueRef cuts[MAX_SEARCHED];
+    LLVMValueRef starts[MAX_SEARCHED], cuts[MAX_SEARCHED];
     LLVMValueRef from;                 /* the first lane of this step */
     LLVMValueRef tested;               /* its lanes, a bit for each in 64 */
     LLVMValueRef blocks[MAX_SEARCHED]; /* as integers, in the lanes where they belong */
@@ -18,6 +18,8 @@ typedef struct Window {
 } Window;
 
 Stepper stepper_at(const Emitter *e);
+
+void emit_starts(Emitter *e); /* ahead of all that follows */
 
 /* How many bytes of its block come before a position, in the order of the search. */
 LLVMValueRef emit_depth_in_block(Emitter *e, unsigned stream, LLVMValueRef position);

@@ -1,5 +1,6 @@
 /* Emit the loops of a search.
  *
+ *     an iteration or two as they are, so that a search that ends at once prepares nothing
  *     a copy of the scalar loop, for the first steps, which is where most searches end
  *     the vector loop, on aligned blocks
  *     the scalar loop, which repeats the iteration that leaves and computes what is needed after it
@@ -60,6 +61,29 @@ static LLVMValueRef emit_least(Emitter *e, LLVMValueRef least, ScevVec limits) {
     return least;
 }
 
+static void store_phis(Emitter *e, const Map *values) {
+    vec_each (carried, e->plan->carried)
+        if (carried.phi && carried.kind != CARRIED_INDUCTION)
+            LLVMBuildStore(e->builder, map_get(values, carried.phi),
+                           e->slots[carried_index].scalar);
+}
+
+/* Returns the loop's phis as they are after that. */
+static Map emit_opening(Emitter *e, LLVMValueRef progress) {
+    Map values = {0};
+    vec_each (carried, e->plan->carried)
+        if (carried.phi)
+            map_put(e->plan->arena, &values, carried.phi,
+                    ir_incoming_value(carried.phi, e->preheader));
+    Stepper stepper = stepper_at(e);
+    stepper.tests_counters = true;
+    for (unsigned i = 0; i < opening_steps(e->plan->search); i++)
+        build_step(&stepper, &values);
+    store_phis(e, &values);
+    LLVMBuildStore(e->builder, wide_int(e, opening_steps(e->plan->search)), progress);
+    return values;
+}
+
 /* Runs the iterations from `start` to `end`, `together` at a time. `values` has the loop's phis as
  * they are before that, and gets them as they are after. */
 static void emit_steps(Emitter *e, LLVMValueRef start, LLVMValueRef end, unsigned together,
@@ -85,9 +109,8 @@ static void emit_steps(Emitter *e, LLVMValueRef start, LLVMValueRef end, unsigne
             continue;
         LLVMValueRef value = map_get(values, carried.phi);
         LLVMAddIncoming(map_get(&phis, carried.phi), &value, &latch, 1);
-        if (carried.kind != CARRIED_INDUCTION)
-            LLVMBuildStore(e->builder, value, e->slots[carried_index].scalar);
     }
+    store_phis(e, values);
     LLVMValueRef next = BUILD(e, NUWAdd, loop.index, wide_int(e, together));
     close_counter(e, &loop, next, BUILD(e, ICmp, LLVMIntNE, next, end),
                   loop_id_with(plan->context, NULL, "llvm.loop.unroll.disable", NULL, 0));
@@ -324,15 +347,10 @@ static void emit_handover(Searcher *s, LLVMValueRef progress) {
 
 /* Returns how many there are. With state, no iteration may be run twice, so they go on to the
  * start of a block. Otherwise the vectors step back to one. */
-static LLVMValueRef emit_first_steps(Searcher *s) {
+static LLVMValueRef emit_first_steps(Searcher *s, Map values) {
     Emitter *e = s->e;
-    Map values = {0};
-    vec_each (carried, e->plan->carried)
-        if (carried.phi)
-            map_put(e->plan->arena, &values, carried.phi,
-                    ir_incoming_value(carried.phi, e->preheader));
     LLVMValueRef steps = wide_int(e, first_steps_of_search(e->plan, e->layout));
-    emit_steps(e, wide_int(e, 0), steps, steps_together(s->search), &values);
+    emit_steps(e, wide_int(e, opening_steps(s->search)), steps, steps_together(s->search), &values);
     if (!has_state(s))
         return steps;
     LLVMValueRef aligned = BUILD(e, Sub, BUILD(e, Add, steps, wide_int(e, e->layout.width)),
@@ -362,10 +380,13 @@ LLVMBasicBlockRef emit_search(Emitter *e, LLVMValueRef progress) {
     Plan *plan = e->plan;
     Searcher s = {e, plan->search, .stopped_at = emit_stack_slot(e, int_type(plan, 64), 1)};
     LLVMBasicBlockRef successor = e->successor, after = e->successor = emit_block(e, "weft.next");
+    Map values = emit_opening(e, progress);
+    e->window = &s.window;
+    emit_starts(e);
     LLVMValueRef trips = emit_least(e, NULL, s.search->counts);
     if (trips)
         emit_length_test(e, trips, after);
-    LLVMValueRef steps = emit_first_steps(&s);
+    LLVMValueRef steps = emit_first_steps(&s, values);
     LLVMBuildStore(e->builder, steps, progress);
     emit_trap_test(e, after);
     emit_alignment_test(e, after);
@@ -373,7 +394,6 @@ LLVMBasicBlockRef emit_search(Emitter *e, LLVMValueRef progress) {
     if (s.search->limits.count > 0)
         emit_go_on_if(e, BUILD(e, ICmp, LLVMIntUGT, trips, steps), after);
 
-    e->window = &s.window;
     s.window.is_mirrored = can_mirror(&s);
     s.start = emit_first_position(&s, steps);
     emit_cuts(&s);
