@@ -95,7 +95,7 @@ static bool is_better_under_llvm(Walk *walk, const Verdict *verdict) {
         (is_directed(request) && !is_safe_with_llvm(verdict)))
         return false;
     /* Clang would not have vectorized this, and LLVM does not ask whether traps are on. */
-    if (ir_loop_header(verdict->loop) == walk->rewritten)
+    if (ir_loop_header(verdict->loop) == walk->rewritten || is_back_of_split(verdict->loop))
         return false;
     /* Clang's own pragma, with nothing vouched for, keeps the meaning that it always had. */
     if (is_directed(request) && !is_vouched(request))
@@ -163,9 +163,9 @@ static void visit_inner_loops(Walk *walk, LLVMBasicBlockRef header) {
         vec_push(walk->arena, &walk->pending, ir_loop_header(ir_loop_child(loop, i)));
 }
 
-/* A promise of independence leaves nothing to keep in order. The back is visited as any loop. */
+/* The back of the split is visited as any other loop. */
 static bool take_in_parts(Walk *walk, IrLoop *loop, const Request *request) {
-    if (is_vouched(request) || request->ignores_unproven || walk->vectorized >= MAX_AT_FULL_SIZE)
+    if (walk->vectorized >= MAX_AT_FULL_SIZE)
         return false;
     LLVMBasicBlockRef header = ir_loop_header(loop);
     SplitChoice choice = choose_split(walk->analyses, loop, request, &walk->copied);
@@ -180,8 +180,8 @@ static bool take_in_parts(Walk *walk, IrLoop *loop, const Request *request) {
     visit_inner_loops(walk, header);
     if (built.stretch)
         visit_inner_loops(walk, built.stretch);
-    if (built.back)
-        vec_push(walk->arena, &walk->pending, built.back);
+    for (unsigned i = 0; i < MAX_STRANDS && built.backs[i]; i++)
+        vec_push(walk->arena, &walk->pending, built.backs[i]);
     if (!built.front)
         return true;
     Arena *arena = arena_new();
@@ -214,6 +214,7 @@ static bool visit_loop(Walk *walk, LLVMBasicBlockRef header) {
         return true;
     }
     if (!decide(walk, &verdict)) {
+        keep_back_from_llvm(loop);
         arena_free(arena);
         return false;
     }

@@ -73,6 +73,14 @@ KERNEL multiply(Z *a, const Z *b, int n) {
         a[i] *= b[i];
 }
 
+// Other arrays must follow the order in which the pairs come apart.
+KERNEL weigh(std::complex<double> *a, const double *weights, double *__restrict reals, int n) {
+    for (int i = 0; i < n; i++) {
+        a[i] = a[i] * std::complex<double>(weights[i], 2);
+        reals[i] = a[i].real();
+    }
+}
+
 int main() {
     EACH_CASE(n, share) {
         MAKE(float, x, n, share)
@@ -111,5 +119,9 @@ int main() {
         }
         multiply(a.data(), b.data(), n);
         SHOW("multiply", a.data(), n);
+        MAKE(double, pairs, 3 * n, share)
+        ROOM(double, reals, n);
+        weigh((std::complex<double> *)pairs, pairs + 2 * n, reals, n);
+        SHOW("weigh", pairs, 2 * n), SHOW("reals", reals, n);
     }
 }

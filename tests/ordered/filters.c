@@ -109,6 +109,32 @@ COUNTER while_room(const int *x, int n, int *kept, int room) {
     return i;
 }
 
+COUNTER from_the_end(const int *x, int n, int *kept, int count) {
+    // split: queue
+    for (int i = n - 1; i >= 0; i--)
+        if (x[i] >= 100)
+            kept[--count] = x[i];
+    return count;
+}
+
+COUNTER distinct(int *x, int n) {
+    int count = 1;
+    // split: queue
+    for (int i = 1; i < n; i++)
+        if (x[i] / 100 != x[i - 1] / 100)
+            x[count++] = x[i] + 60;
+    return count;
+}
+
+COUNTER squeeze(const unsigned char *text, unsigned char *kept) {
+    int count = 0;
+    // split: skip
+    for (; *text; text++)
+        if (*text < 100)
+            kept[count++] = *text;
+    return count;
+}
+
 #define TRY_KEEP(name, type)                                                                       \
     {                                                                                              \
         MAKE(type, x, n, share)                                                                    \
@@ -152,6 +178,20 @@ int main(void) {
         SHOW("while_room", items, hits);
         if (n > 0 && ints[n - 1] >= 100)
             SHOW("until_full", items, until_full(ints, 1L << 40, items, hits));
+
+        printf("%d\n", from_the_end(ints, n, items, hits));
+        SHOW("from_the_end", items, hits);
+        printf("%d\n", n > 0 ? distinct(ints, n) : 0);
+        printf("%d\n", from_the_end(ints, n, ints, n));
+        SHOW("in place", ints, n);
+
+        MAKE(unsigned char, text, n + 1, share)
+        for (int i = 0; i <= n; i++)
+            text[i] = i < n ? text[i] | 1 : 0;
+        hits = n - HITS(text, n);
+        ROOM(unsigned char, squeezed, hits);
+        SHOW("squeeze", squeezed, squeeze(text, squeezed));
+        SHOW("in place", text, squeeze(text, text));
 
         MAKE(short, shorts, n, share)
         ROOM(short, jumps, n);

@@ -53,6 +53,20 @@ COUNTER ring(const int *x, int n, int *kept, unsigned count) {
     return (int)count;
 }
 
+// This counter has no bounded step, so nothing can stop short of its limit.
+COUNTER leap(const int *x, int n, int *kept, int room) {
+    int count = 0;
+    for (int i = 0; i < n; i++) {
+        if (x[i] >= 100) {
+            kept[count] = i;
+            count += i & 1 ? x[i] & 1 : 0;
+            if (++count >= room)
+                break;
+        }
+    }
+    return count;
+}
+
 typedef struct {
     int count, *items;
 } List;
@@ -97,6 +111,7 @@ int main(void) {
         }
         MAKE(int, c, n + 20, share)
         printf("%d\n", ring(c, n, c + 20, -5u));
+        printf("%d\n", leap(c, n, c + 20, n));
         SHOW("ring", c, n + 20);
 
         // Each element is made positive before its root is taken.

@@ -66,6 +66,20 @@ COUNTER invert(const int *x, long n, int *y) {
     return -1;
 }
 
+KERNEL keep_best(const int *x, int n, int *best) {
+    int worst = best[7];
+    // split: skip
+    for (int i = 0; i < n; i++) {
+        if (x[i] <= worst)
+            continue;
+        int place = 7;
+        for (; place > 0 && best[place - 1] < x[i]; place--)
+            best[place] = best[place - 1];
+        best[place] = x[i];
+        worst = best[7];
+    }
+}
+
 int main(void) {
     static void (*const reactions[])(int) = {note, plant, raise_limit, shorten};
     EACH_CASE(n, share) {
@@ -85,6 +99,9 @@ int main(void) {
             printf("%d\n", invert(x + 2, n, x + 2 + gap));
             SHOW("invert", x, n + 4);
         }
+        MAKE(int, scores, n + 8, share)
+        keep_best(scores, n, scores + n / 2);
+        SHOW("keep_best", scores, n + 8);
         if (n == 0)
             continue;
 

@@ -10,6 +10,7 @@
 #include "depend/loops.h"
 #include "plan/flow.h"
 #include "vectorize/analysis/trips.h"
+#include "vectorize/cost/lane_order.h"
 #include "vectorize/cost/prices.h"
 
 #include <math.h>
@@ -150,7 +151,8 @@ static void find_register_needs(Model *model, Body *bodies, bool of_masks) {
                 if (!value || !is_vector(model, value))
                     continue;
                 const Block *at = inst->op == OP_PHI ? block->predecessors.items[i] : block;
-                if (is_cold(model, bodies, at))
+                /* What a slow path takes must be kept on the fast one. */
+                if (is_cold(model, bodies, at) && inst->op != OP_SERIAL)
                     continue;
                 unsigned use = inst->op == OP_PHI ? block_end[at->id] : position[inst->id];
                 if (value->block->region == at->region) {
@@ -263,6 +265,7 @@ static double loss_by_width(const Model *model) {
 
 Model new_model(Plan *plan, Layout layout) {
     Model model = {plan, layout, is_wide(plan, layout), .scratch = arena_new()};
+    model.mixes_lanes = size_of_mixed_pairs(plan, layout) > 0;
     model.users = plan_find_users(model.scratch, plan);
     model.frequency = plan_estimate_frequencies(plan, lanes_of(layout));
     model.prices = NEW_ARRAY(model.scratch, Price, plan->inst_count);

@@ -160,6 +160,8 @@ static Price price_of_method(const Model *model, const Inst *access, bool is_mas
                        LOAD_LATENCY};
     }
     case METHOD_GROUP: {
+        if (model->mixes_lanes)
+            return (Price){registers * (1 + is_store), registers, LOAD_LATENCY + 1};
         double fields = (double)access->access.scale / type_bytes(model->plan, element);
         return (Price){registers * (1 + 1.5 * fields), 0, LOAD_LATENCY + 2 * SHUFFLE_LATENCY};
     }

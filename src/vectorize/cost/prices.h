@@ -29,7 +29,8 @@ typedef struct {
     Arena *scratch;
     double *frequency; /* by block id */
     const InstVec *users;
-    Price *prices; /* by instruction id */
+    bool mixes_lanes; /* lane_order.h */
+    Price *prices;    /* by instruction id */
 } Model;
 
 /* The caller frees its scratch arena. */

@@ -4,6 +4,7 @@
 #include "bridge/alias.h"
 #include "bridge/ir.h"
 #include "bridge/metadata.h"
+#include "vectorize/cost/lane_order.h"
 
 LLVMValueRef scalar_of(Emitter *e, const Inst *inst) {
     return part_of(e, inst, 0);
@@ -52,6 +53,17 @@ LLVMValueRef emit_pick(Emitter *e, LLVMValueRef a, LLVMValueRef b, unsigned coun
     for (unsigned i = 0; i < count; i++)
         indices[i] = first + (int)i * step;
     return emit_shuffle(e, a, b, indices, count);
+}
+
+LLVMValueRef emit_reordered(Emitter *e, LLVMValueRef vector, bool is_for_lanes) {
+    if (!e->mixed_pairs || !vector)
+        return vector;
+    int *indices = NEW_ARRAY(e->plan->arena, int, e->layout.width);
+    for (unsigned lane = 0; lane < e->layout.width; lane++) {
+        unsigned iteration = iteration_in_lane(e->mixed_pairs, e->layout.width, lane);
+        indices[is_for_lanes ? lane : iteration] = (int)(is_for_lanes ? iteration : lane);
+    }
+    return emit_shuffle(e, vector, NULL, indices, e->layout.width);
 }
 
 LLVMValueRef emit_concatenation(Emitter *e, LLVMValueRef *pieces, unsigned count) {

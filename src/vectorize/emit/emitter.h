@@ -52,6 +52,7 @@ typedef struct {
     bool may_free_memory;        /* the plan has calls that write */
     Map safe_indices;            /* of masked gathers, by the first that has them */
     LLVMValueRef latest_error;   /* a slot: the last iteration to have set errno */
+    unsigned mixed_pairs;        /* as size_of_mixed_pairs says of the plan */
     Occupancy *occupancy;        /* within a stage that keeps count of it */
     LLVMValueRef traps_off;      /* a slot (traps.h); null if the loop need not ask */
     const char *role; /* for the report: what the loops being emitted do in a compaction */
@@ -80,6 +81,8 @@ LLVMValueRef emit_pick(Emitter *e, LLVMValueRef a, LLVMValueRef b, unsigned coun
                        int step);
 LLVMValueRef emit_shuffle(Emitter *e, LLVMValueRef a, LLVMValueRef b, const int *indices,
                           unsigned count); /* a negative index gives poison */
+/* From the order of the iterations to that of the lanes, or back (cost/lane_order.h). */
+LLVMValueRef emit_reordered(Emitter *e, LLVMValueRef vector, bool is_for_lanes);
 LLVMValueRef emit_concatenation(Emitter *e, LLVMValueRef *pieces,
                                 unsigned count); /* a power of 2 */
 LLVMValueRef emit_intrinsic(Emitter *e, const char *name, LLVMTypeRef *overloads,

@@ -3,6 +3,7 @@
 #include "vectorize/emit/groups.h"
 
 #include "vectorize/cost/access_method.h"
+#include "vectorize/cost/lane_order.h"
 #include "vectorize/emit/addresses.h"
 
 enum { NARROWEST_VECTOR_BYTES = 16 };
@@ -131,6 +132,36 @@ static LLVMValueRef emit_field(Emitter *e, LLVMValueRef wide, const Inst *field,
     return BUILD(e, Trunc, words, vector_type(e, int_type(e->plan, bits)));
 }
 
+/* Two registers as they lie in memory, and one for each field. No element leaves its half. */
+static void emit_mixed_pairs(Emitter *e, InstVec fields, LLVMValueRef address, unsigned part,
+                             LLVMValueRef *results) {
+    const Inst *first = fields.items[0];
+    unsigned width = e->layout.width;
+    LLVMTypeRef type = vector_type(e, accessed_type(first));
+    LLVMValueRef addresses[] = {address,
+                                emit_offset_by(e, address, (int64_t)width * e->mixed_pairs)},
+                 in[2];
+    int *indices = NEW_ARRAY(e->plan->arena, int, 2 * width);
+    bool is_store = first->op == OP_STORE;
+    vec_each (field, fields) {
+        in[field_index] = is_store ? BUILD(e, BitCast, part_of(e, stored_value(field), part), type)
+                                   : emit_load(e, first, type, addresses[field_index]);
+        for (unsigned lane = 0; lane < width; lane++) {
+            unsigned in_memory = 2 * iteration_in_lane(e->mixed_pairs, width, lane) + field_index;
+            unsigned in_lanes = field_index * width + lane;
+            indices[is_store ? in_memory : in_lanes] = (int)(is_store ? in_lanes : in_memory);
+        }
+    }
+    vec_each (field, fields) {
+        LLVMValueRef out = emit_shuffle(e, in[0], in[1], indices + field_index * width, width);
+        if (is_store)
+            emit_store(e, first, out, addresses[field_index]);
+        else
+            results[field_index * e->layout.parts + part] =
+                BUILD(e, BitCast, out, vector_type(e, field->type));
+    }
+}
+
 void emit_group(Emitter *e, const Inst *leader, LLVMValueRef *results) {
     InstVec fields = leader->access.group->fields;
     const Inst *first = fields.items[0];
@@ -141,6 +172,10 @@ void emit_group(Emitter *e, const Inst *leader, LLVMValueRef *results) {
 
     for (unsigned part = 0; part < parts; part++) {
         LLVMValueRef address = emit_offset_by(e, start, stride * width * part);
+        if (e->mixed_pairs) {
+            emit_mixed_pairs(e, fields, address, part, results);
+            continue;
+        }
         if (leader->op == OP_STORE) {
             emit_store(e, first, emit_interleaved(e, fields, vector_type(e, element), part),
                        address);

@@ -55,7 +55,9 @@ static LLVMValueRef emit_contiguous(Emitter *e, const Inst *access, const Inst *
     bool is_reversed = stride < 0;
     LLVMValueRef address = emit_offset_by(e, scalar_of(e, operand(access, 0)),
                                           stride * (part * width + (is_reversed ? width - 1 : 0)));
-    LLVMValueRef value = reversed_if(e, is_reversed, value_part(e, access, part)), result;
+    LLVMValueRef value = reversed_if(e, is_reversed,
+                                     emit_reordered(e, value_part(e, access, part), false)),
+                 result;
     if (mask)
         result = emit_masked(e, access, value ? "llvm.masked.store" : "llvm.masked.load", value,
                              address, reversed_if(e, is_reversed, part_of(e, mask, part)));
@@ -65,7 +67,7 @@ static LLVMValueRef emit_contiguous(Emitter *e, const Inst *access, const Inst *
         result = emit_load(e, access, vector_type(e, access->type), address);
     if (value && !mask && access->flags & NONTEMPORAL)
         mark_nontemporal(e, result);
-    return value ? NULL : reversed_if(e, is_reversed, result);
+    return value ? NULL : emit_reordered(e, reversed_if(e, is_reversed, result), true);
 }
 
 static void emit_lanes(Emitter *e, const Inst *access, const Inst *mask, LLVMValueRef *results) {

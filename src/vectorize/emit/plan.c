@@ -17,6 +17,7 @@
 
 #include "plan/flow.h"
 #include "report/locations.h"
+#include "vectorize/cost/lane_order.h"
 #include "vectorize/pass/pass.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -301,6 +302,7 @@ void emit_plan(Emitter *e, EmittedLoopVec *inner_loops) {
     Plan *plan = e->plan;
     e->values = NEW_ARRAY(plan->arena, LLVMValueRef *, plan->inst_count);
     e->safe_indices = (Map){0};
+    e->mixed_pairs = size_of_mixed_pairs(plan, e->layout);
     EmittedBlock *emitted = NEW_ARRAY(plan->arena, EmittedBlock, plan->block_count);
     vec_each (block, plan->blocks)
         emitted[block->id].first =

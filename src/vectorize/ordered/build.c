@@ -8,7 +8,9 @@
  *
  *     stretch:  a copy of the original, for one iteration or a few; goto restart
  *
- * A stretch doubles in length for as long as the rare path keeps coming soon after it. */
+ * A stretch doubles in length for as long as the rare path keeps coming soon after it, and in the
+ * end the original loop takes over. A filter in place takes stretches too, until its output has
+ * fallen far enough behind. */
 #include "vectorize/ordered/build.h"
 
 #include "bridge/metadata.h"
@@ -18,12 +20,19 @@
 #include "vectorize/emit/calls.h"
 #include "vectorize/emit/counter.h"
 #include "vectorize/emit/storage.h"
+#include "vectorize/emit/traps.h"
+#include "vectorize/math/math.h"
 #include "vectorize/ordered/columns.h"
 #include "vectorize/ordered/parts.h"
 
 enum { LONGEST_QUEUE = 1024, LONGEST_BATCH = 256, LONGEST_SKIP = 2048 };
-enum { COLUMN_BYTES = 8192, COLUMN_SLACK = 64 /* entries, for whole vectors */ };
-enum { SHORTEST_STRETCH = 16, LONGEST_STRETCH = 4096 };
+enum {
+    COLUMN_BYTES = 10240,
+    BYTES_ROUND_CALLS = 2048,
+    COLUMN_SLACK = 16 /* entries, for whole vectors */
+};
+enum { STACK_ALIGNMENT = 16 }; /* any more would cost each call of the function */
+enum { SHORTEST_STRETCH = 16, FIRST_STRETCH = 128, LONGEST_STRETCH = 5000 };
 
 static const double RARE_CHANCE = 0.1;
 
@@ -31,7 +40,7 @@ typedef struct {
     Rounds r;
     Parts parts;
     Built built;
-    Terms terms;
+    SplitTerms terms;
     LLVMBasicBlockRef preheader, scalar;
     LLVMValueRef progress, room; /* slots */
     Map firsts;                  /* of the header's phis */
@@ -39,52 +48,72 @@ typedef struct {
     LLVMValueRef version; /* the branch that leads to the copy for now */
     LLVMBasicBlockRef stretch_entry, stretch_latch;
     LLVMValueRef stretch_length; /* a slot */
-    bool has_firm_count;
-    Map restarts; /* each header phi to the slot that it starts from */
-} Builder;
+    Map restarts;                /* each header phi to the slot that it starts from */
+} Splitter;
+
+static bool makes_calls(const Split *split) {
+    vec_each (inst, split->body.insts)
+        if ((LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst)) && !LLVMIsAIntrinsicInst(inst) &&
+            !is_math_call(split->body.plan, inst))
+            return true;
+    return false;
+}
+
+/* With no store left beside it, LLVM may move such an operation out of its branch even in scalar
+ * code. */
+static bool may_trap_out_of_turn(const Split *split) {
+    const Body *body = &split->body;
+    bool has_two_exits = split->kind == SPLIT_SKIP && __builtin_popcountll(split->hits) > 1;
+    vec_each (inst, body->insts) {
+        const Node *node = node_of(body, inst);
+        if (LLVMIsAPHINode(inst) || pointer_of(inst) ||
+            !(runs_in(&split->front, inst) || split->kind == SPLIT_STRANDS) ||
+            (always_runs_in(body, node) && !(has_two_exits && node != body->nodes.items)))
+            continue;
+        if (type_is_float(LLVMTypeOf(inst)) ||
+            (LLVMGetNumOperands(inst) > 0 && type_is_float(LLVMTypeOf(LLVMGetOperand(inst, 0)))))
+            return true;
+    }
+    return false;
+}
 
 static unsigned round_length(const Split *split) {
+    if (split->kind == SPLIT_STRANDS)
+        return LONGEST_QUEUE + 1; /* as each leaves its last iteration to scalar code */
     if (split->kind == SPLIT_SKIP)
         return has_back(split) ? LONGEST_SKIP : INT32_MAX;
     unsigned length = split->kind == SPLIT_QUEUE ? LONGEST_QUEUE : LONGEST_BATCH, bytes = 0;
     for (unsigned i = 0; i < column_count(split); i++)
         bytes += type_bytes(split->body.plan, column_type(split, i));
-    while (length * bytes > COLUMN_BYTES)
+    while ((length + COLUMN_SLACK) * bytes >
+               (makes_calls(split) ? BYTES_ROUND_CALLS : COLUMN_BYTES) &&
+           length > COLUMN_SLACK)
         length /= 2;
     return length;
 }
 
-/* Whether no rare path can change when the counted exits are taken. */
-static bool has_firm_count(const Split *split) {
-    const Plan *plan = split->body.plan;
-    vec_each (branch, split->counted_exits)
-        if (!scev_exit_count(plan->evolution, plan->loop, LLVMGetInstructionParent(branch)))
-            return false;
-    return true;
-}
-
-/* A stretch has a count of its own, so it can do without those exits if it stops short of them. Its
- * quiet path is laid out straight, since that is where a jump would be noticed. */
-static void streamline_stretch(Builder *b, const IrLoop *copy) {
+/* A stretch has a count of its own, so it can do without the counted exits if it stops short of
+ * them. If it cannot, its quiet path is laid out straight, to make up for the second test. */
+static void streamline_stretch(Splitter *b, const IrLoop *copy) {
     const Split *split = b->r.split;
     const IrLoop *loop = b->r.e.plan->loop;
-    b->has_firm_count = has_firm_count(split);
     for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
         const Node *node = node_of_block(&split->body, ir_loop_block(loop, i));
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(ir_loop_block(copy, i));
         if (!node || !node->is_left || !LLVMIsABranchInst(branch))
             continue;
         bool stays = node_of_block(&split->body, LLVMGetSuccessor(branch_of(node), 0));
-        if (is_among(&split->body, node, split->hits) && ir_successor_probability(branch, 0) < 0)
+        if (!split->has_firm_count && is_among(&split->body, node, split->hits) &&
+            ir_successor_probability(branch, 0) < 0)
             set_branch_chance(&b->r.e, branch, stays ? 1 - RARE_CHANCE : RARE_CHANCE);
         vec_each (exit, split->counted_exits)
-            if (exit == branch_of(node) && b->has_firm_count)
+            if (exit == branch_of(node) && b->r.split->has_firm_count)
                 LLVMSetCondition(branch, const_int(int_type(b->r.e.plan, 1), stays));
     }
 }
 
 /* The loop then starts from slots, which scalar evolution does not see through. */
-static void copy_for_stretches(Builder *b) {
+static void copy_for_stretches(Splitter *b) {
     Emitter *e = &b->r.e;
     Plan *plan = e->plan;
     LLVMBasicBlockRef before = b->preheader;
@@ -107,7 +136,7 @@ static void copy_for_stretches(Builder *b) {
     evolution_forget(plan->evolution);
 }
 
-static void start_state(Builder *b) {
+static void start_state(Splitter *b) {
     Emitter *e = &b->r.e;
     b->progress = emit_stack_slot(e, b->r.wide, 1);
     b->room = emit_stack_slot(e, b->r.wide, 1);
@@ -123,7 +152,7 @@ static void start_state(Builder *b) {
     }
 }
 
-static void load_state(Builder *b) {
+static void load_state(Splitter *b) {
     Rounds *r = &b->r;
     Emitter *e = &r->e;
     r->done = BUILD(e, Load2, r->wide, b->progress);
@@ -135,7 +164,7 @@ static void load_state(Builder *b) {
     }
 }
 
-static LLVMValueRef emit_has_room(Builder *b) {
+static LLVMValueRef emit_has_room(Splitter *b) {
     load_state(b);
     LLVMValueRef room = emit_room(&b->r);
     LLVMBuildStore(b->r.e.builder, room, b->room);
@@ -143,7 +172,7 @@ static LLVMValueRef emit_has_room(Builder *b) {
 }
 
 /* A copy has its phis in the same order. */
-static void resume_loop(Builder *b, LLVMBasicBlockRef header, LLVMBasicBlockRef entered_from) {
+static void resume_loop(Splitter *b, LLVMBasicBlockRef header, LLVMBasicBlockRef entered_from) {
     LLVMBasicBlockRef here = LLVMGetInsertBlock(b->r.e.builder);
     load_state(b);
     LLVMValueRef own = LLVMGetFirstInstruction(header);
@@ -156,7 +185,7 @@ static void resume_loop(Builder *b, LLVMBasicBlockRef header, LLVMBasicBlockRef 
     LLVMBuildBr(b->r.e.builder, header);
 }
 
-static LLVMValueRef emit_stretch_length(Builder *b) {
+static LLVMValueRef emit_stretch_length(Splitter *b) {
     Rounds *r = &b->r;
     Emitter *e = &r->e;
     LLVMValueRef last = BUILD(e, Load2, r->wide, b->stretch_length);
@@ -164,23 +193,44 @@ static LLVMValueRef emit_stretch_length(Builder *b) {
         BUILD(e, Add, BUILD(e, Add, last, last), const_int(r->wide, SHORTEST_STRETCH));
     LLVMValueRef done = BUILD(e, Load2, r->wide, b->progress);
     LLVMValueRef has_paid = emit_at_least(e, done, b->terms.least_trips);
-    LLVMValueRef length = BUILD(e, Select, has_paid, const_int(r->wide, 1),
-                                emit_umin(e, longer, const_int(r->wide, LONGEST_STRETCH)));
+    LLVMValueRef length = BUILD(e, Select, has_paid, const_int(r->wide, 1), longer);
+    emit_go_on_if(e, BUILD(e, ICmp, LLVMIntULE, length, const_int(r->wide, LONGEST_STRETCH)),
+                  b->scalar);
     LLVMBuildStore(e->builder, length, b->stretch_length);
-    return b->has_firm_count ? emit_umin(e, length, BUILD(e, Sub, r->total, done)) : length;
+    return b->r.split->has_firm_count ? emit_umin(e, length, BUILD(e, Sub, r->total, done))
+                                      : length;
+}
+
+/* With no bound, only a first stretch can tell that a loop is long. `left` is the copy's first phi.
+ */
+static void enter_loop(Splitter *b, LLVMValueRef left) {
+    Emitter *e = &b->r.e;
+    LLVMBasicBlockRef before = LLVMGetInstructionParent(b->version);
+    LLVMInstructionEraseFromParent(b->version);
+    LLVMPositionBuilderAtEnd(e->builder, before);
+    if (!is_unbounded(b->r.split)) {
+        LLVMBuildBr(e->builder, b->preheader);
+        return;
+    }
+    LLVMAddIncoming(left, (LLVMValueRef[]){const_int(b->r.wide, FIRST_STRETCH)}, &before, 1);
+    LLVMValueRef own = LLVMGetNextInstruction(left);
+    vec_each (phi, b->r.split->body.phis) {
+        LLVMValueRef first = BUILD(e, Load2, LLVMTypeOf(phi), map_get(&b->restarts, phi));
+        LLVMAddIncoming(own, &first, &before, 1);
+        own = LLVMGetNextInstruction(own);
+    }
+    LLVMBuildBr(e->builder, b->built.stretch);
 }
 
 /* The copy's back edge gets a block of its own, which counts. */
-static void emit_stretch(Builder *b) {
+static void emit_stretch(Splitter *b) {
     Emitter *e = &b->r.e;
     LLVMBasicBlockRef header = b->built.stretch, entry = b->stretch_entry;
-    LLVMPositionBuilderBefore(e->builder, b->version);
-    LLVMBuildBr(e->builder, b->preheader);
-    LLVMInstructionEraseFromParent(b->version);
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(entry));
     LLVMPositionBuilderAtEnd(e->builder, entry);
     LLVMSetCurrentDebugLocation2(e->builder, ir_loop_location(e->plan->loop));
     LLVMValueRef length = emit_stretch_length(b);
+    LLVMBasicBlockRef from = LLVMGetInsertBlock(e->builder);
     resume_loop(b, header, entry);
 
     LLVMBasicBlockRef count = emit_block(e, "weft.stretch"), over = emit_block(e, "weft.restart");
@@ -204,24 +254,25 @@ static void emit_stretch(Builder *b) {
     LLVMValueRef left = BUILD(e, Phi, b->r.wide);
     LLVMPositionBuilderAtEnd(e->builder, count);
     LLVMValueRef next = BUILD(e, Sub, left, const_int(b->r.wide, 1));
-    LLVMAddIncoming(left, (LLVMValueRef[]){length, next}, (LLVMBasicBlockRef[]){entry, count}, 2);
+    LLVMAddIncoming(left, (LLVMValueRef[]){length, next}, (LLVMBasicBlockRef[]){from, count}, 2);
     mark_vector_loop(e->plan->context,
                      LLVMBuildCondBr(e->builder, BUILD(e, IsNotNull, next), header, over), NULL);
+    enter_loop(b, left);
 }
 
-static void emit_columns(Builder *b) {
+static void emit_columns(Splitter *b) {
     Emitter *e = &b->r.e;
     const Split *split = b->r.split;
     b->parts.columns = NEW_ARRAY(e->plan->arena, LLVMValueRef, column_count(split));
     for (unsigned i = 0; i < column_count(split); i++) {
         b->parts.columns[i] =
             emit_storage(e, column_type(split, i), round_length(split) + COLUMN_SLACK);
-        LLVMSetAlignment(b->parts.columns[i], e->plan->machine.vector_bits / 8);
+        LLVMSetAlignment(b->parts.columns[i], STACK_ALIGNMENT);
     }
 }
 
 /* Where a round goes that fails after its front, which may have set errno for stale values. */
-static LLVMBasicBlockRef emit_undoing(Builder *b, LLVMBasicBlockRef finish) {
+static LLVMBasicBlockRef emit_undoing(Splitter *b, LLVMBasicBlockRef finish) {
     Emitter *e = &b->r.e;
     if (!b->r.split->sets_errno || b->r.split->hazards.count == 0)
         return finish;
@@ -236,7 +287,7 @@ static LLVMBasicBlockRef emit_undoing(Builder *b, LLVMBasicBlockRef finish) {
 }
 
 /* A branch that nearly always goes one way costs the original loop nothing. */
-static LLVMValueRef emit_was_mixed(Builder *b, LLVMValueRef trips, LLVMValueRef runs) {
+static LLVMValueRef emit_was_mixed(Splitter *b, LLVMValueRef trips, LLVMValueRef runs) {
     enum { RARE_SHIFT = 4 };
     Emitter *e = &b->r.e;
     LLVMValueRef few = BUILD(e, LShr, trips, const_int(b->r.wide, RARE_SHIFT));
@@ -249,7 +300,24 @@ static LLVMValueRef emit_was_mixed(Builder *b, LLVMValueRef trips, LLVMValueRef 
     return was_mixed;
 }
 
-static void emit_round(Builder *b, LLVMBasicBlockRef finish) {
+/* Returns how often the back has run. */
+static LLVMValueRef emit_front_and_back(Splitter *b, LLVMBasicBlockRef finish) {
+    Rounds *r = &b->r;
+    Emitter *e = &r->e;
+    const Split *split = r->split;
+    LLVMBasicBlockRef undo = emit_undoing(b, finish);
+    LLVMValueRef runs = emit_front(&b->parts);
+    emit_hazard_tests(r, false, b->parts.trips, runs, undo);
+    vec_each (phi, split->body.phis)
+        if (map_get(&b->parts.results, phi) && map_get(&b->parts.slots, phi))
+            LLVMBuildStore(e->builder, map_get(&b->parts.results, phi),
+                           map_get(&b->parts.slots, phi));
+    if (has_back(split))
+        emit_back(&b->parts, runs, b->progress, finish);
+    return runs;
+}
+
+static void emit_round(Splitter *b, LLVMBasicBlockRef finish) {
     Rounds *r = &b->r;
     Emitter *e = &r->e;
     const Split *split = r->split;
@@ -257,22 +325,16 @@ static void emit_round(Builder *b, LLVMBasicBlockRef finish) {
     LLVMValueRef trips = b->parts.trips =
         emit_umin(e, BUILD(e, Load2, r->wide, b->room), const_int(r->wide, round_length(split)));
     emit_hazard_tests(r, true, trips, trips, finish);
-    LLVMBasicBlockRef undo = emit_undoing(b, finish);
-    LLVMValueRef runs = emit_front(&b->parts);
-    emit_hazard_tests(r, false, trips, runs, undo);
-    vec_each (phi, split->body.phis)
-        if (map_get(&b->parts.results, phi) && map_get(&b->parts.slots, phi))
-            LLVMBuildStore(e->builder, map_get(&b->parts.results, phi),
-                           map_get(&b->parts.slots, phi));
-    if (has_back(split))
-        emit_back(&b->parts, runs, b->progress, finish);
+    vec_each (strand, split->strands)
+        b->built.backs[strand_index] = emit_strand(&b->parts, &strand);
+    LLVMValueRef runs = split->kind == SPLIT_STRANDS ? trips : emit_front_and_back(b, finish);
 
     LLVMValueRef finished = split->kind == SPLIT_SKIP ? runs : trips;
     LLVMBuildStore(e->builder, BUILD(e, Add, r->done, finished), b->progress);
     if (split->kind == SPLIT_SKIP) {
         LLVMBasicBlockRef quiet = emit_block(e, "weft.quiet");
         LLVMBuildCondBr(e->builder, BUILD(e, ICmp, LLVMIntEQ, runs, trips), quiet,
-                        b->stretch_entry ?: finish);
+                        split->rejoins ? b->stretch_entry : finish);
         LLVMPositionBuilderAtEnd(e->builder, quiet);
     }
     LLVMValueRef was_mixed = emit_was_mixed(b, trips, runs);
@@ -283,7 +345,7 @@ static void emit_round(Builder *b, LLVMBasicBlockRef finish) {
 }
 
 /* Only a short loop would notice a jump, so its way is laid out as the likelier. */
-static void emit_rounds(Builder *b) {
+static void emit_rounds(Splitter *b) {
     Emitter *e = &b->r.e;
     bool has_columns = column_count(b->r.split) > 0;
     start_state(b);
@@ -295,6 +357,7 @@ static void emit_rounds(Builder *b) {
     set_branch_chance(e, LLVMBuildCondBr(e->builder, is_long, start, b->scalar), 0.45);
 
     LLVMPositionBuilderAtEnd(e->builder, start);
+    emit_trap_test(e, b->scalar);
     if (has_columns)
         open_storage(e);
     emit_columns(b);
@@ -304,39 +367,45 @@ static void emit_rounds(Builder *b) {
     LLVMPositionBuilderAtEnd(e->builder, finish);
     if (has_columns)
         close_storage(e);
-    LLVMBuildBr(e->builder, b->scalar);
+    if (b->r.split->is_in_place)
+        LLVMBuildCondBr(e->builder, emit_has_room(b), b->stretch_entry, b->scalar);
+    else
+        LLVMBuildBr(e->builder, b->scalar);
     LLVMPositionBuilderAtEnd(e->builder, b->scalar);
     resume_loop(b, ir_loop_header(e->plan->loop), b->preheader);
 }
 
-Built build_split(const Split *split, Terms terms) {
+Built build_split(const Split *split, SplitTerms terms) {
     Plan *plan = split->body.plan;
     LLVMBasicBlockRef header = ir_loop_header(plan->loop);
-    Builder b = {.r = {.e = {.plan = plan,
-                             .builder = LLVMCreateBuilderInContext(plan->context),
-                             .successor = header},
-                       .split = split,
-                       .wide = int_type(plan, 64)},
-                 .parts = {.r = &b.r},
-                 .terms = terms,
-                 .preheader = only_way_into(plan->analyses, header)};
+    Splitter b = {.r = {.e = {.plan = plan,
+                              .builder = LLVMCreateBuilderInContext(plan->context),
+                              .successor = header},
+                        .split = split,
+                        .wide = int_type(plan, 64)},
+                  .parts = {.r = &b.r},
+                  .terms = terms,
+                  .preheader = only_way_into(plan->analyses, header)};
     Emitter *e = &b.r.e;
-    if (split->rejoins)
+    if (has_stretches(split))
         copy_for_stretches(&b);
     LLVMValueRef entry = LLVMGetBasicBlockTerminator(b.preheader);
     LLVMPositionBuilderBefore(e->builder, entry);
     if (emit_ahead_of_loop(&b.r, entry)) {
+        e->preheader = b.preheader;
+        if (may_trap_out_of_turn(split))
+            prepare_trap_test(e);
         LLVMInstructionEraseFromParent(entry);
         LLVMPositionBuilderAtEnd(e->builder, b.preheader);
         LLVMSetCurrentDebugLocation2(e->builder, ir_loop_location(plan->loop));
         emit_rounds(&b);
-        if (split->rejoins)
+        if (has_stretches(split))
             emit_stretch(&b);
         LLVMMetadataRef id = without_requests(plan->context, ir_loop_id(plan->loop));
         ir_loop_set_id(plan->loop,
                        loop_id_with(plan->context, id, LOOP_NO_RUNTIME_UNROLLING, NULL, 0));
         b.built.front = b.parts.front;
-        b.built.back = b.parts.back;
+        b.built.backs[0] = b.built.backs[0] ?: b.parts.back;
     }
     LLVMDisposeBuilder(e->builder);
     return b.built;

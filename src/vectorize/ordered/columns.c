@@ -3,6 +3,7 @@
 #include "vectorize/ordered/columns.h"
 
 #include "bridge/memory.h"
+#include "vectorize/math/math.h"
 #include "vectorize/ordered/effects.h"
 #include "vectorize/ordered/hazards.h"
 
@@ -38,9 +39,10 @@ static bool cannot_be_repeated(const Slice *back, LLVMValueRef value) {
     const Split *split = ((Chooser *)back->owner)->split;
     const Node *node = node_of(&split->body, value);
     bool is_above = !is_among(&split->body, node, nodes_of_slice(back) & ~only(back->start));
-    return (LLVMIsAPHINode(value) && is_above) ||
-           (LLVMIsAFreezeInst(value) && runs_in(&split->front, value)) ||
-           (effect_of(split->body.plan, value) == EFFECT_ERRNO && runs_in(&split->front, value));
+    if (LLVMIsAPHINode(value))
+        return is_above;
+    return runs_in(&split->front, value) &&
+           (LLVMIsAFreezeInst(value) || is_math_call(split->body.plan, value));
 }
 
 static bool is_worth_a_column(const Chooser *chooser, LLVMValueRef value) {
@@ -146,14 +148,24 @@ bool has_scattered_back(const Split *split) {
     return false;
 }
 
+static void note_indices(Chooser *chooser, LLVMValueRef value, unsigned *budget) {
+    const Split *split = chooser->split;
+    if (!node_of(&split->body, value) || LLVMIsAPHINode(value) || !spend(budget) ||
+        !(is_addressing(value) || linear_operand(&split->roles, value))) {
+        map_put(split->body.plan->arena, &chooser->indices, value, value);
+        return;
+    }
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        note_indices(chooser, LLVMGetOperand(value, i), budget);
+}
+
 void choose_back(Split *split, bool needs_index) {
     const Plan *plan = split->body.plan;
     Chooser *chooser = NEW(plan->arena, Chooser);
     *chooser = (Chooser){split, .takes_loads = plan->machine.looked_up_bytes > 0};
     vec_each (store, split->body.insts)
         if (may_collide(split, store))
-            map_put(plan->arena, &chooser->indices,
-                    root_of_address(&split->roles, pointer_of(store), &(bool){false}), store);
+            note_indices(chooser, pointer_of(store), &(unsigned){EXPRESSION_BUDGET});
     try_back(chooser, needs_index);
     if (chooser->takes_loads && (has_scattered_back(split) || has_unknown_store(split) ||
                                  column_count(split) > MAX_PLAIN_COLUMNS)) {

@@ -28,6 +28,19 @@ static NodeSet find_entered(const Copy *copy, const Body *body) {
     return entered;
 }
 
+static unsigned count_copies(const Split *split, LLVMValueRef inst) {
+    unsigned copies = runs_in(&split->front, inst) + runs_in(&split->back, inst);
+    vec_each (strand, split->strands)
+        copies += runs_in(&strand, inst);
+    return copies;
+}
+
+/* One loop may test a value that another uses as an index, so both must round it alike. */
+static void make_repeatable(LLVMValueRef inst) {
+    if (LLVMCanValueUseFastMathFlags(inst))
+        LLVMSetFastMathFlags(inst, LLVMGetFastMathFlags(inst) & ~(LLVMFastMathFlags)LOOSE_ROUNDING);
+}
+
 static LLVMValueRef copy_instruction(Copier *c, LLVMValueRef original) {
     LLVMValueRef made;
     if (LLVMIsAPHINode(original)) {
@@ -35,6 +48,8 @@ static LLVMValueRef copy_instruction(Copier *c, LLVMValueRef original) {
         vec_push(c->e->plan->arena, &c->phis, original);
     } else {
         made = emit_clone(c->e, original);
+        if (count_copies(c->copy->r->split, original) > 1)
+            make_repeatable(made);
         for (int i = 0; i < LLVMGetNumOperands(original); i++)
             LLVMSetOperand(made, i, copied(c->copy, LLVMGetOperand(original, i)));
     }
@@ -75,10 +90,25 @@ static LLVMBasicBlockRef copy_edge(Copier *c, const Node *from, LLVMBasicBlockRe
     return target;
 }
 
+/* The cases that leave cannot come up, and would only hide what the others have in common. */
+static void copy_switch_within(Copier *c, const Node *node) {
+    LLVMValueRef original = branch_of(node);
+    LLVMValueRef copy = LLVMBuildSwitch(c->e->builder, copied(c->copy, LLVMGetOperand(original, 0)),
+                                        copy_edge(c, node, LLVMGetSwitchDefaultDest(original)), 0);
+    for (unsigned i = 1; i < LLVMGetNumSuccessors(original); i++)
+        if (node_of_block(c->body, LLVMGetSuccessor(original, i)))
+            LLVMAddCase(copy, LLVMGetSwitchCaseValue(original, i),
+                        copy_edge(c, node, LLVMGetSuccessor(original, i)));
+}
+
 static void copy_branch(Copier *c, const Node *node) {
     LLVMValueRef original = branch_of(node);
     if (!runs_in(c->copy->slice, original)) {
         LLVMBuildBr(c->e->builder, node->successors ? c->blocks[node->join] : c->end);
+        return;
+    }
+    if (LLVMIsASwitchInst(original) && c->copy->r->split->kind == SPLIT_SKIP && !c->copy->rare) {
+        copy_switch_within(c, node);
         return;
     }
     LLVMValueRef branch = copy_instruction(c, original);

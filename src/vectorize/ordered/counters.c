@@ -54,8 +54,11 @@ Counted as_counted(const Body *body, LLVMValueRef value) {
     unsigned budget = EXPRESSION_BUDGET;
     Counted counted = from_phi(body, value, &budget);
     Counted next = counted.phi ? from_phi(body, next_value(body, counted.phi), &budget) : counted;
-    counted.step = next.most;
-    return next.phi == counted.phi && next.least >= 0 && next.most > 0 ? counted : (Counted){0};
+    counted.step = next.least < 0 ? next.least : next.most;
+    bool goes_one_way = next.least >= 0 || next.most <= 0;
+    return counted.phi && next.phi == counted.phi && goes_one_way && counted.step != 0
+               ? counted
+               : (Counted){0};
 }
 
 static bool add_limit(const Roles *roles, LLVMValueRef compare, bool stays, LimitVec *limits) {
@@ -68,7 +71,7 @@ static bool add_limit(const Roles *roles, LLVMValueRef compare, bool stays, Limi
                    : predicate >= LLVMIntSGT ? LLVMIntSLT
                                              : LLVMIntULT,
                    LLVMGetOperand(compare, !side)};
-    if (!limit.counter.phi || role_of(roles, limit.bound) != ROLE_FIXED ||
+    if (limit.counter.step <= 0 || role_of(roles, limit.bound) != ROLE_FIXED ||
         (predicate != LLVMIntNE && !is_upper_bound(predicate)))
         return false;
     vec_push(roles->body->plan->arena, limits, limit);

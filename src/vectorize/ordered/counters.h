@@ -1,5 +1,5 @@
-/* Counters that go up by a bounded amount in each iteration, as the length of a filter's output
- * does, and the exits that they cannot reach for a while. */
+/* Counters that move one way by a bounded amount in each iteration, as the length of a filter's
+ * output does, and the exits that they cannot reach for a while. */
 #pragma once
 
 #include "vectorize/ordered/roles.h"
@@ -9,7 +9,7 @@
 typedef struct {
     LLVMValueRef phi; /* null if the value is not of this kind */
     int64_t least, most;
-    int64_t step; /* the most that an iteration adds to the phi */
+    int64_t step; /* the most that an iteration adds to the phi; negative if it goes down */
 } Counted;
 
 Counted as_counted(const Body *body, LLVMValueRef value);

@@ -9,17 +9,12 @@
 #include "vectorize/ordered/columns.h"
 #include "vectorize/ordered/effects.h"
 #include "vectorize/ordered/hazards.h"
+#include "vectorize/ordered/strands.h"
+
+#include <stdlib.h>
 
 enum { MAX_COLUMNS = 8 };
 static const double MOST_FOR_RARE = 0.1; /* where a profile or the source gives a branch's chance */
-
-static bool is_held(Slice *front, LLVMValueRef value) {
-    Split *split = front->owner;
-    if (role_of(&split->roles, value) != ROLE_FIXED)
-        return false;
-    need_value(&split->held, value);
-    return true;
-}
 
 /* A fixed value is the same on all paths, so it needs no branch. */
 static bool needs_no_branch(Slice *held, LLVMValueRef value) {
@@ -28,7 +23,7 @@ static bool needs_no_branch(Slice *held, LLVMValueRef value) {
 }
 
 static void hold_inputs(Split *split, LLVMValueRef value) {
-    Slice inputs = {.roles = &split->roles, .is_given = is_held, .owner = split};
+    Slice inputs = {.roles = &split->roles, .is_given = hold_if_fixed, .owner = split};
     need_value(&inputs, value);
 }
 
@@ -81,7 +76,7 @@ static bool sort_exits(Split *split) {
     }
     vec_each (limit, split->limits)
         need_value(&split->held, limit.bound);
-    return split->counted_exits.count + split->limits.count > 0;
+    return split->kind == SPLIT_SKIP || !is_unbounded(split);
 }
 
 static void find_hits(Split *split) {
@@ -132,6 +127,12 @@ static bool is_in_front_anyway(const Split *split, LLVMValueRef inst) {
            (split->kind == SPLIT_BATCH || !(node_of(body, inst)->dominators & split->hits));
 }
 
+static void hold_fixed_phis(Split *split) {
+    vec_each (phi, split->body.phis)
+        if (role_of(&split->roles, phi) == ROLE_FIXED)
+            need_value(&split->held, phi);
+}
+
 static void start_front(Split *split) {
     const Body *body = &split->body;
     vec_each (node, body->nodes) {
@@ -143,9 +144,7 @@ static void start_front(Split *split) {
     vec_each (inst, body->insts)
         if (split->kind != SPLIT_SKIP && is_in_front_anyway(split, inst))
             need_value(&split->front, inst);
-    vec_each (phi, body->phis)
-        if (role_of(&split->roles, phi) == ROLE_FIXED)
-            need_value(&split->held, phi);
+    hold_fixed_phis(split);
 }
 
 /* The back leaves a round half done when such a store hits, so the front must keep nothing. */
@@ -162,6 +161,44 @@ static bool loads_ahead(const Split *split) {
             role_of(&split->roles, pointer_of(inst)) != ROLE_FIXED)
             return true;
     return false;
+}
+
+/* Whatever the rest of the address turns out to be. A stride that is no constant may be a Fortran
+ * array's. */
+static bool takes_short_steps(const Plan *plan, Scev *address) {
+    enum { LONGEST_STEP = 16 };
+    Induction walk = induction_of(address, plan->loop);
+    if (walk.step)
+        return llabs(walk.constant_step) <= LONGEST_STEP;
+    bool is_scaled =
+        scev_kind(address) == SCEV_MUL && scev_kind(scev_operand(address, 0)) != SCEV_CONSTANT;
+    for (unsigned i = 0;
+         (is_scaled || scev_kind(address) == SCEV_ADD) && i < scev_operand_count(address); i++)
+        if (takes_short_steps(plan, scev_operand(address, i)))
+            return true;
+    return false;
+}
+
+/* Most loops with a call under a condition go through lists and structs, which no search can. */
+static bool may_be_searched(const Split *split) {
+    const Plan *plan = split->body.plan;
+    bool has_array = false, has_bytes = false, has_table = false;
+    vec_each (inst, split->body.insts) {
+        if (!runs_in(&split->front, inst))
+            continue;
+        if (LLVMIsACallInst(inst) && !is_computation(plan, inst))
+            return false;
+        if (!LLVMIsALoadInst(inst) || role_of(&split->roles, pointer_of(inst)) == ROLE_FIXED)
+            continue;
+        bool is_array = takes_short_steps(plan, scev_of(plan->evolution, pointer_of(inst)));
+        if (type_is_pointer(LLVMTypeOf(inst)) ||
+            (!is_array && follows_inductions(&split->roles, pointer_of(inst))))
+            return false;
+        has_array |= is_array;
+        has_bytes |= is_array && accessed_bytes(plan, inst) == 1;
+        has_table |= !is_array;
+    }
+    return has_array && (has_bytes || !has_table);
 }
 
 static bool are_slices_sound(Split *split) {
@@ -184,8 +221,8 @@ static bool are_slices_sound(Split *split) {
 /* Each choice bears on the others, but what the front has only grows. */
 static bool choose_slices(Split *split) {
     start_front(split);
-    if (split->front.is_broken || (split->kind != SPLIT_BATCH && !loads_ahead(split)) ||
-        !find_hazards(split))
+    if (split->front.is_broken || (split->kind == SPLIT_QUEUE && !loads_ahead(split)) ||
+        (split->kind == SPLIT_SKIP && !may_be_searched(split)) || !find_hazards(split))
         return false;
     for (size_t known = SIZE_MAX; known != split->front.met.count + split->held.met.count;) {
         known = split->front.met.count + split->held.met.count;
@@ -211,35 +248,78 @@ static bool is_rare(const Plan *plan, LLVMValueRef inst, Way way) {
 /* False if there is nothing for a back or a rare path to do. */
 static bool find_rare_blocks(const Body *whole, Way way, Map *cut) {
     const Plan *plan = whole->plan;
-    bool has_effect = false, has_rare_store = false;
+    bool has_effect = false, is_store_cut = false;
     vec_each (inst, whole->insts) {
         const Node *node = node_of(whole, inst);
         Effect effect = effect_of(plan, inst);
         if (LLVMIsACallInst(inst) && ir_call_is_pinned(inst))
             return false;
         /* A nest that stores in its inner loops has better ways to be vectorized. */
-        if (way == WAY_WHOLE &&
+        if (way <= WAY_WHOLE &&
             (effect == EFFECT_UNKNOWN || (effect >= EFFECT_STORE && node->is_inner)))
             return false;
-        bool is_cut = way != WAY_WHOLE && (node->is_inner || is_rare(plan, inst, way));
+        bool is_cut = way > WAY_WHOLE && (node->is_inner || is_rare(plan, inst, way));
         if (is_cut)
             map_put(plan->arena, cut, node->block, node->block);
-        has_effect |= effect >= EFFECT_STORE || is_cut;
-        has_rare_store |= is_cut && effect == EFFECT_STORE;
+        /* A search can keep its position in memory by itself. */
+        has_effect |= is_cut || effect > EFFECT_STORE ||
+                      (effect == EFFECT_STORE &&
+                       (way <= WAY_WHOLE || is_in(plan->loop, written_pointer(inst))));
+        is_store_cut |= is_cut && effect == EFFECT_STORE;
     }
-    return has_effect && (way != WAY_CUT_STORES || has_rare_store);
+    return has_effect && (way != WAY_CUT_STORES || is_store_cut);
 }
 
-/* With neither calls nor early exits, a mask does as well as a skip. */
-static bool needs_skip(const Body *whole) {
-    unsigned exits = 0;
-    vec_each (node, whole->nodes)
-        exits += node.is_left;
+static bool has_rare_call(const Body *whole) {
     vec_each (inst, whole->insts)
         if (is_rare(whole->plan, inst, WAY_CUT_CALLS))
             return true;
-    return exits > 1 || !ir_loop_latch(whole->plan->loop) ||
-           !back_edges_of_loop(whole->plan->evolution, whole->plan->loop).exact;
+    return false;
+}
+
+/* A store whose place and whose condition only the earlier ones settle, as in keeping the best few.
+ */
+static bool has_rare_store(const Body *whole) {
+    if (whole->phis.count == whole->steps.count)
+        return false;
+    Roles roles = find_roles(whole);
+    vec_each (inst, whole->insts)
+        if (LLVMIsAStoreInst(inst) && role_of(&roles, pointer_of(inst)) == ROLE_ORDERED &&
+            is_among(whole, node_of(whole, inst), roles.ordered_nodes))
+            return true;
+    return false;
+}
+
+static bool has_early_exit(const Split *split) {
+    vec_each (node, split->body.nodes)
+        for (unsigned i = 0;
+             split->hits & only(node_index) && i < LLVMGetNumSuccessors(branch_of(&node)); i++)
+            if (!ir_loop_contains(split->body.plan->loop, LLVMGetSuccessor(branch_of(&node), i)))
+                return true;
+    return false;
+}
+
+/* A quick look, which spares most loops the rest. */
+static bool may_be_of_kind(const Body *whole, SplitKind kind, bool has_work) {
+    const Plan *plan = whole->plan;
+    if (kind == SPLIT_SKIP)
+        return has_work || !back_edges_of_loop(plan->evolution, plan->loop).exact;
+    return kind != SPLIT_STRANDS ||
+           (whole->nodes.count > 1 && whole->phis.count > whole->steps.count);
+}
+
+static bool has_firm_count(const Split *split) {
+    const Plan *plan = split->body.plan;
+    vec_each (branch, split->counted_exits)
+        if (!scev_exit_count(plan->evolution, plan->loop, LLVMGetInstructionParent(branch)))
+            return false;
+    return split->counted_exits.count > 0;
+}
+
+static bool choose_strands(Split *split) {
+    hold_fixed_phis(split);
+    return !split->hits && split->limits.count == 0 && find_strands(split) &&
+           (split->merged || find_strand_hazards(split));
 }
 
 static bool has_plain_edges(const Body *whole) {
@@ -259,20 +339,31 @@ Split *divide_loop(Plan *plan, Way way) {
     if (!read_body(body, plan, &cut) || !has_plain_edges(body) ||
         !find_rare_blocks(body, way, &cut))
         return NULL;
-    split->kind = way == WAY_WHOLE ? SPLIT_QUEUE : SPLIT_SKIP;
+    split->kind = way == WAY_STRANDS ? SPLIT_STRANDS : way == WAY_WHOLE ? SPLIT_QUEUE : SPLIT_SKIP;
     split->rejoins = cut.count > 0;
-    if (split->kind == SPLIT_SKIP && (!needs_skip(body) || !read_body(body, plan, &cut)))
+    bool has_call = has_rare_call(body);
+    bool has_work = has_call || (way == WAY_CUT_STORES && has_rare_store(body));
+    if (!may_be_of_kind(body, split->kind, has_work) ||
+        (split->rejoins && !read_body(body, plan, &cut)))
         return NULL;
 
     split->roles = find_roles(body);
     split->held = (Slice){.roles = &split->roles, .is_given = needs_no_branch};
-    split->front =
-        (Slice){.roles = &split->roles, .runs_ahead = true, .is_given = is_held, .owner = split};
+    split->front = (Slice){
+        .roles = &split->roles, .runs_ahead = true, .is_given = hold_if_fixed, .owner = split};
     if (!sort_exits(split))
+        return NULL;
+    if (split->kind == SPLIT_STRANDS)
+        return choose_strands(split) ? split : NULL;
+    /* A second test in each iteration would show beside mere stores. */
+    split->has_firm_count = has_firm_count(split);
+    if (way == WAY_CUT_STORES && !split->has_firm_count && !has_call)
         return NULL;
     if (split->kind != SPLIT_SKIP)
         find_hits(split);
-    bool is_of_kind = split->hits && (split->kind == SPLIT_SKIP || has_ordered_work(split));
+    /* With neither such work nor early exits, a mask does as well as a skip. */
+    bool is_of_kind = split->hits && (split->kind == SPLIT_SKIP ? has_work || has_early_exit(split)
+                                                                : has_ordered_work(split));
     return is_of_kind && choose_slices(split) ? split : NULL;
 }
 

@@ -8,11 +8,11 @@
 #include <math.h>
 
 /* All measured on Zen 3. An update is a load and a store at an address from the data. */
-enum { MOST_TRIPS = 128, FEWEST_SKIPPED = 48 };
-static const double ROUND_CYCLES = 40, HAZARD_CYCLES = 3;
+enum { MOST_TRIPS = 128, FEWEST_SKIPPED = 48, FEWEST_FOR_STRANDS = 64 };
+static const double ROUND_CYCLES = 40, HAZARD_CYCLES = 3, GUARD_CYCLES = 0.75;
 static const double UPDATE_CYCLES = 1.5, FLOAT_UPDATE_CYCLES = 3, BRANCH_CYCLES = 0.5;
 /* What a branch that is hard to predict costs each iteration, at a low guess. */
-static const double MISSED_CYCLES = 1.5;
+static const double MISSED_CYCLES = 1.5, MOST_MISSED_CYCLES = 5;
 static const double TOLERATED_LOSS = 1.2;
 
 Verdict judge_part(Arena *arena, Analyses *analyses, LLVMBasicBlockRef header,
@@ -45,9 +45,15 @@ static double cycles_of(const Split *split, const Slice *first, const Slice *sec
 }
 
 Estimate count_instructions(const Split *split) {
-    return (Estimate){.quiet = cycles_of(split, &split->front, &split->front),
-                      .whole = cycles_of(split, &split->front, &split->back),
-                      .back = has_back(split) ? cycles_of(split, &split->back, &split->back) : 0};
+    if (split->kind == SPLIT_STRANDS) {
+        double whole = cycles_of(split, &split->strands.items[0], &split->strands.items[1]);
+        return (Estimate){.quiet = whole, .whole = whole};
+    }
+    double guards = has_unknown_store(split) ? GUARD_CYCLES : 0;
+    return (Estimate){
+        .quiet = cycles_of(split, &split->front, &split->front),
+        .whole = cycles_of(split, &split->front, &split->back),
+        .back = has_back(split) ? cycles_of(split, &split->back, &split->back) + guards : 0};
 }
 
 /* What the plan's estimate knows better than a count: calls, long latencies and inner loops. */
@@ -79,10 +85,12 @@ static void weigh_back(Estimate *estimate, const Split *split, LLVMBasicBlockRef
 }
 
 /* A queue gains where the branch is hard to predict, and gives way where it would lose. */
-static double saving_of_queue(const Estimate *estimate, Terms *terms) {
+static double saving_of_queue(const Estimate *estimate, SplitTerms *terms) {
     terms->yields_if_sparse = estimate->front > TOLERATED_LOSS * estimate->quiet;
     terms->yields_if_dense = estimate->front + estimate->back > TOLERATED_LOSS * estimate->whole;
-    double saving = estimate->quiet + MISSED_CYCLES - estimate->front;
+    /* The longer a test takes, the later a miss comes to light. */
+    double missed = fmin(MOST_MISSED_CYCLES, fmax(MISSED_CYCLES, 2 * (estimate->quiet - 1)));
+    double saving = estimate->quiet + missed - estimate->front;
     return saving > MISSED_CYCLES / 2 ? saving : 0;
 }
 
@@ -99,13 +107,10 @@ static double saving_of(const Split *split, Estimate *estimate) {
                : 0;
 }
 
-Terms weigh_split(Estimate *estimate, const Split *split, Built built, const Request *request) {
+SplitTerms weigh_split(Estimate *estimate, const Split *split, Built built,
+                       const Request *request) {
     Plan *plan = split->body.plan;
-    Terms terms = {0};
-    if (!built.front) {
-        estimate->obstacle = "its trips or addresses are not known";
-        return terms;
-    }
+    SplitTerms terms = {0};
     Verdict front = judge_part(plan->arena, plan->analyses, built.front, request);
     estimate->obstacle = front.plan->refusal.reason;
     if (is_refused(front.plan))
@@ -114,15 +119,17 @@ Terms weigh_split(Estimate *estimate, const Split *split, Built built, const Req
     estimate->front = best->cost;
     estimate->quiet = fmax(estimate->quiet, slow_part_of(&front));
     estimate->whole = fmax(estimate->whole, estimate->quiet);
-    if (built.back)
-        weigh_back(estimate, split, built.back, request);
+    if (built.backs[0])
+        weigh_back(estimate, split, built.backs[0], request);
     if (request->options.vector_lanes > 1)
-        return (Terms){.least_trips = FEWEST_SPLIT_TRIPS};
+        return (SplitTerms){.least_trips = FEWEST_SPLIT_TRIPS};
 
     double saving =
         split->kind == SPLIT_QUEUE ? saving_of_queue(estimate, &terms) : saving_of(split, estimate);
-    if (saving <= 0)
-        return (Terms){0};
+    bool is_doubtful = front.plan->regions.count > 0 &&
+                       estimate->quiet < required_gain(front.plan) * estimate->front;
+    if (saving <= 0 || is_doubtful)
+        return (SplitTerms){0};
     /* The front is slower than the loop itself until it fills a vector. */
     unsigned least = split->kind == SPLIT_SKIP
                          ? FEWEST_SKIPPED
@@ -131,4 +138,20 @@ Terms weigh_split(Estimate *estimate, const Split *split, Built built, const Req
         fmin(MOST_TRIPS, (ROUND_CYCLES + HAZARD_CYCLES * split->hazards.count) / saving);
     terms.least_trips = (unsigned)fmax(fmax(least, FEWEST_SPLIT_TRIPS), to_pay);
     return terms;
+}
+
+double cycles_in_vectors(Arena *arena, Analyses *analyses, LLVMBasicBlockRef header,
+                         const Request *request) {
+    Verdict verdict = judge_part(arena, analyses, header, request);
+    return is_refused(verdict.plan) ? INFINITY : verdict.candidates.items[0].cost;
+}
+
+/* Where the branch goes one way, only one strand has much of a back. */
+SplitTerms weigh_strands(const Estimate *estimate, const Request *request) {
+    bool is_forced = request->options.vector_lanes > 1;
+    bool pays = isfinite(estimate->front) &&
+                (is_forced || estimate->front + estimate->back <= TOLERATED_LOSS * estimate->whole);
+    return (SplitTerms){.least_trips = !pays       ? 0
+                                       : is_forced ? FEWEST_SPLIT_TRIPS
+                                                   : FEWEST_FOR_STRANDS};
 }

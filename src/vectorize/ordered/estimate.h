@@ -17,7 +17,12 @@ typedef struct {
 Estimate count_instructions(const Split *split);
 
 /* Completes the estimate. The terms have no least trips if the split does not pay. */
-Terms weigh_split(Estimate *estimate, const Split *split, Built built, const Request *request);
+SplitTerms weigh_split(Estimate *estimate, const Split *split, Built built, const Request *request);
+
+/* The same where the caller has added up the strands' fronts, and taken the longest back. */
+SplitTerms weigh_strands(const Estimate *estimate, const Request *request);
+double cycles_in_vectors(Arena *arena, Analyses *analyses, LLVMBasicBlockRef header,
+                         const Request *request);
 
 /* For a part of the loop that made `request`. */
 Verdict judge_part(Arena *arena, Analyses *analyses, LLVMBasicBlockRef header,

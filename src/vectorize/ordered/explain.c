@@ -32,19 +32,21 @@ void explain_split(const Split *split, Built built, LLVMBasicBlockRef original,
                    LLVMMetadataRef location) {
     static const char *const backs[] = {
         [SPLIT_SKIP] = "the iterations ahead of the rare path",
+        [SPLIT_STRANDS] = "some of the stores",
         [SPLIT_QUEUE] = "the iterations that passed the test",
         [SPLIT_BATCH] = "the updates",
     };
     if (!report_is_on())
         return;
     describe(built.rounds, location, "rounds");
-    describe(built.back, location, backs[split->kind]);
-    Report *front = describe(built.front, location, NULL);
+    for (unsigned i = 0; i < MAX_STRANDS; i++)
+        describe(built.backs[i], location, backs[split->kind]);
+    Report *front = describe(built.front ?: built.rounds, location, NULL);
     if (split->kind == SPLIT_SKIP)
         report_remark(front, SKIPS_AHEAD);
     else if (split->kind == SPLIT_QUEUE)
         report_remark(front, QUEUES_HITS);
-    else
+    else if (split->kind == SPLIT_BATCH)
         report_remark(front, BATCHES_VALUES);
     if (split->hazards.count > 0)
         report_remark(front, VERSIONED, "its stores do not change what it loads ahead");
@@ -54,8 +56,10 @@ void explain_split(const Split *split, Built built, LLVMBasicBlockRef original,
 }
 
 void explain_estimate(Arena *arena, IrLoop *loop, const Split *split, const Estimate *estimate) {
-    static const char *const kinds[] = {
-        [SPLIT_SKIP] = "skip", [SPLIT_QUEUE] = "queue", [SPLIT_BATCH] = "batch"};
+    static const char *const kinds[] = {[SPLIT_SKIP] = "skip",
+                                        [SPLIT_STRANDS] = "strand",
+                                        [SPLIT_QUEUE] = "queue",
+                                        [SPLIT_BATCH] = "batch"};
     const char *outcome =
         estimate->obstacle
             ?: arena_format(

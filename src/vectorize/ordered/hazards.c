@@ -6,6 +6,7 @@
 #include "vectorize/ordered/hazards.h"
 
 #include "bridge/memory.h"
+#include "depend/clobbers.h"
 #include "vectorize/ordered/effects.h"
 
 enum { MAX_HAZARDS = 24, MAX_GAP = 256 };
@@ -28,7 +29,7 @@ LLVMValueRef linear_operand(const Roles *roles, LLVMValueRef inst) {
     return found;
 }
 
-LLVMValueRef root_of_address(const Roles *roles, LLVMValueRef pointer, bool *is_unsigned) {
+static LLVMValueRef root_of_address(const Roles *roles, LLVMValueRef pointer, bool *is_unsigned) {
     LLVMValueRef root = pointer;
     for (LLVMValueRef next; (next = linear_operand(roles, root)); root = next)
         *is_unsigned = LLVMIsAZExtInst(root);
@@ -49,7 +50,7 @@ static ExtentKind kind_of(const Split *split, const Extent *extent) {
     const Roles *roles = &split->roles;
     if (follows_inductions(roles, extent->pointer))
         return EXTENT_STEPPING;
-    if (!LLVMIsALoadInst(extent->access) && extent->counted.phi)
+    if (extent->counted.phi && role_of(roles, extent->root) == ROLE_ORDERED)
         return EXTENT_COUNTED;
     bool is_seen_ahead =
         role_of(roles, extent->root) == ROLE_AHEAD &&
@@ -113,13 +114,14 @@ static bool can_be_tested(const Split *split, Hazard hazard) {
         return false;
     if (!read->steers)
         return true;
-    return read->kind == EXTENT_STEPPING &&
-           (written == EXTENT_STEPPING || written == EXTENT_COUNTED);
+    return read->kind <= EXTENT_COUNTED && written <= EXTENT_COUNTED;
 }
 
-static bool add_hazard(Split *split, LLVMValueRef store, LLVMValueRef load, bool steers) {
-    Hazard hazard = {extent_of(split, store, false), extent_of(split, load, steers),
-                     comes_after(&split->body, load, store)};
+static bool add_hazard(Split *split, LLVMValueRef store, LLVMValueRef load, bool steers,
+                       bool is_within) {
+    if (is_within && pointer_of(store) == pointer_of(load))
+        return false;
+    Hazard hazard = {extent_of(split, store, false), extent_of(split, load, steers), is_within};
     unsigned known = 0;
     while (known < split->hazards.count && (split->hazards.items[known].store != hazard.store ||
                                             split->hazards.items[known].load != hazard.load))
@@ -166,6 +168,28 @@ static Slice find_steering(const Split *split) {
     return steering;
 }
 
+/* Whether the front loads an earlier iteration's element of the array that a counter stores to. */
+static bool looks_back_at(const Split *split, LLVMValueRef load, LLVMValueRef store) {
+    const Plan *plan = split->body.plan;
+    if (underlying_object(pointer_of(load)) != underlying_object(written_pointer(store)) ||
+        role_of(&split->roles, written_pointer(store)) != ROLE_ORDERED)
+        return false;
+    vec_each (other, split->body.insts) {
+        Scev *gap =
+            LLVMIsALoadInst(other) && runs_in(&split->front, other)
+                ? scev_subtract(plan->evolution, scev_of(plan->evolution, pointer_of(other)),
+                                scev_of(plan->evolution, pointer_of(load)))
+                : NULL;
+        if (gap && scev_kind(gap) == SCEV_CONSTANT &&
+            scev_constant(gap) ==
+                induction_of(scev_of(plan->evolution, pointer_of(load)), plan->loop)
+                    .constant_step &&
+            scev_constant(gap) > 0)
+            return true;
+    }
+    return false;
+}
+
 /* Bounding one access can bring more loads into the front, or ahead of the loop. */
 bool find_hazards(Split *split) {
     const Body *body = &split->body;
@@ -179,13 +203,69 @@ bool find_hazards(Split *split) {
                 continue;
             /* A search that missed its end would read on. */
             bool steers = split->kind == SPLIT_SKIP || runs_in(&steering, load);
-            vec_each (store, body->insts)
-                if (effect_of(body->plan, store) == EFFECT_STORE &&
-                    may_overwrite(body->plan, store, load) &&
-                    !(is_held && fills_spare_room(body->plan, store)) &&
-                    !add_hazard(split, store, load, steers))
+            vec_each (store, body->insts) {
+                if (effect_of(body->plan, store) != EFFECT_STORE ||
+                    !may_overwrite(body->plan, store, load) ||
+                    (is_held && fills_spare_room(body->plan, store)))
+                    continue;
+                bool looks_back = split->kind == SPLIT_QUEUE && split->has_firm_count &&
+                                  looks_back_at(split, load, store);
+                split->is_in_place |= looks_back;
+                if (!add_hazard(split, store, load, steers || looks_back,
+                                comes_after(body, load, store)))
                     return false;
+            }
         }
+    }
+    return true;
+}
+
+/* Whether a strand makes no use of a load in the iterations that run a store of another. */
+static bool is_moot(const Split *split, const Slice *strand, LLVMValueRef load,
+                    LLVMValueRef store) {
+    const Body *body = &split->body;
+    Slice used = {.roles = &split->roles};
+    vec_each (inst, body->insts) {
+        if (!runs_in(strand, inst) ||
+            (!comes_after(body, inst, store) && !comes_after(body, store, inst)))
+            continue;
+        if (LLVMIsALoadInst(inst))
+            need_value(&used, pointer_of(inst));
+        else if (LLVMIsAPHINode(inst) ? is_header_phi(body, inst) : !ir_can_speculate(inst))
+            need_value(&used, inst);
+    }
+    return LLVMIsALoadInst(load) && !runs_in(&used, load);
+}
+
+static bool add_hazards_between(Split *split, const Slice *earlier, const Slice *later) {
+    const Plan *plan = split->body.plan;
+    vec_each (first, split->body.insts) {
+        vec_each (second, split->body.insts) {
+            bool is_pair = pointer_of(first) && pointer_of(second) && runs_in(earlier, first) &&
+                           runs_in(later, second) &&
+                           (LLVMIsAStoreInst(first) || LLVMIsAStoreInst(second));
+            /* A store that moves ahead could give memory another type. */
+            if (is_pair &&
+                (LLVMIsAStoreInst(first) ? may_clobber(plan->analyses, first, second, IGNORE_TYPES)
+                                         : may_overwrite(plan, second, first)) &&
+                !add_hazard(split, second, first, true,
+                            comes_after(&split->body, first, second) &&
+                                !is_moot(split, later, second, first)))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool find_strand_hazards(Split *split) {
+    for (size_t known = SIZE_MAX; known != split->held.met.count;) {
+        known = split->held.met.count;
+        split->extents.count = split->hazards.count = 0;
+        vec_each (later, split->strands)
+            for (unsigned i = 0; i <= later_index; i++)
+                if (!add_hazards_between(
+                        split, i < later_index ? &split->strands.items[i] : &split->held, &later))
+                    return false;
     }
     return true;
 }

@@ -6,8 +6,8 @@
  * what it takes to test that. False if some of it cannot be tested in time. */
 bool find_hazards(Split *split);
 
-/* The index or counter that an address is a linear function of. */
-LLVMValueRef root_of_address(const Roles *roles, LLVMValueRef pointer, bool *is_unsigned);
+/* The same for the accesses of different strands, and for what is held. */
+bool find_strand_hazards(Split *split);
 
-/* The operand through which a step of that function comes from the root; or null. */
+/* The one operand that is not fixed, of a step in an address that is linear in it; or null. */
 LLVMValueRef linear_operand(const Roles *roles, LLVMValueRef inst);

@@ -6,7 +6,7 @@
 
 typedef struct {
     Way way;
-    Terms terms; /* with no least trips if the loop is not to be split */
+    SplitTerms terms; /* with no least trips if the loop is not to be split */
 } SplitChoice;
 
 /* Tries each way on a copy of the function. `copied` counts the instructions in all such copies. */
@@ -15,3 +15,7 @@ SplitChoice choose_split(Analyses *analyses, IrLoop *loop, const Request *reques
 
 /* Leaves the function's analyses valid, but new. */
 Built split_loop(Analyses *analyses, IrLoop *loop, SplitChoice choice);
+
+/* LLVM's vectorizer does not ask whether traps are on, so it gets no loop that a split has made. */
+bool is_back_of_split(const IrLoop *loop);
+void keep_back_from_llvm(IrLoop *loop);

@@ -241,3 +241,14 @@ void emit_back(Parts *p, LLVMValueRef runs, LLVMValueRef progress, LLVMBasicBloc
     LLVMPositionBuilderAtEnd(e->builder, after);
     e->successor = successor;
 }
+
+LLVMBasicBlockRef emit_strand(Parts *p, const Slice *strand) {
+    Part part;
+    open_part(&part, p->r, strand);
+    emit_slice(&part.copy);
+    vec_each (phi, part.carried)
+        if (map_get(&p->slots, phi))
+            LLVMBuildStore(p->r->e.builder, next_of(&part, phi), map_get(&p->slots, phi));
+    close_part(&part, p->trips, id_of_back(p->r->split));
+    return part.counter.header;
+}

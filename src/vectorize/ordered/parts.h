@@ -17,6 +17,9 @@ LLVMTypeRef column_type(const Split *split, unsigned column);
 /* Returns how often the back is to run. */
 LLVMValueRef emit_front(Parts *p);
 
+/* Returns its header. */
+LLVMBasicBlockRef emit_strand(Parts *p, const Slice *strand);
+
 /* If a store turns out to hit what the front has loaded, this goes to `abandoned` after that
  * iteration, with the number of those that are done in the slot `progress`. */
 void emit_back(Parts *p, LLVMValueRef runs, LLVMValueRef progress, LLVMBasicBlockRef abandoned);

@@ -168,6 +168,12 @@ static ValueVec dependents_of(const Body *body, LLVMValueRef phi, Map *members) 
     return dependents;
 }
 
+static bool must_round_in_order(LLVMValueRef inst) {
+    return !LLVMIsAPHINode(inst) && !LLVMIsASelectInst(inst) && type_is_float(LLVMTypeOf(inst)) &&
+           !(LLVMCanValueUseFastMathFlags(inst) &&
+             LLVMGetFastMathFlags(inst) & LLVMFastMathAllowReassoc);
+}
+
 /* A value that feeds itself runs ahead only as a reduction that every iteration adds to. */
 static bool needs_its_turn(const Body *body, LLVMValueRef phi) {
     Map members = {0};
@@ -175,7 +181,8 @@ static bool needs_its_turn(const Body *body, LLVMValueRef phi) {
     if (!map_get(&members, phi))
         return false;
     vec_each (value, dependents)
-        if (ir_may_access_memory(value) || LLVMIsATerminatorInst(value))
+        if (ir_may_access_memory(value) || LLVMIsATerminatorInst(value) ||
+            must_round_in_order(value))
             return true;
     SourceVec sources = sources_of_phi(body, phi, true);
     vec_each (source, sources)

@@ -82,10 +82,16 @@ static Span emit_counted(Rounds *r, const Extent *extent, LLVMValueRef runs) {
     LLVMValueRef spread = const_int(r->wide, counted.most - counted.least);
     LLVMValueRef step = const_int(r->wide, counted.step);
     LLVMValueRef later = emit_extreme(e, true, false, plus(r, runs, -1), const_int(r->wide, 0));
-    LLVMValueRef most = emit_moved(r, least, BUILD(e, Add, BUILD(e, Mul, later, step), spread));
+    LLVMValueRef most = emit_moved(r, least, spread), way = BUILD(e, Mul, later, step);
+    if (counted.step > 0)
+        most = emit_moved(r, most, way);
+    else
+        least = emit_moved(r, least, way);
     LLVMValueRef first = emit_address_at(r, extent, least);
     Span span = emit_between(r, extent, first, emit_address_at(r, extent, most));
     span.is_known = BUILD(e, ICmp, extent->is_unsigned ? LLVMIntULE : LLVMIntSLE, least, most);
+    if (counted.step < 0)
+        return span;
     LLVMValueRef zero =
         type_is_pointer(LLVMTypeOf(least)) ? least : LLVMConstNull(LLVMTypeOf(least));
     span.step = BUILD(e, Sub, emit_address_at(r, extent, emit_moved(r, zero, step)),
@@ -153,7 +159,7 @@ static Span emit_span(Rounds *r, unsigned index, LLVMValueRef trips, LLVMValueRe
 static LLVMValueRef emit_is_clear(Emitter *e, Span store, Span load, bool is_within) {
     LLVMValueRef is_clear = BUILD(e, Or, BUILD(e, ICmp, LLVMIntSLE, store.high, load.low),
                                   BUILD(e, ICmp, LLVMIntSLE, load.high, store.low));
-    if (store.step && load.step) {
+    if (store.step && load.first_low) {
         LLVMValueRef next = is_within ? load.first_low : BUILD(e, Add, load.first_low, load.step);
         LLVMValueRef is_behind = BUILD(e, And, BUILD(e, ICmp, LLVMIntSLE, store.first_high, next),
                                        BUILD(e, ICmp, LLVMIntULE, store.step, load.step));

@@ -6,10 +6,18 @@
 #include "vectorize/ordered/slice.h"
 
 typedef enum {
-    SPLIT_SKIP,  /* the front seeks the first to take a rare path; the back runs those before it */
-    SPLIT_QUEUE, /* the front lists the iterations that do anything, and the back runs those */
-    SPLIT_BATCH, /* the front computes values for all iterations, and the back uses them */
+    SPLIT_SKIP, /* the front seeks the first to take a rare path; the back runs those before it */
+    SPLIT_STRANDS, /* no front: loops that each do some of the effects, and are split in their turn
+                    */
+    SPLIT_QUEUE,   /* the front lists the iterations that do anything, and the back runs those */
+    SPLIT_BATCH,   /* the front computes values for all iterations, and the back uses them */
 } SplitKind;
+
+enum { MAX_STRANDS = 4 };
+enum {
+    LOOSE_ROUNDING = LLVMFastMathAllowReassoc | LLVMFastMathAllowReciprocal |
+                     LLVMFastMathAllowContract | LLVMFastMathApproxFunc
+};
 
 /* How the addresses of some accesses are bounded in one round. */
 typedef enum {
@@ -29,7 +37,8 @@ typedef struct {
     bool steers; /* of loads: a stale value could lead to a stray read, a trap or a wrong bound */
 } Extent;
 
-/* The store might change what the front has loaded. */
+/* The store might change what the front has loaded. Between strands, `load` is any access of the
+ * earlier one, and `store` of the later. */
 typedef struct {
     unsigned store, load; /* extents */
     bool is_within;       /* even in the store's own iteration */
@@ -44,14 +53,19 @@ typedef struct {
     ValueVec counted_exits;
     LimitVec limits;
 
-    NodeSet hits;    /* that put an iteration in the queue; or that have an edge to a rare path */
-    bool rejoins;    /* some rare path leads on to the next iteration */
-    bool sets_errno; /* the front may */
+    NodeSet hits; /* that put an iteration in the queue; or that have an edge to a rare path */
+    bool rejoins; /* some rare path leads on to the next iteration */
+    bool has_firm_count; /* there are counted exits, and no such path changes when they are taken */
+    bool is_in_place;    /* a counter follows loads that look back, as in removing duplicates */
+    bool sets_errno;     /* the front may */
 
     Slice held; /* the fixed values that are computed ahead of the loop */
     Slice front, back;
     ValueVec columns; /* the values that the front hands to the back */
     bool has_index;   /* and the iteration's place in the round */
+
+    VEC(Slice) strands;
+    const Node *merged; /* whose stores must be taken apart before there can be strands; or null */
 
     VEC(Extent) extents;
     VEC(Hazard) hazards;
@@ -70,4 +84,21 @@ static inline bool has_unknown_store(const Split *split) {
         if (extent.kind == EXTENT_UNKNOWN)
             return true;
     return false;
+}
+
+/* For a slice whose owner is the Split. */
+static inline bool hold_if_fixed(Slice *slice, LLVMValueRef value) {
+    Split *split = slice->owner;
+    if (role_of(&split->roles, value) != ROLE_FIXED)
+        return false;
+    need_value(&split->held, value);
+    return true;
+}
+
+static inline bool is_unbounded(const Split *split) {
+    return split->counted_exits.count + split->limits.count == 0;
+}
+
+static inline bool has_stretches(const Split *split) {
+    return split->rejoins || split->is_in_place || is_unbounded(split);
 }
