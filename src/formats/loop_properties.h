@@ -100,6 +100,9 @@ typedef enum {
 /* No operand. A copy that runs when segments would be short, and that is left to LLVM. */
 #define LOOP_REST "weft.loop.rest"
 
+/* No operand. The loop over the rounds of a split loop, which are long. */
+#define LOOP_ROUNDS "weft.split.rounds"
+
 /* i32, a SplitKind (vectorize/ordered/split.h). The back of a loop that was split in that way. */
 #define LOOP_BACK "weft.loop.back"
 

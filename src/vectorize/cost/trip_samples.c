@@ -1,6 +1,7 @@
 #include "vectorize/cost/trip_samples.h"
 
 #include "depend/loops.h"
+#include "formats/loop_properties.h"
 
 /* These are guesses. */
 enum {
@@ -22,6 +23,7 @@ static bool is_loaded_in(const IrLoop *loop, Scev *count, unsigned *budget) {
 bool is_ragged(const Plan *plan) {
     const IrLoop *parent = ir_loop_parent(plan->loop);
     return parent && ir_loop_child_count(plan->loop) == 0 && plan->back_edges &&
+           !loop_id_property(ir_loop_id(parent), LOOP_ROUNDS) &&
            is_loaded_in(parent, plan->back_edges, &(unsigned){EXPRESSION_BUDGET});
 }
 

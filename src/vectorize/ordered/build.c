@@ -341,7 +341,8 @@ static void emit_round(Splitter *b, LLVMBasicBlockRef finish) {
     LLVMValueRef again = LLVMBuildCondBr(e->builder, BUILD(e, And, emit_has_room(b), was_mixed),
                                          b->built.rounds, finish);
     set_branch_chance(e, again, 0.5);
-    mark_vector_loop(e->plan->context, again, NULL);
+    mark_vector_loop(e->plan->context, again,
+                     loop_id_with(e->plan->context, NULL, LOOP_ROUNDS, NULL, 0));
 }
 
 /* Only a short loop would notice a jump, so its way is laid out as the likelier. */

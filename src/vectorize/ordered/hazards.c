@@ -220,14 +220,29 @@ bool find_hazards(Split *split) {
     return true;
 }
 
+static bool exclude_each_other(const Body *body, LLVMValueRef a, LLVMValueRef b) {
+    return !comes_after(body, a, b) && !comes_after(body, b, a);
+}
+
+/* For a slice of the iterations that run its owner, an instruction. */
+static bool is_join_of_other_paths(Slice *slice, LLVMValueRef phi) {
+    const Body *body = slice->roles->body;
+    if (!LLVMIsAPHINode(phi) || is_header_phi(body, phi))
+        return false;
+    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+        if (!exclude_each_other(body, LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(phi, i)),
+                                slice->owner))
+            need_value(slice, LLVMGetIncomingValue(phi, i));
+    return true;
+}
+
 /* Whether a strand makes no use of a load in the iterations that run a store of another. */
 static bool is_moot(const Split *split, const Slice *strand, LLVMValueRef load,
                     LLVMValueRef store) {
     const Body *body = &split->body;
-    Slice used = {.roles = &split->roles};
+    Slice used = {.roles = &split->roles, .is_given = is_join_of_other_paths, .owner = store};
     vec_each (inst, body->insts) {
-        if (!runs_in(strand, inst) ||
-            (!comes_after(body, inst, store) && !comes_after(body, store, inst)))
+        if (!runs_in(strand, inst) || exclude_each_other(body, inst, store))
             continue;
         if (LLVMIsALoadInst(inst))
             need_value(&used, pointer_of(inst));

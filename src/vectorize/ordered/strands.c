@@ -6,6 +6,7 @@
  */
 #include "vectorize/ordered/strands.h"
 
+#include "bridge/alias.h"
 #include "bridge/memory.h"
 #include "bridge/rewrite.h"
 #include "depend/clobbers.h"
@@ -164,38 +165,73 @@ bool find_strands(Split *split) {
     return split->merged || (groups.count > 1 && groups.count <= MAX_STRANDS);
 }
 
-static void copy_stores_to_edge(const Plan *plan, const Node *join, unsigned side,
-                                LLVMBuilderRef builder) {
-    LLVMValueRef first = LLVMGetFirstInstruction(join->block), last = last_store_in(join);
+typedef struct {
+    LLVMBasicBlockRef block;
+    Map copies;
+    bool is_ordered; /* what it hands to the join */
+} Edge;
+
+static Edge copy_stores_to_edge(const Split *split, unsigned side, LLVMBuilderRef builder) {
+    const Plan *plan = split->body.plan;
+    LLVMBasicBlockRef join = split->merged->block;
+    LLVMValueRef first = LLVMGetFirstInstruction(join), last = last_store_in(split->merged);
     LLVMBasicBlockRef from = LLVMGetIncomingBlock(first, side);
-    LLVMBasicBlockRef edge = LLVMInsertBasicBlockInContext(plan->context, join->block, "weft.arm");
+    Edge edge = {.block = LLVMInsertBasicBlockInContext(plan->context, join, "weft.arm")};
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(from);
-    LLVMSetSuccessor(branch, LLVMGetSuccessor(branch, 0) != join->block, edge);
-    LLVMPositionBuilderAtEnd(builder, edge);
-    Map copies = {0};
+    LLVMSetSuccessor(branch, LLVMGetSuccessor(branch, 0) != join, edge.block);
+    LLVMPositionBuilderAtEnd(builder, edge.block);
     for (LLVMValueRef inst = first; inst != LLVMGetNextInstruction(last);
          inst = LLVMGetNextInstruction(inst)) {
         LLVMValueRef copy =
             LLVMIsAPHINode(inst) ? ir_incoming_value(inst, from) : LLVMInstructionClone(inst);
-        map_put(plan->arena, &copies, inst, copy);
+        map_put(plan->arena, &edge.copies, inst, copy);
         if (LLVMIsAPHINode(inst)) {
-            ir_phi_set_incoming_block(inst, ir_incoming_index(inst, from), edge);
+            ir_phi_set_incoming_block(inst, ir_incoming_index(inst, from), edge.block);
+            edge.is_ordered |=
+                role_of(&split->roles, copy) == ROLE_ORDERED && !is_header_phi(&split->body, copy);
             continue;
         }
         for (int i = 0; i < LLVMGetNumOperands(inst); i++)
-            LLVMSetOperand(copy, i,
-                           map_get(&copies, LLVMGetOperand(inst, i)) ?: LLVMGetOperand(inst, i));
+            LLVMSetOperand(
+                copy, i, map_get(&edge.copies, LLVMGetOperand(inst, i)) ?: LLVMGetOperand(inst, i));
         LLVMInsertIntoBuilder(builder, copy);
     }
-    LLVMBuildBr(builder, join->block);
+    LLVMBuildBr(builder, join);
+    return edge;
+}
+
+/* Where both arms store to one place, the plain one needs no mask: the join may store again what
+ * the ordered one has left there. */
+static void store_again(LLVMValueRef store, const Edge *ordered, const Edge *plain,
+                        LLVMBuilderRef builder) {
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(store, 0));
+    LLVMValueRef own = map_get(&ordered->copies, store), other = map_get(&plain->copies, store);
+    LLVMPositionBuilderBefore(builder, LLVMGetNextInstruction(own));
+    LLVMValueRef values[] = {LLVMBuildLoad2(builder, type, pointer_of(own), ""),
+                             LLVMGetOperand(other, 0)};
+    LLVMSetAlignment(values[0], LLVMGetAlignment(store));
+    ir_set_type_tag(values[0], ir_type_tag(store));
+    LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(LLVMGetInstructionParent(store)));
+    LLVMValueRef phi = LLVMBuildPhi(builder, type, "");
+    LLVMAddIncoming(phi, values, (LLVMBasicBlockRef[]){ordered->block, plain->block}, 2);
+    LLVMSetOperand(store, 0, phi);
+    LLVMInstructionEraseFromParent(other);
 }
 
 void unmerge_stores(const Split *split) {
-    const Plan *plan = split->body.plan;
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(plan->context);
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(split->body.plan->context);
+    Edge edges[2];
     for (unsigned side = 0; side < 2; side++)
-        copy_stores_to_edge(plan, split->merged, side, builder);
+        edges[side] = copy_stores_to_edge(split, side, builder);
+    LLVMValueRef last = last_store_in(split->merged), earlier = last;
+    while ((earlier = LLVMGetPreviousInstruction(earlier)) && !LLVMIsAStoreInst(earlier))
+        continue;
+    if (!earlier && edges[0].is_ordered != edges[1].is_ordered &&
+        follows_inductions(&split->roles, pointer_of(last))) {
+        store_again(last, &edges[edges[1].is_ordered], &edges[edges[0].is_ordered], builder);
+    } else {
+        while ((last = last_store_in(split->merged)))
+            LLVMInstructionEraseFromParent(last);
+    }
     LLVMDisposeBuilder(builder);
-    for (LLVMValueRef store; (store = last_store_in(split->merged));)
-        LLVMInstructionEraseFromParent(store);
 }
