@@ -13,6 +13,7 @@
 #include "target/function_options.h"
 #include "target/machine.h"
 #include "target/tested_targets.h"
+#include "tiny/counters.h"
 #include "tiny/tiny_nests.h"
 
 #include <stdio.h>
@@ -111,6 +112,8 @@ static Outcome reorder(Walk *walk, Model *model, IrLoopVec run) {
         print_choice(model, &choice, loops);
     if (!walk->has_changed)
         note_guarded_loads(walk->analyses, walk->function);
+    vec_each (loop, run)
+        spell_out_counters(walk->analyses, loop);
     NewNest made = emit_nest(model, choice.schedule, loops, choice.needs);
     vec_each (change, choice.changes)
         if (change.kind == CHANGE_KERNEL)
