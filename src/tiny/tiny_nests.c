@@ -1,6 +1,6 @@
 /* Give a nest that Weft changes a bare copy, for when all of its loops are tiny.
  *
- *     for (i = 0; i < n; i++)                 if (n < 8 && m < 8)
+ *     for (i = 0; i < n; i++)                 if (n < 9 && m < 8)
  *         for (j = 0; j < m; j++)     =>          the nest as it was
  *                                             else the nest that Weft changes
  *
@@ -61,6 +61,7 @@ typedef struct {
     Evolution *evolution;
     IrLoop *nest;
     Scev *sizes[MAX_SIZES];
+    bool is_innermost[MAX_SIZES], is_in_innermost;
     unsigned count; /* 0 if the nest gets no copy */
 } Sizes;
 
@@ -72,11 +73,13 @@ static bool add_size(Sizes *s, Scev *size) {
                         : NULL;
         if (gap && scev_kind(gap) == SCEV_CONSTANT) {
             s->sizes[i] = scev_constant(gap) > 0 ? size : s->sizes[i];
+            s->is_innermost[i] |= s->is_in_innermost;
             return true;
         }
     }
     if (s->count == MAX_SIZES || LLVMGetIntTypeWidth(scev_type(size)) < 8)
         return false;
+    s->is_innermost[s->count] = s->is_in_innermost;
     s->sizes[s->count++] = size;
     return true;
 }
@@ -106,6 +109,7 @@ static bool add_sizes_in(Sizes *s, Scev *count, unsigned depth) {
 
 static bool add_sizes_of(Sizes *s, IrLoop *loop) {
     Scev *count = back_edges_of_loop(s->evolution, loop).exact;
+    s->is_in_innermost = ir_loop_child_count(loop) == 0;
     if (!count || loop_id_property(ir_loop_id(loop), LOOP_IS_VECTORIZED) ||
         !add_sizes_in(s, count, 0))
         return false;
@@ -127,6 +131,8 @@ static Sizes sizes_of(Analyses *analyses, IrLoop *nest) {
     return s;
 }
 
+/* Outer loops may make one trip more. With one limit for all, LLVM would test `(n | m) < 8`, and
+ * then not see the bound on either. */
 static LLVMValueRef build_is_tiny(const Sizes *s, LLVMBasicBlockRef block) {
     LLVMValueRef before = LLVMGetBasicBlockTerminator(block), all = NULL;
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(before));
@@ -134,9 +140,9 @@ static LLVMValueRef build_is_tiny(const Sizes *s, LLVMBasicBlockRef block) {
     for (unsigned i = 0; i < s->count; i++) {
         LLVMValueRef size =
             LLVMBuildFreeze(builder, scev_expand(s->evolution, s->sizes[i], before), "");
-        LLVMValueRef is_tiny =
-            LLVMBuildICmp(builder, LLVMIntULT, size,
-                          LLVMConstInt(LLVMTypeOf(size), TINY_TRIPS, false), "weft.tiny");
+        LLVMValueRef is_tiny = LLVMBuildICmp(
+            builder, LLVMIntULT, size,
+            LLVMConstInt(LLVMTypeOf(size), TINY_TRIPS + !s->is_innermost[i], false), "weft.tiny");
         all = all ? LLVMBuildAnd(builder, all, is_tiny, "") : is_tiny;
     }
     LLVMDisposeBuilder(builder);

@@ -17,6 +17,7 @@
 
 /* A loop whose vector code pays from so few trips has no use for a scalar copy up to seven. */
 enum { MOST_TRIPS_IN_VECTORS = 4 };
+enum { MOST_TRIPS_AS_SCALARS = 8 };
 
 /* The outermost loop that holds nothing but the way to the plan's, and does not change its length.
  */
@@ -67,6 +68,10 @@ void set_short_nest_apart(const Verdict *verdict) {
     IrLoop *copy = copy_nest(plan->analyses, nest, build_is_short(plan, entry, nest, branch));
     report_remark(report_origin(loop_report(plan->analyses, copy), FROM_VERSIONING, 2), SHORT_NEST);
 
+    /* LLVM may have narrower vectors for the lengths that Weft's do not reach. */
+    if (ir_loop_child_count(plan->loop) == 0 && !is_directed(&verdict->request) &&
+        entry->least_trips > MOST_TRIPS_AS_SCALARS)
+        return;
     for (; nest != plan->loop; nest = ir_loop_child(nest, 0))
         copy = ir_loop_child(copy, 0);
     report_as_remainder(loop_report(plan->analyses, copy));
