@@ -15,8 +15,9 @@
 #include "report/report.h"
 #include "support/text.h"
 
-enum { MAX_COPIED = 300 }; /* instructions */
-enum { TINY_TRIPS = 7 };   /* with more, LLVM's unrolled and vector loops pay */
+enum { MAX_COPIED = 300 };            /* instructions */
+enum { TINY_TRIPS = 7 };              /* with more, LLVM's unrolled and vector loops pay */
+enum { MOST_ACCESSES_LAID_FLAT = 6 }; /* each of the seven copies needs addresses of its own */
 enum { MAX_SIZES = 4, MAX_SIZE_DEPTH = 6 };
 
 static bool is_slow_call(LLVMValueRef inst) {
@@ -149,12 +150,20 @@ static LLVMValueRef build_is_tiny(const Sizes *s, LLVMBasicBlockRef block) {
     return all;
 }
 
+static unsigned count_accesses(const IrLoop *loop) {
+    unsigned count = 0;
+    for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
+        each_ir_inst (inst, ir_loop_block(loop, i))
+            count += pointer_of(inst) != NULL;
+    return count;
+}
+
 /* A loop of a few instructions can be a third slower where it straddles two lines of code. */
 static void keep_bare(LLVMContextRef context, IrLoop *loop) {
     LLVMMetadataRef id = loop_id_without(context, ir_loop_id(loop), "llvm.loop.vectorize.");
     id = loop_id_without(context, id, "weft.loop.");
     id = loop_id_with_number(context, id, LOOP_IS_VECTORIZED, 1);
-    if (ir_loop_child_count(loop) > 0)
+    if (ir_loop_child_count(loop) > 0 || count_accesses(loop) > MOST_ACCESSES_LAID_FLAT)
         id = loop_id_with(context, id, "llvm.loop.unroll.disable", NULL, 0);
     else
         id = loop_id_with_number(context,
