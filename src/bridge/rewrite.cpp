@@ -89,14 +89,17 @@ void ir_erase_dead_code(Analyses *analyses, LLVMValueRef function) {
 void ir_fork_instruction(LLVMValueRef inst, LLVMValueRef condition, LLVMValueRef copies[2]) {
     Instruction *original = unwrap<Instruction>(inst), *ends[2];
     SplitBlockAndInsertIfThenElse(unwrap(condition), original->getIterator(), &ends[0], &ends[1]);
-    PHINode *join = PHINode::Create(original->getType(), 2, "", original->getIterator());
     for (unsigned side = 0; side < 2; side++) {
         Instruction *copy = original->clone();
         copy->insertBefore(ends[side]->getIterator());
         copies[side] = wrap(copy);
-        join->addIncoming(copy, copy->getParent());
     }
-    original->replaceAllUsesWith(join);
+    if (!original->use_empty()) {
+        PHINode *join = PHINode::Create(original->getType(), 2, "", original->getIterator());
+        for (unsigned side = 0; side < 2; side++)
+            join->addIncoming(unwrap(copies[side]), ends[side]->getParent());
+        original->replaceAllUsesWith(join);
+    }
     original->eraseFromParent();
 }
 

@@ -13,6 +13,7 @@
 #include "repair/repair.h"
 #include "report/emit/emit.h"
 #include "report/llvm/watcher.h"
+#include "runtime/assignments.h"
 #include "runtime/findloc.h"
 #include "support/text.h"
 #include "target/function_options.h"
@@ -27,6 +28,7 @@ static const IrPass *const all_passes[] = {
     &pass_simd_reductions,
     &pass_record_fortran,
     &pass_inline_findloc,
+    &pass_inline_assignments,
     &pass_unroll_and_jam,
     &pass_simd_variants,
     &pass_report,
@@ -101,8 +103,10 @@ void pipeline_fill(const PipelineSlot *slot) {
         slot_add_pass(slot, &pass_simd_reductions);
         if (slot->speed_level > 0)
             slot_add_pass(slot, &pass_record_fortran);
-        if (slot->speed_level >= 2 && slot->size_level == 0)
+        if (slot->speed_level >= 2 && slot->size_level == 0) {
             slot_add_pass(slot, &pass_inline_findloc);
+            slot_add_pass(slot, &pass_inline_assignments);
+        }
         slot_add_pass(slot, &pass_unmark_worksharing);
         if (options()->checks_directives)
             slot_add_pass(slot,

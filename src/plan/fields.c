@@ -80,6 +80,7 @@ const Field carried_fields[] = {
      WORDS("add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax", "saturating", "fadd",
            "fmul", "fmin", "fmax", "fminimum", "fmaximum", "none")},
     {"irregular", FIELD_SWITCH, offsetof(Carried, is_irregular), NULL},
+    {"narrowed", FIELD_SWITCH, offsetof(Carried, is_narrowed), NULL},
     {"dated", FIELD_SWITCH, offsetof(Carried, is_dated), NULL},
     {"chooser", FIELD_UNSIGNED, offsetof(Carried, chooser), NULL},
     {"key", FIELD_UNSIGNED, offsetof(Carried, ranking.key), NULL},

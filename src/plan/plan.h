@@ -269,6 +269,7 @@ typedef struct {
     LLVMValueRef result; /* the LLVM value that it is after an iteration, or null */
     Combiner combiner;   /* of a reduction or scan */
     bool is_irregular;   /* of a reduction: only its clause shows it to be one */
+    bool is_narrowed;    /* of a reduction: it is an extreme, which goes into `tally.total` */
     bool is_dated;       /* of a choice: it has a chooser, since equal keys differ in more */
     unsigned chooser;    /* of a choice: the carried date, or 0 in a lane that has not chosen */
     Ranking ranking;     /* of a choice */

@@ -1,96 +1,105 @@
-! An expression is computed in its allocatable only if that has its shape, and holds nothing that
-! is still to be read.
-! RUN: %fresh_folder && %plain_flang %s -o plain && ./plain > want
-! RUN: %weftfc -O3 -ffp-contract=off %s -o fast -qopt-report -qopt-report-stdout | FileCheck %s
-! RUN: ./fast | diff - want
-! RUN: %if avx2 %{ %weftfc -O2 -march=x86-64-v3 -ffp-contract=off %s -o fast && ./fast | diff - want %}
-module statements
+! Arrays of plain derived types are copied in loops. Any other type is left to the runtime.
+! RUN: %fresh_folder
+! RUN: %plain_flang %s -o plain && ./plain > want
+! RUN: %weftfc -O2 %s -o fast && ./fast | diff want -
+! RUN: %weftfc -O2 -S -emit-llvm %s -o - | FileCheck %s
+module types
   implicit none
-  type field
-    integer :: tag
-    real(8), allocatable :: cells(:, :)
+  type point
+    real :: x, y
+    integer :: id
   end type
+  type owner
+    integer, allocatable :: items(:)
+  end type
+  type counted
+    integer :: copies = 0
+  contains
+    procedure :: copy
+    generic :: assignment(=) => copy
+  end type
+  type holder
+    type(counted) :: inside
+  end type
+  type mortal
+    integer :: id = 0
+  contains
+    final :: die
+  end type
+  integer :: deaths = 0
 contains
-  ! CHECK-LABEL: report for: {{.*}}from_another
-  ! CHECK: straight into the allocatable
-  subroutine from_another(a, b)
-    real(8), allocatable, target :: a(:, :)
-    real(8), target :: b(:, :)
-    a = 2 * b + 1
+  elemental subroutine copy(to, from)
+    class(counted), intent(inout) :: to
+    type(counted), intent(in) :: from
+    to%copies = from%copies + 1
   end subroutine
 
-  ! CHECK-LABEL: report for: {{.*}}update
-  ! CHECK: straight into the allocatable
-  subroutine update(f, b)
-    type(field), target :: f
-    real(8), target :: b(:, :)
-    f%cells = f%cells * f%cells / 8 + b
+  impure elemental subroutine die(dying)
+    type(mortal), intent(inout) :: dying
+    deaths = deaths + 1
   end subroutine
 
-  subroutine reverse(a)
-    real(8), allocatable :: a(:, :)
-    a = a(ubound(a, 1):lbound(a, 1):-1, :) + 1
+  ! CHECK-LABEL: define {{.*}}take_row
+  ! CHECK: call void @llvm.memcpy{{.*}} i64 12,
+  ! CHECK-LABEL: define {{.*}}show
+  subroutine take_row(edge, grid, row)
+    type(point), intent(inout) :: edge(:)
+    type(point), intent(in) :: grid(:, :)
+    integer, intent(in) :: row
+    edge = grid(row, :)
   end subroutine
 
-  subroutine flip(a)
-    real(8), allocatable :: a(:, :)
-    a = transpose(a) + 1
-  end subroutine
-
-  subroutine part(a, first, last)
-    real(8), allocatable :: a(:, :)
-    integer :: first, last
-    a = a(first:last, :) / a(first, lbound(a, 2))
-  end subroutine
-
-  subroutine permute(v, order)
-    integer, allocatable :: v(:)
-    integer :: order(:)
-    v = v(order) + 1
-  end subroutine
-
-  subroutine show(a)
-    real(8), allocatable :: a(:, :)
-    print *, lbound(a), ubound(a), a
+  subroutine show(grid)
+    type(point), intent(inout) :: grid(:, :)
+    integer :: i, j
+    print '(*(i3))', grid%id
+    do j = 1, size(grid, 2)
+      do i = 1, size(grid, 1)
+        grid(i, j)%id = 10 * i + j
+      end do
+    end do
   end subroutine
 end module
 
 program main
-  use statements
+  use types
   implicit none
-  type(field), target :: f
-  real(8), allocatable, target :: b(:, :)
-  real(8), pointer :: same(:, :)
-  integer, allocatable :: v(:)
-  integer :: n, i
-  do n = 1, 19, 6
-    b = reshape([(1d0 * i, i = 1, n * n)], [n, n])
-    !dir$ noinline
-    call from_another(f%cells, b)
-    call show(f%cells)
-    deallocate (f%cells)
-    allocate (f%cells(0:n - 1, 3:n + 2))
-    same => f%cells
-    !dir$ noinline
-    call from_another(f%cells, b)
-    !dir$ noinline
-    call update(f, b)
-    call show(f%cells)
-    !dir$ noinline
-    call from_another(f%cells, same(n - 1:0:-1, :))
-    !dir$ noinline
-    call update(f, same(:, n + 2:3:-1))
-    print *, associated(same, f%cells), same
-    call reverse(f%cells)
-    call flip(f%cells)
-    call part(f%cells, 0, n - 1)
-    call show(f%cells)
-    call part(f%cells, 1, n - 1 - n / 2)
-    call flip(f%cells)
-    call show(f%cells)
-    deallocate (f%cells)
-    v = [(i * i, i = 1, n)]
-    call permute(v, [(n + 1 - i, i = 1, n)])
-    print *, v
-  end do
+  type(point) :: g(5, 5) = point(0, 0, 0), edge(5)
+  type(point), allocatable :: kept(:)
+  type(owner) :: owners(4)
+  type(holder) :: holders(4)
+  type(mortal) :: mortals(4)
+  integer :: one
+  one = command_argument_count() + 1
+
+  call show(g)
+  call take_row(edge, g, 2)
+  print '(*(i3))', edge%id
+  g(one, :) = g(5, :); call show(g)
+  g(2:5, :) = g(one:4, :); call show(g)
+  g(:, one:4) = g(:, 2:5); call show(g)
+  g(3:5:2, 2:) = g(one:3:2, :4); call show(g)
+  g(2, 2:) = g(2, one:4); call show(g)
+  g(5:2:-1, 1) = g(4:one:-1, 1); call show(g)
+  g(5:one:-1, 3) = g(:, 3); call show(g)
+  g(:, 2) = g(one + 1, :); call show(g)
+  g(2:4, one:3) = g(3, 2); call show(g)
+  g(::2, ::2) = point(1, 2, 99); call show(g)
+  g(3:one, :) = g(4:one + 1, :); call show(g)
+
+  kept = g(1, :)
+  kept = g(2, one:3)
+  print '(*(i3))', kept%id, lbound(kept)
+  deallocate(kept)
+  allocate(kept(7:9))
+  kept = g(3, one:3)
+  print '(*(i3))', kept%id, lbound(kept)
+
+  owners(1)%items = [1]
+  owners(2)%items = [2]
+  owners(3:4) = owners(one:2)
+  owners(1)%items(1) = 5
+  holders(3:4) = holders(one:2)
+  mortals(3:4) = mortals(one:2)
+  print '(*(i3))', owners(3)%items, holders%inside%copies, deaths
 end program

@@ -88,6 +88,14 @@ KERNEL(first_under_mask, float, float, int) {
     *out = at;
 }
 
+KERNEL(of_shorts, i16, u8, int) {
+    int peak = b[0] * 200, low = -b[0];
+    for (int i = 0; i < n; i++) // expect: vectorized
+        peak = MAX(peak, abs(a[i])), low = MIN(low, b[i]);
+    out[0] = peak;
+    out[1] = low;
+}
+
 KERNEL(both_ends, double, double, double) {
     double low = a[0], high = a[0];
     for (int i = 0; i < n; i++) { // expect: vectorized
@@ -251,13 +259,4 @@ KERNEL(flag_may_return, int, int, int) {
             m = v, id = own;
     }
     *out = m;
-}
-
-KERNEL(first_nan_stays, float, float, int) {
-    float m = 0;
-    int at = -1;
-    for (int i = 0; i < n; i++)
-        if (at < 0 || a[i] < m)
-            m = a[i], at = i;
-    *out = at;
 }

@@ -54,6 +54,23 @@ KERNEL(small_gain, i16, i8, i16) {
         out[i] = SATURATE((a[i] * gain + 64) >> 7);
 }
 
+KERNEL(summed, i16, i16, i32) {
+    i32 s = 0;
+    for (int i = 0; i < n; i++) // expect: vectorized
+        s += (a[i] * b[i] + 0x4000) >> 15;
+    *out = s;
+}
+
+KERNEL(truncates, i16, i16, i16) {
+    for (int i = 0; i < n; i++) // expect: vectorized
+        out[i] = a[i] * b[i] >> 13;
+}
+
+KERNEL(truncates_and_saturates, i16, i16, i16) {
+    for (int i = 0; i < n; i++) // expect: vectorized
+        out[i] = SATURATE(a[i] * b[i] >> 15);
+}
+
 KERNEL(rounds_otherwise, i16, i16, i16) {
     for (int i = 0; i < n; i++)
         out[i] = (a[i] * b[i] + 0x3fff) >> 15;

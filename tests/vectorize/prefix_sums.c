@@ -58,6 +58,26 @@ KERNEL(window, u16, u16, u32) {
     }
 }
 
+KERNEL(short_total, i16, i16, i32) {
+    i16 s = 0;
+    int last = 0;
+    for (int i = 0; i < n; i++) {
+        last = s + a[i] - 3;
+        s = (i16)last;
+        out[i] = last;
+    }
+    out[n] = last;
+}
+
+KERNEL(byte_total, u8, u8, u8) {
+    u8 s = 0;
+    for (int i = 0; i < n; i++) { // expect: vectorized
+        s += a[i];
+        s -= b[i];
+        out[i] = s;
+    }
+}
+
 KERNEL(gray, u32, u32, u32) {
     u32 s = 0;
     for (int i = 0; i < n; i++) { // expect: vectorized
@@ -167,6 +187,48 @@ KERNEL(limited_and_shown, u8, u8, u16) {
     int s = 0;
     for (int i = 0; i < n; i++) // expect: vectorized
         out[i] = s = MIN(s + a[i], 9000);
+}
+
+KERNEL(tests_for_room, u32, u32, u32) {
+    u32 s = 0, limit = b[0];
+    for (int i = 0; i < n; i++) // expect: vectorized
+        s = a[i] > limit - s ? limit : s + a[i];
+    *out = s;
+}
+
+KERNEL(may_have_no_room, u32, u32, u32) {
+    u32 s = a[0], limit = b[0];
+    for (int i = 0; i < n; i++) // expect: scalar
+        s = a[i] > limit - s ? limit : s + a[i];
+    *out = s;
+}
+
+KERNEL(signed_room, u16, u16, int) {
+    int s = INT_MAX - 900000;
+    for (int i = 0; i < n; i++)
+        s = s > INT_MAX - a[i] ? INT_MAX : s + a[i];
+    *out = s;
+}
+
+KERNEL(takes_what_fits, u32, u32, u32) {
+    u32 s = 0, limit = b[0];
+    for (int i = 0; i < n; i++) // expect: vectorized
+        s += MIN(a[i], limit - s);
+    *out = s;
+}
+
+KERNEL(level, i8, i16, int) {
+    int s = b[0];
+    for (int i = 0; i < n; i++) // expect: vectorized
+        s = CLAMP(s - a[i], -100, 1000);
+    *out = s;
+}
+
+KERNEL(accumulator, i32, i32, i32) {
+    i32 s = b[0];
+    for (int i = 0; i < n; i++)
+        s = (i32)CLAMP((i64)s + a[i], INT_MIN, INT_MAX);
+    *out = s;
 }
 
 KERNEL(goes_both_ways, i8, i8, int) {

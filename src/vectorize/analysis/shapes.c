@@ -145,7 +145,9 @@ static Shape shape_of(const Plan *plan, const Inst *inst) {
     case OP_PACK:
     case OP_RESTART:
     case OP_TALLY:
+    case OP_CLAMPED_FOLD:
     case OP_ROUNDED_PRODUCT:
+    case OP_HIGH_PRODUCT:
     case OP_SCALED_SUM:
     case OP_ENQUEUE:
     case OP_ASSERT:

@@ -136,6 +136,29 @@ static Inst *build_rounded(Builder *b, const Inst *shift, Overflow overflow) {
     return product;
 }
 
+/* With no bias, the bits come from the two halves of the product. Only its doubled upper half can
+ * overflow, and then with a lower half of zero. */
+static Inst *build_from_halves(Builder *b, const Inst *shift, bool saturates) {
+    Scaled scaled;
+    ShortFactor *factors = scaled.factors[0];
+    if (!b->plan->machine.is_x86 || !read_scaled(b->plan, shift, &scaled) || scaled.count > 1 ||
+        scaled.bias != 0 || width_of_data(b->plan, shift) > 16 ||
+        (saturates && (scaled.shift != 15 || factors[0].scale + factors[1].scale != 0)))
+        return NULL;
+    int amount = scaled.shift - factors[0].scale - factors[1].scale;
+    if (amount < 1 || scaled.shift > 16)
+        return NULL;
+    factors[0].scale = factors[1].scale = 0;
+    Inst *x = build_factor(b, factors[0]), *y = build_factor(b, factors[1]);
+    Inst *high = build_inst(b, OP_HIGH_PRODUCT, x->type, x, y, NULL);
+    if (amount == 16)
+        return high;
+    high = saturates ? build_intrinsic(b, "llvm.sadd.sat", high, high, NULL)
+                     : build_binary_int(b, OP_SHL, high, 16 - amount);
+    return build_binary(b, OP_OR, high,
+                        build_binary_int(b, OP_LSHR, build_binary(b, OP_MUL, x, y), amount));
+}
+
 /* For a value that is clamped to the shorts, or else fits them. Adding after a shift is adding more
  * before it. */
 static Inst *build_scaled_sum(Builder *b, Inst *shift, Inst *addend, bool is_clamped) {
@@ -201,8 +224,7 @@ static Inst *build_saturated_sum(Builder *b, Inst *other, const Inst *shift, boo
 
 static Inst *build_clamped(Builder *b, Inst *value) {
     if (value->op == OP_ASHR)
-        return build_rounded(b, value, OVERFLOW_SATURATES)
-                   ?: build_scaled_sum(b, value, NULL, true);
+        return build_rounded(b, value, OVERFLOW_SATURATES) ?: build_from_halves(b, value, true) ?: build_scaled_sum(b, value, NULL, true);
     for (unsigned side = 0; side < (value->op == OP_ADD ? 2 : value->op == OP_SUB); side++) {
         Inst *other = operand(value, side), *shift = operand(value, !side), *result = NULL;
         if (fits(b->plan, other))
@@ -245,13 +267,25 @@ static Inst *build_shorts(Builder *b, Inst *inst, const InstVec *users) {
         Inst *shift = inst->op == OP_TRUNC ? operand(inst, 0) : inst;
         if (inst->op == OP_TRUNC ? type_bits(plan, inst->type) > 16 : !fits(plan, inst))
             return NULL;
-        Inst *rounded = build_rounded(b, shift, OVERFLOW_WRAPS);
+        Inst *rounded =
+            build_rounded(b, shift, OVERFLOW_WRAPS) ?: build_from_halves(b, shift, false);
         return rounded || (shift == inst && !stays_narrow(users[inst->id]))
                    ? rounded
                    : build_scaled_sum(b, shift, NULL, false);
     }
     Inst *clamped = inst->op == OP_INTRINSIC ? under_clamps(plan, inst) : NULL;
     return clamped && clamped != inst ? build_clamped(b, clamped) : NULL;
+}
+
+/* For a rounded product that stays wide, as in a sum. */
+static Inst *build_twice_negated(Builder *b, const Inst *shift) {
+    Inst *product = build_rounded(b, shift, OVERFLOW_SATURATES);
+    if (!product)
+        return NULL;
+    product->detail = OVERFLOW_WRAPS;
+    product = build_binary(b, OP_SUB, plan_int(b->plan, product->type, 0), product);
+    return build_binary(b, OP_SUB, plan_int(b->plan, shift->type, 0),
+                        build_resize(b, product, shift->type));
 }
 
 /* Users go first, so that a clamp takes in the product under it. */
@@ -266,8 +300,11 @@ static bool run(Plan *plan, const PassContext *context) {
             continue;
         Builder b = builder_before(plan, inst);
         Inst *shorts = build_shorts(&b, inst, users);
-        if (shorts)
-            inst_replace(inst, build_resize(&b, shorts, inst->type));
+        Inst *result = shorts                ? build_resize(&b, shorts, inst->type)
+                       : inst->op == OP_ASHR ? build_twice_negated(&b, inst)
+                                             : NULL;
+        if (result)
+            inst_replace(inst, result);
     }
     return plan->inst_count > known;
 }

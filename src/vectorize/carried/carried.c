@@ -3,6 +3,7 @@
  *     induction    i += step               computed from the iteration number
  *     reduction    sum += x                a partial result per lane           (reductions.c)
  *     saturation   sum = min(sum + x, m)   a reduction, limited at the end     (saturation.c)
+ *     clamped sum  the same, both ways     the lanes' steps, joined in pairs   (clamped_sums.c)
  *     choice       if (c) last = x         a candidate per lane, and its date  (choices.c)
  *     ranking      if (x < best) at = i    the same, settled by comparing      (rankings.c)
  *     ordered sum  float: sum += x         the lanes' terms, added in turn     (reductions.c)
@@ -161,7 +162,8 @@ static bool classify(Chain *chain) {
         return make_declared_reduction(chain) || make_reload(chain) || make_recurrence(chain);
     return make_packing(chain) || make_reduction(chain) || make_choice(chain) ||
            make_ranking(chain) || make_ordered_sum(chain) || make_declared_reduction(chain) ||
-           make_saturating_sum(chain) || make_scan(chain);
+           make_saturating_sum(chain) || make_clamped_sum(chain) || make_scan(chain) ||
+           spell_out_extremes(chain);
 }
 
 /* The first value that is left gives the reason. */

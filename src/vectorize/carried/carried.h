@@ -44,6 +44,7 @@ LLVMValueRef value_before_loop(const Chain *chain);
 bool make_reduction(Chain *chain);
 bool make_declared_reduction(Chain *chain);
 bool make_saturating_sum(Chain *chain);
+bool make_clamped_sum(Chain *chain);
 bool make_choice(Chain *chain);
 bool make_packing(Chain *chain);
 bool make_reload(Chain *chain);
@@ -51,6 +52,7 @@ bool make_recurrence(Chain *chain);
 bool make_scan(Chain *chain);
 bool make_ranking(Chain *chain);
 bool make_ordered_sum(Chain *chain);
+bool spell_out_extremes(Chain *chain); /* for make_ranking to try again */
 
 /* Removes the chain's `last`s, for when the value after the loop comes from combining the lanes. */
 void drop_last_values(const Chain *chain);
@@ -62,9 +64,11 @@ bool is_passage(const Chain *chain, const Inst *member);
 Inst *running_operand(const Chain *chain, const Inst *step);
 
 /* If the way from the start to `end` folds in terms by one operation: that, and all of the terms
- * as one. Otherwise COMBINE_NONE and null. */
+ * as one, which is narrower than `end` if only its low bits count. Otherwise COMBINE_NONE and null.
+ */
 Combiner combiner_up_to(const Chain *chain, Inst *end);
 Inst *build_gain(const Chain *chain, Inst *end);
+bool carries_all_bits(const Chain *chain);
 
 /* The carry itself, or the use of the final value after the loop. */
 bool is_result(const Chain *chain, const Inst *member);

@@ -12,6 +12,7 @@
 typedef struct {
     const Chain *chain;
     Combiner combiner;
+    LLVMTypeRef type; /* the narrowest on the way */
     Inst *neutral;
     Map bases, own_gains; /* of members */
 } Path;
@@ -23,6 +24,50 @@ static bool builds_on(const Path *path, const Inst *member, const Inst *base) {
 }
 
 static bool follow(Path *path, Inst *member);
+
+/* How many low bits an instruction hands on as they are, if that is all it does; otherwise 0. */
+static unsigned bits_kept(const Plan *plan, const Inst *inst, Inst **source) {
+    int64_t constant;
+    if (inst->op == OP_TRUNC || inst->op == OP_SEXT || inst->op == OP_ZEXT) {
+        *source = operand(inst, 0);
+        return type_bits(plan, inst->op == OP_TRUNC ? inst->type : (*source)->type);
+    }
+    if ((inst->op != OP_AND && inst->op != OP_ASHR) || !is_constant(operand(inst, 1), &constant))
+        return 0;
+    *source = operand(inst, 0);
+    if (inst->op == OP_AND)
+        return constant == UINT8_MAX ? 8 : constant == UINT16_MAX ? 16 : 0;
+    if ((*source)->op != OP_SHL || operand(*source, 1) != operand(inst, 1))
+        return 0;
+    *source = operand(*source, 0);
+    int64_t bits = type_bits(plan, inst->type) - constant;
+    return bits == 8 || bits == 16 || bits == 32 ? (unsigned)bits : 0;
+}
+
+/* C has promoted a short sum, and LLVM carries it wide, to cut it first thing in each iteration. */
+static LLVMTypeRef type_that_counts(const Chain *chain) {
+    Inst *first = chain->start, *source = NULL;
+    for (unsigned steps = 0; steps < 2 && chain->users[first->id].count == 1; steps++) {
+        first = chain->users[first->id].items[0];
+        unsigned bits = bits_kept(chain->plan, first, &source);
+        if (bits >= 8 && source == chain->start)
+            return int_type(chain->plan, bits);
+    }
+    return chain->start->type;
+}
+
+bool carries_all_bits(const Chain *chain) {
+    return type_that_counts(chain) == chain->start->type;
+}
+
+static Inst *base_of_cast(const Path *path, const Inst *member) {
+    Inst *source = NULL;
+    const Plan *plan = path->chain->plan;
+    return path->type != path->chain->start->type &&
+                   bits_kept(plan, member, &source) >= type_bits(plan, path->type)
+               ? source
+               : NULL;
+}
 
 static Inst *base_of_passage(Path *path, const Inst *passage) {
     Inst *base = NULL;
@@ -53,8 +98,12 @@ static bool follow(Path *path, Inst *member) {
         return true;
     if (!is_in_chain(chain, member) || member->block->region)
         return false;
-    Inst *base =
-        is_passage(chain, member) ? base_of_passage(path, member) : base_of_step(path, member);
+    Inst *base = base_of_cast(path, member);
+    if (base && !follow(path, base))
+        return false;
+    if (!base)
+        base =
+            is_passage(chain, member) ? base_of_passage(path, member) : base_of_step(path, member);
     if (base)
         map_put(chain->plan->arena, &path->bases, member, base);
     return base;
@@ -107,14 +156,19 @@ static Inst *own_gain(Path *path, Inst *member) {
         return gain;
     Builder b = builder_before(path->chain->plan, member);
     unsigned first = member->op == OP_SELECT;
-    if (is_passage(path->chain, member)) {
+    if (base_of_cast(path, member)) {
+        gain = path->neutral;
+    } else if (is_passage(path->chain, member)) {
         gain = build_copy(&b, member);
+        gain->type = path->type;
         gain->is_original = false;
         for (unsigned i = first; i < member->operands.count; i++)
             gain->operands.items[i] = gain_since(path, operand(member, i), base);
         gain = gain->op == OP_PHI ? select_for_phi(b.plan, gain) : gain;
     } else {
         gain = operand(member, first + (operand(member, first) == base));
+        if (gain->type != path->type)
+            gain = build_truncated(&b, gain, path->type);
         if (member->op == OP_SUB || member->op == OP_FSUB)
             gain = build_negated(path, gain);
     }
@@ -127,8 +181,8 @@ static Inst *gain_since(Path *path, Inst *member, const Inst *base) {
         return path->neutral;
     Inst *before = gain_since(path, map_get(&path->bases, member), base);
     Inst *own = own_gain(path, member);
-    if (before == path->neutral)
-        return own;
+    if (before == path->neutral || own == path->neutral)
+        return own == path->neutral ? before : own;
     Builder b = builder_after(path->chain->plan, member);
     if (path->combiner == COMBINE_ADD && own->op == OP_SUB && operand(own, 0) == path->neutral)
         return build_binary(&b, OP_SUB, before, operand(own, 1));
@@ -138,9 +192,11 @@ static Inst *gain_since(Path *path, Inst *member, const Inst *base) {
 }
 
 static bool find_path(const Chain *chain, Inst *end, Path *path) {
-    *path = (Path){chain, COMBINE_NONE, .neutral = NULL};
+    *path = (Path){chain, COMBINE_NONE, type_that_counts(chain), .neutral = NULL};
     return chain->members.count <= EXPRESSION_BUDGET && type_bits(chain->plan, end->type) <= 64 &&
-           follow(path, end) && path->combiner != COMBINE_NONE;
+           follow(path, end) && path->combiner != COMBINE_NONE &&
+           (path->type == chain->start->type || path->combiner == COMBINE_ADD ||
+            path->combiner == COMBINE_XOR);
 }
 
 Combiner combiner_up_to(const Chain *chain, Inst *end) {
@@ -152,6 +208,6 @@ Inst *build_gain(const Chain *chain, Inst *end) {
     Path path;
     if (!find_path(chain, end, &path))
         return NULL;
-    path.neutral = neutral_value(chain->plan, path.combiner, end->type);
+    path.neutral = neutral_value(chain->plan, path.combiner, path.type);
     return gain_since(&path, end, chain->start);
 }

@@ -406,3 +406,32 @@ bool make_ranking(Chain *chain) {
             check_arms(plan, branch);
     return true;
 }
+
+static Inst *build_is_better(Builder *b, const Inst *extreme, Inst *candidate, Inst *best) {
+    bool is_minimum = is_intrinsic(extreme, "llvm.minnum"),
+         wins_ties = candidate == operand(extreme, 0);
+    LLVMRealPredicate order = (is_minimum ? LLVMRealOLT : LLVMRealOGT) | wins_ties;
+    Inst *zero = plan_float(b->plan, best->type, 0);
+    Inst *replaces_nan = build_binary(b, OP_AND, build_fcmp(b, LLVMRealUNO, best, zero),
+                                      build_fcmp(b, LLVMRealORD, candidate, zero));
+    return build_binary(b, OP_OR, build_fcmp(b, order, candidate, best), replaces_nan);
+}
+
+/* Of two zeros, x86's fmin and fmax keep the first, which makes them a ranking. */
+bool spell_out_extremes(Chain *chain) {
+    vec_each (member, chain->members) {
+        bool is_extreme =
+            is_intrinsic(member, "llvm.minnum") || is_intrinsic(member, "llvm.maxnum");
+        Inst *best =
+            is_extreme && chain->plan->machine.is_x86 ? running_operand(chain, member) : NULL;
+        if (!best)
+            continue;
+        Builder b = builder_before(chain->plan, member);
+        Inst *candidate = operand(member, operand(member, 0) == best);
+        Inst *select =
+            build_select(&b, build_is_better(&b, member, candidate, best), candidate, best);
+        inst_replace(member, select);
+        return true;
+    }
+    return false;
+}

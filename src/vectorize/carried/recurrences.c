@@ -119,9 +119,13 @@ static bool hoist_before_uses(const Chain *chain, Inst *value, Builder *place) {
 /* A sum can be undone, which is cheaper than moving lanes. */
 static Inst *build_previous(const Chain *chain, Builder *b, Inst *next) {
     Combiner combiner = carried_of(chain)->combiner;
-    if (next->op == OP_SCAN && next->detail == chain->index &&
+    Inst *scan = next->op == OP_ZEXT ? operand(next, 0) : next;
+    if (scan->op == OP_SCAN && scan->detail == chain->index &&
         (combiner == COMBINE_ADD || combiner == COMBINE_XOR))
-        return build_binary(b, combiner == COMBINE_ADD ? OP_SUB : OP_XOR, next, operand(next, 0));
+        return build_cast(
+            b, OP_ZEXT,
+            build_binary(b, combiner == COMBINE_ADD ? OP_SUB : OP_XOR, scan, operand(scan, 0)),
+            next->type);
     Inst *previous = build_inst(b, OP_PREVIOUS, next->type, next, NULL, NULL);
     previous->detail = chain->index;
     return previous;
@@ -147,7 +151,8 @@ static Inst *past_last_step(const Chain *chain, Inst *next) {
     int64_t mask;
     bool keeps_low_bits = next->op == OP_AND && is_constant(operand(next, 1), &mask) &&
                           !((uint64_t)mask & ((uint64_t)mask + 1));
-    Combiner combiner = combiner_up_to(chain, operand(next, 0));
+    Combiner combiner =
+        carries_all_bits(chain) ? combiner_up_to(chain, operand(next, 0)) : COMBINE_NONE;
     return (keeps_low_bits && combiner == COMBINE_ADD) ||
                    (is_intrinsic(next, "llvm.umin") && combiner == COMBINE_SATURATING)
                ? operand(next, 0)
@@ -161,9 +166,16 @@ bool make_scan(Chain *chain) {
     if (combiner == COMBINE_NONE || !runs_once_per_iteration(chain->plan, end->block))
         return false;
     Builder b = builder_after(chain->plan, end);
-    Inst *scan = build_inst(&b, OP_SCAN, end->type, build_gain(chain, end), NULL, NULL);
+    Inst *gain = build_gain(chain, end),
+         *scan = build_inst(&b, OP_SCAN, gain->type, gain, NULL, NULL);
     scan->detail = chain->index;
     carried_of(chain)->combiner = combiner;
-    inst_replace(end, scan);
+    if (scan->type == end->type) {
+        inst_replace(end, scan);
+        return true;
+    }
+    /* The next iteration ignores the upper bits, but the rest of this one may not. */
+    chain->carry->operands.items[0] = build_cast(&b, OP_ZEXT, scan, end->type);
+    carried_of(chain)->result = NULL;
     return true;
 }

@@ -180,6 +180,77 @@ static bool read_counter(Reader *r, Step *step) {
     return true;
 }
 
+static bool starts_inside(const Reader *r, Saturation s) {
+    Range limit = range_of(r, s.limit);
+    if (!s.is_signed && !s.descends && is_constant_equal(s.limit, -1))
+        return true;
+    if (!s.is_signed && (limit.least < 0 || r->first.least < 0))
+        return !s.descends && r->first.greatest == 0 && r->first.least == 0;
+    return s.descends ? r->first.least >= limit.greatest : r->first.greatest <= limit.least;
+}
+
+/* Whether a value is `limit - subtracted`, which LLVM may have made an exclusive or. */
+static bool is_room(const Inst *value, const Inst *limit, const Inst *subtracted) {
+    int64_t ones;
+    if (value->op == OP_XOR && is_constant(limit, &ones) && ones > 0 &&
+        !((uint64_t)ones & ((uint64_t)ones + 1)))
+        return operand(value, 0) == subtracted && operand(value, 1) == limit;
+    return value->op == OP_SUB && operand(value, 0) == limit && operand(value, 1) == subtracted;
+}
+
+/* `x > limit - total ? limit : total + x`, or the same with `total > limit - x`. */
+static bool read_test_ahead(Reader *r, Step *step) {
+    Inst *end = step->end, *test = operand(end, 0);
+    bool stops_if = !operand(end, 1)->block;
+    Inst *limit = operand(end, stops_if ? 1 : 2), *sum = operand(end, stops_if ? 2 : 1);
+    Inst *term = sum->op == OP_ADD ? outsider(r, sum, &step->running) : NULL;
+    if (!term || limit->block || test->op != OP_ICMP || test->detail <= LLVMIntNE)
+        return false;
+    bool is_swapped = is_upper_bound(test->detail) == stops_if;
+    Inst *large = operand(test, is_swapped), *room = operand(test, !is_swapped);
+    Inst *other = large == term ? step->running : term;
+    step->saturation = (Saturation){limit, test->detail >= LLVMIntSGT, false, false};
+    Range terms = range_of(r, term);
+    bool is_exact =
+        step->saturation.is_signed ? terms.least >= 0 && r->first.least >= 0 : large == term;
+    if (other == term && (!step->saturation.is_signed || room->op == OP_XOR))
+        is_exact = terms.least >= 0 && terms.greatest <= range_of(r, limit).least;
+    see(r, test);
+    see(r, sum);
+    if (is_in_chain(r->chain, room))
+        see(r, room);
+    step->terms[step->term_count++] = term;
+    return (large == term || large == step->running) && is_room(room, limit, other) && is_exact &&
+           starts_inside(r, step->saturation);
+}
+
+/* `total + min(x, limit - total)`. */
+static bool read_cut_term(Reader *r, Step *step) {
+    bool is_first = is_intrinsic(operand(step->end, 0), "llvm.umin");
+    Inst *cut = operand(step->end, !is_first), *room;
+    Inst *term = outsider(r, cut, &room);
+    step->running = operand(step->end, is_first);
+    if (!term || room->op != OP_SUB || operand(room, 0)->block || operand(room, 1) != step->running)
+        return false;
+    see(r, cut);
+    see(r, room);
+    step->saturation = (Saturation){.limit = operand(room, 0)};
+    step->terms[step->term_count++] = term;
+    return starts_inside(r, step->saturation);
+}
+
+static bool read_step(Reader *r, Step *step) {
+    Inst *end = step->end;
+    if (end->op == OP_TRUNC || is_integer_extreme(end))
+        return read_clamp(r, step);
+    if (end->op == OP_SELECT && (!operand(end, 1)->block || !operand(end, 2)->block))
+        return read_test_ahead(r, step);
+    if (end->op == OP_ADD &&
+        (is_intrinsic(operand(end, 0), "llvm.umin") || is_intrinsic(operand(end, 1), "llvm.umin")))
+        return read_cut_term(r, step);
+    return end->op == OP_INTRINSIC ? read_intrinsic(r, step) : read_counter(r, step);
+}
+
 static bool read_path(Reader *r, Inst *member) {
     if (!is_in_chain(r->chain, member))
         return false;
@@ -193,20 +264,10 @@ static bool read_path(Reader *r, Inst *member) {
         return true;
     }
     Step step = {.end = member};
-    bool is_clamped = member->op == OP_TRUNC || is_integer_extreme(member);
-    if (!(is_clamped ? read_clamp(r, &step) : read_intrinsic(r, &step) || read_counter(r, &step)))
+    if (!read_step(r, &step))
         return false;
     vec_push(r->chain->plan->arena, &r->steps, step);
     return read_path(r, step.running);
-}
-
-static bool starts_inside(const Reader *r, Saturation s) {
-    Range limit = range_of(r, s.limit);
-    if (!s.is_signed && !s.descends && is_constant_equal(s.limit, -1))
-        return true;
-    if (!s.is_signed && (limit.least < 0 || r->first.least < 0))
-        return !s.descends && r->first.greatest == 0 && r->first.least == 0;
-    return s.descends ? r->first.least >= limit.greatest : r->first.greatest <= limit.least;
 }
 
 /* The members within a step hold values that the rewritten chain no longer has. */

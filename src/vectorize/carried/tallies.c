@@ -285,10 +285,54 @@ static void build_tally(Plan *plan, unsigned total, Addend addend) {
              (Carried){.kind = CARRIED_TALLY, .type = type, .tally = addend.tally});
 }
 
-static bool is_integer_sum(const Plan *plan, Carried carried) {
+static bool is_extreme(Combiner combiner) {
+    return combiner >= COMBINE_SMIN && combiner <= COMBINE_UMAX;
+}
+
+/* A minimum of bytes or shorts needs no tally, but only lanes as narrow as they are. */
+static bool narrow_extreme(Plan *plan, unsigned total, Inst *gain) {
+    Carried wide = plan->carried.items[total];
+    Range range = range_of_integer(plan, gain);
+    unsigned needed = bits_to_hold(range), given = width_of_data(plan, gain);
+    unsigned bits = needed > given ? needed : given;
+    if (bits >= type_bits(plan, wide.type) || (range.least < 0 && wide.combiner > COMBINE_SMAX))
+        return false;
+    bool is_signed = range.least < 0;
+    bool is_minimum = wide.combiner == COMBINE_SMIN || wide.combiner == COMBINE_UMIN;
+    Carried narrow = {CARRIED_REDUCTION, int_type(plan, bits),
+                      .combiner = (is_signed ? COMBINE_SMIN : COMBINE_UMIN) + !is_minimum,
+                      .is_narrowed = true,
+                      .tally = {.total = total,
+                                .least = range.least,
+                                .greatest = range.greatest,
+                                .is_signed = is_signed}};
+    Builder b = builder_at_start(plan, plan->entry);
+    Inst *start = build_inst(&b, OP_CARRIED, narrow.type, NULL, NULL, NULL);
+    b = builder_at_end(plan, plan->exit);
+    Inst *next = build_intrinsic(&b, combiner_forms[narrow.combiner].intrinsic, start,
+                                 build_truncated(&b, gain, narrow.type), NULL);
+    start->detail = build_inst(&b, OP_CARRY, NULL, next, NULL, NULL)->detail = plan->carried.count;
+    vec_push(plan->arena, &plan->carried, narrow);
+    return true;
+}
+
+static bool make_tallies(Plan *plan, unsigned total, Inst *gain) {
+    Carried carried = plan->carried.items[total];
+    bool saturates = carried.combiner == COMBINE_SATURATING;
+    Sum sum = {plan, saturates ? 64 : type_bits(plan, carried.type), .budget = EXPRESSION_BUDGET};
+    Share share = {.block = plan->exit};
+    if (!(saturates ? add_saturating : add_value)(&sum, gain, share))
+        return false;
+    vec_each (addend, sum.addends)
+        build_tally(plan, total, addend);
+    return sum.addends.count > 0;
+}
+
+static bool may_be_narrow(const Plan *plan, Carried carried) {
     return carried.kind == CARRIED_REDUCTION && carried.phi && !carried.is_irregular &&
-           (carried.combiner == COMBINE_ADD || carried.combiner == COMBINE_SATURATING) &&
-           type_bits(plan, carried.type) >= 8;
+           (carried.combiner == COMBINE_ADD || carried.combiner == COMBINE_SATURATING ||
+            is_extreme(carried.combiner)) &&
+           type_bits(plan, carried.type) > 8 - (carried.combiner == COMBINE_SATURATING);
 }
 
 static bool run(Plan *plan, const PassContext *context) {
@@ -297,30 +341,24 @@ static bool run(Plan *plan, const PassContext *context) {
     InstVec *users = NULL;
     /* A search takes back a vector by restoring the carried values, and runs no legs. */
     for (unsigned i = 0; i < count && plan->searched.count == 0; i++) {
-        if (!is_integer_sum(plan, plan->carried.items[i]))
+        if (!may_be_narrow(plan, plan->carried.items[i]) || !find_state(plan->exit, OP_CARRY, i))
             continue;
         users = users ?: plan_find_users(plan->arena, plan);
         Chain chain = trace_chain(plan, context->request, i, users);
-        gains[i] = chain.start ? build_gain(&chain, operand(chain.carry, 0)) : NULL;
+        gains[i] = chain.start && carries_all_bits(&chain)
+                       ? build_gain(&chain, operand(chain.carry, 0))
+                       : NULL;
     }
     if (!users)
         return false;
     plan_keep_only(plan, PLAN_FLOW);
     for (unsigned i = 0; i < count; i++) {
-        Carried carried = plan->carried.items[i];
-        bool saturates = carried.combiner == COMBINE_SATURATING;
-        Sum sum = {plan, saturates ? 64 : type_bits(plan, carried.type),
-                   .budget = EXPRESSION_BUDGET};
-        Share share = {.block = plan->exit};
-        if (!gains[i] || !(saturates ? add_saturating : add_value)(&sum, gains[i], share) ||
-            sum.addends.count == 0)
-            continue;
-        vec_each (addend, sum.addends)
-            build_tally(plan, i, addend);
-        inst_remove(find_state(plan->exit, OP_CARRY, i));
+        bool seeks_extreme = is_extreme(plan->carried.items[i].combiner);
+        if (gains[i] && (seeks_extreme ? narrow_extreme : make_tallies)(plan, i, gains[i]))
+            inst_remove(find_state(plan->exit, OP_CARRY, i));
     }
     return true;
 }
 
 const Pass pass_tallies = {
-    .form = FORM_SCALAR, .before = VARIABLES_ADDED, .keeps = PLAN_FLOW, .run = run};
+    .form = FORM_SCALAR, .before = REREADS_MARKED, .keeps = PLAN_FLOW, .run = run};

@@ -49,7 +49,8 @@ static bool is_straight_chain(Carried carried) {
 
 static bool is_plain_carried(Carried carried) {
     bool is_float_extreme = carried.combiner >= COMBINE_FMIN;
-    return (!carried.phi && carried.kind != CARRIED_TALLY) || carried.kind == CARRIED_INDUCTION ||
+    return (!carried.phi && carried.kind != CARRIED_TALLY && !carried.is_narrowed) ||
+           carried.kind == CARRIED_INDUCTION ||
            (carried.kind == CARRIED_REDUCTION && carried.combiner != COMBINE_SATURATING &&
             !is_float_extreme && !carried.is_irregular && is_straight_chain(carried));
 }

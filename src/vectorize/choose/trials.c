@@ -3,9 +3,12 @@
 #include "bridge/cloning.h"
 #include "vectorize/choose/levels.h"
 #include "vectorize/cost/ir_cost.h"
+#include "vectorize/expose/expose.h"
 #include "vectorize/judge/judge.h"
 #include "vectorize/steady/choices.h"
 #include "vectorize/steady/cut.h"
+
+#include <math.h>
 
 enum { MAX_TRIALS = 24 }; /* in one function */
 
@@ -21,12 +24,18 @@ typedef struct {
     const char *name;
     bool (*applies)(Arena *arena, Analyses *analyses, IrLoop *loop);
     LoopRewrite *rewrite;
-    double least_gain; /* over vectors with no rewrite */
+    double least_gain; /* over vectors with no rewrite; infinite if it is only for a refused loop */
 } Trial;
 
 static const Trial all_trials[] = {
     {"segments", has_segments, cut_into_segments, 1.25},
     {"split-choices", has_chosen_address, split_choices, 1},
+    {"last-stores", reads_last_store, forward_last_stores, INFINITY},
+    {"derived-keys", has_derived_key, carry_derived_keys, INFINITY},
+    {"warm-up", has_settling_test, warm_up, INFINITY},
+    {"extremes", has_exclusive_extremes, separate_extremes, INFINITY},
+    {"late-stores", has_stores_to_one_place, store_afterwards, INFINITY},
+    {"parameters", has_wide_parameters, narrow_parameters, 1.25},
 };
 
 static bool beats(const Verdict *tried, const Verdict *plain, double least_gain) {
@@ -60,6 +69,7 @@ Rewriting find_gainful_rewrite(const Verdict *verdict, Rivals *rivals, unsigned 
         return (Rewriting){0};
     for (unsigned i = 0; i < COUNT_OF(all_trials) && *trials < MAX_TRIALS; i++) {
         if (is_skipped(&verdict->request.options, all_trials[i].name) ||
+            (isinf(all_trials[i].least_gain) && !is_refused(plan)) ||
             !all_trials[i].applies(plan->arena, plan->analyses, verdict->loop))
             continue;
         ++*trials;

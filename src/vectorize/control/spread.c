@@ -36,6 +36,8 @@ static bool wants_vector(const Inst *inst, unsigned index) {
         return index % 2 == 0 && !counts_lanes(operand(inst, index));
     case OP_INDUCTION:
         return false;
+    case OP_CLAMPED_FOLD:
+        return index == 0;
     case OP_SCALED_SUM:
         return index < 4;
     case OP_SELECT:

@@ -81,6 +81,19 @@ Price price_of_scan(const Model *model, const Inst *scan) {
                    0, latency * steps};
 }
 
+/* A step for each register, and one for each halving of the last. Scalar code waits for each clamp.
+ */
+Price price_of_clamped_fold(const Model *model, const Inst *fold) {
+    LLVMTypeRef type = operand(fold, 0)->type;
+    if (model->plan->form != FORM_LINEAR)
+        return (Price){0, 4 * model->plan->machine.issue_rate, 0};
+    double registers = exp2(ceil(log2(model->layout.parts))) * registers_for(model, type);
+    double halvings = log2(model->layout.width / registers_for(model, type));
+    bool has_extremes =
+        type_bits(model->plan, type) < 64 || model->plan->machine.mask_registers > 0;
+    return (Price){(has_extremes ? 14 : 20) * (registers - 1 + halvings), 10, 0};
+}
+
 static uint64_t vectors_that_fit(const Plan *plan, Layout layout, Carried carried) {
     if (carried.kind == CARRIED_TALLY) {
         uint64_t terms = plan_tally(plan, carried, layout).most_terms;

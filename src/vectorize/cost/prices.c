@@ -328,6 +328,8 @@ Price price_of(const Model *model, const Inst *inst) {
         return (Price){2 * parts, 0, SHUFFLE_LATENCY};
     case OP_SCAN:
         return price_of_scan(model, inst);
+    case OP_CLAMPED_FOLD:
+        return price_of_clamped_fold(model, inst);
     case OP_TALLY:
         return price_of_tally(model, inst);
     case OP_DATE:
@@ -335,6 +337,7 @@ Price price_of(const Model *model, const Inst *inst) {
     case OP_RESTART:
         return (Price){parts * registers_for(model, operand(inst, 1)->type), 2, 0};
     case OP_ROUNDED_PRODUCT:
+    case OP_HIGH_PRODUCT:
     case OP_SCALED_SUM:
         return price_of_fixed_point(model, inst);
     case OP_PTRADD:

@@ -57,6 +57,8 @@ void emit_carried_inst(Emitter *e, const Inst *inst) {
         e->values[inst->id] = load_parts(e, (unsigned)inst->detail);
     } else if (inst->op == OP_DATE) {
         new_parts(e, inst)[0] = emit_date(e, inst->type);
+    } else if (inst->op == OP_CLAMPED_FOLD) {
+        emit_clamped_fold(e, inst);
     } else if (inst->op == OP_TALLY) {
         emit_tally_inst(e, inst);
     } else if (inst->op == OP_RESTART) {
@@ -86,12 +88,12 @@ static LLVMValueRef start_of_part(Emitter *e, const Carried *carried, LLVMValueR
     return BUILD(e, InsertElement, start, scalar, const_i32(e, 0));
 }
 
-static bool has_scan(const Plan *plan, unsigned index) {
+static const Inst *find_scan(const Plan *plan, unsigned index) {
     vec_each (block, plan->blocks)
         each_inst (inst, block)
             if (inst->op == OP_SCAN && inst->detail == index)
-                return true;
-    return false;
+                return inst;
+    return NULL;
 }
 
 /* A scalar keeps one vector, of the values before these lanes, and after it those of its scan. */
@@ -101,6 +103,11 @@ static void start_vectors(Emitter *e, unsigned index) {
     unsigned count = carried.kind == CARRIED_SCALAR ? 1 : e->layout.parts;
     LLVMValueRef scalar =
         carried.phi ? BUILD(e, Load2, carried.type, slots->scalar) : LLVMConstNull(carried.type);
+    if (carried.is_narrowed)
+        scalar = const_int(carried.type,
+                           carried.combiner == COMBINE_SMIN || carried.combiner == COMBINE_UMIN
+                               ? carried.tally.greatest
+                               : carried.tally.least);
     if (carried.kind == CARRIED_CHOICE)
         scalar = emit_start_of_choice(e, index, scalar);
     slots->parts = NEW_ARRAY(e->plan->arena, LLVMValueRef, count + MAX_SCAN_SLOTS);
@@ -108,8 +115,9 @@ static void start_vectors(Emitter *e, unsigned index) {
         slots->parts[part] = emit_stack_slot(e, vector_type(e, carried.type), 1);
         LLVMBuildStore(e->builder, start_of_part(e, &carried, scalar, part), slots->parts[part]);
     }
-    if (carried.kind == CARRIED_SCALAR && has_scan(e->plan, index))
-        start_scan(e, index, scalar);
+    const Inst *scan = carried.kind == CARRIED_SCALAR ? find_scan(e->plan, index) : NULL;
+    if (scan)
+        start_scan(e, scan, scalar);
 }
 
 void emit_carried_start(Emitter *e) {
@@ -151,10 +159,19 @@ static LLVMValueRef emit_limited(Emitter *e, Saturation s, LLVMValueRef total, L
                  BUILD(e, BinOp, s.descends ? LLVMSub : LLVMAdd, total, gain));
 }
 
+/* What narrower lanes have found for a total, as an i64; or null. */
+static LLVMValueRef emit_narrow_parts(Emitter *e, unsigned total) {
+    vec_each (carried, e->plan->carried)
+        if (carried.is_narrowed && carried.tally.total == total)
+            return BUILD(e, IntCast2, emit_element(e, emit_reduction(e, carried_index), 0),
+                         int_type(e->plan, 64), carried.tally.is_signed);
+    return emit_tallied(e, total);
+}
+
 static void settle_reduction(Emitter *e, unsigned index) {
     Carried carried = e->plan->carried.items[index];
     LLVMValueRef slot = e->slots[index].scalar, before = BUILD(e, Load2, carried.type, slot);
-    LLVMValueRef tallied = emit_tallied(e, index), total;
+    LLVMValueRef tallied = emit_narrow_parts(e, index), total;
     if (tallied && carried.combiner == COMBINE_SATURATING)
         tallied =
             emit_umin(e, tallied,

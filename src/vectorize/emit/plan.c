@@ -142,6 +142,7 @@ static LLVMValueRef emit_operation(Emitter *e, const Inst *inst, LLVMValueRef *i
     case OP_GUESS:
         return BUILD(e, Freeze, in[0]);
     case OP_ROUNDED_PRODUCT:
+    case OP_HIGH_PRODUCT:
     case OP_SCALED_SUM:
         return emit_fixed_point(e, inst, in);
     case OP_PTRADD:
@@ -246,6 +247,7 @@ static void emit_inst(Emitter *e, const Inst *inst) {
     case OP_DATE:
     case OP_RESTART:
     case OP_TALLY:
+    case OP_CLAMPED_FOLD:
         emit_carried_inst(e, inst);
         return;
     default: {

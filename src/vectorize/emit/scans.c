@@ -23,21 +23,23 @@ static bool walks_backwards(const Plan *plan) {
 }
 
 /* Floats stay in one block, since the totals of several would drift apart. */
-static Scan scan_of(Emitter *e, unsigned index) {
+static Scan scan_of(Emitter *e, const Inst *inst) {
+    unsigned index = (unsigned)inst->detail;
     Carried carried = e->plan->carried.items[index];
-    unsigned bits = type_is_bool(carried.type) ? 8 : type_bits(e->plan, carried.type);
+    unsigned bits = type_is_bool(inst->type) ? 8 : type_bits(e->plan, inst->type);
     Scan scan = {e, carried.combiner, e->layout.width, .is_mirrored = walks_backwards(e->plan),
                  .slots = e->slots[index].parts + 1};
     while (scan.lanes > 2 && scan.lanes * bits > e->plan->machine.vector_bits)
         scan.lanes /= 2;
     for (scan.block = scan.lanes;
-         !type_is_float(carried.type) && scan.block * bits > 128 && 4 * scan.block > scan.lanes;)
+         !type_is_float(inst->type) && scan.block * bits > 128 && 4 * scan.block > scan.lanes;)
         scan.block /= 2;
     return scan;
 }
 
-void start_scan(Emitter *e, unsigned index, LLVMValueRef scalar) {
-    Scan scan = scan_of(e, index);
+void start_scan(Emitter *e, const Inst *inst, LLVMValueRef scalar) {
+    Scan scan = scan_of(e, inst);
+    scalar = BUILD(e, TruncOrBitCast, scalar, inst->type);
     LLVMValueRef identity = combiner_identity(scan.combiner, LLVMTypeOf(scalar));
     for (unsigned i = 0; i < MAX_SCAN_SLOTS; i++) {
         LLVMValueRef start = emit_splat(e, i > 0 && identity ? identity : scalar);
@@ -124,7 +126,7 @@ static LLVMValueRef emit_scanned(const Scan *scan, LLVMValueRef terms) {
 }
 
 void emit_scan(Emitter *e, const Inst *inst) {
-    Scan scan = scan_of(e, (unsigned)inst->detail);
+    Scan scan = scan_of(e, inst);
     unsigned count = e->layout.width / scan.lanes;
     LLVMValueRef *parts = new_parts(e, inst),
                  *pieces = NEW_ARRAY(e->plan->arena, LLVMValueRef, count);
@@ -134,4 +136,49 @@ void emit_scan(Emitter *e, const Inst *inst) {
                 &scan, emit_piece(e, part_of(e, operand(inst, 0), part), i, scan.lanes));
         parts[part] = emit_concatenation(e, pieces, count);
     }
+}
+
+/* What some iterations do to a total: add `gain`, and clamp between `low` and `high`. */
+typedef struct {
+    LLVMValueRef gain, low, high;
+} Clamping;
+
+static LLVMValueRef emit_applied(Emitter *e, Clamping clamping, LLVMValueRef total) {
+    total = emit_combine(e, COMBINE_SMAX, BUILD(e, Add, total, clamping.gain), clamping.low);
+    return emit_combine(e, COMBINE_SMIN, total, clamping.high);
+}
+
+static Clamping emit_every_other(Emitter *e, Clamping all, int first) {
+    unsigned count = LLVMGetVectorSize(LLVMTypeOf(all.gain)) / 2;
+    return (Clamping){emit_pick(e, all.gain, NULL, count, first, 2),
+                      emit_pick(e, all.low, NULL, count, first, 2),
+                      emit_pick(e, all.high, NULL, count, first, 2)};
+}
+
+/* Two clampings in a row are one, so neighbours are joined until one is left. */
+void emit_clamped_fold(Emitter *e, const Inst *fold) {
+    const Inst *term = operand(fold, 0);
+    unsigned count = 1;
+    while (count < e->layout.parts)
+        count *= 2;
+    LLVMValueRef *parts = NEW_ARRAY(e->plan->arena, LLVMValueRef, count);
+    for (unsigned part = 0; part < count; part++)
+        parts[part] = part < e->layout.parts
+                          ? emit_under_mask(e, fold, part, part_of(e, term, part))
+                          : LLVMConstNull(vector_type(e, term->type));
+    unsigned lanes = count * e->layout.width;
+    Clamping all = {emit_concatenation(e, parts, count),
+                    emit_pick(e, emit_splat(e, scalar_of(e, operand(fold, 1))), NULL, lanes, 0, 0),
+                    emit_pick(e, emit_splat(e, scalar_of(e, operand(fold, 2))), NULL, lanes, 0, 0)};
+    for (; lanes > 1; lanes /= 2) {
+        Clamping first = emit_every_other(e, all, 0), second = emit_every_other(e, all, 1);
+        all = (Clamping){BUILD(e, Add, first.gain, second.gain), emit_applied(e, second, first.low),
+                         emit_applied(e, second, first.high)};
+    }
+    all = (Clamping){emit_element(e, all.gain, 0), emit_element(e, all.low, 0),
+                     emit_element(e, all.high, 0)};
+    LLVMTypeRef type = e->plan->carried.items[fold->detail].type;
+    LLVMValueRef slot = e->slots[fold->detail].scalar;
+    LLVMValueRef total = BUILD(e, IntCast2, BUILD(e, Load2, type, slot), term->type, true);
+    LLVMBuildStore(e->builder, BUILD(e, IntCast2, emit_applied(e, all, total), type, true), slot);
 }

@@ -7,6 +7,7 @@ LLVMValueRef emit_x86(Emitter *e, X86Instruction instruction, LLVMValueRef *in, 
         [X86_BYTE_DOT] = {"avx512.vpdpbusd.128", "avx512.vpdpbusd.256", "avx512.vpdpbusd.512"},
         [X86_SHORT_DOT] = {"sse2.pmadd.wd", "avx2.pmadd.wd", "avx512.pmaddw.d.512"},
         [X86_ROUNDED] = {"ssse3.pmul.hr.sw.128", "avx2.pmul.hr.sw", "avx512.pmul.hr.sw.512"},
+        [X86_HIGH] = {"sse2.pmulh.w", "avx2.pmulh.w", "avx512.pmulh.w.512"},
         [X86_PACK] = {"sse2.packssdw.128", "avx2.packssdw", "avx512.packssdw.512"},
     };
     const char *name = names[instruction][type_bits(e->plan, LLVMTypeOf(in[0])) / 256];
@@ -77,7 +78,8 @@ LLVMValueRef emit_fixed_point(Emitter *e, const Inst *inst, const LLVMValueRef *
         LLVMValueRef shorts[4];
         for (unsigned i = 0; i < inst->operands.count && i < COUNT_OF(shorts); i++)
             shorts[i] = emit_piece(e, in[i], piece, lanes);
-        pieces[piece] = inst->op == OP_ROUNDED_PRODUCT
+        pieces[piece] = inst->op == OP_HIGH_PRODUCT ? emit_x86(e, X86_HIGH, shorts, 2)
+                        : inst->op == OP_ROUNDED_PRODUCT
                             ? emit_rounded_product(e, shorts, (Overflow)inst->detail)
                             : emit_scaled_sum(e, shorts, in[4], inst->detail);
     }

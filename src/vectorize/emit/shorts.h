@@ -9,6 +9,7 @@ typedef enum {
     X86_BYTE_DOT,   /* vpdpbusd */
     X86_SHORT_DOT,  /* pmaddwd */
     X86_ROUNDED,    /* pmulhrsw */
+    X86_HIGH,       /* pmulhw */
     X86_PACK,       /* packssdw */
 } X86Instruction;
 

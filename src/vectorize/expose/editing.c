@@ -1,0 +1,98 @@
+#include "vectorize/expose/editing.h"
+
+#include "bridge/rewrite.h"
+#include "formats/loop_properties.h"
+#include "report/report.h"
+#include "support/map.h"
+
+enum { MAX_BLOCKS = 16, MAX_INSTRUCTIONS = 200 };
+
+Edit look_at_loop(Arena *arena, Analyses *analyses, IrLoop *loop) {
+    LLVMBasicBlockRef header = ir_loop_header(loop);
+    Edit edit = {arena,  analyses,
+                 loop,   evolution_of(analyses, LLVMGetBasicBlockParent(header)),
+                 header, .latch = ir_loop_latch(loop)};
+    if (ir_loop_block_count(loop) > MAX_BLOCKS || !edit.latch || !ends_only_at_latch(loop) ||
+        !back_edges_of_loop(edit.evolution, loop).exact)
+        return edit;
+    LLVMBasicBlockRef way_in = only_way_into(analyses, header);
+    if (!way_in || !LLVMIsABranchInst(LLVMGetBasicBlockTerminator(way_in)))
+        return edit;
+    for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
+        each_ir_inst (inst, ir_loop_block(loop, i)) {
+            vec_push(arena, &edit.insts, inst);
+            if (is_carried(&edit, inst))
+                vec_push(arena, &edit.phis, inst);
+        }
+    }
+    if (edit.insts.count > MAX_INSTRUCTIONS)
+        edit.insts = edit.phis = (ValueVec){0};
+    return edit;
+}
+
+static void go_to_preheader(Edit *edit, LLVMBasicBlockRef preheader) {
+    edit->preheader = preheader;
+    LLVMPositionBuilderBefore(edit->builder, LLVMGetBasicBlockTerminator(preheader));
+}
+
+void start_editing(Edit *edit) {
+    edit->builder = LLVMCreateBuilderInContext(ir_context(LLVMBasicBlockAsValue(edit->header)));
+    go_to_preheader(edit, ir_loop_isolate(edit->analyses, edit->loop));
+}
+
+LLVMBasicBlockRef finish_editing(Edit *edit) {
+    LLVMDisposeBuilder(edit->builder);
+    ir_erase_dead_code(edit->analyses, LLVMGetBasicBlockParent(edit->header));
+    return edit->header;
+}
+
+bool runs_in_every_iteration(const Edit *edit, LLVMValueRef inst) {
+    return ir_dominates(edit->analyses, LLVMGetInstructionParent(inst), edit->latch);
+}
+
+bool is_simple_access(LLVMValueRef inst) {
+    return pointer_of(inst) && !LLVMGetVolatile(inst) &&
+           LLVMGetOrdering(inst) == LLVMAtomicOrderingNotAtomic;
+}
+
+static bool reaches(const Edit *edit, LLVMValueRef value, LLVMValueRef source, Map *seen) {
+    if (value == source)
+        return true;
+    if (!is_in(edit->loop, value) || is_carried(edit, value) || map_get(seen, value))
+        return false;
+    map_put(edit->arena, seen, value, value);
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        if (reaches(edit, LLVMGetOperand(value, i), source, seen))
+            return true;
+    return false;
+}
+
+bool is_computed_from(const Edit *edit, LLVMValueRef value, LLVMValueRef source) {
+    return reaches(edit, value, source, &(Map){0});
+}
+
+LLVMValueRef add_carried(Edit *edit, LLVMValueRef first) {
+    LLVMPositionBuilderBefore(edit->builder, LLVMGetFirstInstruction(edit->header));
+    LLVMValueRef phi = LLVMBuildPhi(edit->builder, LLVMTypeOf(first), "");
+    LLVMAddIncoming(phi, &first, &edit->preheader, 1);
+    go_to_preheader(edit, edit->preheader);
+    return phi;
+}
+
+void set_value_at_latch(const Edit *edit, LLVMValueRef phi, LLVMValueRef next) {
+    LLVMBasicBlockRef latch = edit->latch;
+    LLVMAddIncoming(phi, &next, &latch, 1);
+}
+
+IrLoop *set_copy_apart(Edit *edit, LLVMValueRef condition, const char *role) {
+    Report *report = report_copy(loop_report(edit->analyses, edit->loop));
+    IrLoop *copy = ir_loop_version(edit->analyses, edit->loop, condition);
+    ir_loop_set_id(copy, loop_id_with(ir_context(condition), ir_loop_id(copy), LOOP_REST, NULL, 0));
+    Holder holder = header_holder(ir_loop_header(copy));
+    if (report)
+        holder.kind->set(holder, report);
+    report_forget_remarks(report);
+    report_origin(report, FROM_OTHER_CASE, role);
+    go_to_preheader(edit, only_way_into(edit->analyses, edit->header));
+    return copy;
+}

@@ -1,0 +1,42 @@
+/* What the rewrites of this folder share. */
+#pragma once
+
+#include "vectorize/expose/expose.h"
+
+typedef struct {
+    Arena *arena;
+    Analyses *analyses;
+    IrLoop *loop;
+    Evolution *evolution;
+    LLVMBasicBlockRef header, latch;
+    ValueVec insts, phis; /* of the header. Both are empty if the loop is too large or odd */
+
+    /* From start_editing */
+    LLVMBuilderRef builder; /* at the end of the preheader */
+    LLVMBasicBlockRef preheader;
+} Edit;
+
+Edit look_at_loop(Arena *arena, Analyses *analyses, IrLoop *loop);
+void start_editing(Edit *edit);
+LLVMBasicBlockRef finish_editing(Edit *edit); /* returns the header */
+
+static inline LLVMValueRef value_at_latch(const Edit *edit, LLVMValueRef phi) {
+    return ir_incoming_value(phi, edit->latch);
+}
+
+static inline bool is_carried(const Edit *edit, LLVMValueRef value) {
+    return LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) == edit->header;
+}
+
+bool runs_in_every_iteration(const Edit *edit, LLVMValueRef inst);
+bool is_simple_access(LLVMValueRef inst); /* neither volatile nor atomic */
+
+/* Within one iteration, and by its operands alone. */
+bool is_computed_from(const Edit *edit, LLVMValueRef value, LLVMValueRef source);
+
+/* A phi in the header. Its value from the latch is left to set_value_at_latch. */
+LLVMValueRef add_carried(Edit *edit, LLVMValueRef first);
+void set_value_at_latch(const Edit *edit, LLVMValueRef phi, LLVMValueRef next);
+
+/* Makes a copy of the loop, for LLVM to look after, that runs if `condition` holds. */
+IrLoop *set_copy_apart(Edit *edit, LLVMValueRef condition, const char *role);

@@ -1,0 +1,171 @@
+/*                                                  if (no x[i] is s->peak):
+ *     if (x[i] > peak)                                 if (x[i] > peak) peak = x[i], has_stored = 1
+ *         s->peak = peak = x[i]            =>          ...
+ *                                                      if (has_stored) s->peak = peak
+ *
+ * LLVM keeps the value in a register, but must store it each time, in case the loop reads it back
+ * through another pointer. */
+#include "vectorize/expose/editing.h"
+
+#include "bridge/memory.h"
+#include "bridge/rewrite.h"
+
+#include <llvm-c/Target.h>
+
+enum { MAX_STORES = 8, MAX_CHECKS = 16 };
+
+typedef struct {
+    ValueVec stores; /* to one place each */
+    ValueVec pairs;  /* one of those, and an access that must be tested to stay clear of it */
+} Late;
+
+static int64_t size_of(LLVMValueRef access) {
+    LLVMTypeRef type = LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access);
+    LLVMModuleRef module = LLVMGetGlobalParent(ir_function_of(access));
+    return (int64_t)LLVMStoreSizeOfType(LLVMGetModuleDataLayout(module), type);
+}
+
+/* A step of 0 stands for one place. */
+static Induction addresses_of(const Edit *edit, LLVMValueRef access) {
+    Scev *address = scev_of(edit->evolution, pointer_of(access));
+    Induction induction = is_in(edit->loop, pointer_of(access)) ? induction_of(address, edit->loop)
+                                                                : (Induction){.start = address};
+    bool is_known = induction.start && (!induction.step || induction.constant_step) &&
+                    scev_is_available_before(edit->evolution, induction.start, edit->loop);
+    return is_known ? induction : (Induction){0};
+}
+
+static bool compares_carried_value(const Edit *edit) {
+    vec_each (inst, edit->insts) {
+        bool orders = LLVMIsAFCmpInst(inst) || ir_calls(inst, "llvm.sm") ||
+                      ir_calls(inst, "llvm.um") ||
+                      (LLVMIsAICmpInst(inst) && LLVMGetICmpPredicate(inst) > LLVMIntNE);
+        for (unsigned i = 0; orders && i < 2; i++) {
+            LLVMValueRef value = LLVMGetOperand(inst, i);
+            if (is_carried(edit, value) &&
+                !induction_of(scev_of(edit->evolution, value), edit->loop).step)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Types cannot tell that the order of two stores does not matter. */
+static bool note_meetings(const Edit *edit, LLVMValueRef store, Late *late) {
+    vec_each (other, edit->insts) {
+        if (other == store || (!ir_reads_memory(other) && !ir_has_side_effects(other)))
+            continue;
+        if (!is_simple_access(other))
+            return false;
+        bool has_types = LLVMIsALoadInst(other);
+        if (!pointers_may_overlap(edit->analyses, ir_function_of(store), pointer_of(store),
+                                  has_types ? store : NULL, pointer_of(other),
+                                  has_types ? other : NULL))
+            continue;
+        if (!addresses_of(edit, other).start || pointer_of(other) == pointer_of(store))
+            return false;
+        vec_push(edit->arena, &late->pairs, store);
+        vec_push(edit->arena, &late->pairs, other);
+    }
+    return true;
+}
+
+static Late find_late_stores(const Edit *edit) {
+    Late late = {0};
+    vec_each (store, edit->insts) {
+        if (!LLVMIsAStoreInst(store) || is_in(edit->loop, pointer_of(store)))
+            continue;
+        vec_push(edit->arena, &late.stores, store);
+        if (!is_simple_access(store) || late.stores.count > MAX_STORES ||
+            !note_meetings(edit, store, &late))
+            return (Late){0};
+    }
+    return late.pairs.count <= 2 * MAX_CHECKS ? late : (Late){0};
+}
+
+bool has_stores_to_one_place(Arena *arena, Analyses *analyses, IrLoop *loop) {
+    Edit edit = look_at_loop(arena, analyses, loop);
+    return compares_carried_value(&edit) && find_late_stores(&edit).stores.count > 0;
+}
+
+#define MAKE(kind, ...) LLVMBuild##kind(edit->builder, __VA_ARGS__, "")
+
+/* Distances are taken round the address space, in twice its width, so that nothing can wrap. */
+static LLVMValueRef build_may_meet(const Edit *edit, LLVMValueRef store, LLVMValueRef other) {
+    LLVMValueRef here = LLVMGetBasicBlockTerminator(edit->preheader);
+    LLVMTypeRef word = LLVMInt64TypeInContext(ir_context(store)),
+                wide = LLVMInt128TypeInContext(ir_context(store));
+    Induction walk = addresses_of(edit, other);
+    int64_t step = walk.constant_step;
+    LLVMValueRef first = MAKE(PtrToInt, scev_expand(edit->evolution, walk.start, here), word);
+    LLVMValueRef place = MAKE(PtrToInt, pointer_of(store), word);
+    LLVMValueRef distance = step < 0 ? MAKE(Sub, first, place) : MAKE(Sub, place, first);
+    distance = MAKE(Add, distance,
+                    LLVMConstInt(word, (uint64_t)size_of(step < 0 ? other : store) - 1, false));
+    LLVMValueRef trips =
+        scev_expand(edit->evolution, back_edges_of_loop(edit->evolution, edit->loop).exact, here);
+    LLVMValueRef reach =
+        MAKE(Mul, MAKE(ZExt, trips, wide),
+             LLVMConstInt(wide, step < 0 ? -(uint64_t)step : (uint64_t)step, false));
+    reach = MAKE(Add, reach,
+                 LLVMConstInt(wide, (uint64_t)(size_of(store) + size_of(other)) - 1, false));
+    return MAKE(Freeze, MAKE(ICmp, LLVMIntULT, MAKE(ZExt, distance, wide), reach));
+}
+
+static LLVMValueRef build_variable(const Edit *edit, LLVMTypeRef type) {
+    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(edit->header));
+    LLVMPositionBuilderBefore(edit->builder, LLVMGetFirstInstruction(entry));
+    LLVMValueRef variable = MAKE(Alloca, type);
+    LLVMPositionBuilderBefore(edit->builder, LLVMGetBasicBlockTerminator(edit->preheader));
+    LLVMBuildStore(edit->builder, LLVMConstNull(type), variable);
+    return variable;
+}
+
+/* The exit that the loop shares with its copy cannot take the stores. */
+static LLVMValueRef build_way_out(const Edit *edit) {
+    ir_loop_isolate(edit->analyses, edit->loop);
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(edit->latch);
+    return LLVMGetBasicBlockTerminator(
+        LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == edit->header));
+}
+
+LLVMBasicBlockRef store_afterwards(Arena *arena, Analyses *analyses, IrLoop *loop, bool has_rival) {
+    (void)has_rival;
+    Edit editor = look_at_loop(arena, analyses, loop), *edit = &editor;
+    Late late = find_late_stores(edit);
+    start_editing(edit);
+    LLVMTypeRef truth = LLVMInt1TypeInContext(ir_context(late.stores.items[0]));
+    LLVMValueRef may_meet = LLVMConstNull(truth);
+    for (unsigned i = 0; i < late.pairs.count; i += 2)
+        may_meet =
+            MAKE(Or, build_may_meet(edit, late.pairs.items[i], late.pairs.items[i + 1]), may_meet);
+    set_copy_apart(edit, may_meet, "if it reads what it keeps storing");
+
+    LLVMValueRef way_out = build_way_out(edit), flag = NULL;
+    ValueVec flags = {0};
+    vec_each (store, late.stores) {
+        LLVMValueRef value = LLVMGetOperand(store, 0),
+                     kept = build_variable(edit, LLVMTypeOf(value));
+        LLVMValueRef earlier = store_index > 0 ? late.stores.items[store_index - 1] : NULL;
+        if (!earlier || LLVMGetInstructionParent(earlier) != LLVMGetInstructionParent(store))
+            flag = build_variable(edit, truth);
+        vec_push(arena, &flags, flag);
+        vec_push(arena, &flags, kept);
+        LLVMPositionBuilderBefore(edit->builder, store);
+        LLVMBuildStore(edit->builder, value, kept);
+        LLVMBuildStore(edit->builder, LLVMConstAllOnes(truth), flag);
+    }
+    vec_each (store, late.stores) {
+        LLVMValueRef copies[2], kept = flags.items[2 * store_index + 1];
+        LLVMInstructionRemoveFromParent(store);
+        LLVMPositionBuilderBefore(edit->builder, way_out);
+        LLVMSetOperand(store, 0, MAKE(Load2, LLVMGetAllocatedType(kept), kept));
+        flag = MAKE(Load2, truth, flags.items[2 * store_index]);
+        LLVMInsertIntoBuilder(edit->builder, store);
+        ir_fork_instruction(store, flag, copies);
+        LLVMInstructionEraseFromParent(copies[1]);
+    }
+    LLVMBasicBlockRef header = finish_editing(edit);
+    ir_tidy_function(analyses, LLVMGetBasicBlockParent(header));
+    return header;
+}
