@@ -24,6 +24,14 @@ struct Detector {
     }
 };
 
+// LLVM keeps the growing of this vector out of line.
+KERNEL pair_up(const std::vector<Event> &events, std::vector<std::pair<long, double>> &pairs) {
+    // split: queue
+    for (const Event &event : events)
+        if (event.value >= 113)
+            pairs.emplace_back(event.at, event.value);
+}
+
 // The two may be one, which then grows and moves.
 KERNEL halve(const std::vector<int> &from, std::vector<int> &to) {
     // split: queue
@@ -73,6 +81,12 @@ KERNEL multiply(Z *a, const Z *b, int n) {
         a[i] *= b[i];
 }
 
+// The slow path and the store each make LLVM load the vector's pointers again.
+KERNEL mix(std::vector<Z> &a, const std::vector<Z> &b) {
+    for (size_t i = 0; i < a.size(); i++)
+        a[i] = a[i] * b[i];
+}
+
 // Other arrays must follow the order in which the pairs come apart.
 KERNEL weigh(std::complex<double> *a, const double *weights, double *__restrict reals, int n) {
     for (int i = 0; i < n; i++) {
@@ -87,6 +101,9 @@ int main() {
         Detector detector = {{x, x + n}, 100, {}};
         detector.run();
         SHOW("events", detector.events.data(), detector.events.size());
+        std::vector<std::pair<long, double>> paired;
+        pair_up(detector.events, paired);
+        SHOW("paired", paired.data(), paired.size());
 
         MAKE(int, ints, n, share)
         std::vector<int> from(ints, ints + n), to, found;
@@ -117,6 +134,9 @@ int main() {
             a[i] = x[i] >= 100 ? Z(INFINITY, INFINITY) : Z(x[i], 0.1f);
             b[i] = x[i] >= 100 ? Z(1, 0) : Z(0.3f, x[i]);
         }
+        std::vector<Z> c = a;
+        mix(c, b);
+        SHOW("mix", c.data(), n);
         multiply(a.data(), b.data(), n);
         SHOW("multiply", a.data(), n);
         MAKE(double, pairs, 3 * n, share)

@@ -5,6 +5,7 @@
 #include "plan/import.h"
 #include "target/tested_targets.h"
 #include "vectorize/judge/runner.h"
+#include "vectorize/judge/slow_paths.h"
 #include "vectorize/legality/source_order.h"
 #include "vectorize/legality/wrapping.h"
 
@@ -95,6 +96,7 @@ Verdict judge_as_it_stands(Verdict verdict) {
     if (is_refused(plan))
         return verdict;
 
+    guess_slow_paths(plan, &verdict.request);
     analyze_shapes(plan);
     verdict.scalar_cost = estimate_cycles(plan, (Layout){1, 1}, &verdict.inner_cycles);
     verdict.light_cost = estimate_light_cycles(plan, (Layout){1, 1});

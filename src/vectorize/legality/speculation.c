@@ -20,6 +20,7 @@
 #include "depend/clobbers.h"
 #include "depend/loops.h"
 #include "plan/import.h"
+#include "vectorize/math/math.h"
 
 enum { MAX_BLOCKS = 128, MAX_HOISTED = 128, MAX_STORES = 64 };
 
@@ -165,6 +166,7 @@ static LLVMValueRef shared_copy(Prelude *p, LLVMValueRef load, LLVMValueRef reac
         if (LLVMTypeOf(other) == LLVMTypeOf(load) &&
             copy_of(p, LLVMGetOperand(other, 0)) == copy_of(p, pointer_of(load)) &&
             (ir_dominates(p->analyses, block, LLVMGetInstructionParent(load)) ||
+             ir_dominates(p->analyses, block, ir_loop_latch(p->loop)) ||
              (reached && map_get(&p->reached, block) == reached)))
             return copy_of(p, other);
     }
@@ -384,7 +386,7 @@ static bool has_unknown_effect(const Prelude *p, LLVMValueRef inst) {
         return false;
     if (!LLVMIsACallInst(inst))
         return true;
-    if (ir_calls(inst, "llvm.lifetime.") || is_assumption(inst))
+    if (ir_calls(inst, "llvm.lifetime.") || is_assumption(inst) || is_complex_routine(inst))
         return false;
     for (unsigned i = 0; i < LLVMGetNumArgOperands(inst); i++)
         if (!type_is_float(LLVMTypeOf(LLVMGetOperand(inst, i))))
@@ -418,8 +420,10 @@ static void build_prelude(Prelude *p, LLVMBasicBlockRef block, StrideVec strides
         has_more = hoist_more(p);
     vec_each (stride, strides)
         assume_stride(p, stride);
+    /* Scalar evolution does not see through the shift that gives a vector's size. */
     vec_each (original, p->originals)
-        if (LLVMIsALoadInst(original) || LLVMIsAPHINode(original))
+        if (LLVMIsALoadInst(original) || LLVMIsAPHINode(original) ||
+            LLVMGetInstructionOpcode(original) == LLVMAShr)
             use_copy(p, original);
     p->result->evolution = p->substitutions.count > 0
                                ? private_evolution(p->arena, p->analyses, p->function)

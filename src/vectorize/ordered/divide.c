@@ -40,6 +40,11 @@ static bool stops_short_of(Split *split, const Node *node) {
     if (!follows_inductions(&split->roles, condition) ||
         !ir_dominates(body->plan->analyses, node->block, body->nodes.items[body->latch].block))
         return find_limits(&split->roles, condition, stays, &split->limits);
+    /* Where the loop may end otherwise, LLVM does not trust a pointer to meet its end exactly. */
+    if (LLVMIsAICmpInst(condition) && LLVMGetICmpPredicate(condition) <= LLVMIntNE &&
+        !scev_exit_count(body->plan->evolution, body->plan->loop, node->block) &&
+        find_limits(&split->roles, condition, stays, &split->limits))
+        return true;
     hold_inputs(split, condition);
     vec_push(body->plan->arena, &split->counted_exits, branch);
     return true;
@@ -235,7 +240,8 @@ static bool choose_slices(Split *split) {
 
 static bool is_rare(const Plan *plan, LLVMValueRef inst, Way way) {
     Effect effect = effect_of(plan, inst);
-    if (effect > EFFECT_STORE)
+    if (effect > EFFECT_STORE ||
+        (effect == EFFECT_STORE && !LLVMIsAStoreInst(inst) && !LLVMIsAMemIntrinsic(inst)))
         return !ir_calls(inst, "llvm.lifetime.");
     if (effect == EFFECT_STORE)
         return way == WAY_CUT_STORES &&

@@ -24,9 +24,52 @@ static bool allocates(const Plan *plan, LLVMValueRef inst) {
     return is_allocator(plan, inst, "malloc calloc _Znwm _Znam _ZnwmSt11align_val_t");
 }
 
+static bool releases(const Plan *plan, LLVMValueRef inst) {
+    return is_allocator(plan, inst, "_ZdlPv _ZdlPvm _ZdaPv _ZdaPvm _ZdlPvmSt11align_val_t");
+}
+
 static bool is_fresh(const Plan *plan, LLVMValueRef pointer) {
     LLVMValueRef object = underlying_object(pointer);
     return is_in(plan->loop, object) && allocates(plan, object);
+}
+
+static bool is_failure_to_allocate(LLVMValueRef callee) {
+    return is_one_of(ir_name(callee), "_ZSt20__throw_length_errorPKc _ZSt17__throw_bad_allocv "
+                                      "_ZSt28__throw_bad_array_new_lengthv");
+}
+
+static bool stays_in_container(const Plan *plan, LLVMValueRef inst, LLVMValueRef container) {
+    if (!LLVMIsAStoreInst(inst) && !LLVMIsAMemIntrinsic(inst))
+        return !ir_has_side_effects(inst) || is_assumption(inst) || allocates(plan, inst) ||
+               releases(plan, inst) || (callee_of(inst) && is_failure_to_allocate(callee_of(inst)));
+    ValueVec objects = {0};
+    Map seen = {0};
+    vec_push(plan->arena, &objects, underlying_object(written_pointer(inst)));
+    vec_each (object, objects) {
+        if (object == container || LLVMIsNull(object) || allocates(plan, object) ||
+            map_get(&seen, object))
+            continue;
+        if (!LLVMIsAPHINode(object))
+            return false;
+        map_put(plan->arena, &seen, object, object);
+        for (unsigned i = 0; i < LLVMCountIncoming(object); i++)
+            vec_push(plan->arena, &objects, underlying_object(LLVMGetIncomingValue(object, i)));
+    }
+    return true;
+}
+
+/* The part of `push_back` that LLVM has not inlined, for elements that are copied as they are. It
+ * writes the three pointers of its vector, and new memory. */
+static bool grows_vector(const Plan *plan, LLVMValueRef inst) {
+    LLVMValueRef callee = callee_of(inst);
+    if (!callee || LLVMIsDeclaration(callee) || !string_after(ir_name(callee), "_ZNSt6vectorI") ||
+        !strstr(ir_name(callee), "_M_realloc_"))
+        return false;
+    each_ir_block (block, callee)
+        each_ir_inst (own, block)
+            if (!stays_in_container(plan, own, LLVMGetParam(callee, 0)))
+                return false;
+    return true;
 }
 
 static Effect effect_of_write(const Plan *plan, LLVMValueRef write) {
@@ -44,9 +87,10 @@ static Effect effect_of_write(const Plan *plan, LLVMValueRef write) {
 Effect effect_of(const Plan *plan, LLVMValueRef inst) {
     if (LLVMIsAStoreInst(inst) || LLVMIsAMemIntrinsic(inst))
         return effect_of_write(plan, inst);
-    if (allocates(plan, inst) || ir_calls(inst, "llvm.lifetime.") ||
-        is_allocator(plan, inst, "_ZdlPv _ZdlPvm _ZdaPv _ZdaPvm _ZdlPvmSt11align_val_t"))
+    if (allocates(plan, inst) || ir_calls(inst, "llvm.lifetime.") || releases(plan, inst))
         return EFFECT_UNSEEN;
+    if (grows_vector(plan, inst))
+        return EFFECT_STORE;
     if (LLVMIsAAllocaInst(inst) || LLVMIsAInvokeInst(inst) || LLVMIsALandingPadInst(inst) ||
         (LLVMIsACallInst(inst) && (ir_call_is_pinned(inst) || !callee_of(inst))))
         return EFFECT_UNKNOWN;
@@ -64,6 +108,8 @@ int64_t accessed_bytes(const Plan *plan, LLVMValueRef access) {
         LLVMValueRef length = LLVMIsAConstantInt(LLVMGetOperand(access, 2));
         return length ? LLVMConstIntGetSExtValue(length) : 0;
     }
+    if (!pointer_of(access))
+        return 3 * (int64_t)LLVMPointerSize(plan->layout);
     LLVMTypeRef type = LLVMTypeOf(LLVMIsALoadInst(access) ? access : LLVMGetOperand(access, 0));
     return LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind
                ? 0
@@ -80,12 +126,11 @@ bool may_overwrite(const Plan *plan, LLVMValueRef store, LLVMValueRef load) {
 
 bool is_out_of_memory(const Plan *plan, LLVMValueRef terminator, LLVMBasicBlockRef target) {
     if (LLVMIsAInvokeInst(terminator))
-        return allocates(plan, terminator) && LLVMGetUnwindDest(terminator) == target;
+        return (allocates(plan, terminator) || grows_vector(plan, terminator)) &&
+               LLVMGetUnwindDest(terminator) == target;
     each_ir_inst (inst, target) {
         if (callee_of(inst))
-            return is_one_of(ir_name(callee_of(inst)),
-                             "_ZSt20__throw_length_errorPKc _ZSt17__throw_bad_allocv "
-                             "_ZSt28__throw_bad_array_new_lengthv");
+            return is_failure_to_allocate(callee_of(inst));
         if (LLVMIsATerminatorInst(inst))
             return LLVMIsAUnreachableInst(inst) && inst == LLVMGetFirstInstruction(target);
     }
@@ -99,6 +144,9 @@ bool fills_spare_room(const Plan *plan, LLVMValueRef store) {
         if (!LLVMIsABranchInst(branch) || LLVMGetICmpPredicate(test) != LLVMIntEQ)
             continue;
         LLVMValueRef if_full = LLVMGetBasicBlockTerminator(LLVMGetSuccessor(branch, 0));
+        each_ir_inst (inst, LLVMGetSuccessor(branch, 0))
+            if (grows_vector(plan, inst))
+                return true;
         for (unsigned i = 0; i < LLVMGetNumSuccessors(if_full); i++)
             if (is_out_of_memory(plan, if_full, LLVMGetSuccessor(if_full, i)))
                 return true;

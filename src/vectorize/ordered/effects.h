@@ -6,7 +6,8 @@
 typedef enum {
     EFFECT_NONE,
     EFFECT_ERRNO,   /* a math function's */
-    EFFECT_STORE,   /* a store, or a copy of a fixed size: it is known where it writes */
+    EFFECT_STORE,   /* a store, a copy of a fixed size, a vector that grows: it is known where it
+                       writes */
     EFFECT_UNSEEN,  /* allocation and the like, which changes nothing that the loop has read */
     EFFECT_UNKNOWN, /* it may write anywhere, or never return */
 } Effect;

@@ -151,7 +151,7 @@ bool find_strands(Split *split) {
     vec_each (inst, body->insts) {
         Effect effect = effect_of(body->plan, inst);
         if ((effect != EFFECT_NONE && effect != EFFECT_STORE) || node_of(body, inst)->is_inner ||
-            LLVMIsAMemIntrinsic(inst) ||
+            (effect == EFFECT_STORE && !LLVMIsAStoreInst(inst)) ||
             (ir_reads_memory(inst) && !LLVMIsALoadInst(inst) && !is_assumption(inst)))
             return false;
         has_counter |= pointer_of(inst) && role_of(&split->roles, pointer_of(inst)) == ROLE_ORDERED;
