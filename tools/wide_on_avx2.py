@@ -12,36 +12,93 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
+TARGET = '"target-cpu"="x86-64-v3"'
 SOURCES = (".c", ".cpp")
 # The arguments of Weft's own, and of the optimizer, that the last step has no use for.
 FIRST_STEP_ONLY = ("-fweft", "-fno-weft", "-R", "-O", "-march", "-mavx", "-W", "-fopt", "-qopt")
+# Those that work on each half of a register apart, and their names in AVX2.
+HALVES = {"psad.bw": "psad.bw", "pmaddubs.w": "pmadd.ub.sw", "pmaddw.d": "pmadd.wd",
+          "pmul.hr.sw": "pmul.hr.sw", "packssdw": "packssdw"}
 
 
-def pair_permutation(name: str, lanes: int, element: str) -> str:
-    """vpermi2: the low bits of each index pick from the two vectors, laid end to end."""
-    vector, both = f"<{lanes} x {element}>", f"<{2 * lanes} x {element}>"
-    order = ", ".join(f"i32 {i}" for i in range(2 * lanes))
-    index = element.replace("float", "i32")
-    lines = [f"define internal {vector} @{name}({vector} %a, <{lanes} x {index}> %at, {vector} %b) "
-             '"target-cpu"="x86-64-v3" {',
-             f"%both = shufflevector {vector} %a, {vector} %b, <{2 * lanes} x i32> <{order}>",
-             f"%r0 = freeze {vector} poison"]
-    for i in range(lanes):
-        lines += [f"%i{i} = extractelement <{lanes} x {index}> %at, i32 {i}",
-                  f"%j{i} = and {index} %i{i}, {2 * lanes - 1}",
-                  f"%e{i} = extractelement {both} %both, {index} %j{i}",
-                  f"%r{i + 1} = insertelement {vector} %r{i}, {element} %e{i}, i32 {i}"]
-    return "\n".join([*lines, f"ret {vector} %r{lanes}", "}"])
+class Vector(NamedTuple):
+    lanes: int
+    element: str
+
+    def __str__(self) -> str:
+        return f"<{self.lanes} x {self.element}>"
+
+    def half(self) -> "Vector":
+        return Vector(self.lanes // 2, self.element)
+
+
+def shuffle(vector: Vector, first: str, second: str, order: range) -> str:
+    indices = ", ".join(f"i32 {i}" for i in order)
+    return f"shufflevector {vector} {first}, {vector} {second}, <{len(order)} x i32> <{indices}>"
+
+
+def pair_permutation(result: Vector, index: Vector) -> list[str]:
+    """The low bits of each index pick from the two vectors, laid end to end."""
+    both = Vector(2 * result.lanes, result.element)
+    lines = [f"%both = {shuffle(result, '%a0', '%a2', range(both.lanes))}",
+             f"%r0 = freeze {result} poison"]
+    for i in range(result.lanes):
+        lines += [f"%i{i} = extractelement {index} %a1, i32 {i}",
+                  f"%j{i} = and {index.element} %i{i}, {both.lanes - 1}",
+                  f"%e{i} = extractelement {both} %both, {index.element} %j{i}",
+                  f"%r{i + 1} = insertelement {result} %r{i}, {result.element} %e{i}, i32 {i}"]
+    return [*lines, f"ret {result} %r{result.lanes}"]
+
+
+def byte_dot(result: Vector, factor: Vector) -> list[str]:
+    """Four products of unsigned and signed bytes are added to each word."""
+    wide = Vector(factor.lanes, "i32")
+    lines = [f"%u = zext {factor} %a1 to {wide}", f"%s = sext {factor} %a2 to {wide}",
+             f"%p = mul {wide} %u, %s", f"%r0 = freeze {result} %a0"]
+    for i in range(4):
+        lines += [f"%t{i} = {shuffle(wide, '%p', 'poison', range(i, wide.lanes, 4))}",
+                  f"%r{i + 1} = add {result} %r{i}, %t{i}"]
+    return [*lines, f"ret {result} %r4"]
+
+
+def by_halves(name: str, result: Vector, given: Vector) -> list[str]:
+    lines = []
+    half = given.half()
+    for i in range(2):
+        order = range(i * half.lanes, (i + 1) * half.lanes)
+        lines += [f"%x{i} = {shuffle(given, '%a0', 'poison', order)}",
+                  f"%y{i} = {shuffle(given, '%a1', 'poison', order)}",
+                  f"%r{i} = call {result.half()} @llvm.x86.avx2.{name}({half} %x{i}, {half} %y{i})"]
+    return [*lines, f"%r = {shuffle(result.half(), '%r0', '%r1', range(result.lanes))}",
+            f"ret {result} %r"]
+
+
+def stand_in(declaration: re.Match[str]) -> str:
+    """A definition for an intrinsic of AVX-512. With none, the link fails."""
+    name = declaration[1]
+    result, *given = (Vector(int(lanes), element)
+                      for lanes, element in re.findall(r"<(\d+) x (\w+)>", declaration[0]))
+    stem = name.rpartition(".")[0]
+    if stem.startswith("vpermi2var"):
+        body = pair_permutation(result, given[1])
+    elif stem == "vpdpbusd":
+        body = byte_dot(result, given[1])
+    elif stem in HALVES:
+        body = by_halves(HALVES[stem], result, given[0])
+    else:
+        return declaration[0]
+    parameters = ", ".join(f"{vector} %a{i}" for i, vector in enumerate(given))
+    head = f"define internal {result} @wide.{name}({parameters}) {TARGET} {{"
+    return "\n".join([head, *body, "}"])
 
 
 def for_avx2(text: str) -> str:
-    """Any other intrinsic of AVX-512 makes the back end fail."""
     text = re.sub(r'"(target-features|target-cpu|tune-cpu)"="[^"]*"', "", text)
-    text = re.sub(r"^(attributes #\d+ = \{)", r'\1 "target-cpu"="x86-64-v3"', text, flags=re.M)
-    text = text.replace("llvm.x86.avx512.vpermi2var", "permuted")
-    return re.sub(r"^declare <(\d+) x (\w+)> @(permuted[\w.]+)\(.*$",
-                  lambda m: pair_permutation(m[3], int(m[1]), m[2]), text, flags=re.M)
+    text = re.sub(r"^(attributes #\d+ = \{)", rf"\1 {TARGET}", text, flags=re.M)
+    text = text.replace("@llvm.x86.avx512.", "@wide.")
+    return re.sub(r"^declare .* @wide\.([\w.]+)\(.*$", stand_in, text, flags=re.M)
 
 
 def main() -> int:

@@ -41,6 +41,16 @@ void roots(int n, int steps, const double *restrict x, double *restrict out) {
     }
 }
 
+// Rows of a few elements each take one masked vector.
+// CHECK-LABEL: rows:
+// CHECK: vmov{{.*}}) {%k{{[1-7]}}}
+// CHECK: .cfi_endproc
+void rows(int count, const int *restrict length, const int *restrict in, int *restrict out) {
+    for (long r = 0; r < count; r++)
+        for (long k = 0; k < length[r]; k++)
+            out[r * 24 + k] = 3 * in[r * 24 + k];
+}
+
 // Scalar calls take most of the time, and would be slower beside 512 bits.
 // CHECK-LABEL: field:
 // CHECK-NOT: zmm

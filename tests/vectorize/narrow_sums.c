@@ -8,6 +8,8 @@
 // RUN:     -fweft-lanes=32 %}
 // RUN: %if aarch64 %{ %{check} --target=aarch64-linux-gnu -fuse-ld=lld -static \
 // RUN:     -fweft-lanes=32 -march=armv8.6-a %}
+// RUN: %if avx2 %{ clang -O0 %s -o %t && %t > %t.want %}
+// RUN: %if avx2 %{ %python %root/tools/wide_on_avx2.py %weftcc -O2 %s -o %t && %t | diff - %t.want %}
 // RUN: %weftcc --target=x86_64-linux-gnu -O2 -march=sapphirerapids -S %s -o - | FileCheck %s
 #define LONGEST 70001
 #include "Inputs/kernels.h"

@@ -60,7 +60,11 @@ double cycles_to_test_traps(const Verdict *verdict) {
 
 static void find_least_trips(const Verdict *verdict, const Stage *last, Entry *entry) {
     Plan *plan = last->plan;
-    double start = (is_straight(plan) ? STRAIGHT_START_CYCLES : START_CYCLES) +
+    bool saves_branch =
+        last->kind == STAGE_MASKED && plan->machine.mask_registers > 0 && is_ragged(plan);
+    double start = (!is_straight(plan) ? START_CYCLES
+                    : saves_branch     ? 0
+                                       : STRAIGHT_START_CYCLES) +
                    cycles_to_settle(plan, last->layout) +
                    CHECK_CYCLES * verdict->dependences->checks.count +
                    cycles_to_test_traps(verdict);

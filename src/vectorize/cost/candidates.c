@@ -149,12 +149,17 @@ static double cycles_for_trips(const Choices *choices, const Step *steps, unsign
         uint64_t runs = steps[i].kind == STAGE_WHOLE ? left / lanes : (left + lanes - 1) / lanes;
         if (runs == 0 || (steps[i].kind == STAGE_OVERLAPPING && trips < lanes))
             continue;
-        cycles += STAGE_START_CYCLES + ending + steps[i].option->settling +
+        /* Rows that one masked vector holds all take the same way. */
+        bool is_foreseen = count == 1 && runs == 1 && steps[i].kind == STAGE_MASKED &&
+                           choices->whole->machine.mask_registers > 0;
+        cycles += STAGE_START_CYCLES + (is_foreseen ? 0 : ending) + steps[i].option->settling +
                   (double)runs * (steps[i].kind == STAGE_MASKED ? steps[i].option->masked
                                                                 : steps[i].option->whole);
         cycles += steps[i].kind == STAGE_OVERLAPPING ? (double)runs * steps[i].option->skipping : 0;
         left = steps[i].kind == STAGE_WHOLE ? left % lanes : 0;
     }
+    /* With mask registers, no row need take a branch to the scalar loop, which is missed too. */
+    ending *= choices->whole->machine.mask_registers > 0 ? 2 : 1;
     return cycles + (left > 0 ? ending : 0) + (double)left * choices->scalar_cost;
 }
 

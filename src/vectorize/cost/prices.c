@@ -292,6 +292,9 @@ Price price_of(const Model *model, const Inst *inst) {
     case OP_ANY:
     case OP_ALL:
         return (Price){parts, 1, MASK_TEST_LATENCY};
+    case OP_ACTIVE:
+        return model->plan->machine.mask_registers > 0 ? (Price){parts + 1, parts + 2, 0}
+                                                       : (Price){0};
     case OP_IDLE_LANES:
         return (Price){0, 2 * parts + 1, 0};
     case OP_ENQUEUE: {

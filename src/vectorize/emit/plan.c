@@ -101,7 +101,24 @@ static LLVMValueRef emit_paired_cast(Emitter *e, Op op, LLVMValueRef value) {
     return emit_pick(e, even, BUILD(e, BinOp, down, pairs, half), width, 0, 1);
 }
 
+/* A mask register takes its bits from a scalar, where comparing would take several vectors. */
+static LLVMValueRef emit_low_bits(Emitter *e, unsigned part) {
+    LLVMTypeRef wide = LLVMTypeOf(e->remaining);
+    LLVMValueRef width = const_int(wide, e->layout.width), one = const_int(wide, 1);
+    LLVMValueRef earlier = emit_umin(e, e->remaining, const_int(wide, part * e->layout.width));
+    LLVMValueRef count = BUILD(e, Sub, e->remaining, earlier);
+    LLVMValueRef bits =
+        BUILD(e, Select, BUILD(e, ICmp, LLVMIntULT, count, width),
+              BUILD(e, Sub, BUILD(e, Shl, one, count), one), LLVMConstAllOnes(wide));
+    return BUILD(e, BitCast, BUILD(e, TruncOrBitCast, bits, int_type(e->plan, e->layout.width)),
+                 vector_type(e, int_type(e->plan, 1)));
+}
+
 static LLVMValueRef emit_active_lanes(Emitter *e, unsigned part) {
+    unsigned width = e->layout.width;
+    if (e->plan->machine.mask_registers > 0 && 32 * width > e->plan->machine.vector_bits &&
+        width <= 64)
+        return emit_low_bits(e, part);
     LLVMTypeRef wide = LLVMTypeOf(e->remaining), narrow = int_type(e->plan, 32);
     LLVMValueRef count = emit_umin(e, e->remaining, const_int(wide, lanes_of(e->layout)));
     return LLVMBuildICmp(e->builder, LLVMIntSLT, lane_steps(e, narrow, part, 1),
