@@ -3,8 +3,6 @@
 
 #include "bridge/passes.h"
 
-#include <llvm-c/Core.h>
-
 LLVM_C_EXTERN_C_BEGIN
 
 /* Returns false, with nothing changed, if the callee cannot be inlined or the linker may replace
@@ -18,13 +16,6 @@ LLVMMetadataRef ir_describe_as_copy(LLVMValueRef function, LLVMValueRef original
 /* A copy with no name, so that the module is as it was once the copy is deleted. */
 LLVMValueRef ir_scratch_copy(LLVMValueRef function);
 void ir_discard_copy(Analyses *analyses, LLVMValueRef copy);
-
-static inline LLVMBasicBlockRef block_in_copy(LLVMValueRef copy, LLVMBasicBlockRef block) {
-    LLVMBasicBlockRef found = LLVMGetFirstBasicBlock(copy);
-    while ((block = LLVMGetPreviousBasicBlock(block)))
-        found = LLVMGetNextBasicBlock(found);
-    return found;
-}
 
 /* Keeps an unused function through optimization and linking. */
 void ir_keep_symbol(LLVMValueRef function);

@@ -7,8 +7,9 @@
  * conversions keeps them scalar.
  *
  * It also pairs up the divisions of a scalar loop, and then divides by the zeros in the other two
- * lanes. Such a pair is taken apart again. */
+ * lanes. Those are given ones. */
 #include "bridge/ir.h"
+#include "repair/fence.h"
 #include "repair/repair.h"
 #include "target/function_options.h"
 #include "target/tested_targets.h"
@@ -26,16 +27,21 @@ static bool divides_pair(LLVMValueRef inst) {
     return LLVMGetInstructionOpcode(inst) == LLVMFDiv && LLVMTypeOf(inst) == pair;
 }
 
-static void divide_singly(LLVMBuilderRef builder, LLVMValueRef inst) {
-    LLVMValueRef pair = LLVMGetPoison(LLVMTypeOf(inst));
-    for (unsigned i = 0; i < 2; i++) {
-        LLVMValueRef lane = LLVMConstInt(LLVMInt32TypeInContext(ir_context(inst)), i, false);
-        LLVMValueRef dividend = LLVMBuildExtractElement(builder, LLVMGetOperand(inst, 0), lane, "");
-        LLVMValueRef divisor = LLVMBuildExtractElement(builder, LLVMGetOperand(inst, 1), lane, "");
-        pair = LLVMBuildInsertElement(builder, pair, LLVMBuildFDiv(builder, dividend, divisor, ""),
-                                      lane, "");
-    }
-    LLVMReplaceAllUsesWith(inst, pair);
+static LLVMValueRef build_lanes(LLVMBuilderRef builder, LLVMValueRef low, LLVMValueRef high,
+                                unsigned count) {
+    LLVMValueRef lanes[4];
+    for (unsigned i = 0; i < count; i++)
+        lanes[i] = LLVMConstInt(LLVMInt32TypeInContext(ir_context(low)), i, false);
+    return LLVMBuildShuffleVector(builder, low, high, LLVMConstVector(lanes, count), "");
+}
+
+/* The fence makes all four quotients count, or the ones would be dropped again. */
+static void fill_with_ones(LLVMBuilderRef builder, LLVMValueRef inst) {
+    LLVMValueRef ones = LLVMConstReal(LLVMTypeOf(inst), 1);
+    LLVMValueRef dividends = build_lanes(builder, LLVMGetOperand(inst, 0), ones, 4);
+    LLVMValueRef divisors = build_lanes(builder, LLVMGetOperand(inst, 1), ones, 4);
+    LLVMValueRef all = build_fence(builder, LLVMBuildFDiv(builder, dividends, divisors, ""));
+    LLVMReplaceAllUsesWith(inst, build_lanes(builder, all, all, 2));
     LLVMInstructionEraseFromParent(inst);
 }
 
@@ -52,7 +58,7 @@ static bool run(LLVMValueRef function, Analyses *analyses) {
                 continue;
             LLVMPositionBuilderBefore(builder, inst);
             if (divides_pair(inst))
-                divide_singly(builder, inst);
+                fill_with_ones(builder, inst);
             else
                 LLVMSetOperand(inst, 0, LLVMBuildFreeze(builder, LLVMGetOperand(inst, 0), ""));
             changed = true;

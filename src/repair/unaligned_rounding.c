@@ -5,6 +5,7 @@
  * That is one cvtps2dq or cvtpd2dq, into which LLVM 22 folds the load however it is aligned.
  * Without AVX the processor then faults. A fence keeps the two apart, and makes no code. */
 #include "bridge/ir.h"
+#include "repair/fence.h"
 #include "repair/repair.h"
 #include "target/tested_targets.h"
 
@@ -15,16 +16,9 @@ static bool rounds_vector(LLVMValueRef inst) {
 }
 
 static void fence_operand(LLVMValueRef call) {
-    static const char name[] = "llvm.arithmetic.fence";
-    LLVMValueRef value = LLVMGetOperand(call, 0);
-    LLVMTypeRef type = LLVMTypeOf(value);
-    LLVMValueRef fence =
-        LLVMGetIntrinsicDeclaration(LLVMGetGlobalParent(ir_function_of(call)),
-                                    LLVMLookupIntrinsicID(name, sizeof name - 1), &type, 1);
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(call));
     LLVMPositionBuilderBefore(builder, call);
-    LLVMSetOperand(call, 0,
-                   LLVMBuildCall2(builder, LLVMGlobalGetValueType(fence), fence, &value, 1, ""));
+    LLVMSetOperand(call, 0, build_fence(builder, LLVMGetOperand(call, 0)));
     LLVMDisposeBuilder(builder);
 }
 

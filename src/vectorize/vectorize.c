@@ -38,10 +38,10 @@ typedef struct {
     Rivals rivals;
     HeaderVec pending; /* loops are named by header, since vectorizing one renews the analyses */
     Winners winners;
-    unsigned vectorized, searches, trials;
+    unsigned vectorized, searches;
     LLVMBasicBlockRef rewritten; /* the header of the last loop to be so; or null */
     bool has_changed;
-    unsigned copied; /* instructions, to try splits on */
+    unsigned copied; /* instructions, to try rewrites and splits on */
 } Walk;
 
 /* Returns whether LLVM's vectorizer is now sure to leave the loop alone, or get it right unaided.
@@ -207,7 +207,7 @@ static bool visit_loop(Walk *walk, LLVMBasicBlockRef header) {
         return true;
     Arena *arena = arena_new();
     Verdict verdict = judge(walk, prepare_loop(arena, walk->analyses, NULL, loop, request));
-    Rewriting rewriting = find_gainful_rewrite(&verdict, &walk->rivals, &walk->trials);
+    Rewriting rewriting = find_gainful_rewrite(&verdict, &walk->rivals, &walk->copied);
     if (rewriting.rewrite && bisect_allows_loop(&verdict)) {
         arena_free(arena);
         rewrite_and_revisit(walk, header, rewriting);

@@ -1,6 +1,7 @@
 #include "vectorize/choose/trials.h"
 
 #include "bridge/cloning.h"
+#include "bridge/ir.h"
 #include "vectorize/choose/levels.h"
 #include "vectorize/cost/ir_cost.h"
 #include "vectorize/expose/expose.h"
@@ -10,7 +11,16 @@
 
 #include <math.h>
 
-enum { MAX_TRIALS = 24 }; /* in one function */
+enum { MOST_COPIED = 16000 }; /* instructions, for one function */
+
+bool can_afford_copy(LLVMValueRef function, unsigned *copied) {
+    if (*copied > MOST_COPIED)
+        return false;
+    each_ir_block (block, function)
+        each_ir_inst (inst, block)
+            ++*copied;
+    return true;
+}
 
 static LLVMBasicBlockRef split_choices(Arena *arena, Analyses *analyses, IrLoop *loop,
                                        bool has_rival) {
@@ -51,7 +61,7 @@ static bool gains(const Verdict *plain, const Trial *trial) {
     Analyses *analyses = plain->plan->analyses;
     Arena *arena = arena_new();
     LLVMValueRef copy = ir_scratch_copy(plain->plan->function);
-    IrLoop *loop = ir_loop_of_block(analyses, block_in_copy(copy, ir_loop_header(plain->loop)));
+    IrLoop *loop = ir_loop_of_block(analyses, ir_block_in_copy(copy, ir_loop_header(plain->loop)));
     loop = ir_loop_of_block(analyses, trial->rewrite(arena, analyses, loop, false));
     Request request = plain->request;
     request.options.print_plans = false;
@@ -62,17 +72,17 @@ static bool gains(const Verdict *plain, const Trial *trial) {
     return is_faster;
 }
 
-Rewriting find_gainful_rewrite(const Verdict *verdict, Rivals *rivals, unsigned *trials) {
+Rewriting find_gainful_rewrite(const Verdict *verdict, Rivals *rivals, unsigned *copied) {
     const Plan *plan = verdict->plan;
     if (ir_loop_child_count(verdict->loop) > 0 || is_directed(&verdict->request) ||
         plan->refusal.kind == REFUSED_TARGET || plan->refusal.kind == REFUSED_CALL)
         return (Rewriting){0};
-    for (unsigned i = 0; i < COUNT_OF(all_trials) && *trials < MAX_TRIALS; i++) {
+    for (unsigned i = 0; i < COUNT_OF(all_trials); i++) {
         if (is_skipped(&verdict->request.options, all_trials[i].name) ||
             (isinf(all_trials[i].least_gain) && !is_refused(plan)) ||
-            !all_trials[i].applies(plan->arena, plan->analyses, verdict->loop))
+            !all_trials[i].applies(plan->arena, plan->analyses, verdict->loop) ||
+            !can_afford_copy(plan->function, copied))
             continue;
-        ++*trials;
         if (gains(verdict, &all_trials[i]))
             return (Rewriting){all_trials[i].rewrite, is_vectorized_by_llvm(rivals, plan)};
     }

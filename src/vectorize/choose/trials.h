@@ -14,5 +14,8 @@ typedef struct {
     bool has_rival;       /* LLVM would vectorize the loop as it stands */
 } Rewriting;
 
-/* For a loop that has been judged as it stands. `trials` counts the copies. */
-Rewriting find_gainful_rewrite(const Verdict *verdict, Rivals *rivals, unsigned *trials);
+/* Whether another trial may be made. `copied` counts the instructions in all of the copies. */
+bool can_afford_copy(LLVMValueRef function, unsigned *copied);
+
+/* For a loop that has been judged as it stands. */
+Rewriting find_gainful_rewrite(const Verdict *verdict, Rivals *rivals, unsigned *copied);

@@ -10,13 +10,12 @@
 #include "report/locations.h"
 #include "search/search.h"
 #include "target/tested_targets.h"
+#include "vectorize/choose/trials.h"
 #include "vectorize/math/math.h"
 #include "vectorize/ordered/explain.h"
 #include "vectorize/ordered/strands.h"
 
 #include <math.h>
-
-enum { MOST_COPIED = 40000 }; /* instructions, for one function */
 
 static Split *isolate_and_divide(Arena *arena, Analyses *analyses, IrLoop *loop, Way way) {
     ir_loop_isolate(analyses, loop);
@@ -80,16 +79,6 @@ static SplitTerms try_on_copy(Analyses *analyses, IrLoop *loop, const Request *r
     arena_free(arena);
     ir_discard_copy(analyses, copy);
     return terms;
-}
-
-static bool can_afford_copy(LLVMValueRef function, unsigned *copied) {
-    each_ir_block (block, function) {
-        if (*copied > MOST_COPIED)
-            return false;
-        each_ir_inst (inst, block)
-            ++*copied;
-    }
-    return true;
 }
 
 /* A back is split only in a way that comes later than the one which made it. */

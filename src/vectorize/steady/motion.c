@@ -402,7 +402,7 @@ Motions *find_motions(Arena *arena, Analyses *analyses, IrLoop *loop) {
     *m = (Motions){arena,
                    analyses,
                    loop,
-                   private_evolution(arena, analyses, function),
+                   evolution_of(analyses, function),
                    LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)),
                    .budget = EXPRESSION_BUDGET};
     for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
