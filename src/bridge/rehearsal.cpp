@@ -3,10 +3,11 @@
 
 #include "llvm/Transforms/Utils/InjectTLIMappings.h"
 #include "llvm/Transforms/Vectorize/LoopVectorize.h"
+#include "llvm/Transforms/Vectorize/SLPVectorizer.h"
 
 using namespace llvm;
 
-void ir_rehearse_vectorizer(Analyses *analyses, LLVMValueRef copy) {
+void ir_rehearse_vectorizer(Analyses *analyses, LLVMValueRef copy, bool with_slp) {
     Function &function = *unwrap<Function>(copy);
     LLVMContext &context = function.getContext();
     std::optional<uint64_t> threshold;
@@ -17,5 +18,7 @@ void ir_rehearse_vectorizer(Analyses *analyses, LLVMValueRef copy) {
     FunctionAnalysisManager &manager = *unwrap(analyses);
     InjectTLIMappings().run(function, manager);
     manager.invalidate(function, LoopVectorizePass().run(function, manager));
+    if (with_slp)
+        manager.invalidate(function, SLPVectorizerPass().run(function, manager));
     context.setDiagnosticsHotnessThreshold(threshold);
 }

@@ -9,6 +9,8 @@
 #include "vectorize/choose/levels.h"
 #include "vectorize/cost/ir_cost.h"
 
+#include <math.h>
+
 static const char TAG[] = "weft.rehearsed"; /* which the vector loops inherit */
 
 /* What a vector loop's counter moves by, or 0 if that is known only at run time, as with SVE. */
@@ -52,26 +54,44 @@ static TaggedVec tag_loops(Rivals *rivals, const Plan *plan, LLVMValueRef copy) 
     return tagged;
 }
 
-static void rehearse(Rivals *rivals, const Plan *plan) {
+/* LLVM's SLP vectorizer packs like statements within one iteration. It is slow, so it runs only if
+ * this loop has enough accesses to pack. */
+static bool may_pack_statements(const IrLoop *loop) {
+    enum { LEAST_ACCESSES = 6 };
+    unsigned accesses = 0;
+    for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
+        each_ir_inst (inst, ir_loop_block(loop, i))
+            accesses += pointer_of(inst) != NULL;
+    return accesses >= LEAST_ACCESSES;
+}
+
+static void rehearse(Rivals *rivals, const Plan *plan, bool with_slp) {
     LLVMValueRef copy = ir_scratch_copy(plan->function);
     TaggedVec tagged = tag_loops(rivals, plan, copy);
-    ir_rehearse_vectorizer(plan->analyses, copy);
+    ir_rehearse_vectorizer(plan->analyses, copy, with_slp);
 
     IrLoopVec loops = innermost_loops(rivals->arena, plan->analyses, copy);
     vec_each (loop, loops) {
         int64_t tag = loop_id_number(ir_loop_id(loop), TAG, 0);
-        if (tag > 0 && tagged.items[tag - 1].header != ir_loop_header(loop))
-            add_stage(tagged.items[tag - 1].rival,
+        if (tag == 0)
+            continue;
+        Tagged own = tagged.items[tag - 1];
+        if (own.header != ir_loop_header(loop))
+            add_stage(own.rival,
                       (RivalStage){lanes_of_loop(evolution_of(plan->analyses, copy), loop),
                                    estimate_ir_cycles(plan, loop), has_vectors(loop)});
+        else if (has_vectors(loop))
+            own.rival->packed_cycles = estimate_ir_cycles(plan, loop);
     }
     ir_discard_copy(plan->analyses, copy);
     rivals->is_rehearsed = true;
+    rivals->has_slp = with_slp;
 }
 
 static Rival rival_of(Rivals *rivals, const Plan *plan) {
-    if (!rivals->is_rehearsed)
-        rehearse(rivals, plan);
+    bool wants_slp = may_pack_statements(plan->loop);
+    if (!rivals->is_rehearsed || (wants_slp && !rivals->has_slp))
+        rehearse(rivals, plan, wants_slp);
     const Rival *rival = map_get(&rivals->loops, ir_loop_header(plan->loop));
     return rival ? *rival : (Rival){0};
 }
@@ -83,8 +103,10 @@ bool is_vectorized_by_llvm(Rivals *rivals, const Plan *plan) {
 
 double cost_under_llvm(Rivals *rivals, const Verdict *verdict) {
     Rival rival = rival_of(rivals, verdict->plan);
-    if (rival.is_unknown || !rival.stages[0].has_vectors)
-        return rival.is_unknown ? 0 : verdict->scalar_cost;
+    if (rival.is_unknown)
+        return 0;
+    if (!rival.stages[0].has_vectors)
+        return fmin(verdict->scalar_cost, rival.packed_cycles ?: INFINITY);
     Choices choices =
         choices_of(&verdict->request, verdict->dependences, verdict->plan, verdict->scalar_cost);
     /* LLVM's vectors start with no test of traps. */

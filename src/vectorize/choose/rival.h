@@ -6,7 +6,7 @@
 /* What LLVM's vectorizer makes of each loop of a function, once one has asked. */
 typedef struct {
     Arena *arena;
-    bool is_rehearsed;
+    bool is_rehearsed, has_slp;
     Map loops; /* a header to its Rival */
 } Rivals;
 

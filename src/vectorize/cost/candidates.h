@@ -76,7 +76,8 @@ typedef struct {
 typedef struct {
     RivalStage stages[MAX_STAGES];
     unsigned stage_count;
-    bool is_unknown; /* it has vector loops that cannot be priced */
+    double packed_cycles; /* for a trip of the scalar loop, if it has vectors within; or 0 */
+    bool is_unknown;      /* it has vector loops that cannot be priced */
 } Rival;
 
 /* As a candidate's cost, over the same trip counts. */
