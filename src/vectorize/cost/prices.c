@@ -182,9 +182,9 @@ static Price price_of_method(const Model *model, const Inst *access, bool is_mas
     case METHOD_GATHER:
         return (Price){lanes * gather_cost(&model->plan->machine, is_store, model->is_wide), 0,
                        4 * LOAD_LATENCY};
-    case METHOD_SET_BITS:
-        return (Price){registers + layout.parts, SHARE_ON * lanes * LANE_STEP_COST + LANE_LOOP_COST,
-                       0};
+    case METHOD_SET_BITS: /* whose bits may take more than one register */
+        return (Price){registers + layout.parts,
+                       SHARE_ON * lanes * LANE_STEP_COST * ceil(lanes / 64) + LANE_LOOP_COST, 0};
     case METHOD_LANES:
         break;
     }

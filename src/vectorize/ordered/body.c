@@ -41,11 +41,11 @@ static void list_nodes(Body *body, const Map *cut) {
 }
 
 NodeSet reachable_from(const Body *body, NodeSet start, NodeSet avoided) {
-    NodeSet reached = start & ~avoided;
-    for (NodeSet known = 0; known != reached;) {
-        known = reached;
-        vec_each (node, body->nodes)
-            reached |= reached & only(node_index) ? node.successors & ~avoided : 0;
+    NodeSet reached = 0;
+    for (NodeSet next; (next = start & ~avoided & ~reached);) {
+        unsigned node = (unsigned)__builtin_ctzll(next);
+        reached |= only(node);
+        start |= body->nodes.items[node].successors;
     }
     return reached;
 }
@@ -61,6 +61,9 @@ static void find_dominators(Body *body) {
 
 /* Of the nodes on every path from a branch to the latch, the first has the fewest ahead of it. */
 static void find_join(const Body *body, Node *node) {
+    node->join = (unsigned)__builtin_ctzll(node->successors);
+    if (node->successors == only(node->join))
+        return;
     node->controlled = ~(NodeSet)0;
     for (unsigned join = 0; join < body->nodes.count; join++) {
         NodeSet between = reachable_from(body, node->successors, only(join));
@@ -109,7 +112,8 @@ bool read_body(Body *body, Plan *plan, const Map *cut) {
     vec_each (node, body->nodes)
         if (!(reachable_from(body, only(node_index), 0) & end))
             map_put(plan->arena, &doomed, node.block, node.block);
-    list_nodes(body, &doomed);
+    if (doomed.count > cut->count)
+        list_nodes(body, &doomed);
     body->latch = number_of(body, node_of_block(body, latch));
     if (!list_instructions(body))
         return false;

@@ -338,12 +338,43 @@ static bool has_plain_edges(const Body *whole) {
     return only_way_into(whole->plan->analyses, whole->nodes.items[0].block);
 }
 
-Split *divide_loop(Plan *plan, Way way) {
+/* Most loops that cannot be split make a call in every iteration, or have no effect at all. */
+static bool has_effects_to_keep_apart(const Plan *plan) {
+    LLVMBasicBlockRef latch = ir_loop_latch(plan->loop);
+    bool has_effect = false;
+    for (unsigned i = 0; latch && i < ir_loop_block_count(plan->loop); i++) {
+        LLVMBasicBlockRef block = ir_loop_block(plan->loop, i);
+        each_ir_inst (inst, block) {
+            if (LLVMIsALoadInst(inst) || !ir_may_access_memory(inst))
+                continue;
+            if (effect_of(plan, inst) == EFFECT_UNKNOWN &&
+                ir_dominates(plan->analyses, block, latch))
+                return false;
+            has_effect = true;
+        }
+    }
+    return has_effect;
+}
+
+const Body *read_whole_body(Arena *arena, Analyses *analyses, IrLoop *loop) {
+    LLVMValueRef function = LLVMGetBasicBlockParent(ir_loop_header(loop));
+    Plan *plan = plan_new(arena, analyses, evolution_of(analyses, function), loop);
+    Body *body = NEW(arena, Body);
+    return has_effects_to_keep_apart(plan) && read_body(body, plan, &(Map){0}) &&
+                   has_plain_edges(body)
+               ? body
+               : NULL;
+}
+
+Split *divide_loop(const Body *whole, Way way) {
+    if (!whole)
+        return NULL;
+    Plan *plan = whole->plan;
     Split *split = NEW(plan->arena, Split);
     Body *body = &split->body;
     Map cut = {0};
-    if (!read_body(body, plan, &cut) || !has_plain_edges(body) ||
-        !find_rare_blocks(body, way, &cut))
+    *body = *whole;
+    if (!find_rare_blocks(body, way, &cut))
         return NULL;
     split->kind = way == WAY_STRANDS ? SPLIT_STRANDS : way == WAY_WHOLE ? SPLIT_QUEUE : SPLIT_SKIP;
     split->rejoins = cut.count > 0;
@@ -371,9 +402,4 @@ Split *divide_loop(Plan *plan, Way way) {
     bool is_of_kind = split->hits && (split->kind == SPLIT_SKIP ? has_work || has_early_exit(split)
                                                                 : has_ordered_work(split));
     return is_of_kind && choose_slices(split) ? split : NULL;
-}
-
-Plan *plan_new_for(Arena *arena, Analyses *analyses, IrLoop *loop) {
-    return plan_new(arena, analyses,
-                    evolution_of(analyses, LLVMGetBasicBlockParent(ir_loop_header(loop))), loop);
 }

@@ -11,8 +11,8 @@ typedef enum {
     WAY_COUNT
 } Way;
 
-/* Null if the loop is not of that kind. It changes nothing, and holds no more than `plan` does. */
-Split *divide_loop(Plan *plan, Way way);
+/* Null if no way can suit the loop. */
+const Body *read_whole_body(Arena *arena, Analyses *analyses, IrLoop *loop);
 
-/* A plan with no blocks, which is all that a Split needs. */
-Plan *plan_new_for(Arena *arena, Analyses *analyses, IrLoop *loop);
+/* Null if `whole` is, or if the loop is not of that kind. Neither of these changes anything. */
+Split *divide_loop(const Body *whole, Way way);

@@ -71,7 +71,7 @@ static void weigh_back(Estimate *estimate, const Split *split, LLVMBasicBlockRef
     if (read_request(loop).is_forbidden || split->kind == SPLIT_BATCH)
         return;
     Split *again = split->kind == SPLIT_SKIP
-                       ? divide_loop(plan_new_for(plan->arena, plan->analyses, loop), WAY_WHOLE)
+                       ? divide_loop(read_whole_body(plan->arena, plan->analyses, loop), WAY_WHOLE)
                        : NULL;
     if (again && again->kind == SPLIT_QUEUE) {
         estimate->whole += MISSED_CYCLES;

@@ -19,13 +19,13 @@
 
 static Split *isolate_and_divide(Arena *arena, Analyses *analyses, IrLoop *loop, Way way) {
     ir_loop_isolate(analyses, loop);
-    Split *split = divide_loop(plan_new_for(arena, analyses, loop), way);
+    Split *split = divide_loop(read_whole_body(arena, analyses, loop), way);
     if (!split || !split->merged)
         return split;
     LLVMBasicBlockRef header = ir_loop_header(loop);
     unmerge_stores(split);
     ir_erase_dead_code(analyses, LLVMGetBasicBlockParent(header));
-    split = divide_loop(plan_new_for(arena, analyses, ir_loop_of_block(analyses, header)), way);
+    split = divide_loop(read_whole_body(arena, analyses, ir_loop_of_block(analyses, header)), way);
     return split && !split->merged ? split : NULL;
 }
 
@@ -113,12 +113,13 @@ SplitChoice choose_split(Analyses *analyses, IrLoop *loop, const Request *reques
     if (ir_loop_block_count(loop) > MAX_BODY_BLOCKS || is_skipped(&request->options, "in-order"))
         return choice;
     Arena *arena = arena_new();
-    Plan *plan = plan_new_for(arena, analyses, loop);
-    bool is_possible = !objection_to_target(plan->function, plan->machine.costs) &&
+    const Body *whole = read_whole_body(arena, analyses, loop);
+    Plan *plan = whole ? whole->plan : NULL;
+    bool is_possible = whole && !objection_to_target(plan->function, plan->machine.costs) &&
                        !checks_every_byte(plan->function) && !has_strict_floats(plan) &&
                        !is_search_with_position(plan);
     for (Way way = 0; is_possible && way < WAY_COUNT && !choice.terms.least_trips; way++) {
-        Split *split = divide_loop(plan, way);
+        Split *split = divide_loop(whole, way);
         uint64_t most = split ? back_edges_of_loop(plan->evolution, loop).limit : 0;
         if (most < FEWEST_SPLIT_TRIPS || !may_follow(split, loop) ||
             !suits_request(split, request) || !can_afford_copy(plan->function, copied))
