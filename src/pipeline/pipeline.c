@@ -15,6 +15,7 @@
 #include "report/llvm/watcher.h"
 #include "runtime/assignments.h"
 #include "runtime/findloc.h"
+#include "runtime/temporaries.h"
 #include "support/text.h"
 #include "target/function_options.h"
 #include "vectorize/advice.h"
@@ -29,6 +30,7 @@ static const IrPass *const all_passes[] = {
     &pass_record_fortran,
     &pass_inline_findloc,
     &pass_inline_assignments,
+    &pass_skip_temporaries,
     &pass_unroll_and_jam,
     &pass_simd_variants,
     &pass_report,
@@ -134,6 +136,7 @@ void pipeline_fill(const PipelineSlot *slot) {
             slot_add_pass(slot, &pass_unroll_and_jam);
             bool wants_speed = slot->speed_level >= 2 && slot->size_level == 0;
             if (wants_speed) {
+                slot_add_pass(slot, &pass_skip_temporaries);
                 slot_add_pass(slot, &pass_direct_assignments);
                 slot_add_pass(slot, &pass_nests);
                 slot_add_cleanup(slot, UNTIDY_ATTRIBUTE, LOOP_FALLBACK);
