@@ -15,6 +15,8 @@
 
 #include <math.h>
 
+static const char CTYPE_FINDER[] = "__ctype_b_loc";
+
 enum { BYTES = 256, LONGEST_TABLE = 512 };
 enum { LONGEST_PLAIN_TEST = 14 }; /* operations: a class takes about ten */
 
@@ -26,9 +28,11 @@ typedef struct {
 
 static Extent extent_of(const Plan *plan, LLVMValueRef pointer) {
     /* The tables of <ctype.h> have entries from -128 to 255. */
-    LLVMValueRef finder = is_ctype_table(pointer) ? pointer_of(pointer) : pointer;
-    int64_t entry = ir_calls(finder, "__ctype_b_loc") ? 2 : ir_calls(finder, "__ctype_to") ? 4 : 0;
-    if (finder != pointer && entry)
+    LLVMValueRef finder = is_ctype_table(pointer) ? pointer_of(pointer) : NULL;
+    int64_t entry = ctype_bit(pointer) || ir_calls(finder, CTYPE_FINDER) ? 2
+                    : ir_calls(finder, "__ctype_to")                     ? 4
+                                                                         : 0;
+    if (entry)
         return (Extent){-BYTES / 2 * entry, BYTES * entry, false};
     int64_t offset;
     LLVMValueRef object = ir_strip_offset(pointer, plan->function, &offset);
@@ -88,15 +92,22 @@ static bool find_lookup(Evaluator *v, const Inst *load, Lookup *lookup) {
     return true;
 }
 
+static LLVMValueRef build_ctype_table(Evaluator *v, LLVMValueRef in_loop) {
+    LLVMTypeRef pointer = LLVMPointerTypeInContext(v->plan->context, 0);
+    LLVMTypeRef type = LLVMFunctionType(pointer, NULL, 0, false);
+    LLVMValueRef finder = ctype_bit(in_loop)
+                              ? LLVMGetOrInsertFunction(LLVMGetGlobalParent(v->plan->function),
+                                                        CTYPE_FINDER, sizeof CTYPE_FINDER - 1, type)
+                              : LLVMGetCalledValue(pointer_of(in_loop));
+    return LLVMBuildLoad2(v->builder, pointer,
+                          LLVMBuildCall2(v->builder, type, finder, NULL, 0, ""), "");
+}
+
 static LLVMValueRef evaluate_load(Evaluator *v, const Inst *load) {
     Lookup lookup = {0};
     find_lookup(v, load, &lookup);
-    if (is_in_loop(v->plan, lookup.base)) {
-        LLVMValueRef finder = LLVMGetCalledValue(pointer_of(lookup.base));
-        LLVMValueRef place =
-            LLVMBuildCall2(v->builder, LLVMGlobalGetValueType(finder), finder, NULL, 0, "");
-        lookup.base = LLVMBuildLoad2(v->builder, LLVMTypeOf(lookup.base), place, "");
-    }
+    if (is_in_loop(v->plan, lookup.base))
+        lookup.base = build_ctype_table(v, lookup.base);
     LLVMValueRef first = LLVMConstInt(offset_type(v->plan), (uint64_t)lookup.first, true);
     LLVMValueRef table = LLVMBuildLoad2(
         v->builder, LLVMVectorType(load->type, (unsigned)lookup.count),
@@ -165,7 +176,8 @@ bool multiplies_bytes(const Plan *plan, const Inst *inst) {
 }
 
 static bool is_in_constant(LLVMValueRef pointer) {
-    LLVMValueRef global = LLVMIsAGlobalVariable(underlying_object(pointer));
+    LLVMValueRef global =
+        ctype_bit(pointer) ? NULL : LLVMIsAGlobalVariable(underlying_object(pointer));
     return global && LLVMIsGlobalConstant(global) && is_defined_for_good(global);
 }
 

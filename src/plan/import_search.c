@@ -21,6 +21,7 @@ typedef struct {
     Map reached; /* a block to the lanes that get there, unless they have left */
     Inst *left;  /* by the exits so far */
     InstVec exits;
+    Inst *ctype_table; /* for calls, which stand for it as its origin */
 } SearchImporter;
 
 bool checks_every_byte(LLVMValueRef function) {
@@ -57,11 +58,27 @@ static Inst *build_element(SearchImporter *s, const Element *element, unsigned l
     return inst;
 }
 
+static Inst *import_ctype_call(SearchImporter *s, Importer *importer, LLVMValueRef call) {
+    Builder *b = &s->b;
+    Plan *plan = b->plan;
+    if (!s->ctype_table) {
+        s->ctype_table = inst_new(plan, OP_INPUT, LLVMPointerTypeInContext(plan->context, 0));
+        s->ctype_table->origin = call;
+    }
+    Inst *index = build_resize(b, imported(importer, LLVMGetOperand(call, 0)), offset_type(plan));
+    Inst *address = build_ptradd(b, s->ctype_table, build_binary_int(b, OP_MUL, index, 2));
+    Inst *entry = build_load(b, int_type(plan, 16), address, 2);
+    return build_cast(b, OP_ZEXT, build_binary_int(b, OP_AND, entry, ctype_bit(call)),
+                      LLVMTypeOf(call));
+}
+
 static Inst *import_plain(SearchImporter *s, Importer *importer, LLVMValueRef inst, unsigned lag) {
     const Element *element = element_of(s->search, inst);
     s->b.origin = inst;
     if (element)
         return build_element(s, element, lag);
+    if (ctype_bit(inst))
+        return import_ctype_call(s, importer, inst);
     if (finds_ctype_table(inst) || is_ctype_table(inst))
         return plan_input(importer->plan, inst); /* for a class, which loads it afresh */
     if (map_get(&s->search->settled, inst))
@@ -185,49 +202,70 @@ static void import_block(SearchImporter *s, LLVMBasicBlockRef block) {
     s->left = build_either(&s->b, s->left, vec_last(s->exits));
 }
 
-/* Whether `later` is to the element that is `ahead` positions on what `first` is to the first. */
-static bool tests_alike(const Search *search, const Inst *first, const Inst *later, unsigned ahead,
-                        unsigned *budget) {
+/* The shift from the first copy of an unrolled iteration to another, in positions. */
+typedef struct {
+    unsigned least_behind, ahead;
+} Shift;
+
+/* Once the first test has passed, LLVM may know that the sign makes no difference to the next. */
+static bool is_unsigned_twin(const Inst *first, const Inst *later) {
+    return first->op == OP_ICMP && first->detail >= LLVMIntSGT &&
+           later->detail == first->detail - (LLVMIntSGT - LLVMIntUGT) &&
+           LLVMIsAICmpInst(later->origin) && LLVMGetICmpSameSign(later->origin);
+}
+
+static bool tests_alike(const Inst *first, const Inst *later, Shift shift, unsigned *budget) {
     if (!first->block || !later->block)
         return first == later;
     if (first->op != later->op || first->type != later->type || first->op == OP_CARRIED ||
-        first->flags != later->flags || first->fast_math != later->fast_math ||
-        first->operands.count != later->operands.count || !spend(budget))
+        first->flags & ~later->flags || (later->flags & ~first->flags & ~(unsigned)POISON_FLAGS) ||
+        first->fast_math != later->fast_math || first->operands.count != later->operands.count ||
+        !spend(budget))
         return false;
     if (first->op == OP_ELEMENT)
-        return behind_of(first) == search->spacing - 1 &&
-               later->detail == element_detail(stream_of(first), behind_of(first) - ahead);
+        return behind_of(first) >= shift.least_behind &&
+               later->detail == element_detail(stream_of(first), behind_of(first) - shift.ahead);
     for (unsigned i = 0; i < first->operands.count; i++)
-        if (!tests_alike(search, operand(first, i), operand(later, i), ahead, budget))
+        if (!tests_alike(operand(first, i), operand(later, i), shift, budget))
             return false;
-    return first->detail == later->detail;
+    return first->detail == later->detail || is_unsigned_twin(first, later);
 }
 
-/* A loop that was unrolled by hand, as std::find is, needs only the tests of its first element. */
-static void reroll(SearchImporter *s) {
+static bool reroll_copies(SearchImporter *s, unsigned copies) {
     Search *search = s->search;
-    unsigned each = s->exits.count / search->spacing;
-    if (search->spacing == 1 || s->exits.count % search->spacing != 0 || search->state.count > 0 ||
-        search->echoes.count > 0)
-        return;
+    unsigned each = s->exits.count / copies, pitch = search->spacing / copies;
     for (unsigned i = each; i < s->exits.count; i++)
-        if (!tests_alike(search, s->exits.items[i % each], s->exits.items[i], i / each,
+        if (!tests_alike(s->exits.items[i % each], s->exits.items[i],
+                         (Shift){search->spacing - pitch, i / each * pitch},
                          &(unsigned){EXPRESSION_BUDGET}))
-            return;
-    if (!reroll_search(s->b.plan->evolution, search, each))
-        return;
+            return false;
+    if (!reroll_search(s->b.plan->evolution, search, copies, each))
+        return false;
     s->left = plan_bool(s->b.plan, false);
     for (unsigned i = 0; i < each; i++)
         s->left = build_either(&s->b, s->left, s->exits.items[i]);
     each_inst (inst, s->b.block)
         if (inst->op == OP_ELEMENT)
-            inst->detail = element_detail(stream_of(inst), 0);
+            inst->detail = element_detail(stream_of(inst), behind_of(inst) % pitch);
+    return true;
+}
+
+/* A loop that was unrolled by hand, as std::find is, needs only the tests of its first copy. */
+static void reroll(SearchImporter *s) {
+    const Search *search = s->search;
+    if (search->state.count > 0 || search->echoes.count > 0)
+        return;
+    for (unsigned copies = search->spacing; copies > 1; copies--)
+        if (search->spacing % copies == 0 && s->exits.count % copies == 0 &&
+            reroll_copies(s, copies))
+            return;
 }
 
 static bool has_vector_forms(const Plan *plan, const Search *search) {
     vec_each (block, search->blocks)
         each_ir_inst (inst, block)
             if (!is_left_out(inst) && !is_computation(plan, inst) && !finds_ctype_table(inst) &&
+                !ctype_bit(inst) &&
                 !((LLVMIsAPHINode(inst) || LLVMIsALoadInst(inst)) &&
                   is_lane_type(LLVMTypeOf(inst))))
                 return false;

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 enum { MAX_BLOCKS = 48, MAX_INSTRUCTIONS = 300, MAX_STORES = 4 };
+enum { CALL_WORK = 10 };
 enum { MAX_SPACING = 16, MAX_PROBES = 3 };
 enum { NEIGHBOURHOOD = 16 }; /* elements: loads that are further apart have a stream each */
 
@@ -33,6 +34,25 @@ bool finds_ctype_table(LLVMValueRef inst) {
 
 bool is_ctype_table(LLVMValueRef value) {
     return LLVMIsALoadInst(value) && finds_ctype_table(pointer_of(value));
+}
+
+/* Clang marks such a call as only reading, unless the program may have a function of its own. */
+unsigned ctype_bit(LLVMValueRef inst) {
+    static const char *const names[] = {"isblank",       "iscntrl", "ispunct", "isalnum",
+                                        [8] = "isupper", "islower", "isalpha", "isdigit",
+                                        "isxdigit",      "isspace", "isprint", "isgraph"};
+    if (!ir_calls(inst, "is") || ir_has_side_effects(inst) || LLVMGetNumArgOperands(inst) != 1)
+        return 0;
+    LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(inst));
+    LLVMTypeRef word = LLVMInt32TypeInContext(ir_context(inst));
+    if (!callee || !LLVMIsDeclaration(callee) || LLVMTypeOf(inst) != word ||
+        LLVMTypeOf(LLVMGetOperand(inst, 0)) != word ||
+        !strstr(LLVMGetTarget(LLVMGetGlobalParent(callee)), "linux-gnu"))
+        return 0;
+    for (unsigned bit = 0; bit < COUNT_OF(names); bit++)
+        if (names[bit] && strcmp(names[bit], ir_name(callee)) == 0)
+            return 1U << bit;
+    return 0;
 }
 
 static bool is_certain(const Finder *f, LLVMValueRef inst) {
@@ -91,6 +111,7 @@ static bool take_instruction(Finder *f, LLVMValueRef inst) {
     search->work += LLVMIsASwitchInst(inst)   ? LLVMGetNumSuccessors(inst)
                     : LLVMIsABranchInst(inst) ? 0
                                               : !is_free;
+    search->work += ctype_bit(inst) ? CALL_WORK : 0;
     if (LLVMIsALoadInst(inst)) {
         vec_push(f->tracer.arena, &f->loads, inst);
         return is_plain_access(inst);
@@ -101,7 +122,7 @@ static bool take_instruction(Finder *f, LLVMValueRef inst) {
                is_fixed(f, pointer_of(inst));
     }
     return LLVMIsAPHINode(inst) || LLVMIsABranchInst(inst) || LLVMIsASwitchInst(inst) ||
-           ir_calls(inst, "llvm.assume") || finds_ctype_table(inst) ||
+           ir_calls(inst, "llvm.assume") || finds_ctype_table(inst) || ctype_bit(inst) ||
            (ir_can_speculate(inst) && !ir_reads_memory(inst));
 }
 
@@ -201,7 +222,7 @@ static bool add_element(Finder *f, LLVMValueRef load, Progression address) {
         LLVMSizeOfTypeInBits(f->layout, type) != 8 * (uint64_t)bytes || address.step % bytes != 0 ||
         spacing > MAX_SPACING || (search->spacing && spacing != search->spacing))
         return false;
-    search->spacing = (unsigned)spacing;
+    search->spacing = search->pitch = (unsigned)spacing;
     Element element = {load, .exits_ahead = exits_ahead_of(search, load),
                        .is_certain = is_certain(f, load)};
     while (element.stream < search->streams.count &&
@@ -327,7 +348,7 @@ static bool can_replay(const Search *search, LLVMValueRef value, unsigned lag, u
 static bool is_from_counters(const Search *search, LLVMValueRef value, unsigned *budget) {
     if (!is_in(search->loop, value) || map_get(&search->counters, value))
         return true;
-    if (LLVMIsAPHINode(value) || LLVMIsALoadInst(value) || !spend(budget))
+    if (LLVMIsAPHINode(value) || ir_reads_memory(value) || !spend(budget))
         return false;
     for (int i = 0; i < LLVMGetNumOperands(value); i++)
         if (!is_from_counters(search, LLVMGetOperand(value, i), budget))
@@ -400,21 +421,22 @@ Search *find_search(Arena *arena, Analyses *analyses, Evolution *evolution, IrLo
     return search;
 }
 
-bool reroll_search(Evolution *evolution, Search *search, unsigned exits) {
-    unsigned last = search->spacing - 1;
+bool reroll_search(Evolution *evolution, Search *search, unsigned copies, unsigned exits) {
+    unsigned pitch = search->spacing / copies, later = search->spacing - pitch;
     vec_each (stream, search->streams)
-        if (stream.trail != last)
+        if (stream.trail < later || stream.trail >= search->spacing)
             return false;
     vec_each (element, search->elements)
-        if (!element.is_certain || element.exits_ahead > (last - element.behind) * exits)
+        if (!element.is_certain ||
+            element.exits_ahead > (copies - 1 - element.behind / pitch) * exits)
             return false;
     vec_each (stream, search->streams) {
         Scev *back = scev_int(evolution, scev_type(scev_as_integer(evolution, stream.start)),
-                              -stream.stride * last);
-        search->streams.items[stream_index] =
-            (Stream){scev_add(evolution, stream.start, back), .stride = stream.stride};
+                              -stream.stride * later);
+        search->streams.items[stream_index] = (Stream){
+            scev_add(evolution, stream.start, back), stream.stride, .trail = stream.trail - later};
     }
-    search->is_rerolled = true;
+    search->pitch = pitch;
     return true;
 }
 

@@ -38,7 +38,7 @@ typedef struct Search {
     VEC(Stream) streams;           /* only the first may have a trail, and it is not guarded */
     VEC(Element) elements;
     unsigned spacing;
-    bool is_rerolled; /* an iteration tests `spacing` elements alike, and each gets a lane */
+    unsigned pitch; /* between the positions that are tested: less, if an iteration was unrolled */
 
     /* Tests of counters, to the constants that they are for as many iterations as every one of
      * `counts` says. The streams are as described for as many as every one of `limits` says. */
@@ -67,9 +67,17 @@ bool follows_from_counters(const Search *search, LLVMValueRef value);
 bool finds_ctype_table(LLVMValueRef inst);
 bool is_ctype_table(LLVMValueRef value);
 
-/* Gives each element of an iteration a position of its own, if its loads come in an order that
- * allows it. The caller has found the same `exits` for each element. */
-bool reroll_search(Evolution *evolution, Search *search, unsigned exits);
+/* What such a function as isalpha tests in glibc's table; 0 for any other instruction. C++ has no
+ * macros for them. */
+unsigned ctype_bit(LLVMValueRef inst);
+
+/* Takes an iteration for so many `copies` of a shorter one, if its loads come in an order that
+ * allows it. The caller has found the same `exits` in each. */
+bool reroll_search(Evolution *evolution, Search *search, unsigned copies, unsigned exits);
+
+static inline bool is_rerolled(const Search *search) {
+    return search->pitch < search->spacing;
+}
 
 /* Whether vectors can read its streams, as they now stand. */
 bool can_read_in_blocks(Arena *arena, Analyses *analyses, const Search *search);

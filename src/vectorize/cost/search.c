@@ -42,7 +42,7 @@ unsigned steps_together(const Search *search) {
 unsigned first_steps_of_search(const Plan *plan, Layout layout) {
     const Search *search = plan->search;
     unsigned steps = FIRST_STEPS + (unsigned)(STEPS_FOR_CLASS * work_for_classes(plan));
-    if (search->is_rerolled)
+    if (is_rerolled(search))
         steps = steps * 3 / 2 / search->spacing;
     unsigned needed = (layout.width + search->spacing - 1) / search->spacing + 1 + MAX_LAG;
     unsigned together = steps_together(search);
@@ -93,14 +93,13 @@ static bool can_read(const Plan *plan, unsigned width) {
             return false;
     }
     /* Each block must hold something that each load reads. */
-    return search->is_rerolled || (2 * search->spacing <= width &&
-                                   search->spacing + search->streams.items[0].trail <= width);
+    return 2 * search->pitch <= width && search->pitch + search->streams.items[0].trail <= width;
 }
 
 /* Other fields, taken for numbers, are often subnormal, and slow to multiply. */
 static bool may_multiply_other_fields(const Plan *plan) {
     const Search *search = plan->search;
-    if (search->is_rerolled || search->elements.count >= search->spacing * search->streams.count)
+    if (search->elements.count >= search->spacing * search->streams.count)
         return false;
     vec_each (block, plan->blocks)
         each_inst (inst, block)

@@ -196,13 +196,13 @@ static void emit_probes(Searcher *s, unsigned count) {
 /* The lanes that are iterations. Where those are spaced out, the others hold other fields. */
 static LLVMValueRef emit_pattern(Searcher *s) {
     Emitter *e = s->e;
-    unsigned spacing = s->search->is_rerolled ? 1 : s->search->spacing;
+    unsigned pitch = s->search->pitch;
     uint64_t pattern = 0;
-    for (unsigned lane = 0; lane < 64; lane += spacing)
+    for (unsigned lane = 0; lane < 64; lane += pitch)
         pattern |= UINT64_C(1) << lane;
-    LLVMValueRef position = e->layout.width % spacing == 0 ? s->start : e->first;
+    LLVMValueRef position = e->layout.width % pitch == 0 ? s->start : e->first;
     return BUILD(e, LShr, wide_int(e, (int64_t)pattern),
-                 BUILD(e, URem, position, wide_int(e, spacing)));
+                 BUILD(e, URem, position, wide_int(e, pitch)));
 }
 
 static LLVMValueRef emit_bit(Emitter *e, LLVMValueRef lane) {
@@ -263,7 +263,7 @@ static bool can_mirror(const Searcher *s) {
     const Search *search = s->search;
     return !uses_counters(s->e->plan) && search->streams.count == 1 &&
            search->streams.items[0].stride < 0 && search->streams.items[0].trail == 0 &&
-           !has_state(s) && (search->spacing == 1 || search->is_rerolled);
+           !has_state(s) && search->pitch == 1;
 }
 
 static void emit_window(Searcher *s) {
@@ -293,7 +293,7 @@ static void emit_window(Searcher *s) {
 static LLVMValueRef emit_last_start(Searcher *s, LLVMValueRef trips) {
     Emitter *e = s->e;
     int64_t spacing = s->search->spacing;
-    bool is_spaced = spacing > 1 && !s->search->is_rerolled;
+    bool is_spaced = s->search->pitch > 1;
     int64_t margin = e->layout.width + (most_probes(s->search, 0) + is_spaced) * spacing;
     if (spacing > 1)
         trips = emit_umin(e, trips, wide_int(e, LONGEST_SEARCH));
