@@ -376,6 +376,14 @@ static void emit_rounds(Splitter *b) {
     resume_loop(b, ir_loop_header(e->plan->loop), b->preheader);
 }
 
+/* If so, entering an unrolled loop would take longer than the iterations do. Arrays that merely
+ * might overlap seldom do. */
+static bool leaves_little(const Split *split, SplitTerms terms) {
+    enum { FEW_TRIPS = 32 };
+    return terms.least_trips <= FEW_TRIPS && !has_stretches(split) && !terms.yields_if_dense &&
+           !terms.yields_if_sparse;
+}
+
 Built build_split(const Split *split, SplitTerms terms) {
     Plan *plan = split->body.plan;
     LLVMBasicBlockRef header = ir_loop_header(plan->loop);
@@ -403,8 +411,9 @@ Built build_split(const Split *split, SplitTerms terms) {
         if (has_stretches(split))
             emit_stretch(&b);
         LLVMMetadataRef id = without_requests(plan->context, ir_loop_id(plan->loop));
-        ir_loop_set_id(plan->loop,
-                       loop_id_with(plan->context, id, LOOP_NO_RUNTIME_UNROLLING, NULL, 0));
+        if (leaves_little(split, terms))
+            id = loop_id_with(plan->context, id, LOOP_NO_RUNTIME_UNROLLING, NULL, 0);
+        ir_loop_set_id(plan->loop, id);
         b.built.front = b.parts.front;
         b.built.backs[0] = b.built.backs[0] ?: b.parts.back;
     }

@@ -109,7 +109,10 @@ static void find_hits(Split *split) {
 static bool has_ordered_work(const Split *split) {
     const Roles *roles = &split->roles;
     vec_each (inst, split->body.insts) {
-        if (may_collide(split, inst))
+        /* An update that hangs on what it finds there, as in a depth buffer, is mostly skipped. */
+        if (may_collide(split, inst) &&
+            (split->kind != SPLIT_BATCH ||
+             !is_among(&split->body, node_of(&split->body, inst), roles->ordered_nodes)))
             return true;
         if (split->kind == SPLIT_BATCH || role_of(roles, inst) != ROLE_ORDERED)
             continue;

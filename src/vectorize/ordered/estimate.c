@@ -96,13 +96,13 @@ static double saving_of_queue(const Estimate *estimate, SplitTerms *terms) {
 
 /* In one loop, some of the time that updates take hides other work. */
 static double saving_of(const Split *split, Estimate *estimate) {
-    static const double SHARE_NOT_HIDDEN = 0.75, GAIN_OF_BATCH = 1.15;
+    static const double SHARE_NOT_HIDDEN = 0.75, GAIN_OF_BATCH = 1.15, GAIN_OF_SKIP = 1.45;
     bool is_batch = split->kind == SPLIT_BATCH;
     if (is_batch)
         estimate->whole =
             fmax(estimate->whole, estimate->quiet + SHARE_NOT_HIDDEN * estimate->back);
     double parts = estimate->front + estimate->back;
-    return estimate->whole >= (is_batch ? GAIN_OF_BATCH : REQUIRED_GAIN) * parts
+    return estimate->whole >= (is_batch ? GAIN_OF_BATCH : GAIN_OF_SKIP) * parts
                ? estimate->whole - parts
                : 0;
 }
