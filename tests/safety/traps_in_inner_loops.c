@@ -27,6 +27,21 @@ KERNEL from_either_side(int n, const float *u, float *out) {
     }
 }
 
+// These compare a NaN quietly, which an instruction for a maximum would not.
+KERNEL by_index(int n, const float *x, int *out) {
+    int best = 0;
+    for (int i = 1; i < n; i++)
+        if (x[i] > x[best])
+            best = i;
+    *out = best;
+}
+
+KERNEL in_memory(int n, const float *x, float *peak) {
+    for (int i = 0; i < n; i++)
+        if (x[i] > *peak)
+            *peak = x[i];
+}
+
 struct Job {
     int count, has_offset, levels;
     int *in, *out;
@@ -63,4 +78,7 @@ int main(void) {
     from_either_side(N, in, out);
     with_unused_offset(&(struct Job){N, 0, 4, counts, results}, NULL, unset);
     paired_divisions(N, in, in, out);
+    in[N / 2] = NAN;
+    by_index(N, in, results);
+    in_memory(N, in, out);
 }

@@ -23,12 +23,39 @@ static bool may_raise(const Inst *inst) {
                                (inst->operands.count > 0 && type_is_float(operand(inst, 0)->type)));
 }
 
-bool may_trap_anew(const Plan *plan) {
-    vec_each (block, plan->blocks)
-        each_inst (inst, block)
-            if (may_raise(inst))
-                return true;
+static bool picks_between_operands(LLVMValueRef select, LLVMValueRef compare) {
+    bool is_swapped =
+        LLVMIsASelectInst(select) && LLVMGetOperand(select, 1) != LLVMGetOperand(compare, 0);
+    return LLVMIsASelectInst(select) &&
+           LLVMGetOperand(select, 1) == LLVMGetOperand(compare, is_swapped) &&
+           LLVMGetOperand(select, 2) == LLVMGetOperand(compare, !is_swapped);
+}
+
+/* On x86, the scalar loop's `minss` or `maxss` traps on the very same elements. */
+static bool is_extreme_of_all(const Plan *plan, const Inst *inst) {
+    if (!plan->machine.is_x86 || inst->op != OP_FCMP || !inst->is_original || inst->block->region ||
+        (inst->detail != LLVMRealOLT && inst->detail != LLVMRealOGT) || plan->searched.count > 0 ||
+        !LLVMIsAFCmpInst(inst->origin) ||
+        !ir_dominates(plan->analyses, LLVMGetInstructionParent(inst->origin),
+                      ir_loop_latch(plan->loop)))
+        return false;
+    each_ir_use(
+        use, inst->origin) if (picks_between_operands(LLVMGetUser(use), inst->origin)) return true;
     return false;
+}
+
+bool may_trap_anew(const Plan *plan) {
+    bool has_idle_lanes = false, has_extreme = false;
+    vec_each (block, plan->blocks) {
+        each_inst (inst, block) {
+            has_idle_lanes |= inst->op == OP_ACTIVE;
+            if (is_extreme_of_all(plan, inst))
+                has_extreme = true;
+            else if (may_raise(inst))
+                return true;
+        }
+    }
+    return has_extreme && has_idle_lanes;
 }
 
 static bool may_change_traps(const Plan *plan, LLVMValueRef inst) {

@@ -124,6 +124,9 @@ LLVMBasicBlockRef carry_derived_keys(Arena *arena, Analyses *analyses, IrLoop *l
     Edit edit = look_at_loop(arena, analyses, loop);
     DerivedVec all = find_derived(&edit);
     start_editing(&edit);
+    if (compares_floats(&edit))
+        set_copy_apart(&edit, LLVMConstNull(LLVMTypeOf(LLVMGetOperand(all.items[0].choice, 0))),
+                       "if floating-point traps are on");
     vec_each (derived, all)
         if (LLVMGetFirstUse(derived.key))
             carry_key(&edit, derived);

@@ -4,6 +4,7 @@
 #include "formats/loop_properties.h"
 #include "report/report.h"
 #include "support/map.h"
+#include "target/traps.h"
 
 enum { MAX_BLOCKS = 16, MAX_INSTRUCTIONS = 200 };
 
@@ -33,6 +34,21 @@ Edit look_at_loop(Arena *arena, Analyses *analyses, IrLoop *loop) {
 static void go_to_preheader(Edit *edit, LLVMBasicBlockRef preheader) {
     edit->preheader = preheader;
     LLVMPositionBuilderBefore(edit->builder, LLVMGetBasicBlockTerminator(preheader));
+}
+
+bool compares_floats(const Edit *edit) {
+    vec_each (inst, edit->insts)
+        if (LLVMIsAFCmpInst(inst))
+            return true;
+    return false;
+}
+
+LLVMValueRef build_variable(const Edit *edit, LLVMTypeRef type) {
+    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(edit->header));
+    LLVMPositionBuilderBefore(edit->builder, LLVMGetFirstInstruction(entry));
+    LLVMValueRef variable = LLVMBuildAlloca(edit->builder, type, "");
+    LLVMPositionBuilderBefore(edit->builder, LLVMGetBasicBlockTerminator(edit->preheader));
+    return variable;
 }
 
 void start_editing(Edit *edit) {
@@ -85,6 +101,12 @@ void set_value_at_latch(const Edit *edit, LLVMValueRef phi, LLVMValueRef next) {
 }
 
 IrLoop *set_copy_apart(Edit *edit, LLVMValueRef condition, const char *role) {
+    if (compares_floats(edit)) {
+        LLVMValueRef slot = build_variable(edit, LLVMInt32TypeInContext(ir_context(condition)));
+        LLVMValueRef are_off = build_are_traps_off(edit->builder, ir_function_of(slot), slot);
+        edit->has_traps = LLVMBuildNot(edit->builder, are_off, "");
+        condition = LLVMBuildOr(edit->builder, edit->has_traps, condition, "");
+    }
     Report *report = report_copy(loop_report(edit->analyses, edit->loop));
     IrLoop *copy = ir_loop_version(edit->analyses, edit->loop, condition);
     ir_loop_set_id(copy, loop_id_with(ir_context(condition), ir_loop_id(copy), LOOP_REST, NULL, 0));

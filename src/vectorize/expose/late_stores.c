@@ -112,11 +112,8 @@ static LLVMValueRef build_may_meet(const Edit *edit, LLVMValueRef store, LLVMVal
     return MAKE(Freeze, MAKE(ICmp, LLVMIntULT, MAKE(ZExt, distance, wide), reach));
 }
 
-static LLVMValueRef build_variable(const Edit *edit, LLVMTypeRef type) {
-    LLVMBasicBlockRef entry = LLVMGetEntryBasicBlock(LLVMGetBasicBlockParent(edit->header));
-    LLVMPositionBuilderBefore(edit->builder, LLVMGetFirstInstruction(entry));
-    LLVMValueRef variable = MAKE(Alloca, type);
-    LLVMPositionBuilderBefore(edit->builder, LLVMGetBasicBlockTerminator(edit->preheader));
+static LLVMValueRef build_zeroed(const Edit *edit, LLVMTypeRef type) {
+    LLVMValueRef variable = build_variable(edit, type);
     LLVMBuildStore(edit->builder, LLVMConstNull(type), variable);
     return variable;
 }
@@ -144,11 +141,10 @@ LLVMBasicBlockRef store_afterwards(Arena *arena, Analyses *analyses, IrLoop *loo
     LLVMValueRef way_out = build_way_out(edit), flag = NULL;
     ValueVec flags = {0};
     vec_each (store, late.stores) {
-        LLVMValueRef value = LLVMGetOperand(store, 0),
-                     kept = build_variable(edit, LLVMTypeOf(value));
+        LLVMValueRef value = LLVMGetOperand(store, 0), kept = build_zeroed(edit, LLVMTypeOf(value));
         LLVMValueRef earlier = store_index > 0 ? late.stores.items[store_index - 1] : NULL;
         if (!earlier || LLVMGetInstructionParent(earlier) != LLVMGetInstructionParent(store))
-            flag = build_variable(edit, truth);
+            flag = build_zeroed(edit, truth);
         vec_push(arena, &flags, flag);
         vec_push(arena, &flags, kept);
         LLVMPositionBuilderBefore(edit->builder, store);

@@ -135,9 +135,9 @@ static void hand_over(Edit *edit, Settling s, IrLoop *copy) {
         twin = LLVMGetNextInstruction(twin);
     }
     LLVMPositionBuilderAtEnd(edit->builder, between);
-    md_attach(LLVMBuildCondBr(edit->builder, build_is_unsettled(edit, s, tested), header,
-                              edit->preheader),
-              loop_id_kind(), id);
+    LLVMValueRef stays =
+        LLVMBuildOr(edit->builder, build_is_unsettled(edit, s, tested), edit->has_traps, "");
+    md_attach(LLVMBuildCondBr(edit->builder, stays, header, edit->preheader), loop_id_kind(), id);
 }
 
 LLVMBasicBlockRef warm_up(Arena *arena, Analyses *analyses, IrLoop *loop, bool has_rival) {
