@@ -24,6 +24,13 @@ COUNTER invert(const float *x, int n, float *y, int *zeros) {
     return count;
 }
 
+// The first update replaces a zero before the loop divides by it.
+KERNEL deposit(const float *x, int n, float *bins) {
+    // split: batch
+    for (int i = 0; i < n; i++)
+        bins[(int)(1 / x[i] + 1 / (x[i] + 500)) + 5] += 2;
+}
+
 int main(void) {
     EACH_CASE(n, share) {
         MAKE(double, x, n, share)
@@ -32,10 +39,14 @@ int main(void) {
             x[i] *= x[i] < 100 ? 1 : 1e30;
         ROOM(int, bins, n + 8);
         ROOM(float, y, n);
+        ROOM(float, w, n + 8);
+        for (int i = 0; i < n; i++)
+            w[i] = i == 5 ? 0 : 3;
         feenableexcept(FE_INVALID | FE_DIVBYZERO);
         tally(x, n, bins);
         invert(z, n, y, bins + 8);
+        deposit(w, n, w);
         fedisableexcept(FE_ALL_EXCEPT);
-        SHOW("bins", bins, n + 8), SHOW("inverses", y, n);
+        SHOW("bins", bins, n + 8), SHOW("inverses", y, n), SHOW("deposit", w, n + 8);
     }
 }

@@ -59,16 +59,20 @@ static bool makes_calls(const Split *split) {
     return false;
 }
 
-/* With no store left beside it, LLVM may move such an operation out of its branch even in scalar
- * code. */
+/* A front may work on stale values. And with no store left beside an operation, LLVM may move it
+ * out of its branch even in scalar code. */
 static bool may_trap_out_of_turn(const Split *split) {
     const Body *body = &split->body;
     bool has_two_exits = split->kind == SPLIT_SKIP && __builtin_popcountll(split->hits) > 1;
+    bool may_be_stale = false;
+    vec_each (hazard, split->hazards)
+        may_be_stale |= !split->extents.items[hazard.load].steers;
     vec_each (inst, body->insts) {
         const Node *node = node_of(body, inst);
         if (LLVMIsAPHINode(inst) || pointer_of(inst) ||
             !(runs_in(&split->front, inst) || split->kind == SPLIT_STRANDS) ||
-            (always_runs_in(body, node) && !(has_two_exits && node != body->nodes.items)))
+            (!may_be_stale && always_runs_in(body, node) &&
+             !(has_two_exits && node != body->nodes.items)))
             continue;
         if (type_is_float(LLVMTypeOf(inst)) ||
             (LLVMGetNumOperands(inst) > 0 && type_is_float(LLVMTypeOf(LLVMGetOperand(inst, 0)))))
