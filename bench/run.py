@@ -16,9 +16,11 @@ import tables
 from measure import Failure, measure
 from suites import (FLAG_SETS, SUITES, Compiler, Kernel, peers, suite_kernels, textbook_kernels,
                     version, weft)
+from vectorized import print_vectorized
 
 COMPILERS = ("weft", "clang", "gcc", "ispc", "polly")
 FORCED_LANES = "4,8,12,16,24,32,40,64"
+USUAL_FLAGS = {"textbook": "exact", "everyday": "plain"}
 
 
 def parse_arguments() -> tuple[argparse.Namespace, list[Kernel]]:
@@ -27,7 +29,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Kernel]]:
     add("kernels", nargs="*", metavar="KERNEL", help="default: all of the suite")
     add("--suite", default="kernels", metavar="A,B",
         help=f"some of {', '.join(SUITES)}, or folders of kernels")
-    add("--flags", choices=FLAG_SETS, help="default: fast, or exact for the textbook suite")
+    add("--flags", choices=FLAG_SETS, help="default: fast; exact for textbook, plain for everyday")
     add("--compilers", metavar="A,B", help=f"some of {','.join(COMPILERS)}; clang always runs")
     add("--weft-flags", default="", metavar="FLAGS", help="more flags for Weft")
     add("--also", action="append", default=[], metavar="FLAGS", help="a column of Weft with these")
@@ -39,6 +41,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Kernel]]:
     add("--rounds", type=int, default=30, help="runs of each build (default 30)")
     add("--seconds", type=float, default=0.003, help="CPU time of each run (default 0.003)")
     add("--remarks", action="store_true", help="print what Weft says of each kernel")
+    add("--vectorized", action="store_true", help="also say who vectorized each kernel, if anyone")
     add("--chart", type=Path, metavar="FILE", help="also draw the table, as SVG")
     options = parser.parse_args()
 
@@ -56,7 +59,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Kernel]]:
         parser.error(f"--lanes takes numbers, such as 8,16, and not '{options.lanes}'")
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
-    options.flags = options.flags or ("exact" if options.suite == "textbook" else "fast")
+    options.flags = options.flags or USUAL_FLAGS.get(options.suite, "fast")
     wanted = set(options.kernels or stems)
     return options, [k for k in kernels if wanted & {k.name, k.name.partition("/")[0]}]
 
@@ -119,6 +122,10 @@ def main() -> int:
         options.chart.write_text(tables.chart(rows, title), encoding="utf-8")
     if options.remarks:
         print(*dict.fromkeys(b.remarks for b in builds if b.compiler.name == "weft"), sep="")
+    if options.vectorized and compilers[0].is_weft:
+        built = [b.kernel for b in builds if b.compiler == compilers[0] and not b.failure]
+        print()
+        print_vectorized(built, compilers[0])
     failed = [build for build in builds if build.failure]
     for build in failed:
         print(f"{build.kernel.name}, {build.compiler.name}: {build.failure}")

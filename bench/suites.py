@@ -10,7 +10,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 CLANG, FLANG = "clang-22", "flang-22"
 SUITES = ("kernels", "further", "reworked", "even", "directives", "textbook", "unfavourable",
-          "shapes")
+          "shapes", "everyday")
 TEXTBOOK_SETS = {"textbook": "first set", "textbook/reordered": "second set",
                  "textbook/apart": "set written apart"}
 TINY_SIZES = ("2", "3", "4", "5", "7", "8", "12", "17", "24", "33")
@@ -62,6 +62,7 @@ class Compiler:
         driver, *flags = self.command
         if source.suffix == ".f90":
             driver = re.sub(r"weftcc$", "weftfc", FLANG if driver == CLANG else driver)
+        flags += own_flags(source) * (self.name != "reference")
         return [driver, *flags, *thread_flags(source), *["-c"] * (not self.is_ispc)]
 
     def libraries_for(self, source: Path) -> list[str]:
@@ -72,6 +73,12 @@ class Compiler:
 
 def thread_flags(source: Path) -> list[str]:
     return ["-fopenmp"] * ("omp parallel" in source.read_text())
+
+
+def own_flags(source: Path) -> list[str]:
+    """A source's first line may end with the flags that its users would add."""
+    named = re.match(r".* Flags: (-[^*\n]*)", source.read_text())
+    return named[1].split() if named else []
 
 
 def folder_kernels(folder: Path) -> list[Kernel]:
@@ -129,6 +136,13 @@ def shape_kernels() -> list[Kernel]:
     return [Kernel(name, sources, main, (name,)) for name in names]
 
 
+def everyday_kernels() -> list[Kernel]:
+    """Each row of the table in main.c, with the file of its name."""
+    main = HERE / "everyday/main.c"
+    names = re.findall(r"^ +CASE\((\w+),", main.read_text(), re.MULTILINE)
+    return [Kernel(name, tuple(main.parent.glob(f"{name}.*")), main, (name,)) for name in names]
+
+
 def suite_kernels(suite: str) -> list[Kernel]:
     if suite == "textbook":
         return textbook_kernels()
@@ -136,6 +150,8 @@ def suite_kernels(suite: str) -> list[Kernel]:
         return unfavourable_kernels()
     if suite == "shapes":
         return shape_kernels()
+    if suite == "everyday":
+        return everyday_kernels()
     return folder_kernels(HERE / suite if suite in SUITES else Path(suite).resolve())
 
 
