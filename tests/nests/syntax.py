@@ -92,7 +92,8 @@ class Frame(Code):
 
     def children(self):
         used = words(str(self))
-        return super().children() + [d for name, d in self.declarations.items() if name in used]
+        return super().children() + [
+            d for name, d in self.declarations.items() if name in used and isinstance(d, Code)]
 
 
 def words(text):

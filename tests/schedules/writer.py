@@ -200,6 +200,8 @@ class Writer:
             array.layout = "rows"
             sides = [FIXED_SIDE] * len(limits) if kind == "fixed" else limits
             tests += [f"{limit} > {FIXED_SIDE}" for limit in limits if kind == "fixed"]
+            # A negative size that is passed as unsigned would not fit the stack.
+            tests += [f"(i32)({limit}) < 0" for limit in limits if kind != "fixed"]
             text = f"{self.type} {name}{''.join(f'[{side}]' for side in sides)};\n"
         self.program.body.declarations[name] = f"if ({' || '.join(tests)}) return;\n{text}"
         return array
