@@ -32,6 +32,16 @@ KERNEL pair_up(const std::vector<Event> &events, std::vector<std::pair<long, dou
             pairs.emplace_back(event.at, event.value);
 }
 
+// The last element is no spare room, and may be the limit.
+KERNEL raise_and_append(const int *x, int n, const int &limit, std::vector<int> &to) {
+    for (int i = 0; i < n; i++) {
+        if (x[i] > limit) {
+            to.back() += 10;
+            to.push_back(i);
+        }
+    }
+}
+
 // The two may be one, which then grows and moves.
 KERNEL halve(const std::vector<int> &from, std::vector<int> &to) {
     // split: queue
@@ -115,6 +125,11 @@ int main() {
         SHOW("found", found.data(), found.size());
 
         auto is_large = [](int value) { return value >= 100; };
+        std::vector<int> raised = {99};
+        raised.reserve(n + 1);
+        raise_and_append(ints, n, raised[0], raised);
+        SHOW("raised", raised.data(), raised.size());
+
         ROOM(int, large, HITS(ints, n));
         SHOW("copy_if", large, std::copy_if(ints, ints + n, large, is_large) - large);
         SHOW("unique", large, std::unique(large, large + HITS(ints, n)) - large);

@@ -60,12 +60,15 @@ static bool rule_out_at_run_time(Plan *plan, LLVMValueRef access) {
     return true;
 }
 
+bool rule_out_errno(Plan *plan, const Request *request, LLVMValueRef access) {
+    return !may_access_errno(plan, request, access) || rule_out_at_run_time(plan, access);
+}
+
 /* Lanes share one errno, so an iteration cannot tell which call has set it. */
 static bool check_errno_unused(Plan *plan, const Request *request) {
     for (unsigned i = 0; i < ir_loop_block_count(plan->loop); i++)
         each_ir_inst (inst, ir_loop_block(plan->loop, i))
-            if (pointer_of(inst) && may_access_errno(plan, request, inst) &&
-                !rule_out_at_run_time(plan, inst))
+            if (pointer_of(inst) && !rule_out_errno(plan, request, inst))
                 return refuse(plan, REFUSED_CALL, inst,
                               "it may use errno, which its math calls set");
     return true;

@@ -25,6 +25,9 @@ bool is_exact_function(const MathFunction *function);
 /* The function that finds errno; null on a system whose C library Weft does not know. */
 const char *errno_function(const Plan *plan);
 
+/* Whether a load or store is not of errno, if need be by a test of the plan's `maybe_errno`. */
+bool rule_out_errno(Plan *plan, const Request *request, LLVMValueRef access);
+
 /* Whether an instruction calls a math function whose only effect is to set errno, or is what
  * stands for one under -fno-math-errno. */
 bool is_math_call(const Plan *plan, LLVMValueRef inst);

@@ -363,6 +363,7 @@ static void emit_rounds(Splitter *b) {
 
     LLVMPositionBuilderAtEnd(e->builder, start);
     emit_trap_test(e, b->scalar);
+    emit_errno_test(e, b->scalar);
     if (has_columns)
         open_storage(e);
     emit_columns(b);

@@ -83,16 +83,6 @@ bool is_carried_by_back(const Split *split, LLVMValueRef phi) {
            (role == ROLE_AHEAD && split->kind == SPLIT_SKIP && !step_of_phi(&split->body, phi));
 }
 
-bool may_collide(const Split *split, LLVMValueRef store) {
-    if (!LLVMIsAStoreInst(store) || follows_inductions(&split->roles, pointer_of(store)))
-        return false;
-    each_ir_use(use, pointer_of(store)) {
-        if (LLVMIsALoadInst(LLVMGetUser(use)) && node_of(&split->body, LLVMGetUser(use)))
-            return true;
-    }
-    return false;
-}
-
 static void need_values_at_exits(Slice *back, const Node *node) {
     const Body *body = back->roles->body;
     LLVMValueRef branch = branch_of(node);

@@ -11,6 +11,3 @@ bool has_scattered_back(const Split *split);
 
 /* Whether a header phi passes from one run of the back to the next. */
 bool is_carried_by_back(const Split *split, LLVMValueRef phi);
-
-/* Whether a store is to an address from the data, and updates what is there. */
-bool may_collide(const Split *split, LLVMValueRef store);

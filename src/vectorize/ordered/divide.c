@@ -209,6 +209,22 @@ static bool may_be_searched(const Split *split) {
     return has_array && (has_bytes || !has_table);
 }
 
+/* For a loop with math calls that set it. No access may change places with one of those. */
+static bool leaves_errno_alone(const Split *split) {
+    Plan *plan = split->body.plan;
+    vec_each (inst, split->body.insts) {
+        if (!split->sets_errno && !runs_in(&split->front, inst) && !runs_in(&split->held, inst))
+            continue;
+        if (LLVMIsACallInst(inst) && effect_of(plan, inst) == EFFECT_NONE &&
+            ir_reads_memory(inst) && !is_assumption(inst) && !is_complex_routine(inst))
+            return false;
+        if (pointer_of(inst) && !fills_spare_room(plan, inst) &&
+            !rule_out_errno(plan, &(Request){0}, inst))
+            return false;
+    }
+    return true;
+}
+
 static bool are_slices_sound(Split *split) {
     const Body *body = &split->body;
     bool back_sets_errno = false;
@@ -220,6 +236,8 @@ static bool are_slices_sound(Split *split) {
     vec_each (column, split->columns)
         if (LLVMIsAPHINode(column) && type_is_bool(LLVMTypeOf(column)))
             return false;
+    if ((split->sets_errno || back_sets_errno) && !leaves_errno_alone(split))
+        return false;
     return loads_ahead(split) && !split->front.is_broken && !split->back.is_broken &&
            split->columns.count <= MAX_COLUMNS && !(split->sets_errno && back_sets_errno) &&
            (split->kind != SPLIT_BATCH || split->columns.count > 0) &&

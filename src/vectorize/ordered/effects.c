@@ -1,6 +1,7 @@
 #include "vectorize/ordered/effects.h"
 
 #include "bridge/memory.h"
+#include "bridge/modules.h"
 #include "depend/clobbers.h"
 #include "vectorize/math/math.h"
 
@@ -58,12 +59,21 @@ static bool stays_in_container(const Plan *plan, LLVMValueRef inst, LLVMValueRef
     return true;
 }
 
+static int64_t bytes_of_vector(const Plan *plan) {
+    return 3 * (int64_t)LLVMPointerSize(plan->layout);
+}
+
 /* The part of `push_back` that LLVM has not inlined, for elements that are copied as they are. It
  * writes the three pointers of its vector, and new memory. */
 static bool grows_vector(const Plan *plan, LLVMValueRef inst) {
     LLVMValueRef callee = callee_of(inst);
     if (!callee || LLVMIsDeclaration(callee) || !string_after(ir_name(callee), "_ZNSt6vectorI") ||
         !strstr(ir_name(callee), "_M_realloc_"))
+        return false;
+    /* An allocator with a state of its own makes it larger. */
+    LLVMAttributeRef size =
+        LLVMGetEnumAttributeAtIndex(callee, 1, ir_attribute_kind("dereferenceable"));
+    if (!size || (int64_t)LLVMGetEnumAttributeValue(size) != bytes_of_vector(plan))
         return false;
     each_ir_block (block, callee)
         each_ir_inst (own, block)
@@ -109,7 +119,7 @@ int64_t accessed_bytes(const Plan *plan, LLVMValueRef access) {
         return length ? LLVMConstIntGetSExtValue(length) : 0;
     }
     if (!pointer_of(access))
-        return 3 * (int64_t)LLVMPointerSize(plan->layout);
+        return bytes_of_vector(plan);
     LLVMTypeRef type = LLVMTypeOf(LLVMIsALoadInst(access) ? access : LLVMGetOperand(access, 0));
     return LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind
                ? 0
@@ -138,7 +148,12 @@ bool is_out_of_memory(const Plan *plan, LLVMValueRef terminator, LLVMBasicBlockR
 }
 
 bool fills_spare_room(const Plan *plan, LLVMValueRef store) {
-    each_ir_use(use, underlying_object(written_pointer(store))) {
+    long long offset = 0;
+    LLVMValueRef end = ir_strip_constant_offset(LLVMGetGlobalParent(plan->function),
+                                                written_pointer(store), &offset);
+    if (offset < 0 || !LLVMIsAInstruction(end))
+        return false;
+    each_ir_use(use, end) {
         LLVMValueRef test = LLVMIsAICmpInst(LLVMGetUser(use));
         LLVMValueRef branch = test && is_in(plan->loop, test) ? ir_only_user(test) : NULL;
         if (!LLVMIsABranchInst(branch) || LLVMGetICmpPredicate(test) != LLVMIntEQ)

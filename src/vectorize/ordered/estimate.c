@@ -2,8 +2,8 @@
 
 #include "vectorize/choose/levels.h"
 #include "vectorize/judge/judge.h"
-#include "vectorize/ordered/columns.h"
 #include "vectorize/ordered/divide.h"
+#include "vectorize/ordered/hazards.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* The front loads for later iterations before the back has stored for earlier ones. Where alias
  * analysis cannot tell a pair apart, each round tests it.
  *
- * The front has no effect, so a stale value mostly does no harm, and the test can wait until it is
- * known exactly where the stores go. A load that *steers* the front is tested beforehand. */
+ * The front has no effect, so a stale value mostly does no harm, and the test can wait for it where
+ * only it finds out the addresses. A load that *steers* the front is tested beforehand. */
 #include "vectorize/ordered/hazards.h"
 
 #include "bridge/memory.h"
@@ -77,14 +77,19 @@ static bool absorbs(const Split *split, Extent *known, const Extent *added) {
     return true;
 }
 
-static unsigned extent_of(Split *split, LLVMValueRef access, bool steers) {
+static Extent describe(const Split *split, LLVMValueRef access) {
     Extent extent = {.access = access,
                      .pointer = written_pointer(access),
-                     .high = accessed_bytes(split->body.plan, access),
-                     .steers = steers};
+                     .high = accessed_bytes(split->body.plan, access)};
     extent.root = root_of_address(&split->roles, extent.pointer, &extent.is_unsigned);
     extent.counted = as_counted(&split->body, extent.root);
     extent.kind = kind_of(split, &extent);
+    return extent;
+}
+
+static unsigned extent_of(Split *split, LLVMValueRef access, bool steers) {
+    Extent extent = describe(split, access);
+    extent.steers = steers;
     for (unsigned i = 0; i < split->extents.count; i++)
         if (absorbs(split, &split->extents.items[i], &extent))
             return i;
@@ -107,14 +112,27 @@ static bool comes_after(const Body *body, LLVMValueRef load, LLVMValueRef store)
     return is_among(body, node_of(body, load), reachable_from(body, node->successors, 0));
 }
 
+bool may_collide(const Split *split, LLVMValueRef store) {
+    if (!LLVMIsAStoreInst(store) || follows_inductions(&split->roles, pointer_of(store)))
+        return false;
+    each_ir_use(use, pointer_of(store)) {
+        if (LLVMIsALoadInst(LLVMGetUser(use)) && node_of(&split->body, LLVMGetUser(use)))
+            return true;
+    }
+    return false;
+}
+
 static bool can_be_tested(const Split *split, Hazard hazard) {
     const Extent *read = &split->extents.items[hazard.load];
-    ExtentKind written = split->extents.items[hazard.store].kind;
-    if (read->kind == EXTENT_UNKNOWN || (written == EXTENT_UNKNOWN && hazard.is_within))
+    Extent written = split->extents.items[hazard.store];
+    if (read->kind == EXTENT_UNKNOWN || (written.kind == EXTENT_UNKNOWN && hazard.is_within))
         return false;
+    /* A scatter into the very array may well give an element its first value. */
     if (!read->steers)
-        return true;
-    return read->kind <= EXTENT_COUNTED && written <= EXTENT_COUNTED;
+        return written.kind <= EXTENT_COUNTED || may_collide(split, written.access) ||
+               read->kind != EXTENT_STEPPING || runs_in(&split->held, read->access) ||
+               underlying_object(written.pointer) != underlying_object(read->pointer);
+    return read->kind <= EXTENT_COUNTED && written.kind <= EXTENT_COUNTED;
 }
 
 static bool add_hazard(Split *split, LLVMValueRef store, LLVMValueRef load, bool steers,
@@ -150,7 +168,8 @@ static Slice find_steering(const Split *split) {
         const Node *node = node_of(body, inst);
         if (!runs_in(&split->front, inst) || LLVMIsAPHINode(inst))
             continue;
-        if (LLVMIsATerminatorInst(inst) ? !node->is_inner : ir_can_speculate(inst))
+        if (LLVMIsATerminatorInst(inst) ? !node->is_inner && !node->is_left
+                                        : ir_can_speculate(inst))
             continue;
         if (effect_of(body->plan, inst) == EFFECT_ERRNO)
             continue;
@@ -190,6 +209,13 @@ static bool looks_back_at(const Split *split, LLVMValueRef load, LLVMValueRef st
     return false;
 }
 
+/* An array that the loop fills ahead of itself holds nothing yet, and Valgrind would object to any
+ * use of that. So the test comes first wherever it can. */
+static bool is_tested_first(const Split *split, LLVMValueRef load, LLVMValueRef store) {
+    return !runs_in(&split->held, load) && describe(split, load).kind == EXTENT_STEPPING &&
+           describe(split, store).kind <= EXTENT_COUNTED;
+}
+
 /* Bounding one access can bring more loads into the front, or ahead of the loop. */
 bool find_hazards(Split *split) {
     const Body *body = &split->body;
@@ -211,7 +237,8 @@ bool find_hazards(Split *split) {
                 bool looks_back = split->kind == SPLIT_QUEUE && split->has_firm_count &&
                                   looks_back_at(split, load, store);
                 split->is_in_place |= looks_back;
-                if (!add_hazard(split, store, load, steers || looks_back,
+                if (!add_hazard(split, store, load,
+                                steers || looks_back || is_tested_first(split, load, store),
                                 comes_after(body, load, store)))
                     return false;
             }

@@ -11,3 +11,6 @@ bool find_strand_hazards(Split *split);
 
 /* The one operand that is not fixed, of a step in an address that is linear in it; or null. */
 LLVMValueRef linear_operand(const Roles *roles, LLVMValueRef inst);
+
+/* Whether a store is to an address from the data, and updates what is there. */
+bool may_collide(const Split *split, LLVMValueRef store);

@@ -70,7 +70,8 @@ static bool was_just_loaded(const Plan *plan, LLVMValueRef load) {
             if (LLVMIsALoadInst(inst) && LLVMTypeOf(inst) == LLVMTypeOf(load) &&
                 scev_of(plan->evolution, pointer_of(inst)) == address)
                 return true;
-            if (effect_of(plan, inst) > EFFECT_STORE)
+            if (effect_of(plan, inst) >= EFFECT_STORE && !LLVMIsAStoreInst(inst) &&
+                !LLVMIsAMemIntrinsic(inst))
                 return false;
         }
         if (ir_loop_of_block(plan->analyses, block) &&
@@ -80,34 +81,59 @@ static bool was_just_loaded(const Plan *plan, LLVMValueRef load) {
     return false;
 }
 
-/* The first iteration gets to it before it can leave or write anything. */
-static bool is_loaded_first(const Body *body, LLVMValueRef load) {
-    if (!always_runs_in(body, node_of(body, load)))
-        return false;
-    vec_each (inst, body->insts) {
-        if (inst == load)
+static bool may_be_overwritten_first(const Body *body, LLVMValueRef load) {
+    for (const LLVMValueRef *inst = body->insts.items; *inst != load; inst++)
+        if (effect_of(body->plan, *inst) == EFFECT_STORE && may_overwrite(body->plan, *inst, load))
             return true;
-        Effect effect = effect_of(body->plan, inst);
-        if ((LLVMIsATerminatorInst(inst) && node_of(body, inst)->is_left) ||
-            (effect == EFFECT_STORE && may_overwrite(body->plan, inst, load)))
-            return false;
-    }
     return false;
 }
 
-static bool has_cut_paths(const Body *body) {
-    return body->nodes.count < ir_loop_block_count(body->plan->loop);
+/* That a fixed value stays the same is only tested later. Until then, its copy ahead of the loop
+ * may differ from what even the first iteration finds. */
+static bool is_copy_exact(const Body *body, LLVMValueRef value, unsigned *budget) {
+    if (!node_of(body, value) || is_header_phi(body, value))
+        return true;
+    ValueVec inputs = inputs_of(body, value);
+    if (!spend(budget) || (LLVMIsALoadInst(value) && may_be_overwritten_first(body, value)))
+        return false;
+    vec_each (input, inputs)
+        if ((LLVMIsAPHINode(value) && input != inputs.items[0]) ||
+            !is_copy_exact(body, input, budget))
+            return false;
+    return true;
 }
 
-/* After a path that was cut, the loop starts anew, and only what that iteration loaded is there. */
+/* The first iteration gets to it before it can leave or write anything. */
+static bool is_loaded_first(const Body *body, LLVMValueRef load) {
+    const Node *own = node_of(body, load);
+    for (const Node *node = body->nodes.items; node < own; node++)
+        if (node->is_left)
+            return false;
+    return always_runs_in(body, own) && is_copy_exact(body, load, &(unsigned){EXPRESSION_BUDGET});
+}
+
+/* After a path that was cut, the loop starts anew, and only what was loaded since is there. */
+static bool follows_cut_paths(const Body *body, LLVMValueRef load) {
+    const Plan *plan = body->plan;
+    if (body->nodes.count == ir_loop_block_count(plan->loop))
+        return true;
+    NodeSet rest = reachable_from(body, only(number_of(body, node_of(body, load))), 0);
+    vec_each (node, body->nodes) {
+        LLVMValueRef branch = LLVMGetBasicBlockTerminator(node.block);
+        for (unsigned i = 0; rest & only(node_index) && i < LLVMGetNumSuccessors(branch); i++)
+            if (ir_loop_contains(plan->loop, LLVMGetSuccessor(branch, i)) &&
+                !node_of_block(body, LLVMGetSuccessor(branch, i)))
+                return false;
+    }
+    return ir_dominates(plan->analyses, LLVMGetInstructionParent(load), ir_loop_latch(plan->loop));
+}
+
 static bool can_load_ahead(const Body *body, LLVMValueRef load) {
     const Plan *plan = body->plan;
     if (!is_in(plan->loop, pointer_of(load)) && ir_can_speculate(load))
         return true;
     return is_loaded_first(body, load) ||
-           (was_just_loaded(plan, load) &&
-            (!has_cut_paths(body) || ir_dominates(plan->analyses, LLVMGetInstructionParent(load),
-                                                  ir_loop_latch(plan->loop))));
+           (was_just_loaded(plan, load) && follows_cut_paths(body, load));
 }
 
 static Role role_of_load(const Roles *roles, LLVMValueRef load) {
