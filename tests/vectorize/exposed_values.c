@@ -187,3 +187,13 @@ KERNEL(zero_points, u8, i8, u32) {
     for (int i = 0; i < 7; i++)
         out[i] = dot(n, a, b, zeros[i]);
 }
+
+KERNEL(key_of_a_key, i32, i32, i32) {
+    int best = 0;
+    for (int i = 1; i < n; i++) {
+        int old = a[best], new = a[i], differs = old != new;
+        int is_better = (old ^ old >> 3) < (new ^ new >> 3);
+        best = differs & is_better ? i : best;
+    }
+    out[0] = best;
+}

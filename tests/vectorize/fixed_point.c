@@ -105,3 +105,8 @@ KERNEL(one_sided, i16, i16, i16) {
     for (int i = 0; i < n; i++)
         out[i] = MIN(a[i] * b[i] >> 12, 32767);
 }
+
+KERNEL(wraps_before_addend, i16, i16, i16) {
+    for (int i = 0; i < n; i++)
+        out[i] = SATURATE((out[i] & 8191) - 32768 + ((i32)(a[i] * b[i] + 0x50000000U) >> 14));
+}

@@ -244,3 +244,50 @@ KERNEL(wraps_under_limit, u32, u32, u32) {
         s = MIN(s + a[i], 4000000000u);
     *out = s;
 }
+
+KERNEL(limited_at_times, u8, u8, i32) {
+    int total = 0;
+    for (int i = 0; i < n; i++) {
+        total += a[i];
+        if (b[i] == 2 && total > 100)
+            total = 100;
+    }
+    out[0] = total;
+}
+
+KERNEL(counts_past_its_limit, u8, u8, i32) {
+    int count = 0;
+    for (int i = 0; i < n; i++) {
+        int more = count + 1, limited = (count < 20) & (a[i] > 3) ? more : count;
+        count = b[i] > 50 ? limited : more;
+    }
+    out[0] = count;
+}
+
+KERNEL(wraps_past_its_limit, u8, u8, u16) {
+    u16 total = 0;
+    for (int i = 0; i < n; i++) {
+        total += a[i] | 16;
+        total = MIN(total, 65530);
+    }
+    out[0] = total;
+}
+
+KERNEL(wraps_at_once, u8, u8, u32) {
+    u32 total = UINT32_MAX;
+    for (int i = 0; i < n; i++) {
+        total += a[i] | 1U;
+        total = MIN(total, 1000000);
+    }
+    out[0] = total;
+}
+
+KERNEL(no_peak_yet, i32, i32, float) {
+    float peak = NAN;
+    for (int i = 0; i < n; i++) {
+        float size = fabsf((float)a[i]);
+        if (b[i] > 50)
+            peak = fmaxf(peak, size);
+        out[i] = peak;
+    }
+}

@@ -179,10 +179,10 @@ static Inst *build_scaled_sum(Builder *b, Inst *shift, Inst *addend, bool is_cla
             return NULL;
         total = range_of_sum(total, range_of_product(range_after(pair[0], pair[0].scale),
                                                      range_after(pair[1], pair[1].scale)));
+        /* Otherwise it wraps just as the source does, whose own sum may lack the last term. */
+        if ((addend || type_bits(plan, shift->type) > 32) && !is_within(total, signed_values(32)))
+            return NULL;
     }
-    /* Otherwise it wraps just as the source does. */
-    if ((addend || type_bits(plan, shift->type) > 32) && !is_within(total, signed_values(32)))
-        return NULL;
     Range result = {total.least >> scaled.shift, total.greatest >> scaled.shift};
     if (!is_clamped && (!is_within(result, SHORTS) || scaled.shift > 16 ||
                         (scaled.shift == 16 && !scaled.bias && scaled.count == 1)))

@@ -15,6 +15,7 @@ typedef struct {
     LLVMTypeRef type; /* the narrowest on the way */
     Inst *neutral;
     Map bases, own_gains; /* of members */
+    bool has_choice, drops_nans;
 } Path;
 
 static bool builds_on(const Path *path, const Inst *member, const Inst *base) {
@@ -71,6 +72,7 @@ static Inst *base_of_cast(const Path *path, const Inst *member) {
 
 static Inst *base_of_passage(Path *path, const Inst *passage) {
     Inst *base = NULL;
+    path->has_choice = true;
     for (unsigned i = passage->op == OP_SELECT; i < passage->operands.count; i++) {
         Inst *arm = operand(passage, i);
         if (!follow(path, arm))
@@ -89,6 +91,8 @@ static Inst *base_of_step(Path *path, const Inst *step) {
         !may_reassociate(path->chain->request, step, combiner))
         return NULL;
     path->combiner = combiner;
+    path->drops_nans |= (combiner == COMBINE_FMIN || combiner == COMBINE_FMAX) &&
+                        !(step->fast_math & LLVMFastMathNoNaNs);
     return follow(path, running) ? running : NULL;
 }
 
@@ -191,10 +195,12 @@ static Inst *gain_since(Path *path, Inst *member, const Inst *base) {
                           : build_binary(&b, form.op, before, own);
 }
 
+/* An arm that gains nothing must keep a NaN, which `fmin` with a neutral value would not. */
 static bool find_path(const Chain *chain, Inst *end, Path *path) {
     *path = (Path){chain, COMBINE_NONE, type_that_counts(chain), .neutral = NULL};
     return chain->members.count <= EXPRESSION_BUDGET && type_bits(chain->plan, end->type) <= 64 &&
            follow(path, end) && path->combiner != COMBINE_NONE &&
+           !(path->has_choice && path->drops_nans) &&
            (path->type == chain->start->type || path->combiner == COMBINE_ADD ||
             path->combiner == COMBINE_XOR);
 }

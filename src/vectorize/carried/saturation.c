@@ -24,6 +24,7 @@ typedef struct {
     const Chain *chain;
     Range first; /* of the total, ahead of the loop */
     Map seen;
+    Map totals; /* of those, the ones between steps */
     VEC(Step) steps;
 } Reader;
 
@@ -70,8 +71,10 @@ static bool read_terms(Reader *r, Inst *sum, Range total, Step *step) {
             return false;
         Range range = range_of(r, term);
         bool is_flagged = sum->flags & (s->is_signed ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP);
+        bool was_small = is_within(total, all);
         total = range_of_sum(total, s->descends ? range_of_product(range, (Range){-1, -1}) : range);
-        bool is_small = range.least >= 0 && is_within(total, all) && total.greatest < INT64_MAX;
+        bool is_small = was_small && range.least >= 0 && is_within(total, all) &&
+                        total.least > INT64_MIN && total.greatest < INT64_MAX;
         if (!(is_small || (is_flagged && (!s->is_signed || range.least >= 0))) ||
             (sum->type != step->end->type &&
              !is_within(range, unsigned_values(type_bits(r->chain->plan, step->end->type)))))
@@ -251,12 +254,14 @@ static bool read_step(Reader *r, Step *step) {
     return end->op == OP_INTRINSIC ? read_intrinsic(r, step) : read_counter(r, step);
 }
 
+/* A sum from within a step must not get past that step's limit by another way. */
 static bool read_path(Reader *r, Inst *member) {
-    if (!is_in_chain(r->chain, member))
-        return false;
-    if (member == r->chain->start || map_get(&r->seen, member))
+    if (member == r->chain->start || map_get(&r->totals, member))
         return true;
+    if (!is_in_chain(r->chain, member) || map_get(&r->seen, member))
+        return false;
     see(r, member);
+    map_put(r->chain->plan->arena, &r->totals, member, member);
     if (is_passage(r->chain, member)) {
         for (unsigned i = member->op == OP_SELECT; i < member->operands.count; i++)
             if (!read_path(r, operand(member, i)))

@@ -127,8 +127,10 @@ LLVMBasicBlockRef carry_derived_keys(Arena *arena, Analyses *analyses, IrLoop *l
     if (compares_floats(&edit))
         set_copy_apart(&edit, LLVMConstNull(LLVMTypeOf(LLVMGetOperand(all.items[0].choice, 0))),
                        "if floating-point traps are on");
+    /* A key may have been computed from one that is carried by now. */
     vec_each (derived, all)
-        if (LLVMGetFirstUse(derived.key))
+        if (LLVMGetFirstUse(derived.key) &&
+            can_compute_ahead(&edit, derived.key, derived.phi, &(unsigned){EXPRESSION_BUDGET}))
             carry_key(&edit, derived);
     return finish_editing(&edit);
 }
