@@ -34,6 +34,7 @@ static const MathFunction functions[] = {
     {"lrint", 9, DOMAIN_ERROR, 0, expand_lrint},
     {"lround", 11, DOMAIN_ERROR, 0, expand_lround},
     {"pow", 25, EITHER_ERROR, 22, expand_pow},
+    {"remainder", 30, DOMAIN_ERROR, 0, NULL},
     {"sin", 18, DOMAIN_ERROR, 22, expand_sin},
     {"sinh", 40, RANGE_ERROR, 35, NULL},
     {"sqrt", 5, DOMAIN_ERROR, 0, expand_sqrt},
