@@ -12,7 +12,7 @@
 #include "vectorize/cost/prices.h"
 
 /* Conversions weigh more than their price, since narrow lanes gain nothing in a narrow layout. */
-static const double EDGE_WEIGHT = 1.5, LEAST_SHARE = 0.03, MASK_CONVERSION = 3;
+static const double EDGE_WEIGHT = 2, LEAST_SHARE = 0.03, MASK_CONVERSION = 3;
 
 /* Work that a member's web would add. */
 typedef struct {
