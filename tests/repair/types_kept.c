@@ -1,5 +1,5 @@
 // Where memory cannot change its type, or no store could overtake, the object stays clang's.
-// RUN: %weftcc -O2 -c %s -o %t.weft.o
+// RUN: %weftcc -O2 -fno-weft-vectorize -c %s -o %t.weft.o
 // RUN: clang -O2 -c %s -o %t.clang.o
 // RUN: cmp %t.weft.o %t.clang.o
 

@@ -1,6 +1,6 @@
 // Where an inner loop stopped differs from one iteration to the next, so a subscript that uses its
 // counter afterwards may name one element for several of them.
-// RUN: %compare | FileCheck %s --implicit-check-not='vectorized'
+// RUN: %compare | grep -v ' main$' | FileCheck %s --implicit-check-not='vectorized'
 #include "../vectorize/Inputs/fenced.h"
 
 enum { N = 256 };

@@ -32,7 +32,7 @@ KERNEL void product(int n, const double *a, const double *b, double *c) {
 }
 
 KERNEL void scale_rows(int n, float *restrict out, const float *restrict in) {
-    // CHECK: :[[@LINE+1]]:5: remark: loop not vectorized: {{.*}}{{gain|faster}}
+    // CHECK: :[[@LINE+2]]:9: remark: joined rows
     for (int i = 0; i < n; i++)
         for (int j = 0; j < n; j++)
             out[i * n + j] = 2 * in[i * n + j];
