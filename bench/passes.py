@@ -13,6 +13,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 from statistics import geometric_mean
+from subprocess import CompletedProcess
 
 from measure import Failure, measure, step
 from suites import FLAG_SETS, HERE, SUITES, Compiler, Kernel, suite_kernels, weft
@@ -31,6 +32,10 @@ def optional_passes() -> list[str]:
     return [line.split()[0] for line in listing.splitlines()]
 
 
+def assemble(compiler: Compiler, source: Path) -> CompletedProcess[str]:
+    return step("crash", *compiler.command_for(source), "-S", source, "-o", "-")
+
+
 def functions_in(assembly: str) -> dict[str, str]:
     pattern = r"-- Begin function (\S+)$(.*?)-- End function"
     return dict(re.findall(pattern, assembly, re.MULTILINE | re.DOTALL))
@@ -39,7 +44,7 @@ def functions_in(assembly: str) -> dict[str, str]:
 @cache
 def compile_usually(source: Path, flags: tuple[str, ...]) -> tuple[dict[str, str], set[str]]:
     """Its functions, and the passes over a plan that changed none of its plans."""
-    done = step("crash", *weft("weft", flags).command, "-fweft-print-plans", "-S", source, "-o-")
+    done = assemble(weft("weft", (*flags, "-fweft-print-plans")), source)
     rows = (HERE.parent / "src/options/passes.def").read_text()
     idle = set(re.findall(r'^OPTIONAL\(\w+, "(.*?)"', rows, re.MULTILINE))
     return functions_in(done.stdout), idle - set(re.findall(r" after (\S+) \*\*\*", done.stderr))
@@ -50,7 +55,7 @@ def changed_functions(source: Path, flags: tuple[str, ...], name: str) -> set[st
     usual, idle = compile_usually(source, flags)
     if name in idle:
         return set()
-    other = functions_in(step("crash", *skipping(name, flags).command, "-S", source, "-o-").stdout)
+    other = functions_in(assemble(skipping(name, flags), source).stdout)
     return {function for function, _ in usual.items() ^ other.items()}
 
 
