@@ -17,6 +17,12 @@ static inline LLVMValueRef pointer_of(LLVMValueRef access) {
     return is_store || LLVMIsALoadInst(access) ? LLVMGetOperand(access, is_store) : NULL;
 }
 
+/* A load or a store that is neither volatile nor atomic. */
+static inline bool is_simple_access(LLVMValueRef inst) {
+    return pointer_of(inst) && !LLVMGetVolatile(inst) &&
+           LLVMGetOrdering(inst) == LLVMAtomicOrderingNotAtomic;
+}
+
 /* The one block outside any loop that `block` heads which branches to it; or null. */
 LLVMBasicBlockRef only_way_into(Analyses *analyses, LLVMBasicBlockRef block);
 

@@ -101,7 +101,7 @@ static bool order_blocks(Arena *arena, Search *search) {
 }
 
 static bool is_plain_access(LLVMValueRef access) {
-    return !LLVMGetVolatile(access) && LLVMGetOrdering(access) == LLVMAtomicOrderingNotAtomic &&
+    return is_simple_access(access) &&
            LLVMGetPointerAddressSpace(LLVMTypeOf(pointer_of(access))) == 0;
 }
 

@@ -8,10 +8,6 @@
 
 #include <math.h>
 
-static LLVMValueRef const_count(const Emitter *e, int64_t value) {
-    return const_int(int_type(e->plan, 64), value);
-}
-
 /* Dates count widths since the start of the leg, rounded up for a last vector that overlaps. */
 LLVMValueRef emit_date(Emitter *e, LLVMTypeRef type) {
     int64_t width = e->layout.width;

@@ -33,6 +33,10 @@ LLVMValueRef const_int(LLVMTypeRef type, int64_t value) {
     return LLVMConstTrunc(LLVMConstInt(wide, (uint64_t)value, true), type);
 }
 
+LLVMValueRef const_count(const Emitter *e, int64_t value) {
+    return const_int(int_type(e->plan, 64), value);
+}
+
 LLVMValueRef const_i32(const Emitter *e, int64_t value) {
     return const_int(int_type(e->plan, 32), value);
 }

@@ -67,6 +67,7 @@ LLVMValueRef part_of(Emitter *e, const Inst *inst, unsigned part); /* a scalar s
 LLVMValueRef *new_parts(Emitter *e, const Inst *inst);
 LLVMTypeRef vector_type(const Emitter *e, LLVMTypeRef element);
 LLVMValueRef const_i32(const Emitter *e, int64_t value);
+LLVMValueRef const_count(const Emitter *e, int64_t value); /* of 64 bits */
 LLVMValueRef const_int(LLVMTypeRef type, int64_t value);
 LLVMValueRef emit_element(Emitter *e, LLVMValueRef vector, unsigned index);
 LLVMValueRef emit_splat(Emitter *e, LLVMValueRef scalar);

@@ -66,11 +66,6 @@ bool runs_in_every_iteration(const Edit *edit, LLVMValueRef inst) {
     return ir_dominates(edit->analyses, LLVMGetInstructionParent(inst), edit->latch);
 }
 
-bool is_simple_access(LLVMValueRef inst) {
-    return pointer_of(inst) && !LLVMGetVolatile(inst) &&
-           LLVMGetOrdering(inst) == LLVMAtomicOrderingNotAtomic;
-}
-
 static bool reaches(const Edit *edit, LLVMValueRef value, LLVMValueRef source, Map *seen) {
     if (value == source)
         return true;

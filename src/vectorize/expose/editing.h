@@ -30,7 +30,6 @@ static inline bool is_carried(const Edit *edit, LLVMValueRef value) {
 }
 
 bool runs_in_every_iteration(const Edit *edit, LLVMValueRef inst);
-bool is_simple_access(LLVMValueRef inst); /* neither volatile nor atomic */
 
 /* Within one iteration, and by its operands alone. */
 bool is_computed_from(const Edit *edit, LLVMValueRef value, LLVMValueRef source);

@@ -62,10 +62,6 @@ static int64_t step_of_induction(const Motions *m, LLVMValueRef value) {
     return induction_of(scev_of(m->evolution, value), m->loop).constant_step;
 }
 
-static bool is_simple_access(LLVMValueRef inst) {
-    return !LLVMGetVolatile(inst) && LLVMGetOrdering(inst) == LLVMAtomicOrderingNotAtomic;
-}
-
 static bool precedes(const Motions *m, LLVMValueRef a, LLVMValueRef b) {
     LLVMBasicBlockRef from = LLVMGetInstructionParent(a), to = LLVMGetInstructionParent(b);
     if (from != to)

@@ -25,10 +25,6 @@ static LLVMValueRef load_count(Emitter *e, LLVMValueRef slot) {
     return BUILD(e, Load2, int_type(e->plan, 64), slot);
 }
 
-static LLVMValueRef const_count(const Emitter *e, int64_t value) {
-    return const_int(int_type(e->plan, 64), value);
-}
-
 /* A margin ahead of the elements takes the results of lanes that have no iteration. */
 static LLVMValueRef emit_buffer(Emitter *e, Buffer buffer, unsigned chunk) {
     if (buffer.kind == BUFFER_SHARED)
