@@ -60,6 +60,9 @@ void begin_shape(void) {
         give_up("no sizes suit a nest");
     if (work_left < 0 && attempts > 1)
         usual_size = fmax(0.8 * usual_size, 3);
+    /* Small sizes fail too, where an unsigned bound wraps; and large ones may take little work. */
+    if (attempts > MAX_ATTEMPTS / 2)
+        usual_size = (f64)between(3, 40);
     /* Constant sizes may need more. */
     work_left = work_allowed * (attempts > 20 ? attempts * attempts : 1);
     is_valid = is_idle = true;
