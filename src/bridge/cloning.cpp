@@ -30,10 +30,17 @@ LLVMMetadataRef ir_describe_as_copy(LLVMValueRef function, LLVMValueRef original
     return wrap(DILocation::get(copy->getContext(), from->getLine(), 0, copy->getSubprogram()));
 }
 
-LLVMValueRef ir_scratch_copy(LLVMValueRef function) {
+LLVMValueRef ir_scratch_function(LLVMValueRef function) {
     Function *original = unwrap<Function>(function);
     Function *copy = Function::Create(original->getFunctionType(), original->getLinkage(),
                                       original->getAddressSpace(), "", original->getParent());
+    copy->copyAttributesFrom(original);
+    return wrap(copy);
+}
+
+LLVMValueRef ir_scratch_copy(LLVMValueRef function) {
+    Function *original = unwrap<Function>(function);
+    Function *copy = unwrap<Function>(ir_scratch_function(function));
     ValueToValueMapTy copies;
     for (Argument &parameter : original->args())
         copies[&parameter] = copy->getArg(parameter.getArgNo());

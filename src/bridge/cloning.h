@@ -13,8 +13,10 @@ bool ir_inline_call(LLVMValueRef call);
  * at its start; or null if the original has no description. */
 LLVMMetadataRef ir_describe_as_copy(LLVMValueRef function, LLVMValueRef original);
 
-/* A copy with no name, so that the module is as it was once the copy is deleted. */
+/* A copy with no name, so that the module is as it was once the copy is deleted. The second has no
+ * body. */
 LLVMValueRef ir_scratch_copy(LLVMValueRef function);
+LLVMValueRef ir_scratch_function(LLVMValueRef function);
 void ir_discard_copy(Analyses *analyses, LLVMValueRef copy);
 
 /* Keeps an unused function through optimization and linking. */

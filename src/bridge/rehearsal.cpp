@@ -7,7 +7,7 @@
 
 using namespace llvm;
 
-void ir_rehearse_vectorizer(Analyses *analyses, LLVMValueRef copy, bool with_slp) {
+void ir_rehearse(Vectorizer vectorizer, Analyses *analyses, LLVMValueRef copy) {
     Function &function = *unwrap<Function>(copy);
     LLVMContext &context = function.getContext();
     std::optional<uint64_t> threshold;
@@ -17,8 +17,8 @@ void ir_rehearse_vectorizer(Analyses *analyses, LLVMValueRef copy, bool with_slp
 
     FunctionAnalysisManager &manager = *unwrap(analyses);
     InjectTLIMappings().run(function, manager);
-    manager.invalidate(function, LoopVectorizePass().run(function, manager));
-    if (with_slp)
-        manager.invalidate(function, SLPVectorizerPass().run(function, manager));
+    manager.invalidate(function, vectorizer == LOOP_VECTORIZER
+                                     ? LoopVectorizePass().run(function, manager)
+                                     : SLPVectorizerPass().run(function, manager));
     context.setDiagnosticsHotnessThreshold(threshold);
 }

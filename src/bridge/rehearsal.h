@@ -5,7 +5,9 @@
 
 LLVM_C_EXTERN_C_BEGIN
 
+typedef enum { LOOP_VECTORIZER, SLP_VECTORIZER } Vectorizer;
+
 /* No remark or warning of theirs reaches the user. */
-void ir_rehearse_vectorizer(Analyses *analyses, LLVMValueRef copy, bool with_slp);
+void ir_rehearse(Vectorizer vectorizer, Analyses *analyses, LLVMValueRef copy);
 
 LLVM_C_EXTERN_C_END

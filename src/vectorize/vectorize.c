@@ -35,7 +35,6 @@ typedef struct {
     LLVMValueRef function;
     bool takes_unasked;
     Levels levels;
-    Rivals rivals;
     HeaderVec pending; /* loops are named by header, since vectorizing one renews the analyses */
     Winners winners;
     unsigned vectorized, searches;
@@ -103,7 +102,7 @@ static bool is_better_under_llvm(Walk *walk, const Verdict *verdict) {
     /* It takes only searches that are known to stay inside their arrays. */
     if (verdict->plan->search && !has_constant_bound(verdict->plan))
         return false;
-    double cost = cost_under_llvm(&walk->rivals, verdict);
+    double cost = cost_under_llvm(verdict);
     explain_rival(verdict, cost);
     return cost < REQUIRED_GAIN * verdict->candidates.items[0].cost;
 }
@@ -175,7 +174,6 @@ static bool take_in_parts(Walk *walk, IrLoop *loop, const Request *request) {
     emit_winners(&walk->winners);
     walk->has_changed = true;
     walk->vectorized++;
-    walk->rivals = (Rivals){.arena = walk->arena};
     Built built = split_loop(walk->analyses, ir_loop_of_block(walk->analyses, header), choice);
     visit_inner_loops(walk, header);
     if (built.stretch)
@@ -207,7 +205,7 @@ static bool visit_loop(Walk *walk, LLVMBasicBlockRef header) {
         return true;
     Arena *arena = arena_new();
     Verdict verdict = judge(walk, prepare_loop(arena, walk->analyses, NULL, loop, request));
-    Rewriting rewriting = find_gainful_rewrite(&verdict, &walk->rivals, &walk->copied);
+    Rewriting rewriting = find_gainful_rewrite(&verdict, &walk->copied);
     if (rewriting.rewrite && bisect_allows_loop(&verdict)) {
         arena_free(arena);
         rewrite_and_revisit(walk, header, rewriting);
@@ -231,7 +229,6 @@ static bool walk_function(LLVMValueRef function, Analyses *analyses, bool takes_
                  function,
                  takes_unasked,
                  .levels = {.arena = arena, .analyses = analyses},
-                 .rivals = {.arena = arena},
                  .winners = {.arena = arena}};
     for (unsigned i = ir_function_loop_count(analyses, function); i-- > 0;)
         vec_push(arena, &walk.pending, ir_loop_header(ir_function_loop(analyses, function, i)));

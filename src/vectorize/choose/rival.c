@@ -1,4 +1,4 @@
-/* LLVM's vectorizer runs on a copy of the function, so nothing is guessed about which loops it
+/* LLVM's vectorizer runs on a copy of the loop, so nothing is guessed about which loops it
  * takes, or how. Its vector loops are then priced in the units of Weft's own. */
 #include "vectorize/choose/rival.h"
 
@@ -6,12 +6,11 @@
 #include "bridge/rehearsal.h"
 #include "depend/loops.h"
 #include "vectorize/choose/entry.h"
+#include "vectorize/choose/excerpt.h"
 #include "vectorize/choose/levels.h"
 #include "vectorize/cost/ir_cost.h"
 
 #include <math.h>
-
-static const char TAG[] = "weft.rehearsed"; /* which the vector loops inherit */
 
 /* What a vector loop's counter moves by, or 0 if that is known only at run time, as with SVE. */
 static unsigned lanes_of_loop(Evolution *evolution, IrLoop *loop) {
@@ -32,28 +31,6 @@ static void add_stage(Rival *rival, RivalStage stage) {
     rival->stages[at] = stage;
 }
 
-typedef struct {
-    LLVMBasicBlockRef header; /* in the copy, where it stays that of the scalar loop */
-    Rival *rival;
-} Tagged;
-typedef VEC(Tagged) TaggedVec;
-
-static TaggedVec tag_loops(Rivals *rivals, const Plan *plan, LLVMValueRef copy) {
-    TaggedVec tagged = {0};
-    LLVMBasicBlockRef original = LLVMGetFirstBasicBlock(plan->function);
-    each_ir_block (block, copy) {
-        IrLoop *loop = ir_loop_of_block(plan->analyses, block);
-        if (loop && ir_loop_header(loop) == block && ir_loop_child_count(loop) == 0) {
-            vec_push(rivals->arena, &tagged, (Tagged){block, NEW(rivals->arena, Rival)});
-            map_put(rivals->arena, &rivals->loops, original, vec_last(tagged).rival);
-            ir_loop_set_id(loop, loop_id_with_number(plan->context, ir_loop_id(loop), TAG,
-                                                     (int32_t)tagged.count));
-        }
-        original = LLVMGetNextBasicBlock(original);
-    }
-    return tagged;
-}
-
 /* LLVM's SLP vectorizer packs like statements within one iteration. It is slow, so it runs only if
  * this loop has enough accesses to pack. */
 static bool may_pack_statements(const IrLoop *loop) {
@@ -65,48 +42,43 @@ static bool may_pack_statements(const IrLoop *loop) {
     return accesses >= LEAST_ACCESSES;
 }
 
-static void rehearse(Rivals *rivals, const Plan *plan, bool with_slp) {
-    LLVMValueRef copy = ir_scratch_copy(plan->function);
-    TaggedVec tagged = tag_loops(rivals, plan, copy);
-    ir_rehearse_vectorizer(plan->analyses, copy, with_slp);
-
-    IrLoopVec loops = innermost_loops(rivals->arena, plan->analyses, copy);
-    vec_each (loop, loops) {
-        int64_t tag = loop_id_number(ir_loop_id(loop), TAG, 0);
-        if (tag == 0)
-            continue;
-        Tagged own = tagged.items[tag - 1];
-        if (own.header != ir_loop_header(loop))
-            add_stage(own.rival,
-                      (RivalStage){lanes_of_loop(evolution_of(plan->analyses, copy), loop),
+static Rival rehearse(const Plan *plan) {
+    Rival rival = {0};
+    Excerpt copy = excerpt_of(plan->arena, plan->analyses, plan->loop);
+    ir_rehearse(LOOP_VECTORIZER, plan->analyses, copy.function);
+    IrLoopVec loops = innermost_loops(plan->arena, plan->analyses, copy.function);
+    vec_each (loop, loops)
+        if (ir_loop_header(loop) != copy.header)
+            add_stage(&rival,
+                      (RivalStage){lanes_of_loop(evolution_of(plan->analyses, copy.function), loop),
                                    estimate_ir_cycles(plan, loop), has_vectors(loop)});
-        else if (has_vectors(loop))
-            own.rival->packed_cycles = estimate_ir_cycles(plan, loop);
-    }
-    ir_discard_copy(plan->analyses, copy);
-    rivals->is_rehearsed = true;
-    rivals->has_slp = with_slp;
+    ir_discard_copy(plan->analyses, copy.function);
+    return rival;
 }
 
-static Rival rival_of(Rivals *rivals, const Plan *plan) {
-    bool wants_slp = may_pack_statements(plan->loop);
-    if (!rivals->is_rehearsed || (wants_slp && !rivals->has_slp))
-        rehearse(rivals, plan, wants_slp);
-    const Rival *rival = map_get(&rivals->loops, ir_loop_header(plan->loop));
-    return rival ? *rival : (Rival){0};
+/* Cycles for each iteration, with like statements packed; or infinity. */
+static double cost_when_packed(const Plan *plan) {
+    if (!may_pack_statements(plan->loop))
+        return INFINITY;
+    Excerpt copy = excerpt_of(plan->arena, plan->analyses, plan->loop);
+    ir_rehearse(SLP_VECTORIZER, plan->analyses, copy.function);
+    IrLoop *loop = ir_loop_of_block(plan->analyses, copy.header);
+    double cycles = has_vectors(loop) ? estimate_ir_cycles(plan, loop) : INFINITY;
+    ir_discard_copy(plan->analyses, copy.function);
+    return cycles;
 }
 
-bool is_vectorized_by_llvm(Rivals *rivals, const Plan *plan) {
-    Rival rival = rival_of(rivals, plan);
+bool is_vectorized_by_llvm(const Plan *plan) {
+    Rival rival = rehearse(plan);
     return rival.is_unknown || rival.stages[0].has_vectors;
 }
 
-double cost_under_llvm(Rivals *rivals, const Verdict *verdict) {
-    Rival rival = rival_of(rivals, verdict->plan);
+double cost_under_llvm(const Verdict *verdict) {
+    Rival rival = rehearse(verdict->plan);
     if (rival.is_unknown)
         return 0;
     if (!rival.stages[0].has_vectors)
-        return fmin(verdict->scalar_cost, rival.packed_cycles ?: INFINITY);
+        return fmin(verdict->scalar_cost, cost_when_packed(verdict->plan));
     Choices choices =
         choices_of(&verdict->request, verdict->dependences, verdict->plan, verdict->scalar_cost);
     /* LLVM's vectors start with no test of traps. */

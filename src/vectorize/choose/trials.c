@@ -3,6 +3,7 @@
 #include "bridge/cloning.h"
 #include "bridge/ir.h"
 #include "vectorize/choose/levels.h"
+#include "vectorize/choose/rival.h"
 #include "vectorize/cost/ir_cost.h"
 #include "vectorize/expose/expose.h"
 #include "vectorize/judge/judge.h"
@@ -72,7 +73,7 @@ static bool gains(const Verdict *plain, const Trial *trial) {
     return is_faster;
 }
 
-Rewriting find_gainful_rewrite(const Verdict *verdict, Rivals *rivals, unsigned *copied) {
+Rewriting find_gainful_rewrite(const Verdict *verdict, unsigned *copied) {
     const Plan *plan = verdict->plan;
     if (ir_loop_child_count(verdict->loop) > 0 || is_directed(&verdict->request) ||
         plan->refusal.kind == REFUSED_TARGET || plan->refusal.kind == REFUSED_CALL)
@@ -84,7 +85,7 @@ Rewriting find_gainful_rewrite(const Verdict *verdict, Rivals *rivals, unsigned 
             !can_afford_copy(plan->function, copied))
             continue;
         if (gains(verdict, &all_trials[i]))
-            return (Rewriting){all_trials[i].rewrite, is_vectorized_by_llvm(rivals, plan)};
+            return (Rewriting){all_trials[i].rewrite, is_vectorized_by_llvm(plan)};
     }
     return (Rewriting){0};
 }

@@ -3,7 +3,7 @@
  * if a plan wins there. */
 #pragma once
 
-#include "vectorize/choose/rival.h"
+#include "vectorize/judge/verdict.h"
 
 /* Returns the header of the loop that is then to be vectorized. The analyses are renewed. */
 typedef LLVMBasicBlockRef LoopRewrite(Arena *arena, Analyses *analyses, IrLoop *loop,
@@ -18,4 +18,4 @@ typedef struct {
 bool can_afford_copy(LLVMValueRef function, unsigned *copied);
 
 /* For a loop that has been judged as it stands. */
-Rewriting find_gainful_rewrite(const Verdict *verdict, Rivals *rivals, unsigned *copied);
+Rewriting find_gainful_rewrite(const Verdict *verdict, unsigned *copied);

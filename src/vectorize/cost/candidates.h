@@ -76,8 +76,7 @@ typedef struct {
 typedef struct {
     RivalStage stages[MAX_STAGES];
     unsigned stage_count;
-    double packed_cycles; /* for a trip of the scalar loop, if it has vectors within; or 0 */
-    bool is_unknown;      /* it has vector loops that cannot be priced */
+    bool is_unknown; /* it has vector loops that cannot be priced */
 } Rival;
 
 /* As a candidate's cost, over the same trip counts. */
