@@ -4,6 +4,7 @@
 #include "llvm-c/Core.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/ProfDataUtils.h"
@@ -38,6 +39,13 @@ double ir_block_frequency(Analyses *analyses, LLVMBasicBlockRef block) {
     auto &info = around<BlockFrequencyAnalysis>(analyses, block);
     return double(info.getBlockFreq(unwrap(block)).getFrequency()) /
            double(info.getEntryFreq().getFrequency());
+}
+
+bool ir_is_cold_block(Analyses *analyses, LLVMBasicBlockRef block) {
+    auto *summary = around<ModuleAnalysisManagerFunctionProxy>(analyses, block)
+                        .getCachedResult<ProfileSummaryAnalysis>(*unwrap(block)->getModule());
+    return summary &&
+           summary->isColdBlock(unwrap(block), &around<BlockFrequencyAnalysis>(analyses, block));
 }
 
 WeightsOrigin ir_branch_weights(LLVMValueRef terminator, uint32_t *weights) {

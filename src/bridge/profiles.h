@@ -14,6 +14,9 @@ double ir_edge_probability(Analyses *analyses, LLVMValueRef terminator, unsigned
 /* How often a block runs, per call of its function. */
 double ir_block_frequency(Analyses *analyses, LLVMBasicBlockRef block);
 
+/* By the module's profile, and LLVM's threshold. */
+bool ir_is_cold_block(Analyses *analyses, LLVMBasicBlockRef block);
+
 typedef enum { WEIGHTS_NONE, WEIGHTS_PLAIN, WEIGHTS_FROM_EXPECT } WeightsOrigin;
 
 /* `weights` has one element for each successor. Setting null removes them. */

@@ -1,6 +1,7 @@
 #include "depend/loops.h"
 
 #include "bridge/evolutions.h"
+#include "depend/heat.h"
 #include "formats/loop_properties.h"
 
 LLVMBasicBlockRef only_way_into(Analyses *analyses, LLVMBasicBlockRef block) {
@@ -88,6 +89,8 @@ double expected_trips(Evolution *evolution, IrLoop *loop, double usual) {
     BackEdges count = back_edges_of_loop(evolution, loop);
     if (count.exact && scev_kind(count.exact) == SCEV_CONSTANT && scev_constant(count.exact) >= 0)
         return (double)scev_constant(count.exact) + 1;
+    if (measured_trips(loop) > 0)
+        return measured_trips(loop);
     bool is_short = count.bound && scev_signed_range(evolution, count.bound, &least, &greatest) &&
                     least >= 0 && (double)greatest < usual;
     return is_short ? (double)greatest + 1 : usual;

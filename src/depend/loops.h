@@ -53,6 +53,6 @@ typedef struct {
 } BackEdges;
 BackEdges back_edges_of_loop(Evolution *evolution, IrLoop *loop);
 
-/* The trips that costs should reckon with: by a pragma, a constant or a low bound, or else
- * `usual`. Never a proof of anything. */
+/* The trips that costs should reckon with: by a pragma, a constant, a profile or a low bound, or
+ * else `usual`. Never a proof of anything. */
 double expected_trips(Evolution *evolution, IrLoop *loop, double usual);

@@ -2,6 +2,7 @@
  */
 #include "nest/nests.h"
 
+#include "depend/heat.h"
 #include "nest/emit/emit.h"
 #include "nest/explain.h"
 #include "nest/guarded_arms.h"
@@ -175,7 +176,9 @@ static bool is_too_small_a_part(const Walk *walk, IrLoop *loop) {
 
 static void visit_next(Walk *walk) {
     IrLoop *loop = pending_loop(walk, 0);
-    const char *objection = objection_to_loop(walk->arena, walk->analyses, loop);
+    const char *objection = is_cold_loop(walk->analyses, loop)
+                                ? "the profile finds it cold"
+                                : objection_to_loop(walk->arena, walk->analyses, loop);
     Outcome outcome = UNREADABLE;
     if (objection && ir_loop_child_count(loop) > 0 && !is_marked_loop(loop))
         explain_left_nest(walk->analyses, loop, objection);

@@ -5,6 +5,7 @@
 #include "predict/predict.h"
 
 #include "bridge/ir.h"
+#include "depend/heat.h"
 #include "options/options.h"
 #include "predict/dump.h"
 #include "predict/inference.h"
@@ -12,16 +13,11 @@
 
 #include <string.h>
 
-/* Marks a function whose weights and count are the model's. Its value names the later stages that
- * were asked for, and with MODEL_ATTRIBUTE it carries the options into the linker. */
-#define PREDICTED_ATTRIBUTE "weft-predicted"
+/* PREDICTED_ATTRIBUTE names the later stages that were asked for. With this one, it carries the
+ * options into the linker. */
 #define MODEL_ATTRIBUTE "weft-model"
 
 typedef enum { STAGE_FIRST, STAGE_LINK, STAGE_FINAL } Stage;
-
-static bool has_real_count(LLVMValueRef function) {
-    return ir_entry_count(function) >= 0 && !ir_string_attribute(function, PREDICTED_ATTRIBUTE);
-}
 
 static bool wants_prediction(LLVMValueRef function) {
     unsigned optnone = ir_attribute_kind("optnone");

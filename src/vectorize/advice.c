@@ -189,7 +189,8 @@ static bool sums_sparse_row(const Adviser *adviser, const Verdict *verdict) {
 }
 
 static bool wins_unasked(const Verdict *verdict, double gain) {
-    return may_take_unasked(verdict->loop) && gain >= required_gain(verdict->plan);
+    return may_take_unasked(verdict->plan->analyses, verdict->loop) &&
+           gain >= required_gain(verdict->plan);
 }
 
 /* 0 unless it is worth mentioning. It has to beat not only scalar code, but also what the loops

@@ -198,7 +198,7 @@ static bool visit_loop(Walk *walk, LLVMBasicBlockRef header) {
     Request request = read_request(loop);
     request.is_among_many = walk->vectorized >= MAX_AT_FULL_SIZE;
     if (request.is_forbidden ||
-        !(is_directed(&request) || (walk->takes_unasked && may_take_unasked(loop))))
+        !(is_directed(&request) || (walk->takes_unasked && may_take_unasked(walk->analyses, loop))))
         return false;
 
     if (take_in_parts(walk, loop, &request))

@@ -244,9 +244,9 @@ static bool plan_rows(const Speculation *speculation, void *jammer) {
 void consider_jam(Verdict *verdict) {
     Plan *plan = verdict->plan;
     IrLoop *outer = ir_loop_parent(verdict->loop);
-    if (!outer || ir_loop_child_count(outer) > 1 || !may_take_unasked(outer) ||
-        !is_small_and_simple(plan) || !only_prepares(plan, outer) ||
-        is_skipped(&verdict->request.options, "jam"))
+    if (!outer || ir_loop_child_count(outer) > 1 ||
+        !may_take_unasked(verdict->plan->analyses, outer) || !is_small_and_simple(plan) ||
+        !only_prepares(plan, outer) || is_skipped(&verdict->request.options, "jam"))
         return;
     StrideVec strides = find_descriptor_strides(plan->arena, plan->evolution, plan->loop);
     Jammer j = {verdict, .jam = NEW(plan->arena, Jam), plan, outer};

@@ -2,6 +2,7 @@
 
 #include "bridge/ir.h"
 #include "bridge/memory.h"
+#include "depend/heat.h"
 #include "formats/loop_properties.h"
 #include "plan/import.h"
 #include "target/function_options.h"
@@ -23,13 +24,14 @@ static bool is_open_nest(IrLoop *loop, unsigned levels) {
     return true;
 }
 
-bool may_take_unasked(IrLoop *loop) {
+bool may_take_unasked(Analyses *analyses, IrLoop *loop) {
     static const char *const wants_small_code[] = {"optsize", "minsize", "cold"};
     LLVMValueRef function = LLVMGetBasicBlockParent(ir_loop_header(loop));
     for (unsigned i = 0; i < COUNT_OF(wants_small_code); i++)
         if (ir_has_attribute(function, wants_small_code[i]))
             return false;
-    return options_of(function).vectorize_unasked && is_open_nest(loop, MAX_LEVELS);
+    return options_of(function).vectorize_unasked && is_open_nest(loop, MAX_LEVELS) &&
+           !is_cold_loop(analyses, loop);
 }
 
 /* LLVM knows a reduction for sure when it is a straight chain of one operation. */

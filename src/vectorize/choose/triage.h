@@ -4,7 +4,7 @@
 #include "vectorize/judge/verdict.h"
 
 /* Whether Weft looks at a loop that no directive asks it to. */
-bool may_take_unasked(IrLoop *loop);
+bool may_take_unasked(Analyses *analyses, IrLoop *loop);
 
 /* Whether LLVM would follow the directive of a loop that Weft could vectorize, and get it right. */
 bool is_safe_with_llvm(const Verdict *verdict);

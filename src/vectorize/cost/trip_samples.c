@@ -45,9 +45,14 @@ TripSamples sample_trips(const Plan *plan, const Request *request) {
     int64_t least, greatest;
     bool has_range =
         scev_signed_range(plan->evolution, plan->back_edges, &least, &greatest) && least >= 0;
-    uint64_t typical = has_range && scev_kind(plan->back_edges) == SCEV_CONSTANT
-                           ? (uint64_t)greatest + 1
-                           : request->typical_trips;
+    bool is_constant = has_range && scev_kind(plan->back_edges) == SCEV_CONSTANT;
+    uint64_t typical = is_constant ? (uint64_t)greatest + 1 : request->typical_trips;
+    if (!is_constant && request->has_mean_trips) {
+        uint64_t spread = typical < SAMPLES ? typical / 2 : SAMPLES / 2;
+        for (uint64_t trips = typical - spread; trips <= typical + spread; trips++)
+            add(plan, &samples, trips);
+        return samples;
+    }
     if (typical) {
         add(plan, &samples, typical - !plan->ends_at_latch);
         samples.iterations = (double)typical;

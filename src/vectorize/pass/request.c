@@ -1,10 +1,12 @@
 #include "vectorize/pass/request.h"
 
 #include "bridge/metadata.h"
+#include "depend/heat.h"
 #include "formats/loop_properties.h"
 #include "report/locations.h"
 
 #include <llvm-c/Core.h>
+#include <math.h>
 
 static unsigned count_in(LLVMMetadataRef id, const char *name) {
     int64_t number = loop_id_number(id, name, 0);
@@ -29,6 +31,11 @@ Request read_request(IrLoop *loop) {
         .repeated_group = md_operand(loop_id_property(id, LOOP_REPEATED_ACCESSES), 1),
         .nontemporal_group = md_operand(loop_id_property(id, LOOP_NONTEMPORAL), 1),
     };
+
+    if (request.typical_trips == 0) {
+        request.typical_trips = (unsigned)fmin(round(measured_trips(loop)), INT32_MAX);
+        request.has_mean_trips = request.typical_trips > 0;
+    }
 
     LLVMMetadataRef directive = loop_id_property(id, LOOP_DIRECTIVE);
     request.directive = md_text(md_operand(directive, 1));

@@ -21,7 +21,8 @@ typedef struct {
     bool may_reorder;      /* floating-point reductions */
     unsigned width;        /* 0 leaves it to the cost model */
     unsigned interleave;   /* likewise */
-    unsigned typical_trips;
+    unsigned typical_trips;       /* by a pragma or a profile; or 0 */
+    bool has_mean_trips;          /* which are then a profile's, and may never occur themselves */
     unsigned reduction_operators; /* a set of ReductionOperator */
 
     LLVMMetadataRef source_order; /* the property, whose operands from 1 on are access groups */
