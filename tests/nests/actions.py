@@ -129,6 +129,14 @@ def side_effect(nest, scope):
             return statement("observe($0);", value)
 
 
+def error_exit(nest, scope):
+    """Few iterations fail, so that whole vectors run before the first that does."""
+    rare = nest.pick("i == cut", "i >= cut && u > 2", f"{index_array(nest, 0, 60)} == 60")
+    test = nest.pick(rare, f"{rare} && $0")
+    return statement(f"if ({test}) bail_out($1);", condition(nest, scope),
+                     expression(nest, scope, I64, 0))
+
+
 def colliding_store(nest, scope):
     """Several iterations write one element, and the latest must win."""
     nest.carries = True
@@ -243,6 +251,8 @@ def action(nest, scope):
     kinds |= {jump: (4 if scope.loops else 0.6) * bool(scope.jumps)}
     if not nest.plain:
         kinds |= {sentinel_search: 0.15, divergent_join: 0.15}
+    if not nest.directive:
+        kinds |= {error_exit: 0.5}
     if not scope.returns:
         straight = not scope.loops and nest.may_carry
         kinds |= {store: 6, update: 5 * bool(nest.updates)}

@@ -39,7 +39,9 @@ def compound(nest, scope, spine):
     nest.features.add(f"depth {scope.depth + 1}")
     kinds = {branch: 5, inner_loop: 8 * (scope.repeats * 9 <= MAX_REPEATS)}
     if not nest.plain:
-        kinds |= {guard: 1.5, switch: 0.8, forward_goto: 0.5, helper_call: 1 * (not scope.returns)}
+        kinds |= {guard: 1.5, switch: 0.8, forward_goto: 0.5}
+    if not scope.returns and not (nest.plain and nest.directive):
+        kinds |= {helper_call: 1}
     return nest.weighted(kinds)(nest, scope, spine)
 
 
@@ -185,7 +187,10 @@ class Helper(Code):
         super().__init__("")
         self.nest, self.type, self.x_type = nest, nest.any_type(), nest.any_type()
         self.name = nest.name(f"helper{nest.number}_")
-        self.clauses = None
+        self.clauses, self.prefix = None, "static inline __attribute__((always_inline))"
+        if not nest.directive and nest.chance(0.7):
+            nest.features.add("helper left to the inliner")
+            self.prefix = nest.pick("", "", "__attribute__((noinline))")
         if nest.takes_clauses and nest.chance(0.5):
             nest.features.add("declare simd")
             self.clauses = nest.pick("", "", " inbranch", " notinbranch")
@@ -206,7 +211,7 @@ class Helper(Code):
     def __str__(self):
         captured = self.captured()
         parameters = [f"{self.x_type} x", f"{self.nest.index_type} i", *captured.values()]
-        prefix = "static inline __attribute__((always_inline))"
+        prefix = self.prefix
         if self.clauses is not None:
             uniform = f" uniform({', '.join(captured)})" * bool(captured)
             prefix = f"#pragma omp declare simd{self.clauses}{uniform}\n__attribute__((noinline))"

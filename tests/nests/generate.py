@@ -19,6 +19,7 @@ from affine import affine_nest, dense_nest, product_nest
 from control import block
 from everyday import Loop
 from expressions import condition, expression
+from lines import lines_nest
 from nest import Nest, Scope
 from searches import search_nest
 from syntax import I32, I64, MIXED, U32, U64, Code, Frame, sequence, statement
@@ -236,7 +237,8 @@ def add_overlaps(nest, among=None):
 
 
 def auto_nest(nest):
-    nest.weighted({affine_nest: 2, product_nest: 0.6, dense_nest: 0.6, irregular_nest: 3})(nest)
+    kinds = {affine_nest: 2, product_nest: 0.6, dense_nest: 0.6, lines_nest: 2, irregular_nest: 3}
+    nest.weighted(kinds)(nest)
     add_overlaps(nest)
 
 

@@ -33,6 +33,8 @@ def choose_setting(options, first):
         flags.append("-fopenmp" if threads else "-fopenmp-simd")
     flags += [flag for flag in ("-fno-math-errno", "-g") if chooser.random() < 0.15]
     flags += ["-fweft-always-compact"] * (target == "avx2" and chooser.random() < 0.33)
+    if options.mode == "auto" and chooser.random() < 0.5:
+        flags += ["-mllvm", "-inline-threshold=-50"]  # So small helpers are left as large ones are.
     flags = flags if options.flags is None else shlex.split(options.flags)
     flags += shlex.split(options.extra_flags)
     return Setting(target, lanes if options.lanes is None else options.lanes, tuple(flags))
