@@ -13,6 +13,9 @@ from setting import TARGETS, Setting
 CLANG = "clang-22"
 FACT_CHECKER = INPUTS.parents[1] / "facts/Inputs/checker.h"
 COMMON = ("-std=gnu17", "-w", "-ffp-contract=off", f"-I{INPUTS}")
+# LLVM's inliner declines every helper, as it would a large one: it replays an empty list.
+NO_INLINING = [word for option in ("=/dev/null", "-scope=Module", "-fallback=NeverInline")
+               for word in ("-mllvm", f"-cgscc-inline-replay{option}")]
 # The tracing in the reference stands in for the checks of pointers.
 CHECKS = "signed-integer-overflow,shift,integer-divide-by-zero,float-cast-overflow,builtin"
 # Without the last of these, clang compares with a NaN quietly, where C says that it raises invalid.
@@ -77,7 +80,7 @@ def crash_summary(stderr):
 
 
 def compiler_flags(setting):
-    flags = [*COMMON, *TARGETS[setting.target][0], *setting.flags]
+    flags = [*COMMON, *NO_INLINING, *TARGETS[setting.target][0], *setting.flags]
     flags += ["-include", str(FACT_CHECKER)] * ("-fweft-check-facts" in flags)
     flags += {"asan": ASAN, "tsan": ["-fsanitize=thread"]}.get(setting.watcher, ())
     return flags + ["-fveclib=none"] * setting.pragmas  # The pragma allows approximate math.

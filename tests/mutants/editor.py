@@ -7,7 +7,7 @@ from hashlib import blake2b
 from syntax import FLOATS, LOOPS, Node, Parser
 
 # Loops lose their plain form late, since the mutations of earlier stages rely on it.
-STATEMENTS, TYPES, FORMS, PRAGMAS = range(4)
+STATEMENTS, TYPES, FORMS, PRAGMAS, HELPERS = range(5)
 MUTATIONS = {}
 
 
@@ -79,6 +79,8 @@ def sites_in(block, scope=(), loops=()):
         elif statement.kind == "if":
             for arm in statement.kids[1:]:
                 yield from sites_in(arm, scope, loops)
+        elif statement.kind == "block":
+            yield from sites_in(statement, scope, loops)
 
 
 def start_of(loop):

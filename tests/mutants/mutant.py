@@ -5,7 +5,8 @@ import re
 from functools import cache
 from pathlib import Path
 
-import control  # noqa: F401 (it registers its mutations)
+import applications  # noqa: F401 (it registers its mutations)
+import control  # noqa: F401
 import data  # noqa: F401
 import kinds  # noqa: F401
 from editor import MUTATIONS, DoesNotApply, Editor

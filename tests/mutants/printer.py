@@ -22,6 +22,8 @@ class Printer:
         return f"({text})" if level < least else text
 
     def name_of(self, variable):
+        if variable.is_global:
+            return f"shared_{variable.type}"
         return "job->" * variable.in_struct + variable.name
 
     def element(self, node, access):
@@ -85,6 +87,8 @@ class Printer:
         return f"{'const ' * (variable.root not in self.written)}{type} *{restrict}{variable.name}"
 
     def declaration(self, node):
+        if node.variable.is_global:
+            return f"extern {node.variable.type} {self.name_of(node.variable)}[];"
         values = [self.operand(kid) for kid in node.kids]
         values = [f"{{{value}}}" if node.variable.length else value for value in values]
         return " = ".join([self.declarator(node.variable), *values]) + ";"
@@ -118,19 +122,84 @@ class Printer:
                 return [" ".join(filter(None, [node.text, *map(self.operand, kids)])) + ";"]
         return [node.text] * bool(node.text) + lines
 
+    def ahead_of_function(self):
+        return []
+
     def definition(self):
+        body = self.block(self.function.body)
         lines, parameters = [], list(map(self.declarator, self.plain))
         if self.fields:
             members = " ".join(self.declarator(field) + ";" for field in self.fields)
             lines.append(f"struct {self.name} {{ {members} }};")
             parameters.append(f"const struct {self.name} *job")
+        lines += self.ahead_of_function()
         lines.append(f"{self.function.returns} {self.name}({', '.join(parameters)}) {{")
-        return "\n".join([*lines, *self.block(self.function.body), "}\n"])
+        return "\n".join([*lines, *body, "}\n"])
+
+
+class SubjectPrinter(Printer):
+    """Makes functions of the helpers, which the reference has in line."""
+
+    def __init__(self, function, name):
+        super().__init__(function, name)
+        self.helpers, self.by_reference, self.in_helpers_loop = [], set(), None
+
+    def name_of(self, variable):
+        name = super().name_of(variable)
+        return f"(*{name})" if variable in self.by_reference else name
+
+    def loop_body(self, loop):
+        outer = self.in_helpers_loop
+        self.in_helpers_loop = None if outer is None else True
+        lines = self.block(loop.body)
+        self.in_helpers_loop = outer
+        return lines
+
+    def formal(self, variable, passed):
+        const = "const " * (variable.root not in self.written)
+        if variable.is_array:
+            is_alone = sum(other.root is variable.root for other in passed) == 1
+            restrict = "restrict " * ("RESTRICT" in variable.traits and is_alone)
+            type = f"{const}{variable.root.type} *{restrict}"
+        else:
+            type = f"{variable.type} "
+        return type + "*" * (variable in self.by_reference) + variable.name
+
+    def call(self, helper):
+        """What the helper assigns to is passed by reference."""
+        own = {node.variable for node in helper.find("declare")}
+        used = dict.fromkeys(node.variable for node in helper.find("name"))
+        passed = [v for v in used if v not in own and not v.in_struct and not v.is_global]
+        changed = {target.variable for target in helper.targets()} & set(passed)
+        actuals = ["&" * (v in changed) + self.name_of(v) for v in passed]
+        outer = self.by_reference, self.in_helpers_loop
+        self.by_reference, self.in_helpers_loop = changed, False
+        formals, body = [self.formal(v, passed) for v in passed], self.block(helper)
+        self.by_reference, self.in_helpers_loop = outer
+        if any(v.in_struct for v in used):
+            formals, actuals = [*formals, f"const struct {self.name} *job"], [*actuals, "job"]
+        name = f"{self.name}_part{len(self.helpers)}"
+        linkage = {"extern": "", "static": "static ", "weak": "__attribute__((weak)) "}[helper.text]
+        head = f"{linkage}void {name}({', '.join(formals) or 'void'}) {{"
+        self.helpers.append([head, *body, "}"])
+        return f"{name}({', '.join(actuals)});"
+
+    def statement(self, node):
+        if node.kind == "block" and node.text:
+            return [self.call(node)]
+        if node.text == "continue" and self.in_helpers_loop is False:
+            return ["return;"]
+        return super().statement(node)
+
+    def ahead_of_function(self):
+        return [line for helper in self.helpers for line in helper]
 
 
 class TracingPrinter(Printer):
     def name_of(self, variable):
-        return "((typeof(job))trace_struct(job))->" * variable.in_struct + variable.name
+        if variable.in_struct:
+            return f"((typeof(job))trace_struct(job))->{variable.name}"
+        return super().name_of(variable)
 
     def traced(self, access, pointer, distance):
         operands = f"{self.operand(pointer)}, {self.operand(distance, 0, True)}"
@@ -146,9 +215,10 @@ class TracingPrinter(Printer):
         return f"{self.operand(pointer)} = {self.moved(pointer, distance)}"
 
     def declaration(self, node):
-        name, text = node.variable.name, super().declaration(node)
+        name, text = self.name_of(node.variable), super().declaration(node)
         if node.variable.length:
-            text += f" trace_local({name}, sizeof {name}, {len(node.kids)});"
+            is_filled = bool(node.kids) or node.variable.is_global
+            text += f" trace_local({name}, sizeof {name}, {is_filled:d});"
         return text
 
     def loop_body(self, loop):
@@ -197,7 +267,7 @@ class TracingPrinter(Printer):
 
 
 def subject_text(mutant, index, with_pragmas):
-    text = Printer(mutant.function, f"mutant_{index}").definition()
+    text = SubjectPrinter(mutant.function, f"mutant_{index}").definition()
     lines = text.splitlines(keepends=True)
     return "".join(line for line in lines if with_pragmas or "#pragma" not in line)
 

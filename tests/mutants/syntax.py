@@ -4,6 +4,8 @@
                  choice[test, x, y]  cast[x]  call[x...]  list[x...]
     statement    block[s...]  declare[x?]  do_it[x]  if[test, block, block?]  jump[x?]  label
                  for[block, test?, list, block]  while[test, block]  do[test, block]
+
+A block that stands as a statement is a helper, whose linkage is its text.
 """
 
 import re
@@ -15,6 +17,7 @@ FLOATS = ("float", "double")
 PAIRS = ("float_pair", "double_pair")  # Complex numbers, which mutations leave as they are.
 TYPES = INTEGERS + FLOATS + PAIRS
 INTEGER_CALLS = ("__builtin", "note", "fail_with", "level_now", "change_level")
+SHARED_LENGTH = 24  # As in Inputs/mutant.h.
 LOOPS = ("for", "while", "do")
 LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %")
 PRECEDENCE = {op: level for level, ops in enumerate(LEVELS, 3) for op in ops.split()}
@@ -33,6 +36,7 @@ class Variable:
     length: int = 0  # Of a local array.
     walks: "Variable" = None  # Of a local pointer, the parameter that it points into.
     in_struct: bool = False
+    is_global: bool = False  # It is the harness's array of that type, though declared as a local.
 
     @property
     def is_array(self):

@@ -44,7 +44,8 @@ enum {
 typedef struct {
     int signal, error, flags, rounds;
     unsigned complaints;
-    uint64_t notes; /* A hash of the calls that it made. */
+    uint64_t notes;  /* A hash of the calls that it made. */
+    uint64_t shared; /* And of the global arrays. */
     long stack, stack_across_call;
     Value result;
 } Run;
@@ -107,8 +108,12 @@ void note_integer(int64_t x) {
     current.notes = mix(mix(current.notes, x), errno);
 }
 
+static int64_t bits_of(double x) {
+    return isnan(x) ? -1 : (Value){.real = x}.integer;
+}
+
 void note_real(double x) {
-    note_integer(isnan(x) ? -1 : (Value){.real = x}.integer);
+    note_integer(bits_of(x));
 }
 
 void fail_with_integer(int64_t x) {
@@ -143,6 +148,26 @@ void change_level(void) {
     shared_level = (shared_level * 5 + 3) % 23;
 }
 
+#define DEFINE_SHARED(T) T shared_##T[SHARED_LENGTH];
+EACH_TYPE(DEFINE_SHARED)
+
+static void fill_shared(void) {
+#define FILL(T)                                                                                    \
+    for (int i = 0; i < SHARED_LENGTH; i++)                                                        \
+        shared_##T[i] = (T)(i + 3);
+    EACH_TYPE(FILL)
+}
+
+static uint64_t hash_shared(void) {
+    uint64_t hash = 0;
+    for (int i = 0; i < SHARED_LENGTH; i++) {
+#define HASH(T) hash = hash * 31 + shared_##T[i];
+        EACH_INTEGER_TYPE(HASH)
+        hash = mix(mix(hash, bits_of(shared_float[i])), bits_of(shared_double[i]));
+    }
+    return hash;
+}
+
 __attribute__((noinline)) static void paint_stack(void) {
     unsigned char area[PAINTED_STACK];
     memset(area, PAINT, sizeof area);
@@ -161,6 +186,7 @@ static Run run(const Program *program, Function *function, const Value *argument
                bool measures_stack) {
     current = (Run){0};
     shared_level = 18;
+    fill_shared();
     unsigned complaints = sanitizer_reports + VALGRIND_COUNT_ERRORS;
     if (measures_stack)
         paint_stack();
@@ -174,6 +200,7 @@ static Run run(const Program *program, Function *function, const Value *argument
     current.error = errno;
     current.flags = fetestexcept(TRAPS);
     fesetenv(FE_DFL_ENV);
+    current.shared = hash_shared();
     current.signal = ending == JUMPED_OUT ? 0 : ending;
     current.complaints = sanitizer_reports + VALGRIND_COUNT_ERRORS - complaints;
     if (measures_stack)
@@ -274,6 +301,8 @@ static bool check_results(const Call *call, const Place *places, Run got, Run ex
         return fail("wrong: the result is %ld, not %ld", a.integer, b.integer);
     if (a.integer != b.integer && !(isnan(a.real) && isnan(b.real)))
         return fail("wrong: the result is %.17g, not %.17g", a.real, b.real);
+    if (got.shared != expected.shared)
+        return fail("wrong: a global array holds other values");
     if (got.notes != expected.notes)
         return fail("wrong: other calls were made, or with another errno");
     if (got.error != expected.error)

@@ -25,6 +25,14 @@ extern int shared_level;
 void change_level(void);
 #define level_now() shared_level
 
+/* Global arrays, one of each type. What a call leaves in them is compared. */
+enum { SHARED_LENGTH = 24 };
+#define EACH_INTEGER_TYPE(X)                                                                       \
+    X(int8_t) X(uint8_t) X(int16_t) X(uint16_t) X(int) X(unsigned) X(long) X(size_t)
+#define EACH_TYPE(X) EACH_INTEGER_TYPE(X) X(float) X(double)
+#define DECLARE_SHARED(T) extern T shared_##T[SHARED_LENGTH];
+EACH_TYPE(DECLARE_SHARED)
+
 typedef _Complex float float_pair;
 typedef _Complex double double_pair;
 #define pair_of_floats(re, im) __builtin_complex((float)(re), (float)(im))

@@ -2,9 +2,7 @@
  *
  * They keep to the C that syntax.py reads, and give each scalar a first value. A parameter's name
  * says what it is passed: see ROLES there. */
-#include <math.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "mutant.h"
 
 void matrix_vector(int n, int m, const float *a, const float *x, float *y) {
     for (int i = 0; i < n; i++) {
@@ -314,6 +312,21 @@ double total_energy(int n, int m, const double *x, const double *centre) {
         total += energy;
     }
     return total;
+}
+
+void cell_areas(int n, const int *index, const double *x, const double *y, double *area) {
+    for (int i = 0; i < n; i++) {
+        double u[3];
+        double v[3];
+        for (int k = 0; k < 3; k++) {
+            u[k] = x[index[3 * i + k]];
+            v[k] = y[index[3 * i + k]];
+        }
+        double twice = (u[1] - u[0]) * (v[2] - v[0]) - (u[2] - u[0]) * (v[1] - v[0]);
+        if (twice > 16)
+            fail_with(i);
+        area[i] = twice / (1 + u[0] * u[0] + v[0] * v[0]);
+    }
 }
 
 void transpose(int n, int m, const float *from, float *to) {
