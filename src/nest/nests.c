@@ -174,11 +174,18 @@ static bool is_too_small_a_part(const Walk *walk, IrLoop *loop) {
            !has_effectful_call(walk->analyses, ir_loop_parent(loop));
 }
 
+static const char *objection_by_profile(Analyses *analyses, const IrLoop *loop) {
+    enum { LEAST_TRIPS = 4 };
+    double trips = measured_trips(loop);
+    if (is_cold_loop(analyses, loop))
+        return "the profile finds it cold";
+    return trips > 0 && trips < LEAST_TRIPS ? "the profile finds it short" : NULL;
+}
+
 static void visit_next(Walk *walk) {
     IrLoop *loop = pending_loop(walk, 0);
-    const char *objection = is_cold_loop(walk->analyses, loop)
-                                ? "the profile finds it cold"
-                                : objection_to_loop(walk->arena, walk->analyses, loop);
+    const char *objection = objection_by_profile(walk->analyses, loop)
+                                ?: objection_to_loop(walk->arena, walk->analyses, loop);
     Outcome outcome = UNREADABLE;
     if (objection && ir_loop_child_count(loop) > 0 && !is_marked_loop(loop))
         explain_left_nest(walk->analyses, loop, objection);
