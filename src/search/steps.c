@@ -1,6 +1,7 @@
 #include "search/steps.h"
 
 #include "bridge/metadata.h"
+#include "bridge/profiles.h"
 
 static LLVMValueRef copy_in(const Map *copies, LLVMValueRef value) {
     return map_get(copies, value) ?: value;
@@ -84,6 +85,15 @@ static LLVMBasicBlockRef new_block(const Stepper *s) {
                                          s->successor, "weft.step");
 }
 
+/* Outside a loop LLVM no longer takes an exit to be unlikely, and would jump from step to step. */
+static void make_exit_unlikely(LLVMValueRef branch, unsigned exit) {
+    uint32_t weights[2] = {15, 15};
+    if (LLVMGetNumSuccessors(branch) != 2 || ir_branch_weights(branch, weights) != WEIGHTS_NONE)
+        return;
+    weights[exit] = 1;
+    ir_set_branch_weights(branch, weights);
+}
+
 /* With a `stop`, all exits lead there, and nothing is stored. */
 static void copy_iteration(const Stepper *s, Map *copies, LLVMBasicBlockRef stop) {
     const Search *search = s->search;
@@ -109,10 +119,12 @@ static void copy_iteration(const Stepper *s, Map *copies, LLVMBasicBlockRef stop
         for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++) {
             LLVMBasicBlockRef target = LLVMGetSuccessor(branch, i);
             LLVMBasicBlockRef own = target == header ? next : map_get(&blocks, target) ?: stop;
-            if (own)
+            if (own) {
                 LLVMSetSuccessor(branch, i, own);
-            else
-                add_way_into(target, copies, block, LLVMGetInsertBlock(s->builder));
+                continue;
+            }
+            add_way_into(target, copies, block, LLVMGetInsertBlock(s->builder));
+            make_exit_unlikely(branch, i);
         }
     }
     LLVMPositionBuilderAtEnd(s->builder, next);

@@ -10,6 +10,7 @@
 #include <math.h>
 
 enum { FEW_TRIPS = 4, MOST_TRIPS_WITHHELD = 32 };
+enum { LEAST_LANES_OF_NEST = 3 };   /* the processor overlaps two scalar iterations by itself */
 enum { MOST_WITHHELD_BLINDLY = 8 }; /* where nothing tells how long the inner loops are */
 static const double START_CYCLES = 10, STRAIGHT_START_CYCLES = 3, CHECK_CYCLES = 2,
                     TRAP_TEST_CYCLES = 20;
@@ -72,8 +73,10 @@ static void find_least_trips(const Verdict *verdict, const Stage *last, Entry *e
         break_even(last, start, estimate_cycles(plan, last->layout, NULL), verdict->scalar_cost);
     unsigned light =
         break_even(last, start, estimate_light_cycles(plan, last->layout), verdict->light_cost);
-    if (plan->regions.count > 0 && light <= FEW_TRIPS)
-        light = FEW_TRIPS + 1;
+    if (plan->regions.count > 0) {
+        usual = (unsigned)fmax(usual, LEAST_LANES_OF_NEST);
+        light = (unsigned)fmax(light, FEW_TRIPS + 1);
+    }
     /* A loop that is reported as vectorized must be able to run so. */
     uint64_t most = back_edges_of_loop(plan->evolution, plan->loop).limit;
     if (most < MOST_TRIPS_WITHHELD)
