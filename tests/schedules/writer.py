@@ -10,6 +10,7 @@ from syntax import F32, F64, U8, U32, Code, sequence, statement, words
 
 LIMITS = {"i": "n", "j": "m", "k": "p", "l": "q", "t": "q"}
 FIXED_SIDE = 48
+WIDEST_MARGIN = 6
 
 
 def plus(text, offset):
@@ -190,7 +191,9 @@ class Writer:
         name = self.name("temp")
         array = Array(name, self.type, len(names), True, spelling=name, limits=limits)
         kind = self.program.weighted({"variable": 3, "heap": 3, "fixed": 2}, "temporary")
-        tests = [f"{limit} < 1" for limit in limits]
+        # A loop whose bound has wrapped would run past the end.
+        least = 1 if self.program.has_signed_indices else WIDEST_MARGIN
+        tests = [f"{limit} < {least}" for limit in limits]
         if kind == "heap":
             array.pitch = limits[-1]
             size = " * ".join([f"sizeof({self.type})", *limits])
