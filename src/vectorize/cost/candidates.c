@@ -209,12 +209,15 @@ static double cycles_of_scans(const Choices *choices) {
     return cycles;
 }
 
-/* LLVM's loop would end with short vectors, and beat one that leaves this much to scalar code. */
+/* Short loops count for little in the cost, yet they too should run as vectors. And LLVM's loop
+ * would end with short vectors, and beat one that leaves this much to scalar code. */
 static bool leaves_too_much(const Choices *choices, Step last) {
-    enum { MOST_LANES_AT_THE_END = 16 };
+    enum { MOST_LANES_AT_THE_END = 16, MOST_PARTS_AT_THE_END = 2 };
     const Plan *plan = choices->whole;
-    return last.kind != STAGE_MASKED && lanes_of(last.option->layout) > MOST_LANES_AT_THE_END &&
-           plan->regions.count == 0 && !is_directed(choices->request) &&
+    Layout layout = last.option->layout;
+    bool is_wide = plan->regions.count == 0 ? lanes_of(layout) > MOST_LANES_AT_THE_END
+                                            : layout.parts > MOST_PARTS_AT_THE_END;
+    return is_wide && last.kind != STAGE_MASKED && !is_directed(choices->request) &&
            choices->request->options.vector_lanes < 2 &&
            scev_kind(plan->back_edges) != SCEV_CONSTANT;
 }
