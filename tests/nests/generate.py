@@ -240,6 +240,10 @@ def auto_nest(nest):
     kinds = {affine_nest: 2, product_nest: 0.6, dense_nest: 0.6, lines_nest: 2, irregular_nest: 3}
     nest.weighted(kinds)(nest)
     add_overlaps(nest)
+    # LLVM drops a store through `restrict` that only a longjmp keeps from being overwritten.
+    if nest.features & {"error_exit", "error exit among lines"}:
+        for array in nest.arrays:
+            array.restrict &= not array.written
 
 
 def irregular_nest(nest):
