@@ -85,6 +85,43 @@ static inline LLVMValueRef ir_incoming_value(LLVMValueRef phi, LLVMBasicBlockRef
     return LLVMGetIncomingValue(phi, ir_incoming_index(phi, from));
 }
 
+static inline void ir_add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from) {
+    LLVMAddIncoming(phi, &value, &from, 1);
+}
+
+/* Leaves the phis of both targets as they are. */
+static inline void ir_redirect(LLVMValueRef terminator, LLVMBasicBlockRef old,
+                               LLVMBasicBlockRef to) {
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++)
+        if (LLVMGetSuccessor(terminator, i) == old)
+            LLVMSetSuccessor(terminator, i, to);
+}
+
+/* LLVMBuildKIND with the `builder` of `owner`, and no name for the result. */
+#define BUILD(owner, Kind, ...) LLVMBuild##Kind((owner)->builder, __VA_ARGS__, "")
+
+static inline unsigned intrinsic_id(const char *name) {
+    return LLVMLookupIntrinsicID(name, strlen(name));
+}
+
+/* `name` has no suffix for the types by which the intrinsic is overloaded. */
+static inline LLVMValueRef ir_build_intrinsic(LLVMBuilderRef builder, const char *name,
+                                              LLVMTypeRef *overloads, unsigned overload_count,
+                                              LLVMValueRef *arguments, unsigned count) {
+    LLVMModuleRef module =
+        LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInsertBlock(builder)));
+    LLVMValueRef callee =
+        LLVMGetIntrinsicDeclaration(module, intrinsic_id(name), overloads, overload_count);
+    return LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee, arguments, count, "");
+}
+
+/* For one whose only argument has the type by which it is overloaded. */
+static inline LLVMValueRef ir_build_unary(LLVMBuilderRef builder, const char *name,
+                                          LLVMValueRef argument) {
+    return ir_build_intrinsic(builder, name, (LLVMTypeRef[]){LLVMTypeOf(argument)}, 1, &argument,
+                              1);
+}
+
 /* Whether `inst` is a call of a function whose name starts with `prefix`. */
 static inline bool ir_calls(LLVMValueRef inst, const char *prefix) {
     return LLVMIsACallInst(inst) &&

@@ -34,12 +34,8 @@ static void require_fit(Checker *c, LLVMValueRef condition) {
 
 static LLVMValueRef build_exact_product(Checker *c, LLVMValueRef a, LLVMValueRef b) {
     LLVMBuilderRef builder = c->builder;
-    static const char name[] = "llvm.smul.with.overflow";
-    LLVMValueRef callee =
-        LLVMGetIntrinsicDeclaration(LLVMGetGlobalParent(c->nest->function),
-                                    LLVMLookupIntrinsicID(name, sizeof name - 1), &c->type, 1);
-    LLVMValueRef pair = LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee,
-                                       (LLVMValueRef[]){a, b}, 2, "");
+    LLVMValueRef pair = ir_build_intrinsic(builder, "llvm.smul.with.overflow", &c->type, 1,
+                                           (LLVMValueRef[]){a, b}, 2);
     require_fit(c, LLVMBuildNot(builder, LLVMBuildExtractValue(builder, pair, 1, ""), ""));
     return LLVMBuildExtractValue(builder, pair, 0, "");
 }

@@ -13,8 +13,8 @@ bool may_clobber(Analyses *analyses, LLVMValueRef inst, LLVMValueRef load, TypeR
 ValueVec clobbers_in_loop(Arena *arena, Analyses *analyses, const IrLoop *loop, LLVMValueRef load,
                           TypeRule rule) {
     ValueVec clobbers = {0};
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
-        each_ir_inst (inst, ir_loop_block(loop, i))
+    each_loop_block (block, loop)
+        each_ir_inst (inst, block)
             if (may_clobber(analyses, inst, load, rule))
                 vec_push(arena, &clobbers, inst);
     return clobbers;

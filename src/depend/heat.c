@@ -3,13 +3,14 @@
 #include "bridge/ir.h"
 #include "bridge/profiles.h"
 #include "bridge/rewrite.h"
+#include "depend/loops.h"
 
 bool has_real_count(LLVMValueRef function) {
     return ir_entry_count(function) >= 0 && !ir_string_attribute(function, PREDICTED_ATTRIBUTE);
 }
 
 static bool is_measured(const IrLoop *loop) {
-    return has_real_count(LLVMGetBasicBlockParent(ir_loop_header(loop)));
+    return has_real_count(ir_loop_function(loop));
 }
 
 /* Zero if the branch has no weights. */

@@ -6,7 +6,7 @@
 
 LLVMBasicBlockRef only_way_into(Analyses *analyses, LLVMBasicBlockRef block) {
     LLVMBasicBlockRef found = NULL;
-    each_ir_use(use, LLVMBasicBlockAsValue(block)) {
+    each_ir_use (use, LLVMBasicBlockAsValue(block)) {
         LLVMValueRef branch = LLVMIsABranchInst(LLVMGetUser(use));
         if (branch && ir_dominates(analyses, block, LLVMGetInstructionParent(branch)))
             continue;
@@ -23,8 +23,7 @@ bool may_read_retyped(Evolution *evolution, LLVMValueRef load, LLVMValueRef poin
 }
 
 bool ends_only_at_latch(IrLoop *loop) {
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
-        LLVMBasicBlockRef block = ir_loop_block(loop, i);
+    each_loop_block (block, loop) {
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
         for (unsigned j = 0; j < LLVMGetNumSuccessors(terminator); j++)
             if (block != ir_loop_latch(loop) &&

@@ -7,8 +7,37 @@
 
 typedef VEC(IrLoop *) IrLoopVec;
 
+static inline LLVMValueRef ir_loop_function(const IrLoop *loop) {
+    return LLVMGetBasicBlockParent(ir_loop_header(loop));
+}
+
+/* The header first, and those of inner loops too. `break` and `continue` work as in any loop. */
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define each_loop_block(block, loop)                                                               \
+    for (unsigned block##_index = 0, block##_going = 1;                                            \
+         block##_going && block##_index < ir_loop_block_count(loop);                               \
+         block##_going = !block##_going, block##_index++)                                          \
+        for (LLVMBasicBlockRef block = ir_loop_block(loop, block##_index); block##_going;          \
+             block##_going = 0)
+// NOLINTEND(bugprone-macro-parentheses)
+
 static inline bool is_in(const IrLoop *loop, LLVMValueRef value) {
     return LLVMIsAInstruction(value) && ir_loop_contains(loop, LLVMGetInstructionParent(value));
+}
+
+static inline bool is_header_phi(const IrLoop *loop, LLVMValueRef value) {
+    return LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) == ir_loop_header(loop);
+}
+
+/* What a phi in the header holds in the next iteration. The loop must have one latch. */
+static inline LLVMValueRef value_at_latch(const IrLoop *loop, LLVMValueRef phi) {
+    return ir_incoming_value(phi, ir_loop_latch(loop));
+}
+
+/* Whether every iteration that reaches the loop's one latch has run `inst`. */
+static inline bool runs_in_every_iteration(Analyses *analyses, const IrLoop *loop,
+                                           LLVMValueRef inst) {
+    return ir_dominates(analyses, LLVMGetInstructionParent(inst), ir_loop_latch(loop));
 }
 
 /* Null for anything but a load or a store. */

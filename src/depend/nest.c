@@ -2,7 +2,7 @@
 
 Nest *nest_new(Arena *arena, Analyses *analyses, Evolution *evolution, IrLoop *root) {
     Nest *nest = NEW(arena, Nest);
-    LLVMValueRef function = LLVMGetBasicBlockParent(ir_loop_header(root));
+    LLVMValueRef function = ir_loop_function(root);
     *nest = (Nest){arena, analyses, evolution, function,
                    .layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(function))};
     vec_push(arena, &nest->roots, root);
@@ -30,7 +30,7 @@ unsigned symbol_number(Nest *nest, Symbol symbol) {
 }
 
 static bool is_factor(LLVMValueRef value, bool looks_through_sum) {
-    each_ir_use(use, value) {
+    each_ir_use (use, value) {
         LLVMOpcode opcode = LLVMGetInstructionOpcode(LLVMGetUser(use));
         if (opcode == LLVMMul ||
             (opcode == LLVMAdd && looks_through_sum && is_factor(LLVMGetUser(use), false)))
@@ -49,7 +49,7 @@ bool may_be_byte_stride(LLVMValueRef value) {
 }
 
 /* LLVM finds no recurrence for the counter of a loop with several back edges. */
-static bool is_header_phi(const Nest *nest, LLVMValueRef value) {
+static bool is_phi_of_any_header(const Nest *nest, LLVMValueRef value) {
     LLVMBasicBlockRef block =
         value && LLVMIsAPHINode(value) ? LLVMGetInstructionParent(value) : NULL;
     IrLoop *loop = block ? ir_loop_of_block(nest->analyses, block) : NULL;
@@ -67,7 +67,7 @@ double typical_value_of(const Nest *nest, unsigned number) {
         return ROW_BYTES;
     if (type_is_pointer(scev_type(symbol.value)))
         return 1e15 * (number + 1);
-    if (is_header_phi(nest, scev_value(symbol.value)))
+    if (is_phi_of_any_header(nest, scev_value(symbol.value)))
         return POSITION;
     int64_t least, greatest;
     bool is_small =

@@ -74,7 +74,8 @@ void find_accesses_through(const MarkedLoop *marked, LLVMValueRef address, Map *
     Search search = {.marked = marked, .found = found};
     reach(&search, root_of(address));
     vec_each (value, search.pending)
-        each_ir_use(use, value) follow_use(&search, value, LLVMGetUser(use));
+        each_ir_use (use, value)
+            follow_use(&search, value, LLVMGetUser(use));
 }
 
 /* Returns `id` with the property, if the group has any member. */

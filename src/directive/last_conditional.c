@@ -163,7 +163,7 @@ static void copy_bytes(const MarkedLoop *marked, LLVMValueRef to, LLVMValueRef f
 
 /* Whether no other thread can see the variable. */
 static bool is_unshared(LLVMValueRef address) {
-    each_ir_use(use, address) {
+    each_ir_use (use, address) {
         LLVMValueRef user = LLVMGetUser(use);
         if (!LLVMIsALoadInst(user) && !LLVMIsAIntrinsicInst(user) && !ir_calls(user, MARKER_LOOP) &&
             !(LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != address))
@@ -174,7 +174,7 @@ static bool is_unshared(LLVMValueRef address) {
 
 /* An assignment to one part of a complex number counts. */
 static bool is_read(LLVMValueRef address) {
-    each_ir_use(use, address) {
+    each_ir_use (use, address) {
         LLVMValueRef user = LLVMGetUser(use);
         if (!LLVMIsAStoreInst(user) && !ir_calls(user, MARKER_LOOP))
             return true;

@@ -43,7 +43,7 @@ void read_bound_once(const MarkedLoop *marked) {
     bound = LLVMIsABinaryOperator(bound) ? LLVMGetOperand(bound, 0) : bound;
     if (!LLVMIsALoadInst(bound) || !LLVMIsAAllocaInst(LLVMGetOperand(bound, 0)))
         return;
-    each_ir_use(use, LLVMGetOperand(bound, 0)) {
+    each_ir_use (use, LLVMGetOperand(bound, 0)) {
         if (ir_calls(LLVMGetUser(use), "__kmpc_")) {
             position_before(marked, loop_entry(marked));
             LLVMInstructionRemoveFromParent(bound);
@@ -148,9 +148,7 @@ void split_into_rows(const MarkedLoop *marked, unsigned counters) {
     LLVMBasicBlockRef rows = LLVMInsertBasicBlockInContext(marked->context, header, "omp.rows");
     LLVMBasicBlockRef row = LLVMInsertBasicBlockInContext(marked->context, header, "omp.row");
     LLVMValueRef entry = loop_entry(marked);
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(entry); i++)
-        if (LLVMGetSuccessor(entry, i) == header)
-            LLVMSetSuccessor(entry, i, rows);
+    ir_redirect(entry, header, rows);
     /* Only the first row can start in the middle, so no other has to wait for a division. */
     bool is_signed = LLVMGetInstructionOpcode(vec_last(divisions)) == LLVMSDiv;
     position_before(marked, entry);

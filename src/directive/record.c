@@ -168,8 +168,9 @@ static void erase_marker(Arena *arena, LLVMValueRef marker) {
 
     /* Under -fsanitize=builtin the assumption is tested first. */
     IrValues assumptions = {0};
-    each_ir_use(use, marker) if (LLVMIsAIntrinsicInst(LLVMGetUser(use)))
-        vec_push(arena, &assumptions, LLVMGetUser(use));
+    each_ir_use (use, marker)
+        if (LLVMIsAIntrinsicInst(LLVMGetUser(use)))
+            vec_push(arena, &assumptions, LLVMGetUser(use));
     vec_each (assumption, assumptions)
         LLVMInstructionEraseFromParent(assumption);
     LLVMReplaceAllUsesWith(marker, LLVMConstAllOnes(LLVMTypeOf(marker)));
@@ -225,7 +226,7 @@ static void find_serial_functions(Arena *arena, IrValues markers) {
         if (string_after(ir_name(marker), MARKER_SERIAL))
             vec_push(arena, &pending, marker);
     vec_each (callee, pending) {
-        each_ir_use(use, callee) {
+        each_ir_use (use, callee) {
             LLVMValueRef caller = function_of(use);
             if (caller && !ir_string_attribute(caller, ATTRIBUTE_HAS_SERIAL)) {
                 ir_set_string_attribute(caller, ATTRIBUTE_HAS_SERIAL, "true");
@@ -244,8 +245,9 @@ static bool record_directives(LLVMModuleRef module, Analyses *analyses) {
     find_serial_functions(arena, declarations);
     Map is_marked = {0};
     vec_each (declaration, declarations)
-        each_ir_use(use, declaration) if (function_of(use))
-            map_put(arena, &is_marked, function_of(use), use);
+        each_ir_use (use, declaration)
+            if (function_of(use))
+                map_put(arena, &is_marked, function_of(use), use);
     each_function (function, module)
         if (map_get(&is_marked, function))
             record_function(function, analyses);

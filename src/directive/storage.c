@@ -36,7 +36,7 @@ static bool calls_definition(LLVMValueRef inst) {
 
 static Uses uses_of(const MarkedLoop *marked, LLVMValueRef alloca) {
     Uses uses = {0};
-    each_ir_use(use, alloca) {
+    each_ir_use (use, alloca) {
         LLVMValueRef user = LLVMGetUser(use);
         bool is_inside = is_in_marked_loop(marked, user);
         if (ir_calls(user, LIFETIME_START) || ir_calls(user, LIFETIME_END)) {
@@ -56,16 +56,13 @@ static Uses uses_of(const MarkedLoop *marked, LLVMValueRef alloca) {
 
 static void call_before(const MarkedLoop *marked, LLVMValueRef inst, const char *intrinsic,
                         LLVMValueRef alloca) {
-    LLVMTypeRef pointer = LLVMTypeOf(alloca);
-    unsigned id = LLVMLookupIntrinsicID(intrinsic, strlen(intrinsic));
-    LLVMValueRef callee = LLVMGetIntrinsicDeclaration(marked->module, id, &pointer, 1);
     position_before(marked, inst);
-    LLVMBuildCall2(marked->builder, LLVMGlobalGetValueType(callee), callee, &alloca, 1, "");
+    ir_build_unary(marked->builder, intrinsic, alloca);
 }
 
 static void confine_to_iteration(const MarkedLoop *marked, LLVMValueRef alloca) {
     call_before(marked, marked->marker, LIFETIME_START, alloca);
-    each_ir_use(use, LLVMBasicBlockAsValue(ir_loop_header(marked->loop))) {
+    each_ir_use (use, LLVMBasicBlockAsValue(ir_loop_header(marked->loop))) {
         LLVMValueRef branch = LLVMGetUser(use);
         if (LLVMIsAInstruction(branch) && is_in_marked_loop(marked, branch))
             call_before(marked, branch, LIFETIME_END, alloca);

@@ -20,7 +20,7 @@ enum { MAX_PARTS = 64 }; /* of an address */
 /* Null unless it is set just once. Nothing is in registers yet, so a variable is an alloca. */
 static LLVMValueRef only_value_of(LLVMValueRef variable) {
     LLVMValueRef value = NULL;
-    each_ir_use(use, variable) {
+    each_ir_use (use, variable) {
         LLVMValueRef user = LLVMGetUser(use);
         if (!LLVMIsAStoreInst(user) || LLVMGetOperand(user, 1) != variable)
             continue;

@@ -265,7 +265,7 @@ static bool is_exported(LLVMValueRef function) {
 }
 
 static bool has_caller_for(const Variant *variant) {
-    each_ir_use(use, variant->scalar) {
+    each_ir_use (use, variant->scalar) {
         LLVMValueRef user = LLVMGetUser(use);
         if (LLVMIsACallInst(user) && can_call_variant(ir_function_of(user), variant))
             return true;

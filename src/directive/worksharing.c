@@ -7,6 +7,7 @@
  * For `distribute parallel for simd`, it also asks to vectorize the loop that starts the teams. */
 #include "bridge/ir.h"
 #include "bridge/loops.h"
+#include "depend/loops.h"
 #include "directive/directive.h"
 #include "formats/loop_properties.h"
 #include "support/vec.h"
@@ -28,8 +29,8 @@ static bool calls_run_time(LLVMValueRef function) {
 }
 
 static bool starts_threads(const IrLoop *loop) {
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
-        each_ir_inst (inst, ir_loop_block(loop, i))
+    each_loop_block (block, loop)
+        each_ir_inst (inst, block)
             if (ir_calls(inst, "__kmpc_fork_call") || ir_calls(inst, "__kmpc_serialized_parallel"))
                 return true;
     return false;

@@ -79,7 +79,7 @@ static bool find_versions(Assignment *a) {
     ValueVec pointers = {0};
     vec_push(a->arena, &pointers, a->temporary);
     vec_each (pointer, pointers) {
-        each_ir_use(use, pointer) {
+        each_ir_use (use, pointer) {
             LLVMValueRef user = LLVMGetUser(use);
             bool is_store = LLVMIsAStoreInst(user);
             if (LLVMIsAGetElementPtrInst(user) && pointers.count < MAX_USES)
@@ -138,7 +138,7 @@ static bool is_in_variable(const Assignment *a, LLVMValueRef load) {
     LLVMValueRef base = underlying_object(pointer_of(load));
     if (!LLVMIsACallInst(base))
         return LLVMIsALoadInst(base) && is_address_of_variable(a, pointer_of(base));
-    each_ir_use(use, base) {
+    each_ir_use (use, base) {
         LLVMValueRef store = LLVMIsAStoreInst(LLVMGetUser(use));
         if (store && is_address_of_variable(a, pointer_of(store)))
             return true;

@@ -20,7 +20,7 @@ static void explain_interchange(Model *model, const Choice *choice, Change chang
     Text before = text_new(model->arena), after = text_new(model->arena);
     for (unsigned depth = 0; depth <= innermost->depth; depth++)
         append_name(model, &before, loop_at_depth(innermost, depth));
-    each_piece(piece, choice->schedule, whole_of(choice->schedule)) {
+    each_piece (piece, choice->schedule, whole_of(choice->schedule)) {
         if (piece->statement != change.statement || piece->kernel || after.length > 0)
             continue;
         for (unsigned depth = 0; depth < piece->depth; depth++) {

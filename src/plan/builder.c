@@ -1,5 +1,6 @@
 #include "plan/builder.h"
 
+#include "bridge/ir.h"
 #include "plan/flow.h"
 
 Builder builder_before(Plan *plan, Inst *inst) {

@@ -62,9 +62,9 @@ static bool find_trip_count(Importer *importer) {
     Plan *plan = importer->plan;
     LLVMBasicBlockRef latch = ir_loop_latch(plan->loop), exiting = NULL;
     unsigned exits = 0;
-    for (unsigned i = 0; i < ir_loop_block_count(plan->loop); i++) {
-        if (leaves_loop(plan, ir_loop_block(plan->loop, i))) {
-            exiting = ir_loop_block(plan->loop, i);
+    each_loop_block (block, plan->loop) {
+        if (leaves_loop(plan, block)) {
+            exiting = block;
             exits++;
         }
     }
@@ -87,7 +87,7 @@ static bool find_trip_count(Importer *importer) {
 
 static bool check_entries(Plan *plan) {
     LLVMValueRef header = LLVMBasicBlockAsValue(ir_loop_header(plan->loop));
-    each_ir_use(use, header) {
+    each_ir_use (use, header) {
         LLVMValueRef user = LLVMGetUser(use);
         if (!LLVMIsABranchInst(user) && !LLVMIsASwitchInst(user) && !LLVMIsAInvokeInst(user))
             return refuse(plan, REFUSED_CONTROL_FLOW, NULL, "a computed goto leads into it");
@@ -211,7 +211,7 @@ static void mark_derived(Importer *importer, LLVMValueRef alloca) {
         if (map_get(&importer->private_derived, value))
             continue;
         map_put(plan->arena, &importer->private_derived, value, value);
-        each_ir_use(use, value) {
+        each_ir_use (use, value) {
             LLVMValueRef user = LLVMGetUser(use);
             if (!is_in_loop(plan, user) && !ir_reads_memory(user) && !ir_writes_memory(user))
                 vec_push(plan->arena, &pending, user);
@@ -227,8 +227,9 @@ static bool is_lifetime_marker(LLVMValueRef inst, LLVMValueRef alloca) {
 static bool is_live_at_header(const Plan *plan, LLVMValueRef alloca) {
     ValueVec pending = {0};
     Map seen = {0};
-    each_ir_use(use, alloca) if (ir_calls(LLVMGetUser(use), "llvm.lifetime.start"))
-        vec_push(plan->arena, &pending, LLVMGetNextInstruction(LLVMGetUser(use)));
+    each_ir_use (use, alloca)
+        if (ir_calls(LLVMGetUser(use), "llvm.lifetime.start"))
+            vec_push(plan->arena, &pending, LLVMGetNextInstruction(LLVMGetUser(use)));
     vec_each (inst, pending) {
         while (!is_lifetime_marker(inst, alloca) && !LLVMIsATerminatorInst(inst))
             inst = LLVMGetNextInstruction(inst);
@@ -246,8 +247,8 @@ static bool is_live_at_header(const Plan *plan, LLVMValueRef alloca) {
 
 static void find_private_allocas(Importer *importer) {
     Plan *plan = importer->plan;
-    for (unsigned i = 0; i < ir_loop_block_count(plan->loop); i++) {
-        each_ir_inst (inst, ir_loop_block(plan->loop, i)) {
+    each_loop_block (block, plan->loop) {
+        each_ir_inst (inst, block) {
             if (!string_equals(ir_intrinsic_name(inst), "llvm.lifetime.start"))
                 continue;
             LLVMValueRef alloca = LLVMGetOperand(inst, 0);
@@ -283,7 +284,9 @@ static void import_carried_values(Importer *importer) {
 }
 
 static bool is_used_after_loop(const Plan *plan, LLVMValueRef value) {
-    each_ir_use(use, value) if (!is_in_loop(plan, LLVMGetUser(use))) return true;
+    each_ir_use (use, value)
+        if (!is_in_loop(plan, LLVMGetUser(use)))
+            return true;
     return false;
 }
 
@@ -317,7 +320,7 @@ Plan *plan_new(Arena *arena, Analyses *analyses, Evolution *evolution, IrLoop *l
     plan->arena = arena;
     plan->analyses = analyses;
     plan->loop = loop;
-    plan->function = LLVMGetBasicBlockParent(ir_loop_header(loop));
+    plan->function = ir_loop_function(loop);
     plan->context = LLVMGetValueContext(plan->function);
     plan->layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(plan->function));
     plan->machine = machine_of(arena, analyses, plan->function);

@@ -6,6 +6,7 @@
 #include "plan/importer.h"
 
 #include "bridge/ir.h"
+#include "depend/loops.h"
 #include "formats/loop_properties.h"
 
 enum { MAX_ELEMENTS = 4, MAX_BITS_UNASKED = 64 };
@@ -106,8 +107,8 @@ static void keep_whole(Importer *importer, ValueVec *pending, LLVMValueRef inst)
 void find_split_vectors(Importer *importer) {
     Plan *plan = importer->plan;
     ValueVec whole = {0};
-    for (unsigned i = 0; i < ir_loop_block_count(plan->loop); i++) {
-        each_ir_inst (inst, ir_loop_block(plan->loop, i)) {
+    each_loop_block (block, plan->loop) {
+        each_ir_inst (inst, block) {
             if (!touches_vector(inst))
                 continue;
             if (can_split(importer, inst))
@@ -120,7 +121,9 @@ void find_split_vectors(Importer *importer) {
         for (int i = 0; i < LLVMGetNumOperands(inst); i++)
             if (is_vector(LLVMGetOperand(inst, i)))
                 keep_whole(importer, &whole, LLVMGetOperand(inst, i));
-        each_ir_use(use, inst) if (is_vector(inst)) keep_whole(importer, &whole, LLVMGetUser(use));
+        each_ir_use (use, inst)
+            if (is_vector(inst))
+                keep_whole(importer, &whole, LLVMGetUser(use));
     }
 }
 

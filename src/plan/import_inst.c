@@ -60,8 +60,9 @@ static bool needs_serial_run(const Importer *importer, LLVMValueRef inst) {
 }
 
 static bool is_used_outside(LLVMValueRef inst, const Map *members) {
-    each_ir_use(use, inst) if (!map_get(members, LLVMGetUser(use)) &&
-                               !is_hint(LLVMGetUser(use))) return true;
+    each_ir_use (use, inst)
+        if (!map_get(members, LLVMGetUser(use)) && !is_hint(LLVMGetUser(use)))
+            return true;
     return false;
 }
 

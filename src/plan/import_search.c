@@ -107,7 +107,7 @@ static Inst *import_earlier(SearchImporter *s, Importer *earlier, LLVMValueRef v
 /* Computes again, from elements further behind, what the iteration before handed on. */
 static Inst *import_echo(SearchImporter *s, LLVMValueRef phi, unsigned lag) {
     return import_earlier(s, &(Importer){.plan = s->importer->plan},
-                          ir_incoming_value(phi, ir_loop_latch(s->search->loop)), lag + 1);
+                          value_at_latch(s->search->loop, phi), lag + 1);
 }
 
 static Inst *build_takes_edge(SearchImporter *s, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {

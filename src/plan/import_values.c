@@ -196,10 +196,9 @@ void import_carried_value(Importer *importer, Builder *b, LLVMValueRef phi) {
     carried->detail = plan->carried.count;
     carried->is_original = true;
     map_put(plan->arena, &importer->values, phi, carried);
-    vec_push(plan->arena, &plan->carried,
-             (Carried){.type = carried->type,
-                       .phi = phi,
-                       .result = ir_incoming_value(phi, ir_loop_latch(plan->loop))});
+    vec_push(
+        plan->arena, &plan->carried,
+        (Carried){.type = carried->type, .phi = phi, .result = value_at_latch(plan->loop, phi)});
 }
 
 static bool jumps_between_lines(const Plan *plan, LLVMValueRef access, LLVMValueRef pointer) {

@@ -25,6 +25,10 @@ static inline Logic as_logic(const Inst *inst) {
     return (Logic){NOT_LOGIC, NULL, NULL};
 }
 
+static inline bool is_negation_of(const Inst *a, const Inst *b) {
+    return as_logic(a).kind == NEGATION && as_logic(a).first == b;
+}
+
 /* As build_mask_and makes it: a part of the mask that is its operand 0. */
 static inline bool is_mask_and(const Inst *inst) {
     return inst->op == OP_SELECT && as_logic(inst).kind == CONJUNCTION;

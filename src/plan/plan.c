@@ -2,6 +2,7 @@
 
 #include "bridge/ir.h"
 #include "bridge/memory.h"
+#include "depend/loops.h"
 
 #include <string.h>
 
@@ -26,8 +27,7 @@ bool has_strict_floats(const Plan *plan) {
 }
 
 bool is_in_loop(const Plan *plan, LLVMValueRef value) {
-    return LLVMIsAInstruction(value) &&
-           ir_loop_contains(plan->loop, LLVMGetInstructionParent(value));
+    return is_in(plan->loop, value);
 }
 
 bool is_defined_for_good(LLVMValueRef global) {
@@ -149,10 +149,6 @@ bool is_constant_equal(const Inst *inst, int64_t value) {
 
 bool is_poison(const Inst *inst) {
     return inst->op == OP_INPUT && LLVMIsPoison(inst->origin);
-}
-
-unsigned intrinsic_id(const char *name) {
-    return LLVMLookupIntrinsicID(name, strlen(name));
 }
 
 bool is_intrinsic(const Inst *inst, const char *name) {

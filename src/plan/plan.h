@@ -487,7 +487,6 @@ bool is_constant(const Inst *inst, int64_t *value); /* an integer, sign-extended
 bool is_constant_equal(const Inst *inst, int64_t value);
 bool is_poison(const Inst *inst);
 bool is_intrinsic(const Inst *inst, const char *name);
-unsigned intrinsic_id(const char *name);
 
 /* Integer predicates. LLVM numbers each kind of order as >, >=, <, <=. */
 static inline LLVMIntPredicate swapped_predicate(int64_t predicate) {

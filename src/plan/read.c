@@ -2,6 +2,7 @@
  * an error there are no more words, which ends every loop. */
 #include "plan/read.h"
 
+#include "bridge/ir.h"
 #include "plan/fields.h"
 #include "plan/flow.h"
 

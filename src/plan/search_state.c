@@ -12,10 +12,6 @@
 #include "plan/match.h"
 #include "search/search.h"
 
-static bool is_negation_of(const Inst *a, const Inst *b) {
-    return as_logic(a).kind == NEGATION && as_logic(a).first == b;
-}
-
 static Inst *value_if_staying(Inst *value, InstVec exits) {
     for (unsigned i = 0; value->op == OP_SELECT && i < exits.count; i++) {
         Inst *test = operand(value, 0), *leaves = inst_current(exits.items[i]);

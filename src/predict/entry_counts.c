@@ -26,8 +26,9 @@ struct Node {
 typedef VEC(Node *) Nodes;
 
 static bool is_called_from_outside(LLVMValueRef function) {
-    each_ir_use(use, function) if (!is_call_site(LLVMGetUser(use)) ||
-                                   LLVMGetCalledValue(LLVMGetUser(use)) != function) return true;
+    each_ir_use (use, function)
+        if (!is_call_site(LLVMGetUser(use)) || LLVMGetCalledValue(LLVMGetUser(use)) != function)
+            return true;
     return LLVMGetLinkage(function) != LLVMInternalLinkage;
 }
 

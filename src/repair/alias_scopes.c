@@ -85,8 +85,7 @@ static bool drop_lost_scopes(Scopes *scopes, IrLoop *loop, const Map *members,
 static bool mend_loop(Scopes *scopes, IrLoop *loop) {
     ValueVec accesses = {0};
     Map members = {0};
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
-        LLVMBasicBlockRef block = ir_loop_block(loop, i);
+    each_loop_block (block, loop) {
         bool is_own = ir_loop_of_block(scopes->analyses, block) == loop;
         each_ir_inst (inst, block) {
             if (!is_own && LLVMIsAStoreInst(inst))

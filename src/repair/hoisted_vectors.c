@@ -56,7 +56,8 @@ static void find_trapping(Sinker *sinker, LLVMValueRef function) {
         if (!is_movable(inst) || map_get(&sinker->trapping, inst))
             continue;
         map_put(sinker->arena, &sinker->trapping, inst, inst);
-        each_ir_use(use, inst) vec_push(sinker->arena, &found, LLVMGetUser(use));
+        each_ir_use (use, inst)
+            vec_push(sinker->arena, &found, LLVMGetUser(use));
     }
 }
 

@@ -28,10 +28,6 @@ typedef struct {
     ValueVec origins;
 } Counters;
 
-static bool is_header_phi(const IrLoop *loop, LLVMValueRef value) {
-    return LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) == ir_loop_header(loop);
-}
-
 static bool is_extension(Scev *scev) {
     return scev_kind(scev) == SCEV_ZERO_EXTEND || scev_kind(scev) == SCEV_SIGN_EXTEND;
 }
@@ -138,7 +134,7 @@ static bool find_origins(Counters *counters, LLVMValueRef value) {
 }
 
 static bool decides_exit(const IrLoop *loop, LLVMValueRef condition, unsigned depth) {
-    each_ir_use(use, condition) {
+    each_ir_use (use, condition) {
         LLVMValueRef user = LLVMGetUser(use);
         if (LLVMIsABranchInst(user) && (!ir_loop_contains(loop, LLVMGetSuccessor(user, 0)) ||
                                         !ir_loop_contains(loop, LLVMGetSuccessor(user, 1))))
@@ -159,8 +155,8 @@ static bool is_analyzed(const IrLoop *loop, LLVMValueRef value, LLVMValueRef use
 static ValueVec find_values_to_hide(Arena *arena, Evolution *evolution, IrLoop *loop) {
     Counters counters = {arena, evolution, loop, .origins = {0}};
     ValueVec analyzed = {0};
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
-        each_ir_inst (user, ir_loop_block(loop, i)) {
+    each_loop_block (block, loop) {
+        each_ir_inst (user, block) {
             for (int j = 0; j < LLVMGetNumOperands(user); j++) {
                 LLVMValueRef value = LLVMGetOperand(user, j);
                 bool matters = is_in(loop, value) && is_analyzed(loop, value, user);

@@ -76,8 +76,8 @@ static ValueVec survey_loop(Search *search, IrLoop *loop, bool (*is_wanted)(LLVM
     search->loop = loop;
     search->loads = search->stores = (GroupVec){0};
     ValueVec accesses = {0};
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
-        each_ir_inst (inst, ir_loop_block(loop, i))
+    each_loop_block (block, loop)
+        each_ir_inst (inst, block)
             if (is_wanted(inst))
                 vec_push(search->arena, &accesses, inst);
     vec_each (access, accesses)

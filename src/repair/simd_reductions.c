@@ -57,7 +57,7 @@ static ValueVec find_simd_copies(Arena *arena, Analyses *analyses, LLVMValueRef 
 /* Null unless exactly one store writes there. */
 static LLVMValueRef value_stored_at(LLVMValueRef address) {
     LLVMValueRef value = NULL;
-    each_ir_use(use, address) {
+    each_ir_use (use, address) {
         LLVMValueRef store = LLVMIsAStoreInst(LLVMGetUser(use));
         if (!store || LLVMGetOperand(store, 1) != address)
             continue;
@@ -70,7 +70,7 @@ static LLVMValueRef value_stored_at(LLVMValueRef address) {
 
 /* The list that the run time is given has, for an array, the address of a pointer to this. */
 static LLVMValueRef threads_descriptor(LLVMValueRef reduce, unsigned index) {
-    each_ir_use(use, LLVMGetOperand(reduce, REDUCE_LIST)) {
+    each_ir_use (use, LLVMGetOperand(reduce, REDUCE_LIST)) {
         LLVMValueRef element = LLVMIsAGetElementPtrInst(LLVMGetUser(use));
         if (!element || LLVMConstIntGetZExtValue(LLVMGetOperand(element, 2)) != index)
             continue;

@@ -1,6 +1,7 @@
 /* The holders that live in LLVM IR: loops, functions and OpenMP regions. */
 #include "bridge/ir.h"
 #include "bridge/metadata.h"
+#include "depend/loops.h"
 #include "report/locations.h"
 #include "report/metadata.h"
 
@@ -62,22 +63,19 @@ static Report *get_mark(Holder holder) {
 static void set_marks(Holder holder, Report *report) {
     IrLoop *loop = holder.object;
     unsigned kind = mark_kind_in(ir_loop_header(loop));
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
-        if (ir_loop_of_block(holder.scope, ir_loop_block(loop, i)) == loop)
-            set_block_mark(ir_loop_block(loop, i), kind, report);
+    each_loop_block (block, loop)
+        if (ir_loop_of_block(holder.scope, block) == loop)
+            set_block_mark(block, kind, report);
 }
 
 static LLVMMetadataRef loop_location(Holder holder) {
     return ir_loop_location(holder.object);
 }
 
-static LLVMValueRef function_of(const IrLoop *loop) {
-    return LLVMGetBasicBlockParent(ir_loop_header(loop));
-}
-
 static Holder loop_parent(Holder holder) {
     IrLoop *parent = ir_loop_parent(holder.object);
-    return parent ? loop_holder(holder.scope, parent) : function_holder(function_of(holder.object));
+    return parent ? loop_holder(holder.scope, parent)
+                  : function_holder(ir_loop_function(holder.object));
 }
 
 static Holder previous_loop(Holder holder) {
@@ -85,7 +83,7 @@ static Holder previous_loop(Holder holder) {
     Holder previous = {0};
     for (unsigned i = 0;; i++) {
         IrLoop *sibling = parent ? ir_loop_child(parent, i)
-                                 : ir_function_loop(holder.scope, function_of(loop), i);
+                                 : ir_function_loop(holder.scope, ir_loop_function(loop), i);
         if (sibling == loop)
             return previous;
         if (get_mark(loop_holder(holder.scope, sibling)))

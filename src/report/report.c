@@ -95,3 +95,11 @@ void report_forget_remarks(Report *report) {
     report_drop_remarks(report, NULL);
     report_set_link(report, REPORT_FIRST_CHILD, NULL);
 }
+
+Report *report_inherit(Holder copy, Report *original) {
+    Report *report = report_copy(original);
+    if (report)
+        copy.kind->set(copy, report);
+    report_forget_remarks(report);
+    return report;
+}

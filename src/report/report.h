@@ -70,3 +70,6 @@ void report_forget_remarks(Report *report);
 
 /* A report for a clone: all but the lost loops that follow the original. */
 Report *report_copy(Report *report);
+
+/* Gives a copy of a loop the original's report, less its remarks. Returns the copy's. */
+Report *report_inherit(Holder copy, Report *original);

@@ -120,7 +120,7 @@ static LLVMValueRef forwarded_store(const IrLoop *loop, LLVMValueRef next, LLVMV
     unsigned loop_line = location_line(location_in_loop_id(ir_loop_id(loop)));
     if (location_line(location_of(first)) < loop_line)
         return NULL; /* the user wrote that load before the loop */
-    each_ir_use(use, next) {
+    each_ir_use (use, next) {
         LLVMValueRef store = LLVMIsAStoreInst(LLVMGetUser(use));
         if (store && ir_loop_contains(loop, LLVMGetInstructionParent(store)) &&
             access_base(store) == access_base(first))

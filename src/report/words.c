@@ -2,6 +2,7 @@
 
 #include "bridge/metadata.h"
 #include "bridge/names.h"
+#include "depend/loops.h"
 #include "report/expressions.h"
 #include "report/fortran_words.h"
 #include "report/locations.h"
@@ -97,7 +98,7 @@ const char *words_for_list(Arena *arena, StringVec words, const char *conjunctio
 
 /* Those that the same expression goes on to apply to it. */
 static unsigned later_subscripts(LLVMValueRef pointer) {
-    each_ir_use(use, pointer) {
+    each_ir_use (use, pointer) {
         LLVMValueRef user = LLVMGetUser(use);
         LLVMMetadataRef at = location_of(user), own = location_of(pointer);
         if (location_line(at) != location_line(own) || location_column(at) > location_column(own))
@@ -208,7 +209,7 @@ LoopForm loop_form(const IrLoop *loop) {
         return LOOP_IS_IMPLIED;
     const char *line = source_line(file, location_line(location));
     unsigned column = location_column(location);
-    if (is_fortran_module(LLVMGetGlobalParent(LLVMGetBasicBlockParent(ir_loop_header(loop)))))
+    if (is_fortran_module(LLVMGetGlobalParent(ir_loop_function(loop))))
         return starts_counted_do(line, column) ? LOOP_IS_COUNTED : LOOP_IS_IMPLIED;
     return starts_counted_for(line, column) ? LOOP_IS_COUNTED
            : starts_loop(line, column)      ? LOOP_IS_WRITTEN_OUT

@@ -43,20 +43,18 @@ typedef struct {
     LLVMValueRef is_backward;
 } Copier;
 
-#define MAKE(kind, ...) LLVMBuild##kind(c->builder, __VA_ARGS__, "")
-
 static LLVMValueRef number(const Copier *c, unsigned bits, int64_t value) {
     return LLVMConstInt(LLVMIntTypeInContext(c->context, bits), (uint64_t)value, true);
 }
 
 static LLVMValueRef offset(const Copier *c, LLVMValueRef pointer, LLVMValueRef bytes) {
-    return MAKE(GEP2, LLVMInt8TypeInContext(c->context), pointer, &bytes, 1);
+    return BUILD(c, GEP2, LLVMInt8TypeInContext(c->context), pointer, &bytes, 1);
 }
 
 /* A pointer if `bits` is 0. */
 static LLVMValueRef field(const Copier *c, LLVMValueRef descriptor, unsigned at, unsigned bits) {
     LLVMTypeRef type = bits ? LLVMIntTypeInContext(c->context, bits) : LLVMTypeOf(descriptor);
-    return MAKE(Load2, type, offset(c, descriptor, number(c, 64, at)));
+    return BUILD(c, Load2, type, offset(c, descriptor, number(c, 64, at)));
 }
 
 static LLVMBasicBlockRef new_block(const Copier *c) {
@@ -70,7 +68,7 @@ static void go_on_if(const Copier *c, LLVMValueRef condition, LLVMBasicBlockRef 
 }
 
 static void require_equal(const Copier *c, LLVMValueRef a, LLVMValueRef b) {
-    go_on_if(c, MAKE(ICmp, LLVMIntEQ, a, b), c->runtime);
+    go_on_if(c, BUILD(c, ICmp, LLVMIntEQ, a, b), c->runtime);
 }
 
 /* Returns the description of its type. */
@@ -78,8 +76,8 @@ static LLVMValueRef require_derived(const Copier *c, LLVMValueRef descriptor, un
     LLVMValueRef has_addendum = number(c, 8, HAS_ADDENDUM);
     require_equal(c, field(c, descriptor, RANK_AT, 8), number(c, 8, rank));
     require_equal(c, field(c, descriptor, TYPE_CODE_AT, 8), number(c, 8, DERIVED_TYPE_CODE));
-    require_equal(c, MAKE(And, field(c, descriptor, EXTRA_AT, 8), has_addendum), has_addendum);
-    go_on_if(c, MAKE(IsNotNull, field(c, descriptor, 0, 0)), c->runtime);
+    require_equal(c, BUILD(c, And, field(c, descriptor, EXTRA_AT, 8), has_addendum), has_addendum);
+    go_on_if(c, BUILD(c, IsNotNull, field(c, descriptor, 0, 0)), c->runtime);
     return field(c, descriptor, DIMENSIONS_AT + rank * DIMENSION_BYTES, 0);
 }
 
@@ -87,15 +85,16 @@ static LLVMValueRef require_derived(const Copier *c, LLVMValueRef descriptor, un
 static void require_plain_copy(Copier *c, LLVMValueRef to, LLVMValueRef from, bool is_scalar) {
     LLVMValueRef type = require_derived(c, from, is_scalar ? 0 : c->rank);
     require_equal(c, require_derived(c, to, c->rank), type);
-    go_on_if(c, MAKE(IsNotNull, type), c->runtime);
+    go_on_if(c, BUILD(c, IsNotNull, type), c->runtime);
     for (unsigned i = FIRST_PLAINNESS_FIELD; i < FIRST_PLAINNESS_FIELD + PLAINNESS_FIELDS; i++)
-        require_equal(c, field(c, MAKE(StructGEP2, c->type_info, type, i), 0, 8), number(c, 8, 1));
+        require_equal(c, field(c, BUILD(c, StructGEP2, c->type_info, type, i), 0, 8),
+                      number(c, 8, 1));
     c->length = field(c, from, LENGTH_AT, 64);
     require_equal(c, field(c, to, LENGTH_AT, 64), c->length);
     for (unsigned i = 0; i < c->rank; i++) {
         unsigned at = DIMENSIONS_AT + i * DIMENSION_BYTES + EXTENT_AT;
         c->extents[i] = field(c, to, at, 64);
-        go_on_if(c, MAKE(ICmp, LLVMIntSGT, c->extents[i], number(c, 64, 0)), c->runtime);
+        go_on_if(c, BUILD(c, ICmp, LLVMIntSGT, c->extents[i], number(c, 64, 0)), c->runtime);
         if (!is_scalar)
             require_equal(c, field(c, from, at, 64), c->extents[i]);
     }
@@ -111,16 +110,16 @@ static Walk walk_of(const Copier *c, LLVMValueRef descriptor, bool is_scalar) {
 }
 
 static LLVMValueRef last_index(const Copier *c, unsigned dimension) {
-    return MAKE(Sub, c->extents[dimension], number(c, 64, 1));
+    return BUILD(c, Sub, c->extents[dimension], number(c, 64, 1));
 }
 
 /* The address of its lowest byte, or the one past its highest. */
 static LLVMValueRef bound_of(const Copier *c, Walk walk, bool is_upper) {
     LLVMValueRef zero = number(c, 64, 0), bytes = is_upper ? c->length : zero;
     for (unsigned i = 0; i < c->rank; i++) {
-        LLVMValueRef reach = MAKE(Mul, walk.strides[i], last_index(c, i));
-        LLVMValueRef counts = MAKE(ICmp, is_upper ? LLVMIntSGT : LLVMIntSLT, reach, zero);
-        bytes = MAKE(Add, bytes, MAKE(Select, counts, reach, zero));
+        LLVMValueRef reach = BUILD(c, Mul, walk.strides[i], last_index(c, i));
+        LLVMValueRef counts = BUILD(c, ICmp, is_upper ? LLVMIntSGT : LLVMIntSLT, reach, zero);
+        bytes = BUILD(c, Add, bytes, BUILD(c, Select, counts, reach, zero));
     }
     return offset(c, walk.base, bytes);
 }
@@ -129,16 +128,18 @@ static LLVMValueRef bound_of(const Copier *c, Walk walk, bool is_upper) {
  * for their start, and rise through memory. */
 static void require_safe_order(Copier *c, Walk to, Walk from) {
     LLVMValueRef are_apart =
-        MAKE(Or, MAKE(ICmp, LLVMIntULE, bound_of(c, to, true), bound_of(c, from, false)),
-             MAKE(ICmp, LLVMIntULE, bound_of(c, from, true), bound_of(c, to, false)));
+        BUILD(c, Or, BUILD(c, ICmp, LLVMIntULE, bound_of(c, to, true), bound_of(c, from, false)),
+              BUILD(c, ICmp, LLVMIntULE, bound_of(c, from, true), bound_of(c, to, false)));
     LLVMValueRef span = c->length, are_alike = number(c, 1, -1);
     for (unsigned i = 0; i < c->rank; i++) {
-        are_alike = MAKE(And, are_alike, MAKE(ICmp, LLVMIntEQ, to.strides[i], from.strides[i]));
-        are_alike = MAKE(And, are_alike, MAKE(ICmp, LLVMIntSGE, to.strides[i], span));
-        span = MAKE(Add, span, MAKE(Mul, to.strides[i], last_index(c, i)));
+        are_alike =
+            BUILD(c, And, are_alike, BUILD(c, ICmp, LLVMIntEQ, to.strides[i], from.strides[i]));
+        are_alike = BUILD(c, And, are_alike, BUILD(c, ICmp, LLVMIntSGE, to.strides[i], span));
+        span = BUILD(c, Add, span, BUILD(c, Mul, to.strides[i], last_index(c, i)));
     }
-    go_on_if(c, MAKE(Or, are_apart, are_alike), c->runtime);
-    c->is_backward = MAKE(And, MAKE(Not, are_apart), MAKE(ICmp, LLVMIntUGT, to.base, from.base));
+    go_on_if(c, BUILD(c, Or, are_apart, are_alike), c->runtime);
+    c->is_backward =
+        BUILD(c, And, BUILD(c, Not, are_apart), BUILD(c, ICmp, LLVMIntUGT, to.base, from.base));
 }
 
 /* Whether the first so many dimensions of both lie end to end. */
@@ -147,9 +148,9 @@ static LLVMValueRef are_contiguous(const Copier *c, Walk to, Walk from, unsigned
     LLVMValueRef all = number(c, 1, -1);
     *bytes = c->length;
     for (unsigned i = 0; i < dimensions; i++) {
-        all = MAKE(And, all, MAKE(ICmp, LLVMIntEQ, to.strides[i], *bytes));
-        all = MAKE(And, all, MAKE(ICmp, LLVMIntEQ, from.strides[i], *bytes));
-        *bytes = MAKE(Mul, *bytes, c->extents[i]);
+        all = BUILD(c, And, all, BUILD(c, ICmp, LLVMIntEQ, to.strides[i], *bytes));
+        all = BUILD(c, And, all, BUILD(c, ICmp, LLVMIntEQ, from.strides[i], *bytes));
+        *bytes = BUILD(c, Mul, *bytes, c->extents[i]);
     }
     return all;
 }
@@ -158,25 +159,25 @@ static void copy_dimensions(const Copier *c, Walk to, Walk from, unsigned dimens
 
 static LLVMValueRef element_of(const Copier *c, Walk walk, unsigned dimension, LLVMValueRef index) {
     LLVMValueRef stride = walk.strides[dimension];
-    LLVMValueRef first =
-        MAKE(Select, c->is_backward, MAKE(Mul, stride, last_index(c, dimension)), number(c, 64, 0));
-    LLVMValueRef step = MAKE(Select, c->is_backward, MAKE(Neg, stride), stride);
-    return offset(c, walk.base, MAKE(Add, first, MAKE(Mul, step, index)));
+    LLVMValueRef first = BUILD(c, Select, c->is_backward,
+                               BUILD(c, Mul, stride, last_index(c, dimension)), number(c, 64, 0));
+    LLVMValueRef step = BUILD(c, Select, c->is_backward, BUILD(c, Neg, stride), stride);
+    return offset(c, walk.base, BUILD(c, Add, first, BUILD(c, Mul, step, index)));
 }
 
 static void copy_in_loop(const Copier *c, Walk to, Walk from, unsigned dimension) {
     LLVMBasicBlockRef before = LLVMGetInsertBlock(c->builder), header = new_block(c);
     LLVMBuildBr(c->builder, header);
     LLVMPositionBuilderAtEnd(c->builder, header);
-    LLVMValueRef index = MAKE(Phi, LLVMInt64TypeInContext(c->context));
+    LLVMValueRef index = BUILD(c, Phi, LLVMInt64TypeInContext(c->context));
     to.base = element_of(c, to, dimension, index);
     from.base = element_of(c, from, dimension, index);
     copy_dimensions(c, to, from, dimension);
-    LLVMValueRef next = MAKE(NUWAdd, index, number(c, 64, 1));
+    LLVMValueRef next = BUILD(c, NUWAdd, index, number(c, 64, 1));
     LLVMAddIncoming(index, (LLVMValueRef[]){number(c, 64, 0), next},
                     (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(c->builder)}, 2);
     LLVMBasicBlockRef after = new_block(c);
-    LLVMValueRef ends = MAKE(ICmp, LLVMIntEQ, next, c->extents[dimension]);
+    LLVMValueRef ends = BUILD(c, ICmp, LLVMIntEQ, next, c->extents[dimension]);
     md_attach(LLVMBuildCondBr(c->builder, ends, after, header), loop_id_kind(),
               loop_id_with_number(c->context, NULL, LOOP_IS_VECTORIZED, 1));
     LLVMPositionBuilderAtEnd(c->builder, after);
@@ -190,7 +191,7 @@ static void copy_dimensions(const Copier *c, Walk to, Walk from, unsigned dimens
     }
     LLVMBasicBlockRef whole = new_block(c), end = new_block(c);
     LLVMValueRef bytes;
-    go_on_if(c, MAKE(Not, are_contiguous(c, to, from, dimensions, &bytes)), whole);
+    go_on_if(c, BUILD(c, Not, are_contiguous(c, to, from, dimensions, &bytes)), whole);
     copy_in_loop(c, to, from, dimensions - 1);
     LLVMBuildBr(c->builder, end);
     LLVMPositionBuilderAtEnd(c->builder, whole);
@@ -206,8 +207,8 @@ static void build_copier(Copier *c, LLVMValueRef call, bool is_scalar) {
     LLVMPositionBuilderAtEnd(c->builder, c->runtime);
     LLVMValueRef arguments[] = {to, from, LLVMGetParam(c->function, 2),
                                 LLVMGetParam(c->function, 3)};
-    MAKE(Call2, LLVMGetCalledFunctionType(call), LLVMGetCalledValue(call), arguments,
-         COUNT_OF(arguments));
+    BUILD(c, Call2, LLVMGetCalledFunctionType(call), LLVMGetCalledValue(call), arguments,
+          COUNT_OF(arguments));
     LLVMBuildRetVoid(c->builder);
 
     LLVMPositionBuilderAtEnd(c->builder, entry);

@@ -33,22 +33,20 @@ typedef struct {
     LLVMValueRef position; /* a phi there: from 1, or 0 for none */
 } Finder;
 
-#define MAKE(kind, ...) LLVMBuild##kind(f->builder, __VA_ARGS__, "")
-
 static LLVMValueRef number(const Finder *f, unsigned bits, uint64_t value) {
     return LLVMConstInt(LLVMIntTypeInContext(f->context, bits), value, false);
 }
 
 static LLVMValueRef place_of(const Finder *f, LLVMValueRef descriptor, unsigned at) {
-    return MAKE(GEP2, LLVMInt8TypeInContext(f->context), descriptor,
-                (LLVMValueRef[]){number(f, 64, at)}, 1);
+    return BUILD(f, GEP2, LLVMInt8TypeInContext(f->context), descriptor,
+                 (LLVMValueRef[]){number(f, 64, at)}, 1);
 }
 
 /* A pointer if `bits` is 0. */
 static LLVMValueRef field(const Finder *f, unsigned argument, unsigned at, unsigned bits) {
     LLVMValueRef descriptor = LLVMGetParam(f->function, argument);
-    return MAKE(Load2, bits ? LLVMIntTypeInContext(f->context, bits) : LLVMTypeOf(descriptor),
-                place_of(f, descriptor, at));
+    return BUILD(f, Load2, bits ? LLVMIntTypeInContext(f->context, bits) : LLVMTypeOf(descriptor),
+                 place_of(f, descriptor, at));
 }
 
 static LLVMBasicBlockRef new_block(const Finder *f) {
@@ -57,14 +55,13 @@ static LLVMBasicBlockRef new_block(const Finder *f) {
 
 static void require(const Finder *f, LLVMIntPredicate predicate, LLVMValueRef a, LLVMValueRef b) {
     LLVMBasicBlockRef next = new_block(f);
-    LLVMBuildCondBr(f->builder, MAKE(ICmp, predicate, a, b), next, f->runtime);
+    LLVMBuildCondBr(f->builder, BUILD(f, ICmp, predicate, a, b), next, f->runtime);
     LLVMPositionBuilderAtEnd(f->builder, next);
 }
 
 static void end_if(const Finder *f, LLVMValueRef condition, LLVMValueRef position,
                    LLVMBasicBlockRef otherwise) {
-    LLVMAddIncoming(f->position, &position, (LLVMBasicBlockRef[]){LLVMGetInsertBlock(f->builder)},
-                    1);
+    ir_add_incoming(f->position, position, LLVMGetInsertBlock(f->builder));
     LLVMBuildCondBr(f->builder, condition, f->found, otherwise);
 }
 
@@ -75,30 +72,31 @@ static void build_search(const Finder *f, unsigned bits, bool is_real, bool is_b
     LLVMValueRef extent = field(f, ARRAY, EXTENT_AT, 64), one = number(f, 64, 1);
     require(f, LLVMIntEQ, field(f, ARRAY, STRIDE_AT, 64), number(f, 64, bits / 8));
     require(f, LLVMIntSGT, extent, number(f, 64, 0));
-    LLVMValueRef base = field(f, ARRAY, 0, 0), wanted = MAKE(Load2, type, field(f, VALUE, 0, 0));
+    LLVMValueRef base = field(f, ARRAY, 0, 0),
+                 wanted = BUILD(f, Load2, type, field(f, VALUE, 0, 0));
 
     LLVMBasicBlockRef before = LLVMGetInsertBlock(f->builder), header = new_block(f);
     LLVMBasicBlockRef latch = new_block(f);
     LLVMBuildBr(f->builder, header);
     LLVMPositionBuilderAtEnd(f->builder, header);
-    LLVMValueRef done = MAKE(Phi, LLVMTypeOf(extent)), next = MAKE(NUWAdd, done, one);
+    LLVMValueRef done = BUILD(f, Phi, LLVMTypeOf(extent)), next = BUILD(f, NUWAdd, done, one);
     LLVMAddIncoming(done, (LLVMValueRef[]){number(f, 64, 0), next},
                     (LLVMBasicBlockRef[]){before, latch}, 2);
-    LLVMValueRef index = is_backward ? MAKE(Sub, extent, next) : done;
-    LLVMValueRef element = MAKE(Load2, type, MAKE(GEP2, type, base, &index, 1));
-    LLVMValueRef matches =
-        is_real ? MAKE(FCmp, LLVMRealOEQ, element, wanted) : MAKE(ICmp, LLVMIntEQ, element, wanted);
-    end_if(f, matches, MAKE(Add, index, one), latch);
+    LLVMValueRef index = is_backward ? BUILD(f, Sub, extent, next) : done;
+    LLVMValueRef element = BUILD(f, Load2, type, BUILD(f, GEP2, type, base, &index, 1));
+    LLVMValueRef matches = is_real ? BUILD(f, FCmp, LLVMRealOEQ, element, wanted)
+                                   : BUILD(f, ICmp, LLVMIntEQ, element, wanted);
+    end_if(f, matches, BUILD(f, Add, index, one), latch);
     LLVMPositionBuilderAtEnd(f->builder, latch);
-    end_if(f, MAKE(ICmp, LLVMIntEQ, next, extent), number(f, 64, 0), header);
+    end_if(f, BUILD(f, ICmp, LLVMIntEQ, next, extent), number(f, 64, 0), header);
 }
 
 static void build_runtime_call(const Finder *f, LLVMValueRef array) {
     LLVMValueRef arguments[MAX_ARGUMENTS];
     LLVMGetParams(f->function, arguments);
     arguments[ARRAY] = array;
-    MAKE(Call2, LLVMGetCalledFunctionType(f->call), LLVMGetCalledValue(f->call), arguments,
-         LLVMCountParams(f->function));
+    BUILD(f, Call2, LLVMGetCalledFunctionType(f->call), LLVMGetCalledValue(f->call), arguments,
+          LLVMCountParams(f->function));
 }
 
 static void build_result(const Finder *f, LLVMValueRef empty) {
@@ -108,7 +106,7 @@ static void build_result(const Finder *f, LLVMValueRef empty) {
     LLVMBuildStore(f->builder, number(f, 64, 0), place_of(f, empty, EXTENT_AT));
     build_runtime_call(f, empty);
     LLVMValueRef position =
-        MAKE(TruncOrBitCast, f->position, LLVMIntTypeInContext(f->context, bits));
+        BUILD(f, TruncOrBitCast, f->position, LLVMIntTypeInContext(f->context, bits));
     LLVMBuildStore(f->builder, position, field(f, RESULT, 0, 0));
     LLVMBuildRetVoid(f->builder);
 }
@@ -119,12 +117,12 @@ static void build_finder(Finder *f, bool is_backward) {
     f->runtime = LLVMAppendBasicBlockInContext(f->context, f->function, "");
     LLVMTypeRef word = LLVMInt64TypeInContext(f->context);
     LLVMPositionBuilderAtEnd(f->builder, entry);
-    LLVMValueRef empty = MAKE(Alloca, LLVMArrayType2(word, DESCRIPTOR_BYTES / 8));
+    LLVMValueRef empty = BUILD(f, Alloca, LLVMArrayType2(word, DESCRIPTOR_BYTES / 8));
     LLVMPositionBuilderAtEnd(f->builder, f->runtime);
     build_runtime_call(f, LLVMGetParam(f->function, ARRAY));
     LLVMBuildRetVoid(f->builder);
     LLVMPositionBuilderAtEnd(f->builder, f->found);
-    f->position = MAKE(Phi, word);
+    f->position = BUILD(f, Phi, word);
     build_result(f, empty);
 
     LLVMPositionBuilderAtEnd(f->builder, entry);

@@ -36,7 +36,7 @@ typedef struct {
 } Temporary;
 
 static bool only_ranks(LLVMValueRef load) {
-    each_ir_use(use, load) {
+    each_ir_use (use, load) {
         LLVMValueRef user = LLVMGetUser(use);
         if (!LLVMIsACmpInst(user) && !LLVMIsASelectInst(user) && !LLVMIsAPHINode(user) &&
             !ir_calls(user, "llvm.smin.") && !ir_calls(user, "llvm.smax.") &&
@@ -50,7 +50,7 @@ static bool find_uses(Temporary *t) {
     ValueVec pointers = {0};
     vec_push(t->arena, &pointers, t->allocation);
     vec_each (pointer, pointers) {
-        each_ir_use(use, pointer) {
+        each_ir_use (use, pointer) {
             LLVMValueRef user = LLVMGetUser(use);
             bool is_access = pointer_of(user) == pointer && !LLVMGetVolatile(user);
             if (LLVMIsAGetElementPtrInst(user) && pointers.count < MAX_USES)

@@ -55,11 +55,6 @@ unsigned ctype_bit(LLVMValueRef inst) {
     return 0;
 }
 
-static bool is_certain(const Finder *f, LLVMValueRef inst) {
-    return ir_dominates(f->analyses, LLVMGetInstructionParent(inst),
-                        ir_loop_latch(f->search->loop));
-}
-
 static unsigned bytes_of(const Finder *f, LLVMValueRef value) {
     return (unsigned)LLVMStoreSizeOfType(f->layout, LLVMTypeOf(value));
 }
@@ -73,7 +68,7 @@ static bool is_fixed(const Finder *f, LLVMValueRef pointer) {
 
 static bool are_predecessors_listed(const IrLoop *loop, LLVMBasicBlockRef block,
                                     const Map *listed) {
-    each_ir_use(use, LLVMBasicBlockAsValue(block)) {
+    each_ir_use (use, LLVMBasicBlockAsValue(block)) {
         LLVMValueRef branch = LLVMGetUser(use);
         if (is_in(loop, branch) && !map_get(listed, LLVMGetInstructionParent(branch)))
             return false;
@@ -118,7 +113,8 @@ static bool take_instruction(Finder *f, LLVMValueRef inst) {
     }
     if (LLVMIsAStoreInst(inst)) {
         vec_push(f->tracer.arena, &search->stores, inst);
-        return is_plain_access(inst) && search->stores.count <= MAX_STORES && is_certain(f, inst) &&
+        return is_plain_access(inst) && search->stores.count <= MAX_STORES &&
+               runs_in_every_iteration(f->analyses, f->search->loop, inst) &&
                is_fixed(f, pointer_of(inst));
     }
     return LLVMIsAPHINode(inst) || LLVMIsABranchInst(inst) || LLVMIsASwitchInst(inst) ||
@@ -224,7 +220,7 @@ static bool add_element(Finder *f, LLVMValueRef load, Progression address) {
         return false;
     search->spacing = search->pitch = (unsigned)spacing;
     Element element = {load, .exits_ahead = exits_ahead_of(search, load),
-                       .is_certain = is_certain(f, load)};
+                       .is_certain = runs_in_every_iteration(f->analyses, f->search->loop, load)};
     while (element.stream < search->streams.count &&
            !join_stream(f, &element, address.start, address.step / spacing))
         element.stream++;
@@ -248,7 +244,8 @@ static bool take_load(Finder *f, LLVMValueRef load) {
     vec_each (store, search->stores)
         if (may_clobber(f->analyses, store, load, TRUST_TYPES))
             return false;
-    return !is_fixed(f, pointer_of(load)) || is_certain(f, load) || ir_can_speculate(load);
+    return !is_fixed(f, pointer_of(load)) ||
+           runs_in_every_iteration(f->analyses, f->search->loop, load) || ir_can_speculate(load);
 }
 
 /* Vectors skip the stores, so they stop short of an element that one would have changed. */
@@ -314,14 +311,6 @@ static void describe_streams(Search *search) {
 
 /* The values that pass between iterations */
 
-static bool is_header_phi(const Search *search, LLVMValueRef value) {
-    return LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) == ir_loop_header(search->loop);
-}
-
-static LLVMValueRef from_latch(const Search *search, LLVMValueRef phi) {
-    return ir_incoming_value(phi, ir_loop_latch(search->loop));
-}
-
 /* Whether a value of an iteration can be computed afresh from its number, with no branch. If
  * `trails` is not null, counters may serve only in addresses, and it gets how far back each stream
  * is read. */
@@ -334,8 +323,8 @@ static bool can_replay(const Search *search, LLVMValueRef value, unsigned lag, u
     if (map_get(&search->counters, value))
         return !trails;
     if (LLVMIsAPHINode(value))
-        return is_header_phi(search, value) && lag < MAX_LAG &&
-               can_replay(search, from_latch(search, value), lag + 1, trails, budget);
+        return is_header_phi(search->loop, value) && lag < MAX_LAG &&
+               can_replay(search, value_at_latch(search->loop, value), lag + 1, trails, budget);
     const Element *element = trails ? element_of(search, value) : NULL;
     if (element && element->behind + lag * search->spacing > trails[element->stream])
         trails[element->stream] = element->behind + lag * search->spacing;
@@ -396,7 +385,7 @@ Search *find_search(Arena *arena, Analyses *analyses, Evolution *evolution, IrLo
         return NULL;
     Search *search = NEW(arena, Search);
     search->loop = loop;
-    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(ir_loop_header(loop)));
+    LLVMModuleRef module = LLVMGetGlobalParent(ir_loop_function(loop));
     Finder f = {
         {arena, evolution, loop}, analyses, LLVMGetModuleDataLayout(module), .search = search};
     if (!order_blocks(arena, search) || !take_instructions(&f))
@@ -450,9 +439,10 @@ static bool does_state_steer(Arena *arena, const Search *search) {
         if (LLVMIsATerminatorInst(value) || LLVMIsALoadInst(value) ||
             ir_calls(value, "llvm.assume"))
             return true;
-        each_ir_use(use, value) {
+        each_ir_use (use, value) {
             LLVMValueRef user = LLVMGetUser(use);
-            if (is_in(search->loop, user) && !is_header_phi(search, user) && !map_get(&seen, user))
+            if (is_in(search->loop, user) && !is_header_phi(search->loop, user) &&
+                !map_get(&seen, user))
                 vec_push(arena, &tainted, user);
             map_put(arena, &seen, user, user);
         }

@@ -51,7 +51,7 @@ LLVMValueRef build_value(const Stepper *s, LLVMValueRef value, LLVMValueRef iter
 
 LLVMValueRef build_echo(const Stepper *s, LLVMValueRef phi, LLVMValueRef iteration) {
     LLVMValueRef one = LLVMConstInt(LLVMTypeOf(iteration), 1, false);
-    return build_value(s, ir_incoming_value(phi, ir_loop_latch(s->search->loop)),
+    return build_value(s, value_at_latch(s->search->loop, phi),
                        LLVMBuildSub(s->builder, iteration, one, ""));
 }
 
@@ -67,7 +67,7 @@ static void copy_phi(const Stepper *s, Map *copies, const Map *blocks, LLVMValue
         LLVMValueRef value = copy_in(copies, LLVMGetIncomingValue(phi, i));
         LLVMBasicBlockRef from = map_get(blocks, LLVMGetIncomingBlock(phi, i));
         if (from)
-            LLVMAddIncoming(copy, &value, &from, 1);
+            ir_add_incoming(copy, value, from);
     }
     map_put(s->arena, copies, phi, copy);
 }
@@ -76,7 +76,7 @@ static void add_way_into(LLVMBasicBlockRef exit, const Map *copies, LLVMBasicBlo
                          LLVMBasicBlockRef from) {
     each_ir_phi (phi, exit) {
         LLVMValueRef value = copy_in(copies, ir_incoming_value(phi, original));
-        LLVMAddIncoming(phi, &value, &from, 1);
+        ir_add_incoming(phi, value, from);
     }
 }
 
@@ -136,8 +136,7 @@ void build_step(const Stepper *s, Map *phis) {
         map_put(s->arena, &copies, phi, map_get(phis, phi));
     copy_iteration(s, &copies, NULL);
     each_ir_phi (phi, ir_loop_header(s->search->loop))
-        map_put(s->arena, phis, phi,
-                copy_in(&copies, ir_incoming_value(phi, ir_loop_latch(s->search->loop))));
+        map_put(s->arena, phis, phi, copy_in(&copies, value_at_latch(s->search->loop, phi)));
 }
 
 void build_probe(const Stepper *s, LLVMValueRef iteration, LLVMBasicBlockRef stop) {

@@ -19,11 +19,7 @@ static LLVMTypeRef int_like(LLVMValueRef value, unsigned bits) {
 
 static LLVMValueRef build_call(Permuter p, const char *name, LLVMTypeRef overload,
                                LLVMValueRef *arguments, unsigned count) {
-    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInsertBlock(p.builder));
-    LLVMValueRef callee = LLVMGetIntrinsicDeclaration(LLVMGetGlobalParent(function),
-                                                      LLVMLookupIntrinsicID(name, strlen(name)),
-                                                      &overload, !!overload);
-    return LLVMBuildCall2(p.builder, LLVMGlobalGetValueType(callee), callee, arguments, count, "");
+    return ir_build_intrinsic(p.builder, name, &overload, overload != NULL, arguments, count);
 }
 
 /* Element i is first + i % period. */

@@ -25,7 +25,9 @@ static void spell_out(Evolution *evolution, IrLoop *nest, LLVMValueRef down) {
     if (LLVMGetIntTypeWidth(type) != 64 || !is_with_constant(up, LLVMShl) ||
         constant_of(up) != 32 || constant_of(down) > 32)
         return;
-    each_ir_use(use, down) if (!is_in(nest, LLVMGetUser(use))) return;
+    each_ir_use (use, down)
+        if (!is_in(nest, LLVMGetUser(use)))
+            return;
     LLVMValueRef counter = LLVMGetOperand(up, 0);
     LLVMValueRef scale = LLVMConstInt(type, UINT64_C(1) << (32 - constant_of(down)), false);
     Scev *gap = scev_subtract(
@@ -42,9 +44,9 @@ static void spell_out(Evolution *evolution, IrLoop *nest, LLVMValueRef down) {
 }
 
 void spell_out_counters(Analyses *analyses, IrLoop *nest) {
-    Evolution *evolution = evolution_of(analyses, LLVMGetBasicBlockParent(ir_loop_header(nest)));
-    for (unsigned i = 0; i < ir_loop_block_count(nest); i++)
-        each_ir_inst (inst, ir_loop_block(nest, i))
+    Evolution *evolution = evolution_of(analyses, ir_loop_function(nest));
+    each_loop_block (block, nest)
+        each_ir_inst (inst, block)
             if (is_with_constant(inst, LLVMAShr) && type_is_integer(LLVMTypeOf(inst)))
                 spell_out(evolution, nest, inst);
 }

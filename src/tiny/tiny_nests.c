@@ -42,11 +42,7 @@ bool is_small_and_plain(const IrLoop *loop) {
 }
 
 static void describe_copy(Analyses *analyses, IrLoop *original, IrLoop *copy) {
-    Holder holder = loop_holder(analyses, copy);
-    Report *report = report_copy(loop_report(analyses, original));
-    if (report)
-        holder.kind->set(holder, report);
-    report_forget_remarks(report);
+    report_inherit(loop_holder(analyses, copy), loop_report(analyses, original));
     for (unsigned i = 0; i < ir_loop_child_count(copy); i++)
         describe_copy(analyses, ir_loop_child(original, i), ir_loop_child(copy, i));
 }
@@ -120,12 +116,8 @@ static bool add_sizes_of(Sizes *s, IrLoop *loop) {
     return true;
 }
 
-static LLVMValueRef function_of(const IrLoop *loop) {
-    return LLVMGetBasicBlockParent(ir_loop_header(loop));
-}
-
 static Sizes sizes_of(Analyses *analyses, IrLoop *nest) {
-    Sizes s = {evolution_of(analyses, function_of(nest)), nest, .count = 0};
+    Sizes s = {evolution_of(analyses, ir_loop_function(nest)), nest, .count = 0};
     if (!is_small_and_plain(nest) || !only_way_into(analyses, ir_loop_header(nest)) ||
         !add_sizes_of(&s, nest))
         s.count = 0;
@@ -152,8 +144,8 @@ static LLVMValueRef build_is_tiny(const Sizes *s, LLVMBasicBlockRef block) {
 
 static unsigned count_accesses(const IrLoop *loop) {
     unsigned count = 0;
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
-        each_ir_inst (inst, ir_loop_block(loop, i))
+    each_loop_block (block, loop)
+        each_ir_inst (inst, block)
             count += pointer_of(inst) != NULL;
     return count;
 }
@@ -180,7 +172,7 @@ static LLVMBasicBlockRef add_bare_copy(Analyses *analyses, const Sizes *s,
     IrLoop *nest = s->nest;
     if (s->count == 0 || ir_loop_child_count(nest) == 0)
         return NULL;
-    LLVMContextRef context = ir_context(function_of(nest));
+    LLVMContextRef context = ir_context(ir_loop_function(nest));
     LLVMBasicBlockRef fork = ir_loop_isolate(analyses, nest);
     IrLoop *copy = copy_nest(analyses, nest, build_is_tiny(s, test_block ?: fork));
     keep_bare(context, copy);
@@ -198,7 +190,7 @@ static bool is_past_test_of_size(IrLoop *loop) {
 }
 
 void set_tiny_nest_apart(Analyses *analyses, IrLoop *loop) {
-    if (is_past_test_of_size(loop) || ir_has_attribute(function_of(loop), "optsize"))
+    if (is_past_test_of_size(loop) || ir_has_attribute(ir_loop_function(loop), "optsize"))
         return;
     Sizes sizes = sizes_of(analyses, loop);
     while (sizes.count > 0 && ir_loop_parent(sizes.nest)) {
@@ -233,5 +225,5 @@ void set_tiny_fallback_apart(Analyses *analyses, IrLoop *nest, LLVMBasicBlockRef
     replace_branch(ahead, LLVMGetCondition(branch), LLVMGetSuccessor(branch, 0),
                    LLVMGetSuccessor(LLVMGetBasicBlockTerminator(ahead), 0));
     replace_branch(fork, NULL, NULL, LLVMGetSuccessor(branch, 1));
-    analyses_invalidate(analyses, function_of(nest));
+    analyses_invalidate(analyses, ir_loop_function(nest));
 }

@@ -246,8 +246,8 @@ static bool is_real(LLVMValueRef value) {
  * the only recurrences that LLVM misjudges are floating-point sums and extremes. */
 static bool is_worth_planning(const IrLoop *loop, Report *report) {
     bool carries_real = false;
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
-        each_ir_inst (inst, ir_loop_block(loop, i)) {
+    each_loop_block (block, loop) {
+        each_ir_inst (inst, block) {
             if (LLVMIsACallInst(inst) && !LLVMIsAIntrinsicInst(inst) && !is_real(inst) &&
                 ir_may_access_memory(inst))
                 return false;
@@ -258,7 +258,7 @@ static bool is_worth_planning(const IrLoop *loop, Report *report) {
 }
 
 void advise_on_loop(Analyses *analyses, IrLoop *loop, Report *report) {
-    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(ir_loop_header(loop)));
+    LLVMModuleRef module = LLVMGetGlobalParent(ir_loop_function(loop));
     Adviser adviser = {{.analyses = analyses},
                        loop,
                        report,

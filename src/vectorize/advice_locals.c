@@ -22,7 +22,7 @@ static bool is_fixed(const IrLoop *loop, const Moves *moves, LLVMValueRef value)
 
 static bool is_alone_at_address(const IrLoop *loop, LLVMValueRef access) {
     LLVMValueRef address = access_address(access);
-    each_ir_use(use, address) {
+    each_ir_use (use, address) {
         LLVMValueRef user = LLVMGetUser(use);
         bool is_access =
             LLVMIsAStoreInst(user) || (LLVMIsALoadInst(user) && LLVMIsAStoreInst(access));
@@ -78,7 +78,7 @@ static Moves find_moves(Arena *arena, Analyses *analyses, const IrLoop *loop) {
 /* The branch into the loop, if there is only one. */
 static LLVMValueRef way_in(const IrLoop *loop) {
     LLVMValueRef found = NULL;
-    each_ir_use(use, LLVMBasicBlockAsValue(ir_loop_header(loop))) {
+    each_ir_use (use, LLVMBasicBlockAsValue(ir_loop_header(loop))) {
         LLVMValueRef branch = LLVMIsAInstruction(LLVMGetUser(use));
         if (branch && ir_loop_contains(loop, LLVMGetInstructionParent(branch)))
             continue;
@@ -116,7 +116,7 @@ static void make_moves(const IrLoop *loop, const Moves *moves) {
         LLVMValueRef value = LLVMGetOperand(store, 0);
         LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(exit));
         LLVMValueRef last = LLVMBuildPhi(builder, LLVMTypeOf(value), "");
-        LLVMAddIncoming(last, &value, &latch, 1);
+        ir_add_incoming(last, value, latch);
         LLVMSetOperand(store, 0, last);
         move_before(builder, store, LLVMGetBasicBlockTerminator(exit));
     }

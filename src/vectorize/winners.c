@@ -23,8 +23,7 @@ static void hide_results(LLVMBuilderRef builder, LLVMBasicBlockRef exit) {
     while (LLVMIsAPHINode(first_other))
         first_other = LLVMGetNextInstruction(first_other);
     LLVMPositionBuilderBefore(builder, first_other);
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(exit); LLVMIsAPHINode(phi);
-         phi = LLVMGetNextInstruction(phi)) {
+    each_ir_phi (phi, exit) {
         if (!type_is_integer(LLVMTypeOf(phi)) && !type_is_pointer(LLVMTypeOf(phi)))
             continue;
         LLVMValueRef frozen = LLVMBuildFreeze(builder, phi, "");

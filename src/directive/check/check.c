@@ -53,8 +53,8 @@ static ValueVec calls_in_promises(Arena *arena, Analyses *analyses, LLVMValueRef
     Map seen = {0};
     LoopVec loops = promising_loops(arena, analyses, function);
     vec_each (loop, loops) {
-        for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
-            each_ir_inst (inst, ir_loop_block(loop, i)) {
+        each_loop_block (block, loop) {
+            each_ir_inst (inst, block) {
                 if (!may_be_inlined(inst, function) || map_get(&seen, inst))
                     continue;
                 map_put(arena, &seen, inst, inst);
@@ -97,7 +97,9 @@ static void withdraw_promise(LLVMContextRef context, IrLoop *loop) {
 
 /* A resolver may run before there are threads' variables, and a coroutine outlives its call. */
 static bool can_be_watched(LLVMValueRef function) {
-    each_ir_use(use, function) if (LLVMIsAGlobalIFunc(LLVMGetUser(use))) return false;
+    each_ir_use (use, function)
+        if (LLVMIsAGlobalIFunc(LLVMGetUser(use)))
+            return false;
     return !ir_has_attribute(function, "naked") && !ir_has_attribute(function, "presplitcoroutine");
 }
 

@@ -8,6 +8,7 @@
 
 #include "bridge/ir.h"
 #include "bridge/loops.h"
+#include "depend/loops.h"
 #include "report/sources.h"
 
 /* It must follow the passes that record directives. */
@@ -15,8 +16,6 @@ extern const IrPass pass_check_directives;
 
 /* Says that nothing is checked: at -O0, directives leave no trace. The driver asks for -O1. */
 extern const IrPass pass_check_nothing;
-
-typedef VEC(LLVMValueRef) ValueVec;
 
 typedef struct {
     LLVMValueRef inst, address, size; /* a call has neither of the last two */

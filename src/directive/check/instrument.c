@@ -131,12 +131,12 @@ static const InnerLoop *count_trips(Writer *writer, IrLoop *loop) {
     LLVMValueRef trip = LLVMBuildPhi(writer->builder, LLVMInt32TypeInContext(writer->context), "");
     position_before(writer, trip);
     LLVMValueRef next = LLVMBuildAdd(writer->builder, trip, number(writer, 1), "");
-    each_ir_use(use, LLVMBasicBlockAsValue(header)) {
+    each_ir_use (use, LLVMBasicBlockAsValue(header)) {
         if (!LLVMIsAInstruction(LLVMGetUser(use)))
             continue;
         LLVMBasicBlockRef from = LLVMGetInstructionParent(LLVMGetUser(use));
         LLVMValueRef value = ir_loop_contains(loop, from) ? next : number(writer, 0);
-        LLVMAddIncoming(trip, &value, &from, 1);
+        ir_add_incoming(trip, value, from);
     }
     inner = NEW(writer->checked->arena, InnerLoop);
     *inner = (InnerLoop){number(writer, writer->inner_loops.count + 1), trip};
@@ -280,8 +280,8 @@ static LLVMValueRef describe_promise(const Writer *writer, LLVMValueRef *sites) 
 
 static void end_at_exits(Writer *writer) {
     IrLoop *loop = writer->checked->loop;
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
-        LLVMValueRef last = LLVMGetBasicBlockTerminator(ir_loop_block(loop, i));
+    each_loop_block (block, loop) {
+        LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
         for (unsigned way = 0; way < LLVMGetNumSuccessors(last); way++) {
             if (ir_loop_contains(loop, LLVMGetSuccessor(last, way)))
                 continue;
@@ -323,8 +323,9 @@ static void instrument_loop(Writer writer) {
 }
 
 static bool may_run_as_vector(LLVMValueRef function) {
-    each_ir_use(use, function) if (LLVMIsAInstruction(LLVMGetUser(use)) &&
-                                   ir_function_of(LLVMGetUser(use)) == function) return false;
+    each_ir_use (use, function)
+        if (LLVMIsAInstruction(LLVMGetUser(use)) && ir_function_of(LLVMGetUser(use)) == function)
+            return false;
     return !ir_has_attribute(function, "noinline");
 }
 

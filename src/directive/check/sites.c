@@ -24,11 +24,6 @@ unsigned allocation_factors(LLVMValueRef inst) {
     return is_one_of(name, "malloc _Znwm* _Znam*") ? 1 : string_equals(name, "calloc") ? 2 : 0;
 }
 
-static bool is_in_loop(const CheckedCode *checked, LLVMValueRef value) {
-    return LLVMIsAInstruction(value) &&
-           ir_loop_contains(checked->loop, LLVMGetInstructionParent(value));
-}
-
 static void survey(Finder *finder, LLVMValueRef inst) {
     CheckedCode *checked = finder->checked;
     bool starts_life = ir_calls(inst, "llvm.lifetime.start");
@@ -113,7 +108,7 @@ static void add_sites(Finder *finder, LLVMValueRef inst) {
  * fixed. */
 static bool is_fixed(const CheckedCode *checked, LLVMValueRef value, unsigned depth) {
     enum { MAX_DEPTH = 8 };
-    if (!is_in_loop(checked, value))
+    if (!is_in(checked->loop, value))
         return true;
     if (depth == MAX_DEPTH || !(LLVMIsALoadInst(value) || ir_can_speculate(value)) ||
         LLVMIsAPHINode(value))
@@ -309,7 +304,7 @@ void find_loop_sites(CheckedCode *checked) {
 }
 
 static bool may_escape(LLVMValueRef variable) {
-    each_ir_use(use, variable) {
+    each_ir_use (use, variable) {
         LLVMValueRef user = LLVMGetUser(use);
         if (!LLVMIsALoadInst(user) && !ir_calls(user, "llvm.lifetime.") &&
             !(LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != variable))

@@ -1,9 +1,10 @@
 /* The control flow of flang's loops. */
+#include "depend/loops.h"
 #include "directive/fortran/fortran.h"
 
 IrBlocks blocks_before(Arena *arena, LLVMBasicBlockRef block) {
     IrBlocks blocks = {0};
-    each_ir_use(use, LLVMBasicBlockAsValue(block)) {
+    each_ir_use (use, LLVMBasicBlockAsValue(block)) {
         if (LLVMIsATerminatorInst(LLVMGetUser(use)))
             vec_push(arena, &blocks, LLVMGetInstructionParent(LLVMGetUser(use)));
     }
@@ -18,8 +19,7 @@ static bool is_back_edge(Analyses *analyses, LLVMBasicBlockRef from, LLVMBasicBl
 /* For each block, the number of forward edges into it. */
 static Map count_ways_in(const MarkedLoop *marked, Analyses *analyses) {
     Map counts = {0};
-    for (unsigned i = 0; i < ir_loop_block_count(marked->loop); i++) {
-        LLVMBasicBlockRef block = ir_loop_block(marked->loop, i);
+    each_loop_block (block, marked->loop) {
         unsigned *count = NEW(marked->arena, unsigned);
         IrBlocks before = blocks_before(marked->arena, block);
         vec_each (from, before)

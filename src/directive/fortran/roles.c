@@ -22,7 +22,7 @@ static bool writes_to(LLVMValueRef inst, LLVMValueRef address) {
 }
 
 static void add_uses(const MarkedLoop *marked, LLVMValueRef address, Uses *uses) {
-    each_ir_use(use, address) {
+    each_ir_use (use, address) {
         LLVMValueRef user = LLVMIsAInstruction(LLVMGetUser(use));
         if (!user || !is_in_marked_loop(marked, user))
             uses->is_used_outside = true;
@@ -59,7 +59,8 @@ static bool has_operand(LLVMValueRef inst, LLVMValueRef value) {
 static bool is_set_before_use(const MarkedLoop *marked, LLVMValueRef alloca) {
     IrValues pending = {0};
     Map seen = {0};
-    each_ir_use(use, alloca) vec_push(marked->arena, &pending, LLVMGetUser(use));
+    each_ir_use (use, alloca)
+        vec_push(marked->arena, &pending, LLVMGetUser(use));
     vec_each (from, pending) {
         LLVMValueRef inst = from;
         while (inst && !sets_all_of(inst, alloca) && (inst == from || !has_operand(inst, alloca)))

@@ -10,6 +10,7 @@
  * It also keeps the loop's counter in a variable that is read after the loop, which matters where
  * the counter is passed to a procedure. */
 #include "bridge/memory.h"
+#include "depend/loops.h"
 #include "directive/fortran/fortran.h"
 
 /* A larger array stays on the heap, and its accesses are serial. */
@@ -37,8 +38,8 @@ void hoist_linear_variables(Arena *arena, LLVMValueRef function, LLVMBuilderRef 
 
 void forget_block_stacks(const MarkedLoop *marked) {
     IrValues restores = {0};
-    for (unsigned i = 0; i < ir_loop_block_count(marked->loop); i++) {
-        each_ir_inst (inst, ir_loop_block(marked->loop, i)) {
+    each_loop_block (block, marked->loop) {
+        each_ir_inst (inst, block) {
             if (LLVMIsAAllocaInst(inst))
                 return;
             LLVMValueRef save =
@@ -61,8 +62,9 @@ static LLVMValueRef replace_in_loop(const MarkedLoop *marked, LLVMValueRef varia
     LLVMValueRef own = LLVMBuildAlloca(marked->builder, LLVMGetAllocatedType(variable), "");
     LLVMSetAlignment(own, LLVMGetAlignment(variable));
     IrValues users = {0};
-    each_ir_use(use, variable) if (is_in_marked_loop(marked, LLVMGetUser(use)))
-        vec_push(marked->arena, &users, LLVMGetUser(use));
+    each_ir_use (use, variable)
+        if (is_in_marked_loop(marked, LLVMGetUser(use)))
+            vec_push(marked->arena, &users, LLVMGetUser(use));
     vec_each (user, users)
         for (int i = 0; i < LLVMGetNumOperands(user); i++)
             if (LLVMGetOperand(user, i) == variable)
@@ -85,7 +87,7 @@ static LLVMValueRef descriptor_built_around(LLVMValueRef allocation) {
 /* The private variable that the temporary is copied to, if nothing else reads the temporary. */
 static LLVMValueRef private_copy_of(LLVMValueRef temporary) {
     LLVMValueRef variable = NULL;
-    each_ir_use(use, temporary) {
+    each_ir_use (use, temporary) {
         LLVMValueRef user = LLVMGetUser(use);
         if (LLVMIsAStoreInst(user))
             continue;
@@ -99,7 +101,7 @@ static LLVMValueRef private_copy_of(LLVMValueRef temporary) {
 /* Whether the loop alone has it between its allocation and its release. */
 static bool is_left_to_loop(const MarkedLoop *marked, LLVMValueRef variable) {
     unsigned others = 0;
-    each_ir_use(use, variable) {
+    each_ir_use (use, variable) {
         LLVMValueRef user = LLVMGetUser(use);
         others += !is_in_marked_loop(marked, user) &&
                   !is_block_named(LLVMGetInstructionParent(user), "omp.private.dealloc");
@@ -135,7 +137,7 @@ static void move_private_array(MarkedLoop *marked, LLVMValueRef allocation, Map 
 }
 
 static bool is_passed_on(const MarkedLoop *marked, LLVMValueRef variable) {
-    each_ir_use(use, variable) {
+    each_ir_use (use, variable) {
         if (LLVMIsACallInst(LLVMGetUser(use)) && is_in_marked_loop(marked, LLVMGetUser(use)))
             return true;
     }

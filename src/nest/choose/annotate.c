@@ -15,7 +15,7 @@ static bool is_carried_in_memory(Chooser *c, Target loop) {
 
 /* Told that a loop is parallel, LLVM moves strided accesses past each other within an iteration. */
 static bool has_only_plain_strides(Chooser *c, Target loop) {
-    each_piece(piece, c->choice.schedule, loop.span) {
+    each_piece (piece, c->choice.schedule, loop.span) {
         const SourceLoop *own = piece->levels[loop.depth].loop;
         vec_each (site, piece->statement->sites) {
             Polynomial stride = stride_in(c->model, site->address, own);
@@ -45,7 +45,7 @@ static bool is_same_cell(Model *model, const Piece *first, const Site *a, const 
 static bool gather_cell(Chooser *c, Target loop, const Piece *owner, const Site *first,
                         KeptCell *cell) {
     Model *model = c->model;
-    each_piece(piece, c->choice.schedule, loop.span) {
+    each_piece (piece, c->choice.schedule, loop.span) {
         vec_each (site, piece->statement->sites) {
             if (!is_same_cell(model, owner, first, piece, site))
                 continue;
@@ -56,18 +56,17 @@ static bool gather_cell(Chooser *c, Target loop, const Piece *owner, const Site 
             cell->is_written |= site->writes;
         }
     }
-    each_piece(piece, c->choice.schedule, loop.span) vec_each (
-        site, piece->statement->sites) if (site->array == first->array &&
-                                           (site->writes || cell->is_written) &&
-                                           !is_same_cell(model, owner, first, piece, site) &&
-                                           !is_surely_empty(
-                                               open_meetings(model, owner, first, piece, site,
-                                                             loop.depth))) return false;
+    each_piece (piece, c->choice.schedule, loop.span)
+        vec_each (site, piece->statement->sites)
+            if (site->array == first->array && (site->writes || cell->is_written) &&
+                !is_same_cell(model, owner, first, piece, site) &&
+                !is_surely_empty(open_meetings(model, owner, first, piece, site, loop.depth)))
+                return false;
     return true;
 }
 
 static void find_kept_cells(Chooser *c, Target loop) {
-    each_piece(piece, c->choice.schedule, loop.span) {
+    each_piece (piece, c->choice.schedule, loop.span) {
         vec_each (site, piece->statement->sites) {
             KeptCell cell = {.is_per_copy = piece->depth > loop.depth + 1 &&
                                             moves_with(site, piece->levels[loop.depth + 1].loop)};
@@ -83,9 +82,9 @@ static void find_kept_cells(Chooser *c, Target loop) {
 static void annotate_innermost(Chooser *c, Target loop) {
     const Piece *first = &c->choice.schedule.items[loop.span.begin];
     Band *band = level_of(c, loop).band;
-    each_piece(piece, c->choice.schedule,
-               loop.span) if (piece->levels[loop.depth].kind != LEVEL_WHOLE ||
-                              !piece->levels[loop.depth].loop) return;
+    each_piece (piece, c->choice.schedule, loop.span)
+        if (piece->levels[loop.depth].kind != LEVEL_WHOLE || !piece->levels[loop.depth].loop)
+            return;
     band->is_parallel = has_only_plain_strides(c, loop) && !is_carried_in_memory(c, loop);
     find_kept_cells(c, loop);
     if (band->is_changed && (band->is_parallel || first->depth > loop.depth + 1))

@@ -58,7 +58,7 @@ void need_footprint(Chooser *c, Facts *needs, Target loop, int64_t bytes) {
     Polynomial total = number(model, -bytes);
     vec_each (array, model->arrays) {
         Polynomial most = {0};
-        each_piece(piece, c->choice.schedule, loop.span) {
+        each_piece (piece, c->choice.schedule, loop.span) {
             vec_each (site, piece->statement->sites) {
                 Polynomial own = site->array == array
                                      ? footprint_of(model, site, piece->levels[loop.depth].loop)
@@ -169,9 +169,9 @@ bool is_free_sum(const Statement *statement, const SourceLoop *loop) {
 
 bool feeds_itself(Chooser *c, Schedule pieces, Span span, unsigned depth) {
     Model *model = c->model;
-    each_piece(from, pieces, span) {
+    each_piece (from, pieces, span) {
         const Site *write = from->statement->target;
-        each_piece(to, pieces, span) {
+        each_piece (to, pieces, span) {
             vec_each (read, to->statement->sites) {
                 if (read->writes || read->array != write->array)
                     continue;

@@ -22,17 +22,15 @@ static bool streams_through(const Piece *piece, const Site *site, unsigned depth
 static bool share_stream(Chooser *c, Target first, Target second) {
     Model *model = c->model;
     unsigned depth = first.depth;
-    each_piece(a, c->choice.schedule, first.span) each_piece(b, c->choice.schedule, second.span)
-        vec_each (early, a->statement->sites) vec_each (
-            late, b->statement->sites) if (early->array == late->array &&
-                                           !is_temporary(early->array) &&
-                                           streams_through(a, early, depth) &&
-                                           streams_through(b, late, depth) &&
-                                           are_equal(model,
-                                                     stride_in(model, early->address,
-                                                               a->levels[depth].loop),
-                                                     stride_in(model, late->address,
-                                                               b->levels[depth].loop))) return true;
+    each_piece (a, c->choice.schedule, first.span)
+        each_piece (b, c->choice.schedule, second.span)
+            vec_each (early, a->statement->sites)
+                vec_each (late, b->statement->sites)
+                    if (early->array == late->array && !is_temporary(early->array) &&
+                        streams_through(a, early, depth) && streams_through(b, late, depth) &&
+                        are_equal(model, stride_in(model, early->address, a->levels[depth].loop),
+                                  stride_in(model, late->address, b->levels[depth].loop)))
+                        return true;
     return false;
 }
 
@@ -40,7 +38,7 @@ static bool suits_one_vector_loop(Chooser *c, Target both) {
     unsigned work = 0, streams = 0;
     Map seen = {0};
     LLVMTypeRef type = c->choice.schedule.items[both.span.begin].statement->target->type;
-    each_piece(piece, c->choice.schedule, both.span) {
+    each_piece (piece, c->choice.schedule, both.span) {
         const Statement *statement = piece->statement;
         if (!type || !is_vector_friendly(c->model, statement, piece->levels[both.depth].loop) ||
             (!is_temporary(statement->target->array) &&
@@ -57,15 +55,15 @@ static bool suits_one_vector_loop(Chooser *c, Target both) {
 
 static bool find_shift(Chooser *c, Target first, Target second, int64_t *shift) {
     int64_t least = INT64_MAX;
-    each_piece(from, c->choice.schedule,
-               first.span){each_piece(to, c->choice.schedule, second.span){
-        int64_t distance = least_distance(&c->graph, from, to, first.depth,
-                                          from->levels[first.depth], to->levels[first.depth]);
-    least = distance < least ? distance : least;
-}
-}
-*shift = least > MAX_SHIFT || least < -MAX_SHIFT ? 0 : -least;
-return least >= -MAX_SHIFT;
+    each_piece (from, c->choice.schedule, first.span) {
+        each_piece (to, c->choice.schedule, second.span) {
+            int64_t distance = least_distance(&c->graph, from, to, first.depth,
+                                              from->levels[first.depth], to->levels[first.depth]);
+            least = distance < least ? distance : least;
+        }
+    }
+    *shift = least > MAX_SHIFT || least < -MAX_SHIFT ? 0 : -least;
+    return least >= -MAX_SHIFT;
 }
 
 /* Otherwise they may well go through different parts of the array. */
@@ -76,13 +74,12 @@ static bool start_together(Chooser *c, Target first, Target second) {
 }
 
 static bool must_stay_apart(const Chooser *c, Target loop) {
-    each_piece(piece, c->choice.schedule,
-               loop.span) for (unsigned depth = loop.depth; depth < piece->depth;
-                               depth++) if (piece->is_partial ||
-                                            piece->levels[depth].kind != LEVEL_WHOLE ||
-                                            (depth == loop.depth &&
-                                             loop_id_property(piece->levels[depth].loop->id,
-                                                              LOOP_NO_FUSION))) return true;
+    each_piece (piece, c->choice.schedule, loop.span)
+        for (unsigned depth = loop.depth; depth < piece->depth; depth++)
+            if (piece->is_partial || piece->levels[depth].kind != LEVEL_WHOLE ||
+                (depth == loop.depth &&
+                 loop_id_property(piece->levels[depth].loop->id, LOOP_NO_FUSION)))
+                return true;
     return false;
 }
 
@@ -106,7 +103,7 @@ bool fuse(Chooser *c, Target first) {
 
     Schedule pieces = copy_of_span(model, schedule, both.span);
     Band *band = new_band(model, level_of(c, first).band->source);
-    each_piece(piece, pieces, whole_of(pieces)) {
+    each_piece (piece, pieces, whole_of(pieces)) {
         Level *level = &piece->levels[depth];
         bool is_second = piece >= pieces.items + (next - first.span.begin);
         level->value = shifted(model, level->value, is_second ? shift : 0);
@@ -115,7 +112,7 @@ bool fuse(Chooser *c, Target first) {
     if (height == 1 && !is_forced(c) && is_carried(&c->graph, pieces, whole_of(pieces), depth))
         return false;
     Change change = {CHANGE_FUSED, .other = level_of(c, second).band->source, .count = shift};
-    each_piece(piece, pieces, whole_of(pieces))
+    each_piece (piece, pieces, whole_of(pieces))
         need_trips(model, &change.needs, piece->levels[depth].loop, facts_of(piece),
                    height == 1 ? 16 * LEAST_TRIPS : LEAST_TRIPS);
     if (height > 1)

@@ -6,7 +6,9 @@
 enum { STRIP = 512, LEAST_WORK_BESIDE_RECURRENCE = 24 };
 
 static bool is_blocked_innermost(Chooser *c, Target loop) {
-    each_piece(piece, c->choice.schedule, loop.span) if (piece->is_partial) return false;
+    each_piece (piece, c->choice.schedule, loop.span)
+        if (piece->is_partial)
+            return false;
     return height_of(c->choice.schedule, loop.span, loop.depth) == 1 && is_plain_loop(c, loop) &&
            is_carried(&c->graph, c->choice.schedule, loop.span, loop.depth);
 }
@@ -32,7 +34,7 @@ static bool split_at(Chooser *c, Target loop, Polynomial past) {
     for (unsigned i = 0; i < COUNT_OF(ranges); i++) {
         Schedule part = copy_of_span(model, c->choice.schedule, loop.span);
         renew_bands(model, part, whole_of(part), loop.depth);
-        each_piece(piece, part, whole_of(part)) {
+        each_piece (piece, part, whole_of(part)) {
             isl_set *range = set_of_facts(model, frame_of(piece), (Facts){ranges[i], 2, 2});
             piece->instances =
                 keep_set(model, isl_set_intersect(range, isl_set_copy(piece->instances)));
@@ -62,7 +64,7 @@ bool split_range(Chooser *c, Target loop) {
     Schedule schedule = c->choice.schedule;
     if (!is_blocked_innermost(c, loop))
         return false;
-    each_piece(piece, schedule, loop.span) {
+    each_piece (piece, schedule, loop.span) {
         Statement unconditional = *piece->statement;
         unconditional.condition = NULL;
         if (loop_of(piece) != loop_of(&schedule.items[loop.span.begin]) ||
@@ -70,9 +72,11 @@ bool split_range(Chooser *c, Target loop) {
              !is_vector_friendly(c->model, &unconditional, level_of(c, loop).loop)))
             return false;
     }
-    each_piece(writer, schedule, loop.span) each_piece(reader, schedule, loop.span)
-        vec_each (read, reader->statement->sites) if (split_for(c, loop, writer->statement->target,
-                                                                read)) return true;
+    each_piece (writer, schedule, loop.span)
+        each_piece (reader, schedule, loop.span)
+            vec_each (read, reader->statement->sites)
+                if (split_for(c, loop, writer->statement->target, read))
+                    return true;
     return false;
 }
 
@@ -85,9 +89,10 @@ bool split_range(Chooser *c, Target loop) {
  */
 
 static bool has_backward_dependence(Chooser *c, Schedule pieces, Span span, unsigned depth) {
-    each_piece(from, pieces,
-               span) for (const Piece *to = pieces.items + span.begin; to < from;
-                          to++) if (is_carried_between(&c->graph, from, to, depth)) return true;
+    each_piece (from, pieces, span)
+        for (const Piece *to = pieces.items + span.begin; to < from; to++)
+            if (is_carried_between(&c->graph, from, to, depth))
+                return true;
     return false;
 }
 
@@ -100,7 +105,7 @@ static bool pays_to_distribute(Chooser *c, Target loop, Schedule pieces) {
         bool is_free = !feeds_itself(c, pieces, part, loop.depth) &&
                        !has_backward_dependence(c, pieces, part, loop.depth);
         unsigned work = 0;
-        each_piece(piece, pieces, part) {
+        each_piece (piece, pieces, part) {
             is_free &=
                 is_vector_friendly(c->model, piece->statement, piece->levels[loop.depth].loop);
             work += work_of_statement(piece->statement);
@@ -132,7 +137,7 @@ bool free_from_recurrence(Chooser *c, Target loop) {
     if (parts < 2 || (!is_forced(c) && !is_asked && !pays_to_distribute(c, loop, pieces)))
         return false;
     Band *strips = new_band(c->model, level_of(c, loop).band->source);
-    each_piece(piece, pieces, whole_of(pieces)) {
+    each_piece (piece, pieces, whole_of(pieces)) {
         piece->levels[loop.depth].band->is_changed = true;
         if (!is_asked)
             insert_level(piece, loop.depth,

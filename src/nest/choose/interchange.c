@@ -48,7 +48,7 @@ static int wants_to_sink(Chooser *c, Schedule pieces, unsigned depth) {
     const double least_inside = 0.45, least_further_out = 0.03;
     unsigned deepest = depth + height_of(pieces, whole_of(pieces), depth);
     double gain = 0, least = least_inside;
-    each_piece(piece, pieces, whole_of(pieces)) {
+    each_piece (piece, pieces, whole_of(pieces)) {
         if (piece->depth < deepest)
             continue;
         gain += gain_of(c->model, piece, depth);
@@ -83,7 +83,7 @@ static bool sink(Chooser *c, Target loop) {
     Schedule pieces = copy_of_span(model, c->choice.schedule, loop.span);
     Band *band = NULL;
     unsigned previous = 0;
-    each_piece(piece, pieces, whole_of(pieces)) {
+    each_piece (piece, pieces, whole_of(pieces)) {
         unsigned index = loop.span.begin + (unsigned)(piece - pieces.items);
         unsigned end = depth_above_sunk(piece, loop.depth + 1);
         Level level = remove_level(piece, loop.depth);
@@ -101,7 +101,7 @@ bool interchange(Chooser *c, Target loop) {
     if (!is_plain_loop(c, loop) || level_of(c, loop).band->is_sunk)
         return false;
     bool has_wish = false;
-    each_piece(piece, c->choice.schedule, loop.span) has_wish |=
-        wants_to_sink(c, (Schedule){piece, 1, 1}, loop.depth);
+    each_piece (piece, c->choice.schedule, loop.span)
+        has_wish |= wants_to_sink(c, (Schedule){piece, 1, 1}, loop.depth);
     return has_wish && distribute_for(c, loop, wants_to_sink, sink);
 }

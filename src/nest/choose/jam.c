@@ -23,7 +23,7 @@ static void weigh_inner_loop(Chooser *c, Target inner, Motives *motives) {
     Schedule schedule = c->choice.schedule;
     unsigned work = 0, cycles = 0;
     bool has_only_free_sums = true, is_friendly = true, shares_target = false, has_floats = false;
-    each_piece(piece, schedule, inner.span) {
+    each_piece (piece, schedule, inner.span) {
         const Statement *statement = piece->statement;
         const SourceLoop *rows = piece->levels[inner.depth - 1].loop,
                          *own = piece->levels[inner.depth].loop;
@@ -56,7 +56,7 @@ static Schedule jammed(Chooser *c, Target loop, unsigned rows, int64_t skew) {
     Schedule pieces = copy_of_span(model, c->choice.schedule, loop.span);
     renew_bands(model, pieces, whole_of(pieces), loop.depth);
     Band *copies = NULL;
-    each_piece(piece, pieces, whole_of(pieces)) {
+    each_piece (piece, pieces, whole_of(pieces)) {
         unsigned index = loop.span.begin + (unsigned)(piece - pieces.items);
         Level *outer = &piece->levels[loop.depth], *inner = outer + 1;
         bool is_inside = piece->depth > loop.depth + 1;

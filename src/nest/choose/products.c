@@ -229,8 +229,9 @@ static bool tile_group(Chooser *c, Target loop) {
 }
 
 static int wants_kernel(Chooser *c, Schedule pieces, unsigned depth) {
-    each_piece(piece, pieces,
-               whole_of(pieces)) if (plan_kernel(c, piece, depth)) return WISH_TO_BE_ALONE;
+    each_piece (piece, pieces, whole_of(pieces))
+        if (plan_kernel(c, piece, depth))
+            return WISH_TO_BE_ALONE;
     return 0;
 }
 

@@ -2,7 +2,7 @@
 #include "nest/choose/chooser.h"
 
 bool is_plain_loop(const Chooser *c, Target loop) {
-    each_piece(piece, c->choice.schedule, loop.span) {
+    each_piece (piece, c->choice.schedule, loop.span) {
         Level level = piece->levels[loop.depth];
         if (piece->kernel || level.kind != LEVEL_WHOLE || !level.loop ||
             piece->depth + 2 > MAX_LEVELS)
@@ -13,9 +13,9 @@ bool is_plain_loop(const Chooser *c, Target loop) {
 
 const Piece *deepest_piece(const Chooser *c, Target loop) {
     const Piece *deepest = NULL;
-    each_piece(piece, c->choice.schedule,
-               loop.span) if (!deepest || loops_down_to(loop_of(piece)) >
-                                              loops_down_to(loop_of(deepest))) deepest = piece;
+    each_piece (piece, c->choice.schedule, loop.span)
+        if (!deepest || loops_down_to(loop_of(piece)) > loops_down_to(loop_of(deepest)))
+            deepest = piece;
     return deepest;
 }
 

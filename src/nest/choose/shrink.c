@@ -72,7 +72,7 @@ static bool is_private(const Model *model, const Array *array) {
     if (has_rows(model, array->base) || !is_allocation(model, pointers.items[0]))
         return false;
     vec_each (pointer, pointers) {
-        each_ir_use(use, pointer) {
+        each_ir_use (use, pointer) {
             LLVMValueRef user = LLVMGetUser(use);
             bool derives = LLVMIsAGetElementPtrInst(user) || LLVMIsAPHINode(user);
             bool is_stored = LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) == pointer;
@@ -92,7 +92,7 @@ static int64_t lifetime_of_rows(Chooser *c, const Array *array, bool *is_innermo
     Schedule schedule = c->choice.schedule;
     int64_t least = INT64_MAX, most = INT64_MIN, lag;
     const Piece *first = NULL;
-    each_piece(piece, schedule, whole_of(schedule)) {
+    each_piece (piece, schedule, whole_of(schedule)) {
         vec_each (site, piece->statement->sites) {
             if (site->array != array)
                 continue;

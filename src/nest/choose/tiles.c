@@ -33,12 +33,11 @@ static bool starts_at_tile(const Chooser *c, const SourceLoop *loop) {
 }
 
 bool is_tiled_by_user(const Chooser *c, Target loop) {
-    each_piece(
-        piece, c->choice.schedule,
-        loop.span) for (unsigned depth = 0; depth < piece->depth;
-                        depth++) if (size_asked(&piece->levels[depth]) > 0 ||
-                                     (piece->levels[depth].loop &&
-                                      starts_at_tile(c, piece->levels[depth].loop))) return true;
+    each_piece (piece, c->choice.schedule, loop.span)
+        for (unsigned depth = 0; depth < piece->depth; depth++)
+            if (size_asked(&piece->levels[depth]) > 0 ||
+                (piece->levels[depth].loop && starts_at_tile(c, piece->levels[depth].loop)))
+                return true;
     return false;
 }
 
@@ -73,7 +72,7 @@ static bool tile(Chooser *c, Target loop) {
         Band *band = new_band(model, first->levels[own].band->source);
         Band *within = new_band(model, band->source);
         within->is_tiled = true;
-        each_piece(piece, pieces, whole_of(pieces)) {
+        each_piece (piece, pieces, whole_of(pieces)) {
             piece->levels[own].band = within;
             insert_level(piece, loop.depth + i,
                          (Level){band, NULL, piece->levels[own].value, LEVEL_TILE, change.count});
@@ -86,7 +85,7 @@ bool tile_for_cache(Chooser *c, Target loop) {
     if (!is_plain_loop(c, loop) || level_of(c, loop).band->is_tiled)
         return false;
     bool has_wish = false;
-    each_piece(piece, c->choice.schedule, loop.span) has_wish |=
-        wants_tiles(c, (Schedule){piece, 1, 1}, loop.depth) != 0;
+    each_piece (piece, c->choice.schedule, loop.span)
+        has_wish |= wants_tiles(c, (Schedule){piece, 1, 1}, loop.depth) != 0;
     return has_wish && (tile(c, loop) || distribute_for(c, loop, wants_tiles, tile));
 }

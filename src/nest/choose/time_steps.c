@@ -15,7 +15,7 @@ static bool only_repeats(const Chooser *c, Target loop) {
     const Piece *first = &c->choice.schedule.items[loop.span.begin];
     if (loop.depth > 0 && !first->levels[loop.depth - 1].loop)
         return false;
-    each_piece(piece, c->choice.schedule, loop.span) {
+    each_piece (piece, c->choice.schedule, loop.span) {
         if (piece->depth <= loop.depth + 1 || piece->is_partial)
             return false;
         for (unsigned depth = loop.depth + 1; depth < piece->depth; depth++)
@@ -84,8 +84,9 @@ bool advance_time_steps(Chooser *c, Target loop) {
     unsigned dimensions = height_of(pieces, whole_of(pieces), loop.depth) - 1;
     if (dimensions > COUNT_OF(steps_at_once))
         return false;
-    each_piece(piece, pieces,
-               whole_of(pieces)) if (!is_forced(c) && !waits_for_memory(c, piece)) return false;
+    each_piece (piece, pieces, whole_of(pieces))
+        if (!is_forced(c) && !waits_for_memory(c, piece))
+            return false;
     Change change = {CHANGE_TIME_STEPS, .count = size_or_forced(c, steps_at_once[dimensions - 1])};
     const Piece *deepest = deepest_piece(c, loop);
     need_trips(model, &change.needs, deepest->levels[loop.depth].loop, facts_of(deepest), 2);
@@ -100,7 +101,7 @@ bool advance_time_steps(Chooser *c, Target loop) {
         return false;
     Band *steps = new_band(model, level_of(c, loop).band->source);
     Band *front = new_band(model, pieces.items[0].levels[loop.depth + 1].band->source);
-    each_piece(piece, pieces, whole_of(pieces)) {
+    each_piece (piece, pieces, whole_of(pieces)) {
         Polynomial position = shifted(model, front_of(model, piece, loop.depth, slope).value,
                                       shifts[piece - pieces.items]);
         Level time = {steps, NULL, piece->levels[loop.depth].value, LEVEL_TILE, change.count};

@@ -34,7 +34,7 @@ Counted open_loop(Emitter *e, const SourceLoop *source, Range range, int64_t ste
     LLVMBuildBr(e->builder, header);
     LLVMPositionBuilderAtEnd(e->builder, header);
     LLVMValueRef counter = LLVMBuildPhi(e->builder, e->word, "");
-    LLVMAddIncoming(counter, &range.first, &before, 1);
+    ir_add_incoming(counter, range.first, before);
     vec_push(e->arena, &e->made,
              (MadeLoop){header, source, e->role, e->depth, e->depth == 0, false});
     e->depth++;
@@ -44,7 +44,7 @@ Counted open_loop(Emitter *e, const SourceLoop *source, Range range, int64_t ste
 void close_loop(Emitter *e, Counted loop, LLVMMetadataRef id) {
     LLVMBasicBlockRef latch = LLVMGetInsertBlock(e->builder), after = new_block(e, "nest.after");
     LLVMValueRef next = emit_offset(e, loop.counter, loop.step);
-    LLVMAddIncoming(loop.counter, &next, &latch, 1);
+    ir_add_incoming(loop.counter, next, latch);
     LLVMValueRef goes_on = loop.step == 1
                                ? LLVMBuildICmp(e->builder, LLVMIntNE, loop.counter, loop.last, "")
                                : emit_at_most(e, next, loop.last);

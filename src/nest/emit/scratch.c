@@ -20,7 +20,9 @@ bool needs_scratch(const Model *model, Schedule schedule) {
     vec_each (array, model->arrays)
         if (is_on_heap(array))
             return true;
-    each_piece(piece, schedule, whole_of(schedule)) if (piece->kernel) return true;
+    each_piece (piece, schedule, whole_of(schedule))
+        if (piece->kernel)
+            return true;
     return false;
 }
 
@@ -143,8 +145,9 @@ LLVMValueRef emit_allocation(Emitter *e) {
         return NULL;
     LLVMValueRef end = word(e, 0),
                  *offsets = NEW_ARRAY(e->arena, LLVMValueRef, model->arrays.count);
-    each_piece(piece, e->schedule, whole_of(e->schedule)) if (piece->kernel) end =
-        emit_max(e, end, emit_kernel_bytes(e, piece));
+    each_piece (piece, e->schedule, whole_of(e->schedule))
+        if (piece->kernel)
+            end = emit_max(e, end, emit_kernel_bytes(e, piece));
     vec_each (array, model->arrays) {
         if (!is_on_heap(array))
             continue;

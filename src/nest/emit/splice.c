@@ -17,11 +17,8 @@ static LLVMBasicBlockRef split_edge(Emitter *e, LLVMBasicBlockRef from, LLVMBasi
                                     const char *name) {
     LLVMBasicBlockRef middle = LLVMInsertBasicBlockInContext(e->context, to, name);
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(from);
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
-        if (LLVMGetSuccessor(branch, i) == to)
-            LLVMSetSuccessor(branch, i, middle);
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(to); LLVMIsAPHINode(phi);
-         phi = LLVMGetNextInstruction(phi))
+    ir_redirect(branch, to, middle);
+    each_ir_phi (phi, to)
         ir_phi_set_incoming_block(phi, ir_incoming_index(phi, from), middle);
     LLVMPositionBuilderAtEnd(e->builder, middle);
     LLVMBuildBr(e->builder, to);
@@ -49,8 +46,9 @@ static void reload_operands(Emitter *e, LLVMValueRef user, LLVMValueRef value, L
 
 static void pass_through_slot(Emitter *e, LLVMValueRef value, LLVMValueRef slot) {
     ValueVec users = {0};
-    each_ir_use(use, value) if (!is_inside(e->model, LLVMGetUser(use)))
-        vec_push(e->arena, &users, LLVMGetUser(use));
+    each_ir_use (use, value)
+        if (!is_inside(e->model, LLVMGetUser(use)))
+            vec_push(e->arena, &users, LLVMGetUser(use));
     LLVMValueRef after = LLVMGetNextInstruction(value);
     while (LLVMIsAPHINode(after))
         after = LLVMGetNextInstruction(after);

@@ -52,7 +52,7 @@ static isl_multi_union_pw_aff *coordinates_of(const Tree *tree, Span span, unsig
 /* The iterations in which the loop inside makes all its trips for every piece. */
 static isl_union_set *full_iterations(const Tree *tree, Span span, unsigned depth) {
     isl_set *full = NULL;
-    each_piece(piece, tree->schedule, span) {
+    each_piece (piece, tree->schedule, span) {
         isl_set *image = image_of(tree->model, piece, depth + 2);
         int ends[] = {0, (int)piece->levels[depth + 1].size - 1};
         for (unsigned i = 0; i < COUNT_OF(ends); i++) {

@@ -5,10 +5,7 @@
 
 LLVMValueRef call_intrinsic(Emitter *e, const char *name, LLVMTypeRef *types, unsigned type_count,
                             LLVMValueRef *arguments, unsigned count) {
-    LLVMValueRef callee =
-        LLVMGetIntrinsicDeclaration(LLVMGetGlobalParent(e->function),
-                                    LLVMLookupIntrinsicID(name, strlen(name)), types, type_count);
-    return LLVMBuildCall2(e->builder, LLVMGlobalGetValueType(callee), callee, arguments, count, "");
+    return ir_build_intrinsic(e->builder, name, types, type_count, arguments, count);
 }
 
 static LLVMValueRef emit_extreme(Emitter *e, LLVMValueRef a, LLVMValueRef b, bool greatest) {

@@ -94,7 +94,7 @@ static void lengthen_first_row(const Rows *r, LLVMValueRef before, Scev *rows, S
     for (unsigned i = 0; i < 2; i++) {
         LLVMBasicBlockRef from = LLVMGetIncomingBlock(model, i);
         LLVMValueRef value = from == ir_loop_latch(r->inner) ? next : LLVMConstNull(type);
-        LLVMAddIncoming(done, &value, &from, 1);
+        ir_add_incoming(done, value, from);
     }
     leave_if(builder, r->inner, LLVMBuildICmp(builder, LLVMIntEQ, next, trips, ""));
 
@@ -122,8 +122,8 @@ static bool has_property(const IrLoop *loop, const char *names) {
 
 /* A loop that stays scalar has little to gain. */
 static bool may_become_vectors(const Rows *r) {
-    for (unsigned i = 0; i < ir_loop_block_count(r->inner); i++)
-        each_ir_inst (inst, ir_loop_block(r->inner, i))
+    each_loop_block (block, r->inner)
+        each_ir_inst (inst, block)
             if (pointer_of(inst) ? LLVMGetVolatile(inst)
                                  : ir_has_side_effects(inst) && !ir_calls(inst, "llvm.") &&
                                        !ir_calls(inst, "sqrt"))
@@ -163,7 +163,7 @@ static bool join_rows(Analyses *analyses, IrLoop *outer, bool takes_unasked) {
         !is_plain_loop(outer) || !is_plain_loop(loop) ||
         loop_id_property(ir_loop_id(loop), LOOP_IS_VECTORIZED))
         return false;
-    LLVMValueRef function = LLVMGetBasicBlockParent(ir_loop_header(loop));
+    LLVMValueRef function = ir_loop_function(loop);
     Rows r = {arena_new(), NULL, outer, loop, .budget = EXPRESSION_BUDGET};
     if (is_collapsed)
         r.evolution = private_evolution(r.arena, analyses, function);

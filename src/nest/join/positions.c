@@ -85,7 +85,7 @@ static bool is_inner_test(const Rows *r, LLVMValueRef inst) {
 /* Follows the counters to all that is made of them, and lists the accesses at such addresses. */
 static bool trace_positions(Rows *r, ValueVec *accesses) {
     vec_each (value, r->positional) {
-        each_ir_use(use, value) {
+        each_ir_use (use, value) {
             LLVMValueRef user = LLVMGetUser(use);
             if ((map_get(&r->unaffected, user) && !is_in(r->inner, value)) ||
                 is_inner_test(r, user))
@@ -112,8 +112,7 @@ static bool trace_positions(Rows *r, ValueVec *accesses) {
 
 /* The outer loop may only compute, and test whether its rows are empty. */
 static bool does_nothing_between_rows(const Rows *r) {
-    for (unsigned i = 0; i < ir_loop_block_count(r->outer); i++) {
-        LLVMBasicBlockRef block = ir_loop_block(r->outer, i);
+    each_loop_block (block, r->outer) {
         if (ir_loop_contains(r->inner, block))
             continue;
         LLVMValueRef branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(block));

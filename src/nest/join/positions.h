@@ -28,7 +28,3 @@ static inline LLVMValueRef incoming(const IrLoop *loop, LLVMValueRef phi, bool f
     return LLVMGetIncomingValue(phi, (LLVMGetIncomingBlock(phi, 0) == ir_loop_latch(loop)) !=
                                          from_latch);
 }
-
-static inline bool is_header_phi(const IrLoop *loop, LLVMValueRef value) {
-    return LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) == ir_loop_header(loop);
-}

@@ -62,7 +62,7 @@ static bool is_run_once(Model *model, Schedule schedule, const Statement *statem
     Frame frame = {loops_down_to(loop_at(statement->at)), 0};
     isl_set *left = set_of_facts(model, frame, statement->at.place->facts);
     bool is_once = true;
-    each_piece(piece, schedule, whole_of(schedule)) {
+    each_piece (piece, schedule, whole_of(schedule)) {
         if (piece->statement != statement)
             continue;
         is_once &= isl_set_is_subset(piece->instances, left) == isl_bool_true;

@@ -111,8 +111,10 @@ bool is_carried_between(Graph *graph, const Piece *from, const Piece *to, unsign
 }
 
 bool is_carried(Graph *graph, Schedule schedule, Span span, unsigned depth) {
-    each_piece(from, schedule, span)
-        each_piece(to, schedule, span) if (is_carried_between(graph, from, to, depth)) return true;
+    each_piece (from, schedule, span)
+        each_piece (to, schedule, span)
+            if (is_carried_between(graph, from, to, depth))
+                return true;
     return false;
 }
 

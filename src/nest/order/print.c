@@ -45,7 +45,7 @@ static void print_piece(Model *model, const Piece *piece, Text *out) {
 }
 
 void print_schedule(Model *model, Schedule schedule, Text *out) {
-    each_piece(piece, schedule, whole_of(schedule)) {
+    each_piece (piece, schedule, whole_of(schedule)) {
         unsigned index = (unsigned)(piece - schedule.items);
         unsigned depth = index > 0 ? shared_levels(schedule, index - 1, index) : 0;
         for (; depth <= piece->depth; depth++) {

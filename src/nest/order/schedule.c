@@ -30,7 +30,8 @@ Schedule source_schedule(Model *model) {
 }
 
 static void append(Model *model, Schedule *to, Schedule from, Span span) {
-    each_piece(piece, from, span) vec_push(model->arena, to, *piece);
+    each_piece (piece, from, span)
+        vec_push(model->arena, to, *piece);
 }
 
 Schedule copy_of_span(Model *model, Schedule schedule, Span span) {
@@ -49,7 +50,7 @@ Schedule with_span_replaced(Model *model, Schedule schedule, Span span, Schedule
 unsigned shared_levels(Schedule schedule, unsigned first, unsigned second) {
     Span span = first < second ? (Span){first, second} : (Span){second, first};
     unsigned shared = schedule.items[first].depth;
-    each_piece(piece, schedule, span) {
+    each_piece (piece, schedule, span) {
         unsigned depth = 0;
         while (depth < shared && depth < piece[0].depth && depth < piece[1].depth &&
                piece[0].levels[depth].band == piece[1].levels[depth].band)
@@ -69,7 +70,7 @@ Span span_from(Schedule schedule, unsigned begin, unsigned depth) {
 unsigned height_of(Schedule schedule, Span span, unsigned depth) {
     enum { KERNEL_LOOPS = 3 };
     unsigned deepest = depth;
-    each_piece(piece, schedule, span) {
+    each_piece (piece, schedule, span) {
         unsigned own = piece->depth + (piece->kernel ? KERNEL_LOOPS : 0);
         deepest = own > deepest ? own : deepest;
     }
@@ -77,7 +78,7 @@ unsigned height_of(Schedule schedule, Span span, unsigned depth) {
 }
 
 bool is_innermost_band(Schedule schedule, Span span, unsigned depth) {
-    each_piece(piece, schedule, span) {
+    each_piece (piece, schedule, span) {
         if (piece->kernel || piece->depth <= depth || piece->levels[depth].band->is_unrolled)
             return false;
         for (unsigned inner = depth + 1; inner < piece->depth; inner++)
@@ -103,7 +104,7 @@ Level remove_level(Piece *piece, unsigned depth) {
 
 void renew_bands(Model *model, Schedule schedule, Span span, unsigned depth) {
     Map renewed = {0};
-    each_piece(piece, schedule, span) {
+    each_piece (piece, schedule, span) {
         for (Level *level = piece->levels + depth; level < piece->levels + piece->depth; level++) {
             Band *band = map_get(&renewed, level->band) ?: NEW(model->arena, Band);
             *band = *level->band;

@@ -152,7 +152,7 @@ static Polynomial gain_over(Reader *reader, LLVMValueRef value, LLVMValueRef phi
 
 static ProgressionVec find_progressions(Reader *reader, SourceLoop *loop) {
     ProgressionVec found = {0};
-    each_phi (phi, loop->header->block) {
+    each_ir_phi (phi, loop->header->block) {
         Progression it = {phi, .step = UNKNOWN};
         it.start = read_integer(reader, incoming_on(reader, phi, loop->entry), loop->parent);
         LLVMValueRef next = past_join(reader, &it, incoming_on(reader, phi, loop->back_edge), loop);
@@ -173,7 +173,8 @@ static void choose_counter(Model *model, SourceLoop *loop, ProgressionVec progre
     int64_t direction = 1, step;
     vec_each (it, progressions) {
         unsigned uses = 0;
-        each_ir_use(use, it.phi) uses++;
+        each_ir_use (use, it.phi)
+            uses++;
         if (!poly_is_constant(it.step, &step) || (step != 1 && step != -1))
             continue;
         Polynomial first = as_affine(model, scaled(model, it.start, step));
@@ -254,7 +255,7 @@ static bool read_loop_bounds(Reader *reader, SourceLoop *loop) {
     add_fact(model, facts, minus(model, loop->last, loop->counter));
     if (!commit_pending(reader, *facts))
         return refuse_nest(model, "a counter may wrap around");
-    each_phi (phi, loop->header->block)
+    each_ir_phi (phi, loop->header->block)
         if (!map_get(&reader->inductions, phi))
             find_trailing_induction(reader, loop, phi);
     return true;
@@ -272,7 +273,7 @@ static bool is_value_on_all_edges(Reader *reader, LLVMValueRef phi, Place *join,
 }
 
 static bool find_agreeing_phis(Reader *reader, Place *join) {
-    each_phi (phi, join->block) {
+    each_ir_phi (phi, join->block) {
         const Polynomial *guess = map_get(&reader->inductions, phi);
         if (guess && !is_value_on_all_edges(reader, phi, join, *guess))
             return refuse_nest(reader->model, UNEVEN_STEPS);

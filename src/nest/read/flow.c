@@ -38,7 +38,7 @@ static Place *new_edge(Flow *flow, Place *from, LLVMBasicBlockRef block, LLVMBas
         from->successors++;
     }
     unsigned phis = 0;
-    each_phi (phi, to)
+    each_ir_phi (phi, to)
         phis++;
     return add_place(flow, edge, phis);
 }
@@ -68,7 +68,7 @@ static int links_escaping(Arena *arena, Place *place, Place *top, Map *seen) {
 }
 
 static void resolve_phis(Flow *flow, Place *place) {
-    each_phi (phi, place->block) {
+    each_ir_phi (phi, place->block) {
         LLVMValueRef value = incoming_on(flow->reader, phi, place->sources.items[0]);
         vec_each (edge, place->sources)
             value = incoming_on(flow->reader, phi, edge) == value ? value : NULL;
@@ -223,7 +223,7 @@ static Place *read_loop(Flow *flow, IrLoop *ir, SourceLoop *parent) {
     if (!last || last->block != exiting)
         return NULL;
     if (latch != exiting)
-        each_phi (phi, latch)
+        each_ir_phi (phi, latch)
             map_put(model->arena, &model->same_values, phi,
                     resolved(model, ir_incoming_value(phi, exiting)));
     loop->header = map_get(&flow->arrivals, header);
@@ -266,8 +266,8 @@ bool read_flow(Reader *reader, IrLoopVec run) {
                              &ways[loop_index]);
         vec_each (block, ways[loop_index])
             take_block(reader, block);
-        for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
-            take_block(reader, ir_loop_block(loop, i));
+        each_loop_block (block, loop)
+            take_block(reader, block);
     }
 
     Flow flow = {reader, model, .order = 0};

@@ -112,7 +112,7 @@ static bool is_harmless(const Reader *reader, unsigned index) {
         return false;
     if (ir_can_speculate(load) || LLVMIsAConstant(pointer))
         return ir_can_speculate(load);
-    each_ir_use(use, pointer) {
+    each_ir_use (use, pointer) {
         LLVMValueRef other = LLVMIsALoadInst(LLVMGetUser(use));
         if (other && LLVMTypeOf(other) == LLVMTypeOf(load) &&
             is_just_before_nest(reader, other, true))

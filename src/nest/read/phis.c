@@ -51,7 +51,7 @@ void sort_phis(Reader *reader) {
     vec_each (place, model->places) {
         if (place->to || !follows_loop(model, place))
             continue;
-        each_phi (phi, place->block)
+        each_ir_phi (phi, place->block)
             if (resolved(model, phi) == phi && !map_get(&reader->inductions, phi))
                 vec_push(reader->arena, &reader->merges, (Merge){phi, place, NULL});
     }

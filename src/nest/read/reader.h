@@ -46,12 +46,6 @@ static inline LLVMValueRef incoming_on(const Reader *reader, LLVMValueRef phi, c
     return resolved(reader->model, ir_incoming_value(phi, edge->block));
 }
 
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define each_phi(phi, block)                                                                       \
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi);                   \
-         phi = LLVMGetNextInstruction(phi))
-// NOLINTEND(bugprone-macro-parentheses)
-
 /* shapes.c */
 typedef enum { ERRNO_KEPT, ERRNO_DOMAIN, ERRNO_RANGE } ErrnoEffect;
 ErrnoEffect errno_effect(Analyses *analyses, LLVMValueRef inst);

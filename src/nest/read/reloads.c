@@ -41,7 +41,7 @@ static bool gather_web(Reader *reader, LLVMValueRef value, LLVMValueRef first, V
 }
 
 void find_reloads(Reader *reader, LLVMBasicBlockRef header) {
-    each_phi (phi, header) {
+    each_ir_phi (phi, header) {
         LLVMValueRef first = LLVMIsALoadInst(ir_incoming_value(phi, reader->before));
         ValueVec web = {0};
         if (!first || LLVMGetVolatile(first) ||

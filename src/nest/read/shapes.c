@@ -168,8 +168,8 @@ const char *objection_to_loop(Arena *arena, Analyses *analyses, IrLoop *loop) {
     if (ir_loop_block_count(loop) > MAX_BLOCKS)
         return "it is too large";
     unsigned size = 0;
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
-        LLVMValueRef obstacle = obstacle_in(analyses, ir_loop_block(loop, i), &size);
+    each_loop_block (block, loop) {
+        LLVMValueRef obstacle = obstacle_in(analyses, block, &size);
         if (obstacle && ir_calls(obstacle, "llvm.lifetime"))
             return "it declares an array";
         if (obstacle && (LLVMIsACallInst(obstacle) || LLVMIsAInvokeInst(obstacle)))
@@ -181,8 +181,8 @@ const char *objection_to_loop(Arena *arena, Analyses *analyses, IrLoop *loop) {
 }
 
 bool has_store(IrLoop *loop) {
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
-        each_ir_inst (inst, ir_loop_block(loop, i))
+    each_loop_block (block, loop)
+        each_ir_inst (inst, block)
             if (ir_writes_memory(inst))
                 return true;
     return false;

@@ -131,7 +131,7 @@ static void assume_contiguous(Model *model, const Site *site) {
 
 /* GVN leaves the first of a loop's loads ahead of it, and passes the others round in a phi. */
 static void add_early_loads(Reader *reader) {
-    each_phi (phi, reader->model->entry->to) {
+    each_ir_phi (phi, reader->model->entry->to) {
         LLVMValueRef load = LLVMIsALoadInst(ir_incoming_value(phi, reader->before));
         if (load && resolved(reader->model, phi) == phi && !map_get(&reader->inductions, phi) &&
             !LLVMGetVolatile(load) && LLVMGetOrdering(load) == LLVMAtomicOrderingNotAtomic &&

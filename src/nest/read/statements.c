@@ -259,7 +259,9 @@ static void add_statement(Reader *reader, Point at, Site *target, LLVMValueRef v
 }
 
 static bool is_used_outside(const Model *model, LLVMValueRef inst) {
-    each_ir_use(use, inst) if (!is_inside(model, LLVMGetUser(use))) return true;
+    each_ir_use (use, inst)
+        if (!is_inside(model, LLVMGetUser(use)))
+            return true;
     return false;
 }
 

@@ -278,7 +278,7 @@ static void fill_phi(Program *program, Node *phi) {
         if (phi->converted == phi->ir)
             LLVMSetOperand(phi->ir, i, value);
         else
-            LLVMAddIncoming(phi->converted, &value, &use->from->ir, 1);
+            ir_add_incoming(phi->converted, value, use->from->ir);
     }
 }
 

@@ -65,12 +65,14 @@ static void add_entry(Cloner *cloner, LLVMValueRef function) {
 static bool is_dead_constant(LLVMValueRef value) {
     if (!LLVMIsAConstant(value) || LLVMIsAGlobalValue(value))
         return false;
-    each_ir_use(use, value) if (!is_dead_constant(LLVMGetUser(use))) return false;
+    each_ir_use (use, value)
+        if (!is_dead_constant(LLVMGetUser(use)))
+            return false;
     return true;
 }
 
 static bool is_only_called(LLVMValueRef function) {
-    each_ir_use(use, function) {
+    each_ir_use (use, function) {
         LLVMValueRef user = LLVMGetUser(use);
         if (is_dead_constant(user))
             continue;
@@ -214,7 +216,8 @@ static void erase_replaced_originals(Program *program) {
                 may_be_called_from_outside(original))
                 continue;
             bool is_called = false;
-            each_ir_use(use, original) is_called |= LLVMIsAInstruction(LLVMGetUser(use)) != NULL;
+            each_ir_use (use, original)
+                is_called |= LLVMIsAInstruction(LLVMGetUser(use)) != NULL;
             if (is_called)
                 continue;
             const char *name = arena_strdup(program->arena, ir_name(original));

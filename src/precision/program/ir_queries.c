@@ -11,8 +11,9 @@ const char *callee_name(LLVMValueRef instruction) {
 
 IrValueVec users_of(Arena *arena, LLVMValueRef value) {
     IrValueVec users = {0};
-    each_ir_use(use, value) if (users.count == 0 || vec_last(users) != LLVMGetUser(use))
-        vec_push(arena, &users, LLVMGetUser(use));
+    each_ir_use (use, value)
+        if (users.count == 0 || vec_last(users) != LLVMGetUser(use))
+            vec_push(arena, &users, LLVMGetUser(use));
     return users;
 }
 

@@ -2,6 +2,7 @@
 
 #include "bridge/dominance.h"
 #include "bridge/metadata.h"
+#include "depend/loops.h"
 
 static bool has_property(LLVMMetadataRef id) {
     for (unsigned i = 1; i < md_count(id); i++)
@@ -44,8 +45,7 @@ static void hang_on_neighbours(Arena *arena, const KnownFunction *known, Report 
 
 /* Such a latch has one ID for both loops. */
 static bool shares_a_latch(Analyses *analyses, const IrLoop *loop) {
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
-        LLVMBasicBlockRef block = ir_loop_block(loop, i);
+    each_loop_block (block, loop) {
         LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
         bool repeats_this = false, repeats_other = false;
         for (unsigned way = 0; way < LLVMGetNumSuccessors(last); way++) {

@@ -1,5 +1,6 @@
 /* What LLVM's passes mean when they copy a loop, lose one, or send a remark. */
 #include "bridge/dominance.h"
+#include "depend/loops.h"
 #include "report/llvm/handlers.h"
 #include "report/vector_remarks.h"
 #include "report/words.h"
@@ -197,8 +198,8 @@ static LLVMValueRef tested_value(LLVMValueRef terminator) {
 
 /* The test that moves out of the loop loses its location on the way. */
 static void remember_tests(Tracker *tracker, const PassRun *run) {
-    for (unsigned i = 0; i < ir_loop_block_count(run->loop); i++) {
-        LLVMValueRef last = LLVMGetBasicBlockTerminator(ir_loop_block(run->loop, i));
+    each_loop_block (block, run->loop) {
+        LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
         if (tested_value(last))
             map_put(tracker->pass_arena, &tracker->noted, tested_value(last), location_of(last));
     }

@@ -18,8 +18,8 @@ typedef struct {
 
 InstructionVec instructions_in(Arena *arena, const IrLoop *loop) {
     InstructionVec instructions = {0};
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
-        each_ir_inst (inst, ir_loop_block(loop, i))
+    each_loop_block (block, loop)
+        each_ir_inst (inst, block)
             vec_push(arena, &instructions, inst);
     return instructions;
 }
@@ -50,7 +50,7 @@ static bool is_at_remark(const Refusal *refusal, LLVMValueRef inst) {
 }
 
 static Evolution *evolution_in(const Refusal *refusal) {
-    return evolution_of(refusal->analyses, LLVMGetBasicBlockParent(ir_loop_header(refusal->loop)));
+    return evolution_of(refusal->analyses, ir_loop_function(refusal->loop));
 }
 
 /* What each iteration adds to the value; null unless that is always the same. */
@@ -140,8 +140,8 @@ static bool name_any_dependence(const Refusal *refusal) {
 
 static unsigned count_users_within(const IrLoop *loop, LLVMValueRef value) {
     unsigned count = 0;
-    each_ir_use(use, value) count +=
-        ir_loop_contains(loop, LLVMGetInstructionParent(LLVMGetUser(use)));
+    each_ir_use (use, value)
+        count += ir_loop_contains(loop, LLVMGetInstructionParent(LLVMGetUser(use)));
     return count;
 }
 

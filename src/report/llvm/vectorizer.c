@@ -8,6 +8,7 @@
 #include "bridge/dominance.h"
 #include "bridge/memory.h"
 #include "bridge/target.h"
+#include "depend/loops.h"
 #include "formats/loop_properties.h"
 #include "options/options.h"
 #include "report/llvm/handlers.h"
@@ -133,10 +134,6 @@ static void hear_vectorizer(Tracker *tracker, const LlvmRemark *remark) {
     vec_push(tracker->pass_arena, &tracker->vectorizing->loops, loop);
 }
 
-static bool varies_in(const IrLoop *loop, LLVMValueRef value) {
-    return LLVMIsAInstruction(value) && ir_loop_contains(loop, LLVMGetInstructionParent(value));
-}
-
 static bool classify_access(const IrLoop *loop, LLVMValueRef inst, unsigned lanes,
                             ReportedAccess *access) {
     const char *masked = LLVMIsACallInst(inst)
@@ -152,7 +149,7 @@ static bool classify_access(const IrLoop *loop, LLVMValueRef inst, unsigned lane
     else if (width > 1 && width != lanes)
         form = BY_STRIDE;
     else if (width == 1 && !masked)
-        form = varies_in(loop, access_address(inst)) ? BY_SCALARS : BY_ONE_FOR_ALL;
+        form = is_in(loop, access_address(inst)) ? BY_SCALARS : BY_ONE_FOR_ALL;
     *access = (ReportedAccess){inst, form, is_store};
     return true;
 }
@@ -172,7 +169,7 @@ static void describe_body(const Census *census, const FoundLoop *found, unsigned
         LLVMValueRef next = LLVMIsAPHINode(phi) ? phi_input(found->loop, phi, true) : NULL;
         if (!LLVMIsAInstruction(next) || instruction_lanes(phi) == 1 || LLVMIsALoadInst(next))
             continue;
-        each_ir_use(use, next) {
+        each_ir_use (use, next) {
             LLVMValueRef user = LLVMGetUser(use);
             if (!ir_loop_contains(found->loop, LLVMGetInstructionParent(user)) &&
                 !LLVMIsAExtractElementInst(user))

@@ -32,8 +32,8 @@ bool starts_short_of_bound(const Plan *plan, const CountedExit *exit) {
 /* The plan leaves out the exits that end the program, so this asks the source. */
 static bool has_one_exit(IrLoop *loop) {
     unsigned exits = 0;
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
-        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(ir_loop_block(loop, i));
+    each_loop_block (block, loop) {
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
         for (unsigned j = 0; j < LLVMGetNumSuccessors(terminator); j++)
             exits += !ir_loop_contains(loop, LLVMGetSuccessor(terminator, j));
     }

@@ -1,4 +1,5 @@
 /* Which operations can be done on the low halves of their operands, and how. */
+#include "bridge/ir.h"
 #include "vectorize/arith/shrink.h"
 
 static bool fits_signed(const Halving *h, const Inst *value) {

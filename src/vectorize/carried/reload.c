@@ -13,8 +13,7 @@
 enum { MAX_CHAIN = 8 };
 
 static LLVMValueRef incoming(const Plan *plan, LLVMValueRef phi, bool from_inside) {
-    if (!LLVMIsAPHINode(phi) || LLVMGetInstructionParent(phi) != ir_loop_header(plan->loop) ||
-        LLVMCountIncoming(phi) != 2)
+    if (!is_header_phi(plan->loop, phi) || LLVMCountIncoming(phi) != 2)
         return NULL;
     return LLVMGetIncomingValue(phi, ir_loop_contains(plan->loop, LLVMGetIncomingBlock(phi, 0)) !=
                                          from_inside);

@@ -66,7 +66,7 @@ static LLVMValueRef copy_of(Copier *copier, LLVMValueRef value, unsigned depth) 
 
 /* A twin uses the original's operands until it is connected. */
 static bool is_used_outside(const IrLoop *loop, LLVMValueRef inst) {
-    each_ir_use(use, inst) {
+    each_ir_use (use, inst) {
         LLVMValueRef user = LLVMGetUser(use);
         if (!is_in(loop, user) && ir_function_of(user) == ir_function_of(inst))
             return true;
@@ -106,12 +106,12 @@ static void connect_phi(Copier *copier, LLVMValueRef phi) {
         LLVMValueRef value = copy_of(copier, LLVMGetIncomingValue(phi, i), DEEPEST_INPUT);
         LLVMBasicBlockRef from = map_get(&copier->copies, LLVMGetIncomingBlock(phi, i));
         if (from)
-            LLVMAddIncoming(twin, &value, &from, 1);
+            ir_add_incoming(twin, value, from);
         else
             start = !start || start == value ? value : unknown(copier, LLVMTypeOf(phi));
     }
     if (start)
-        LLVMAddIncoming(twin, &start, &copier->preheader, 1);
+        ir_add_incoming(twin, start, copier->preheader);
 }
 
 static void connect(Copier *copier, LLVMValueRef inst) {
@@ -159,10 +159,10 @@ Excerpt excerpt_of(Arena *arena, Analyses *analyses, const IrLoop *loop) {
     for (unsigned i = 0; i < LLVMCountParams(original); i++)
         map_put(arena, &copier.copies, LLVMGetParam(original, i), LLVMGetParam(function, i));
 
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
-        copy_block(&copier, ir_loop_block(loop, i));
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
-        each_ir_inst (inst, ir_loop_block(loop, i))
+    each_loop_block (block, loop)
+        copy_block(&copier, block);
+    each_loop_block (block, loop)
+        each_ir_inst (inst, block)
             (LLVMIsAPHINode(inst) ? connect_phi : connect)(&copier, inst);
     LLVMPositionBuilderAtEnd(copier.body, copier.preheader);
     LLVMBuildBr(copier.body, map_get(&copier.copies, header));

@@ -106,8 +106,7 @@ static bool can_run_early(const Plan *plan, IrLoop *outer, LLVMValueRef inst) {
 }
 
 static bool only_prepares(const Plan *plan, IrLoop *outer) {
-    for (unsigned i = 0; i < ir_loop_block_count(outer); i++) {
-        LLVMBasicBlockRef block = ir_loop_block(outer, i);
+    each_loop_block (block, outer) {
         if (ir_loop_contains(plan->loop, block))
             continue;
         bool leads_in = ir_dominates(plan->analyses, block, ir_loop_header(plan->loop));
@@ -120,8 +119,7 @@ static bool only_prepares(const Plan *plan, IrLoop *outer) {
 
 /* If one row runs the inner loop, so must all. */
 static bool has_fixed_guards(const Jammer *j) {
-    for (unsigned i = 0; i < ir_loop_block_count(j->outer); i++) {
-        LLVMBasicBlockRef block = ir_loop_block(j->outer, i);
+    each_loop_block (block, j->outer) {
         LLVMValueRef branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(block));
         if (block == ir_loop_latch(j->outer) || ir_loop_contains(j->plan->loop, block))
             continue;

@@ -36,8 +36,8 @@ static void add_stage(Rival *rival, RivalStage stage) {
 static bool may_pack_statements(const IrLoop *loop) {
     enum { LEAST_ACCESSES = 6 };
     unsigned accesses = 0;
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
-        each_ir_inst (inst, ir_loop_block(loop, i))
+    each_loop_block (block, loop)
+        each_ir_inst (inst, block)
             accesses += pointer_of(inst) != NULL;
     return accesses >= LEAST_ACCESSES;
 }

@@ -26,7 +26,7 @@ static bool is_open_nest(IrLoop *loop, unsigned levels) {
 
 bool may_take_unasked(Analyses *analyses, IrLoop *loop) {
     static const char *const wants_small_code[] = {"optsize", "minsize", "cold"};
-    LLVMValueRef function = LLVMGetBasicBlockParent(ir_loop_header(loop));
+    LLVMValueRef function = ir_loop_function(loop);
     for (unsigned i = 0; i < COUNT_OF(wants_small_code); i++)
         if (ir_has_attribute(function, wants_small_code[i]))
             return false;

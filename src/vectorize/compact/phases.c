@@ -29,7 +29,7 @@ typedef struct {
     Map inputs;     /* a value from before the loop, to what stands for it in this phase */
 } Splitter;
 
-static bool is_header_phi(const Splitter *s, const Inst *value) {
+static bool is_region_phi(const Splitter *s, const Inst *value) {
     return value->op == OP_PHI && value->block == s->region->header;
 }
 
@@ -78,7 +78,7 @@ static UseVec find_inputs(const Splitter *s) {
             vec_push(plan->arena, &uses, &block->condition);
         each_inst (inst, block)
             for (unsigned i = 0; i < inst->operands.count; i++)
-                if (!is_header_phi(s, inst) || block->predecessors.items[i] == s->region->latch)
+                if (!is_region_phi(s, inst) || block->predecessors.items[i] == s->region->latch)
                     vec_push(plan->arena, &uses, &inst->operands.items[i]);
     }
     vec_each (use, uses)
@@ -171,7 +171,7 @@ static void add_checks(Splitter *s, Block *preheader, Inst *slot) {
     InstVec values = {0};
     vec_each (field, s->state)
         vec_push(plan->arena, &values,
-                 is_header_phi(s, field.value) ? value_from_latch(field.value)
+                 is_region_phi(s, field.value) ? value_from_latch(field.value)
                                                : map_get(&s->inputs, field.value));
 
     /* All vectors of a round must stop at the same trip, so these counts must never run over. */
@@ -276,7 +276,7 @@ static void split_resume(Splitter *s, UseVec inputs) {
             buffer.kind == BUFFER_SHARED
                 ? build_fetch(&b, field.buffer, plan_int(plan, offset_type(plan), THIS_ROUND))
                 : build_dequeued(&b, field.buffer, plan_input(plan, LLVMConstNull(buffer.type)));
-        if (is_header_phi(s, field.value))
+        if (is_region_phi(s, field.value))
             field.value->operands.items[way_in] = build_unpacked(&b, field, packed);
         else
             map_put(plan->arena, &s->inputs, field.value, build_unpacked(&b, field, packed));

@@ -75,10 +75,6 @@ static Inst *fold_comparison(Plan *plan, const Inst *compare) {
     return holding == 0 || holding == possible ? plan_bool(plan, holding != 0) : NULL;
 }
 
-static bool is_negation_of(const Inst *a, const Inst *b) {
-    return as_logic(a).kind == NEGATION && as_logic(a).first == b;
-}
-
 /* With no lane in one arm of a branch, the other arm has all that came to it. */
 static Inst *when_skipped(const Diamond *d, Inst *value) {
     const Inst *empty = d->guard->mask;

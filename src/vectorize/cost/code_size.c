@@ -83,8 +83,8 @@ double code_size(Plan *plan, Layout layout) {
 
 static double scalar_size(const Plan *plan) {
     double size = INNER_LOOP * plan->regions.count;
-    for (unsigned i = 0; i < ir_loop_block_count(plan->loop); i++)
-        each_ir_inst (inst, ir_loop_block(plan->loop, i))
+    each_loop_block (block, plan->loop)
+        each_ir_inst (inst, block)
             size += LLVMIsABranchInst(inst) && LLVMIsConditional(inst) ? BRANCH : 1;
     return size;
 }

@@ -27,16 +27,16 @@ static unsigned lanes_in(LLVMTypeRef type) {
 }
 
 bool has_vectors(const IrLoop *loop) {
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
-        each_ir_inst (inst, ir_loop_block(loop, i))
+    each_loop_block (block, loop)
+        each_ir_inst (inst, block)
             if (lanes_in(data_type(inst)) > 1)
                 return true;
     return false;
 }
 
 static bool has_wide_vectors(const Plan *plan, const IrLoop *loop) {
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
-        each_ir_inst (inst, ir_loop_block(loop, i))
+    each_loop_block (block, loop)
+        each_ir_inst (inst, block)
             if (lanes_in(data_type(inst)) > 1 &&
                 LLVMSizeOfTypeInBits(plan->layout, data_type(inst)) > NARROW_BITS)
                 return true;
@@ -83,8 +83,7 @@ static Price price_of_ir(const Plan *plan, LLVMValueRef inst, bool is_wide) {
 double estimate_ir_cycles(const Plan *plan, const IrLoop *loop) {
     double vector = 0, scalar = 0, missed = 0;
     bool is_wide = plan->machine.llvm_bits == WIDE_BITS && has_wide_vectors(plan, loop);
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
-        LLVMBasicBlockRef block = ir_loop_block(loop, i);
+    each_loop_block (block, loop) {
         bool is_guarded = !ir_dominates(plan->analyses, block, ir_loop_latch(loop));
         double frequency = is_guarded ? SHARE_GUARDED : 1;
         missed += is_guarded * MISSED_GUARD;

@@ -16,8 +16,8 @@ static bool may_call_program(const Plan *plan, LLVMValueRef inst) {
 }
 
 static int64_t most_storage(const Plan *plan) {
-    for (unsigned i = 0; i < ir_loop_block_count(plan->loop); i++)
-        each_ir_inst (inst, ir_loop_block(plan->loop, i))
+    each_loop_block (block, plan->loop)
+        each_ir_inst (inst, block)
             if (may_call_program(plan, inst))
                 return MOST_ACROSS_CALLS;
     return MOST_STORAGE;

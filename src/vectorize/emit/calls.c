@@ -48,7 +48,7 @@ static LaneLoop begin_lane_loop(Emitter *e, const Inst *inst) {
     LLVMBuildBr(e->builder, loop.header);
     LLVMPositionBuilderAtEnd(e->builder, loop.header);
     loop.pending = LLVMBuildPhi(e->builder, type, "pending");
-    LLVMAddIncoming(loop.pending, &bits, &before, 1);
+    ir_add_incoming(loop.pending, bits, before);
     loop.lane = emit_first_set(e, loop.pending);
     return loop;
 }
@@ -63,7 +63,7 @@ static LLVMValueRef lane_operand(Emitter *e, const LaneLoop *loop, const Inst *i
 static void end_lane_loop(Emitter *e, LaneLoop *loop) {
     LLVMValueRef one = const_int(LLVMTypeOf(loop->pending), 1);
     LLVMValueRef rest = BUILD(e, And, loop->pending, BUILD(e, Sub, loop->pending, one));
-    LLVMAddIncoming(loop->pending, &rest, &loop->header, 1);
+    ir_add_incoming(loop->pending, rest, loop->header);
     LLVMBasicBlockRef after = emit_block(e, "weft.lanes.done");
     LLVMValueRef back_edge =
         LLVMBuildCondBr(e->builder, BUILD(e, IsNotNull, rest), loop->header, after);

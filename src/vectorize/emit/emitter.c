@@ -121,9 +121,7 @@ LLVMValueRef emit_induction(Emitter *e, LLVMValueRef start, LLVMValueRef step,
 
 LLVMValueRef emit_intrinsic(Emitter *e, const char *name, LLVMTypeRef *overloads,
                             unsigned overload_count, LLVMValueRef *arguments, unsigned count) {
-    LLVMValueRef callee = LLVMGetIntrinsicDeclaration(
-        LLVMGetGlobalParent(e->plan->function), intrinsic_id(name), overloads, overload_count);
-    return BUILD(e, Call2, LLVMGlobalGetValueType(callee), callee, arguments, count);
+    return ir_build_intrinsic(e->builder, name, overloads, overload_count, arguments, count);
 }
 
 LLVMValueRef emit_permuted(Emitter *e, LLVMValueRef words, LLVMValueRef order) {

@@ -59,9 +59,6 @@ typedef struct {
     Queue *queue;     /* within a compacted stage */
 } Emitter;
 
-/* LLVMBuildKIND at the emitter's position, with no name for the result. */
-#define BUILD(e, Kind, ...) LLVMBuild##Kind((e)->builder, __VA_ARGS__, "")
-
 LLVMValueRef scalar_of(Emitter *e, const Inst *inst);
 LLVMValueRef part_of(Emitter *e, const Inst *inst, unsigned part); /* a scalar stays one */
 LLVMValueRef *new_parts(Emitter *e, const Inst *inst);

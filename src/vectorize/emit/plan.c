@@ -312,7 +312,7 @@ static void fill_phi(Emitter *e, const Inst *phi, const EmittedBlock *emitted) {
         vec_each (from, phi->block->predecessors) {
             LLVMValueRef value = part_of(e, operand(phi, from_index), part);
             LLVMBasicBlockRef block = emitted[from->id].last;
-            LLVMAddIncoming(part_of(e, phi, part), &value, &block, 1);
+            ir_add_incoming(part_of(e, phi, part), value, block);
         }
     }
 }

@@ -45,8 +45,9 @@ void close_storage(Emitter *e) {
 
 static void erase_calls_on(Arena *arena, LLVMValueRef pointer, const char *prefix) {
     ValueVec calls = {0};
-    each_ir_use(use, pointer) if (ir_calls(LLVMGetUser(use), prefix))
-        vec_push(arena, &calls, LLVMGetUser(use));
+    each_ir_use (use, pointer)
+        if (ir_calls(LLVMGetUser(use), prefix))
+            vec_push(arena, &calls, LLVMGetUser(use));
     vec_each (call, calls)
         LLVMInstructionEraseFromParent(call);
 }

@@ -39,8 +39,9 @@ static bool is_extreme_of_all(const Plan *plan, const Inst *inst) {
         !ir_dominates(plan->analyses, LLVMGetInstructionParent(inst->origin),
                       ir_loop_latch(plan->loop)))
         return false;
-    each_ir_use(
-        use, inst->origin) if (picks_between_operands(LLVMGetUser(use), inst->origin)) return true;
+    each_ir_use (use, inst->origin)
+        if (picks_between_operands(LLVMGetUser(use), inst->origin))
+            return true;
     return false;
 }
 
@@ -72,8 +73,8 @@ static bool may_change_traps(const Plan *plan, LLVMValueRef inst) {
 static bool keeps_traps(const Plan *plan, const IrLoop *loop) {
     if (ir_loop_block_count(loop) > MAX_BLOCKS)
         return false;
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
-        each_ir_inst (inst, ir_loop_block(loop, i))
+    each_loop_block (block, loop)
+        each_ir_inst (inst, block)
             if (may_change_traps(plan, inst))
                 return false;
     return true;

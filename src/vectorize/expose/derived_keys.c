@@ -23,7 +23,8 @@ static bool can_compute_ahead(const Edit *edit, LLVMValueRef value, LLVMValueRef
         return true;
     bool is_pure =
         LLVMIsALoadInst(value)
-            ? is_simple_access(value) && runs_in_every_iteration(edit, value) &&
+            ? is_simple_access(value) &&
+                  runs_in_every_iteration(edit->analyses, edit->loop, value) &&
                   !clobbers_in_loop(edit->arena, edit->analyses, edit->loop, value, IGNORE_TYPES)
                        .count
             : !LLVMIsAPHINode(value) && !ir_reads_memory(value) && ir_can_speculate(value);
@@ -50,12 +51,13 @@ static void find_for_compare(const Edit *edit, Derived derived, LLVMValueRef com
 static DerivedVec find_derived(const Edit *edit) {
     DerivedVec found = {0};
     vec_each (phi, edit->phis) {
-        LLVMValueRef choice = LLVMIsASelectInst(value_at_latch(edit, phi));
+        LLVMValueRef choice = LLVMIsASelectInst(value_at_latch(edit->loop, phi));
         unsigned replacing = choice && LLVMGetOperand(choice, 1) == phi ? 2 : 1;
         if (!choice || LLVMGetOperand(choice, 3 - replacing) != phi)
             continue;
         vec_each (compare, edit->insts)
-            if (LLVMIsACmpInst(compare) && runs_in_every_iteration(edit, compare) &&
+            if (LLVMIsACmpInst(compare) &&
+                runs_in_every_iteration(edit->analyses, edit->loop, compare) &&
                 is_computed_from(edit, LLVMGetOperand(choice, 0), compare))
                 find_for_compare(edit, (Derived){phi, choice, replacing, .key = NULL}, compare,
                                  &found);

@@ -19,10 +19,10 @@ Edit look_at_loop(Arena *arena, Analyses *analyses, IrLoop *loop) {
     LLVMBasicBlockRef way_in = only_way_into(analyses, header);
     if (!way_in || !LLVMIsABranchInst(LLVMGetBasicBlockTerminator(way_in)))
         return edit;
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
-        each_ir_inst (inst, ir_loop_block(loop, i)) {
+    each_loop_block (block, loop) {
+        each_ir_inst (inst, block) {
             vec_push(arena, &edit.insts, inst);
-            if (is_carried(&edit, inst))
+            if (is_header_phi(edit.loop, inst))
                 vec_push(arena, &edit.phis, inst);
         }
     }
@@ -62,14 +62,10 @@ LLVMBasicBlockRef finish_editing(Edit *edit) {
     return edit->header;
 }
 
-bool runs_in_every_iteration(const Edit *edit, LLVMValueRef inst) {
-    return ir_dominates(edit->analyses, LLVMGetInstructionParent(inst), edit->latch);
-}
-
 static bool reaches(const Edit *edit, LLVMValueRef value, LLVMValueRef source, Map *seen) {
     if (value == source)
         return true;
-    if (!is_in(edit->loop, value) || is_carried(edit, value) || map_get(seen, value))
+    if (!is_in(edit->loop, value) || is_header_phi(edit->loop, value) || map_get(seen, value))
         return false;
     map_put(edit->arena, seen, value, value);
     for (int i = 0; i < LLVMGetNumOperands(value); i++)
@@ -85,14 +81,13 @@ bool is_computed_from(const Edit *edit, LLVMValueRef value, LLVMValueRef source)
 LLVMValueRef add_carried(Edit *edit, LLVMValueRef first) {
     LLVMPositionBuilderBefore(edit->builder, LLVMGetFirstInstruction(edit->header));
     LLVMValueRef phi = LLVMBuildPhi(edit->builder, LLVMTypeOf(first), "");
-    LLVMAddIncoming(phi, &first, &edit->preheader, 1);
+    ir_add_incoming(phi, first, edit->preheader);
     go_to_preheader(edit, edit->preheader);
     return phi;
 }
 
 void set_value_at_latch(const Edit *edit, LLVMValueRef phi, LLVMValueRef next) {
-    LLVMBasicBlockRef latch = edit->latch;
-    LLVMAddIncoming(phi, &next, &latch, 1);
+    ir_add_incoming(phi, next, edit->latch);
 }
 
 IrLoop *set_copy_apart(Edit *edit, LLVMValueRef condition, const char *role) {
@@ -102,14 +97,11 @@ IrLoop *set_copy_apart(Edit *edit, LLVMValueRef condition, const char *role) {
         edit->has_traps = LLVMBuildNot(edit->builder, are_off, "");
         condition = LLVMBuildOr(edit->builder, edit->has_traps, condition, "");
     }
-    Report *report = report_copy(loop_report(edit->analyses, edit->loop));
+    Report *report = loop_report(edit->analyses, edit->loop);
     IrLoop *copy = ir_loop_version(edit->analyses, edit->loop, condition);
     ir_loop_set_id(copy, loop_id_with(ir_context(condition), ir_loop_id(copy), LOOP_REST, NULL, 0));
-    Holder holder = header_holder(ir_loop_header(copy));
-    if (report)
-        holder.kind->set(holder, report);
-    report_forget_remarks(report);
-    report_origin(report, FROM_OTHER_CASE, role);
+    report_origin(report_inherit(header_holder(ir_loop_header(copy)), report), FROM_OTHER_CASE,
+                  role);
     go_to_preheader(edit, only_way_into(edit->analyses, edit->header));
     return copy;
 }

@@ -21,16 +21,6 @@ Edit look_at_loop(Arena *arena, Analyses *analyses, IrLoop *loop);
 void start_editing(Edit *edit);
 LLVMBasicBlockRef finish_editing(Edit *edit); /* returns the header */
 
-static inline LLVMValueRef value_at_latch(const Edit *edit, LLVMValueRef phi) {
-    return ir_incoming_value(phi, edit->latch);
-}
-
-static inline bool is_carried(const Edit *edit, LLVMValueRef value) {
-    return LLVMIsAPHINode(value) && LLVMGetInstructionParent(value) == edit->header;
-}
-
-bool runs_in_every_iteration(const Edit *edit, LLVMValueRef inst);
-
 /* Within one iteration, and by its operands alone. */
 bool is_computed_from(const Edit *edit, LLVMValueRef value, LLVMValueRef source);
 

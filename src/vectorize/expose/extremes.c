@@ -64,7 +64,7 @@ static LLVMBasicBlockRef next_block(const Extremes *x, LLVMBasicBlockRef block, 
 
 /* What a value is in one case, seen through all that the two tests decide; null if unknown. */
 static LLVMValueRef value_in_case(const Extremes *x, LLVMValueRef value, unsigned which) {
-    if (!is_in(x->edit.loop, value) || is_carried(&x->edit, value))
+    if (!is_in(x->edit.loop, value) || is_header_phi(x->edit.loop, value))
         return value;
     if (LLVMIsASelectInst(value) && case_of(x, LLVMGetOperand(value, 0)) != CASES)
         return value_in_case(
@@ -84,13 +84,14 @@ static LLVMValueRef value_in_case(const Extremes *x, LLVMValueRef value, unsigne
 }
 
 static bool is_at_hand(const Edit *edit, LLVMValueRef value) {
-    return !is_in(edit->loop, value) || runs_in_every_iteration(edit, value);
+    return !is_in(edit->loop, value) || runs_in_every_iteration(edit->analyses, edit->loop, value);
 }
 
 /* The one case that changes a phi, NEITHER if none differs, or CASES if it cannot be rebuilt. */
 static unsigned changing_case(const Extremes *x, LLVMValueRef phi, LLVMValueRef *values) {
     for (unsigned which = 0; which < CASES; which++) {
-        LLVMValueRef value = values[which] = value_in_case(x, value_at_latch(&x->edit, phi), which);
+        LLVMValueRef value = values[which] =
+            value_in_case(x, value_at_latch(x->edit.loop, phi), which);
         if (!value || !(is_at_hand(&x->edit, value) ||
                         (LLVMIsACastInst(value) && is_at_hand(&x->edit, LLVMGetOperand(value, 0)))))
             return CASES;
@@ -112,8 +113,8 @@ static bool can_separate(const Extremes *x) {
             return false;
     bool are_tied =
         ir_loop_block_count(edit->loop) > 1 ||
-        is_computed_from(edit, value_at_latch(edit, x->ends[RAISES]), x->ends[LOWERS]) ||
-        is_computed_from(edit, value_at_latch(edit, x->ends[LOWERS]), x->ends[RAISES]);
+        is_computed_from(edit, value_at_latch(edit->loop, x->ends[RAISES]), x->ends[LOWERS]) ||
+        is_computed_from(edit, value_at_latch(edit->loop, x->ends[LOWERS]), x->ends[RAISES]);
     return are_tied && is_at_hand(edit, x->candidate);
 }
 
@@ -153,10 +154,11 @@ static LLVMValueRef at_hand(const Edit *edit, LLVMValueRef value) {
 }
 
 static void replace_next(const Edit *edit, LLVMValueRef phi, LLVMValueRef next) {
-    LLVMValueRef old = value_at_latch(edit, phi);
+    LLVMValueRef old = value_at_latch(edit->loop, phi);
     ValueVec exits = {0};
-    each_ir_use(use, old) if (is_in(edit->loop, old) && !is_in(edit->loop, LLVMGetUser(use)))
-        vec_push(edit->arena, &exits, LLVMGetUser(use));
+    each_ir_use (use, old)
+        if (is_in(edit->loop, old) && !is_in(edit->loop, LLVMGetUser(use)))
+            vec_push(edit->arena, &exits, LLVMGetUser(use));
     vec_each (exit, exits)
         LLVMSetOperand(exit, ir_incoming_index(exit, edit->latch), next);
     LLVMSetOperand(phi, ir_incoming_index(phi, edit->latch), next);

@@ -17,7 +17,7 @@ static bool may_be_regrouped(LLVMValueRef value) {
 static bool reads_from_last_iteration(const Edit *edit, LLVMValueRef load, LLVMValueRef store) {
     LLVMValueRef stored = LLVMGetOperand(store, 0);
     if (LLVMTypeOf(load) != LLVMTypeOf(stored) || !is_simple_access(load) ||
-        !runs_in_every_iteration(edit, load))
+        !runs_in_every_iteration(edit->analyses, edit->loop, load))
         return false;
     LLVMModuleRef module = LLVMGetGlobalParent(ir_function_of(load));
     int64_t size = (int64_t)LLVMStoreSizeOfType(LLVMGetModuleDataLayout(module), LLVMTypeOf(load));
@@ -39,7 +39,8 @@ static ValueVec find_pairs(const Edit *edit) {
     ValueVec pairs = {0};
     vec_each (store, edit->insts) {
         if (!LLVMIsAStoreInst(store) || !is_simple_access(store) ||
-            !may_be_regrouped(LLVMGetOperand(store, 0)) || !runs_in_every_iteration(edit, store))
+            !may_be_regrouped(LLVMGetOperand(store, 0)) ||
+            !runs_in_every_iteration(edit->analyses, edit->loop, store))
             continue;
         vec_each (load, edit->insts) {
             if (!LLVMIsALoadInst(load) || !reads_from_last_iteration(edit, load, store))

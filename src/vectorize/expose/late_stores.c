@@ -42,7 +42,7 @@ static bool compares_carried_value(const Edit *edit) {
                       (LLVMIsAICmpInst(inst) && LLVMGetICmpPredicate(inst) > LLVMIntNE);
         for (unsigned i = 0; orders && i < 2; i++) {
             LLVMValueRef value = LLVMGetOperand(inst, i);
-            if (is_carried(edit, value) &&
+            if (is_header_phi(edit->loop, value) &&
                 !induction_of(scev_of(edit->evolution, value), edit->loop).step)
                 return true;
         }
@@ -88,8 +88,6 @@ bool has_stores_to_one_place(Arena *arena, Analyses *analyses, IrLoop *loop) {
     return compares_carried_value(&edit) && find_late_stores(&edit).stores.count > 0;
 }
 
-#define MAKE(kind, ...) LLVMBuild##kind(edit->builder, __VA_ARGS__, "")
-
 /* Distances are taken round the address space, in twice its width, so that nothing can wrap. */
 static LLVMValueRef build_may_meet(const Edit *edit, LLVMValueRef store, LLVMValueRef other) {
     LLVMValueRef here = LLVMGetBasicBlockTerminator(edit->preheader);
@@ -97,19 +95,22 @@ static LLVMValueRef build_may_meet(const Edit *edit, LLVMValueRef store, LLVMVal
                 wide = LLVMInt128TypeInContext(ir_context(store));
     Induction walk = addresses_of(edit, other);
     int64_t step = walk.constant_step;
-    LLVMValueRef first = MAKE(PtrToInt, scev_expand(edit->evolution, walk.start, here), word);
-    LLVMValueRef place = MAKE(PtrToInt, pointer_of(store), word);
-    LLVMValueRef distance = step < 0 ? MAKE(Sub, first, place) : MAKE(Sub, place, first);
-    distance = MAKE(Add, distance,
-                    LLVMConstInt(word, (uint64_t)size_of(step < 0 ? other : store) - 1, false));
+    LLVMValueRef first =
+        BUILD(edit, PtrToInt, scev_expand(edit->evolution, walk.start, here), word);
+    LLVMValueRef place = BUILD(edit, PtrToInt, pointer_of(store), word);
+    LLVMValueRef distance =
+        step < 0 ? BUILD(edit, Sub, first, place) : BUILD(edit, Sub, place, first);
+    distance = BUILD(edit, Add, distance,
+                     LLVMConstInt(word, (uint64_t)size_of(step < 0 ? other : store) - 1, false));
     LLVMValueRef trips =
         scev_expand(edit->evolution, back_edges_of_loop(edit->evolution, edit->loop).exact, here);
     LLVMValueRef reach =
-        MAKE(Mul, MAKE(ZExt, trips, wide),
-             LLVMConstInt(wide, step < 0 ? -(uint64_t)step : (uint64_t)step, false));
-    reach = MAKE(Add, reach,
-                 LLVMConstInt(wide, (uint64_t)(size_of(store) + size_of(other)) - 1, false));
-    return MAKE(Freeze, MAKE(ICmp, LLVMIntULT, MAKE(ZExt, distance, wide), reach));
+        BUILD(edit, Mul, BUILD(edit, ZExt, trips, wide),
+              LLVMConstInt(wide, step < 0 ? -(uint64_t)step : (uint64_t)step, false));
+    reach = BUILD(edit, Add, reach,
+                  LLVMConstInt(wide, (uint64_t)(size_of(store) + size_of(other)) - 1, false));
+    return BUILD(edit, Freeze,
+                 BUILD(edit, ICmp, LLVMIntULT, BUILD(edit, ZExt, distance, wide), reach));
 }
 
 static LLVMValueRef build_zeroed(const Edit *edit, LLVMTypeRef type) {
@@ -134,8 +135,8 @@ LLVMBasicBlockRef store_afterwards(Arena *arena, Analyses *analyses, IrLoop *loo
     LLVMTypeRef truth = LLVMInt1TypeInContext(ir_context(late.stores.items[0]));
     LLVMValueRef may_meet = LLVMConstNull(truth);
     for (unsigned i = 0; i < late.pairs.count; i += 2)
-        may_meet =
-            MAKE(Or, build_may_meet(edit, late.pairs.items[i], late.pairs.items[i + 1]), may_meet);
+        may_meet = BUILD(
+            edit, Or, build_may_meet(edit, late.pairs.items[i], late.pairs.items[i + 1]), may_meet);
     set_copy_apart(edit, may_meet, "if it reads what it keeps storing");
 
     LLVMValueRef way_out = build_way_out(edit), flag = NULL;
@@ -155,8 +156,8 @@ LLVMBasicBlockRef store_afterwards(Arena *arena, Analyses *analyses, IrLoop *loo
         LLVMValueRef copies[2], kept = flags.items[2 * store_index + 1];
         LLVMInstructionRemoveFromParent(store);
         LLVMPositionBuilderBefore(edit->builder, way_out);
-        LLVMSetOperand(store, 0, MAKE(Load2, LLVMGetAllocatedType(kept), kept));
-        flag = MAKE(Load2, truth, flags.items[2 * store_index]);
+        LLVMSetOperand(store, 0, BUILD(edit, Load2, LLVMGetAllocatedType(kept), kept));
+        flag = BUILD(edit, Load2, truth, flags.items[2 * store_index]);
         LLVMInsertIntoBuilder(edit->builder, store);
         ir_fork_instruction(store, flag, copies);
         LLVMInstructionEraseFromParent(copies[1]);

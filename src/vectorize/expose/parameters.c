@@ -49,7 +49,9 @@ static bool read_factor(const Edit *edit, LLVMValueRef product, unsigned index,
 static bool is_scaled_or_summed(const Edit *edit, LLVMValueRef value) {
     enum { MOST_STEPS = 4 };
     for (unsigned step = 0; value && step < MOST_STEPS; step++) {
-        each_ir_use(use, value) if (is_carried(edit, LLVMGetUser(use))) return true;
+        each_ir_use (use, value)
+            if (is_header_phi(edit->loop, LLVMGetUser(use)))
+                return true;
         value = ir_only_user(value);
         if (is_opcode(value, LLVMAShr) || is_opcode(value, LLVMLShr))
             return true;

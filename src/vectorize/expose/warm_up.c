@@ -43,7 +43,7 @@ static bool always_gives(const Edit *edit, Settling s, LLVMValueRef value) {
 static bool keeps_answer(const Edit *edit, Settling s, LLVMValueRef next, unsigned *budget) {
     if (next == s.phi)
         return true;
-    bool chooses = is_in(edit->loop, next) && !is_carried(edit, next) &&
+    bool chooses = is_in(edit->loop, next) && !is_header_phi(edit->loop, next) &&
                    (LLVMIsASelectInst(next) || LLVMIsAPHINode(next));
     /* Logic keeps a condition that is true under `or`, and false under `and`. */
     if (s.test == s.phi && LLVMIsAInstruction(next) &&
@@ -71,8 +71,8 @@ static bool is_test_of(LLVMValueRef inst, LLVMValueRef phi) {
 static bool compares_carried_float(const Edit *edit) {
     vec_each (inst, edit->insts)
         if (LLVMIsAFCmpInst(inst) &&
-            (is_carried(edit, LLVMGetOperand(inst, 0)) ||
-             is_carried(edit, LLVMGetOperand(inst, 1))) &&
+            (is_header_phi(edit->loop, LLVMGetOperand(inst, 0)) ||
+             is_header_phi(edit->loop, LLVMGetOperand(inst, 1))) &&
             LLVMGetFCmpPredicate(inst) != LLVMRealUNO)
             return true;
     return false;
@@ -86,7 +86,7 @@ static Settling find_settling(const Edit *edit) {
         vec_each (test, edit->insts) {
             for (int answer = 0; is_test_of(test, phi) && answer < 2; answer++) {
                 Settling s = {phi, test, answer};
-                if (keeps_answer(edit, s, value_at_latch(edit, phi),
+                if (keeps_answer(edit, s, value_at_latch(edit->loop, phi),
                                  &(unsigned){EXPRESSION_BUDGET}))
                     return s;
             }

@@ -73,7 +73,7 @@ static bool is_worth_it(const Verdict *verdict) {
 
 Verdict prepare_loop(Arena *arena, Analyses *analyses, Evolution *evolution, IrLoop *loop,
                      Request request) {
-    evolution = evolution ?: evolution_of(analyses, LLVMGetBasicBlockParent(ir_loop_header(loop)));
+    evolution = evolution ?: evolution_of(analyses, ir_loop_function(loop));
     Plan *plan = plan_import(arena, analyses, evolution, loop, request.serial_group);
     restore_order_of_arms(plan, &request);
     Verdict verdict = {loop, request, plan, .dependences = NULL};

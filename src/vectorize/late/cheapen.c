@@ -106,11 +106,7 @@ static LLVMValueRef splat_before_absolute(LLVMBuilderRef builder, LLVMValueRef s
     LLVMPositionBuilderBefore(builder, splat);
     LLVMValueRef plain = LLVMInstructionClone(splat);
     LLVMInsertIntoBuilder(builder, plain);
-    LLVMTypeRef type = LLVMTypeOf(splat);
-    LLVMValueRef callee =
-        LLVMGetIntrinsicDeclaration(LLVMGetGlobalParent(ir_function_of(splat)),
-                                    LLVMGetIntrinsicID(LLVMGetCalledValue(absolute)), &type, 1);
-    return LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee, &plain, 1, "");
+    return ir_build_unary(builder, "llvm.fabs", plain);
 }
 
 /* The back end turns `*p = c ? x : *p` into a masked store, which takes AMD's processors several

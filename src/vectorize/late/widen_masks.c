@@ -61,7 +61,7 @@ static MaskVec find_web(Widener *widener, LLVMValueRef mask) {
     vec_each (member, web) {
         for (int i = 0; is_logic(member) && i < LLVMGetNumOperands(member); i++)
             visit(widener, &web, LLVMGetOperand(member, i));
-        each_ir_use(use, member) {
+        each_ir_use (use, member) {
             LLVMValueRef user = LLVMGetUser(use);
             crosses_blocks |= LLVMIsAPHINode(user) ||
                               LLVMGetInstructionParent(user) != LLVMGetInstructionParent(member);
@@ -84,7 +84,7 @@ static LLVMTypeRef wide_type(const Widener *widener, MaskVec web) {
     vec_each (member, web) {
         if (LLVMIsACmpInst(member))
             votes[element_bits(widener, LLVMGetOperand(member, 0))]++;
-        each_ir_use(use, member) {
+        each_ir_use (use, member) {
             LLVMValueRef user = LLVMGetUser(use);
             if (LLVMIsASelectInst(user) || ir_calls(user, "llvm.masked.load"))
                 votes[element_bits(widener, user)] += 2;
@@ -245,7 +245,7 @@ static void widen_web(Widener *widener, MaskVec web) {
     LLVMTypeRef type = wide_type(widener, web);
     MaskVec *users = NEW_ARRAY(widener->arena, MaskVec, web.count);
     vec_each (member, web) {
-        each_ir_use(use, member) {
+        each_ir_use (use, member) {
             LLVMValueRef user = LLVMGetUser(use);
             bool is_direct = !is_logic(member) &&
                              LLVMGetInstructionParent(user) == LLVMGetInstructionParent(member);
@@ -259,7 +259,7 @@ static void widen_web(Widener *widener, MaskVec web) {
         for (unsigned i = 0; LLVMIsAPHINode(member) && i < LLVMCountIncoming(member); i++) {
             LLVMValueRef value = widen(widener, LLVMGetIncomingValue(member, i), type);
             LLVMBasicBlockRef from = LLVMGetIncomingBlock(member, i);
-            LLVMAddIncoming(map_get(&widener->wide, member), &value, &from, 1);
+            ir_add_incoming(map_get(&widener->wide, member), value, from);
         }
         rewrite_uses(widener, member, users[member_index]);
     }

@@ -50,7 +50,9 @@ static bool moves_with(Scev *index, const IrLoop *loop, unsigned *budget) {
 
 /* At -O3 flang tests some strides itself, and the loop that still uses one is for other values. */
 static bool is_tested(LLVMValueRef stride) {
-    each_ir_use(use, stride) if (LLVMIsAICmpInst(LLVMGetUser(use))) return true;
+    each_ir_use (use, stride)
+        if (LLVMIsAICmpInst(LLVMGetUser(use)))
+            return true;
     return false;
 }
 
@@ -59,7 +61,7 @@ static bool is_byte_offset(LLVMValueRef inst) {
     if (LLVMGetInstructionOpcode(inst) != LLVMMul ||
         LLVMTypeOf(inst) != LLVMInt64TypeInContext(ir_context(inst)))
         return false;
-    each_ir_use(use, inst) {
+    each_ir_use (use, inst) {
         LLVMValueRef address = LLVMIsAGetElementPtrInst(LLVMGetUser(use));
         if (address &&
             LLVMGetGEPSourceElementType(address) == LLVMInt8TypeInContext(ir_context(inst)))
@@ -70,8 +72,8 @@ static bool is_byte_offset(LLVMValueRef inst) {
 
 StrideVec find_descriptor_strides(Arena *arena, Evolution *evolution, IrLoop *loop) {
     ValueVec accesses = {0}, products = {0};
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
-        each_ir_inst (inst, ir_loop_block(loop, i)) {
+    each_loop_block (block, loop) {
+        each_ir_inst (inst, block) {
             if (LLVMIsALoadInst(inst) || LLVMIsAStoreInst(inst))
                 vec_push(arena, &accesses, inst);
             else if (is_byte_offset(inst))

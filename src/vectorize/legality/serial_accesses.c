@@ -25,11 +25,6 @@ typedef struct {
     IrLoop *loop;
 } Finder;
 
-static bool is_inside(const Finder *finder, LLVMValueRef value) {
-    return LLVMIsAInstruction(value) &&
-           ir_loop_contains(finder->loop, LLVMGetInstructionParent(value));
-}
-
 static LLVMAtomicOrdering ordering_of(LLVMValueRef inst) {
     if (LLVMIsAAtomicCmpXchgInst(inst))
         return LLVMGetCmpXchgSuccessOrdering(inst);
@@ -44,10 +39,10 @@ static bool is_own_address(const Finder *finder, LLVMValueRef pointer) {
     for (LLVMUseRef use = LLVMIsAAllocaInst(object) ? LLVMGetFirstUse(object) : NULL; use;
          use = LLVMGetNextUse(use)) {
         if (ir_calls(LLVMGetUser(use), "llvm.lifetime.start") &&
-            is_inside(finder, LLVMGetUser(use)))
+            is_in(finder->loop, LLVMGetUser(use)))
             return true;
     }
-    LLVMValueRef function = LLVMGetBasicBlockParent(ir_loop_header(finder->loop));
+    LLVMValueRef function = ir_loop_function(finder->loop);
     Scev *address = scev_of(evolution_of(finder->analyses, function), pointer);
     return induction_of(address, finder->loop).step;
 }
@@ -107,8 +102,8 @@ typedef struct {
 static ValueVec find_serial_accesses(const Finder *finder) {
     ValueVec found = {0};
     VEC(Step) steps = {0};
-    for (unsigned i = 0; i < ir_loop_block_count(finder->loop); i++) {
-        each_ir_inst (inst, ir_loop_block(finder->loop, i)) {
+    each_loop_block (block, finder->loop) {
+        each_ir_inst (inst, block) {
             if (ordering_of(inst) == LLVMAtomicOrderingUnordered)
                 vec_push(finder->arena, &found, inst);
             else if (may_synchronize(finder, inst) && may_name_lock(finder, inst))

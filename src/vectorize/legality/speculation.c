@@ -283,8 +283,8 @@ static LLVMValueRef hoist_phi(Prelude *p, LLVMValueRef phi) {
 
 static bool hoist_more(Prelude *p) {
     unsigned known = p->originals.count;
-    for (unsigned i = 0; i < ir_loop_block_count(p->loop); i++) {
-        each_ir_inst (inst, ir_loop_block(p->loop, i)) {
+    each_loop_block (block, p->loop) {
+        each_ir_inst (inst, block) {
             if (copy_of(p, inst) || p->originals.count == MAX_HOISTED)
                 continue;
             LLVMValueRef copy = LLVMIsAPHINode(inst)  ? hoist_phi(p, inst)
@@ -309,7 +309,8 @@ static void replace_operand(LLVMValueRef user, LLVMValueRef from, LLVMValueRef t
 static void substitute(Prelude *p, LLVMValueRef original, LLVMValueRef value,
                        LLVMValueRef only_user) {
     Substitution made = {.original = original, .substitute = value};
-    each_ir_use(use, original) vec_push(p->arena, &made.users, LLVMGetUser(use));
+    each_ir_use (use, original)
+        vec_push(p->arena, &made.users, LLVMGetUser(use));
     vec_each (user, made.users) {
         if (only_user ? user == only_user : is_in(p->loop, user)) {
             replace_operand(user, original, value);
@@ -358,7 +359,7 @@ static void find_table(Prelude *p, LLVMValueRef load) {
 
 /* An entry that is loaded but not used need never have been set, and must not be checked. */
 static bool is_sure_to_be_address(Prelude *p, LLVMValueRef value, unsigned *budget) {
-    each_ir_use(use, value) {
+    each_ir_use (use, value) {
         LLVMValueRef user = LLVMGetUser(use);
         if (!is_in(p->loop, user))
             continue;
@@ -373,8 +374,8 @@ static bool is_sure_to_be_address(Prelude *p, LLVMValueRef value, unsigned *budg
 }
 
 static void find_tables(Prelude *p) {
-    for (unsigned i = 0; i < ir_loop_block_count(p->loop); i++)
-        each_ir_inst (inst, ir_loop_block(p->loop, i))
+    each_loop_block (block, p->loop)
+        each_ir_inst (inst, block)
             if (is_plain_load(inst) && !copy_of(p, inst) &&
                 is_sure_to_be_address(p, inst, &(unsigned){EXPRESSION_BUDGET}))
                 find_table(p, inst);
@@ -398,8 +399,8 @@ static bool has_unknown_effect(const Prelude *p, LLVMValueRef inst) {
 static bool is_simple_nest(Prelude *p) {
     if (ir_loop_block_count(p->loop) > MAX_BLOCKS || !ends_only_at_latch(p->loop))
         return false;
-    for (unsigned i = 0; i < ir_loop_block_count(p->loop); i++) {
-        each_ir_inst (inst, ir_loop_block(p->loop, i)) {
+    each_loop_block (block, p->loop) {
+        each_ir_inst (inst, block) {
             if (has_unknown_effect(p, inst))
                 return false;
             if (LLVMIsAStoreInst(inst))
@@ -459,8 +460,8 @@ static void erase_unused_insts(void *prelude) {
 bool plan_speculatively(Arena *arena, Analyses *analyses, IrLoop *loop, StrideVec strides,
                         Planner *planner, void *state) {
     Prelude *p = NEW(arena, Prelude);
-    *p = (Prelude){arena, analyses, loop, LLVMGetBasicBlockParent(ir_loop_header(loop)),
-                   .result = NEW(arena, Speculation)};
+    *p =
+        (Prelude){arena, analyses, loop, ir_loop_function(loop), .result = NEW(arena, Speculation)};
     LLVMBasicBlockRef block = only_way_into(p->analyses, ir_loop_header(loop));
     if (!block || checks_every_byte(p->function) || !is_simple_nest(p))
         return false;

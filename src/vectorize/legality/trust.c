@@ -135,7 +135,7 @@ static LLVMValueRef test_for_one_lane(const Plan *plan, LLVMValueRef condition, 
 /* The terminator that is the only way into a block, back edges aside; or null. */
 static LLVMValueRef way_into(const Plan *plan, LLVMBasicBlockRef block) {
     LLVMValueRef way = NULL;
-    each_ir_use(use, LLVMBasicBlockAsValue(block)) {
+    each_ir_use (use, LLVMBasicBlockAsValue(block)) {
         LLVMValueRef user = LLVMIsAInstruction(LLVMGetUser(use));
         if (user && ir_dominates(plan->analyses, block, LLVMGetInstructionParent(user)))
             continue;

@@ -66,8 +66,8 @@ bool rule_out_errno(Plan *plan, const Request *request, LLVMValueRef access) {
 
 /* Lanes share one errno, so an iteration cannot tell which call has set it. */
 static bool check_errno_unused(Plan *plan, const Request *request) {
-    for (unsigned i = 0; i < ir_loop_block_count(plan->loop); i++)
-        each_ir_inst (inst, ir_loop_block(plan->loop, i))
+    each_loop_block (block, plan->loop)
+        each_ir_inst (inst, block)
             if (pointer_of(inst) && !rule_out_errno(plan, request, inst))
                 return refuse(plan, REFUSED_CALL, inst,
                               "it may use errno, which its math calls set");

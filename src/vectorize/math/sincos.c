@@ -21,7 +21,9 @@ static bool is_sincos_call(Analyses *analyses, LLVMValueRef inst) {
 static bool is_sincos_intrinsic(LLVMValueRef inst) {
     if (!string_equals(ir_intrinsic_name(inst), "llvm.sincos"))
         return false;
-    each_ir_use(use, inst) if (!LLVMIsAExtractValueInst(LLVMGetUser(use))) return false;
+    each_ir_use (use, inst)
+        if (!LLVMIsAExtractValueInst(LLVMGetUser(use)))
+            return false;
     return true;
 }
 
@@ -30,13 +32,8 @@ bool is_sincos(Analyses *analyses, LLVMValueRef inst) {
 }
 
 static LLVMValueRef build_half(LLVMBuilderRef builder, LLVMValueRef call, unsigned half) {
-    LLVMValueRef angle = LLVMGetOperand(call, 0);
-    LLVMTypeRef type = LLVMTypeOf(angle);
-    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetCalledValue(call));
-    LLVMValueRef callee = LLVMGetIntrinsicDeclaration(
-        module, intrinsic_id(half == SINE ? "llvm.sin" : "llvm.cos"), &type, 1);
     LLVMPositionBuilderBefore(builder, call);
-    return LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee, &angle, 1, "");
+    return ir_build_unary(builder, half == SINE ? "llvm.sin" : "llvm.cos", LLVMGetOperand(call, 0));
 }
 
 static void split_call(LLVMBuilderRef builder, LLVMValueRef call) {
@@ -59,8 +56,8 @@ static void split_intrinsic(LLVMBuilderRef builder, LLVMValueRef call) {
 
 bool split_sincos(Arena *arena, Analyses *analyses, IrLoop *loop) {
     ValueVec calls = {0};
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
-        each_ir_inst (inst, ir_loop_block(loop, i))
+    each_loop_block (block, loop)
+        each_ir_inst (inst, block)
             if (is_sincos(analyses, inst))
                 vec_push(arena, &calls, inst);
     vec_each (call, calls) {

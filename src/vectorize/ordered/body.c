@@ -79,7 +79,7 @@ static bool list_instructions(Body *body) {
     vec_each (node, body->nodes) {
         each_ir_inst (inst, node.block) {
             vec_push(body->plan->arena, &body->insts, inst);
-            if (is_header_phi(body, inst))
+            if (is_header_phi(body->plan->loop, inst))
                 vec_push(body->plan->arena, &body->phis, inst);
             if (body->insts.count > MAX_BODY_INSTRUCTIONS)
                 return false;
@@ -160,10 +160,10 @@ SourceVec sources_of_phi(const Body *body, LLVMValueRef phi, bool stops_at_heade
         for (unsigned i = 0; i < LLVMCountIncoming(next); i++) {
             Source source = {LLVMGetIncomingValue(next, i),
                              node_of_block(body, LLVMGetIncomingBlock(next, i))};
-            if (!source.from && (stops_at_header || !is_header_phi(body, next)))
+            if (!source.from && (stops_at_header || !is_header_phi(body->plan->loop, next)))
                 continue;
             if (!LLVMIsAPHINode(source.value) || !node_of(body, source.value) ||
-                (stops_at_header && is_header_phi(body, source.value)))
+                (stops_at_header && is_header_phi(body->plan->loop, source.value)))
                 vec_push(arena, &sources, source);
             else if (!map_get(&seen, source.value))
                 vec_push(arena, &phis, source.value);

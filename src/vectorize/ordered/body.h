@@ -56,14 +56,6 @@ static inline bool always_runs_in(const Body *body, const Node *node) {
     return is_among(body, node, body->nodes.items[body->latch].dominators);
 }
 
-static inline bool is_header_phi(const Body *body, LLVMValueRef value) {
-    return LLVMIsAPHINode(value) && node_of(body, value) == body->nodes.items;
-}
-
-static inline LLVMValueRef next_value(const Body *body, LLVMValueRef header_phi) {
-    return ir_incoming_value(header_phi, body->nodes.items[body->latch].block);
-}
-
 static inline Scev *step_of_phi(const Body *body, LLVMValueRef value) {
     return map_get(&body->steps, value);
 }

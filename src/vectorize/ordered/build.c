@@ -216,11 +216,11 @@ static void enter_loop(Splitter *b, LLVMValueRef left) {
         LLVMBuildBr(e->builder, b->preheader);
         return;
     }
-    LLVMAddIncoming(left, (LLVMValueRef[]){const_int(b->r.wide, FIRST_STRETCH)}, &before, 1);
+    ir_add_incoming(left, const_int(b->r.wide, FIRST_STRETCH), before);
     LLVMValueRef own = LLVMGetNextInstruction(left);
     vec_each (phi, b->r.split->body.phis) {
         LLVMValueRef first = BUILD(e, Load2, LLVMTypeOf(phi), map_get(&b->restarts, phi));
-        LLVMAddIncoming(own, &first, &before, 1);
+        ir_add_incoming(own, first, before);
         own = LLVMGetNextInstruction(own);
     }
     LLVMBuildBr(e->builder, b->built.stretch);
@@ -240,9 +240,7 @@ static void emit_stretch(Splitter *b) {
     LLVMBasicBlockRef count = emit_block(e, "weft.stretch"), over = emit_block(e, "weft.restart");
     LLVMMoveBasicBlockAfter(count, b->stretch_latch);
     LLVMValueRef back_edge = LLVMGetBasicBlockTerminator(b->stretch_latch);
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(back_edge); i++)
-        if (LLVMGetSuccessor(back_edge, i) == header)
-            LLVMSetSuccessor(back_edge, i, count);
+    ir_redirect(back_edge, header, count);
     md_attach(back_edge, loop_id_kind(), NULL);
     LLVMPositionBuilderAtEnd(e->builder, over);
     LLVMValueRef own = LLVMGetFirstInstruction(header);

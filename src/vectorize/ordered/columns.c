@@ -91,8 +91,7 @@ static void need_values_at_exits(Slice *back, const Node *node) {
         if (node_of_block(body, target) || !is_out_of_memory(body->plan, branch, target))
             continue;
         need_value(back, branch);
-        for (LLVMValueRef phi = LLVMGetFirstInstruction(target); LLVMIsAPHINode(phi);
-             phi = LLVMGetNextInstruction(phi))
+        each_ir_phi (phi, target)
             need_value(back, ir_incoming_value(phi, node->block));
     }
 }
@@ -113,7 +112,7 @@ static void try_back(Chooser *chooser, bool needs_index) {
                 .owner = chooser};
     vec_each (inst, body->insts)
         if (is_left_to_back(split, inst) ||
-            (is_header_phi(body, inst) && is_carried_by_back(split, inst)))
+            (is_header_phi(body->plan->loop, inst) && is_carried_by_back(split, inst)))
             need_value(&split->back, inst);
     for (unsigned i = 0; split->kind != SPLIT_SKIP && i < body->nodes.count; i++)
         need_values_at_exits(&split->back, &body->nodes.items[i]);

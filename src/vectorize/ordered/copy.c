@@ -82,10 +82,9 @@ static LLVMBasicBlockRef copy_edge(Copier *c, const Node *from, LLVMBasicBlockRe
         !is_out_of_memory(c->body->plan, branch_of(from), target))
         return emit_dead_end(c->e);
     LLVMBasicBlockRef here = LLVMGetInsertBlock(c->e->builder);
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(target); LLVMIsAPHINode(phi);
-         phi = LLVMGetNextInstruction(phi)) {
+    each_ir_phi (phi, target) {
         LLVMValueRef value = copied(c->copy, ir_incoming_value(phi, from->block));
-        LLVMAddIncoming(phi, &value, &here, 1);
+        ir_add_incoming(phi, value, here);
     }
     return target;
 }
@@ -122,7 +121,7 @@ static void fill_phi(Copier *c, LLVMValueRef original) {
         if (!from || !is_among(c->body, from, c->entered))
             continue;
         LLVMValueRef value = copied(c->copy, LLVMGetIncomingValue(original, i));
-        LLVMAddIncoming(copied(c->copy, original), &value, &c->blocks[number_of(c->body, from)], 1);
+        ir_add_incoming(copied(c->copy, original), value, c->blocks[number_of(c->body, from)]);
     }
 }
 

@@ -15,7 +15,7 @@ static bool is_flag(LLVMValueRef value) {
 }
 
 static Counted from_phi(const Body *body, LLVMValueRef value, unsigned *budget) {
-    if (is_header_phi(body, value))
+    if (is_header_phi(body->plan->loop, value))
         return (Counted){.phi = value};
     if (!node_of(body, value) || node_of(body, value)->is_inner || !spend(budget))
         return (Counted){0};
@@ -53,7 +53,9 @@ Counted as_counted(const Body *body, LLVMValueRef value) {
         return (Counted){0};
     unsigned budget = EXPRESSION_BUDGET;
     Counted counted = from_phi(body, value, &budget);
-    Counted next = counted.phi ? from_phi(body, next_value(body, counted.phi), &budget) : counted;
+    Counted next = counted.phi
+                       ? from_phi(body, value_at_latch(body->plan->loop, counted.phi), &budget)
+                       : counted;
     counted.step = next.least < 0 ? next.least : next.most;
     bool goes_one_way = next.least >= 0 || next.most <= 0;
     return counted.phi && next.phi == counted.phi && goes_one_way && counted.step != 0

@@ -93,8 +93,8 @@ static void find_hits(Split *split) {
             continue;
         if (is_fork || effect_of(body->plan, inst) != EFFECT_NONE)
             split->hits |= only(number_of(body, node));
-        SourceVec sources =
-            is_header_phi(body, inst) ? sources_of_phi(body, inst, true) : (SourceVec){0};
+        SourceVec sources = is_header_phi(body->plan->loop, inst) ? sources_of_phi(body, inst, true)
+                                                                  : (SourceVec){0};
         vec_each (source, sources)
             split->hits |= source.value == inst ? 0 : only(number_of(body, source.from));
     }
@@ -129,7 +129,7 @@ static bool is_in_front_anyway(const Split *split, LLVMValueRef inst) {
     const Body *body = &split->body;
     if (role_of(&split->roles, inst) != ROLE_AHEAD)
         return false;
-    if (is_header_phi(body, inst))
+    if (is_header_phi(body->plan->loop, inst))
         return !step_of_phi(body, inst);
     return effect_of(body->plan, inst) == EFFECT_ERRNO &&
            (split->kind == SPLIT_BATCH || !(node_of(body, inst)->dominators & split->hits));
@@ -265,9 +265,7 @@ static bool is_rare(const Plan *plan, LLVMValueRef inst, Way way) {
         (effect == EFFECT_STORE && !LLVMIsAStoreInst(inst) && !LLVMIsAMemIntrinsic(inst)))
         return !ir_calls(inst, "llvm.lifetime.");
     if (effect == EFFECT_STORE)
-        return way == WAY_CUT_STORES &&
-               !ir_dominates(plan->analyses, LLVMGetInstructionParent(inst),
-                             ir_loop_latch(plan->loop));
+        return way == WAY_CUT_STORES && !runs_in_every_iteration(plan->analyses, plan->loop, inst);
     return LLVMIsACallInst(inst) && effect == EFFECT_NONE && !is_assumption(inst) &&
            !is_complex_routine(inst) && ir_reads_memory(inst);
 }
@@ -378,7 +376,7 @@ static bool has_effects_to_keep_apart(const Plan *plan) {
 }
 
 const Body *read_whole_body(Arena *arena, Analyses *analyses, IrLoop *loop) {
-    LLVMValueRef function = LLVMGetBasicBlockParent(ir_loop_header(loop));
+    LLVMValueRef function = ir_loop_function(loop);
     Plan *plan = plan_new(arena, analyses, evolution_of(analyses, function), loop);
     Body *body = NEW(arena, Body);
     return has_effects_to_keep_apart(plan) && read_body(body, plan, &(Map){0}) &&

@@ -153,7 +153,7 @@ bool fills_spare_room(const Plan *plan, LLVMValueRef store) {
                                                 written_pointer(store), &offset);
     if (offset < 0 || !LLVMIsAInstruction(end))
         return false;
-    each_ir_use(use, end) {
+    each_ir_use (use, end) {
         LLVMValueRef test = LLVMIsAICmpInst(LLVMGetUser(use));
         LLVMValueRef branch = test && is_in(plan->loop, test) ? ir_only_user(test) : NULL;
         if (!LLVMIsABranchInst(branch) || LLVMGetICmpPredicate(test) != LLVMIntEQ)

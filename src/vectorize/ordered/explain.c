@@ -18,8 +18,7 @@ static void describe_stretch(const Split *split, Built built, LLVMMetadataRef lo
     IrLoop *stretch = ir_loop_of_block(plan->analyses, built.stretch);
     unsigned kind = report_mark_kind(plan->context);
     Report *report = report_new(plan->context, location, NULL);
-    for (unsigned i = 0; i < ir_loop_block_count(stretch); i++) {
-        LLVMBasicBlockRef block = ir_loop_block(stretch, i);
+    each_loop_block (block, stretch) {
         if (ir_loop_of_block(plan->analyses, block) == stretch)
             set_block_mark(block, kind, report);
     }

@@ -39,7 +39,7 @@ static LLVMValueRef root_of_address(const Roles *roles, LLVMValueRef pointer, bo
 static void hold_fixed_inputs(Split *split, LLVMValueRef value, LLVMValueRef root) {
     if (role_of(&split->roles, value) == ROLE_FIXED) {
         need_value(&split->held, value);
-    } else if (value != root && !is_header_phi(&split->body, value)) {
+    } else if (value != root && !is_header_phi(split->body.plan->loop, value)) {
         ValueVec inputs = inputs_of(&split->body, value);
         vec_each (input, inputs)
             hold_fixed_inputs(split, input, root);
@@ -115,7 +115,7 @@ static bool comes_after(const Body *body, LLVMValueRef load, LLVMValueRef store)
 bool may_collide(const Split *split, LLVMValueRef store) {
     if (!LLVMIsAStoreInst(store) || follows_inductions(&split->roles, pointer_of(store)))
         return false;
-    each_ir_use(use, pointer_of(store)) {
+    each_ir_use (use, pointer_of(store)) {
         if (LLVMIsALoadInst(LLVMGetUser(use)) && node_of(&split->body, LLVMGetUser(use)))
             return true;
     }
@@ -254,7 +254,7 @@ static bool exclude_each_other(const Body *body, LLVMValueRef a, LLVMValueRef b)
 /* For a slice of the iterations that run its owner, an instruction. */
 static bool is_join_of_other_paths(Slice *slice, LLVMValueRef phi) {
     const Body *body = slice->roles->body;
-    if (!LLVMIsAPHINode(phi) || is_header_phi(body, phi))
+    if (!LLVMIsAPHINode(phi) || is_header_phi(body->plan->loop, phi))
         return false;
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
         if (!exclude_each_other(body, LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(phi, i)),
@@ -273,7 +273,8 @@ static bool is_moot(const Split *split, const Slice *strand, LLVMValueRef load,
             continue;
         if (LLVMIsALoadInst(inst))
             need_value(&used, pointer_of(inst));
-        else if (LLVMIsAPHINode(inst) ? is_header_phi(body, inst) : !ir_can_speculate(inst))
+        else if (LLVMIsAPHINode(inst) ? is_header_phi(body->plan->loop, inst)
+                                      : !ir_can_speculate(inst))
             need_value(&used, inst);
     }
     return LLVMIsALoadInst(load) && !runs_in(&used, load);

@@ -29,7 +29,7 @@ static LLVMValueRef emit_entry(Parts *p, unsigned column, LLVMValueRef place) {
 
 static LLVMValueRef emit_phi(Emitter *e, const Counter *counter, LLVMValueRef first) {
     LLVMValueRef phi = BUILD(e, Phi, LLVMTypeOf(first));
-    LLVMAddIncoming(phi, &first, (LLVMBasicBlockRef[]){counter->before}, 1);
+    ir_add_incoming(phi, first, counter->before);
     return phi;
 }
 
@@ -48,7 +48,7 @@ static void open_part(Part *part, Rounds *r, const Slice *slice) {
 }
 
 static LLVMValueRef next_of(const Part *part, LLVMValueRef phi) {
-    return copied(&part->copy, next_value(&part->copy.r->split->body, phi));
+    return copied(&part->copy, value_at_latch(part->copy.r->split->body.plan->loop, phi));
 }
 
 static void set_flag(const Part *part, LLVMValueRef value) {
@@ -65,7 +65,7 @@ static void close_part(Part *part, LLVMValueRef trips, LLVMMetadataRef id) {
     Emitter *e = &part->copy.r->e;
     LLVMBasicBlockRef latch = LLVMGetInsertBlock(e->builder);
     vec_each (phi, part->carried)
-        LLVMAddIncoming(copied(&part->copy, phi), (LLVMValueRef[]){next_of(part, phi)}, &latch, 1);
+        ir_add_incoming(copied(&part->copy, phi), next_of(part, phi), latch);
     LLVMValueRef next = BUILD(e, NUWAdd, part->counter.index, const_int(LLVMTypeOf(trips), 1));
     LLVMSetNSW(next, true);
     close_counter(e, &part->counter, next, BUILD(e, ICmp, LLVMIntNE, next, trips), NULL);
@@ -154,7 +154,7 @@ LLVMValueRef emit_front(Parts *p) {
     LLVMMetadataRef id = plain_id(split);
     if (is_queue) {
         runs = BUILD(e, Add, place, BUILD(e, ZExt, load_flag(&part), r->wide));
-        LLVMAddIncoming(place, &runs, (LLVMBasicBlockRef[]){LLVMGetInsertBlock(e->builder)}, 1);
+        ir_add_incoming(place, runs, LLVMGetInsertBlock(e->builder));
         id = loop_id_with(e->plan->context, id, LOOP_QUEUE, NULL, 0);
     }
     vec_each (phi, part.carried)

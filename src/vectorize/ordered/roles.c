@@ -28,8 +28,8 @@ static bool follows_within(const Roles *roles, LLVMValueRef value, unsigned *bud
     if (role_of(roles, value) == ROLE_FIXED || step_of_phi(roles->body, value))
         return true;
     ValueVec inputs = inputs_of(roles->body, value);
-    if (is_header_phi(roles->body, value) || (LLVMIsAPHINode(value) && inputs.count > 1) ||
-        ir_reads_memory(value) || !spend(budget))
+    if (is_header_phi(roles->body->plan->loop, value) ||
+        (LLVMIsAPHINode(value) && inputs.count > 1) || ir_reads_memory(value) || !spend(budget))
         return false;
     vec_each (input, inputs)
         if (!follows_within(roles, input, budget))
@@ -91,7 +91,7 @@ static bool may_be_overwritten_first(const Body *body, LLVMValueRef load) {
 /* That a fixed value stays the same is only tested later. Until then, its copy ahead of the loop
  * may differ from what even the first iteration finds. */
 static bool is_copy_exact(const Body *body, LLVMValueRef value, unsigned *budget) {
-    if (!node_of(body, value) || is_header_phi(body, value))
+    if (!node_of(body, value) || is_header_phi(body->plan->loop, value))
         return true;
     ValueVec inputs = inputs_of(body, value);
     if (!spend(budget) || (LLVMIsALoadInst(value) && may_be_overwritten_first(body, value)))
@@ -182,12 +182,12 @@ static ValueVec dependents_of(const Body *body, LLVMValueRef phi, Map *members) 
     ValueVec dependents = {0};
     vec_push(body->plan->arena, &dependents, phi);
     vec_each (value, dependents) {
-        each_ir_use(use, value) {
+        each_ir_use (use, value) {
             LLVMValueRef user = LLVMGetUser(use);
             if (!node_of(body, user) || map_get(members, user))
                 continue;
             map_put(body->plan->arena, members, user, user);
-            if (!is_header_phi(body, user))
+            if (!is_header_phi(body->plan->loop, user))
                 vec_push(body->plan->arena, &dependents, user);
         }
     }
@@ -223,7 +223,7 @@ static Role role_of_phi(const Roles *roles, LLVMValueRef phi) {
         return ROLE_AHEAD;
     if (is_held(roles, phi))
         return ROLE_FIXED;
-    if (is_header_phi(body, phi))
+    if (is_header_phi(body->plan->loop, phi))
         return needs_its_turn(body, phi) ? ROLE_ORDERED
                                          : later(ROLE_AHEAD, role_of_inputs(roles, phi));
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {

@@ -22,8 +22,8 @@ void need_node(Slice *slice, const Node *node) {
 
 static void need_phi(Slice *slice, LLVMValueRef phi) {
     const Body *body = slice->roles->body;
-    if (is_header_phi(body, phi)) {
-        need_value(slice, next_value(body, phi));
+    if (is_header_phi(body->plan->loop, phi)) {
+        need_value(slice, value_at_latch(body->plan->loop, phi));
         return;
     }
     NodeSet own = nodes_of_slice(slice);

@@ -49,7 +49,7 @@ static void absorb(Arena *arena, Group *group, Group other) {
 }
 
 static bool is_root(const Split *split, LLVMValueRef inst) {
-    if (is_header_phi(&split->body, inst))
+    if (is_header_phi(split->body.plan->loop, inst))
         return role_of(&split->roles, inst) != ROLE_FIXED && !step_of_phi(&split->body, inst);
     return effect_of(split->body.plan, inst) != EFFECT_NONE;
 }
@@ -99,7 +99,7 @@ static LLVMValueRef last_store_in(const Node *node) {
 static bool is_only_for_stores(LLVMValueRef inst, const Map *ahead, unsigned *budget) {
     if (!map_get(ahead, inst) || !spend(budget))
         return false;
-    each_ir_use(use, inst) {
+    each_ir_use (use, inst) {
         if (!is_only_for_stores(LLVMGetUser(use), ahead, budget))
             return false;
     }
@@ -187,8 +187,8 @@ static Edge copy_stores_to_edge(const Split *split, unsigned side, LLVMBuilderRe
         map_put(plan->arena, &edge.copies, inst, copy);
         if (LLVMIsAPHINode(inst)) {
             ir_phi_set_incoming_block(inst, ir_incoming_index(inst, from), edge.block);
-            edge.is_ordered |=
-                role_of(&split->roles, copy) == ROLE_ORDERED && !is_header_phi(&split->body, copy);
+            edge.is_ordered |= role_of(&split->roles, copy) == ROLE_ORDERED &&
+                               !is_header_phi(split->body.plan->loop, copy);
             continue;
         }
         for (int i = 0; i < LLVMGetNumOperands(inst); i++)

@@ -2,6 +2,7 @@
 
 #include "bridge/metadata.h"
 #include "depend/heat.h"
+#include "depend/loops.h"
 #include "formats/loop_properties.h"
 #include "report/locations.h"
 
@@ -46,7 +47,7 @@ Request read_request(IrLoop *loop) {
     request.width = count_in(id, LOOP_SIMDLEN) ?: directive ? 0 : request.width;
     request.is_variant = loop_id_property(id, LOOP_LANES_OF_VARIANT);
     if (!request.place.file) {
-        LLVMValueRef function = LLVMGetBasicBlockParent(ir_loop_header(loop));
+        LLVMValueRef function = ir_loop_function(loop);
         request.place = source_place(LLVMGetGlobalParent(function), ir_loop_location(loop));
     }
 
@@ -65,7 +66,7 @@ Request read_request(IrLoop *loop) {
         enabled == 0 || request.width == 1 || request.safe_lanes == 1 ||
         loop_id_number(id, LOOP_IS_VECTORIZED, 0) ||
         (!request.is_demanded && loop_id_property(id, "llvm.loop.disable_nonforced"));
-    request.options = options_of(LLVMGetBasicBlockParent(ir_loop_header(loop)));
+    request.options = options_of(ir_loop_function(loop));
     request.options.exact_math |= loop_id_property(id, LOOP_EXACT_MATH) != NULL;
     request.options.warning_flags =
         md_text(md_operand(loop_id_property(id, LOOP_WARNINGS), 1)) ?: options()->warning_flags;

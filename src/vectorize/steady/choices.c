@@ -115,8 +115,8 @@ static ChosenVec find_chosen(Finder *f) {
     ChosenVec found = {0};
     if (ir_loop_block_count(f->loop) > MAX_BLOCKS)
         return found;
-    for (unsigned i = 0; i < ir_loop_block_count(f->loop); i++) {
-        each_ir_inst (inst, ir_loop_block(f->loop, i)) {
+    each_loop_block (block, f->loop) {
+        each_ir_inst (inst, block) {
             Chosen chosen = {.load = inst};
             if (LLVMIsALoadInst(inst) && !LLVMGetVolatile(inst) &&
                 is_steady_but_for(f, pointer_of(inst), &chosen.conditions,
@@ -187,7 +187,7 @@ static void split(const Finder *f, Path path, LLVMValueRef load) {
 }
 
 void split_chosen_loads(Arena *arena, Analyses *analyses, IrLoop *loop) {
-    LLVMValueRef function = LLVMGetBasicBlockParent(ir_loop_header(loop));
+    LLVMValueRef function = ir_loop_function(loop);
     Finder f = {arena, analyses, loop, .choices = {0}};
     ChosenVec all = find_chosen(&f);
     Path path = {.builder = LLVMCreateBuilderInContext(ir_context(function))};

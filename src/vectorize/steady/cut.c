@@ -27,8 +27,6 @@ typedef struct {
 } Limits;
 static const Limits BESIDE_SCALARS = {24, 8}, BESIDE_VECTORS = {128, 128};
 
-#define MAKE(kind, ...) LLVMBuild##kind(c->builder, __VA_ARGS__, "")
-
 /* A block with a phi for each of those in the loop's header, and one for the batch. */
 typedef struct {
     LLVMBasicBlockRef block;
@@ -57,30 +55,19 @@ static LLVMBasicBlockRef new_block(const Cutter *c, const char *name) {
     return LLVMInsertBasicBlockInContext(c->context, ir_loop_header(c->loop), name);
 }
 
-static void add_incoming(LLVMValueRef phi, LLVMValueRef value, LLVMBasicBlockRef from) {
-    LLVMAddIncoming(phi, &value, &from, 1);
-}
-
-static void redirect(LLVMBasicBlockRef from, LLVMBasicBlockRef old, LLVMBasicBlockRef to) {
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(from);
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
-        if (LLVMGetSuccessor(branch, i) == old)
-            LLVMSetSuccessor(branch, i, to);
-}
-
 static Join new_join(Cutter *c, const char *name) {
     Join join = {.block = new_block(c, name)};
     LLVMPositionBuilderAtEnd(c->builder, join.block);
     vec_each (phi, c->phis)
-        vec_push(c->arena, &join.state, MAKE(Phi, LLVMTypeOf(phi)));
-    join.batch = MAKE(Phi, LLVMTypeOf(count(c, 0)));
+        vec_push(c->arena, &join.state, BUILD(c, Phi, LLVMTypeOf(phi)));
+    join.batch = BUILD(c, Phi, LLVMTypeOf(count(c, 0)));
     return join;
 }
 
 static void arrive(const Join *join, LLVMBasicBlockRef from, ValueVec state, LLVMValueRef batch) {
     vec_each (phi, join->state)
-        add_incoming(phi, state.items[phi_index], from);
-    add_incoming(join->batch, batch, from);
+        ir_add_incoming(phi, state.items[phi_index], from);
+    ir_add_incoming(join->batch, batch, from);
 }
 
 static ValueVec values_from(const Cutter *c, LLVMBasicBlockRef from) {
@@ -99,7 +86,7 @@ static void enter_from(Cutter *c, const Join *join, IrLoop *loop, LLVMBasicBlock
         ir_phi_set_incoming_block(phi, entry, join->block);
         phi = LLVMGetNextInstruction(phi);
     }
-    redirect(preheader, ir_loop_header(loop), join->block);
+    ir_redirect(LLVMGetBasicBlockTerminator(preheader), ir_loop_header(loop), join->block);
     LLVMPositionBuilderAtEnd(c->builder, join->block);
     LLVMBuildBr(c->builder, ir_loop_header(loop));
 }
@@ -111,7 +98,7 @@ static LLVMValueRef build_trips_left(Cutter *c, ValueVec state) {
 }
 
 static LLVMValueRef build_is_short(Cutter *c, LLVMValueRef length) {
-    return MAKE(ICmp, LLVMIntULT, length, count(c, c->limits.least_length));
+    return BUILD(c, ICmp, LLVMIntULT, length, count(c, c->limits.least_length));
 }
 
 /* Leaves the builder where a segment starts, and returns its length. */
@@ -129,10 +116,10 @@ static LLVMValueRef measure_segment(Cutter *c) {
     LLVMBuildCondBr(c->builder, build_is_short(c, length), missed, found);
 
     LLVMPositionBuilderAtEnd(c->builder, missed);
-    LLVMValueRef batch = MAKE(Add, MAKE(Mul, c->round.batch, count(c, BATCH_GROWTH)),
-                              MAKE(Add, length, count(c, 1)));
-    LLVMValueRef most = MAKE(UDiv, left, count(c, c->limits.trips_for_each_in_a_batch));
-    LLVMBuildCondBr(c->builder, MAKE(ICmp, LLVMIntUGT, batch, most), c->rest.block,
+    LLVMValueRef batch = BUILD(c, Add, BUILD(c, Mul, c->round.batch, count(c, BATCH_GROWTH)),
+                               BUILD(c, Add, length, count(c, 1)));
+    LLVMValueRef most = BUILD(c, UDiv, left, count(c, c->limits.trips_for_each_in_a_batch));
+    LLVMBuildCondBr(c->builder, BUILD(c, ICmp, LLVMIntUGT, batch, most), c->rest.block,
                     c->between.block);
     arrive(&c->rest, missed, state, batch);
     arrive(&c->between, missed, state, batch);
@@ -156,12 +143,13 @@ static const Cell *unseen_cell(const Cutter *c, LLVMValueRef inst) {
 }
 
 static void store_cells(Cutter *c, LLVMValueRef length) {
-    for (unsigned i = 0; i < ir_loop_block_count(c->loop); i++) {
-        each_ir_inst (inst, ir_loop_block(c->loop, i)) {
+    each_loop_block (block, c->loop) {
+        each_ir_inst (inst, block) {
             const Cell *cell = unseen_cell(c, inst);
             if (!cell || cell->store != inst)
                 continue;
-            LLVMValueRef store = LLVMInstructionClone(inst), last = MAKE(Sub, length, count(c, 1));
+            LLVMValueRef store = LLVMInstructionClone(inst),
+                         last = BUILD(c, Sub, length, count(c, 1));
             LLVMSetOperand(store, 0, build_moved(&c->measure, cell->stored, last));
             LLVMInsertIntoBuilder(c->builder, store);
         }
@@ -172,8 +160,7 @@ static void store_cells(Cutter *c, LLVMValueRef length) {
 static ValueVec copy_instructions(Cutter *c) {
     ValueVec copies = {0};
     LLVMValueRef end = LLVMGetBasicBlockTerminator(ir_loop_latch(c->loop));
-    for (unsigned i = 0; i < ir_loop_block_count(c->loop); i++) {
-        LLVMBasicBlockRef block = ir_loop_block(c->loop, i);
+    each_loop_block (block, c->loop) {
         LLVMPositionBuilderAtEnd(c->builder, copy_of_block(c, block));
         each_ir_inst (inst, block) {
             if (inst == end || map_get(&c->copies, inst) || unseen_cell(c, inst))
@@ -208,13 +195,13 @@ static LLVMValueRef open_segment(Cutter *c, LLVMBasicBlockRef header) {
     LLVMBasicBlockRef before = LLVMGetInsertBlock(c->builder);
     LLVMBuildBr(c->builder, header);
     LLVMPositionBuilderAtEnd(c->builder, header);
-    LLVMValueRef index = MAKE(Phi, LLVMTypeOf(count(c, 0)));
-    add_incoming(index, count(c, 0), before);
+    LLVMValueRef index = BUILD(c, Phi, LLVMTypeOf(count(c, 0)));
+    ir_add_incoming(index, count(c, 0), before);
     vec_each (phi, c->phis) {
         if (!stays_phi(c, phi))
             continue;
-        LLVMValueRef copy = MAKE(Phi, LLVMTypeOf(phi));
-        add_incoming(copy, c->round.state.items[phi_index], before);
+        LLVMValueRef copy = BUILD(c, Phi, LLVMTypeOf(phi));
+        ir_add_incoming(copy, c->round.state.items[phi_index], before);
         map_put(c->arena, &c->copies, phi, copy);
     }
     vec_each (value, c->measure.assumed)
@@ -226,18 +213,18 @@ static void close_segment(Cutter *c, LLVMValueRef index, LLVMValueRef length) {
     LLVMBasicBlockRef latch = copy_of_block(c, ir_loop_latch(c->loop));
     LLVMBasicBlockRef header = LLVMGetInstructionParent(index), after = new_block(c, "weft.after");
     LLVMPositionBuilderAtEnd(c->builder, latch);
-    LLVMValueRef next = MAKE(NSWAdd, index, count(c, 1));
-    add_incoming(index, next, latch);
-    md_attach(LLVMBuildCondBr(c->builder, MAKE(ICmp, LLVMIntEQ, next, length), after, header),
+    LLVMValueRef next = BUILD(c, NSWAdd, index, count(c, 1));
+    ir_add_incoming(index, next, latch);
+    md_attach(LLVMBuildCondBr(c->builder, BUILD(c, ICmp, LLVMIntEQ, next, length), after, header),
               loop_id_kind(), ir_loop_id(c->loop));
 
     LLVMPositionBuilderAtEnd(c->builder, after);
     store_cells(c, length);
     ValueVec state = {0};
     vec_each (phi, c->phis) {
-        LLVMValueRef value = copy_of(c, next_value(c->loop, phi));
+        LLVMValueRef value = copy_of(c, value_at_latch(c->loop, phi));
         if (stays_phi(c, phi))
-            add_incoming(copy_of(c, phi), value, latch);
+            ir_add_incoming(copy_of(c, phi), value, latch);
         vec_push(c->arena, &state,
                  is_followed(c, phi) ? build_moved(&c->measure, phi, length) : value);
     }
@@ -246,8 +233,8 @@ static void close_segment(Cutter *c, LLVMValueRef index, LLVMValueRef length) {
 }
 
 static LLVMBasicBlockRef build_segment(Cutter *c, LLVMValueRef length) {
-    for (unsigned i = 0; i < ir_loop_block_count(c->loop); i++)
-        map_put(c->arena, &c->copies, LLVMBasicBlockAsValue(ir_loop_block(c->loop, i)),
+    each_loop_block (block, c->loop)
+        map_put(c->arena, &c->copies, LLVMBasicBlockAsValue(block),
                 LLVMBasicBlockAsValue(new_block(c, "weft.segment")));
     LLVMBasicBlockRef header = copy_of_block(c, ir_loop_header(c->loop));
     LLVMValueRef index = open_segment(c, header);
@@ -268,19 +255,19 @@ static void count_batch(Cutter *c, LLVMBasicBlockRef preheader) {
     arrive(&c->round, preheader, values_from(c, preheader), count(c, 0));
     arrive(&c->round, again, values_from(c, latch), c->between.batch);
     enter_from(c, &c->between, c->loop, preheader);
-    redirect(preheader, c->between.block, c->round.block);
+    ir_redirect(LLVMGetBasicBlockTerminator(preheader), c->between.block, c->round.block);
     vec_each (phi, c->phis)
         ir_phi_set_incoming_block(phi, ir_incoming_index(phi, latch), tick);
-    redirect(latch, header, tick);
+    ir_redirect(LLVMGetBasicBlockTerminator(latch), header, tick);
     md_attach(LLVMGetBasicBlockTerminator(latch), loop_id_kind(), NULL);
 
     LLVMPositionBuilderBefore(c->builder, LLVMGetFirstInstruction(header));
-    LLVMValueRef left = MAKE(Phi, LLVMTypeOf(c->between.batch));
+    LLVMValueRef left = BUILD(c, Phi, LLVMTypeOf(c->between.batch));
     LLVMPositionBuilderAtEnd(c->builder, tick);
-    LLVMValueRef next = MAKE(Sub, left, count(c, 1));
-    add_incoming(left, c->between.batch, c->between.block);
-    add_incoming(left, next, tick);
-    md_attach(LLVMBuildCondBr(c->builder, MAKE(IsNull, next), again, header), loop_id_kind(),
+    LLVMValueRef next = BUILD(c, Sub, left, count(c, 1));
+    ir_add_incoming(left, c->between.batch, c->between.block);
+    ir_add_incoming(left, next, tick);
+    md_attach(LLVMBuildCondBr(c->builder, BUILD(c, IsNull, next), again, header), loop_id_kind(),
               loop_id_with(c->context, id, "llvm.loop.unroll.disable", NULL, 0));
     LLVMPositionBuilderAtEnd(c->builder, again);
     LLVMBuildBr(c->builder, c->round.block);
@@ -303,12 +290,7 @@ static IrLoop *set_rest_apart(Cutter *c) {
 }
 
 static void describe(LLVMBasicBlockRef header, Report *original, const char *role) {
-    Report *report = report_copy(original);
-    Holder holder = header_holder(header);
-    if (report)
-        holder.kind->set(holder, report);
-    report_forget_remarks(report);
-    report_origin(report, FROM_SEGMENTS, role);
+    report_origin(report_inherit(header_holder(header), original), FROM_SEGMENTS, role);
 }
 
 bool has_segments(Arena *arena, Analyses *analyses, IrLoop *loop) {
@@ -331,8 +313,7 @@ LLVMBasicBlockRef cut_into_segments(Arena *arena, Analyses *analyses, IrLoop *lo
                      .builder = LLVMCreateBuilderInContext(ir_context(function))};
     Cutter *c = &cutter;
     ir_loop_isolate(motions->analyses, loop);
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(header); LLVMIsAPHINode(phi);
-         phi = LLVMGetNextInstruction(phi))
+    each_ir_phi (phi, header)
         vec_push(c->arena, &c->phis, phi);
 
     LLVMBasicBlockRef rest = ir_loop_header(set_rest_apart(c));

@@ -13,8 +13,6 @@
 
 enum { LONGEST_SEGMENT = 1 << 18 }; /* times the longest step, this fits in 63 bits */
 
-#define MAKE(kind, ...) LLVMBuild##kind(m->builder, __VA_ARGS__, "")
-
 static LLVMValueRef first_of(Measure *m, LLVMValueRef value);
 
 static LLVMTypeRef wide_type(const Measure *m) {
@@ -31,25 +29,25 @@ static int64_t step_of(const Measure *m, LLVMValueRef value) {
 
 static LLVMValueRef number_of(Measure *m, LLVMValueRef value) {
     LLVMValueRef first = first_of(m, value);
-    return type_is_pointer(LLVMTypeOf(first)) ? MAKE(PtrToInt, first, wide_type(m)) : first;
+    return type_is_pointer(LLVMTypeOf(first)) ? BUILD(m, PtrToInt, first, wide_type(m)) : first;
 }
 
 /* Poison says nothing of any other assumption, so each is frozen by itself. */
 static void require(Measure *m, LLVMValueRef condition) {
-    m->holds = MAKE(And, MAKE(Freeze, condition), m->holds);
+    m->holds = BUILD(m, And, BUILD(m, Freeze, condition), m->holds);
 }
 
 static void limit_to(Measure *m, LLVMValueRef room, int64_t step) {
     if (step == 0)
         return;
-    LLVMValueRef wide = MAKE(ZExtOrBitCast, MAKE(Freeze, room), wide_type(m));
-    LLVMValueRef last = MAKE(UDiv, wide, constant_like(wide, llabs(step)));
-    m->last = MAKE(Select, MAKE(ICmp, LLVMIntULT, last, m->last), last, m->last);
+    LLVMValueRef wide = BUILD(m, ZExtOrBitCast, BUILD(m, Freeze, room), wide_type(m));
+    LLVMValueRef last = BUILD(m, UDiv, wide, constant_like(wide, llabs(step)));
+    m->last = BUILD(m, Select, BUILD(m, ICmp, LLVMIntULT, last, m->last), last, m->last);
 }
 
 /* From `first` to the limit that it moves towards. */
 static LLVMValueRef room_until(Measure *m, LLVMValueRef first, int64_t step, LLVMValueRef limit) {
-    return step > 0 ? MAKE(Sub, limit, first) : MAKE(Sub, first, limit);
+    return step > 0 ? BUILD(m, Sub, limit, first) : BUILD(m, Sub, first, limit);
 }
 
 static LLVMValueRef end_of_type(LLVMValueRef value, int64_t step, bool is_signed) {
@@ -71,11 +69,11 @@ static LLVMValueRef settle_compare(Measure *m, LLVMIntPredicate predicate, LLVMV
         return settle_compare(m, swapped_predicate(predicate), fixed, moving);
     LLVMValueRef first = number_of(m, moving), bound = number_of(m, fixed);
     int64_t step = step_of(m, moving);
-    LLVMValueRef outcome = MAKE(ICmp, predicate, first, bound);
+    LLVMValueRef outcome = BUILD(m, ICmp, predicate, first, bound);
     LLVMValueRef room = room_until(m, first, step, bound);
-    LLVMValueRef short_room = MAKE(Sub, room, constant_like(room, 1));
+    LLVMValueRef short_room = BUILD(m, Sub, room, constant_like(room, 1));
     if (predicate <= LLVMIntNE) {
-        require(m, MAKE(ICmp, LLVMIntNE, first, bound));
+        require(m, BUILD(m, ICmp, LLVMIntNE, first, bound));
         limit_to(m, short_room, step);
         return outcome;
     }
@@ -85,8 +83,8 @@ static LLVMValueRef settle_compare(Measure *m, LLVMIntPredicate predicate, LLVMV
     bool holds_at_bound = (behind - LLVMIntUGT) & 1;
     LLVMValueRef end = end_of_type(first, step, predicate >= LLVMIntSGT);
     limit_to(m,
-             MAKE(Select, MAKE(ICmp, behind, first, bound), holds_at_bound ? room : short_room,
-                  room_until(m, first, step, end)),
+             BUILD(m, Select, BUILD(m, ICmp, behind, first, bound),
+                   holds_at_bound ? room : short_room, room_until(m, first, step, end)),
              step);
     return outcome;
 }
@@ -98,16 +96,16 @@ static void keep_between(Measure *m, LLVMValueRef first, int64_t step, LLVMValue
 /* A divisor that the loop has not got to yet must not be the one that traps. */
 static LLVMValueRef build_remainder(Measure *m, LLVMValueRef inst) {
     LLVMValueRef dividend = LLVMGetOperand(inst, 0), first = first_of(m, dividend);
-    LLVMValueRef divisor = MAKE(Freeze, first_of(m, LLVMGetOperand(inst, 1)));
+    LLVMValueRef divisor = BUILD(m, Freeze, first_of(m, LLVMGetOperand(inst, 1)));
     LLVMValueRef zero = constant_like(first, 0), one = constant_like(first, 1);
-    LLVMValueRef is_positive = MAKE(ICmp, LLVMIntSGT, divisor, zero);
+    LLVMValueRef is_positive = BUILD(m, ICmp, LLVMIntSGT, divisor, zero);
     require(m, is_positive);
     bool is_signed = LLVMGetInstructionOpcode(inst) == LLVMSRem;
     if (is_signed)
-        require(m, MAKE(ICmp, LLVMIntSGE, first, zero));
+        require(m, BUILD(m, ICmp, LLVMIntSGE, first, zero));
     forbid_wrapping(m, dividend, is_signed && step_of(m, inst) > 0);
-    LLVMValueRef rest = MAKE(URem, first, MAKE(Select, is_positive, divisor, one));
-    keep_between(m, rest, step_of(m, inst), MAKE(Sub, divisor, one));
+    LLVMValueRef rest = BUILD(m, URem, first, BUILD(m, Select, is_positive, divisor, one));
+    keep_between(m, rest, step_of(m, inst), BUILD(m, Sub, divisor, one));
     return rest;
 }
 
@@ -133,8 +131,8 @@ static void assume_for_operation(Measure *m, LLVMValueRef inst, LLVMValueRef fir
         break;
     case LLVMAnd: {
         LLVMValueRef mask = first_of(m, LLVMGetOperand(inst, step_of(m, left) != 0));
-        LLVMValueRef holes = MAKE(And, mask, MAKE(Add, mask, constant_like(mask, 1)));
-        require(m, MAKE(IsNull, holes));
+        LLVMValueRef holes = BUILD(m, And, mask, BUILD(m, Add, mask, constant_like(mask, 1)));
+        require(m, BUILD(m, IsNull, holes));
         keep_between(m, first, step_of(m, inst), mask);
         break;
     }
@@ -154,7 +152,7 @@ static void assume_for_operation(Measure *m, LLVMValueRef inst, LLVMValueRef fir
 static LLVMValueRef start_of_cell(Measure *m, const Cell *cell) {
     LLVMValueRef start = map_get(&m->starts, cell);
     if (!start) {
-        start = MAKE(Load2, LLVMTypeOf(cell->load), pointer_of(cell->load));
+        start = BUILD(m, Load2, LLVMTypeOf(cell->load), pointer_of(cell->load));
         LLVMSetAlignment(start, LLVMGetAlignment(cell->load));
         ir_set_type_tag(start, ir_type_tag(cell->load));
         map_put(m->motions->arena, &m->starts, cell, start);
@@ -168,7 +166,7 @@ static LLVMValueRef build_carried(Measure *m, LLVMValueRef value) {
         vec_push(motions->arena, &m->unproved, value);
     if (LLVMIsAPHINode(value)) {
         LLVMValueRef first = map_get(&m->state, value);
-        return motion_of(motions, value)->is_assumed ? MAKE(Freeze, first) : first;
+        return motion_of(motions, value)->is_assumed ? BUILD(m, Freeze, first) : first;
     }
     LLVMValueRef stored = map_get(&motions->forwarded, value);
     return stored ? first_of(m, stored)
@@ -186,7 +184,7 @@ static LLVMValueRef build_first(Measure *m, LLVMValueRef inst) {
     if (opcode == LLVMICmp && (step_of(m, left) || step_of(m, LLVMGetOperand(inst, 1))))
         return settle_compare(m, LLVMGetICmpPredicate(inst), left, LLVMGetOperand(inst, 1));
     if (motion->arm) {
-        require(m, motion->arm == 1 ? first_of(m, left) : MAKE(Not, first_of(m, left)));
+        require(m, motion->arm == 1 ? first_of(m, left) : BUILD(m, Not, first_of(m, left)));
         return first_of(m, LLVMGetOperand(inst, motion->arm));
     }
     LLVMValueRef first = build_copy(m, inst);
@@ -213,7 +211,7 @@ static LLVMValueRef first_of(Measure *m, LLVMValueRef value) {
             vec_push(motions->arena, &m->assumed, value);
             /* Scalar evolution would see the wrapping that has just been ruled out. */
             if (!LLVMIsALoadInst(value) && type_is_integer(LLVMTypeOf(value)))
-                first = MAKE(Freeze, first);
+                first = BUILD(m, Freeze, first);
         }
         map_put(motions->arena, &m->firsts, value, first);
     }
@@ -224,10 +222,11 @@ LLVMValueRef build_moved(const Measure *m, LLVMValueRef value, LLVMValueRef iter
     LLVMValueRef first = map_get(&m->firsts, value);
     if (step_of(m, value) == 0)
         return first;
-    LLVMValueRef distance = MAKE(NSWMul, iterations, constant_like(iterations, step_of(m, value)));
+    LLVMValueRef distance =
+        BUILD(m, NSWMul, iterations, constant_like(iterations, step_of(m, value)));
     if (!type_is_pointer(LLVMTypeOf(first)))
-        return MAKE(Add, first, MAKE(TruncOrBitCast, distance, LLVMTypeOf(first)));
-    return MAKE(GEP2, LLVMInt8TypeInContext(ir_context(first)), first, &distance, 1);
+        return BUILD(m, Add, first, BUILD(m, TruncOrBitCast, distance, LLVMTypeOf(first)));
+    return BUILD(m, GEP2, LLVMInt8TypeInContext(ir_context(first)), first, &distance, 1);
 }
 
 static int64_t bytes_of(const Measure *m, LLVMValueRef value) {
@@ -240,16 +239,16 @@ static void keep_clear(Measure *m, const Cell *cell, LLVMValueRef access) {
     int64_t before = bytes_of(m, data) - 1, after = bytes_of(m, cell->load) - 1;
     int64_t step = step_of(m, pointer_of(access));
     LLVMValueRef gap =
-        MAKE(Sub, number_of(m, pointer_of(access)), number_of(m, pointer_of(cell->load)));
-    require(m, MAKE(ICmp, LLVMIntUGT, MAKE(Add, gap, constant_like(gap, before)),
-                    constant_like(gap, before + after)));
+        BUILD(m, Sub, number_of(m, pointer_of(access)), number_of(m, pointer_of(cell->load)));
+    require(m, BUILD(m, ICmp, LLVMIntUGT, BUILD(m, Add, gap, constant_like(gap, before)),
+                     constant_like(gap, before + after)));
     limit_to(m, room_until(m, gap, step, constant_like(gap, step > 0 ? -before - 1 : after + 1)),
              step);
 }
 
 static void prove_guess(Measure *m, LLVMValueRef value) {
     const Motions *motions = m->motions;
-    LLVMValueRef next = LLVMIsAPHINode(value) ? next_value(motions->loop, value) : NULL;
+    LLVMValueRef next = LLVMIsAPHINode(value) ? value_at_latch(motions->loop, value) : NULL;
     if (!next) {
         const Cell *cell = map_get(&motions->cells, pointer_of(value));
         vec_each (access, cell->intruders)
@@ -258,7 +257,8 @@ static void prove_guess(Measure *m, LLVMValueRef value) {
     }
     if (next) {
         LLVMValueRef first = first_of(m, next);
-        require(m, MAKE(ICmp, LLVMIntEQ, first, build_moved(m, value, constant_like(m->last, 1))));
+        require(m,
+                BUILD(m, ICmp, LLVMIntEQ, first, build_moved(m, value, constant_like(m->last, 1))));
     }
 }
 
@@ -272,12 +272,13 @@ void stay_in_loop(Measure *m) {
     const IrLoop *loop = m->motions->loop;
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(ir_loop_latch(loop));
     LLVMValueRef outcome = first_of(m, LLVMGetCondition(branch));
-    require(m, LLVMGetSuccessor(branch, 0) == ir_loop_header(loop) ? outcome : MAKE(Not, outcome));
+    require(m,
+            LLVMGetSuccessor(branch, 0) == ir_loop_header(loop) ? outcome : BUILD(m, Not, outcome));
 }
 
 LLVMValueRef build_length(Measure *m) {
-    return MAKE(Select, m->holds, MAKE(NUWAdd, m->last, constant_like(m->last, 1)),
-                constant_like(m->last, 0));
+    return BUILD(m, Select, m->holds, BUILD(m, NUWAdd, m->last, constant_like(m->last, 1)),
+                 constant_like(m->last, 0));
 }
 
 Measure start_measure(Motions *motions, LLVMBuilderRef builder, ValueVec phis, ValueVec state) {

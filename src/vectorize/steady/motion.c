@@ -14,10 +14,6 @@ static const int64_t LONGEST_STEP = INT64_C(1) << 44;
 
 static const Motion STILL = {0}, NO_MOTION = {0};
 
-static bool always_runs(const Motions *m, LLVMValueRef inst) {
-    return ir_dominates(m->analyses, LLVMGetInstructionParent(inst), ir_loop_latch(m->loop));
-}
-
 static bool constant_of(LLVMValueRef value, int64_t *constant) {
     if (!LLVMIsAConstantInt(value) || LLVMGetIntTypeWidth(LLVMTypeOf(value)) > 64)
         return false;
@@ -74,7 +70,7 @@ static bool precedes(const Motions *m, LLVMValueRef a, LLVMValueRef b) {
 /* Null if a load is not from one. */
 static Cell *cell_of(Motions *m, LLVMValueRef load) {
     LLVMValueRef address = pointer_of(load), last = NULL, before = NULL;
-    if (is_in(m->loop, address) || !always_runs(m, load))
+    if (is_in(m->loop, address) || !runs_in_every_iteration(m->analyses, m->loop, load))
         return NULL;
     Cell found = {.load = load};
     ValueVec writers = clobbers_in_loop(m->arena, m->analyses, m->loop, load, TRUST_TYPES);
@@ -85,7 +81,8 @@ static Cell *cell_of(Motions *m, LLVMValueRef load) {
             vec_push(m->arena, &found.intruders, store);
             continue;
         }
-        if (!always_runs(m, store) || LLVMTypeOf(LLVMGetOperand(store, 0)) != LLVMTypeOf(load))
+        if (!runs_in_every_iteration(m->analyses, m->loop, store) ||
+            LLVMTypeOf(LLVMGetOperand(store, 0)) != LLVMTypeOf(load))
             return NULL;
         last = !last || precedes(m, last, store) ? store : last;
         if (precedes(m, store, load) && (!before || precedes(m, before, store)))
@@ -158,7 +155,7 @@ static bool find_motion_of_phi(Motions *m, LLVMValueRef phi, Motion *motion) {
     if (motion->step != 0)
         return true;
     /* LLVM may have moved the load of a cell to the end of the iteration before. */
-    LLVMValueRef next = next_value(m->loop, phi);
+    LLVMValueRef next = value_at_latch(m->loop, phi);
     if (is_in(m->loop, next) && LLVMIsALoadInst(next))
         return find_motion_of_load(m, next, motion);
     *motion = (Motion){guess_step(m, next, 0), .is_assumed = true, .is_unsteady = true};
@@ -296,8 +293,8 @@ static bool continues(Motions *m, LLVMValueRef value, LLVMValueRef next, Map *se
 /* If no other load sees a cell, a segment needs to store it only once. */
 static void find_readers(Motions *m, Cell *cell) {
     ValueVec readers = {0};
-    for (unsigned i = 0; i < ir_loop_block_count(m->loop); i++) {
-        each_ir_inst (load, ir_loop_block(m->loop, i)) {
+    each_loop_block (block, m->loop) {
+        each_ir_inst (load, block) {
             if (!ir_reads_memory(load) || is_assumption(load))
                 continue;
             if (!LLVMIsALoadInst(load))
@@ -335,7 +332,7 @@ static bool are_guesses_right(Motions *m, LLVMValueRef value, Map *seen) {
         return true;
     map_put(m->arena, seen, value, value);
     if (LLVMIsAPHINode(value))
-        return continues(m, value, next_value(m->loop, value), seen);
+        return continues(m, value, value_at_latch(m->loop, value), seen);
     if (LLVMIsALoadInst(value))
         return is_cell_as_guessed(m, value, seen);
     for (int i = 0; i < LLVMGetNumOperands(value) - (LLVMIsACallInst(value) != NULL); i++)
@@ -349,7 +346,8 @@ static bool are_guesses_right(Motions *m, LLVMValueRef value, Map *seen) {
 static void add_roots(Motions *m, LLVMValueRef value) {
     if (!is_in(m->loop, value) || !spend(&m->budget))
         return;
-    const Motion *motion = always_runs(m, value) ? motion_of(m, value) : NULL;
+    const Motion *motion =
+        runs_in_every_iteration(m->analyses, m->loop, value) ? motion_of(m, value) : NULL;
     if (motion && motion->is_assumed)
         vec_push(m->arena, &m->roots, value);
     if (motion || LLVMIsAPHINode(value) || LLVMIsALoadInst(value) || LLVMIsACallInst(value))
@@ -374,8 +372,8 @@ static bool is_plain_loop(IrLoop *loop) {
     unsigned size = 0;
     if (ir_loop_block_count(loop) > MAX_BLOCKS || !ir_loop_latch(loop) || !ends_only_at_latch(loop))
         return false;
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
-        each_ir_inst (inst, ir_loop_block(loop, i))
+    each_loop_block (block, loop)
+        each_ir_inst (inst, block)
             if (++size > MAX_INSTS || !is_plain(inst))
                 return false;
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(ir_loop_latch(loop));
@@ -393,7 +391,7 @@ static bool is_quick_to_measure(Motions *m, LLVMValueRef end) {
 Motions *find_motions(Arena *arena, Analyses *analyses, IrLoop *loop) {
     if (!is_plain_loop(loop) || !only_way_into(analyses, ir_loop_header(loop)))
         return NULL;
-    LLVMValueRef function = LLVMGetBasicBlockParent(ir_loop_header(loop));
+    LLVMValueRef function = ir_loop_function(loop);
     Motions *m = NEW(arena, Motions);
     *m = (Motions){arena,
                    analyses,
@@ -401,8 +399,8 @@ Motions *find_motions(Arena *arena, Analyses *analyses, IrLoop *loop) {
                    evolution_of(analyses, function),
                    LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)),
                    .budget = EXPRESSION_BUDGET};
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
-        each_ir_inst (inst, ir_loop_block(loop, i))
+    each_loop_block (block, loop)
+        each_ir_inst (inst, block)
             if (pointer_of(inst))
                 add_roots(m, pointer_of(inst));
 
@@ -418,8 +416,7 @@ Motions *find_motions(Arena *arena, Analyses *analyses, IrLoop *loop) {
         if (!are_guesses_right(m, root, &seen))
             return NULL;
     /* While the loop is whole, and scalar evolution can be asked. */
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(ir_loop_header(loop)); LLVMIsAPHINode(phi);
-         phi = LLVMGetNextInstruction(phi))
+    each_ir_phi (phi, ir_loop_header(loop))
         motion_of(m, phi);
     return m;
 }

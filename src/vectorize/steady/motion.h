@@ -48,11 +48,6 @@ Motions *find_motions(Arena *arena, Analyses *analyses, IrLoop *loop);
 /* Null for a value that does not move so. */
 const Motion *motion_of(Motions *motions, LLVMValueRef value);
 
-/* Of a phi in the header: its value in the next iteration. */
-static inline LLVMValueRef next_value(const IrLoop *loop, LLVMValueRef phi) {
-    return ir_incoming_value(phi, ir_loop_latch(loop));
-}
-
 /* For a minimum, a maximum, a saturating difference or a magnitude: how the operand that moves must
  * compare with the other, or with zero, for the result to move with it. 0 for anything else. */
 LLVMIntPredicate keeping_predicate(LLVMValueRef inst);

@@ -35,8 +35,7 @@ JamEmitter prepare_jam(Emitter *e, const Jam *jam, LLVMBasicBlockRef preheader) 
                                   scev_iteration(evolution, outer->loop)),
                     before);
     LLVMBasicBlockRef header = ir_loop_header(outer->loop);
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(header); LLVMIsAPHINode(phi);
-         phi = LLVMGetNextInstruction(phi))
+    each_ir_phi (phi, header)
         map_put(outer->arena, &j.steps, phi,
                 scev_expand(evolution, scev_operand(scev_of(evolution, phi), 1), before));
 

@@ -210,10 +210,9 @@ static void skip_scalar_loop(Skeleton *s, LLVMBasicBlockRef from) {
     LLVMBasicBlockRef exit =
         LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == ir_loop_header(e->plan->loop));
     LLVMPositionBuilderAtEnd(e->builder, from);
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(exit); LLVMIsAPHINode(phi);
-         phi = LLVMGetNextInstruction(phi)) {
+    each_ir_phi (phi, exit) {
         LLVMValueRef value = emit_result(e, ir_incoming_value(phi, latch));
-        LLVMAddIncoming(phi, &value, &from, 1);
+        ir_add_incoming(phi, value, from);
     }
     LLVMBuildBr(e->builder, exit);
 }

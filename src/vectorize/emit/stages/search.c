@@ -95,7 +95,7 @@ static void emit_steps(Emitter *e, LLVMValueRef start, LLVMValueRef end, unsigne
         if (!carried.phi)
             continue;
         LLVMValueRef phi = BUILD(e, Phi, LLVMTypeOf(carried.phi));
-        LLVMAddIncoming(phi, (LLVMValueRef[]){map_get(values, carried.phi)}, &loop.before, 1);
+        ir_add_incoming(phi, map_get(values, carried.phi), loop.before);
         map_put(plan->arena, &phis, carried.phi, phi);
         map_put(plan->arena, values, carried.phi, phi);
     }
@@ -108,7 +108,7 @@ static void emit_steps(Emitter *e, LLVMValueRef start, LLVMValueRef end, unsigne
         if (!carried.phi)
             continue;
         LLVMValueRef value = map_get(values, carried.phi);
-        LLVMAddIncoming(map_get(&phis, carried.phi), &value, &latch, 1);
+        ir_add_incoming(map_get(&phis, carried.phi), value, latch);
     }
     store_phis(e, values);
     LLVMValueRef next = BUILD(e, NUWAdd, loop.index, wide_int(e, together));
