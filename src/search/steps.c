@@ -2,19 +2,11 @@
 
 #include "bridge/metadata.h"
 #include "bridge/profiles.h"
+#include "depend/copies.h"
 
-static LLVMValueRef copy_in(const Map *copies, LLVMValueRef value) {
-    return map_get(copies, value) ?: value;
-}
-
-static LLVMValueRef build_clone(const Stepper *s, Map *copies, LLVMValueRef original) {
-    LLVMValueRef copy = LLVMInstructionClone(original);
-    for (int i = 0; i < LLVMGetNumOperands(copy); i++)
-        LLVMSetOperand(copy, i, copy_in(copies, LLVMGetOperand(copy, i)));
-    LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(s->builder);
-    LLVMSetCurrentDebugLocation2(s->builder, NULL); /* so that it keeps its own */
-    LLVMInsertIntoBuilder(s->builder, copy);
-    LLVMSetCurrentDebugLocation2(s->builder, location);
+static LLVMValueRef copy_instruction(const Stepper *s, Map *copies, LLVMValueRef original) {
+    LLVMValueRef copy = build_clone(s->builder, original);
+    remap_operands(copies, copy);
     map_put(s->arena, copies, original, copy);
     return copy;
 }
@@ -33,11 +25,11 @@ static LLVMValueRef build_counter(const Stepper *s, LLVMValueRef phi, LLVMValueR
 static LLVMValueRef build_replay(const Stepper *s, Map *copies, LLVMValueRef value,
                                  LLVMValueRef iteration) {
     if (!is_in(s->search->loop, value) || map_get(copies, value))
-        return copy_in(copies, value);
+        return copy_of(copies, value);
     if (!LLVMIsAPHINode(value)) {
         for (int i = 0; i < LLVMGetNumOperands(value); i++)
             build_replay(s, copies, LLVMGetOperand(value, i), iteration);
-        return build_clone(s, copies, value);
+        return copy_instruction(s, copies, value);
     }
     LLVMValueRef copy = map_get(&s->search->counters, value) ? build_counter(s, value, iteration)
                                                              : build_echo(s, value, iteration);
@@ -64,7 +56,7 @@ void build_stores(const Stepper *s, LLVMValueRef iteration) {
 static void copy_phi(const Stepper *s, Map *copies, const Map *blocks, LLVMValueRef phi) {
     LLVMValueRef copy = LLVMBuildPhi(s->builder, LLVMTypeOf(phi), "");
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-        LLVMValueRef value = copy_in(copies, LLVMGetIncomingValue(phi, i));
+        LLVMValueRef value = copy_of(copies, LLVMGetIncomingValue(phi, i));
         LLVMBasicBlockRef from = map_get(blocks, LLVMGetIncomingBlock(phi, i));
         if (from)
             ir_add_incoming(copy, value, from);
@@ -74,10 +66,8 @@ static void copy_phi(const Stepper *s, Map *copies, const Map *blocks, LLVMValue
 
 static void add_way_into(LLVMBasicBlockRef exit, const Map *copies, LLVMBasicBlockRef original,
                          LLVMBasicBlockRef from) {
-    each_ir_phi (phi, exit) {
-        LLVMValueRef value = copy_in(copies, ir_incoming_value(phi, original));
-        ir_add_incoming(phi, value, from);
-    }
+    each_ir_phi (phi, exit)
+        ir_add_incoming(phi, copy_of(copies, ir_incoming_value(phi, original)), from);
 }
 
 static LLVMBasicBlockRef new_block(const Stepper *s) {
@@ -111,7 +101,7 @@ static void copy_iteration(const Stepper *s, Map *copies, LLVMBasicBlockRef stop
             else if (LLVMIsAPHINode(inst) && block != header)
                 copy_phi(s, copies, &blocks, inst);
             else if (!LLVMIsAPHINode(inst) && !(stop && LLVMIsAStoreInst(inst)))
-                build_clone(s, copies, inst);
+                copy_instruction(s, copies, inst);
         }
         LLVMValueRef branch = map_get(copies, LLVMGetBasicBlockTerminator(block));
         md_attach(branch, loop_id_kind(), NULL);
@@ -136,7 +126,7 @@ void build_step(const Stepper *s, Map *phis) {
         map_put(s->arena, &copies, phi, map_get(phis, phi));
     copy_iteration(s, &copies, NULL);
     each_ir_phi (phi, ir_loop_header(s->search->loop))
-        map_put(s->arena, phis, phi, copy_in(&copies, value_at_latch(s->search->loop, phi)));
+        map_put(s->arena, phis, phi, copy_of(&copies, value_at_latch(s->search->loop, phi)));
 }
 
 void build_probe(const Stepper *s, LLVMValueRef iteration, LLVMBasicBlockRef stop) {

@@ -50,7 +50,8 @@ NodeSet reachable_from(const Body *body, NodeSet start, NodeSet avoided) {
     return reached;
 }
 
-/* A node dominates all that cannot be reached without it. */
+/* A node dominates all that cannot be reached without it. LLVM's tree will not do: with the rare
+ * paths cut, a node may dominate more. */
 static void find_dominators(Body *body) {
     for (unsigned above = 0; above < body->nodes.count; above++) {
         NodeSet free = reachable_from(body, only(0), only(above));

@@ -6,15 +6,9 @@
  *               if (enough iterations are left) goto round
  *     scalar:   the original loop, from where the rounds stopped; also if a test fails
  *
- *     stretch:  a copy of the original, for one iteration or a few; goto restart
- *
- * A stretch doubles in length for as long as the rare path keeps coming soon after it, and in the
- * end the original loop takes over. A filter in place takes stretches too, until its output has
- * fallen far enough behind. */
+ *     stretch:  a copy of the original, for one iteration or a few; goto restart */
 #include "vectorize/ordered/build.h"
 
-#include "bridge/metadata.h"
-#include "bridge/rewrite.h"
 #include "formats/loop_properties.h"
 #include "report/locations.h"
 #include "vectorize/emit/calls.h"
@@ -23,34 +17,12 @@
 #include "vectorize/emit/traps.h"
 #include "vectorize/math/math.h"
 #include "vectorize/ordered/columns.h"
-#include "vectorize/ordered/parts.h"
+#include "vectorize/ordered/stretches.h"
 
 enum { LONGEST_QUEUE = 1024, LONGEST_BATCH = 256, LONGEST_SKIP = 2048 };
-enum {
-    COLUMN_BYTES = 10240,
-    BYTES_ROUND_CALLS = 2048,
-    COLUMN_SLACK = 16 /* entries, for whole vectors */
-};
+enum { COLUMN_BYTES = 10240, COLUMN_BYTES_WITH_CALLS = 2048 }; /* of stack, for all columns */
+enum { COLUMN_SLACK = 16 };                                    /* entries, for whole vectors */
 enum { STACK_ALIGNMENT = 16 }; /* any more would cost each call of the function */
-enum { SHORTEST_STRETCH = 16, FIRST_STRETCH = 128, LONGEST_STRETCH = 5000 };
-
-static const double RARE_CHANCE = 0.1;
-
-typedef struct {
-    Rounds r;
-    Parts parts;
-    Built built;
-    SplitTerms terms;
-    LLVMBasicBlockRef preheader, scalar;
-    LLVMValueRef progress, room; /* slots */
-    Map firsts;                  /* of the header's phis */
-
-    LLVMValueRef version; /* the branch that leads to the copy for now */
-    LLVMBasicBlockRef stretch_entry, stretch_latch;
-    LLVMValueRef stretch_length; /* a slot */
-    Map restarts;                /* each header phi to the slot that it starts from */
-} Splitter;
-
 static bool makes_calls(const Split *split) {
     vec_each (inst, split->body.insts)
         if ((LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst)) && !LLVMIsAIntrinsicInst(inst) &&
@@ -89,83 +61,10 @@ static unsigned round_length(const Split *split) {
     unsigned length = split->kind == SPLIT_QUEUE ? LONGEST_QUEUE : LONGEST_BATCH, bytes = 0;
     for (unsigned i = 0; i < column_count(split); i++)
         bytes += type_bytes(split->body.plan, column_type(split, i));
-    while ((length + COLUMN_SLACK) * bytes >
-               (makes_calls(split) ? BYTES_ROUND_CALLS : COLUMN_BYTES) &&
-           length > COLUMN_SLACK)
+    unsigned room = makes_calls(split) ? COLUMN_BYTES_WITH_CALLS : COLUMN_BYTES;
+    while ((length + COLUMN_SLACK) * bytes > room && length > COLUMN_SLACK)
         length /= 2;
     return length;
-}
-
-/* A stretch has a count of its own, so it can do without the counted exits if it stops short of
- * them. If it cannot, its quiet path is laid out straight, to make up for the second test. */
-static void streamline_stretch(Splitter *b, const IrLoop *copy) {
-    const Split *split = b->r.split;
-    const IrLoop *loop = b->r.e.plan->loop;
-    for (unsigned i = 0; i < ir_loop_block_count(loop); i++) {
-        const Node *node = node_of_block(&split->body, ir_loop_block(loop, i));
-        LLVMValueRef branch = LLVMGetBasicBlockTerminator(ir_loop_block(copy, i));
-        if (!node || !node->is_left || !LLVMIsABranchInst(branch))
-            continue;
-        bool stays = node_of_block(&split->body, LLVMGetSuccessor(branch_of(node), 0));
-        if (!split->has_firm_count && is_among(&split->body, node, split->hits) &&
-            ir_successor_probability(branch, 0) < 0)
-            set_branch_chance(&b->r.e, branch, stays ? 1 - RARE_CHANCE : RARE_CHANCE);
-        vec_each (exit, split->counted_exits)
-            if (exit == branch_of(node) && b->r.split->has_firm_count)
-                LLVMSetCondition(branch, const_int(int_type(b->r.e.plan, 1), stays));
-    }
-}
-
-/* The loop then starts from slots, which scalar evolution does not see through. */
-static void copy_for_stretches(Splitter *b) {
-    Emitter *e = &b->r.e;
-    Plan *plan = e->plan;
-    LLVMBasicBlockRef before = b->preheader;
-    IrLoop *copy = ir_loop_version(plan->analyses, plan->loop, const_int(int_type(plan, 1), false));
-    streamline_stretch(b, copy);
-    b->built.stretch = ir_loop_header(copy);
-    b->stretch_latch = ir_loop_latch(copy);
-    b->version = LLVMGetBasicBlockTerminator(before);
-    b->stretch_entry = LLVMGetSuccessor(b->version, 0);
-    b->preheader = LLVMGetSuccessor(b->version, 1);
-    b->built.restart = b->preheader;
-    b->stretch_length = emit_variable(e, const_int(b->r.wide, 1), before);
-    LLVMPositionBuilderBefore(e->builder, LLVMGetBasicBlockTerminator(b->preheader));
-    vec_each (phi, b->r.split->body.phis) {
-        LLVMValueRef slot = emit_variable(e, ir_incoming_value(phi, b->preheader), before);
-        map_put(plan->arena, &b->restarts, phi, slot);
-        LLVMSetOperand(phi, ir_incoming_index(phi, b->preheader),
-                       BUILD(e, Load2, LLVMTypeOf(phi), slot));
-    }
-    evolution_forget(plan->evolution);
-}
-
-static void start_state(Splitter *b) {
-    Emitter *e = &b->r.e;
-    b->progress = emit_stack_slot(e, b->r.wide, 1);
-    b->room = emit_stack_slot(e, b->r.wide, 1);
-    LLVMBuildStore(e->builder, const_int(b->r.wide, 0), b->progress);
-    vec_each (phi, b->r.split->body.phis) {
-        LLVMValueRef first = ir_incoming_value(phi, b->preheader);
-        map_put(e->plan->arena, &b->firsts, phi, first);
-        if (map_get(&b->r.steps, phi))
-            continue;
-        LLVMValueRef slot = emit_stack_slot(e, LLVMTypeOf(phi), 1);
-        map_put(e->plan->arena, &b->parts.slots, phi, slot);
-        LLVMBuildStore(e->builder, first, slot);
-    }
-}
-
-static void load_state(Splitter *b) {
-    Rounds *r = &b->r;
-    Emitter *e = &r->e;
-    r->done = BUILD(e, Load2, r->wide, b->progress);
-    vec_each (phi, r->split->body.phis) {
-        LLVMValueRef step = map_get(&r->steps, phi);
-        map_put(e->plan->arena, &r->state, phi,
-                step ? emit_induction(e, map_get(&b->firsts, phi), step, r->done)
-                     : BUILD(e, Load2, LLVMTypeOf(phi), map_get(&b->parts.slots, phi)));
-    }
 }
 
 static LLVMValueRef emit_has_room(Splitter *b) {
@@ -173,93 +72,6 @@ static LLVMValueRef emit_has_room(Splitter *b) {
     LLVMValueRef room = emit_room(&b->r);
     LLVMBuildStore(b->r.e.builder, room, b->room);
     return emit_at_least(&b->r.e, room, b->terms.least_trips);
-}
-
-/* A copy has its phis in the same order. */
-static void resume_loop(Splitter *b, LLVMBasicBlockRef header, LLVMBasicBlockRef entered_from) {
-    LLVMBasicBlockRef here = LLVMGetInsertBlock(b->r.e.builder);
-    load_state(b);
-    LLVMValueRef own = LLVMGetFirstInstruction(header);
-    vec_each (phi, b->r.split->body.phis) {
-        unsigned incoming = ir_incoming_index(own, entered_from);
-        LLVMSetOperand(own, incoming, map_get(&b->r.state, phi));
-        ir_phi_set_incoming_block(own, incoming, here);
-        own = LLVMGetNextInstruction(own);
-    }
-    LLVMBuildBr(b->r.e.builder, header);
-}
-
-static LLVMValueRef emit_stretch_length(Splitter *b) {
-    Rounds *r = &b->r;
-    Emitter *e = &r->e;
-    LLVMValueRef last = BUILD(e, Load2, r->wide, b->stretch_length);
-    LLVMValueRef longer =
-        BUILD(e, Add, BUILD(e, Add, last, last), const_int(r->wide, SHORTEST_STRETCH));
-    LLVMValueRef done = BUILD(e, Load2, r->wide, b->progress);
-    LLVMValueRef has_paid = emit_at_least(e, done, b->terms.least_trips);
-    LLVMValueRef length = BUILD(e, Select, has_paid, const_int(r->wide, 1), longer);
-    emit_go_on_if(e, BUILD(e, ICmp, LLVMIntULE, length, const_int(r->wide, LONGEST_STRETCH)),
-                  b->scalar);
-    LLVMBuildStore(e->builder, length, b->stretch_length);
-    return b->r.split->has_firm_count ? emit_umin(e, length, BUILD(e, Sub, r->total, done))
-                                      : length;
-}
-
-/* With no bound, only a first stretch can tell that a loop is long. `left` is the copy's first phi.
- */
-static void enter_loop(Splitter *b, LLVMValueRef left) {
-    Emitter *e = &b->r.e;
-    LLVMBasicBlockRef before = LLVMGetInstructionParent(b->version);
-    LLVMInstructionEraseFromParent(b->version);
-    LLVMPositionBuilderAtEnd(e->builder, before);
-    if (!is_unbounded(b->r.split)) {
-        LLVMBuildBr(e->builder, b->preheader);
-        return;
-    }
-    ir_add_incoming(left, const_int(b->r.wide, FIRST_STRETCH), before);
-    LLVMValueRef own = LLVMGetNextInstruction(left);
-    vec_each (phi, b->r.split->body.phis) {
-        LLVMValueRef first = BUILD(e, Load2, LLVMTypeOf(phi), map_get(&b->restarts, phi));
-        ir_add_incoming(own, first, before);
-        own = LLVMGetNextInstruction(own);
-    }
-    LLVMBuildBr(e->builder, b->built.stretch);
-}
-
-/* The copy's back edge gets a block of its own, which counts. */
-static void emit_stretch(Splitter *b) {
-    Emitter *e = &b->r.e;
-    LLVMBasicBlockRef header = b->built.stretch, entry = b->stretch_entry;
-    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(entry));
-    LLVMPositionBuilderAtEnd(e->builder, entry);
-    LLVMSetCurrentDebugLocation2(e->builder, ir_loop_location(e->plan->loop));
-    LLVMValueRef length = emit_stretch_length(b);
-    LLVMBasicBlockRef from = LLVMGetInsertBlock(e->builder);
-    resume_loop(b, header, entry);
-
-    LLVMBasicBlockRef count = emit_block(e, "weft.stretch"), over = emit_block(e, "weft.restart");
-    LLVMMoveBasicBlockAfter(count, b->stretch_latch);
-    LLVMValueRef back_edge = LLVMGetBasicBlockTerminator(b->stretch_latch);
-    ir_redirect(back_edge, header, count);
-    md_attach(back_edge, loop_id_kind(), NULL);
-    LLVMPositionBuilderAtEnd(e->builder, over);
-    LLVMValueRef own = LLVMGetFirstInstruction(header);
-    vec_each (phi, b->r.split->body.phis) {
-        LLVMBuildStore(e->builder, ir_incoming_value(own, b->stretch_latch),
-                       map_get(&b->restarts, phi));
-        ir_phi_set_incoming_block(own, ir_incoming_index(own, b->stretch_latch), count);
-        own = LLVMGetNextInstruction(own);
-    }
-    mark_vector_loop(e->plan->context, LLVMBuildBr(e->builder, b->preheader), NULL);
-
-    LLVMPositionBuilder(e->builder, header, LLVMGetFirstInstruction(header));
-    LLVMValueRef left = BUILD(e, Phi, b->r.wide);
-    LLVMPositionBuilderAtEnd(e->builder, count);
-    LLVMValueRef next = BUILD(e, Sub, left, const_int(b->r.wide, 1));
-    LLVMAddIncoming(left, (LLVMValueRef[]){length, next}, (LLVMBasicBlockRef[]){from, count}, 2);
-    mark_vector_loop(e->plan->context,
-                     LLVMBuildCondBr(e->builder, BUILD(e, IsNotNull, next), header, over), NULL);
-    enter_loop(b, left);
 }
 
 static void emit_columns(Splitter *b) {

@@ -82,10 +82,8 @@ static LLVMBasicBlockRef copy_edge(Copier *c, const Node *from, LLVMBasicBlockRe
         !is_out_of_memory(c->body->plan, branch_of(from), target))
         return emit_dead_end(c->e);
     LLVMBasicBlockRef here = LLVMGetInsertBlock(c->e->builder);
-    each_ir_phi (phi, target) {
-        LLVMValueRef value = copied(c->copy, ir_incoming_value(phi, from->block));
-        ir_add_incoming(phi, value, here);
-    }
+    each_ir_phi (phi, target)
+        ir_add_incoming(phi, copied(c->copy, ir_incoming_value(phi, from->block)), here);
     return target;
 }
 

@@ -2,86 +2,23 @@
 #include "vectorize/ordered/divide.h"
 
 #include "bridge/memory.h"
-#include "bridge/rewrite.h"
 #include "depend/clobbers.h"
 #include "plan/import.h"
 #include "vectorize/math/math.h"
 #include "vectorize/ordered/columns.h"
 #include "vectorize/ordered/effects.h"
+#include "vectorize/ordered/exits.h"
 #include "vectorize/ordered/hazards.h"
 #include "vectorize/ordered/strands.h"
 
 #include <stdlib.h>
 
 enum { MAX_COLUMNS = 8 };
-static const double MOST_FOR_RARE = 0.1; /* where a profile or the source gives a branch's chance */
 
 /* A fixed value is the same on all paths, so it needs no branch. */
 static bool needs_no_branch(Slice *held, LLVMValueRef value) {
     (void)held;
     return LLVMIsATerminatorInst(value);
-}
-
-static void hold_inputs(Split *split, LLVMValueRef value) {
-    Slice inputs = {.roles = &split->roles, .is_given = hold_if_fixed, .owner = split};
-    need_value(&inputs, value);
-}
-
-static bool stops_short_of(Split *split, const Node *node) {
-    const Body *body = &split->body;
-    LLVMValueRef branch = branch_of(node);
-    if (!LLVMIsABranchInst(branch) || node->is_inner)
-        return false;
-    bool stays = node_of_block(body, LLVMGetSuccessor(branch, 0));
-    bool is_exit = !ir_loop_contains(body->plan->loop, LLVMGetSuccessor(branch, stays));
-    LLVMValueRef condition = LLVMGetCondition(branch);
-    if (!is_exit)
-        return false;
-    if (!follows_inductions(&split->roles, condition) ||
-        !ir_dominates(body->plan->analyses, node->block, body->nodes.items[body->latch].block))
-        return find_limits(&split->roles, condition, stays, &split->limits);
-    /* Where the loop may end otherwise, LLVM does not trust a pointer to meet its end exactly. */
-    if (LLVMIsAICmpInst(condition) && LLVMGetICmpPredicate(condition) <= LLVMIntNE &&
-        !scev_exit_count(body->plan->evolution, body->plan->loop, node->block) &&
-        find_limits(&split->roles, condition, stays, &split->limits))
-        return true;
-    hold_inputs(split, condition);
-    vec_push(body->plan->arena, &split->counted_exits, branch);
-    return true;
-}
-
-static bool only_runs_out_of_memory(const Body *body, const Node *node) {
-    LLVMValueRef branch = branch_of(node);
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
-        if (!node_of_block(body, LLVMGetSuccessor(branch, i)) &&
-            !is_out_of_memory(body->plan, branch, LLVMGetSuccessor(branch, i)))
-            return false;
-    return true;
-}
-
-static bool may_be_rare(const Body *body, const Node *node) {
-    LLVMValueRef branch = branch_of(node);
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
-        if (!node_of_block(body, LLVMGetSuccessor(branch, i)) &&
-            ir_successor_probability(branch, i) > MOST_FOR_RARE)
-            return false;
-    return !node->is_inner;
-}
-
-/* The exits that are left count as hits. */
-static bool sort_exits(Split *split) {
-    const Body *body = &split->body;
-    for (unsigned i = 0; i < body->nodes.count; i++) {
-        const Node *node = &body->nodes.items[i];
-        if (!node->is_left || stops_short_of(split, node))
-            continue;
-        if (!(split->kind == SPLIT_SKIP ? may_be_rare : only_runs_out_of_memory)(body, node))
-            return false;
-        split->hits |= only(i);
-    }
-    vec_each (limit, split->limits)
-        need_value(&split->held, limit.bound);
-    return split->kind == SPLIT_SKIP || !is_unbounded(split);
 }
 
 static void find_hits(Split *split) {
@@ -259,71 +196,6 @@ static bool choose_slices(Split *split) {
     return are_slices_sound(split);
 }
 
-static bool is_rare(const Plan *plan, LLVMValueRef inst, Way way) {
-    Effect effect = effect_of(plan, inst);
-    if (effect > EFFECT_STORE ||
-        (effect == EFFECT_STORE && !LLVMIsAStoreInst(inst) && !LLVMIsAMemIntrinsic(inst)))
-        return !ir_calls(inst, "llvm.lifetime.");
-    if (effect == EFFECT_STORE)
-        return way == WAY_CUT_STORES && !runs_in_every_iteration(plan->analyses, plan->loop, inst);
-    return LLVMIsACallInst(inst) && effect == EFFECT_NONE && !is_assumption(inst) &&
-           !is_complex_routine(inst) && ir_reads_memory(inst);
-}
-
-/* False if there is nothing for a back or a rare path to do. */
-static bool find_rare_blocks(const Body *whole, Way way, Map *cut) {
-    const Plan *plan = whole->plan;
-    bool has_effect = false, is_store_cut = false;
-    vec_each (inst, whole->insts) {
-        const Node *node = node_of(whole, inst);
-        Effect effect = effect_of(plan, inst);
-        if (LLVMIsACallInst(inst) && ir_call_is_pinned(inst))
-            return false;
-        /* A nest that stores in its inner loops has better ways to be vectorized. */
-        if (way <= WAY_WHOLE &&
-            (effect == EFFECT_UNKNOWN || (effect >= EFFECT_STORE && node->is_inner)))
-            return false;
-        bool is_cut = way > WAY_WHOLE && (node->is_inner || is_rare(plan, inst, way));
-        if (is_cut)
-            map_put(plan->arena, cut, node->block, node->block);
-        /* A search can keep its position in memory by itself. */
-        has_effect |= is_cut || effect > EFFECT_STORE ||
-                      (effect == EFFECT_STORE &&
-                       (way <= WAY_WHOLE || is_in(plan->loop, written_pointer(inst))));
-        is_store_cut |= is_cut && effect == EFFECT_STORE;
-    }
-    return has_effect && (way != WAY_CUT_STORES || is_store_cut);
-}
-
-static bool has_rare_call(const Body *whole) {
-    vec_each (inst, whole->insts)
-        if (is_rare(whole->plan, inst, WAY_CUT_CALLS))
-            return true;
-    return false;
-}
-
-/* A store whose place and whose condition only the earlier ones settle, as in keeping the best few.
- */
-static bool has_rare_store(const Body *whole) {
-    if (whole->phis.count == whole->steps.count)
-        return false;
-    Roles roles = find_roles(whole);
-    vec_each (inst, whole->insts)
-        if (LLVMIsAStoreInst(inst) && role_of(&roles, pointer_of(inst)) == ROLE_ORDERED &&
-            is_among(whole, node_of(whole, inst), roles.ordered_nodes))
-            return true;
-    return false;
-}
-
-static bool has_early_exit(const Split *split) {
-    vec_each (node, split->body.nodes)
-        for (unsigned i = 0;
-             split->hits & only(node_index) && i < LLVMGetNumSuccessors(branch_of(&node)); i++)
-            if (!ir_loop_contains(split->body.plan->loop, LLVMGetSuccessor(branch_of(&node), i)))
-                return true;
-    return false;
-}
-
 /* A quick look, which spares most loops the rest. */
 static bool may_be_of_kind(const Body *whole, SplitKind kind, bool has_work) {
     const Plan *plan = whole->plan;
@@ -331,14 +203,6 @@ static bool may_be_of_kind(const Body *whole, SplitKind kind, bool has_work) {
         return has_work || !back_edges_of_loop(plan->evolution, plan->loop).exact;
     return kind != SPLIT_STRANDS ||
            (whole->nodes.count > 1 && whole->phis.count > whole->steps.count);
-}
-
-static bool has_firm_count(const Split *split) {
-    const Plan *plan = split->body.plan;
-    vec_each (branch, split->counted_exits)
-        if (!scev_exit_count(plan->evolution, plan->loop, LLVMGetInstructionParent(branch)))
-            return false;
-    return split->counted_exits.count > 0;
 }
 
 static bool choose_strands(Split *split) {

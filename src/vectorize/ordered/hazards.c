@@ -63,7 +63,7 @@ static bool absorbs(const Split *split, Extent *known, const Extent *added) {
     Evolution *evolution = split->body.plan->evolution;
     if (known->kind != added->kind || known->steers != added->steers ||
         !LLVMIsALoadInst(known->access) != !LLVMIsALoadInst(added->access) ||
-        (known->kind >= EXTENT_INDEXED &&
+        (!is_bounded_in_advance(known->kind) &&
          node_of(&split->body, known->access) != node_of(&split->body, added->access)))
         return false;
     Scev *distance = scev_subtract(evolution, scev_of(evolution, added->pointer),
@@ -129,10 +129,10 @@ static bool can_be_tested(const Split *split, Hazard hazard) {
         return false;
     /* A scatter into the very array may well give an element its first value. */
     if (!read->steers)
-        return written.kind <= EXTENT_COUNTED || may_collide(split, written.access) ||
+        return is_bounded_in_advance(written.kind) || may_collide(split, written.access) ||
                read->kind != EXTENT_STEPPING || runs_in(&split->held, read->access) ||
                underlying_object(written.pointer) != underlying_object(read->pointer);
-    return read->kind <= EXTENT_COUNTED && written.kind <= EXTENT_COUNTED;
+    return is_bounded_in_advance(read->kind) && is_bounded_in_advance(written.kind);
 }
 
 static bool add_hazard(Split *split, LLVMValueRef store, LLVMValueRef load, bool steers,
@@ -194,16 +194,13 @@ static bool looks_back_at(const Split *split, LLVMValueRef load, LLVMValueRef st
         role_of(&split->roles, written_pointer(store)) != ROLE_ORDERED)
         return false;
     vec_each (other, split->body.insts) {
+        if (!LLVMIsALoadInst(other) || !runs_in(&split->front, other))
+            continue;
+        Scev *address = scev_of(plan->evolution, pointer_of(load));
         Scev *gap =
-            LLVMIsALoadInst(other) && runs_in(&split->front, other)
-                ? scev_subtract(plan->evolution, scev_of(plan->evolution, pointer_of(other)),
-                                scev_of(plan->evolution, pointer_of(load)))
-                : NULL;
-        if (gap && scev_kind(gap) == SCEV_CONSTANT &&
-            scev_constant(gap) ==
-                induction_of(scev_of(plan->evolution, pointer_of(load)), plan->loop)
-                    .constant_step &&
-            scev_constant(gap) > 0)
+            scev_subtract(plan->evolution, scev_of(plan->evolution, pointer_of(other)), address);
+        if (gap && scev_kind(gap) == SCEV_CONSTANT && scev_constant(gap) > 0 &&
+            scev_constant(gap) == induction_of(address, plan->loop).constant_step)
             return true;
     }
     return false;
@@ -213,7 +210,7 @@ static bool looks_back_at(const Split *split, LLVMValueRef load, LLVMValueRef st
  * use of that. So the test comes first wherever it can. */
 static bool is_tested_first(const Split *split, LLVMValueRef load, LLVMValueRef store) {
     return !runs_in(&split->held, load) && describe(split, load).kind == EXTENT_STEPPING &&
-           describe(split, store).kind <= EXTENT_COUNTED;
+           is_bounded_in_advance(describe(split, store).kind);
 }
 
 /* Bounding one access can bring more loads into the front, or ahead of the loop. */

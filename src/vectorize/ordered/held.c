@@ -3,19 +3,16 @@
 
 #include "bridge/alias.h"
 #include "bridge/metadata.h"
+#include "depend/copies.h"
 
 LLVMValueRef emit_clone(Emitter *e, LLVMValueRef original) {
     static const char *const kinds[] = {"alias.scope",    "noalias", "llvm.access.group",
                                         "llvm.loop",      "noundef", "DIAssignID",
                                         "intel.optreport"};
-    LLVMValueRef copy = LLVMInstructionClone(original);
+    LLVMValueRef copy = build_clone(e->builder, original);
     for (unsigned i = 0; i < COUNT_OF(kinds); i++)
         md_attach(copy, LLVMGetMDKindIDInContext(e->plan->context, kinds[i], strlen(kinds[i])),
                   NULL);
-    LLVMMetadataRef location = LLVMGetCurrentDebugLocation2(e->builder);
-    LLVMSetCurrentDebugLocation2(e->builder, NULL);
-    LLVMInsertIntoBuilder(e->builder, copy);
-    LLVMSetCurrentDebugLocation2(e->builder, location);
     return copy;
 }
 
@@ -43,8 +40,7 @@ static LLVMValueRef hoist(Rounds *r, LLVMValueRef value) {
         for (int i = 0; i < LLVMGetNumOperands(value); i++)
             hoist(r, LLVMGetOperand(value, i));
         copy = emit_clone(e, value);
-        for (int i = 0; i < LLVMGetNumOperands(value); i++)
-            LLVMSetOperand(copy, i, held_copy(r, LLVMGetOperand(value, i)));
+        remap_operands(&r->held, copy);
     }
     map_put(e->plan->arena, &r->held, value, copy);
     return copy;

@@ -6,9 +6,8 @@
 #include "vectorize/ordered/slice.h"
 
 typedef enum {
-    SPLIT_SKIP, /* the front seeks the first to take a rare path; the back runs those before it */
-    SPLIT_STRANDS, /* no front: loops that each do some of the effects, and are split in their turn
-                    */
+    SPLIT_SKIP,    /* the front finds the first rare path; the back runs the iterations before */
+    SPLIT_STRANDS, /* no front: loops that each do some of the effects, and are split in turn */
     SPLIT_QUEUE,   /* the front lists the iterations that do anything, and the back runs those */
     SPLIT_BATCH,   /* the front computes values for all iterations, and the back uses them */
 } SplitKind;
@@ -26,6 +25,11 @@ typedef enum {
     EXTENT_INDEXED,  /* they follow an index, whose extremes the front notes */
     EXTENT_UNKNOWN,  /* of a store: the back looks at each address */
 } ExtentKind;
+
+/* Before the front has run. */
+static inline bool is_bounded_in_advance(ExtentKind kind) {
+    return kind == EXTENT_STEPPING || kind == EXTENT_COUNTED;
+}
 
 typedef struct {
     ExtentKind kind;

@@ -1,17 +1,32 @@
-/*                                       while (many iterations are left) {
- *     for (i = 0; i < n; i++) {             length = min(n - 1 - i, size - 1 - p)
- *         out[i] = ring[p];                 if (length is long) {
- *         if (++p == size)          =>          for (t = 0; t < length; t++) out[i + t] = ring[p +
- * t]; p = 0;                            i += length; p += length; batch = 1; } } else if ((batch =
- * 4 * batch + ...) is too large) break; the loop's own body, for `batch` iterations at most
- *                                       }
- *                                       the loop as it was
+/* Run a loop in segments, within which its addresses have a constant step.
+ *
+ *     for (i = 0; i < n; i++) {
+ *         out[i] = ring[p];
+ *         if (++p == size)
+ *             p = 0;
+ *     }
+ *
+ * becomes
+ *
+ *     while (many iterations are left) {
+ *         length = min(n - 1 - i, size - 1 - p);
+ *         if (length is long) {
+ *             for (t = 0; t < length; t++)
+ *                 out[i + t] = ring[p + t];
+ *             i += length, p += length, batch = 1;
+ *         } else if ((batch = 4 * batch + length + 1) is too large) {
+ *             break;
+ *         }
+ *         the loop's own body, for `batch` iterations at most
+ *     }
+ *     the loop as it was
  *
  * So a short loop pays for one test, and one with no long segments soon stops looking for them. */
 #include "vectorize/steady/cut.h"
 
 #include "bridge/metadata.h"
 #include "bridge/rewrite.h"
+#include "depend/copies.h"
 #include "formats/loop_properties.h"
 #include "report/report.h"
 #include "vectorize/emit/counter.h"
@@ -127,12 +142,8 @@ static LLVMValueRef measure_segment(Cutter *c) {
     return length;
 }
 
-static LLVMValueRef copy_of(const Cutter *c, LLVMValueRef value) {
-    return map_get(&c->copies, value) ?: value;
-}
-
 static LLVMBasicBlockRef copy_of_block(const Cutter *c, LLVMBasicBlockRef block) {
-    return LLVMValueAsBasicBlock(copy_of(c, LLVMBasicBlockAsValue(block)));
+    return LLVMValueAsBasicBlock(copy_of(&c->copies, LLVMBasicBlockAsValue(block)));
 }
 
 /* The cell that a store is to, if that can wait until the segment ends. */
@@ -165,9 +176,7 @@ static ValueVec copy_instructions(Cutter *c) {
         each_ir_inst (inst, block) {
             if (inst == end || map_get(&c->copies, inst) || unseen_cell(c, inst))
                 continue;
-            LLVMValueRef copy = LLVMInstructionClone(inst);
-            LLVMSetCurrentDebugLocation2(c->builder, LLVMInstructionGetDebugLoc(inst));
-            LLVMInsertIntoBuilder(c->builder, copy);
+            LLVMValueRef copy = build_clone(c->builder, inst);
             map_put(c->arena, &c->copies, inst, copy);
             vec_push(c->arena, &copies, copy);
         }
@@ -177,8 +186,7 @@ static ValueVec copy_instructions(Cutter *c) {
 }
 
 static void connect_copy(const Cutter *c, LLVMValueRef copy) {
-    for (int i = 0; i < LLVMGetNumOperands(copy); i++)
-        LLVMSetOperand(copy, i, copy_of(c, LLVMGetOperand(copy, i)));
+    remap_operands(&c->copies, copy);
     for (unsigned i = 0; LLVMIsAPHINode(copy) && i < LLVMCountIncoming(copy); i++)
         ir_phi_set_incoming_block(copy, i, copy_of_block(c, LLVMGetIncomingBlock(copy, i)));
 }
@@ -222,9 +230,9 @@ static void close_segment(Cutter *c, LLVMValueRef index, LLVMValueRef length) {
     store_cells(c, length);
     ValueVec state = {0};
     vec_each (phi, c->phis) {
-        LLVMValueRef value = copy_of(c, value_at_latch(c->loop, phi));
+        LLVMValueRef value = copy_of(&c->copies, value_at_latch(c->loop, phi));
         if (stays_phi(c, phi))
-            ir_add_incoming(copy_of(c, phi), value, latch);
+            ir_add_incoming(copy_of(&c->copies, phi), value, latch);
         vec_push(c->arena, &state,
                  is_followed(c, phi) ? build_moved(&c->measure, phi, length) : value);
     }

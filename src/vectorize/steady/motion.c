@@ -10,7 +10,8 @@
 
 enum { MAX_INSTS = 200, MAX_BLOCKS = 16, MAX_GUESS_DEPTH = 8 };
 enum { LEAST_PERIOD = 32 }; /* a shorter one leaves no segment worth having */
-static const int64_t LONGEST_STEP = INT64_C(1) << 44;
+enum { STEP_BITS = 44 };
+static const int64_t LONGEST_STEP = INT64_C(1) << STEP_BITS;
 
 static const Motion STILL = {0}, NO_MOTION = {0};
 
@@ -67,7 +68,7 @@ static bool precedes(const Motions *m, LLVMValueRef a, LLVMValueRef b) {
     return a;
 }
 
-/* Null if a load is not from one. */
+/* Null unless the load is from a cell. */
 static Cell *cell_of(Motions *m, LLVMValueRef load) {
     LLVMValueRef address = pointer_of(load), last = NULL, before = NULL;
     if (is_in(m->loop, address) || !runs_in_every_iteration(m->analyses, m->loop, load))
@@ -149,7 +150,7 @@ static bool find_motion_of_load(Motions *m, LLVMValueRef load, Motion *motion) {
 }
 
 static bool find_motion_of_phi(Motions *m, LLVMValueRef phi, Motion *motion) {
-    if (LLVMGetInstructionParent(phi) != ir_loop_header(m->loop))
+    if (!is_header_phi(m->loop, phi))
         return false;
     motion->step = step_of_induction(m, phi);
     if (motion->step != 0)
@@ -265,7 +266,8 @@ static bool find_motion(Motions *m, LLVMValueRef inst, Motion *motion) {
     bool is_found = LLVMIsAPHINode(inst)    ? find_motion_of_phi(m, inst, motion)
                     : LLVMIsALoadInst(inst) ? find_motion_of_load(m, inst, motion)
                                             : find_motion_of_operation(m, inst, motion);
-    int64_t longest = width_of(inst) > 45 ? LONGEST_STEP : (INT64_C(1) << (width_of(inst) - 1)) - 1;
+    unsigned bits = width_of(inst) - 1; /* less the sign */
+    int64_t longest = bits > STEP_BITS ? LONGEST_STEP : (INT64_C(1) << bits) - 1;
     return is_found && motion->step >= -longest && motion->step <= longest;
 }
 
@@ -380,8 +382,8 @@ static bool is_plain_loop(IrLoop *loop) {
     return LLVMIsABranchInst(branch) && LLVMIsConditional(branch);
 }
 
-/* Even a loop of one trip pays for that. One that ends on a wrapping index, as a queue's does,
- * would take twice as long. */
+/* Even a loop of one trip pays for counting its trips. If it ends on a wrapping index, as a queue's
+ * does, it would take twice as long. */
 static bool is_quick_to_measure(Motions *m, LLVMValueRef end) {
     return is_in(m->loop, end) && LLVMIsAICmpInst(end) &&
            !motion_of(m, LLVMGetOperand(end, 0))->wraps &&
