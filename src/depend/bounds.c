@@ -229,3 +229,49 @@ Bounds bounds_of_address(Nest *nest, LLVMValueRef address, IrLoop *loop, Polynom
     Bounds bounds = bounds_of(&(Walk){nest, loop, assumed, EXPRESSION_BUDGET}, address);
     return bounds.low.is_unknown || bounds.slack.is_unknown ? UNKNOWN : bounds;
 }
+
+static Polynomial term_over_entries(Nest *nest, Monomial term, bool greatest,
+                                    PolynomialVec *assumed) {
+    Polynomial factor = poly_constant(nest, term.coefficient);
+    const Table *leader = NULL;
+    for (unsigned i = 0; i < term.degree; i++) {
+        const Table *table = nest->symbols.items[term.symbols[i]].table;
+        if (!table || type_is_pointer(LLVMTypeOf(table->load)))
+            factor = poly_multiply(nest, factor, poly_numbered_symbol(nest, term.symbols[i]));
+        else if (leader)
+            return UNKNOWN.low;
+        else
+            leader = table->leader;
+    }
+    if (!leader)
+        return factor;
+    if (poly_has_counter(nest, factor))
+        return UNKNOWN.low;
+    bool rises = poly_typical_value(nest, factor) >= 0;
+    vec_push(nest->arena, assumed, poly_scale(nest, factor, rises ? 1 : -1));
+    Symbol end = {.value = scev_of(nest->evolution, leader->load),
+                  .scanned = leader,
+                  .is_greatest = rises == greatest};
+    return poly_multiply(nest, factor, poly_symbol(nest, end));
+}
+
+static Polynomial extreme_over_entries(Nest *nest, Polynomial a, bool greatest,
+                                       PolynomialVec *assumed) {
+    Polynomial extreme = {.is_unknown = a.is_unknown};
+    vec_each (term, a.terms)
+        extreme = poly_add(nest, extreme, term_over_entries(nest, term, greatest, assumed));
+    return extreme;
+}
+
+Bounds bounds_over_entries(Nest *nest, Bounds bounds, PolynomialVec *assumed) {
+    PolynomialVec for_each_entry = *assumed;
+    *assumed = (PolynomialVec){0};
+    vec_each (assumption, for_each_entry) {
+        Polynomial least = extreme_over_entries(nest, assumption, false, assumed);
+        vec_push(nest->arena, assumed, least);
+    }
+    Polynomial low = extreme_over_entries(nest, bounds.low, false, assumed);
+    Polynomial high =
+        extreme_over_entries(nest, poly_add(nest, bounds.low, bounds.slack), true, assumed);
+    return (Bounds){low, poly_subtract(nest, high, low)};
+}

@@ -9,3 +9,7 @@ typedef struct {
 
 /* Of a pointer as it is used in `loop`. Both parts are unknown if either is. */
 Bounds bounds_of_address(Nest *nest, LLVMValueRef address, IrLoop *loop, PolynomialVec *assumed);
+
+/* Widens bounds, and narrows what is assumed, until they hold for all entries of the tables of
+ * integers in them. */
+Bounds bounds_over_entries(Nest *nest, Bounds bounds, PolynomialVec *assumed);

@@ -36,7 +36,7 @@ bool add_assumptions(Nest *nest, CheckVec *checks, PolynomialVec assumed) {
             return false;
     vec_each (assumption, assumed)
         if (!poly_is_constant(assumption, &constant))
-            add_check(nest, checks, (Check){{{.fixed = assumption}}, 1});
+            add_check(nest, checks, (Check){.any = {{.fixed = assumption}}, .count = 1});
     return true;
 }
 
@@ -61,15 +61,74 @@ const Table *table_of_check(const Nest *nest, Check check) {
     return table;
 }
 
-bool is_scanned(const Nest *nest, CheckVec checks, const Table *table) {
+bool is_checked_by_entry(const Nest *nest, CheckVec checks, const Table *table) {
     vec_each (check, checks)
         if (table && table_of_check(nest, check) == table)
             return true;
     return false;
 }
 
+/* Here and below, a null `leader` stands for any. */
+static bool has_end_of(const Nest *nest, Polynomial a, const Table *leader) {
+    vec_each (term, a.terms) {
+        for (unsigned i = 0; i < term.degree; i++) {
+            const Table *scanned = nest->symbols.items[term.symbols[i]].scanned;
+            if (scanned && (!leader || scanned == leader))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool footprint_has_end_of(const Nest *nest, const Footprint *footprint,
+                                 const Table *leader) {
+    bool has_end = false;
+    vec_each (low, footprint->lows)
+        has_end |= has_end_of(nest, low, leader);
+    vec_each (high, footprint->highs)
+        has_end |= has_end_of(nest, high, leader);
+    return has_end;
+}
+
+static bool check_has_end_of(const Nest *nest, Check check, const Table *leader) {
+    bool has_end = check.footprint && footprint_has_end_of(nest, check.footprint, leader);
+    for (unsigned i = 0; check.footprint && i < check.footprint->avoided.count; i++)
+        has_end |= footprint_has_end_of(nest, check.footprint->avoided.items[i], leader);
+    for (unsigned i = 0; i < check.count; i++)
+        has_end |= has_end_of(nest, check.any[i].fixed, leader) ||
+                   has_end_of(nest, check.any[i].per_lane, leader);
+    return has_end;
+}
+
+/* Footprints are tested together. */
+bool follows_scans(const Nest *nest, Check check) {
+    return check.footprint || check_has_end_of(nest, check, NULL);
+}
+
+bool is_bounded_by_scan(const Nest *nest, CheckVec checks, const Table *table) {
+    vec_each (check, checks)
+        if (table && check_has_end_of(nest, check, table->leader))
+            return true;
+    return false;
+}
+
+bool is_scanned(const Nest *nest, CheckVec checks, const Table *table) {
+    return is_checked_by_entry(nest, checks, table) || is_bounded_by_scan(nest, checks, table);
+}
+
+double weight_of_checks(CheckVec checks) {
+    const double share_in_vector = 0.25;
+    double weight = checks.count;
+    vec_each (check, checks)
+        weight += check.footprint ? share_in_vector * check.footprint->avoided.count : 0;
+    return weight;
+}
+
 void print_checks(const Nest *nest, CheckVec checks, Text *out) {
     vec_each (check, checks) {
+        if (check.footprint)
+            text_printf(out, "check   array %u is apart from %u others", check.footprint->number,
+                        check.footprint->avoided.count);
         for (unsigned i = 0; i < check.count; i++) {
             text_append(out, i ? "\n     or " : "check   ");
             poly_print(nest, check.any[i].fixed, out);

@@ -19,6 +19,8 @@ IrLoop *root_around(const Nest *nest, const IrLoop *loop) {
 unsigned symbol_number(Nest *nest, Symbol symbol) {
     Arena *arena = nest->arena;
     const void *key = symbol.counted ? (const void *)symbol.counted : symbol.value;
+    if (symbol.scanned)
+        key = (const char *)symbol.scanned + symbol.is_greatest;
     unsigned *number = map_get(&nest->symbol_numbers, key);
     if (!number) {
         number = NEW(arena, unsigned);
@@ -61,6 +63,8 @@ double typical_value_of(const Nest *nest, unsigned number) {
     Symbol symbol = nest->symbols.items[number];
     if (symbol.counted || symbol.is_outer_counter)
         return POSITION;
+    if (symbol.scanned)
+        return symbol.is_greatest ? SIZE : POSITION;
     if (symbol.typical != 0)
         return symbol.typical;
     if (may_be_byte_stride(scev_value(symbol.value)))

@@ -1,19 +1,10 @@
 /* The loops that are analysed together, and the symbols that their polynomials are written in. */
 #pragma once
 
-#include "depend/loops.h"
+#include "depend/tables.h"
 #include "support/map.h"
 
 #include <llvm-c/Target.h>
-
-/* A load whose address moves with one loop, as that of the row in a[k][j] does. All the values
- * that it will give can be read ahead of the nest. */
-typedef struct {
-    LLVMValueRef load;
-    Scev *start, *step, *back_edges;
-    LLVMValueRef is_reached; /* otherwise it never runs, and the three above mean nothing */
-} Table;
-typedef VEC(Table) TableVec;
 
 /* The iteration number of a loop in the nest, counted from 0, or a value that is fixed before the
  * nest starts. */
@@ -21,8 +12,10 @@ typedef struct {
     IrLoop *counted; /* the loop that it counts, or null */
     Scev *value;     /* otherwise; a narrow integer stands for its sign extension */
     bool is_outer_counter;
-    double typical;     /* 0 for whatever is usual for its kind */
-    const Table *table; /* if the value is any one of its entries */
+    double typical;       /* 0 for whatever is usual for its kind */
+    const Table *table;   /* if the value is any one of its entries */
+    const Table *scanned; /* if it is the least or the greatest entry of this leader's fields */
+    bool is_greatest;
 } Symbol;
 
 typedef struct {
@@ -38,7 +31,7 @@ typedef struct {
     TableVec tables;
 
     VEC(Symbol) symbols;
-    Map symbol_numbers, last_iterations;
+    Map symbol_numbers, last_iterations, bounded_references;
 } Nest;
 
 /* Neighbours of `root` that follow it may be added to `roots`. The nest is valid for as long as

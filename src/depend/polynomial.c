@@ -217,7 +217,8 @@ void poly_print(const Nest *nest, Polynomial a, Text *out) {
         for (unsigned i = 0; i < term.degree; i++) {
             Symbol symbol = nest->symbols.items[term.symbols[i]];
             char *name = symbol.value ? scev_print(symbol.value) : NULL;
-            text_printf(out, " * %s", name ?: "counter");
+            const char *end = symbol.is_greatest ? "greatest " : "least ";
+            text_printf(out, " * %s%s", symbol.scanned ? end : "", name ?: "counter");
             free(name);
         }
     }

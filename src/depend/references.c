@@ -30,18 +30,45 @@ bool add_references(Nest *nest, LLVMValueRef inst, ReferenceVec *references) {
     return true;
 }
 
-void find_address(Nest *nest, Reference *reference) {
+/* Returns whether it has found the bounds at all. */
+static bool find_bounds(Nest *nest, Reference *reference, Bounds *bounds) {
     if (reference->bytes <= 0 || LLVMPointerSize(nest->layout) != 8)
-        return;
-    reference->assumed.count = 0;
-    Bounds bounds =
-        bounds_of_address(nest, reference->pointer, reference->loop, &reference->assumed);
-    bool is_usable = poly_find_table(nest, bounds.low, &reference->table) &&
+        return false;
+    reference->assumed = (PolynomialVec){0};
+    *bounds = bounds_of_address(nest, reference->pointer, reference->loop, &reference->assumed);
+    return true;
+}
+
+static void set_address(Nest *nest, Reference *reference, Bounds bounds) {
+    reference->table = NULL;
+    bool is_usable = !bounds.slack.is_unknown &&
+                     poly_find_table(nest, bounds.low, &reference->table) &&
                      poly_find_table(nest, bounds.slack, &reference->table);
     vec_each (assumption, reference->assumed)
         is_usable &= poly_find_table(nest, assumption, &reference->table);
     reference->address = is_usable ? bounds.low : (Polynomial){.is_unknown = true};
     reference->slack = bounds.slack;
+}
+
+void find_address(Nest *nest, Reference *reference) {
+    Bounds bounds;
+    if (find_bounds(nest, reference, &bounds))
+        set_address(nest, reference, bounds);
+}
+
+const Reference *bounded_by_scans(Nest *nest, const Reference *reference) {
+    if (!reference->table)
+        return reference;
+    Reference *bounded = map_get(&nest->bounded_references, reference);
+    if (bounded)
+        return bounded;
+    bounded = NEW(nest->arena, Reference);
+    map_put(nest->arena, &nest->bounded_references, reference, bounded);
+    *bounded = *reference;
+    Bounds bounds;
+    if (find_bounds(nest, bounded, &bounds))
+        set_address(nest, bounded, bounds_over_entries(nest, bounds, &bounded->assumed));
+    return bounded;
 }
 
 bool may_alias(const Nest *nest, const Reference *a, const Reference *b, TypeRule rule) {

@@ -27,6 +27,11 @@ bool add_references(Nest *nest, LLVMValueRef inst, ReferenceVec *references);
 
 void find_address(Nest *nest, Reference *reference);
 
+/* The same reference, with any index from a table taken to be anywhere between the table's least
+ * and greatest entry. So it may use any number of them. Pointers are left as they are.
+ * `reference` must stay in place. */
+const Reference *bounded_by_scans(Nest *nest, const Reference *reference);
+
 static inline bool is_exact(const Reference *reference) {
     return !reference->address.is_unknown && reference->slack.terms.count == 0 && !reference->table;
 }

@@ -25,7 +25,7 @@ static const double MOST_OVERHEAD = 1.15, MOST_SLOWDOWN = 1.4;
 /* A check that grows with the lanes might pass for a vector, and fail for a whole chunk. */
 static bool allows_any_lanes(const Dependences *dependences) {
     vec_each (check, dependences->checks) {
-        bool has_fixed_way = false;
+        bool has_fixed_way = check.footprint;
         for (unsigned i = 0; i < check.count; i++) {
             int64_t per_lane;
             has_fixed_way |= poly_is_constant(check.any[i].per_lane, &per_lane) && per_lane == 0;

@@ -67,7 +67,7 @@ static void find_least_trips(const Verdict *verdict, const Stage *last, Entry *e
                     : saves_branch     ? 0
                                        : STRAIGHT_START_CYCLES) +
                    cycles_to_settle(plan, last->layout) +
-                   CHECK_CYCLES * verdict->dependences->checks.count +
+                   CHECK_CYCLES * weight_of_checks(verdict->dependences->checks) +
                    cycles_to_test_traps(verdict);
     unsigned usual =
         break_even(last, start, estimate_cycles(plan, last->layout, NULL), verdict->scalar_cost);

@@ -13,7 +13,10 @@
 enum { MAX_PARTS = 6 };
 static const double STAGE_START_CYCLES = 4, STORE_TO_LOAD_CYCLES = 10;
 static const double RAGGED_END_CYCLES = 6; /* in missed branches, for each loop that a row enters */
-static const double SCAN_CYCLES = 3;       /* to check one entry of a table */
+/* For one entry of a table: to check it, or to find the least and greatest in scalars or vectors.
+ */
+static const double ENTRY_CHECK_CYCLES = 3, SCAN_CYCLES = 1, DENSE_SCAN_CYCLES = 0.25;
+static const double USUAL_ROW_OF_TABLE = 8;
 static const double SECOND_STAGE_PENALTY = 1.01; /* for its code */
 static const double MASKED_PENALTY = 1.04; /* for the mask's registers, and work that it hinders */
 static const double MASKED_GROWTH = 1.25;  /* of the code, that is allowed even past the budget */
@@ -202,9 +205,14 @@ static double cycles_of_scans(const Choices *choices) {
     double cycles = 0;
     for (unsigned i = 0; i < nest->tables.count; i++) {
         const Table *table = &nest->tables.items[i];
-        if (innermost_around(nest, table->load) == choices->whole->loop &&
-            is_scanned(nest, choices->dependences->checks, table))
-            cycles += SCAN_CYCLES;
+        IrLoop *loop = innermost_around(nest, table->load);
+        double entries = table->across.step
+                             ? expected_trips(nest->evolution, loop, USUAL_ROW_OF_TABLE)
+                             : loop == choices->whole->loop;
+        if (is_checked_by_entry(nest, choices->dependences->checks, table))
+            cycles += entries * ENTRY_CHECK_CYCLES;
+        if (is_bounded_by_scan(nest, choices->dependences->checks, table))
+            cycles += entries * (table->leader->dense_fields ? DENSE_SCAN_CYCLES : SCAN_CYCLES);
     }
     return cycles;
 }

@@ -8,6 +8,7 @@
 
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
+#include "depend/footprints.h"
 #include "plan/flow.h"
 #include "plan/import.h"
 #include "vectorize/legality/trust.h"
@@ -15,7 +16,8 @@
 
 #include <stdio.h>
 
-enum { MAX_CHECKS = 48, MAX_CONFLICTS = 8 };
+/* Past the first, arrays are told apart by their footprints, and no longer pair by pair. */
+enum { MAX_CHECKS_OF_PAIRS = 32, MAX_CHECKS = 128, MAX_CONFLICTS = 8 };
 
 typedef struct {
     Plan *plan;
@@ -24,6 +26,7 @@ typedef struct {
     DependenceGraph graph;
     Trust trust;
     Trusted *trusted;
+    Footprints *footprints; /* null while each pair has its own checks */
 } Analysis;
 
 bool is_private(const Plan *plan, LLVMValueRef pointer) {
@@ -120,6 +123,55 @@ static void need_check(Analysis *analysis, Check check) {
                MAX_CHECKS);
 }
 
+static bool has_too_many_pairs(const Analysis *analysis) {
+    return !analysis->footprints && analysis->result->checks.count > MAX_CHECKS_OF_PAIRS;
+}
+
+static bool has_stopped(const Analysis *analysis) {
+    return is_refused(analysis->plan) || has_too_many_pairs(analysis);
+}
+
+static bool separate_by_footprints(Analysis *analysis, const Reference *a, const Reference *b) {
+    return analysis->footprints && separate_arrays(analysis->footprints, a->writes ? a : b,
+                                                   a->writes ? b : a, &analysis->result->checks);
+}
+
+static bool has_entry_for_each_iteration(const Nest *nest, const Table *table) {
+    return table && (table->across.step || innermost_around(nest, table->load) == first_root(nest));
+}
+
+/* A check for each entry can tell apart the rows of one array, but is slow, and is of one table. */
+static Dependence with_scans_where_better(Nest *nest, Dependence edge) {
+    const Reference *first = edge.first, *second = edge.second;
+    bool needs_scans =
+        (first->table && second->table) || first->address.is_unknown || second->address.is_unknown;
+    if (first->base == second->base ||
+        !(needs_scans || has_entry_for_each_iteration(nest, first->table ?: second->table)))
+        return edge;
+    return (Dependence){bounded_by_scans(nest, first), bounded_by_scans(nest, second),
+                        edge.differ_in_type};
+}
+
+static Proof prove_lanes(Analysis *analysis, Dependence edge) {
+    Nest *nest = analysis->result->nest;
+    if (separate_by_footprints(analysis, edge.first, edge.second))
+        return (Proof){.max_lanes = MAX_LANES, .never_overlap = true};
+    return lanes_allowed_by(nest, with_scans_where_better(nest, edge));
+}
+
+/* Adds the checks that two references never overlap, if there are such. */
+static bool require_apart(Analysis *analysis, const Reference *a, const Reference *b) {
+    if (separate_by_footprints(analysis, a, b))
+        return true;
+    Nest *nest = analysis->result->nest;
+    Dependence edge = with_scans_where_better(nest, (Dependence){.first = a, .second = b});
+    Proof proof;
+    bool is_proved = prove_apart(nest, edge.first, edge.second, &proof);
+    vec_each (check, proof.checks)
+        need_check(analysis, check);
+    return is_proved;
+}
+
 /* Whether `restrict` on the parameter that `reference` goes through would settle the pair. */
 static bool assume_restrict(Analysis *analysis, const Reference *reference,
                             const Reference *other) {
@@ -195,11 +247,8 @@ static bool has_overtaken(const Plan *plan, const Reference *load, const Referen
 
 /* No directive speaks for the order within one iteration. */
 static void keep_apart(Analysis *analysis, const Reference *load, const Reference *store) {
-    Proof proof = {0};
-    if (!prove_apart(analysis->result->nest, load, store, &proof))
+    if (!require_apart(analysis, load, store))
         limit_lanes(analysis, 1, (Conflict){store->origin, load->origin, .distance = 0}, false);
-    vec_each (check, proof.checks)
-        need_check(analysis, check);
     note_disjoint(analysis, load, store);
 }
 
@@ -228,7 +277,7 @@ static void judge_edge(Analysis *analysis, Dependence edge) {
 
     bool is_promise = is_promised(&analysis->trust, first, second);
     bool is_taken_on_trust = is_promise && is_in_source_order(&analysis->trust, first, second);
-    Proof proof = first->base == second->base || !is_taken_on_trust ? lanes_allowed_by(nest, edge)
+    Proof proof = first->base == second->base || !is_taken_on_trust ? prove_lanes(analysis, edge)
                                                                     : (Proof){0};
     bool is_proved = proof.max_lanes > 1;
     bool is_free = is_proved && proof.checks.count == 0 && proof.max_lanes == MAX_LANES;
@@ -274,42 +323,47 @@ static void judge_edges(Analysis *analysis) {
     if (is_too_large(&analysis->graph))
         refuse(plan, REFUSED_LIMIT, NULL, "it has more than %d pairs of accesses to compare",
                MAX_PAIRS);
-    for (Dependence edge = {0}; !is_refused(plan) &&
+    for (Dependence edge = {0}; !has_stopped(analysis) &&
                                 analysis->result->conflicts.count < MAX_CONFLICTS &&
                                 next_dependence(&analysis->graph, &edge);)
         judge_edge(analysis, edge);
 }
 
-/* With two, each could be shown to be as long as it seems only by scanning the other first. */
-static bool note_guarding_table(Dependences *result, CheckVec checks) {
-    vec_each (check, checks) {
+/* No table can be scanned before these checks have passed, but for one that stops at the first
+ * entry to fail. With two, each could be shown to be as long as it seems only after the other. */
+static bool protect_held(Analysis *analysis, const Reference *held, const Reference *store) {
+    Dependences *result = analysis->result;
+    Proof proof;
+    if (!prove_apart(result->nest, held, store, &proof))
+        return false;
+    vec_each (check, proof.checks) {
         const Table *table = table_of_check(result->nest, check);
         if (table && result->guarding_table && table != result->guarding_table)
             return false;
         result->guarding_table = table ?: result->guarding_table;
+        need_check(analysis, check);
     }
     return true;
 }
 
 /* What was loaded ahead of the loop is right only if nothing in the loop can change it. */
 static void protect_load(Analysis *analysis, LLVMValueRef load, bool is_held) {
-    Plan *plan = analysis->plan;
+    Nest *nest = analysis->result->nest;
     ReferenceVec found = {0};
-    add_references(analysis->result->nest, load, &found);
-    Reference held = found.items[0];
-    find_address(analysis->result->nest, &held);
-    if (is_private(plan, held.pointer))
+    add_references(nest, load, &found);
+    Reference *loaded = &found.items[0];
+    find_address(nest, loaded);
+    if (is_private(analysis->plan, loaded->pointer))
         limit_lanes(analysis, 1, (Conflict){load, load, .distance = 0}, false);
-    vec_each (other, analysis->graph.references) {
-        Proof proof = {0};
-        if (!other.writes || analysis->result->max_lanes < 2 || is_refused(plan) ||
-            !may_alias(analysis->result->nest, &held, &other, TRUST_TYPES))
+    for (unsigned i = 0; i < analysis->graph.references.count; i++) {
+        const Reference *other = &analysis->graph.references.items[i];
+        if (!other->writes || analysis->result->max_lanes < 2 || has_stopped(analysis) ||
+            !may_alias(nest, loaded, other, TRUST_TYPES))
             continue;
-        if (!prove_apart(analysis->result->nest, &held, &other, &proof) ||
-            (is_held && !note_guarding_table(analysis->result, proof.checks)))
-            limit_lanes(analysis, 1, (Conflict){other.origin, load, .distance = 0}, false);
-        vec_each (check, proof.checks)
-            need_check(analysis, check);
+        bool is_apart = is_held ? protect_held(analysis, loaded, other)
+                                : require_apart(analysis, loaded, other);
+        if (!is_apart)
+            limit_lanes(analysis, 1, (Conflict){other->origin, load, .distance = 0}, false);
     }
 }
 
@@ -333,7 +387,7 @@ static void check_speculation(Analysis *analysis, const Speculation *speculation
         /* As a symbol, true is -1. */
         Symbol holds = {.value = scev_of(analysis->plan->evolution, speculation->holds)};
         Polynomial excess = poly_offset(nest, poly_symbol(nest, holds), 1);
-        need_check(analysis, (Check){{{.fixed = poly_scale(nest, excess, -1)}}, 1});
+        need_check(analysis, (Check){.any = {{.fixed = poly_scale(nest, excess, -1)}}, .count = 1});
     }
 }
 
@@ -344,6 +398,12 @@ static const char *describe(Conflict conflict) {
                ? "iterations may use the same memory, in branches whose order LLVM has not kept; "
                  "`restrict` would settle it"
                : "iterations may use the same memory";
+}
+
+static void judge_all(Analysis *analysis, const Speculation *speculation) {
+    judge_edges(analysis);
+    if (speculation && !has_stopped(analysis) && analysis->result->max_lanes > 1)
+        check_speculation(analysis, speculation);
 }
 
 Dependences *find_dependences(Plan *plan, const Request *request, const Speculation *speculation,
@@ -365,12 +425,18 @@ Dependences *find_dependences(Plan *plan, const Request *request, const Speculat
                          result,
                          {.nest = result->nest},
                          read_trust(plan, request),
-                         trusted ?: NEW(plan->arena, Trusted)};
+                         .trusted = trusted ?: NEW(plan->arena, Trusted)};
     collect_references(&analysis);
-    judge_edges(&analysis);
-    if (speculation && !is_refused(plan) && result->max_lanes > 1)
-        check_speculation(&analysis, speculation);
-
+    Dependences before = *result;
+    Trusted trusted_before = *analysis.trusted;
+    judge_all(&analysis, speculation);
+    Footprints footprints = {.nest = result->nest};
+    if (has_too_many_pairs(&analysis) && result->max_lanes > 1) {
+        *result = before;
+        *analysis.trusted = trusted_before;
+        analysis.footprints = &footprints;
+        judge_all(&analysis, speculation);
+    }
     result->overlap_checks = result->checks.count;
 
     if (request->options.print_plans) {

@@ -22,7 +22,7 @@
 #include "plan/import.h"
 #include "vectorize/math/math.h"
 
-enum { MAX_BLOCKS = 128, MAX_HOISTED = 128, MAX_STORES = 64 };
+enum { MAX_BLOCKS = 128, MAX_HOISTED = 128, MAX_STORES = 64, MAX_TABLES = 64 };
 
 /* Some of a value's users take another in its place: its hoisted copy, or a constant. */
 typedef struct {
@@ -337,48 +337,37 @@ static void use_copy(Prelude *p, LLVMValueRef original) {
     substitute(p, original, alias, NULL);
 }
 
-static void find_table(Prelude *p, LLVMValueRef load) {
+/* Notes the arrays that a value is sure to be an index into. An entry that is loaded but not used
+ * need never have been set, and must not be checked. */
+static void find_indexed(Prelude *p, LLVMValueRef value, ScevVec *arrays, unsigned *budget) {
     Evolution *evolution = p->result->evolution;
-    LLVMBasicBlockRef block = LLVMGetInstructionParent(load);
-    Scev *address = scev_of(evolution, pointer_of(load));
-    if (scev_kind(address) != SCEV_RECURRENCE || !ir_loop_contains(scev_loop(address), block))
-        return;
-    IrLoop *loop = scev_loop(address);
-    if (!ir_loop_contains(p->loop, ir_loop_header(loop)) || !ends_only_at_latch(loop))
-        return;
-    Table table = {load, scev_operand(address, 0), scev_operand(address, 1),
-                   .back_edges = back_edges_of_loop(evolution, loop).exact};
-    Scev *parts[] = {table.start, table.step, table.back_edges};
-    for (unsigned i = 0; i < COUNT_OF(parts); i++)
-        if (!parts[i] || !scev_is_available_before(evolution, parts[i], p->loop))
-            return;
-    table.is_reached = condition_to_reach(p, block);
-    if (table.is_reached && LLVMGetIntTypeWidth(scev_type(table.back_edges)) <= 64)
-        vec_push(p->arena, &p->result->tables, table);
+    each_ir_use(use, value) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (!is_in(p->loop, user) || !spend(budget))
+            continue;
+        if (pointer_of(user) == value && condition_to_reach(p, LLVMGetInstructionParent(user)))
+            vec_push(p->arena, arrays, scev_pointer_base(evolution, scev_of(evolution, value)));
+        if (LLVMIsAGetElementPtrInst(user) || LLVMIsACastInst(user) || LLVMIsABinaryOperator(user))
+            find_indexed(p, user, arrays, budget);
+    }
 }
 
-/* An entry that is loaded but not used need never have been set, and must not be checked. */
-static bool is_sure_to_be_address(Prelude *p, LLVMValueRef value, unsigned *budget) {
-    each_ir_use (use, value) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (!is_in(p->loop, user))
-            continue;
-        bool passes_on =
-            LLVMIsAGetElementPtrInst(user) || LLVMIsACastInst(user) || LLVMIsABinaryOperator(user);
-        if (pointer_of(user) == value
-                ? condition_to_reach(p, LLVMGetInstructionParent(user)) != NULL
-                : passes_on && spend(budget) && is_sure_to_be_address(p, user, budget))
-            return true;
-    }
-    return false;
+static void find_table(Prelude *p, LLVMValueRef load) {
+    Table table = {.load = load};
+    find_indexed(p, load, &table.indexed, &(unsigned){EXPRESSION_BUDGET});
+    if (table.indexed.count == 0 || !find_axes(p->result->evolution, p->loop, &table))
+        return;
+    table.is_reached = condition_to_reach(p, LLVMGetInstructionParent(load));
+    if (table.is_reached)
+        vec_push(p->arena, &p->result->tables, table);
 }
 
 static void find_tables(Prelude *p) {
     each_loop_block (block, p->loop)
         each_ir_inst (inst, block)
-            if (is_plain_load(inst) && !copy_of(p, inst) &&
-                is_sure_to_be_address(p, inst, &(unsigned){EXPRESSION_BUDGET}))
+            if (is_plain_load(inst) && !copy_of(p, inst) && p->result->tables.count < MAX_TABLES)
                 find_table(p, inst);
+    group_tables(p->result->evolution, p->result->tables);
 }
 
 /* Hints and math functions count as having effects, but return, and change no data. */
