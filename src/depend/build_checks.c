@@ -29,7 +29,7 @@ static double magnitude_of(const Checker *c, unsigned number) {
 }
 
 static void require_fit(Checker *c, LLVMValueRef condition) {
-    c->fits = LLVMBuildAnd(c->builder, condition, c->fits, "");
+    c->fits = BUILD(c, And, condition, c->fits);
 }
 
 static LLVMValueRef build_exact_product(Checker *c, LLVMValueRef a, LLVMValueRef b) {
@@ -68,7 +68,7 @@ static LLVMValueRef build_term(Checker *c, Monomial term) {
 static LLVMValueRef build_polynomial(Checker *c, Polynomial a) {
     LLVMValueRef sum = constant(c->type, 0);
     vec_each_reversed (term, a.terms)
-        sum = LLVMBuildAdd(c->builder, build_term(c, term), sum, "");
+        sum = BUILD(c, Add, build_term(c, term), sum);
     return sum;
 }
 
@@ -93,12 +93,10 @@ static LLVMValueRef build_outermost(Checker *c, PolynomialVec ends, LLVMIntPredi
     LLVMValueRef outermost = NULL;
     vec_each (end, ends) {
         LLVMValueRef value = build_polynomial(c, end);
-        outermost =
-            !outermost
-                ? value
-                : LLVMBuildSelect(c->builder,
-                                  LLVMBuildICmp(c->builder, is_further, value, outermost, ""),
-                                  value, outermost, "");
+        outermost = !outermost
+                        ? value
+                        : LLVMBuildSelect(c->builder, BUILD(c, ICmp, is_further, value, outermost),
+                                          value, outermost, "");
     }
     return outermost;
 }
@@ -112,7 +110,7 @@ typedef struct {
 
 static LLVMValueRef build_with_lane(Checker *c, LLVMValueRef vector, unsigned lane,
                                     LLVMValueRef value) {
-    return LLVMBuildInsertElement(c->builder, vector, value, constant(c->type, lane), "");
+    return BUILD(c, InsertElement, vector, value, constant(c->type, lane));
 }
 
 static LLVMValueRef build_splat(Checker *c, LLVMValueRef value) {
@@ -174,9 +172,9 @@ static LLVMValueRef build_footprints_apart(Checker *c) {
     vec_each (check, c->checks)
         if (check.footprint)
             overlaps = build_overlaps(c, all, check.footprint, overlaps);
-    LLVMValueRef signs = LLVMBuildICmp(c->builder, LLVMIntSLT, overlaps, zeros, "");
+    LLVMValueRef signs = BUILD(c, ICmp, LLVMIntSLT, overlaps, zeros);
     LLVMTypeRef bits = LLVMIntTypeInContext(ir_context(zeros), FOOTPRINTS_AT_ONCE);
-    return LLVMBuildIsNull(c->builder, LLVMBuildBitCast(c->builder, signs, bits, ""), "");
+    return BUILD(c, IsNull, LLVMBuildBitCast(c->builder, signs, bits, ""));
 }
 
 void set_ends(Checker *c, const Table *leader, LLVMValueRef least, LLVMValueRef greatest) {

@@ -341,7 +341,7 @@ static void use_copy(Prelude *p, LLVMValueRef original) {
  * need never have been set, and must not be checked. */
 static void find_indexed(Prelude *p, LLVMValueRef value, ScevVec *arrays, unsigned *budget) {
     Evolution *evolution = p->result->evolution;
-    each_ir_use(use, value) {
+    each_ir_use (use, value) {
         LLVMValueRef user = LLVMGetUser(use);
         if (!is_in(p->loop, user) || !spend(budget))
             continue;
