@@ -36,6 +36,10 @@ static inline LLVMValueRef ir_function_of(LLVMValueRef inst) {
     return LLVMGetBasicBlockParent(LLVMGetInstructionParent(inst));
 }
 
+static inline bool ir_has_opcode(LLVMValueRef value, LLVMOpcode opcode) {
+    return LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == opcode;
+}
+
 /* Null unless the value has exactly one use. */
 static inline LLVMValueRef ir_only_user(LLVMValueRef value) {
     LLVMUseRef use = LLVMGetFirstUse(value);
@@ -99,6 +103,10 @@ static inline void ir_redirect(LLVMValueRef terminator, LLVMBasicBlockRef old,
 
 /* LLVMBuildKIND with the `builder` of `owner`, and no name for the result. */
 #define BUILD(owner, Kind, ...) LLVMBuild##Kind((owner)->builder, __VA_ARGS__, "")
+
+static inline LLVMValueRef ir_load_variable(LLVMBuilderRef builder, LLVMValueRef alloca) {
+    return LLVMBuildLoad2(builder, LLVMGetAllocatedType(alloca), alloca, "");
+}
 
 static inline unsigned intrinsic_id(const char *name) {
     return LLVMLookupIntrinsicID(name, strlen(name));

@@ -4,6 +4,14 @@
 #include "depend/heat.h"
 #include "formats/loop_properties.h"
 
+#include <llvm-c/Target.h>
+
+int64_t bytes_moved(LLVMValueRef access) {
+    LLVMTypeRef type = LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access);
+    LLVMModuleRef module = LLVMGetGlobalParent(ir_function_of(access));
+    return (int64_t)LLVMStoreSizeOfType(LLVMGetModuleDataLayout(module), type);
+}
+
 LLVMBasicBlockRef only_way_into(Analyses *analyses, LLVMBasicBlockRef block) {
     LLVMBasicBlockRef found = NULL;
     each_ir_use (use, LLVMBasicBlockAsValue(block)) {

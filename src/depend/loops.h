@@ -46,6 +46,9 @@ static inline LLVMValueRef pointer_of(LLVMValueRef access) {
     return is_store || LLVMIsALoadInst(access) ? LLVMGetOperand(access, is_store) : NULL;
 }
 
+/* How many bytes a load or a store moves. Its type must have a fixed size. */
+int64_t bytes_moved(LLVMValueRef access);
+
 /* A load or a store that is neither volatile nor atomic. */
 static inline bool is_simple_access(LLVMValueRef inst) {
     return pointer_of(inst) && !LLVMGetVolatile(inst) &&

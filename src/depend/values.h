@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bridge/scev.h"
+#include "depend/predicates.h"
 #include "support/vec.h"
 
 /* Expressions share parts, so a walk over one as a tree gives up after so many nodes. It is the

@@ -81,21 +81,18 @@ static bool find_versions(Assignment *a) {
     vec_each (pointer, pointers) {
         each_ir_use (use, pointer) {
             LLVMValueRef user = LLVMGetUser(use);
-            bool is_store = LLVMIsAStoreInst(user);
+            LLVMValueRef stored_to = LLVMIsAStoreInst(user) ? pointer_of(user) : NULL;
+            bool frees = user == LLVMGetNextInstruction(a->call);
             if (LLVMIsAGetElementPtrInst(user) && pointers.count < MAX_USES)
                 vec_push(a->arena, &pointers, user);
-            else if (is_store && pointer_of(user) == pointer
-                         ? !add_version(a, user)
-                         : user != LLVMGetNextInstruction(a->call) &&
-                               !(is_store && pointer_of(user) == a->from))
+            else if (stored_to == pointer ? !add_version(a, user) : !frees && stored_to != a->from)
                 return false;
         }
     }
     return a->versions.count > 0;
 }
 
-/* Nothing else touches memory from the start of the nest to the assignment, which always follows.
- */
+/* Nothing else touches memory from the nest's start to the assignment, which always follows. */
 static bool is_alone_until_call(const Assignment *a, const Version *v) {
     VEC(LLVMBasicBlockRef) blocks = {0};
     Map seen = {0};
@@ -106,9 +103,8 @@ static bool is_alone_until_call(const Assignment *a, const Version *v) {
             if (inst == a->call)
                 break;
             bool is_own = inst == v->store || (is_inside && LLVMIsALoadInst(inst));
-            if (is_own
-                    ? LLVMGetVolatile(inst) || LLVMGetOrdering(inst) != LLVMAtomicOrderingNotAtomic
-                    : ir_may_access_memory(inst) || ir_has_side_effects(inst))
+            if (is_own ? !is_simple_access(inst)
+                       : ir_may_access_memory(inst) || ir_has_side_effects(inst))
                 return false;
         }
         LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
@@ -126,7 +122,7 @@ static bool is_alone_until_call(const Assignment *a, const Version *v) {
 }
 
 static bool is_address_of_variable(const Assignment *a, LLVMValueRef pointer) {
-    LLVMModuleRef module = LLVMGetGlobalParent(LLVMGetBasicBlockParent(block_of(a->call)));
+    LLVMModuleRef module = LLVMGetGlobalParent(ir_function_of(a->call));
     long long offset, own_offset;
     return ir_strip_constant_offset(module, pointer, &offset) ==
                ir_strip_constant_offset(module, a->to, &own_offset) &&
@@ -183,7 +179,7 @@ static bool require_apart(Version *v, const Reference *load, const Reference *st
 }
 
 static bool find_checks(const Assignment *a, Version *v) {
-    LLVMValueRef function = LLVMGetBasicBlockParent(block_of(a->call));
+    LLVMValueRef function = ir_function_of(a->call);
     v->nest = nest_new(a->arena, a->analyses, private_evolution(a->arena, a->analyses, function),
                        v->root);
     ReferenceVec references = graph_of_nest(v->nest).references;
@@ -286,7 +282,7 @@ static LLVMBasicBlockRef store_directly(const Assignment *a, const Version *v,
 }
 
 static void rewrite(Assignment *a) {
-    LLVMValueRef function = LLVMGetBasicBlockParent(block_of(a->call));
+    LLVMValueRef function = ir_function_of(a->call);
     LLVMTypeRef flag = LLVMInt1TypeInContext(ir_context(function));
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(function));
     LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));

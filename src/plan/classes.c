@@ -11,6 +11,7 @@
 #include "bridge/memory.h"
 #include "plan/builder.h"
 #include "plan/cleanup.h"
+#include "search/ctype_calls.h"
 #include "search/search.h"
 
 #include <math.h>

@@ -12,6 +12,8 @@
 #include "plan/classes.h"
 #include "plan/cleanup.h"
 #include "plan/flow.h"
+#include "search/blocks.h"
+#include "search/ctype_calls.h"
 #include "search/search.h"
 
 typedef struct {
@@ -209,7 +211,7 @@ typedef struct {
 
 /* Once the first test has passed, LLVM may know that the sign makes no difference to the next. */
 static bool is_unsigned_twin(const Inst *first, const Inst *later) {
-    return first->op == OP_ICMP && first->detail >= LLVMIntSGT &&
+    return first->op == OP_ICMP && is_signed_order(first->detail) &&
            later->detail == first->detail - (LLVMIntSGT - LLVMIntUGT) &&
            LLVMIsAICmpInst(later->origin) && LLVMGetICmpSameSign(later->origin);
 }

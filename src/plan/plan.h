@@ -488,19 +488,6 @@ bool is_constant_equal(const Inst *inst, int64_t value);
 bool is_poison(const Inst *inst);
 bool is_intrinsic(const Inst *inst, const char *name);
 
-/* Integer predicates. LLVM numbers each kind of order as >, >=, <, <=. */
-static inline LLVMIntPredicate swapped_predicate(int64_t predicate) {
-    return predicate <= LLVMIntNE ? predicate : LLVMIntUGT + ((predicate - LLVMIntUGT) ^ 2);
-}
-
-static inline LLVMIntPredicate inverse_predicate(int64_t predicate) {
-    return predicate <= LLVMIntNE ? predicate ^ 1 : LLVMIntUGT + ((predicate - LLVMIntUGT) ^ 3);
-}
-
-static inline bool is_upper_bound(int64_t predicate) {
-    return predicate > LLVMIntNE && (predicate - LLVMIntUGT) & 2;
-}
-
 /* Types */
 unsigned type_bits(const Plan *plan, LLVMTypeRef type);
 unsigned type_bytes(const Plan *plan, LLVMTypeRef type);

@@ -10,6 +10,7 @@
 
 #include "plan/cleanup.h"
 #include "plan/match.h"
+#include "search/replay.h"
 #include "search/search.h"
 
 static Inst *value_if_staying(Inst *value, InstVec exits) {

@@ -113,7 +113,7 @@ bool limit_to_outcome(const Tracer *t, LLVMValueRef compare, bool outcome, ScevV
     LLVMIntPredicate predicate = LLVMGetICmpPredicate(compare);
     bool says_less = predicate == LLVMIntULT || predicate == LLVMIntULE ||
                      predicate == LLVMIntSLT || predicate == LLVMIntSLE;
-    bool is_order = predicate > LLVMIntNE;
+    bool is_order = !is_equality(predicate);
     if (outcome != (is_order ? says_less == left_is_low : predicate == LLVMIntNE))
         return false;
 
@@ -121,7 +121,7 @@ bool limit_to_outcome(const Tracer *t, LLVMValueRef compare, bool outcome, ScevV
     Scev *high = scev_as_integer(t->evolution, left_is_low ? right.start : left.start);
     if (!low || !high)
         return false;
-    bool is_signed = predicate >= LLVMIntSGT;
+    bool is_signed = is_signed_order(predicate);
     if (is_order &&
         !scev_holds_on_entry(t->evolution, t->loop, is_signed ? LLVMIntSLE : LLVMIntULE, low, high))
         high = scev_greatest(t->evolution, low, high, is_signed);

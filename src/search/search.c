@@ -2,6 +2,8 @@
 
 #include "bridge/memory.h"
 #include "depend/clobbers.h"
+#include "search/ctype_calls.h"
+#include "search/replay.h"
 
 #include <limits.h>
 #include <llvm-c/Target.h>
@@ -9,7 +11,7 @@
 
 enum { MAX_BLOCKS = 48, MAX_INSTRUCTIONS = 300, MAX_STORES = 4 };
 enum { CALL_WORK = 10 };
-enum { MAX_SPACING = 16, MAX_PROBES = 3 };
+enum { MAX_SPACING = 16 };
 enum { NEIGHBOURHOOD = 16 }; /* elements: loads that are further apart have a stream each */
 
 typedef struct {
@@ -19,45 +21,6 @@ typedef struct {
     Search *search;
     ValueVec loads;
 } Finder;
-
-const Element *element_of(const Search *search, LLVMValueRef load) {
-    vec_each (element, search->elements)
-        if (element.load == load)
-            return &search->elements.items[element_index];
-    return NULL;
-}
-
-bool finds_ctype_table(LLVMValueRef inst) {
-    return ir_calls(inst, "__ctype_") && !ir_reads_memory(inst) && !ir_has_side_effects(inst) &&
-           LLVMGetNumArgOperands(inst) == 0;
-}
-
-bool is_ctype_table(LLVMValueRef value) {
-    return LLVMIsALoadInst(value) && finds_ctype_table(pointer_of(value));
-}
-
-/* Clang marks such a call as only reading, unless the program may have a function of its own. */
-unsigned ctype_bit(LLVMValueRef inst) {
-    static const char *const names[] = {"isblank",       "iscntrl", "ispunct", "isalnum",
-                                        [8] = "isupper", "islower", "isalpha", "isdigit",
-                                        "isxdigit",      "isspace", "isprint", "isgraph"};
-    if (!ir_calls(inst, "is") || ir_has_side_effects(inst) || LLVMGetNumArgOperands(inst) != 1)
-        return 0;
-    LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(inst));
-    LLVMTypeRef word = LLVMInt32TypeInContext(ir_context(inst));
-    if (!callee || !LLVMIsDeclaration(callee) || LLVMTypeOf(inst) != word ||
-        LLVMTypeOf(LLVMGetOperand(inst, 0)) != word ||
-        !strstr(LLVMGetTarget(LLVMGetGlobalParent(callee)), "linux-gnu"))
-        return 0;
-    for (unsigned bit = 0; bit < COUNT_OF(names); bit++)
-        if (names[bit] && strcmp(names[bit], ir_name(callee)) == 0)
-            return 1U << bit;
-    return 0;
-}
-
-static unsigned bytes_of(const Finder *f, LLVMValueRef value) {
-    return (unsigned)LLVMStoreSizeOfType(f->layout, LLVMTypeOf(value));
-}
 
 static bool is_fixed(const Finder *f, LLVMValueRef pointer) {
     return scev_is_available_before(f->tracer.evolution, scev_of(f->tracer.evolution, pointer),
@@ -100,13 +63,18 @@ static bool is_plain_access(LLVMValueRef access) {
            LLVMGetPointerAddressSpace(LLVMTypeOf(pointer_of(access))) == 0;
 }
 
+static unsigned work_of(LLVMValueRef inst) {
+    if (LLVMIsASwitchInst(inst))
+        return LLVMGetNumSuccessors(inst);
+    if (LLVMIsAPHINode(inst) || LLVMIsAGetElementPtrInst(inst) || LLVMIsACastInst(inst) ||
+        LLVMIsABranchInst(inst))
+        return 0;
+    return ctype_bit(inst) ? 1 + CALL_WORK : 1;
+}
+
 static bool take_instruction(Finder *f, LLVMValueRef inst) {
     Search *search = f->search;
-    bool is_free = LLVMIsAPHINode(inst) || LLVMIsAGetElementPtrInst(inst) || LLVMIsACastInst(inst);
-    search->work += LLVMIsASwitchInst(inst)   ? LLVMGetNumSuccessors(inst)
-                    : LLVMIsABranchInst(inst) ? 0
-                                              : !is_free;
-    search->work += ctype_bit(inst) ? CALL_WORK : 0;
+    search->work += work_of(inst);
     if (LLVMIsALoadInst(inst)) {
         vec_push(f->tracer.arena, &f->loads, inst);
         return is_plain_access(inst);
@@ -212,7 +180,7 @@ static bool join_stream(Finder *f, Element *element, Scev *start, int64_t stride
 static bool add_element(Finder *f, LLVMValueRef load, Progression address) {
     Search *search = f->search;
     LLVMTypeRef type = LLVMTypeOf(load);
-    int64_t bytes = bytes_of(f, load), spacing = llabs(address.step) / bytes;
+    int64_t bytes = bytes_moved(load), spacing = llabs(address.step) / bytes;
     bool is_number = type_is_integer(type) || type_is_float(type) || type_is_pointer(type);
     if (!is_number || bytes > 8 || bytes & (bytes - 1) ||
         LLVMSizeOfTypeInBits(f->layout, type) != 8 * (uint64_t)bytes || address.step % bytes != 0 ||
@@ -235,7 +203,7 @@ static bool take_load(Finder *f, LLVMValueRef load) {
     Search *search = f->search;
     ScevVec limits = {0};
     Progression address =
-        progression_of_address(&f->tracer, pointer_of(load), bytes_of(f, load), &limits);
+        progression_of_address(&f->tracer, pointer_of(load), (unsigned)bytes_moved(load), &limits);
     if (address.start && address.step != 0) {
         vec_each (limit, limits)
             vec_push(f->tracer.arena, &search->limits, limit);
@@ -266,10 +234,9 @@ static void keep_clear_of_stores(Finder *f) {
                 scev_add(evolution, start, scev_int(evolution, scev_type(start), back)),
                 stream.stride * search->spacing};
             vec_push(f->tracer.arena, &search->limits,
-                     iterations_apart(&f->tracer, lowest,
-                                      (stream.trail + 1) * (unsigned)llabs(stream.stride),
-                                      scev_of(evolution, pointer_of(store)),
-                                      bytes_of(f, LLVMGetOperand(store, 0))));
+                     iterations_apart(
+                         &f->tracer, lowest, (stream.trail + 1) * (unsigned)llabs(stream.stride),
+                         scev_of(evolution, pointer_of(store)), (unsigned)bytes_moved(store)));
         }
     }
 }
@@ -310,54 +277,6 @@ static void describe_streams(Search *search) {
 }
 
 /* The values that pass between iterations */
-
-/* Whether a value of an iteration can be computed afresh from its number, with no branch. If
- * `trails` is not null, counters may serve only in addresses, and it gets how far back each stream
- * is read. */
-static bool can_replay(const Search *search, LLVMValueRef value, unsigned lag, unsigned *trails,
-                       unsigned *budget) {
-    if (!is_in(search->loop, value))
-        return true;
-    if (!spend(budget))
-        return false;
-    if (map_get(&search->counters, value))
-        return !trails;
-    if (LLVMIsAPHINode(value))
-        return is_header_phi(search->loop, value) && lag < MAX_LAG &&
-               can_replay(search, value_at_latch(search->loop, value), lag + 1, trails, budget);
-    const Element *element = trails ? element_of(search, value) : NULL;
-    if (element && element->behind + lag * search->spacing > trails[element->stream])
-        trails[element->stream] = element->behind + lag * search->spacing;
-    for (int i = 0; i < LLVMGetNumOperands(value); i++)
-        if (!can_replay(search, LLVMGetOperand(value, i), lag, element ? NULL : trails, budget))
-            return false;
-    return true;
-}
-
-static bool is_from_counters(const Search *search, LLVMValueRef value, unsigned *budget) {
-    if (!is_in(search->loop, value) || map_get(&search->counters, value))
-        return true;
-    if (LLVMIsAPHINode(value) || ir_reads_memory(value) || !spend(budget))
-        return false;
-    for (int i = 0; i < LLVMGetNumOperands(value); i++)
-        if (!is_from_counters(search, LLVMGetOperand(value, i), budget))
-            return false;
-    return true;
-}
-
-bool follows_from_counters(const Search *search, LLVMValueRef value) {
-    return is_from_counters(search, value, &(unsigned){EXPRESSION_BUDGET});
-}
-
-static bool take_echo(Search *search, LLVMValueRef phi) {
-    unsigned trails[MAX_SEARCHED] = {0};
-    if (!can_replay(search, phi, 0, trails, &(unsigned){EXPRESSION_BUDGET}))
-        return false;
-    vec_each (stream, search->streams)
-        if (trails[stream_index] > stream.trail)
-            search->streams.items[stream_index].trail = trails[stream_index];
-    return true;
-}
 
 static void sort_phis(Finder *f) {
     Search *search = f->search;
@@ -401,10 +320,8 @@ Search *find_search(Arena *arena, Analyses *analyses, Evolution *evolution, IrLo
             search->streams.items[element.stream].trail = element.behind;
     sort_phis(&f);
     vec_each (store, search->stores)
-        for (unsigned i = 0; i < 2; i++)
-            if (!can_replay(search, LLVMGetOperand(store, i), 0, NULL,
-                            &(unsigned){EXPRESSION_BUDGET}))
-                return NULL;
+        if (!can_replay_store(search, store))
+            return NULL;
     describe_streams(search);
     keep_clear_of_stores(&f);
     return search;
@@ -426,49 +343,5 @@ bool reroll_search(Evolution *evolution, Search *search, unsigned copies, unsign
             scev_add(evolution, stream.start, back), stream.stride, .trail = stream.trail - later};
     }
     search->pitch = pitch;
-    return true;
-}
-
-/* A probe is run for an iteration whose state is not at hand. */
-static bool does_state_steer(Arena *arena, const Search *search) {
-    ValueVec tainted = {0};
-    Map seen = {0};
-    vec_each (phi, search->state)
-        vec_push(arena, &tainted, phi);
-    vec_each (value, tainted) {
-        if (LLVMIsATerminatorInst(value) || LLVMIsALoadInst(value) ||
-            ir_calls(value, "llvm.assume"))
-            return true;
-        each_ir_use (use, value) {
-            LLVMValueRef user = LLVMGetUser(use);
-            if (is_in(search->loop, user) && !is_header_phi(search->loop, user) &&
-                !map_get(&seen, user))
-                vec_push(arena, &tainted, user);
-            map_put(arena, &seen, user, user);
-        }
-    }
-    return false;
-}
-
-/* The first lane that gets to such a load is sure to be run only if the lanes before it, which do
- * not get there, have no later exit to take. */
-static bool guards_all_later_exits(Analyses *analyses, const Search *search, Element element) {
-    for (unsigned i = element.exits_ahead; i < search->exits.count; i++)
-        if (!ir_dominates(analyses, LLVMGetInstructionParent(element.load), search->exits.items[i]))
-            return false;
-    return true;
-}
-
-bool can_read_in_blocks(Arena *arena, Analyses *analyses, const Search *search) {
-    if (search->streams.items[0].is_guarded || (search->spacing > 1 && search->changing_state > 0))
-        return false;
-    vec_each (stream, search->streams)
-        if ((stream_index > 0 && stream.trail > 0) || stream.probes > MAX_PROBES ||
-            (stream.probes > 0 && does_state_steer(arena, search)))
-            return false;
-    vec_each (element, search->elements)
-        if (search->streams.items[element.stream].is_guarded &&
-            !guards_all_later_exits(analyses, search, element))
-            return false;
     return true;
 }

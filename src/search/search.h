@@ -57,19 +57,13 @@ typedef struct Search {
  * else left for the caller to judge. */
 Search *find_search(Arena *arena, Analyses *analyses, Evolution *evolution, IrLoop *loop);
 
-const Element *element_of(const Search *search, LLVMValueRef load); /* or null */
-
-/* And from values outside the loop, with no load. */
-bool follows_from_counters(const Search *search, LLVMValueRef value);
-
-/* The macros of <ctype.h> call a function for the place of a pointer to their table. Both are
- * harmless anywhere, but LLVM moves neither past an exit. */
-bool finds_ctype_table(LLVMValueRef inst);
-bool is_ctype_table(LLVMValueRef value);
-
-/* What such a function as isalpha tests in glibc's table; 0 for any other instruction. C++ has no
- * macros for them. */
-unsigned ctype_bit(LLVMValueRef inst);
+/* Null if the load is not among them. */
+static inline const Element *element_of(const Search *search, LLVMValueRef load) {
+    vec_each (element, search->elements)
+        if (element.load == load)
+            return &search->elements.items[element_index];
+    return NULL;
+}
 
 /* Takes an iteration for so many `copies` of a shorter one, if its loads come in an order that
  * allows it. The caller has found the same `exits` in each. */
@@ -78,6 +72,3 @@ bool reroll_search(Evolution *evolution, Search *search, unsigned copies, unsign
 static inline bool is_rerolled(const Search *search) {
     return search->pitch < search->spacing;
 }
-
-/* Whether vectors can read its streams, as they now stand. */
-bool can_read_in_blocks(Arena *arena, Analyses *analyses, const Search *search);

@@ -29,9 +29,9 @@ static const Processor *processor_of(LLVMValueRef function) {
 
 /* Where it is no instruction, it is a call. */
 static bool has_multiply_add(TargetInfo *costs, LLVMContextRef context) {
-    static const char name[] = "llvm.fma";
+
     LLVMTypeRef real = LLVMFloatTypeInContext(context), types[] = {real, real, real};
-    unsigned fma = LLVMLookupIntrinsicID(name, sizeof name - 1);
+    unsigned fma = intrinsic_id("llvm.fma");
     return target_intrinsic_cost(costs, COST_THROUGHPUT, fma, real, types, COUNT_OF(types)) <= 2;
 }
 
@@ -89,9 +89,11 @@ Machine machine_of(Arena *arena, Analyses *analyses, LLVMValueRef function) {
     LLVMTypeRef mask = LLVMVectorType(LLVMInt1TypeInContext(context), 16);
     bool is_x86 = is_for_x86(function), has_avx512 = is_x86 && target_has_register_for(costs, mask);
     bool has_avx2 = is_x86 && function_has_feature(function, "+avx2");
-    bool chooses_width = has_avx512 && processor->keeps_clock &&
-                         !ir_string_attribute(function, "prefer-vector-width") &&
-                         function_has_feature(function, "+avx512vl");
+    bool has_avx512vl = has_avx512 && function_has_feature(function, "+avx512vl");
+    bool has_byte_shuffle = !is_x86 || function_has_feature(function, "+ssse3");
+    bool has_byte_dot = is_x86 ? has_vnni(function) : function_has_feature(function, "+dotprod");
+    bool chooses_width = has_avx512vl && processor->keeps_clock &&
+                         !ir_string_attribute(function, "prefer-vector-width");
     unsigned llvm_bits = bits;
     if (chooses_width && bits == NARROW_BITS) {
         costs = wide_target_of(arena, analyses, function);
@@ -111,24 +113,21 @@ Machine machine_of(Arena *arena, Analyses *analyses, LLVMValueRef function) {
         .vector_registers = target_vector_registers(costs),
         .mask_registers = has_avx512 ? X86_MASK_REGISTERS : 0,
         .permuted_words = has_avx2 ? 8 : 0,
-        .looked_up_bytes = has_avx2                                              ? 32
-                           : !is_x86 || function_has_feature(function, "+ssse3") ? 16
-                                                                                 : 0,
-        .has_compress = has_avx512 && function_has_feature(function, "+avx512vl"),
+        .looked_up_bytes = has_avx2           ? 32
+                           : has_byte_shuffle ? 16
+                                              : 0,
+        .has_compress = has_avx512vl,
         .has_rounding = !is_x86 || function_has_feature(function, "+sse4.1"),
         .counts_bits = is_x86 && function_has_feature(function, "+popcnt"),
-        .permutes_word_pairs = has_avx512 && function_has_feature(function, "+avx512vl"),
-        .permutes_byte_pairs = has_avx512 && function_has_feature(function, "+avx512vl") &&
-                               function_has_feature(function, "+avx512vbmi"),
+        .permutes_word_pairs = has_avx512vl,
+        .permutes_byte_pairs = has_avx512vl && function_has_feature(function, "+avx512vbmi"),
         .has_multiply_add = has_multiply_add(costs, context),
         .short_bits = function_has_feature(function, "+avx512bw") ? 512
                       : has_avx2                                  ? 256
                                                                   : 128,
         .has_rounded_product = !is_x86 || function_has_feature(function, "+ssse3"),
-        .has_byte_dot = is_x86 ? has_vnni(function) : function_has_feature(function, "+dotprod"),
-        .has_mixed_byte_dot = is_x86 ? has_vnni(function)
-                                     : function_has_feature(function, "+dotprod") &&
-                                           function_has_feature(function, "+i8mm"),
+        .has_byte_dot = has_byte_dot,
+        .has_mixed_byte_dot = has_byte_dot && (is_x86 || function_has_feature(function, "+i8mm")),
     };
 }
 

@@ -138,7 +138,8 @@ static LLVMValueRef build_picks(Permuter p, Pick pick, LLVMValueRef table, LLVMV
                            low, "");
 }
 
-static unsigned power_of_two_above(unsigned number) {
+/* Up to a power of two, and a whole piece at least. */
+static unsigned padded_bytes(unsigned number) {
     return number <= PIECE ? PIECE : 2U << (31 - __builtin_clz(number - 1));
 }
 
@@ -147,7 +148,7 @@ static LLVMValueRef build_unit_lookup(Permuter p, Pick pick, LLVMValueRef table,
                                       LLVMValueRef indices) {
     unsigned count = length_of(indices), half = count / 2;
     if (count <= pick.lanes) {
-        unsigned entries = power_of_two_above(length_of(table) * pick.bytes) / pick.bytes;
+        unsigned entries = padded_bytes(length_of(table) * pick.bytes) / pick.bytes;
         indices = build_slice(p, indices, pick.lanes, 0, count);
         return build_slice(p, build_picks(p, pick, table, indices, 0, entries), count, 0, count);
     }
@@ -170,8 +171,8 @@ static LLVMValueRef build_as_units(Permuter p, LLVMValueRef vector, unsigned byt
 
 LLVMValueRef build_lookup(Permuter p, LLVMValueRef table, LLVMValueRef indices) {
     unsigned bytes = element_bytes_of(table);
-    Pick pick = pick_for(p.machine, power_of_two_above(length_of(table) * bytes), bytes,
-                         length_of(indices));
+    Pick pick =
+        pick_for(p.machine, padded_bytes(length_of(table) * bytes), bytes, length_of(indices));
     unsigned units = bytes / pick.bytes;
     LLVMValueRef firsts = LLVMBuildMul(p.builder, indices, all_of(indices, units), "");
     firsts = build_as_units(p, firsts, pick.bytes);
@@ -187,21 +188,31 @@ LLVMValueRef build_lookup(Permuter p, LLVMValueRef table, LLVMValueRef indices) 
                             LLVMTypeOf(indices), "");
 }
 
+static double pick_cost(Pick pick) {
+    switch (pick.kind) {
+    case PICK_NEON:
+        return fmax(1, pick.entries / 20.0);
+    case PICK_IN_PIECES:
+        return 1;
+    case PICK_FROM_PAIR:
+        return pick.bytes == 1 ? 3 : 2;
+    default:
+        return 2;
+    }
+}
+
 double lookup_cost(const Machine *machine, unsigned entries, unsigned element_bytes,
                    unsigned lanes) {
-    Pick pick =
-        pick_for(machine, power_of_two_above(entries * element_bytes), element_bytes, lanes);
+    Pick pick = pick_for(machine, padded_bytes(entries * element_bytes), element_bytes, lanes);
     unsigned units = element_bytes / pick.bytes;
     if (pick.kind == NO_PICK || entries * units > MAX_LANES || lanes * units > MAX_LANES ||
         lanes & (lanes - 1))
         return INFINITY;
     double picks = ceil((double)(entries * units) / pick.entries);
-    double each = pick.kind == PICK_NEON                           ? fmax(1, pick.entries / 20.0)
-                  : pick.kind == PICK_FROM_PAIR && pick.bytes == 1 ? 3
-                  : pick.kind == PICK_IN_PIECES                    ? 1
-                                                                   : 2;
-    return ceil((double)(lanes * units) / pick.lanes) *
-           (picks * each + 1.5 * (picks - 1) + ceil(log2(picks)) + 3 * (units > 1));
+    double registers = ceil((double)(lanes * units) / pick.lanes);
+    double blends = 1.5 * (picks - 1), masks = ceil(log2(picks));
+    double index_scaling = units > 1 ? 3 : 0;
+    return registers * (picks * pick_cost(pick) + blends + masks + index_scaling);
 }
 
 typedef enum { NO_ROTATION, BY_INTEGER, BY_WORDS, BY_BYTES, BY_PIECES, BY_HALVES } RotationMethod;

@@ -9,8 +9,7 @@
 #include "depend/loops.h"
 
 static bool is_with_constant(LLVMValueRef value, LLVMOpcode opcode) {
-    return LLVMIsABinaryOperator(value) && LLVMGetInstructionOpcode(value) == opcode &&
-           LLVMIsAConstantInt(LLVMGetOperand(value, 1));
+    return ir_has_opcode(value, opcode) && LLVMIsAConstantInt(LLVMGetOperand(value, 1));
 }
 
 static uint64_t constant_of(LLVMValueRef inst) {

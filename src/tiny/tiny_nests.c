@@ -27,18 +27,15 @@ static bool is_slow_call(LLVMValueRef inst) {
 
 bool is_small_and_plain(const IrLoop *loop) {
     unsigned size = 0;
-    for (unsigned i = 0; i < ir_loop_block_count(loop) && size <= MAX_COPIED; i++) {
-        LLVMBasicBlockRef block = ir_loop_block(loop, i);
+    each_loop_block (block, loop) {
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
         if (!LLVMIsABranchInst(terminator) && !LLVMIsASwitchInst(terminator))
             return false;
-        each_ir_inst (inst, block) {
-            if (is_slow_call(inst))
+        each_ir_inst (inst, block)
+            if (++size > MAX_COPIED || is_slow_call(inst))
                 return false;
-            size++;
-        }
     }
-    return size <= MAX_COPIED;
+    return true;
 }
 
 static void describe_copy(Analyses *analyses, IrLoop *original, IrLoop *copy) {
@@ -58,8 +55,9 @@ typedef struct {
     Evolution *evolution;
     IrLoop *nest;
     Scev *sizes[MAX_SIZES];
-    bool is_innermost[MAX_SIZES], is_in_innermost;
-    unsigned count; /* 0 if the nest gets no copy */
+    bool is_innermost[MAX_SIZES]; /* it bounds an innermost loop */
+    bool is_in_innermost;         /* the loop that is being read is one */
+    unsigned count;               /* 0 if the nest gets no copy */
 } Sizes;
 
 /* Of two that differ by a constant, the larger is kept. */

@@ -82,7 +82,7 @@ static Shape shape_of_arithmetic(const Plan *plan, const Inst *inst) {
     case OP_FREEZE:
         return strided(plan, inst->type, left);
     case OP_ICMP:
-        return left == right && inst->detail <= LLVMIntNE ? UNIFORM : VARYING;
+        return left == right && is_equality(inst->detail) ? UNIFORM : VARYING;
     case OP_PTRTOINT:
         return inst->type == offset_type(plan) ? operand(inst, 0)->shape : VARYING;
     default:

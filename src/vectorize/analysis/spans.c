@@ -108,7 +108,7 @@ static Inst *build_compare(Span *span, LLVMIntPredicate predicate, Inst *left, I
             b, moving.holds,
             build_icmp(b, LLVMIntUGT, gap, build_distance(span, gap->type, llabs(moving.stride))));
     }
-    require_no_wrap(span, &moving, predicate >= LLVMIntSGT ? OP_SEXT : OP_ZEXT);
+    require_no_wrap(span, &moving, is_signed_order(predicate) ? OP_SEXT : OP_ZEXT);
     Inst *nearest = is_upper_bound(predicate) == (moving.stride > 0) ? moving.last : moving.first;
     return build_mask_and(b, moving.holds, build_icmp(b, predicate, nearest, fixed));
 }
@@ -136,7 +136,7 @@ static bool find_ends_of_clamp(Span *span, Inst *clamp, Ends *ends) {
     if (!sides[0] || !sides[1] || sides[!side]->stride != 0)
         return false;
     Inst *is_kept = NULL;
-    if (first && operand(clamp, 0)->op == OP_ICMP && operand(clamp, 0)->detail > LLVMIntNE)
+    if (first && operand(clamp, 0)->op == OP_ICMP && !is_equality(operand(clamp, 0)->detail))
         is_kept = build_outcome_of_compare(span, operand(clamp, 0), side == 0);
     for (unsigned i = 0; i < COUNT_OF(extremes); i++)
         if (is_intrinsic(clamp, extremes[i].name))

@@ -30,7 +30,7 @@ Inst *compare_as_used(Builder *b, Inst *compare, const InstVec *users) {
         if (!is_uniform(value) && region_contains(compare->block->region, value->block))
             return NULL;
 
-    Op extension = compare->detail >= LLVMIntSGT ? OP_SEXT : OP_ZEXT;
+    Op extension = is_signed_order(compare->detail) ? OP_SEXT : OP_ZEXT;
     vec_each (value, compare->operands) {
         Builder at = is_uniform(value) ? *b : builder_after(plan, value);
         compare->operands.items[value_index] = build_cast(&at, extension, value, wide);
@@ -46,7 +46,7 @@ Inst *compare_in_word(Builder *b, Inst *compare, const InstVec *users) {
         if (!type_is_integer(value->type) || type_bits(plan, value->type) >= 32 ||
             (!is_uniform(value) && (value->op != OP_TRUNC || operand(value, 0)->type != word)))
             return NULL;
-    bool is_signed = compare->detail >= LLVMIntSGT;
+    bool is_signed = is_signed_order(compare->detail);
     int64_t bits = type_bits(plan, operand(compare, 0)->type);
     vec_each (value, compare->operands) {
         Inst **wide = &compare->operands.items[value_index];

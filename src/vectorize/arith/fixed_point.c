@@ -44,22 +44,21 @@ static ShortFactor constant_factor(int64_t constant) {
 /* A value from outside the loop has had its shift hoisted, but still shows it in its low bits. */
 static bool read_factor(Plan *plan, Inst *value, ShortFactor *factor) {
     int64_t amount;
-    *factor = (ShortFactor){value, 0, 0, range_of_integer(plan, value)};
+    *factor = (ShortFactor){value, .range = range_of_integer(plan, value)};
     if (is_constant(value, &amount)) {
         *factor = constant_factor(amount);
     } else if (value->op == OP_SHL && is_constant(operand(value, 1), &amount) &&
                (uint64_t)amount < 16 && fits(plan, operand(value, 0))) {
-        *factor = (ShortFactor){operand(value, 0), 0, (int)amount,
-                                range_of_integer(plan, operand(value, 0))};
+        *factor = (ShortFactor){operand(value, 0), .scale = (int)amount,
+                                .range = range_of_integer(plan, operand(value, 0))};
     } else if (value->op == OP_INPUT) {
         int zeros = (int)ir_known_trailing_zeros(value->origin, plan->function);
         Builder b = builder_at_start(plan, plan->entry);
-        if (zeros > 0 && zeros < 16)
-            *factor =
-                (ShortFactor){build_binary_int(&b, OP_ASHR, value, zeros),
-                              0,
-                              zeros,
-                              {factor->range.least >> zeros, factor->range.greatest >> zeros}};
+        if (zeros > 0 && zeros < 16) {
+            Range range = {factor->range.least >> zeros, factor->range.greatest >> zeros};
+            *factor = (ShortFactor){build_binary_int(&b, OP_ASHR, value, zeros), .scale = zeros,
+                                    .range = range};
+        }
     }
     return is_within(factor->range, SHORTS);
 }
@@ -159,6 +158,29 @@ static Inst *build_from_halves(Builder *b, const Inst *shift, bool saturates) {
                         build_binary_int(b, OP_LSHR, build_binary(b, OP_MUL, x, y), amount));
 }
 
+/* The instruction always has two products. A spare one may take the bias. */
+static Inst *build_two_products(Builder *b, Scaled scaled) {
+    Plan *plan = b->plan;
+    if (scaled.count == 1) {
+        bool takes_bias = is_within((Range){scaled.bias, scaled.bias}, SHORTS);
+        scaled.factors[1][0] = constant_factor(1);
+        scaled.factors[1][1] = constant_factor(takes_bias ? scaled.bias : 0);
+        scaled.bias = takes_bias ? 0 : scaled.bias;
+    }
+    InstVec operands = {0};
+    for (unsigned i = 0; i < MAX_PRODUCTS; i++) {
+        ShortFactor *pair = scaled.factors[i];
+        bool swaps = pair[1].value && !is_uniform(pair[1].value);
+        vec_push(plan->arena, &operands, build_factor(b, pair[swaps]));
+        vec_push(plan->arena, &operands, build_factor(b, pair[!swaps]));
+    }
+    vec_push(plan->arena, &operands, plan_int(plan, int_type(plan, 32), scaled.bias));
+    Inst *sum = build_inst(b, OP_SCALED_SUM, int_type(plan, 16), NULL, NULL, NULL);
+    sum->operands = operands;
+    sum->detail = scaled.shift;
+    return sum;
+}
+
 /* For a value that is clamped to the shorts, or else fits them. Adding after a shift is adding more
  * before it. */
 static Inst *build_scaled_sum(Builder *b, Inst *shift, Inst *addend, bool is_clamped) {
@@ -187,24 +209,7 @@ static Inst *build_scaled_sum(Builder *b, Inst *shift, Inst *addend, bool is_cla
     if (!is_clamped && (!is_within(result, SHORTS) || scaled.shift > 16 ||
                         (scaled.shift == 16 && !scaled.bias && scaled.count == 1)))
         return NULL;
-    if (scaled.count == 1) {
-        bool takes_bias = is_within((Range){scaled.bias, scaled.bias}, SHORTS);
-        scaled.factors[1][0] = constant_factor(1);
-        scaled.factors[1][1] = constant_factor(takes_bias ? scaled.bias : 0);
-        scaled.bias = takes_bias ? 0 : scaled.bias;
-    }
-    InstVec operands = {0};
-    for (unsigned i = 0; i < MAX_PRODUCTS; i++) {
-        ShortFactor *pair = scaled.factors[i];
-        bool swaps = pair[1].value && !is_uniform(pair[1].value);
-        vec_push(plan->arena, &operands, build_factor(b, pair[swaps]));
-        vec_push(plan->arena, &operands, build_factor(b, pair[!swaps]));
-    }
-    vec_push(plan->arena, &operands, plan_int(plan, int_type(plan, 32), scaled.bias));
-    Inst *sum = build_inst(b, OP_SCALED_SUM, int_type(plan, 16), NULL, NULL, NULL);
-    sum->operands = operands;
-    sum->detail = scaled.shift;
-    return sum;
+    return build_two_products(b, scaled);
 }
 
 /* A rounded product may be 32768, but its negation always fits. */
@@ -223,9 +228,13 @@ static Inst *build_saturated_sum(Builder *b, Inst *other, const Inst *shift, boo
 }
 
 static Inst *build_clamped(Builder *b, Inst *value) {
-    if (value->op == OP_ASHR)
-        return build_rounded(b, value, OVERFLOW_SATURATES) ?: build_from_halves(b, value, true) ?: build_scaled_sum(b, value, NULL, true);
-    for (unsigned side = 0; side < (value->op == OP_ADD ? 2 : value->op == OP_SUB); side++) {
+    if (value->op == OP_ASHR) {
+        Inst *product =
+            build_rounded(b, value, OVERFLOW_SATURATES) ?: build_from_halves(b, value, true);
+        return product ?: build_scaled_sum(b, value, NULL, true);
+    }
+    unsigned sides = value->op == OP_ADD ? 2 : value->op == OP_SUB ? 1 : 0;
+    for (unsigned side = 0; side < sides; side++) {
         Inst *other = operand(value, side), *shift = operand(value, !side), *result = NULL;
         if (fits(b->plan, other))
             result = build_saturated_sum(b, other, shift, value->op == OP_SUB);

@@ -79,7 +79,7 @@ static void keep_operands_wide(Narrower *narrower, InstVec *pending, const Inst 
 static bool narrow(Narrower *narrower, Inst *inst) {
     if (inst->op == OP_SITOFP || inst->op == OP_UITOFP) {
         inst->op = OP_SITOFP;
-    } else if (inst->op == OP_ICMP && inst->detail >= LLVMIntSGT &&
+    } else if (inst->op == OP_ICMP && is_signed_order(inst->detail) &&
                !are_operands_within(narrower->plan, inst, signed_values(32))) {
         inst->detail -= LLVMIntSGT - LLVMIntUGT;
     } else if (inst->op == OP_TRUNC && (!commutes_with_truncation(operand(inst, 0)) ||

@@ -25,13 +25,10 @@ static bool both_fit_unsigned(const Halving *h, const Inst *inst) {
     return fits_unsigned(h, operand(inst, 0)) && fits_unsigned(h, operand(inst, 1));
 }
 
-static bool is_equality(const Inst *compare) {
-    return compare->detail == LLVMIntEQ || compare->detail == LLVMIntNE;
-}
-
 static bool can_compare_halves(const Halving *h, const Inst *compare) {
     return both_fit_signed(h, compare) || both_fit_unsigned(h, compare) ||
-           (is_equality(compare) && restoring_extension(h, operand(compare, 0)) != OP_COUNT &&
+           (is_equality(compare->detail) &&
+            restoring_extension(h, operand(compare, 0)) != OP_COUNT &&
             restoring_extension(h, operand(compare, 1)) != OP_COUNT);
 }
 
@@ -106,7 +103,7 @@ bool can_halve(const Halving *h, const Inst *inst) {
 
 /* The top bit of a half may be no sign. */
 static void make_unsigned(Inst *twin) {
-    if (twin->op == OP_ICMP && twin->detail >= LLVMIntSGT)
+    if (twin->op == OP_ICMP && is_signed_order(twin->detail))
         twin->detail -= LLVMIntSGT - LLVMIntUGT;
     else if (twin->op == OP_ASHR)
         twin->op = OP_LSHR;
@@ -155,7 +152,7 @@ static Inst *build_distance(const Halving *h, Builder *b, const Inst *difference
 /* Vector units compare signed numbers, and need more steps for others. */
 static void prefer_signed_order(const Halving *h, const Inst *compare, Inst *twin) {
     Range positive = unsigned_values(type_bits(h->plan, h->narrow) - 1);
-    if (twin->detail >= LLVMIntUGT && twin->detail <= LLVMIntULE &&
+    if (is_unsigned_order(twin->detail) &&
         is_within(hull(range_of_integer(h->plan, operand(compare, 0)),
                        range_of_integer(h->plan, operand(compare, 1))),
                   positive))

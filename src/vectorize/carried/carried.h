@@ -92,6 +92,14 @@ static inline bool is_integer_extreme(const Inst *inst) {
            is_intrinsic(inst, "llvm.umin") || is_intrinsic(inst, "llvm.umax");
 }
 
+static inline bool is_signed_extreme(Combiner combiner) {
+    return combiner == COMBINE_SMIN || combiner == COMBINE_SMAX;
+}
+
+static inline bool is_integer_maximum(Combiner combiner) {
+    return combiner == COMBINE_SMAX || combiner == COMBINE_UMAX;
+}
+
 /* How `inst` folds a new value into `running`, which is one of its operands; or COMBINE_NONE. */
 Combiner combiner_of(const Inst *inst, const Inst *running);
 bool may_reassociate(const Request *request, const Inst *inst, Combiner combiner);

@@ -77,7 +77,7 @@ static bool stays_as_loaded(const Plan *plan, LLVMValueRef load) {
 }
 
 static bool is_product(LLVMValueRef value) {
-    return LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == LLVMFMul;
+    return ir_has_opcode(value, LLVMFMul);
 }
 
 /* A product might be fused with a sum the one time, and not the other. */

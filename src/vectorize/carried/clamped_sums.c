@@ -12,7 +12,7 @@
 typedef struct {
     Inst *term, *low, *high;
     bool subtracts;
-    unsigned members;
+    unsigned members; /* of the chain, that make up the step */
 } Clamped;
 
 static Inst *other_operand(const Chain *chain, const Inst *sum, bool subtracts) {
@@ -38,8 +38,8 @@ static bool read_intrinsic(const Chain *chain, Inst *next, Clamped *c) {
 static bool read_clamps(const Chain *chain, Inst *value, Clamped *c) {
     Plan *plan = chain->plan;
     for (; is_integer_extreme(value) && !operand(value, 1)->block; value = operand(value, 0)) {
-        Inst *bound = operand(value, 1),
-             **side = is_intrinsic(value, "llvm.smax") ? &c->low : &c->high;
+        Inst *bound = operand(value, 1);
+        Inst **side = is_intrinsic(value, "llvm.smax") ? &c->low : &c->high;
         bool is_signed =
             is_intrinsic(value, "llvm.smin") || side == &c->low ||
             (is_intrinsic(value, "llvm.umin") && range_of_integer(plan, bound).least >= 0 &&
@@ -66,7 +66,7 @@ bool make_clamped_sum(Chain *chain) {
     plan_keep_only(plan, PLAN_FLOW);
     Clamped c = {0};
     bool saturates = is_intrinsic(next, "llvm.sadd.sat") || is_intrinsic(next, "llvm.ssub.sat");
-    if (!(saturates ? read_intrinsic : read_clamps)(chain, next, &c))
+    if (saturates ? !read_intrinsic(chain, next, &c) : !read_clamps(chain, next, &c))
         return false;
     unsigned others = chain->members.count - 1 - c.members;
     vec_each (member, chain->members)

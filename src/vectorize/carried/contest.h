@@ -23,6 +23,14 @@ typedef struct {
     bool always_counts; /* once proved: no condition keeps a candidate out */
 } Contest;
 
+/* With the chain's value as its key. False if anything but the entrants sees the best so far. */
+bool find_contest(const Chain *chain, Contest *contest);
+
+bool is_candidate(const Contest *contest, const Inst *value);
+
+/* The order of the block where the ways from a branch have met again. */
+unsigned end_of_arms(const Plan *plan, const Block *branch);
+
 /* Whether the iterations, in any order, find the best candidate by some ranking. */
 bool prove_ranking(Contest *contest, Ranking *ranking);
 

@@ -14,7 +14,8 @@ enum { NAN_RANK = -1, NO_RANK = -2 };
 enum { EQUAL = 1, GREATER = 2, LESS = 4, UNORDERED = 8 }; /* the bits of LLVM's real predicates */
 enum { NO_FLAG = -1 };
 
-/* Candidates have odd ranks, so that the key can lie between any two. */
+/* One way for the values to be ordered, and what an iteration makes of it. Candidates have odd
+ * ranks, so that the key can lie between any two. */
 typedef struct {
     Contest *contest;
     Plan *plan;
@@ -61,7 +62,7 @@ static unsigned relations_that_pass(const Inst *compare) {
     static const unsigned orders[] = {GREATER, GREATER | EQUAL, LESS, LESS | EQUAL};
     if (compare->op == OP_FCMP)
         return (unsigned)compare->detail;
-    if (compare->detail <= LLVMIntNE)
+    if (is_equality(compare->detail))
         return compare->detail == LLVMIntEQ ? EQUAL : GREATER | LESS;
     return orders[(compare->detail - LLVMIntUGT) % 4];
 }
@@ -109,8 +110,7 @@ static Inst *run_member(World *w, Inst *inst) {
     case OP_PHI:
         return run_phi(w, inst);
     case OP_INTRINSIC: {
-        Combiner combiner = combiner_of(inst, NULL);
-        bool is_maximum = combiner == COMBINE_SMAX || combiner == COMBINE_UMAX;
+        bool is_maximum = is_integer_maximum(combiner_of(inst, NULL));
         return value_of(w, operand(inst, (relation(w, inst) == GREATER) != is_maximum));
     }
     case OP_CARRIED:
@@ -156,8 +156,7 @@ static bool beats(const Guess *guess, int winner, int key) {
 static bool is_sure(Plan *plan, const Inst *test, const Inst *value, bool answer) {
     int64_t constant;
     Range range = range_of_integer(plan, value);
-    if (!is_constant(operand(test, 1), &constant) ||
-        (test->detail > LLVMIntNE && test->detail < LLVMIntSGT))
+    if (!is_constant(operand(test, 1), &constant) || is_unsigned_order(test->detail))
         return false;
     unsigned possible = (range.least < constant ? LESS : 0) |
                         (range.greatest > constant ? GREATER : 0) |
@@ -186,7 +185,8 @@ static bool note_win(World *w, const Guess *guess, Inst **winner) {
     return true;
 }
 
-/* For one order of the candidates and one outcome of the conditions. */
+/* For one order of the candidates and one outcome of the conditions. The iteration's own winner is
+ * what it keeps when it starts from the worst key. */
 static bool fits_every_start(World *w, const Guess *guess, Inst **winner) {
     Contest *c = w->contest;
     int top = 2 * (int)c->candidates.count;
@@ -255,7 +255,9 @@ static unsigned strict_predicate(const Contest *c, bool seeks_greatest) {
         return 0;
     if (type_is_float(c->key->start->type))
         return seeks_greatest ? LLVMRealOGT : LLVMRealOLT;
-    return (seeks_greatest ? LLVMIntUGT : LLVMIntULT) + c->is_signed * (LLVMIntSGT - LLVMIntUGT);
+    if (c->is_signed)
+        return seeks_greatest ? LLVMIntSGT : LLVMIntSLT;
+    return seeks_greatest ? LLVMIntUGT : LLVMIntULT;
 }
 
 /* Lanes cannot be combined under the other rankings. If a NaN were to stay once a flag had let it
@@ -281,10 +283,11 @@ bool prove_ranking(Contest *contest, Ranking *ranking) {
     for (int unset = NO_FLAG; unset <= 1; unset++) {
         for (NanRule nan = NAN_STAYS; nan <= NAN_RESTARTS; nan++) {
             for (unsigned way = 0; way < 4 && !w.has_failed; way++) {
-                *ranking = (Ranking){contest->chain.index, strict_predicate(contest, way & 1),
-                                     .prefers_first = way < 2, .starts_unset = unset != NO_FLAG,
-                                     .nan = nan};
-                Guess guess = {*ranking, way & 1, unset};
+                bool seeks_greatest = way & 1, prefers_first = way < 2;
+                *ranking = (Ranking){
+                    contest->chain.index, strict_predicate(contest, seeks_greatest),
+                    .prefers_first = prefers_first, .starts_unset = unset != NO_FLAG, .nan = nan};
+                Guess guess = {*ranking, seeks_greatest, unset};
                 if (can_settle(contest, &guess) && is_borne_out(&w, &guess))
                     return true;
             }

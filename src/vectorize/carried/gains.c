@@ -122,11 +122,9 @@ static Inst *neutral_value(Plan *plan, Combiner combiner, LLVMTypeRef type) {
                           combiner == COMBINE_FMIN || combiner == COMBINE_FMINIMUM ? INFINITY
                                                                                    : -INFINITY);
     uint64_t sign = UINT64_C(1) << (type_bits(plan, type) - 1);
-    uint64_t pattern = combiner == COMBINE_SMIN                              ? ~sign
-                       : combiner == COMBINE_SMAX                            ? sign
-                       : combiner == COMBINE_AND || combiner == COMBINE_UMIN ? UINT64_MAX
-                                                                             : 0;
-    return plan_int(plan, type, (int64_t)pattern);
+    if (is_signed_extreme(combiner))
+        return plan_int(plan, type, (int64_t)(combiner == COMBINE_SMIN ? ~sign : sign));
+    return plan_int(plan, type, combiner == COMBINE_AND || combiner == COMBINE_UMIN ? -1 : 0);
 }
 
 static Inst *gain_since(Path *path, Inst *member, const Inst *base);

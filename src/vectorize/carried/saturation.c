@@ -3,8 +3,7 @@
  *     total = min(total + x, limit)            if (hit && count < limit) count++
  *
  * With terms that all go one way, it makes no difference when the limit is applied. So the lanes
- * add up the terms alone, without wrapping, and the end of the loop moves the total by that much.
- */
+ * add up the terms alone, without wrapping, and the total moves by that much after the loop. */
 #include "vectorize/carried/carried.h"
 
 #include "plan/match.h"
@@ -23,8 +22,8 @@ typedef struct {
 typedef struct {
     const Chain *chain;
     Range first; /* of the total, ahead of the loop */
-    Map seen;
-    Map totals; /* of those, the ones between steps */
+    Map seen;    /* the members that have been read */
+    Map totals;  /* of those, the ones between steps */
     VEC(Step) steps;
 } Reader;
 
@@ -54,7 +53,8 @@ static bool read_intrinsic(const Reader *r, Step *step) {
         return false;
     Range all = signed_values(type_bits(plan, end->type));
     int64_t limit = !is_signed ? 0 : descends ? all.least : all.greatest;
-    step->saturation = (Saturation){plan_int(plan, end->type, limit), is_signed, descends, false};
+    step->saturation = (Saturation){plan_int(plan, end->type, limit), .is_signed = is_signed,
+                                    .descends = descends};
     step->terms[step->term_count++] = term;
     return true;
 }
@@ -62,10 +62,10 @@ static bool read_intrinsic(const Reader *r, Step *step) {
 /* Reads the sum under a clamp. It must not wrap, by its flags or by the ranges of its parts. */
 static bool read_terms(Reader *r, Inst *sum, Range total, Step *step) {
     Saturation *s = &step->saturation;
-    Range all = s->is_signed
-                    ? signed_values(type_bits(r->chain->plan, sum->type))
-                    : (Range){0, signed_values(type_bits(r->chain->plan, sum->type)).greatest};
-    for (; sum->op == (s->descends ? OP_SUB : OP_ADD) && step->term_count < MAX_TERMS;) {
+    Range all = signed_values(type_bits(r->chain->plan, sum->type));
+    if (!s->is_signed)
+        all.least = 0;
+    while (sum->op == (s->descends ? OP_SUB : OP_ADD) && step->term_count < MAX_TERMS) {
         Inst *rest, *term = outsider(r, sum, &rest);
         if (!term || (s->descends && term != operand(sum, 1)))
             return false;
@@ -110,8 +110,8 @@ static bool read_clamp(Reader *r, Step *step) {
         return false;
     Combiner combiner = combiner_of(clamp, NULL);
     Saturation *s = &step->saturation;
-    *s = (Saturation){limit, combiner <= COMBINE_SMAX,
-                      combiner == COMBINE_SMAX || combiner == COMBINE_UMAX, true};
+    *s = (Saturation){limit, .is_signed = is_signed_extreme(combiner),
+                      .descends = is_integer_maximum(combiner), .pulls_back = true};
     see(r, clamp);
     if (clamp->type == type)
         return read_terms(
@@ -153,9 +153,9 @@ static bool read_room(Reader *r, Inst *test, Step *step, Inst **condition) {
         running == operand(test, 0) ? test->detail : swapped_predicate(test->detail);
     int64_t greatest = signed_values(type_bits(r->chain->plan, limit->type)).greatest;
     bool is_at_end = is_constant_equal(limit, -1) || is_constant_equal(limit, greatest);
-    step->saturation = (Saturation){
-        limit, predicate == LLVMIntSLT || (predicate == LLVMIntNE && !is_constant_equal(limit, -1)),
-        false, false};
+    bool is_signed =
+        predicate == LLVMIntSLT || (predicate == LLVMIntNE && !is_constant_equal(limit, -1));
+    step->saturation = (Saturation){limit, .is_signed = is_signed};
     return predicate == LLVMIntSLT || predicate == LLVMIntULT ||
            (predicate == LLVMIntNE && is_at_end);
 }
@@ -207,12 +207,12 @@ static bool read_test_ahead(Reader *r, Step *step) {
     bool stops_if = !operand(end, 1)->block;
     Inst *limit = operand(end, stops_if ? 1 : 2), *sum = operand(end, stops_if ? 2 : 1);
     Inst *term = sum->op == OP_ADD ? outsider(r, sum, &step->running) : NULL;
-    if (!term || limit->block || test->op != OP_ICMP || test->detail <= LLVMIntNE)
+    if (!term || limit->block || test->op != OP_ICMP || is_equality(test->detail))
         return false;
     bool is_swapped = is_upper_bound(test->detail) == stops_if;
     Inst *large = operand(test, is_swapped), *room = operand(test, !is_swapped);
     Inst *other = large == term ? step->running : term;
-    step->saturation = (Saturation){limit, test->detail >= LLVMIntSGT, false, false};
+    step->saturation = (Saturation){limit, .is_signed = is_signed_order(test->detail)};
     Range terms = range_of(r, term);
     bool is_exact =
         step->saturation.is_signed ? terms.least >= 0 && r->first.least >= 0 : large == term;

@@ -50,7 +50,7 @@ static unsigned bits_to_hold(Range range) {
     return bits;
 }
 
-static bool add(Sum *sum, Addend addend, Range range) {
+static bool add_addend(Sum *sum, Addend addend, Range range) {
     range = hull(range, (Range){0, 0});
     addend.tally.is_subtracted = addend.share.is_subtracted;
     addend.tally.least = range.least;
@@ -70,7 +70,7 @@ static bool add_plain(Sum *sum, Inst *value, Share share) {
     bool is_small = bits < 32 && bits_to_hold(many) <= bits;
     bool is_signed = is_small || bits != 16 ? range.least < 0 : range.greatest <= INT16_MAX;
     NarrowSum tally = {is_small ? TALLY_IN_PLACE : TALLY_NEIGHBOURS, .is_signed = is_signed};
-    return add(sum, (Addend){share, tally, {value}, bits, false}, range);
+    return add_addend(sum, (Addend){share, tally, {value}, .bits = bits}, range);
 }
 
 static Inst *unextended(Inst *value) {
@@ -89,7 +89,7 @@ static Inst *as_distance(Inst *value) {
     if (is_intrinsic(value, "llvm.abs") && operand(value, 0)->op == OP_SUB)
         return operand(value, 0);
     Inst *test = value->op == OP_SELECT ? operand(value, 0) : NULL;
-    if (!test || test->op != OP_ICMP || test->detail < LLVMIntUGT || test->detail > LLVMIntULE)
+    if (!test || test->op != OP_ICMP || !is_unsigned_order(test->detail))
         return NULL;
     bool is_less = is_upper_bound(test->detail);
     Inst *high = operand(test, is_less), *low = operand(test, !is_less);
@@ -109,9 +109,8 @@ static bool add_distance(Sum *sum, Inst *value, Share share) {
     Addend addend = {share,
                      {.method = TALLY_DISTANCES},
                      {operand(difference, 0), operand(difference, 1)},
-                     8,
-                     false};
-    return add(sum, addend, bytes);
+                     .bits = 8};
+    return add_addend(sum, addend, bytes);
 }
 
 /* Which signs the target multiplies most cheaply, if the factors allow a choice. */
@@ -130,19 +129,18 @@ static void choose_byte_product(const Sum *sum, Addend *addend, Range products) 
                     is_within(range_of_sum(products, products), signed_values(16));
     int best = 0;
     for (unsigned signs = 0; signs < 4; signs++) {
-        bool first = signs & 1, second = signs >> 1, swaps = first > second;
-        int rank = rank_of_signs(machine, first && second, first || second);
+        bool first = signs & 1, second = signs >> 1; /* whether each is read as signed */
+        bool both = first && second, either = first || second, swaps = first && !second;
+        int rank = rank_of_signs(machine, both, either);
         if (rank <= best || !fits(sum, factors[0], kinds[first]) ||
-            !fits(sum, factors[1], kinds[second]) ||
-            (!machine->has_rounded_product && (first || second)))
+            !fits(sum, factors[1], kinds[second]) || (!machine->has_rounded_product && either))
             continue;
         best = rank;
         *addend = (Addend){addend->share,
                            {is_small && first != second ? TALLY_SMALL_PRODUCTS : TALLY_PRODUCTS,
-                            .is_signed = first && second, .is_second_signed = first || second},
+                            .is_signed = both, .is_second_signed = either},
                            {factors[swaps], factors[!swaps]},
-                           8,
-                           false};
+                           .bits = 8};
     }
 }
 
@@ -162,13 +160,16 @@ static bool add_product(Sum *sum, Inst *product, Share share) {
         sum->bits < 32)
         return false;
     Addend addend = {
-        share, {TALLY_PRODUCTS, .is_signed = true, .is_second_signed = true}, {a, b}, 16, false};
+        share, {TALLY_PRODUCTS, .is_signed = true, .is_second_signed = true}, {a, b}, .bits = 16};
     if (given == 8 && a == b && is_difference_of_bytes(sum, a))
-        addend =
-            (Addend){share, {.method = TALLY_PRODUCTS}, {operand(a, 0), operand(a, 1)}, 8, true};
+        addend = (Addend){share,
+                          {.method = TALLY_PRODUCTS},
+                          {operand(a, 0), operand(a, 1)},
+                          .bits = 8,
+                          .squares_distance = true};
     else if (given == 8)
         choose_byte_product(sum, &addend, products);
-    return add(sum, addend, products);
+    return add_addend(sum, addend, products);
 }
 
 static bool may_wrap(const Sum *sum, const Inst *inst) {
@@ -286,7 +287,7 @@ static void build_tally(Plan *plan, unsigned total, Addend addend) {
 }
 
 static bool is_extreme(Combiner combiner) {
-    return combiner >= COMBINE_SMIN && combiner <= COMBINE_UMAX;
+    return is_signed_extreme(combiner) || combiner == COMBINE_UMIN || combiner == COMBINE_UMAX;
 }
 
 /* A minimum of bytes or shorts needs no tally, but only lanes as narrow as they are. */
@@ -295,12 +296,14 @@ static bool narrow_extreme(Plan *plan, unsigned total, Inst *gain) {
     Range range = range_of_integer(plan, gain);
     unsigned needed = bits_to_hold(range), given = width_of_data(plan, gain);
     unsigned bits = needed > given ? needed : given;
-    if (bits >= type_bits(plan, wide.type) || (range.least < 0 && wide.combiner > COMBINE_SMAX))
+    if (bits >= type_bits(plan, wide.type) ||
+        (range.least < 0 && !is_signed_extreme(wide.combiner)))
         return false;
     bool is_signed = range.least < 0;
-    bool is_minimum = wide.combiner == COMBINE_SMIN || wide.combiner == COMBINE_UMIN;
+    Combiner minimum = is_signed ? COMBINE_SMIN : COMBINE_UMIN;
+    Combiner maximum = is_signed ? COMBINE_SMAX : COMBINE_UMAX;
     Carried narrow = {CARRIED_REDUCTION, int_type(plan, bits),
-                      .combiner = (is_signed ? COMBINE_SMIN : COMBINE_UMIN) + !is_minimum,
+                      .combiner = is_integer_maximum(wide.combiner) ? maximum : minimum,
                       .is_narrowed = true,
                       .tally = {.total = total,
                                 .least = range.least,
@@ -321,7 +324,7 @@ static bool make_tallies(Plan *plan, unsigned total, Inst *gain) {
     bool saturates = carried.combiner == COMBINE_SATURATING;
     Sum sum = {plan, saturates ? 64 : type_bits(plan, carried.type), .budget = EXPRESSION_BUDGET};
     Share share = {.block = plan->exit};
-    if (!(saturates ? add_saturating : add_value)(&sum, gain, share))
+    if (saturates ? !add_saturating(&sum, gain, share) : !add_value(&sum, gain, share))
         return false;
     vec_each (addend, sum.addends)
         build_tally(plan, total, addend);
@@ -329,10 +332,12 @@ static bool make_tallies(Plan *plan, unsigned total, Inst *gain) {
 }
 
 static bool may_be_narrow(const Plan *plan, Carried carried) {
-    return carried.kind == CARRIED_REDUCTION && carried.phi && !carried.is_irregular &&
-           (carried.combiner == COMBINE_ADD || carried.combiner == COMBINE_SATURATING ||
-            is_extreme(carried.combiner)) &&
-           type_bits(plan, carried.type) > 8 - (carried.combiner == COMBINE_SATURATING);
+    if (carried.kind != CARRIED_REDUCTION || !carried.phi || carried.is_irregular)
+        return false;
+    unsigned bits = type_bits(plan, carried.type);
+    if (carried.combiner == COMBINE_SATURATING)
+        return bits >= 8;
+    return bits > 8 && (carried.combiner == COMBINE_ADD || is_extreme(carried.combiner));
 }
 
 static bool run(Plan *plan, const PassContext *context) {
@@ -353,8 +358,10 @@ static bool run(Plan *plan, const PassContext *context) {
         return false;
     plan_keep_only(plan, PLAN_FLOW);
     for (unsigned i = 0; i < count; i++) {
+        if (!gains[i])
+            continue;
         bool seeks_extreme = is_extreme(plan->carried.items[i].combiner);
-        if (gains[i] && (seeks_extreme ? narrow_extreme : make_tallies)(plan, i, gains[i]))
+        if (seeks_extreme ? narrow_extreme(plan, i, gains[i]) : make_tallies(plan, i, gains[i]))
             inst_remove(find_state(plan->exit, OP_CARRY, i));
     }
     return true;

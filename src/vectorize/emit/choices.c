@@ -8,6 +8,8 @@
 
 #include <math.h>
 
+static const double RARELY = 0.001, MOSTLY = 0.9; /* chances of branches */
+
 /* Dates count widths since the start of the leg, rounded up for a last vector that overlaps. */
 LLVMValueRef emit_date(Emitter *e, LLVMTypeRef type) {
     int64_t width = e->layout.width;
@@ -30,8 +32,12 @@ static LLVMValueRef *new_vectors(const Emitter *e) {
     return NEW_ARRAY(e->plan->arena, LLVMValueRef, e->layout.parts);
 }
 
+static bool is_real_predicate(unsigned predicate) {
+    return predicate <= LLVMRealPredicateTrue;
+}
+
 static LLVMValueRef emit_compare(Emitter *e, unsigned predicate, LLVMValueRef a, LLVMValueRef b) {
-    if (predicate < LLVMIntEQ)
+    if (is_real_predicate(predicate))
         return BUILD(e, FCmp, (LLVMRealPredicate)predicate, a, b);
     return BUILD(e, ICmp, (LLVMIntPredicate)predicate, a, b);
 }
@@ -74,7 +80,7 @@ static LLVMValueRef worst_key(const Plan *plan, Ranking ranking) {
     LLVMTypeRef type = plan->carried.items[ranking.key].type;
     if (type_is_float(type))
         return LLVMConstReal(type, ranking.beats == LLVMRealOGT ? -INFINITY : INFINITY);
-    uint64_t sign = ranking.beats >= LLVMIntSGT ? UINT64_C(1) << (type_bits(plan, type) - 1) : 0;
+    uint64_t sign = is_signed_order(ranking.beats) ? UINT64_C(1) << (type_bits(plan, type) - 1) : 0;
     return const_int(type, (int64_t)(is_upper_bound(ranking.beats) ? ~sign : sign));
 }
 
@@ -93,7 +99,7 @@ static LLVMValueRef *emit_leaders(Emitter *e, Ranking ranking, const LLVMValueRe
     LLVMValueRef *keys = load_parts(e, ranking.key), *counted = new_vectors(e);
     LLVMValueRef *have_chosen = new_vectors(e), *leaders = new_vectors(e);
     bool is_plain = !ranking.starts_unset && !holds_nans(ranking);
-    unsigned equals = ranking.beats < LLVMIntEQ ? LLVMRealOEQ : LLVMIntEQ;
+    unsigned equals = is_real_predicate(ranking.beats) ? LLVMRealOEQ : LLVMIntEQ;
     for (unsigned part = 0; part < e->layout.parts; part++) {
         have_chosen[part] = BUILD(e, IsNotNull, dates[part]);
         LLVMValueRef counts =
@@ -156,7 +162,7 @@ static void keep_winner(Emitter *e, Carried leader, LLVMValueRef iteration, LLVM
 static void search_again(Emitter *e, Carried key, LLVMValueRef is_in_doubt, LLVMValueRef wanted) {
     LLVMBasicBlockRef successor = e->successor, doubt = emit_block(e, "weft.tie");
     LLVMBasicBlockRef found = emit_block(e, "weft.found"), end = emit_block(e, "weft.settled");
-    set_branch_chance(e, LLVMBuildCondBr(e->builder, is_in_doubt, doubt, end), 0.001);
+    set_branch_chance(e, LLVMBuildCondBr(e->builder, is_in_doubt, doubt, end), RARELY);
     LLVMPositionBuilderAtEnd(e->builder, doubt);
     e->successor = found;
     Counter loop = open_counter(e, const_count(e, 0), "weft.again");
@@ -233,7 +239,8 @@ static void settle_dates(Emitter *e, Carried leader) {
     LLVMValueRef best = emit_best(e, (Ranking){.beats = LLVMIntUGT}, dates);
     LLVMValueRef date = emit_element(e, best, 0);
     LLVMBasicBlockRef chosen = emit_block(e, "weft.chosen"), end = emit_block(e, "weft.settled");
-    set_branch_chance(e, LLVMBuildCondBr(e->builder, BUILD(e, IsNotNull, date), chosen, end), 0.9);
+    set_branch_chance(e, LLVMBuildCondBr(e->builder, BUILD(e, IsNotNull, date), chosen, end),
+                      MOSTLY);
 
     LLVMPositionBuilderAtEnd(e->builder, chosen);
     for (unsigned part = 0; part < e->layout.parts; part++)
@@ -292,7 +299,7 @@ void emit_restart(Emitter *e, const Inst *restart) {
     for (unsigned part = 0; part < e->layout.parts; part++)
         restarts[part] = emit_under_mask(e, restart, part, part_of(e, operand(restart, 0), part));
     LLVMBasicBlockRef rare = emit_block(e, "weft.restart"), end = emit_block(e, "weft.ranked");
-    set_branch_chance(e, LLVMBuildCondBr(e->builder, emit_is_any(e, restarts), rare, end), 0.001);
+    set_branch_chance(e, LLVMBuildCondBr(e->builder, emit_is_any(e, restarts), rare, end), RARELY);
     LLVMPositionBuilderAtEnd(e->builder, rare);
     emit_forgetting(e, restart, restarts);
     LLVMBuildBr(e->builder, end);

@@ -6,10 +6,6 @@
 
 #include <stdlib.h>
 
-static LLVMValueRef wide_int(const Emitter *e, int64_t value) {
-    return const_int(int_type(e->plan, 64), value);
-}
-
 Stepper stepper_at(const Emitter *e) {
     return (Stepper){e->plan->arena, e->plan->search,
                      e->builder,     e->preheader,
@@ -33,7 +29,7 @@ void emit_starts(Emitter *e) {
 }
 
 static LLVMValueRef emit_address(Emitter *e, unsigned stream, LLVMValueRef position) {
-    return emit_induction(e, e->window->starts[stream], wide_int(e, stride_of_stream(e, stream)),
+    return emit_induction(e, e->window->starts[stream], const_count(e, stride_of_stream(e, stream)),
                           position);
 }
 
@@ -42,8 +38,8 @@ LLVMValueRef emit_depth_in_block(Emitter *e, unsigned stream, LLVMValueRef posit
     LLVMValueRef address =
         BUILD(e, PtrToInt, emit_address(e, stream, position), LLVMTypeOf(position));
     if (stride < 0)
-        address = BUILD(e, Sub, wide_int(e, stride), address);
-    return BUILD(e, And, address, wide_int(e, llabs(stride) * e->layout.width - 1));
+        address = BUILD(e, Sub, const_count(e, stride), address);
+    return BUILD(e, And, address, const_count(e, llabs(stride) * e->layout.width - 1));
 }
 
 static LLVMValueRef emit_lowest_address(Emitter *e, unsigned stream, LLVMValueRef position) {
@@ -62,7 +58,8 @@ static LLVMValueRef emit_block_at(Emitter *e, unsigned stream, LLVMValueRef addr
         block = emit_pick(e, block, NULL, width, (int)width - 1, -1);
     if (stream == 0)
         return block;
-    LLVMValueRef by = BUILD(e, And, BUILD(e, Neg, e->window->cuts[stream]), wide_int(e, width - 1));
+    LLVMValueRef by =
+        BUILD(e, And, BUILD(e, Neg, e->window->cuts[stream]), const_count(e, width - 1));
     return build_rotation((Permuter){&e->plan->machine, e->builder}, block,
                           BUILD(e, Trunc, by, int_type(e->plan, 32)));
 }
@@ -74,7 +71,7 @@ LLVMValueRef emit_stream_block(Emitter *e, unsigned stream, LLVMValueRef positio
 LLVMValueRef emit_block_position(Emitter *e, unsigned stream) {
     LLVMValueRef cut = e->window->cuts[stream];
     LLVMValueRef has_begun = BUILD(e, ICmp, LLVMIntULE, cut, e->window->from);
-    LLVMValueRef earlier = BUILD(e, Sub, cut, wide_int(e, e->layout.width));
+    LLVMValueRef earlier = BUILD(e, Sub, cut, const_count(e, e->layout.width));
     return BUILD(e, Add, e->first, BUILD(e, Select, has_begun, cut, earlier));
 }
 
@@ -90,7 +87,7 @@ LLVMValueRef emit_tested_bits(Emitter *e, const Inst *mask) {
 static LLVMValueRef emit_guarded_block(Emitter *e, const Inst *element) {
     unsigned stream = stream_of(element);
     LLVMValueRef decided = BUILD(e, Or, emit_tested_bits(e, operand(element, 1)),
-                                 wide_int(e, INT64_C(1) << e->layout.width));
+                                 const_count(e, INT64_C(1) << e->layout.width));
     LLVMValueRef wanted =
         BUILD(e, LShr, emit_tested_bits(e, operand(element, 0)), emit_first_set(e, decided));
     LLVMValueRef own = emit_lowest_address(e, stream, emit_block_position(e, stream));
@@ -99,7 +96,7 @@ static LLVMValueRef emit_guarded_block(Emitter *e, const Inst *element) {
         unsigned bytes = (unsigned)llabs(stride_of_stream(e, stream)) * e->layout.width;
         LLVMTypeRef types[] = {LLVMTypeOf(spare), int_type(e->plan, 64)};
         spare = emit_intrinsic(e, "llvm.ptrmask", types, 2,
-                               (LLVMValueRef[]){spare, wide_int(e, -(int64_t)bytes)}, 2);
+                               (LLVMValueRef[]){spare, const_count(e, -(int64_t)bytes)}, 2);
     }
     return emit_block_at(
         e, stream, BUILD(e, Select, BUILD(e, Trunc, wanted, int_type(e->plan, 1)), own, spare));
@@ -133,9 +130,9 @@ static LLVMValueRef emit_membership(Emitter *e, LLVMValueRef members, LLVMValueR
 
 static void emit_count(Emitter *e, const Inst *count) {
     LLVMValueRef slot = e->slots[count->detail].scalar, bits = emit_mask_bits(e, operand(count, 0));
-    LLVMTypeRef type = LLVMGetAllocatedType(slot), bits_type = LLVMTypeOf(bits);
+    LLVMTypeRef type = LLVMGetAllocatedType(slot);
     LLVMValueRef more =
-        BUILD(e, IntCast2, emit_intrinsic(e, "llvm.ctpop", &bits_type, 1, &bits, 1), type, false);
+        BUILD(e, IntCast2, ir_build_unary(e->builder, "llvm.ctpop", bits), type, false);
     LLVMBuildStore(e->builder, BUILD(e, Add, BUILD(e, Load2, type, slot), more), slot);
 }
 

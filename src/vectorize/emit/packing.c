@@ -29,7 +29,7 @@ static LLVMValueRef packing_table(Emitter *e, unsigned lanes, unsigned units_eac
         return table;
 
     unsigned masks = 1U << lanes, units = lanes * units_each;
-    char *orders = NEW_ARRAY(e->plan->arena, char, units *masks);
+    char *orders = NEW_ARRAY(e->plan->arena, char, (size_t)units *masks);
     for (unsigned mask = 0; mask < masks; mask++)
         for (unsigned unit = 0, packed = 0; unit < units; unit++)
             if (mask >> (unit / units_each) & 1)
@@ -57,20 +57,21 @@ static LLVMValueRef population_table(Emitter *e) {
 static LLVMValueRef emit_population(Emitter *e, LLVMValueRef bits, unsigned lanes) {
     LLVMTypeRef type = LLVMTypeOf(bits), byte = int_type(e->plan, 8);
     if (e->plan->machine.counts_bits || lanes > MOST_LANES_IN_TABLE)
-        return emit_intrinsic(e, "llvm.ctpop", &type, 1, &bits, 1);
+        return ir_build_unary(e->builder, "llvm.ctpop", bits);
     return BUILD(e, ZExt,
                  BUILD(e, Load2, byte, BUILD(e, GEP2, byte, population_table(e), &bits, 1)), type);
 }
 
-/* So many lanes from `first`, out of the parts that hold them. Any past the last are `padding`. */
-static LLVMValueRef emit_piece(Emitter *e, const LLVMValueRef *parts, unsigned first,
-                               unsigned lanes, LLVMValueRef padding) {
+/* So many lanes from `first`, out of the parts that hold them. Any past the last are zero. */
+static LLVMValueRef emit_lanes_from(Emitter *e, const LLVMValueRef *parts, unsigned first,
+                                    unsigned lanes) {
     unsigned width = e->layout.width, part = first / width;
     if (lanes <= width)
         return emit_pick(e, parts[part], NULL, lanes, (int)(first % width), 1);
     LLVMValueRef *pieces = NEW_ARRAY(e->plan->arena, LLVMValueRef, lanes / width);
     for (unsigned i = 0; i < lanes / width; i++)
-        pieces[i] = part + i < e->layout.parts ? parts[part + i] : padding;
+        pieces[i] =
+            part + i < e->layout.parts ? parts[part + i] : LLVMConstNull(LLVMTypeOf(parts[0]));
     return emit_concatenation(e, pieces, lanes / width);
 }
 
@@ -78,8 +79,7 @@ static LLVMValueRef emit_piece(Emitter *e, const LLVMValueRef *parts, unsigned f
 static LLVMValueRef emit_bits_of_piece(Emitter *e, const LLVMValueRef *mask, unsigned first,
                                        unsigned lanes, LLVMTypeRef type) {
     unsigned width = e->layout.width, whole = lanes > width ? lanes : width;
-    LLVMValueRef on =
-        emit_piece(e, mask, first / whole * whole, whole, LLVMConstNull(LLVMTypeOf(mask[0])));
+    LLVMValueRef on = emit_lanes_from(e, mask, first / whole * whole, whole);
     LLVMValueRef bits =
         BUILD(e, ZExtOrBitCast, BUILD(e, BitCast, on, int_type(e->plan, whole)), type);
     bits = BUILD(e, LShr, bits, const_int(type, first % whole));
@@ -132,12 +132,10 @@ static LLVMValueRef emit_packed(Emitter *e, const Inst *value, const LLVMValueRe
     if (packing.method == PACK_NUMBERS)
         return emit_by_numbers(e, value, first, lanes, bits);
     const LLVMValueRef *parts = e->values[value->id];
-    LLVMValueRef piece =
-        BUILD(e, Freeze, emit_piece(e, parts, first, lanes, LLVMConstNull(LLVMTypeOf(parts[0]))));
+    LLVMValueRef piece = BUILD(e, Freeze, emit_lanes_from(e, parts, first, lanes));
     switch (packing.method) {
     case PACK_COMPRESS:
-        return emit_compressed(
-            e, piece, emit_piece(e, mask, first, lanes, LLVMConstNull(LLVMTypeOf(mask[0]))));
+        return emit_compressed(e, piece, emit_lanes_from(e, mask, first, lanes));
     case PACK_WORDS:
         return emit_by_words(e, piece, lanes, bytes, bits);
     case PACK_BYTES:

@@ -3,11 +3,6 @@
 
 #include "vectorize/emit/packing.h"
 
-static LLVMValueRef emit_population(Emitter *e, LLVMValueRef bits) {
-    LLVMTypeRef type = LLVMTypeOf(bits);
-    return emit_intrinsic(e, "llvm.ctpop", &type, 1, &bits, 1);
-}
-
 static LLVMValueRef emit_bits(Emitter *e, LLVMValueRef mask, LLVMTypeRef type) {
     LLVMTypeRef packed = int_type(e->plan, LLVMGetVectorSize(LLVMTypeOf(mask)));
     return BUILD(e, ZExtOrBitCast, BUILD(e, BitCast, mask, packed), type);
@@ -21,7 +16,7 @@ static LLVMValueRef emit_idle_lanes(Emitter *e, const Inst *inst) {
     LLVMValueRef idle = const_int(inst->type, lanes_of(e->layout));
     for (unsigned part = 0; part < e->layout.parts; part++) {
         LLVMValueRef bits = emit_bits(e, mask_part(e, inst->mask, part), inst->type);
-        idle = BUILD(e, Sub, idle, emit_population(e, bits));
+        idle = BUILD(e, Sub, idle, ir_build_unary(e->builder, "llvm.ctpop", bits));
     }
     return idle;
 }

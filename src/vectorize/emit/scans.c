@@ -4,6 +4,8 @@
 #include "vectorize/emit/shorts.h"
 #include "vectorize/emit/slots.h"
 
+enum { BLOCK_BITS = 128, MAX_BLOCKS = 4 }; /* in a register */
+
 /* A scan works on one register at a time, as blocks of lanes that are cheap to shuffle within. */
 typedef struct {
     Emitter *e;
@@ -31,8 +33,9 @@ static Scan scan_of(Emitter *e, const Inst *inst) {
                  .slots = e->slots[index].parts + 1};
     while (scan.lanes > 2 && scan.lanes * bits > e->plan->machine.vector_bits)
         scan.lanes /= 2;
-    for (scan.block = scan.lanes;
-         !type_is_float(inst->type) && scan.block * bits > 128 && 4 * scan.block > scan.lanes;)
+    scan.block = scan.lanes;
+    while (!type_is_float(inst->type) && scan.block * bits > BLOCK_BITS &&
+           MAX_BLOCKS * scan.block > scan.lanes)
         scan.block /= 2;
     return scan;
 }
@@ -70,12 +73,12 @@ static LLVMValueRef emit_prefix_in_blocks(const Scan *scan, LLVMValueRef vector)
     LLVMValueRef identity =
         combiner_identity(scan->combiner, LLVMGetElementType(LLVMTypeOf(vector)));
     int *indices = NEW_ARRAY(e->plan->arena, int, scan->lanes);
+    bool shifts = identity && !type_is_float(LLVMTypeOf(identity));
     for (unsigned step = 1; step < scan->block; step *= 2) {
         for (unsigned i = 0; i < scan->lanes; i++) {
-            bool shifts = identity && !type_is_float(LLVMTypeOf(identity));
-            unsigned from = shifts ? i - step : (i & ~(step - 1)) - 1;
-            indices[i] =
-                (int)((shifts ? i % scan->block >= step : i & step) ? from : scan->lanes + i);
+            bool takes_earlier = shifts ? i % scan->block >= step : i & step;
+            unsigned earlier = shifts ? i - step : (i & ~(step - 1)) - 1;
+            indices[i] = (int)(takes_earlier ? earlier : scan->lanes + i);
         }
         LLVMValueRef neutral = identity ? emit_splat(e, identity) : vector;
         neutral = emit_pick(e, neutral, NULL, scan->lanes, 0, 1);
@@ -106,8 +109,8 @@ static LLVMValueRef emit_scanned(const Scan *scan, LLVMValueRef terms) {
     Emitter *e = scan->e;
     unsigned blocks = scan->lanes / scan->block;
     LLVMValueRef prefix = emit_prefix_in_blocks(scan, emit_mirrored(scan, terms));
-    LLVMValueRef old = exchange(e, scan->slots[1], prefix),
-                 window = emit_earlier(scan, old, prefix, 1);
+    LLVMValueRef old = exchange(e, scan->slots[1], prefix);
+    LLVMValueRef window = emit_earlier(scan, old, prefix, 1);
     if (blocks > 1)
         window = emit_combine(e, scan->combiner, window, emit_earlier(scan, old, prefix, 2));
     if (blocks > 2)
@@ -128,8 +131,8 @@ static LLVMValueRef emit_scanned(const Scan *scan, LLVMValueRef terms) {
 void emit_scan(Emitter *e, const Inst *inst) {
     Scan scan = scan_of(e, inst);
     unsigned count = e->layout.width / scan.lanes;
-    LLVMValueRef *parts = new_parts(e, inst),
-                 *pieces = NEW_ARRAY(e->plan->arena, LLVMValueRef, count);
+    LLVMValueRef *parts = new_parts(e, inst);
+    LLVMValueRef *pieces = NEW_ARRAY(e->plan->arena, LLVMValueRef, count);
     for (unsigned part = 0; part < e->layout.parts; part++) {
         for (unsigned i = 0; i < count; i++)
             pieces[i] = emit_scanned(

@@ -77,7 +77,7 @@ static LLVMValueRef emit_neighbours(const Counting *c, LLVMValueRef terms) {
     LLVMValueRef in[] = {is_moved ? emit_flipped(e, terms, c->bits) : terms,
                          const_like(e, terms, c->bits == 16)};
     LLVMValueRef sums = emit_x86(e, c->bits == 8 ? X86_DISTANCES : X86_SHORT_DOT, in, 2);
-    int64_t moved_by = c->bits == 8 ? 8 * 128 : -2 * 32768;
+    int64_t moved_by = c->bits == 8 ? 8 * 128 : -2 * 32768; /* eight bytes, or two shorts */
     return is_moved ? BUILD(e, Sub, sums, const_like(e, sums, moved_by)) : sums;
 }
 
@@ -148,7 +148,7 @@ static LLVMValueRef emit_partial_sums(const Counting *c, LLVMValueRef *in) {
 
 static void add_dot(const Counting *c, LLVMValueRef slot, LLVMValueRef a, LLVMValueRef b) {
     NarrowSum tally = c->tally;
-    bool is_second_signed = tally.method == TALLY_PRODUCTS ? tally.is_second_signed : false;
+    bool is_second_signed = tally.method == TALLY_PRODUCTS && tally.is_second_signed;
     LLVMValueRef sums = BUILD(c->e, Load2, slot_type(c), slot);
     LLVMBuildStore(c->e->builder,
                    emit_byte_dot(c->e, sums, a, b, neon_dot(tally.is_signed, is_second_signed)),
@@ -175,7 +175,8 @@ static void add_with_dot(const Counting *c, const LLVMValueRef *slots, LLVMValue
     add_dot(c, slots[1], in[0], in[1]);
 }
 
-/* Roughly: a sum of two products may be 2^31, which only passes for a signed word less one. */
+/* These need not be exact. A sum of two products may be 2^31, which fits a signed word only once
+ * 1 is taken from it. */
 static LLVMValueRef emit_upper_halves(const Counting *c, LLVMValueRef sums) {
     Emitter *e = c->e;
     if (c->tally.least >= 0)
@@ -227,8 +228,7 @@ static LLVMValueRef load_sums(const Counting *c, unsigned second) {
 }
 
 static LLVMValueRef emit_across(Emitter *e, LLVMValueRef sums) {
-    LLVMTypeRef type = LLVMTypeOf(sums);
-    return emit_intrinsic(e, "llvm.vector.reduce.add", &type, 1, &sums, 1);
+    return ir_build_unary(e->builder, "llvm.vector.reduce.add", sums);
 }
 
 /* With the upper halves known, the wrapped sum gives the rest. */

@@ -1,4 +1,6 @@
-/*                                                   key = abs(a[best])
+/* Carry the key that a loop keeps computing from its best index.
+ *
+ *                                                   key = abs(a[best])
  *     if (abs(a[i]) > abs(a[best]))         =>      if (abs(a[i]) > key)
  *         best = i                                      best = i, key = abs(a[i])
  *
@@ -17,20 +19,23 @@ typedef struct {
 
 typedef VEC(Derived) DerivedVec;
 
+static bool can_move(const Edit *edit, LLVMValueRef inst) {
+    if (!LLVMIsALoadInst(inst))
+        return !LLVMIsAPHINode(inst) && !ir_reads_memory(inst) && ir_can_speculate(inst);
+    return is_simple_access(inst) && runs_in_every_iteration(edit->analyses, edit->loop, inst) &&
+           clobbers_in_loop(edit->arena, edit->analyses, edit->loop, inst, IGNORE_TYPES).count == 0;
+}
+
 static bool can_compute_ahead(const Edit *edit, LLVMValueRef value, LLVMValueRef phi,
                               unsigned *budget) {
     if (value == phi || !is_in(edit->loop, value))
         return true;
-    bool is_pure =
-        LLVMIsALoadInst(value)
-            ? is_simple_access(value) &&
-                  runs_in_every_iteration(edit->analyses, edit->loop, value) &&
-                  !clobbers_in_loop(edit->arena, edit->analyses, edit->loop, value, IGNORE_TYPES)
-                       .count
-            : !LLVMIsAPHINode(value) && !ir_reads_memory(value) && ir_can_speculate(value);
-    for (int i = 0; is_pure && i < LLVMGetNumOperands(value); i++)
-        is_pure = spend(budget) && can_compute_ahead(edit, LLVMGetOperand(value, i), phi, budget);
-    return is_pure;
+    if (!can_move(edit, value))
+        return false;
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        if (!spend(budget) || !can_compute_ahead(edit, LLVMGetOperand(value, i), phi, budget))
+            return false;
+    return true;
 }
 
 static void find_for_compare(const Edit *edit, Derived derived, LLVMValueRef compare,

@@ -1,4 +1,5 @@
-/* What the rewrites of this folder share. */
+/* What the rewrites of this folder share. Looking at a loop changes nothing; editing isolates it.
+ */
 #pragma once
 
 #include "vectorize/expose/expose.h"
@@ -9,7 +10,7 @@ typedef struct {
     IrLoop *loop;
     Evolution *evolution;
     LLVMBasicBlockRef header, latch;
-    ValueVec insts, phis; /* of the header. Both are empty if the loop is too large or odd */
+    ValueVec insts, phis; /* the loop's, and its header's; empty if it is too large or odd */
 
     /* From start_editing */
     LLVMBuilderRef builder; /* at the end of the preheader */

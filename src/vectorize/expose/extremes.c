@@ -1,4 +1,6 @@
-/*     if (x < low) low = x;                        if (low <= high):
+/* Separate a minimum and a maximum that an `else` ties together.
+ *
+ *     if (x < low) low = x;                        if (low <= high):
  *     else if (x > high) high = x;         =>          low = x < low ? x : low
  *                                                      high = x > high ? x : high
  *
@@ -34,7 +36,7 @@ static bool read_order(LLVMValueRef inst, LLVMValueRef phi, LLVMValueRef *other,
         LLVMIsAFCmpInst(inst) ? LLVMGetFCmpPredicate(inst) : LLVMGetICmpPredicate(inst);
     bool is_less = predicate == LLVMRealOLT || predicate == LLVMIntSLT || predicate == LLVMIntULT;
     *way = is_less != is_swapped ? LOWERS : RAISES;
-    *is_signed = predicate >= LLVMIntSGT;
+    *is_signed = is_signed_order(predicate);
     return is_less || predicate == LLVMRealOGT || predicate == LLVMIntSGT ||
            predicate == LLVMIntUGT;
 }
@@ -66,11 +68,12 @@ static LLVMBasicBlockRef next_block(const Extremes *x, LLVMBasicBlockRef block, 
 static LLVMValueRef value_in_case(const Extremes *x, LLVMValueRef value, unsigned which) {
     if (!is_in(x->edit.loop, value) || is_header_phi(x->edit.loop, value))
         return value;
-    if (LLVMIsASelectInst(value) && case_of(x, LLVMGetOperand(value, 0)) != CASES)
-        return value_in_case(
-            x, LLVMGetOperand(value, case_of(x, LLVMGetOperand(value, 0)) == which ? 1 : 2), which);
-    if (LLVMIsACallInst(value) && case_of(x, value) != CASES)
-        return case_of(x, value) == which ? x->candidate : x->ends[case_of(x, value)];
+    unsigned holds_in = LLVMIsASelectInst(value) ? case_of(x, LLVMGetOperand(value, 0)) : CASES;
+    if (holds_in != CASES)
+        return value_in_case(x, LLVMGetOperand(value, holds_in == which ? 1 : 2), which);
+    unsigned picks_in = LLVMIsACallInst(value) ? case_of(x, value) : CASES;
+    if (picks_in != CASES)
+        return picks_in == which ? x->candidate : x->ends[picks_in];
     if (!LLVMIsAPHINode(value))
         return value;
     LLVMBasicBlockRef block = x->edit.header;
@@ -147,7 +150,7 @@ static LLVMValueRef build_is_less(const Extremes *x, LLVMValueRef a, LLVMValueRe
     return LLVMBuildICmp(x->edit.builder, x->is_signed ? LLVMIntSLT : LLVMIntULT, a, b, "");
 }
 
-static LLVMValueRef at_hand(const Edit *edit, LLVMValueRef value) {
+static LLVMValueRef build_at_hand(const Edit *edit, LLVMValueRef value) {
     return is_at_hand(edit, value) ? value
                                    : LLVMBuildCast(edit->builder, LLVMGetInstructionOpcode(value),
                                                    LLVMGetOperand(value, 0), LLVMTypeOf(value), "");
@@ -185,8 +188,9 @@ LLVMBasicBlockRef separate_extremes(Arena *arena, Analyses *analyses, IrLoop *lo
         unsigned which = changing_case(&x, phi, values);
         if (which <= RAISES)
             replace_next(edit, phi,
-                         LLVMBuildSelect(edit->builder, tests[which], at_hand(edit, values[which]),
-                                         at_hand(edit, values[NEITHER]), ""));
+                         LLVMBuildSelect(edit->builder, tests[which],
+                                         build_at_hand(edit, values[which]),
+                                         build_at_hand(edit, values[NEITHER]), ""));
     }
     return finish_editing(edit);
 }

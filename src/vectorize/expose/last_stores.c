@@ -1,4 +1,6 @@
-/*                                      last = a[0]
+/* Carry what one iteration stores and the next one loads.
+ *
+ *                                      last = a[0]
  *     for (i = 1; ...)          =>     for (i = 1; ...)
  *         a[i] += a[i - 1]                 a[i] = last += a[i]
  *
@@ -7,7 +9,11 @@
 
 #include "depend/clobbers.h"
 
-#include <llvm-c/Target.h>
+/* The load reads what the store wrote one iteration earlier. */
+typedef struct {
+    LLVMValueRef load, store;
+} Pair;
+typedef VEC(Pair) PairVec;
 
 static bool may_be_regrouped(LLVMValueRef value) {
     return type_is_integer(LLVMTypeOf(value)) ||
@@ -19,8 +25,7 @@ static bool reads_from_last_iteration(const Edit *edit, LLVMValueRef load, LLVMV
     if (LLVMTypeOf(load) != LLVMTypeOf(stored) || !is_simple_access(load) ||
         !runs_in_every_iteration(edit->analyses, edit->loop, load))
         return false;
-    LLVMModuleRef module = LLVMGetGlobalParent(ir_function_of(load));
-    int64_t size = (int64_t)LLVMStoreSizeOfType(LLVMGetModuleDataLayout(module), LLVMTypeOf(load));
+    int64_t size = bytes_moved(load);
     Scev *from = scev_of(edit->evolution, pointer_of(load));
     Induction address = induction_of(from, edit->loop);
     if (address.constant_step < size && address.constant_step > -size)
@@ -34,20 +39,16 @@ static bool reads_from_last_iteration(const Edit *edit, LLVMValueRef load, LLVMV
     return clobbers.count == 1 && clobbers.items[0] == store;
 }
 
-/* Pairs of a load and a store. */
-static ValueVec find_pairs(const Edit *edit) {
-    ValueVec pairs = {0};
+static PairVec find_pairs(const Edit *edit) {
+    PairVec pairs = {0};
     vec_each (store, edit->insts) {
         if (!LLVMIsAStoreInst(store) || !is_simple_access(store) ||
             !may_be_regrouped(LLVMGetOperand(store, 0)) ||
             !runs_in_every_iteration(edit->analyses, edit->loop, store))
             continue;
-        vec_each (load, edit->insts) {
-            if (!LLVMIsALoadInst(load) || !reads_from_last_iteration(edit, load, store))
-                continue;
-            vec_push(edit->arena, &pairs, load);
-            vec_push(edit->arena, &pairs, store);
-        }
+        vec_each (load, edit->insts)
+            if (LLVMIsALoadInst(load) && reads_from_last_iteration(edit, load, store))
+                vec_push(edit->arena, &pairs, (Pair){load, store});
     }
     return pairs;
 }
@@ -61,21 +62,22 @@ LLVMBasicBlockRef forward_last_stores(Arena *arena, Analyses *analyses, IrLoop *
                                       bool has_rival) {
     (void)has_rival;
     Edit edit = look_at_loop(arena, analyses, loop);
-    ValueVec pairs = find_pairs(&edit), firsts = {0};
+    PairVec pairs = find_pairs(&edit);
+    ValueVec firsts = {0};
     start_editing(&edit);
-    for (unsigned i = 0; i < pairs.count; i += 2) {
-        Scev *start = induction_of(scev_of(edit.evolution, pointer_of(pairs.items[i])), loop).start;
-        LLVMValueRef first = LLVMInstructionClone(pairs.items[i]);
+    vec_each (pair, pairs) {
+        Scev *start = induction_of(scev_of(edit.evolution, pointer_of(pair.load)), loop).start;
+        LLVMValueRef first = LLVMInstructionClone(pair.load);
         LLVMSetOperand(
             first, 0,
             scev_expand(edit.evolution, start, LLVMGetBasicBlockTerminator(edit.preheader)));
         LLVMInsertIntoBuilder(edit.builder, first);
         vec_push(arena, &firsts, first);
     }
-    vec_each (first, firsts) {
-        LLVMValueRef last = add_carried(&edit, first);
-        set_value_at_latch(&edit, last, LLVMGetOperand(pairs.items[2 * first_index + 1], 0));
-        LLVMReplaceAllUsesWith(pairs.items[2 * first_index], last);
+    vec_each (pair, pairs) {
+        LLVMValueRef last = add_carried(&edit, firsts.items[pair_index]);
+        set_value_at_latch(&edit, last, LLVMGetOperand(pair.store, 0));
+        LLVMReplaceAllUsesWith(pair.load, last);
     }
     return finish_editing(&edit);
 }

@@ -1,4 +1,6 @@
-/*                                                  if (no x[i] is s->peak):
+/* Put off the stores to one place until the loop has ended.
+ *
+ *                                                  if (no x[i] is s->peak):
  *     if (x[i] > peak)                                 if (x[i] > peak) peak = x[i], has_stored = 1
  *         s->peak = peak = x[i]            =>          ...
  *                                                      if (has_stored) s->peak = peak
@@ -10,20 +12,22 @@
 #include "bridge/memory.h"
 #include "bridge/rewrite.h"
 
-#include <llvm-c/Target.h>
-
 enum { MAX_STORES = 8, MAX_CHECKS = 16 };
+
+/* A store, and an access that must be tested to stay clear of it. */
+typedef struct {
+    LLVMValueRef store, other;
+} Meeting;
 
 typedef struct {
     ValueVec stores; /* to one place each */
-    ValueVec pairs;  /* one of those, and an access that must be tested to stay clear of it */
+    VEC(Meeting) meetings;
 } Late;
 
-static int64_t size_of(LLVMValueRef access) {
-    LLVMTypeRef type = LLVMTypeOf(LLVMIsAStoreInst(access) ? LLVMGetOperand(access, 0) : access);
-    LLVMModuleRef module = LLVMGetGlobalParent(ir_function_of(access));
-    return (int64_t)LLVMStoreSizeOfType(LLVMGetModuleDataLayout(module), type);
-}
+/* The variables that stand for a store until the loop ends. */
+typedef struct {
+    LLVMValueRef has_stored, value;
+} Pending;
 
 /* A step of 0 stands for one place. */
 static Induction addresses_of(const Edit *edit, LLVMValueRef access) {
@@ -39,7 +43,7 @@ static bool compares_carried_value(const Edit *edit) {
     vec_each (inst, edit->insts) {
         bool orders = LLVMIsAFCmpInst(inst) || ir_calls(inst, "llvm.sm") ||
                       ir_calls(inst, "llvm.um") ||
-                      (LLVMIsAICmpInst(inst) && LLVMGetICmpPredicate(inst) > LLVMIntNE);
+                      (LLVMIsAICmpInst(inst) && !is_equality(LLVMGetICmpPredicate(inst)));
         for (unsigned i = 0; orders && i < 2; i++) {
             LLVMValueRef value = LLVMGetOperand(inst, i);
             if (is_header_phi(edit->loop, value) &&
@@ -64,8 +68,7 @@ static bool note_meetings(const Edit *edit, LLVMValueRef store, Late *late) {
             continue;
         if (!addresses_of(edit, other).start || pointer_of(other) == pointer_of(store))
             return false;
-        vec_push(edit->arena, &late->pairs, store);
-        vec_push(edit->arena, &late->pairs, other);
+        vec_push(edit->arena, &late->meetings, (Meeting){store, other});
     }
     return true;
 }
@@ -80,7 +83,7 @@ static Late find_late_stores(const Edit *edit) {
             !note_meetings(edit, store, &late))
             return (Late){0};
     }
-    return late.pairs.count <= 2 * MAX_CHECKS ? late : (Late){0};
+    return late.meetings.count <= MAX_CHECKS ? late : (Late){0};
 }
 
 bool has_stores_to_one_place(Arena *arena, Analyses *analyses, IrLoop *loop) {
@@ -100,15 +103,17 @@ static LLVMValueRef build_may_meet(const Edit *edit, LLVMValueRef store, LLVMVal
     LLVMValueRef place = BUILD(edit, PtrToInt, pointer_of(store), word);
     LLVMValueRef distance =
         step < 0 ? BUILD(edit, Sub, first, place) : BUILD(edit, Sub, place, first);
-    distance = BUILD(edit, Add, distance,
-                     LLVMConstInt(word, (uint64_t)size_of(step < 0 ? other : store) - 1, false));
+    distance =
+        BUILD(edit, Add, distance,
+              LLVMConstInt(word, (uint64_t)bytes_moved(step < 0 ? other : store) - 1, false));
     LLVMValueRef trips =
         scev_expand(edit->evolution, back_edges_of_loop(edit->evolution, edit->loop).exact, here);
     LLVMValueRef reach =
         BUILD(edit, Mul, BUILD(edit, ZExt, trips, wide),
               LLVMConstInt(wide, step < 0 ? -(uint64_t)step : (uint64_t)step, false));
-    reach = BUILD(edit, Add, reach,
-                  LLVMConstInt(wide, (uint64_t)(size_of(store) + size_of(other)) - 1, false));
+    reach =
+        BUILD(edit, Add, reach,
+              LLVMConstInt(wide, (uint64_t)(bytes_moved(store) + bytes_moved(other)) - 1, false));
     return BUILD(edit, Freeze,
                  BUILD(edit, ICmp, LLVMIntULT, BUILD(edit, ZExt, distance, wide), reach));
 }
@@ -127,42 +132,49 @@ static LLVMValueRef build_way_out(const Edit *edit) {
         LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == edit->header));
 }
 
-LLVMBasicBlockRef store_afterwards(Arena *arena, Analyses *analyses, IrLoop *loop, bool has_rival) {
-    (void)has_rival;
-    Edit editor = look_at_loop(arena, analyses, loop), *edit = &editor;
-    Late late = find_late_stores(edit);
-    start_editing(edit);
-    LLVMTypeRef truth = LLVMInt1TypeInContext(ir_context(late.stores.items[0]));
-    LLVMValueRef may_meet = LLVMConstNull(truth);
-    for (unsigned i = 0; i < late.pairs.count; i += 2)
-        may_meet = BUILD(
-            edit, Or, build_may_meet(edit, late.pairs.items[i], late.pairs.items[i + 1]), may_meet);
-    set_copy_apart(edit, may_meet, "if it reads what it keeps storing");
-
-    LLVMValueRef way_out = build_way_out(edit), flag = NULL;
-    ValueVec flags = {0};
-    vec_each (store, late.stores) {
+/* Stores that follow each other in one block share a flag. */
+static Pending *note_stores(const Edit *edit, ValueVec stores) {
+    LLVMTypeRef truth = LLVMInt1TypeInContext(ir_context(stores.items[0]));
+    Pending *pending = NEW_ARRAY(edit->arena, Pending, stores.count);
+    LLVMValueRef has_stored = NULL;
+    vec_each (store, stores) {
         LLVMValueRef value = LLVMGetOperand(store, 0), kept = build_zeroed(edit, LLVMTypeOf(value));
-        LLVMValueRef earlier = store_index > 0 ? late.stores.items[store_index - 1] : NULL;
+        LLVMValueRef earlier = store_index > 0 ? stores.items[store_index - 1] : NULL;
         if (!earlier || LLVMGetInstructionParent(earlier) != LLVMGetInstructionParent(store))
-            flag = build_zeroed(edit, truth);
-        vec_push(arena, &flags, flag);
-        vec_push(arena, &flags, kept);
+            has_stored = build_zeroed(edit, truth);
+        pending[store_index] = (Pending){has_stored, kept};
         LLVMPositionBuilderBefore(edit->builder, store);
         LLVMBuildStore(edit->builder, value, kept);
-        LLVMBuildStore(edit->builder, LLVMConstAllOnes(truth), flag);
+        LLVMBuildStore(edit->builder, LLVMConstAllOnes(truth), has_stored);
     }
-    vec_each (store, late.stores) {
-        LLVMValueRef copies[2], kept = flags.items[2 * store_index + 1];
-        LLVMInstructionRemoveFromParent(store);
-        LLVMPositionBuilderBefore(edit->builder, way_out);
-        LLVMSetOperand(store, 0, BUILD(edit, Load2, LLVMGetAllocatedType(kept), kept));
-        flag = BUILD(edit, Load2, truth, flags.items[2 * store_index]);
-        LLVMInsertIntoBuilder(edit->builder, store);
-        ir_fork_instruction(store, flag, copies);
-        LLVMInstructionEraseFromParent(copies[1]);
-    }
-    LLVMBasicBlockRef header = finish_editing(edit);
+    return pending;
+}
+
+static void move_store(const Edit *edit, LLVMValueRef store, Pending pending, LLVMValueRef before) {
+    LLVMInstructionRemoveFromParent(store);
+    LLVMPositionBuilderBefore(edit->builder, before);
+    LLVMSetOperand(store, 0, ir_load_variable(edit->builder, pending.value));
+    LLVMValueRef has_stored = ir_load_variable(edit->builder, pending.has_stored), copies[2];
+    LLVMInsertIntoBuilder(edit->builder, store);
+    ir_fork_instruction(store, has_stored, copies);
+    LLVMInstructionEraseFromParent(copies[1]);
+}
+
+LLVMBasicBlockRef store_afterwards(Arena *arena, Analyses *analyses, IrLoop *loop, bool has_rival) {
+    (void)has_rival;
+    Edit edit = look_at_loop(arena, analyses, loop);
+    Late late = find_late_stores(&edit);
+    start_editing(&edit);
+    LLVMValueRef may_meet = LLVMConstNull(LLVMInt1TypeInContext(ir_context(late.stores.items[0])));
+    vec_each (meeting, late.meetings)
+        may_meet = BUILD(&edit, Or, build_may_meet(&edit, meeting.store, meeting.other), may_meet);
+    set_copy_apart(&edit, may_meet, "if it reads what it keeps storing");
+
+    LLVMValueRef way_out = build_way_out(&edit);
+    const Pending *pending = note_stores(&edit, late.stores);
+    vec_each (store, late.stores)
+        move_store(&edit, store, pending[store_index], way_out);
+    LLVMBasicBlockRef header = finish_editing(&edit);
     ir_tidy_function(analyses, LLVMGetBasicBlockParent(header));
     return header;
 }

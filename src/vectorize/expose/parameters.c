@@ -1,4 +1,6 @@
-/*                                                  if (gain fits a short):
+/* Make a version of a loop for when its factors fit a short.
+ *
+ *                                                  if (gain fits a short):
  *     out[i] = in[i] * gain >> 15          =>          out[i] = in[i] * (short)gain >> 15
  *
  * A gain or a zero point is passed as an `int`, but is nearly always small. Only then can its
@@ -19,10 +21,6 @@ static bool fits(const Edit *edit, LLVMValueRef value, unsigned bits) {
            least >= -most - 1 && greatest <= most;
 }
 
-static bool is_opcode(LLVMValueRef value, LLVMOpcode opcode) {
-    return LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == opcode;
-}
-
 /* Whether a factor fits a short, once what this adds to `found` does. */
 static bool read_factor(const Edit *edit, LLVMValueRef product, unsigned index,
                         ParameterVec *found) {
@@ -34,7 +32,8 @@ static bool read_factor(const Edit *edit, LLVMValueRef product, unsigned index,
         vec_push(edit->arena, found, (Parameter){product, index, 16});
         return !LLVMIsAConstant(factor);
     }
-    for (unsigned i = 0; (is_opcode(factor, LLVMAdd) || is_opcode(factor, LLVMSub)) && i < 2; i++) {
+    for (unsigned i = 0;
+         (ir_has_opcode(factor, LLVMAdd) || ir_has_opcode(factor, LLVMSub)) && i < 2; i++) {
         LLVMValueRef offset = LLVMGetOperand(factor, i);
         if (is_in(edit->loop, offset) || LLVMIsAConstant(offset) ||
             !fits(edit, LLVMGetOperand(factor, !i), BYTE_BITS))
@@ -53,9 +52,9 @@ static bool is_scaled_or_summed(const Edit *edit, LLVMValueRef value) {
             if (is_header_phi(edit->loop, LLVMGetUser(use)))
                 return true;
         value = ir_only_user(value);
-        if (is_opcode(value, LLVMAShr) || is_opcode(value, LLVMLShr))
+        if (ir_has_opcode(value, LLVMAShr) || ir_has_opcode(value, LLVMLShr))
             return true;
-        if (!is_opcode(value, LLVMAdd) && !is_opcode(value, LLVMSExt))
+        if (!ir_has_opcode(value, LLVMAdd) && !ir_has_opcode(value, LLVMSExt))
             return false;
     }
     return false;
@@ -64,7 +63,7 @@ static bool is_scaled_or_summed(const Edit *edit, LLVMValueRef value) {
 static ParameterVec find_parameters(const Edit *edit) {
     ParameterVec found = {0};
     vec_each (inst, edit->insts) {
-        if (!is_opcode(inst, LLVMMul) || !type_is_integer(LLVMTypeOf(inst)) ||
+        if (!ir_has_opcode(inst, LLVMMul) || !type_is_integer(LLVMTypeOf(inst)) ||
             LLVMGetIntTypeWidth(LLVMTypeOf(inst)) < 32 || !is_scaled_or_summed(edit, inst))
             continue;
         unsigned known = found.count;

@@ -1,4 +1,6 @@
-/*                                                  for (; best < 0; i++)
+/* Run the first iterations apart, until a test of a carried value has settled for good.
+ *
+ *                                                  for (; best < 0; i++)
  *     for (...)                                        the loop's own body
  *         if (best < 0 || x < least)       =>      for (...)
  *             least = x, best = i                      if (x < least) least = x, best = i
@@ -46,8 +48,7 @@ static bool keeps_answer(const Edit *edit, Settling s, LLVMValueRef next, unsign
     bool chooses = is_in(edit->loop, next) && !is_header_phi(edit->loop, next) &&
                    (LLVMIsASelectInst(next) || LLVMIsAPHINode(next));
     /* Logic keeps a condition that is true under `or`, and false under `and`. */
-    if (s.test == s.phi && LLVMIsAInstruction(next) &&
-        LLVMGetInstructionOpcode(next) == (s.answer ? LLVMOr : LLVMAnd))
+    if (s.test == s.phi && ir_has_opcode(next, s.answer ? LLVMOr : LLVMAnd))
         return LLVMGetOperand(next, 0) == s.phi || LLVMGetOperand(next, 1) == s.phi;
     if (!chooses)
         return always_gives(edit, s, next);
@@ -61,8 +62,10 @@ static bool keeps_answer(const Edit *edit, Settling s, LLVMValueRef next, unsign
 }
 
 static bool is_test_of(LLVMValueRef inst, LLVMValueRef phi) {
-    if (!type_is_bool(LLVMTypeOf(inst)) || inst == phi)
-        return inst == phi && type_is_bool(LLVMTypeOf(phi));
+    if (!type_is_bool(LLVMTypeOf(inst)))
+        return false;
+    if (inst == phi)
+        return true;
     return (LLVMIsATruncInst(inst) ||
             (LLVMIsAICmpInst(inst) && LLVMIsAConstantInt(LLVMGetOperand(inst, 1)))) &&
            LLVMGetOperand(inst, 0) == phi;

@@ -14,6 +14,7 @@
 #include "bridge/ir.h"
 #include "bridge/rewrite.h"
 #include "bridge/target.h"
+#include "depend/predicates.h"
 #include "support/map.h"
 #include "support/vec.h"
 #include "target/function_options.h"
@@ -183,7 +184,7 @@ static LLVMValueRef half_of(Widener *widener, LLVMValueRef vector, bool is_upper
 /* To test whether any lane is on, a mask in several registers is merged rather than packed. */
 static LLVMValueRef merged_bits(Widener *widener, LLVMValueRef bits, LLVMValueRef wide) {
     LLVMValueRef test = ir_only_user(bits), merged = wide;
-    if (!test || !LLVMIsAICmpInst(test) || LLVMGetICmpPredicate(test) > LLVMIntNE ||
+    if (!test || !LLVMIsAICmpInst(test) || !is_equality(LLVMGetICmpPredicate(test)) ||
         LLVMGetTypeKind(LLVMTypeOf(bits)) != LLVMIntegerTypeKind ||
         !LLVMIsNull(LLVMGetOperand(test, 1)))
         return NULL;

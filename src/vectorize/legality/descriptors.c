@@ -35,10 +35,7 @@ static unsigned element_bytes(Evolution *evolution, ValueVec accesses, LLVMValue
     }
     if (!first)
         return 0;
-    LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(first));
-    LLVMTypeRef type = LLVMTypeOf(LLVMIsALoadInst(first) ? first : LLVMGetOperand(first, 0));
-    return (unsigned)LLVMStoreSizeOfType(LLVMGetModuleDataLayout(LLVMGetGlobalParent(function)),
-                                         type);
+    return (unsigned)bytes_moved(first);
 }
 
 static bool moves_with(Scev *index, const IrLoop *loop, unsigned *budget) {

@@ -179,7 +179,7 @@ static Polynomial side_of(Finder *finder, const Inst *side, bool is_signed,
 static void try_compare(Finder *finder, const Inst *compare) {
     Nest *nest = finder->dependences->nest;
     const Inst *left = operand(compare, 0), *right = operand(compare, 1);
-    bool is_signed = compare->detail >= LLVMIntSGT;
+    bool is_signed = is_signed_order(compare->detail);
     if (!compare->is_original || !is_varying(compare) || !compare->block->region ||
         !type_is_integer(left->type) || stride_of(left) == 0 ||
         stride_of(left) != stride_of(right) ||

@@ -125,7 +125,7 @@ static void interleave(Plan *plan, Web *web, Inst *array, unsigned element_bytes
     }
     /* A pointer that runs down an array often ends up before its start. */
     vec_each (compare, web->compares)
-        if (compare->detail >= LLVMIntUGT && compare->detail <= LLVMIntULE)
+        if (is_unsigned_order(compare->detail))
             compare->detail += LLVMIntSGT - LLVMIntUGT;
     vec_each (access, web->accesses) {
         if (is_varying(operand(access, 0)) && (storage->detail <= MAX_SELECTED * element_bytes ||

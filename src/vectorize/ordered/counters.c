@@ -69,9 +69,9 @@ static bool add_limit(const Roles *roles, LLVMValueRef compare, bool stays, Limi
     predicate = side ? swapped_predicate(predicate) : predicate;
     predicate = stays ? predicate : inverse_predicate(predicate);
     Limit limit = {as_counted(roles->body, LLVMGetOperand(compare, side)),
-                   predicate == LLVMIntNE    ? LLVMIntNE
-                   : predicate >= LLVMIntSGT ? LLVMIntSLT
-                                             : LLVMIntULT,
+                   predicate == LLVMIntNE       ? LLVMIntNE
+                   : is_signed_order(predicate) ? LLVMIntSLT
+                                                : LLVMIntULT,
                    LLVMGetOperand(compare, !side)};
     if (limit.counter.step <= 0 || role_of(roles, limit.bound) != ROLE_FIXED ||
         (predicate != LLVMIntNE && !is_upper_bound(predicate)))

@@ -10,11 +10,6 @@ static void hold_inputs(Split *split, LLVMValueRef value) {
     need_value(&inputs, value);
 }
 
-static bool tests_equality(LLVMValueRef value) {
-    return LLVMIsAICmpInst(value) &&
-           (LLVMGetICmpPredicate(value) == LLVMIntEQ || LLVMGetICmpPredicate(value) == LLVMIntNE);
-}
-
 static bool stops_short_of(Split *split, const Node *node) {
     const Body *body = &split->body;
     LLVMValueRef branch = branch_of(node);
@@ -29,7 +24,7 @@ static bool stops_short_of(Split *split, const Node *node) {
         !ir_dominates(body->plan->analyses, node->block, body->nodes.items[body->latch].block))
         return find_limits(&split->roles, condition, stays, &split->limits);
     /* Where the loop may end otherwise, LLVM does not trust a pointer to meet its end exactly. */
-    if (tests_equality(condition) &&
+    if (LLVMIsAICmpInst(condition) && is_equality(LLVMGetICmpPredicate(condition)) &&
         !scev_exit_count(body->plan->evolution, body->plan->loop, node->block) &&
         find_limits(&split->roles, condition, stays, &split->limits))
         return true;

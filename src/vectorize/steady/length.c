@@ -72,7 +72,7 @@ static LLVMValueRef settle_compare(Measure *m, LLVMIntPredicate predicate, LLVMV
     LLVMValueRef outcome = BUILD(m, ICmp, predicate, first, bound);
     LLVMValueRef room = room_until(m, first, step, bound);
     LLVMValueRef short_room = BUILD(m, Sub, room, constant_like(room, 1));
-    if (predicate <= LLVMIntNE) {
+    if (is_equality(predicate)) {
         require(m, BUILD(m, ICmp, LLVMIntNE, first, bound));
         limit_to(m, short_room, step);
         return outcome;
@@ -81,7 +81,7 @@ static LLVMValueRef settle_compare(Measure *m, LLVMIntPredicate predicate, LLVMV
     LLVMIntPredicate behind =
         is_upper_bound(predicate) == (step > 0) ? predicate : inverse_predicate(predicate);
     bool holds_at_bound = (behind - LLVMIntUGT) & 1;
-    LLVMValueRef end = end_of_type(first, step, predicate >= LLVMIntSGT);
+    LLVMValueRef end = end_of_type(first, step, is_signed_order(predicate));
     limit_to(m,
              BUILD(m, Select, BUILD(m, ICmp, behind, first, bound),
                    holds_at_bound ? room : short_room, room_until(m, first, step, end)),

@@ -12,17 +12,15 @@
  * all of the last one. */
 #include "vectorize/emit/stages/search.h"
 
-#include "formats/loop_properties.h"
 #include "plan/classes.h"
 #include "report/locations.h"
-#include "report/metadata.h"
-#include "report/report.h"
 #include "search/steps.h"
 #include "vectorize/cost/search.h"
 #include "vectorize/emit/carried.h"
 #include "vectorize/emit/counter.h"
 #include "vectorize/emit/elements.h"
 #include "vectorize/emit/plan.h"
+#include "vectorize/emit/stages/first_steps.h"
 #include "vectorize/emit/traps.h"
 
 #include <stdlib.h>
@@ -39,14 +37,6 @@ typedef struct {
     LLVMBasicBlockRef stop;
 } Searcher;
 
-static LLVMValueRef wide_int(const Emitter *e, int64_t value) {
-    return const_int(int_type(e->plan, 64), value);
-}
-
-static LLVMValueRef load_slot(Emitter *e, LLVMValueRef slot) {
-    return BUILD(e, Load2, LLVMGetAllocatedType(slot), slot);
-}
-
 static bool has_state(const Searcher *s) {
     return s->search->changing_state > 0;
 }
@@ -61,77 +51,18 @@ static LLVMValueRef emit_least(Emitter *e, LLVMValueRef least, ScevVec limits) {
     return least;
 }
 
-static void store_phis(Emitter *e, const Map *values) {
-    vec_each (carried, e->plan->carried)
-        if (carried.phi && carried.kind != CARRIED_INDUCTION)
-            LLVMBuildStore(e->builder, map_get(values, carried.phi),
-                           e->slots[carried_index].scalar);
-}
-
-/* Returns the loop's phis as they are after that. */
-static Map emit_opening(Emitter *e, LLVMValueRef progress) {
-    Map values = {0};
-    vec_each (carried, e->plan->carried)
-        if (carried.phi)
-            map_put(e->plan->arena, &values, carried.phi,
-                    ir_incoming_value(carried.phi, e->preheader));
-    Stepper stepper = stepper_at(e);
-    stepper.tests_counters = true;
-    for (unsigned i = 0; i < opening_steps(e->plan->search); i++)
-        build_step(&stepper, &values);
-    store_phis(e, &values);
-    LLVMBuildStore(e->builder, wide_int(e, opening_steps(e->plan->search)), progress);
-    return values;
-}
-
-/* Runs the iterations from `start` to `end`, `together` at a time. `values` has the loop's phis as
- * they are before that, and gets them as they are after. */
-static void emit_steps(Emitter *e, LLVMValueRef start, LLVMValueRef end, unsigned together,
-                       Map *values) {
-    const Plan *plan = e->plan;
-    Counter loop = open_counter(e, start, "weft.first.steps");
-    Map phis = {0};
-    vec_each (carried, plan->carried) {
-        if (!carried.phi)
-            continue;
-        LLVMValueRef phi = BUILD(e, Phi, LLVMTypeOf(carried.phi));
-        ir_add_incoming(phi, map_get(values, carried.phi), loop.before);
-        map_put(plan->arena, &phis, carried.phi, phi);
-        map_put(plan->arena, values, carried.phi, phi);
-    }
-    Stepper stepper = stepper_at(e);
-    for (unsigned i = 0; i < together; i++)
-        build_step(&stepper, values);
-
-    LLVMBasicBlockRef latch = LLVMGetInsertBlock(e->builder);
-    vec_each (carried, plan->carried) {
-        if (!carried.phi)
-            continue;
-        LLVMValueRef value = map_get(values, carried.phi);
-        ir_add_incoming(map_get(&phis, carried.phi), value, latch);
-    }
-    store_phis(e, values);
-    LLVMValueRef next = BUILD(e, NUWAdd, loop.index, wide_int(e, together));
-    close_counter(e, &loop, next, BUILD(e, ICmp, LLVMIntNE, next, end),
-                  loop_id_with(plan->context, NULL, "llvm.loop.unroll.disable", NULL, 0));
-    Report *report = report_of(header_holder(loop.header));
-    if (report)
-        report_set_location(report, ir_loop_location(plan->loop));
-    report_origin(report, FROM_FIRST_STEPS);
-}
-
 static LLVMValueRef emit_lanes_deep(Emitter *e, unsigned stream, LLVMValueRef position) {
     return BUILD(e, UDiv, emit_depth_in_block(e, stream, position),
-                 wide_int(e, llabs(e->plan->searched.items[stream].stride)));
+                 const_count(e, llabs(e->plan->searched.items[stream].stride)));
 }
 
 /* Elements that straddle blocks are left to scalar code. */
 static void emit_alignment_test(Emitter *e, LLVMBasicBlockRef otherwise) {
-    LLVMValueRef astray = wide_int(e, 0);
+    LLVMValueRef astray = const_count(e, 0);
     vec_each (array, e->plan->searched)
         astray = BUILD(e, Or,
-                       BUILD(e, URem, emit_depth_in_block(e, array_index, wide_int(e, 0)),
-                             wide_int(e, llabs(array.stride))),
+                       BUILD(e, URem, emit_depth_in_block(e, array_index, const_count(e, 0)),
+                             const_count(e, llabs(array.stride))),
                        astray);
     emit_go_on_if(e, BUILD(e, IsNull, astray), otherwise);
 }
@@ -142,24 +73,24 @@ static void emit_cuts(Searcher *s) {
     for (unsigned i = 1; i <= last; i++)
         s->bounds[i - 1] = s->window.cuts[i] =
             BUILD(e, And, BUILD(e, Neg, emit_lanes_deep(e, i, s->start)),
-                  wide_int(e, e->layout.width - 1));
+                  const_count(e, e->layout.width - 1));
     _Static_assert(MAX_SEARCHED == 3, "one exchange sorts the cuts");
     if (last == 2) {
         LLVMValueRef both = BUILD(e, Add, s->bounds[0], s->bounds[1]);
         s->bounds[0] = emit_umin(e, s->bounds[0], s->bounds[1]);
         s->bounds[1] = BUILD(e, Sub, both, s->bounds[0]);
     }
-    s->bounds[last] = wide_int(e, e->layout.width);
+    s->bounds[last] = const_count(e, e->layout.width);
 }
 
 /* The first steps have read an element of each of these blocks. */
 static void emit_earlier_blocks(Searcher *s) {
     Emitter *e = s->e;
-    LLVMValueRef window_before = BUILD(e, Sub, s->start, wide_int(e, e->layout.width));
+    LLVMValueRef window_before = BUILD(e, Sub, s->start, const_count(e, e->layout.width));
     vec_each (stream, s->search->streams) {
         if (stream.is_guarded || (stream_index == 0 && stream.trail == 0))
             continue;
-        LLVMValueRef cut = s->window.cuts[stream_index] ?: wide_int(e, 0);
+        LLVMValueRef cut = s->window.cuts[stream_index] ?: const_count(e, 0);
         LLVMValueRef block = emit_stream_block(e, stream_index, BUILD(e, Add, window_before, cut));
         s->earlier[stream_index] = emit_stack_slot(e, LLVMTypeOf(block), 1);
         LLVMBuildStore(e->builder, block, s->earlier[stream_index]);
@@ -187,10 +118,10 @@ static void emit_probes(Searcher *s, unsigned count) {
     unsigned spacing = s->search->spacing;
     Stepper stepper = stepper_at(e);
     LLVMValueRef position = BUILD(e, Add, e->first, s->window.from);
-    LLVMValueRef iteration =
-        BUILD(e, UDiv, BUILD(e, Add, position, wide_int(e, spacing - 1)), wide_int(e, spacing));
+    LLVMValueRef iteration = BUILD(e, UDiv, BUILD(e, Add, position, const_count(e, spacing - 1)),
+                                   const_count(e, spacing));
     for (unsigned i = 0; i < count; i++)
-        build_probe(&stepper, BUILD(e, Add, iteration, wide_int(e, i)), s->stop);
+        build_probe(&stepper, BUILD(e, Add, iteration, const_count(e, i)), s->stop);
 }
 
 /* The lanes that are iterations. Where those are spaced out, the others hold other fields. */
@@ -201,18 +132,19 @@ static LLVMValueRef emit_pattern(Searcher *s) {
     for (unsigned lane = 0; lane < 64; lane += pitch)
         pattern |= UINT64_C(1) << lane;
     LLVMValueRef position = e->layout.width % pitch == 0 ? s->start : e->first;
-    return BUILD(e, LShr, wide_int(e, (int64_t)pattern),
-                 BUILD(e, URem, position, wide_int(e, pitch)));
+    return BUILD(e, LShr, const_count(e, (int64_t)pattern),
+                 BUILD(e, URem, position, const_count(e, pitch)));
 }
 
 static LLVMValueRef emit_bit(Emitter *e, LLVMValueRef lane) {
-    return BUILD(e, Shl, wide_int(e, 1), lane);
+    return BUILD(e, Shl, const_count(e, 1), lane);
 }
 
 /* State is built up from the first lane, so it needs the lanes of earlier steps too. */
 static void emit_other_block(Searcher *s, unsigned stream, bool is_last) {
     Emitter *e = s->e;
-    LLVMValueRef cut = s->window.cuts[stream], earlier = load_slot(e, s->earlier[stream]);
+    LLVMValueRef cut = s->window.cuts[stream],
+                 earlier = ir_load_variable(e->builder, s->earlier[stream]);
     LLVMValueRef block = emit_stream_block(
         e, stream, is_last ? BUILD(e, Add, e->first, cut) : emit_block_position(e, stream));
     if (is_last)
@@ -232,9 +164,9 @@ static void emit_first_blocks(Searcher *s) {
     emit_probes(s, s->search->streams.items[0].probes);
     window->blocks[0] = emit_stream_block(e, 0, e->first);
     for (unsigned i = 1; i < s->search->streams.count; i++)
-        window->blocks[i] = s->earlier[i] ? load_slot(e, s->earlier[i]) : NULL;
+        window->blocks[i] = s->earlier[i] ? ir_load_variable(e->builder, s->earlier[i]) : NULL;
     if (s->earlier[0]) {
-        window->before = load_slot(e, s->earlier[0]);
+        window->before = ir_load_variable(e->builder, s->earlier[0]);
         LLVMBuildStore(e->builder, window->blocks[0], s->earlier[0]);
     }
 }
@@ -249,7 +181,7 @@ static void emit_test(Searcher *s) {
     emit_go_on_if(e, BUILD(e, IsNull, bits), found);
     LLVMBasicBlockRef stays = LLVMGetInsertBlock(e->builder);
     LLVMPositionBuilderAtEnd(e->builder, found);
-    LLVMValueRef lane = s->window.is_mirrored ? BUILD(e, Sub, wide_int(e, e->layout.width - 1),
+    LLVMValueRef lane = s->window.is_mirrored ? BUILD(e, Sub, const_count(e, e->layout.width - 1),
                                                       emit_last_set(e, bits))
                                               : emit_first_set(e, bits);
     if (!has_state(s))
@@ -271,7 +203,7 @@ static void emit_window(Searcher *s) {
     Window *window = &s->window;
     unsigned steps = s->search->streams.count;
     for (unsigned step = 0; step < steps; step++) {
-        window->from = step == 0 ? wide_int(e, 0) : s->bounds[step - 1];
+        window->from = step == 0 ? const_count(e, 0) : s->bounds[step - 1];
         window->tested =
             BUILD(e, And, BUILD(e, Sub, emit_bit(e, s->bounds[step]), emit_bit(e, window->from)),
                   emit_pattern(s));
@@ -296,8 +228,8 @@ static LLVMValueRef emit_last_start(Searcher *s, LLVMValueRef trips) {
     bool is_spaced = s->search->pitch > 1;
     int64_t margin = e->layout.width + (most_probes(s->search, 0) + is_spaced) * spacing;
     if (spacing > 1)
-        trips = emit_umin(e, trips, wide_int(e, LONGEST_SEARCH));
-    return BUILD(e, Sub, BUILD(e, Mul, trips, wide_int(e, spacing)), wide_int(e, margin));
+        trips = emit_umin(e, trips, const_count(e, LONGEST_SEARCH));
+    return BUILD(e, Sub, BUILD(e, Mul, trips, const_count(e, spacing)), const_count(e, margin));
 }
 
 static LLVMBasicBlockRef emit_windows(Searcher *s, LLVMValueRef trips) {
@@ -310,15 +242,15 @@ static LLVMBasicBlockRef emit_windows(Searcher *s, LLVMValueRef trips) {
     LLVMPositionBuilderAtEnd(e->builder, header);
     LLVMValueRef index = e->first = LLVMBuildPhi(e->builder, LLVMTypeOf(s->start), "weft.index");
     vec_each (slot, s->state)
-        vec_push(e->plan->arena, &s->saved, load_slot(e, slot));
+        vec_push(e->plan->arena, &s->saved, ir_load_variable(e->builder, slot));
     LLVMBuildStore(e->builder, index, s->stopped_at);
     unsigned together = windows_together(e->plan, e->layout);
-    LLVMValueRef last = BUILD(e, NUWAdd, index, wide_int(e, (together - 1) * e->layout.width));
+    LLVMValueRef last = BUILD(e, NUWAdd, index, const_count(e, (together - 1) * e->layout.width));
     if (last_start)
         emit_go_on_if(e, BUILD(e, ICmp, LLVMIntULE, last, last_start), s->stop);
     for (unsigned i = 0; i < together; i++) {
         emit_window(s);
-        e->first = BUILD(e, NUWAdd, index, wide_int(e, (i + 1) * e->layout.width));
+        e->first = BUILD(e, NUWAdd, index, const_count(e, (i + 1) * e->layout.width));
     }
     LLVMAddIncoming(index, (LLVMValueRef[]){s->start, e->first},
                     (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(e->builder)}, 2);
@@ -333,15 +265,15 @@ static void emit_handover(Searcher *s, LLVMValueRef progress) {
     Emitter *e = s->e;
     restore_state(s);
     emit_carried_end(e);
-    LLVMValueRef iteration =
-        BUILD(e, UDiv, load_slot(e, s->stopped_at), wide_int(e, s->search->spacing));
+    LLVMValueRef iteration = BUILD(e, UDiv, ir_load_variable(e->builder, s->stopped_at),
+                                   const_count(e, s->search->spacing));
     Stepper stepper = stepper_at(e);
     vec_each (carried, e->plan->carried)
         vec_each (echo, s->search->echoes)
             if (carried.phi == echo)
                 LLVMBuildStore(e->builder, build_echo(&stepper, echo, iteration),
                                e->slots[carried_index].scalar);
-    build_stores(&stepper, BUILD(e, Sub, iteration, wide_int(e, 1)));
+    build_stores(&stepper, BUILD(e, Sub, iteration, const_count(e, 1)));
     LLVMBuildStore(e->builder, iteration, progress);
 }
 
@@ -349,11 +281,12 @@ static void emit_handover(Searcher *s, LLVMValueRef progress) {
  * start of a block. Otherwise the vectors step back to one. */
 static LLVMValueRef emit_first_steps(Searcher *s, Map values) {
     Emitter *e = s->e;
-    LLVMValueRef steps = wide_int(e, first_steps_of_search(e->plan, e->layout));
-    emit_steps(e, wide_int(e, opening_steps(s->search)), steps, steps_together(s->search), &values);
+    LLVMValueRef steps = const_count(e, first_steps_of_search(e->plan, e->layout));
+    emit_steps(e, const_count(e, opening_steps(s->search)), steps, steps_together(s->search),
+               &values);
     if (!has_state(s))
         return steps;
-    LLVMValueRef aligned = BUILD(e, Sub, BUILD(e, Add, steps, wide_int(e, e->layout.width)),
+    LLVMValueRef aligned = BUILD(e, Sub, BUILD(e, Add, steps, const_count(e, e->layout.width)),
                                  emit_lanes_deep(e, 0, steps));
     emit_steps(e, steps, aligned, 1, &values);
     return aligned;
@@ -364,7 +297,7 @@ static LLVMValueRef emit_first_position(Searcher *s, LLVMValueRef steps) {
     if (has_state(s))
         return steps;
     LLVMValueRef position =
-        BUILD(e, Mul, BUILD(e, Sub, steps, wide_int(e, 1)), wide_int(e, s->search->spacing));
+        BUILD(e, Mul, BUILD(e, Sub, steps, const_count(e, 1)), const_count(e, s->search->spacing));
     return BUILD(e, Sub, position, emit_lanes_deep(e, 0, position));
 }
 
