@@ -20,7 +20,8 @@ def renew(table: re.Match[str]) -> str:
     if sys.argv[1:] and not any(word.lower() in heading.lower() for word in sys.argv[1:]):
         return table[0]
     print(command, flush=True)
-    arguments = shlex.split(command.replace("./dev bench", "bench/run.py"))
+    script = command.replace("./dev bench applications", "bench/applications/applications.py")
+    arguments = shlex.split(script.replace("./dev bench", "bench/run.py"))
     output = subprocess.check_output([sys.executable, *arguments], cwd=ROOT, text=True)
     print(output)
     # Lines outside a table become a list, so that Markdown keeps them apart.

@@ -162,6 +162,10 @@ def find_program(variable: str, *names: str) -> str | None:
     return None
 
 
+def find_gcc() -> str | None:
+    return find_program("GCC", "gcc-16", "x86_64-conda-linux-gnu-gcc", "gcc")
+
+
 def has_polly() -> bool:
     probe = [CLANG, "-mllvm", "-polly", "-fsyntax-only", "-x", "c", os.devnull]
     return subprocess.run(probe, capture_output=True, check=False).returncode == 0
@@ -176,8 +180,7 @@ def weft(name: str, flags: tuple[str, ...], driver: Path | None = None) -> Compi
 def peers(names: list[str], flags: tuple[str, ...]) -> list[Compiler]:
     """Those of the named compilers that are installed."""
     found = [Compiler("clang", (CLANG, *flags))]
-    gcc = find_program("GCC", "gcc-16", "x86_64-conda-linux-gnu-gcc", "gcc")
-    if "gcc" in names and gcc:
+    if "gcc" in names and (gcc := find_gcc()):
         found.append(Compiler("gcc", (gcc, *flags, "-fPIE")))
     if "polly" in names and has_polly():
         found.append(Compiler("polly", (CLANG, *flags, "-mllvm", "-polly")))

@@ -58,7 +58,9 @@ def main() -> int:
     # Each folder of scripts is a program of its own, whose module names may repeat another's.
     for folder in sorted({os.path.dirname(name) for name in typed}):
         scripts = [name for name in typed if os.path.dirname(name) == folder]
-        checks.append((["mypy", "--strict", f"--cache-dir=build/mypy/{folder}"], scripts))
+        borrowed = ["env", "MYPYPATH=bench:tools"] * (folder == "bench/applications")
+        mypy = [*borrowed, "mypy", "--strict", f"--cache-dir=build/mypy/{folder}"]
+        checks.append((mypy, scripts))
     commands = tidy_commands(c_family) + [tool + names for tool, names in checks if names]
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -20,6 +20,8 @@ TEST_PACKAGES=(
 )
 # What the programs in models/corpus.toml need to build and run.
 CORPUS_PACKAGES=(libclang-rt-22-dev dpkg-dev make gcc bison tcl zlib1g-dev fonts-dejavu-core)
+# What the programs in bench/applications/programs.py need.
+APPLICATION_PACKAGES=(dpkg-dev flang-22 libblas-dev libcfitsio-dev libsquid-dev)
 LINT_PACKAGES=(clang-format-22 clang-tidy-22 shellcheck flake8 mypy git)
 
 is_debian_12() {
