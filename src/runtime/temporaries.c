@@ -327,6 +327,7 @@ typedef struct {
     const Temporary *t;
     LLVMValueRef load, indices[MAX_RANK];
     IrLoop *loop; /* the load's, if it walks */
+    bool is_sure; /* to run in each iteration. If not, nothing need have been stored */
     LLVMValueRef preheader_end;
     LLVMBuilderRef builder;
     Map copies;
@@ -356,7 +357,7 @@ static LLVMValueRef repeat(Repeater *r, LLVMValueRef value) {
         copy = repeat_counter(r, value);
     } else {
         copy = LLVMInstructionClone(value);
-        bool moves = !r->loop;
+        bool moves = !r->is_sure;
         for (int i = 0; i < LLVMGetNumOperands(value); i++) {
             LLVMSetOperand(copy, i, repeat(r, LLVMGetOperand(value, i)));
             moves = moves || is_in(r->loop, LLVMGetOperand(copy, i));
@@ -374,6 +375,7 @@ static void skip(Temporary *t) {
         Walk read;
         read_walk(t, load, &read);
         Repeater r = {t, load, .loop = read.loops[0], .builder = builder};
+        r.is_sure = r.loop && runs_in_every_iteration(t->analyses, r.loop, load);
         for (unsigned i = read.rank; i-- > 0;)
             r.preheader_end =
                 LLVMGetBasicBlockTerminator(ir_loop_isolate(t->analyses, read.loops[i]));

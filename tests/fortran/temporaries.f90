@@ -35,6 +35,23 @@ contains
       backwards = maxloc(t(size(x):1:-1), dim=1) + 100 * maxval(t(2:))
     end associate
   end function
+
+  ! With no elements, nothing is divided and the mask lets none be read.
+  integer function masked(x, n, m, k, divisor, mask)
+    integer, intent(in) :: n, m, k, divisor, x(n)
+    logical, intent(in) :: mask(m)
+    integer, allocatable :: t(:)
+    integer :: i
+    allocate (t(n))
+    do i = 1, n
+      t(i) = x(i) + k / divisor
+    end do
+    masked = 0
+    do i = 1, m
+      if (mask(i)) masked = max(masked, t(i))
+    end do
+    deallocate (t)
+  end function
 end module
 
 program main
@@ -42,6 +59,10 @@ program main
   implicit none
   real :: a(70, 9), b(70, 9)
   integer :: n, i
+  integer, volatile :: none = 0
+  do n = none, none + 1
+    print *, masked([(i, i = 1, 50)], 50 * n, 50, 3 + none, n + none, [(i < 40 * n, i = 1, 50)])
+  end do
   a = reshape([(mod(i * i, 1009) - 500., i = 1, 630)], shape(a))
   b = reshape([(mod(i * 37, 211) * 1., i = 1, 630)], shape(a))
   do n = 0, 70, 7

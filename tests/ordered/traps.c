@@ -31,6 +31,16 @@ KERNEL deposit(const float *x, int n, float *bins) {
         bins[(int)(1 / x[i] + 1 / (x[i] + 500)) + 5] += 2;
 }
 
+// No iteration gets to the conversion, though its value is the same in all.
+float huge = 1e30f;
+COUNTER below_huge(const float *x, int n, float *y) {
+    int count = 0;
+    for (int i = 0; i < n; i++)
+        if (x[i] < 0 && x[i] * 3 > (int)huge)
+            y[count++] = x[i];
+    return count;
+}
+
 int main(void) {
     EACH_CASE(n, share) {
         MAKE(double, x, n, share)
@@ -45,6 +55,7 @@ int main(void) {
         feenableexcept(FE_INVALID | FE_DIVBYZERO);
         tally(x, n, bins);
         invert(z, n, y, bins + 8);
+        below_huge(w, n, y);
         deposit(w, n, w);
         fedisableexcept(FE_ALL_EXCEPT);
         SHOW("bins", bins, n + 8), SHOW("inverses", y, n), SHOW("deposit", w, n + 8);

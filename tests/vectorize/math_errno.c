@@ -1,9 +1,10 @@
-// Inlined math sets errno as the library does, except on underflow. Lanes that are off never do.
+// Inlined math sets errno as the library does. Lanes that are off never do.
 //
 // DEFINE: %{simd} = -O2 -fopenmp-simd -Werror=weft-not-vectorized %s -lm -o %t
 // RUN: %weftcc -fweft-lanes=8 %{simd} && %t
 // RUN: %release_bin/weftcc -fweft-lanes=2 %{simd} && %t
 // RUN: %if avx2 %{ %release_bin/weftcc -march=x86-64-v3 %{simd} && %t %}
+#define _GNU_SOURCE
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
@@ -48,7 +49,15 @@ static void check(const char *formula, void (*volatile loop)(void), double input
 CASE(float, expf(x), 88, 0)
 CASE(float, expf(x), 89, ERANGE)
 CASE(float, expf(x), INFINITY, 0)
-CASE(float, expf(x), -200, 0)
+CASE(float, expf(x), -100, 0)
+CASE(float, expf(x), -104.5, ERANGE)
+CASE(float, expf(x), -200, ERANGE)
+CASE(float, expf(x), -INFINITY, 0)
+CASE(float, exp2f(x), -149, 0)
+CASE(float, exp2f(x), -150, ERANGE)
+CASE(double, exp(x), -745, 0)
+CASE(double, exp(x), -746, ERANGE)
+CASE(double, exp2(x), -1e300, ERANGE)
 CASE(double, exp(x), 710, ERANGE)
 CASE(float, exp2f(x), 128, ERANGE)
 CASE(double, cbrt(x), -1, 0)
@@ -66,6 +75,17 @@ CASE(float, powf(x, 2.2f), 0, 0)
 CASE(float, powf(x, -2.2f), 0, ERANGE)
 CASE(float, powf(x, 9), -1e10, ERANGE)
 CASE(float, powf(x, 3), -1e20, ERANGE)
+CASE(float, powf(x, 3), 1e-20, ERANGE)
+CASE(float, powf(x, 3), 0, 0)
+CASE(double, pow(x, 2.5), 1e-200, ERANGE)
+CASE(float, powf(x, 2.2f), 1e-30, ERANGE)
+CASE(float, powf(x, 9), -1e-10, ERANGE)
+CASE(float, powf(0.3f, x), 85, 0)
+CASE(float, powf(0.3f, x), 86.5, ERANGE)
+CASE(float, powf(0.3f, x), 1e30, ERANGE)
+CASE(float, powf(0.3f, x), INFINITY, 0)
+CASE(float, atan2f(x, 1e30f), 1e-30, ERANGE)
+CASE(float, atan2f(x, 1e30f), 0, 0)
 CASE(double, pow(x, 1.5), -1, EDOM)
 CASE(double, pow(x, -3), 0, ERANGE)
 CASE(float, acosf(x), 1.5, EDOM)
@@ -73,7 +93,17 @@ CASE(double, asin(x), -2, EDOM)
 CASE(float, hypotf(x, x), 3e38, ERANGE)
 CASE(float, fmodf(1, x), 0, EDOM)
 CASE(float, ldexpf(x, (int)x), 127, ERANGE)
+CASE(float, ldexpf(x, -100), 1e-30, ERANGE)
 CASE(float, sqrtf(x), -1, EDOM)
+
+static inline float sine_plus_cosine(float x) {
+    float sine, cosine;
+    sincosf(x, &sine, &cosine);
+    return sine + cosine;
+}
+CASE(float, sine_plus_cosine(x), -INFINITY, EDOM)
+CASE(float, sine_plus_cosine(x), NAN, 0)
+CASE(float, sine_plus_cosine(x), 1e30, 0)
 
 // A vector library may leave errno alone, but its idle lanes must not set it either.
 CASE(float, atanhf(x), 0.5, 0)

@@ -35,7 +35,9 @@ Inst *expand_ldexp(Expansion *e, Inst *x) {
     Inst *y = real_mul(e, x, with_exponent_field(e, build_resize(b, field, e->bits_type)));
     Inst *is_extreme = build_icmp(b, LLVMIntUGE, build_binary_int(b, OP_SUB, field, 1),
                                   plan_int(b->plan, n->type, 2 * e->exponent_bias));
-    if (e->sets_errno)
+    if (e->sets_errno) {
         is_extreme = either(e, is_extreme, compare(e, real_abs(e, y), LLVMRealOEQ, INFINITY));
+        is_extreme = either(e, is_extreme, may_have_underflowed(e, y, x));
+    }
     return call_library_if(e, is_extreme, y);
 }

@@ -64,5 +64,6 @@ Inst *expand_atan2(Expansion *e, Inst *y) {
     ratio = build_select(b, build_fcmp(b, LLVMRealOEQ, rise, run), if_equal, ratio);
 
     Inst *angle = angle_in_quadrant(e, ratio, is_steep);
-    return flip_sign(e, reflect_if(e, has_top_bit(e, bits_of(e, x)), M_PI, angle), y);
+    angle = flip_sign(e, reflect_if(e, has_top_bit(e, bits_of(e, x)), M_PI, angle), y);
+    return e->sets_errno ? call_library_if(e, may_have_underflowed(e, angle, y), angle) : angle;
 }

@@ -198,10 +198,21 @@ Inst *call_library_if(Expansion *e, Inst *condition, Inst *usual) {
 }
 
 /* With a constant argument the call is uniform, so it is made once for all lanes. */
-void set_errno_if(Expansion *e, Inst *condition, double argument) {
+void set_errno_of_pair_if(Expansion *e, Inst *condition, double first, double second) {
     if (!e->sets_errno)
         return;
     Builder after = begin_rare(e, condition);
-    build_scalar_call(e)->operands.items[0] = real(e, argument);
+    Inst *call = build_scalar_call(e);
+    for (unsigned i = 0; i < call->operands.count; i++)
+        call->operands.items[i] = real(e, i == 0 ? first : second);
     e->b = after;
+}
+
+void set_errno_if(Expansion *e, Inst *condition, double argument) {
+    set_errno_of_pair_if(e, condition, argument, argument);
+}
+
+Inst *may_have_underflowed(Expansion *e, Inst *y, Inst *x) {
+    Inst *is_tiny = compare(e, real_abs(e, y), LLVMRealOLT, ldexp(1, 1 - e->exponent_bias));
+    return both(e, is_tiny, compare(e, x, LLVMRealUNE, 0));
 }

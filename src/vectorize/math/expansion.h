@@ -91,11 +91,16 @@ Inst *call_library_if(Expansion *e, Inst *condition, Inst *usual);
 
 /* If the condition holds in any lane, sets errno as the function does for that argument. */
 void set_errno_if(Expansion *e, Inst *condition, double argument);
+void set_errno_of_pair_if(Expansion *e, Inst *condition, double first, double second);
+
+/* Whether `y` is zero or subnormal though `x` is not zero, which the library may call an error. */
+Inst *may_have_underflowed(Expansion *e, Inst *y, Inst *x);
 
 /* exponential.c, for pow: (1 + r * tail(r)) * 2^n, for an n from round_exponent. The result is
  * right from lowest_exponent, where it is zero, to highest_exponent. */
 int lowest_exponent(const Expansion *e);
 int highest_exponent(const Expansion *e);
+int vanishing_exponent(const Expansion *e); /* from there on down, libraries may set errno */
 Rounded round_exponent(Expansion *e, Inst *x, Inst *factor);
 Inst *scaled_exp(Expansion *e, const Terms *tail, Inst *r, Rounded n);
 

@@ -3,8 +3,8 @@
  *
  * 2^n is made by shifting n into a number's exponent field, which is too narrow for all n that
  * matter. So n is raised by a fixed amount, and the polynomial's coefficients are lowered to match.
- * Subnormal results and zero, which kernels meet all the time, then cost nothing. The greatest
- * results take a second path. */
+ * Subnormal results and zero, which kernels meet all the time, then cost nothing but errno.
+ * The greatest results take a second path. */
 #include "vectorize/math/coefficients.h"
 
 #include <math.h>
@@ -19,6 +19,10 @@ int lowest_exponent(const Expansion *e) {
 
 int highest_exponent(const Expansion *e) {
     return e->exponent_bias - headroom(e);
+}
+
+int vanishing_exponent(const Expansion *e) {
+    return 2 - e->exponent_bias - e->fraction_bits;
 }
 
 Rounded round_exponent(Expansion *e, Inst *x, Inst *factor) {
@@ -60,10 +64,29 @@ static Inst *huge_exponential(Expansion *e, Inst *x, double log2_base) {
     return y;
 }
 
+/* Near the least subnormal number, only the library knows what it calls an underflow. */
+static Inst *report_underflow(Expansion *e, Inst *x, double log2_base, Inst *y) {
+    double zero_below = lowest_exponent(e) / log2_base;
+    Inst *is_zero = compare(e, x, LLVMRealOLT, zero_below);
+    set_errno_if(e, both(e, is_zero, compare(e, x, LLVMRealOGT, -INFINITY)), 2 * zero_below);
+    Inst *vanishes = compare(e, x, LLVMRealOLT, vanishing_exponent(e) / log2_base);
+    return call_library_if(e, both(e, vanishes, build_not(&e->b, is_zero)), y);
+}
+
+static Inst *huge_or(Expansion *e, Inst *is_huge, Inst *x, double log2_base, Inst *usual) {
+    Builder after = begin_rare(e, is_huge);
+    return end_rare(e, after, huge_exponential(e, x, log2_base), usual);
+}
+
 static Inst *exponential(Expansion *e, Inst *x, double log2_base) {
     Inst *y = exponential_in_range(e, at_least(e, x, lowest_exponent(e) / log2_base), log2_base, 0);
-    Builder after = begin_rare(e, compare(e, x, LLVMRealOGT, highest_exponent(e) / log2_base));
-    return end_rare(e, after, huge_exponential(e, x, log2_base), y);
+    Inst *is_huge = compare(e, x, LLVMRealOGT, highest_exponent(e) / log2_base);
+    if (!e->sets_errno)
+        return huge_or(e, is_huge, x, log2_base, y);
+    Inst *vanishes = compare(e, x, LLVMRealOLT, vanishing_exponent(e) / log2_base);
+    Builder after = begin_rare(e, either(e, is_huge, vanishes));
+    Inst *extreme = huge_or(e, is_huge, x, log2_base, report_underflow(e, x, log2_base, y));
+    return end_rare(e, after, extreme, y);
 }
 
 Inst *expand_exp(Expansion *e, Inst *x) {

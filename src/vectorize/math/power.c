@@ -110,16 +110,24 @@ static Inst *exact_power_or(Expansion *e, Inst *base, Inst *y, Inst *otherwise) 
 }
 
 /* A negative base with a whole exponent only needs its sign; the library does the rest. */
-static Inst *unusual_power(Expansion *e, Inst *x, Inst *y, Inst *size, Inst *is_huge) {
+static Inst *unusual_power(Expansion *e, Inst *x, Inst *y, Inst *size, Inst *is_extreme) {
     Builder *b = &e->b;
     Rounded whole = round_value(e, y);
     Inst *has_no_sign = either(e, build_fcmp(b, LLVMRealUNE, whole.value, y),
                                compare(e, real_abs(e, y), LLVMRealOGT, 0x1p21));
-    Inst *is_hard = either(e, is_huge, is_not_positive_normal(e, real_abs(e, x)));
+    Inst *is_hard = either(e, is_extreme, is_not_positive_normal(e, real_abs(e, x)));
     is_hard = either(e, is_hard, both(e, has_no_sign, has_top_bit(e, bits_of(e, x))));
     Inst *sign =
         build_binary(b, OP_AND, build_binary_int(b, OP_SHL, whole.bits, 31), bits_of(e, x));
     return call_library_if(e, is_hard, flip_bits(e, size, sign));
+}
+
+/* Returns whether the library must judge: near the least subnormal number, or for an infinite y. */
+static Inst *report_underflow(Expansion *e, Inst *x, Inst *y, Inst *vanishes, Inst *is_zero) {
+    Inst *is_sure = both(e, is_zero, compare(e, real_abs(e, y), LLVMRealOLT, INFINITY));
+    is_sure = both(e, is_sure, build_not(&e->b, is_not_positive_normal(e, x)));
+    set_errno_of_pair_if(e, is_sure, 0.75, 1e4); /* LLVM folds what a double can hold */
+    return both(e, vanishes, build_not(&e->b, is_sure));
 }
 
 static Inst *general_power(Expansion *e, Inst *x, Inst *y) {
@@ -137,9 +145,17 @@ static Inst *general_power(Expansion *e, Inst *x, Inst *y) {
     is_unusual = both(e, is_exact ? either(e, is_unusual, is_exact) : is_unusual,
                       build_not(b, is_plain_zero));
     Inst *is_huge = compare(e, reduced.n.value, LLVMRealUGT, highest_exponent(e));
+    Inst *vanishes = NULL;
+    if (e->sets_errno) {
+        vanishes = both(e, compare(e, reduced.n.value, LLVMRealOLE, vanishing_exponent(e)),
+                        build_not(b, is_zero));
+        is_unusual = either(e, is_unusual, vanishes);
+    }
     Builder after = begin_rare(e, either(e, is_huge, is_unusual));
+    Inst *is_hard =
+        vanishes ? either(e, is_huge, report_underflow(e, x, y, vanishes, underflows)) : is_huge;
     Inst *better = is_exact ? exact_power_or(e, real_abs(e, x), y, size) : size;
-    return end_rare(e, after, unusual_power(e, x, y, better, is_huge), size);
+    return end_rare(e, after, unusual_power(e, x, y, better, is_hard), size);
 }
 
 /* Each rounding adds less than one ulp. Squaring a rounded value counts as two more. */
@@ -170,7 +186,10 @@ static Inst *constant_power(Expansion *e, Inst *x, double exponent) {
                                real_div(e, real(e, 1), power));
     if (!has_root && !e->sets_errno)
         return power;
-    return call_library_if(e, compare(e, real_abs(e, power), LLVMRealUEQ, INFINITY), power);
+    Inst *is_extreme = compare(e, real_abs(e, power), LLVMRealUEQ, INFINITY);
+    if (e->sets_errno && exponent > 1)
+        is_extreme = either(e, is_extreme, may_have_underflowed(e, power, x));
+    return call_library_if(e, is_extreme, power);
 }
 
 Inst *expand_pow(Expansion *e, Inst *x) {

@@ -2,8 +2,10 @@
  *
  *     call sincosf(x, p, q)     =>     store (llvm.sin x), p
  *                                      store (llvm.cos x), q
+ *                                      call sqrtf(x is infinite ? -1 : 1)
  *
- * No work is added: vector code shares it between the two, and in scalar code LLVM joins them. */
+ * Vector code shares the work between the two, and in scalar code LLVM joins them. It would not
+ * join calls that set errno, so the square root stands in for the one error that there can be. */
 #include "vectorize/math/sincos.h"
 
 #include "bridge/ir.h"
@@ -11,7 +13,42 @@
 #include "bridge/metadata.h"
 #include "plan/import.h"
 
+#include <math.h>
+
 enum { SINE, COSINE };
+
+/* Null if the program has something else of that name. */
+static LLVMValueRef declare_square_root(LLVMValueRef call) {
+    LLVMTypeRef real = LLVMTypeOf(LLVMGetOperand(call, 0));
+    LLVMTypeRef type = LLVMFunctionType(real, &real, 1, false);
+    const char *name = LLVMGetTypeKind(real) == LLVMFloatTypeKind ? "sqrtf" : "sqrt";
+    LLVMModuleRef module = LLVMGetGlobalParent(ir_function_of(call));
+    LLVMValueRef root = LLVMGetNamedFunction(module, name);
+    if (root || LLVMGetNamedGlobal(module, name))
+        return root && LLVMIsDeclaration(root) && LLVMGlobalGetValueType(root) == type ? root
+                                                                                       : NULL;
+    root = LLVMAddFunction(module, name, type);
+    static const char *const kept[] = {"memory", "nounwind", "willreturn"};
+    for (unsigned i = 0; i < COUNT_OF(kept); i++) {
+        LLVMAttributeRef attribute =
+            LLVMGetEnumAttributeAtIndex(LLVMGetCalledValue(call), LLVMAttributeFunctionIndex,
+                                        LLVMGetEnumAttributeKindForName(kept[i], strlen(kept[i])));
+        if (attribute)
+            LLVMAddAttributeAtIndex(root, LLVMAttributeFunctionIndex, attribute);
+    }
+    return root;
+}
+
+static LLVMValueRef build_domain_error(LLVMBuilderRef builder, LLVMValueRef call) {
+    LLVMValueRef angle = LLVMGetOperand(call, 0), root = declare_square_root(call);
+    LLVMTypeRef type = LLVMTypeOf(angle);
+    LLVMValueRef size = ir_build_unary(builder, "llvm.fabs", angle);
+    LLVMValueRef fails =
+        LLVMBuildFCmp(builder, LLVMRealOEQ, size, LLVMConstReal(type, INFINITY), "");
+    LLVMValueRef argument =
+        LLVMBuildSelect(builder, fails, LLVMConstReal(type, -1), LLVMConstReal(type, 1), "");
+    return LLVMBuildCall2(builder, LLVMGlobalGetValueType(root), root, &argument, 1, "");
+}
 
 static bool is_sincos_call(Analyses *analyses, LLVMValueRef inst) {
     const char *name = LLVMIsACallInst(inst) ? ir_library_function(analyses, inst) : NULL;
@@ -44,6 +81,7 @@ static void split_call(LLVMBuilderRef builder, LLVMValueRef call) {
         md_attach(LLVMBuildStore(builder, value, LLVMGetOperand(call, 1 + half)), kind,
                   ir_access_groups(call));
     }
+    md_attach(build_domain_error(builder, call), kind, ir_access_groups(call));
 }
 
 static void split_intrinsic(LLVMBuilderRef builder, LLVMValueRef call) {
@@ -58,7 +96,8 @@ bool split_sincos(Arena *arena, Analyses *analyses, IrLoop *loop) {
     ValueVec calls = {0};
     each_loop_block (block, loop)
         each_ir_inst (inst, block)
-            if (is_sincos(analyses, inst))
+            if (is_sincos_call(analyses, inst) ? !!declare_square_root(inst)
+                                               : is_sincos_intrinsic(inst))
                 vec_push(arena, &calls, inst);
     vec_each (call, calls) {
         LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(call));

@@ -17,6 +17,7 @@
 #include "vectorize/emit/traps.h"
 #include "vectorize/math/math.h"
 #include "vectorize/ordered/columns.h"
+#include "vectorize/ordered/effects.h"
 #include "vectorize/ordered/stretches.h"
 
 enum { LONGEST_QUEUE = 1024, LONGEST_BATCH = 256, LONGEST_SKIP = 2048 };
@@ -46,8 +47,7 @@ static bool may_trap_out_of_turn(const Split *split) {
             (!may_be_stale && always_runs_in(body, node) &&
              !(has_two_exits && node != body->nodes.items)))
             continue;
-        if (type_is_float(LLVMTypeOf(inst)) ||
-            (LLVMGetNumOperands(inst) > 0 && type_is_float(LLVMTypeOf(LLVMGetOperand(inst, 0)))))
+        if (works_on_floats(inst))
             return true;
     }
     return false;

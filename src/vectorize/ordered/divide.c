@@ -110,7 +110,7 @@ static bool loads_ahead(const Split *split) {
 
 /* Whatever the rest of the address turns out to be. A stride that is no constant may be a Fortran
  * array's. */
-static bool takes_short_steps(const Plan *plan, Scev *address) {
+static bool takes_short_steps(const Plan *plan, Scev *address, unsigned *budget) {
     enum { LONGEST_STEP = 16 };
     Induction walk = induction_of(address, plan->loop);
     if (walk.step)
@@ -119,7 +119,7 @@ static bool takes_short_steps(const Plan *plan, Scev *address) {
         scev_kind(address) == SCEV_MUL && scev_kind(scev_operand(address, 0)) != SCEV_CONSTANT;
     for (unsigned i = 0;
          (is_scaled || scev_kind(address) == SCEV_ADD) && i < scev_operand_count(address); i++)
-        if (takes_short_steps(plan, scev_operand(address, i)))
+        if (spend(budget) && takes_short_steps(plan, scev_operand(address, i), budget))
             return true;
     return false;
 }
@@ -135,7 +135,8 @@ static bool may_be_searched(const Split *split) {
             return false;
         if (!LLVMIsALoadInst(inst) || role_of(&split->roles, pointer_of(inst)) == ROLE_FIXED)
             continue;
-        bool is_array = takes_short_steps(plan, scev_of(plan->evolution, pointer_of(inst)));
+        bool is_array = takes_short_steps(plan, scev_of(plan->evolution, pointer_of(inst)),
+                                          &(unsigned){EXPRESSION_BUDGET});
         if (type_is_pointer(LLVMTypeOf(inst)) ||
             (!is_array && follows_inductions(&split->roles, pointer_of(inst))))
             return false;

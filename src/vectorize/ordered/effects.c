@@ -168,3 +168,8 @@ bool fills_spare_room(const Plan *plan, LLVMValueRef store) {
     }
     return false;
 }
+
+bool works_on_floats(LLVMValueRef inst) {
+    return type_is_float(LLVMTypeOf(inst)) ||
+           (LLVMGetNumOperands(inst) > 0 && type_is_float(LLVMTypeOf(LLVMGetOperand(inst, 0))));
+}

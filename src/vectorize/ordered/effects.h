@@ -26,3 +26,5 @@ bool is_out_of_memory(const Plan *plan, LLVMValueRef terminator, LLVMBasicBlockR
 /* Whether a store is to the end of a C++ container, which grows if it is full. No object lives
  * there. */
 bool fills_spare_room(const Plan *plan, LLVMValueRef store);
+
+bool works_on_floats(LLVMValueRef inst); /* and so may trap */

@@ -104,12 +104,12 @@ static bool is_copy_exact(const Body *body, LLVMValueRef value, unsigned *budget
 }
 
 /* The first iteration gets to it before it can leave or write anything. */
-static bool is_loaded_first(const Body *body, LLVMValueRef load) {
-    const Node *own = node_of(body, load);
+static bool comes_first(const Body *body, LLVMValueRef inst) {
+    const Node *own = node_of(body, inst);
     for (const Node *node = body->nodes.items; node < own; node++)
         if (node->is_left)
             return false;
-    return always_runs_in(body, own) && is_copy_exact(body, load, &(unsigned){EXPRESSION_BUDGET});
+    return always_runs_in(body, own) && is_copy_exact(body, inst, &(unsigned){EXPRESSION_BUDGET});
 }
 
 /* After a path that was cut, the loop starts anew, and only what was loaded since is there. */
@@ -132,7 +132,7 @@ static bool can_load_ahead(const Body *body, LLVMValueRef load) {
     const Plan *plan = body->plan;
     if (!is_in(plan->loop, pointer_of(load)) && ir_can_speculate(load))
         return true;
-    return is_loaded_first(body, load) ||
+    return comes_first(body, load) ||
            (was_just_loaded(plan, load) && follows_cut_paths(body, load));
 }
 
@@ -256,6 +256,9 @@ static Role role_by_itself(const Roles *roles, LLVMValueRef inst) {
         return LLVMIsACallInst(inst) && !ir_reads_memory(inst) ? later(role, ROLE_AHEAD)
                                                                : ROLE_ORDERED;
     bool can_move = ir_can_speculate(inst) && !traps(inst) && !LLVMIsAFreezeInst(inst);
+    /* What is fixed is computed ahead of the test for traps. */
+    if (role == ROLE_FIXED && works_on_floats(inst))
+        can_move &= comes_first(roles->body, inst);
     return later(role, can_move ? ROLE_FIXED : ROLE_AHEAD);
 }
 
