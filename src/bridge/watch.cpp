@@ -32,6 +32,8 @@ struct Watch {
 
     void finish(StringRef name, PassEffect effect, bool unitIsGone) {
         PassRun run = stack.pop_back_val().run;
+        if (!run.name)
+            return;
         SmallString<64> text(name);
         run.name = text.c_str();
         run.loop = unitIsGone ? nullptr : run.loop;
@@ -125,6 +127,10 @@ void watch_passes(void *pass_builder, const PassWatcher *watcher, const void *se
 
     callbacks->registerBeforeNonSkippedPassCallback([watch](StringRef name, const Any &unit) {
         PassRun run = runOn(unit);
+        if (run.function && !unwrap(run.function)->hasName()) { // a scratch function
+            watch->stack.push_back({run, false});
+            return;
+        }
         if (run.module && !std::exchange(watch->isListening, true)) {
             LLVMContext &context = unwrap(run.module)->getContext();
             auto listener = std::make_unique<Listener>();

@@ -109,6 +109,10 @@ typedef enum {
 /* No operand. The front of a split loop. The columns of its queue have room to spare. */
 #define LOOP_QUEUE "weft.loop.queue"
 
+/* No operand. Weft has inlined its calls, or set its error exits apart, in order to vectorize it.
+ * LLVM's vectorizer would not have taken it, and does not get it now. */
+#define LOOP_OPENED "weft.loop.opened"
+
 /* LLVM's own. */
 #define LOOP_VECTORIZE_ENABLE "llvm.loop.vectorize.enable"
 #define LOOP_VECTORIZE_WIDTH "llvm.loop.vectorize.width"

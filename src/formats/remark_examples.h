@@ -451,6 +451,19 @@
     "        a[i] += i;\n" \
     "}\n" \
     "void f(int n, int *a) { add(n, a); add(0, a); }\n"
+#define EXAMPLE_HELPER(statement) \
+    "// weftcc -O3 -mavx2\n" \
+    "double curve(double x) {\n" \
+    "    double y = 0;\n" \
+    "#pragma GCC unroll 100\n" \
+    "    for (int k = 0; k < 100; k++)\n" \
+    "        y = y * x + k;\n" \
+    "    return y;\n" \
+    "}\n" \
+    "void f(int n, double *a) {\n" \
+    "    for (int i = 0; i < n; i++)\n" \
+    "        " statement "\n" \
+    "}\n"
 #define EXAMPLE_PARALLEL \
     "// weftcc -O2 -fopenmp\n" \
     "void f(int n, float *a) {\n" \

@@ -1,6 +1,7 @@
 #include "pipeline/pipeline.h"
 
 #include "bridge/cleanup.h"
+#include "bridge/inlining.h"
 #include "directive/check/check.h"
 #include "directive/directive.h"
 #include "formats/loop_properties.h"
@@ -19,6 +20,7 @@
 #include "support/text.h"
 #include "target/function_options.h"
 #include "vectorize/advice.h"
+#include "vectorize/helpers/helpers.h"
 #include "vectorize/late/late.h"
 #include "vectorize/vectorize.h"
 
@@ -42,6 +44,7 @@ static const IrPass *const all_passes[] = {
     &pass_unpin_guarded_loads,
     &pass_join_rows,
     &pass_join_collapsed_rows,
+    &pass_inline_helpers,
     &pass_vectorize,
     &pass_vectorize_directed,
     &pass_guarded_logs,
@@ -84,6 +87,14 @@ static void add_vector_finish(const PipelineSlot *slot) {
         slot_add_pass(slot, &pass_wide_products);
         slot_add_pass(slot, &pass_ordered_stores);
     }
+}
+
+/* A helper must not have been vectorized by itself yet, so all functions are seen to at once. */
+static void add_inlining(const PipelineSlot *slot) {
+    if (slot->speed_level < 2 || slot->size_level > 0)
+        return;
+    slot_add_pass(slot, &pass_inline_helpers);
+    slot_add_simplification(slot, INLINED_ATTRIBUTE);
 }
 
 /* The report describes the final code, so this comes after all other passes. */
@@ -130,6 +141,8 @@ void pipeline_fill(const PipelineSlot *slot) {
             slot_add_pass(slot, &pass_simd_variants_for_thin_lto);
         else if (slot->lto_phase != LTO_THIN_LINK)
             slot_add_pass(slot, &pass_simd_variants);
+        if (slot->lto_phase != LTO_THIN_COMPILE)
+            add_inlining(slot);
         break;
     case AT_VECTORIZER_START:
         if (slot->speed_level > 0) {
@@ -162,6 +175,7 @@ void pipeline_fill(const PipelineSlot *slot) {
         break;
     case AT_FULL_LTO_EARLY:
         slot_add_pass(slot, &pass_precision_at_link);
+        add_inlining(slot);
         break;
     case AT_FULL_LTO_LAST:
         add_vector_finish(slot);

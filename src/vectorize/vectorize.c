@@ -34,6 +34,8 @@ typedef struct {
     Analyses *analyses;
     LLVMValueRef function;
     bool takes_unasked;
+    bool is_rehearsal;    /* of a scratch function: nothing is explained or emitted */
+    const char *obstacle; /* that the rehearsal met */
     Levels levels;
     HeaderVec pending; /* loops are named by header, since vectorizing one renews the analyses */
     Winners winners;
@@ -96,6 +98,9 @@ static bool is_better_under_llvm(Walk *walk, const Verdict *verdict) {
     /* Clang would not have vectorized this, and LLVM does not ask whether traps are on. */
     if (ir_loop_header(verdict->loop) == walk->rewritten || is_back_of_split(verdict->loop))
         return false;
+    if (loop_id_property(ir_loop_id(verdict->loop), LOOP_OPENED))
+        return !is_directed(request) &&
+               cost_when_packed(verdict->plan) < REQUIRED_GAIN * verdict->candidates.items[0].cost;
     /* Clang's own pragma, with nothing vouched for, keeps the meaning that it always had. */
     if (is_directed(request) && !is_vouched(request))
         return true;
@@ -123,7 +128,9 @@ static bool decide(Walk *walk, Verdict *verdict) {
     if (has_choice && !is_refused(verdict->plan))
         compare_levels(&walk->levels, verdict);
     if (is_refused(verdict->plan)) {
-        if (!is_llvms_to_explain(verdict))
+        if (walk->is_rehearsal)
+            walk->obstacle = arena_format(walk->arena, "%s", verdict->plan->refusal.reason);
+        else if (!is_llvms_to_explain(verdict))
             explain_refusal(verdict, withdraw_directive(walk, verdict));
         return false;
     }
@@ -135,6 +142,10 @@ static bool decide(Walk *walk, Verdict *verdict) {
 }
 
 static void take(Walk *walk, Verdict *verdict) {
+    if (walk->is_rehearsal) {
+        arena_free(verdict->plan->arena);
+        return;
+    }
     consider_compaction(verdict);
     plan_entry(verdict);
     set_short_nest_apart(verdict);
@@ -171,6 +182,8 @@ static bool take_in_parts(Walk *walk, IrLoop *loop, const Request *request) {
     if (!choice.terms.least_trips ||
         !bisect_allows(ir_context(walk->function), pass_vectorize.name, "split of a loop"))
         return false;
+    if (walk->is_rehearsal)
+        return true;
     emit_winners(&walk->winners);
     walk->has_changed = true;
     walk->vectorized++;
@@ -218,6 +231,18 @@ static bool visit_loop(Walk *walk, LLVMBasicBlockRef header) {
     }
     take(walk, &verdict);
     return true;
+}
+
+const char *find_obstacle(Arena *arena, Analyses *analyses, IrLoop *loop) {
+    LLVMBasicBlockRef header = ir_loop_header(loop);
+    Walk walk = {arena,
+                 analyses,
+                 LLVMGetBasicBlockParent(header),
+                 .takes_unasked = true,
+                 .is_rehearsal = true,
+                 .obstacle = "it would be left to LLVM",
+                 .levels = {.arena = arena, .analyses = analyses}};
+    return visit_loop(&walk, header) ? NULL : walk.obstacle;
 }
 
 static bool walk_function(LLVMValueRef function, Analyses *analyses, bool takes_unasked) {

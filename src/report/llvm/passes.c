@@ -375,6 +375,7 @@ static const PassHandler handlers[] = {
     {"weft-vectorize-directed", .explain = explain_lane_loops},
     {"SLPVectorizerPass", .hear = hear_packing},
     {"InlinerPass", .hear = hear_inlining},
+    {"weft-inline", .hear = hear_inlining},
     {"ModuleInlinerPass", .hear = hear_inlining},
     {"AlwaysInlinerPass", .hear = hear_inlining},
     {"SampleProfileLoaderPass", .hear = hear_inlining},

@@ -56,8 +56,7 @@ static Rival rehearse(const Plan *plan) {
     return rival;
 }
 
-/* Cycles for each iteration, with like statements packed; or infinity. */
-static double cost_when_packed(const Plan *plan) {
+double cost_when_packed(const Plan *plan) {
     if (!may_pack_statements(plan->loop))
         return INFINITY;
     Excerpt copy = excerpt_of(plan->arena, plan->analyses, plan->loop);

@@ -150,6 +150,6 @@ bool is_back_of_split(const IrLoop *loop) {
 
 void keep_back_from_llvm(IrLoop *loop) {
     LLVMContextRef context = ir_context(LLVMBasicBlockAsValue(ir_loop_header(loop)));
-    if (is_back_of_split(loop))
+    if (is_back_of_split(loop) || loop_id_property(ir_loop_id(loop), LOOP_OPENED))
         ir_loop_set_id(loop, loop_id_with_number(context, ir_loop_id(loop), LOOP_IS_VECTORIZED, 1));
 }
