@@ -61,7 +61,7 @@ const Field inst_fields[] = {
     {"", FIELD_BITS, offsetof(Inst, flags),
      WORDS("nsw", "nuw", "nneg", "exact", "all-lanes", "own-memory", "nontemporal", "lane-by-lane",
            "spans-fields", "active-lanes", "paired-lanes", "narrow-factors", "reread", "prefetches",
-           "orders-errno", "one-object", "subtracts")},
+           "orders-errno", "one-object", "subtracts", "few-lanes")},
     {"", FIELD_BITS, offsetof(Inst, fast_math),
      WORDS("reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn")},
     {0},

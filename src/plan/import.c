@@ -9,7 +9,6 @@
 #include "plan/cleanup.h"
 #include "plan/flow.h"
 
-enum { DEFAULT_TRIPS = 32 };
 enum { MAX_SWITCH_ARMS = 256 }; /* lanes test for each in turn, where scalar code jumps */
 
 /* A branch whose condition is still to be imported. In a switch, it tests for one destination. */
@@ -328,6 +327,17 @@ Plan *plan_new(Arena *arena, Analyses *analyses, Evolution *evolution, IrLoop *l
     return plan;
 }
 
+/* A loop that only its data ends is mostly shorter than one that counts: a probe or a descent, and
+ * still more one that reads nothing, as it converges or runs out of bits. */
+static double guess_trips(const Plan *plan, const Region *region) {
+    enum { COUNTED_TRIPS = 32, WALKED_TRIPS = 8, COMPUTED_TRIPS = 4 };
+    IrLoop *loop = ir_loop_of_block(plan->analyses, region->header->origin);
+    double usual = COUNTED_TRIPS;
+    if (!back_edges_of_loop(plan->evolution, loop).bound)
+        usual = region_memory_insts(plan, region).count > 0 ? WALKED_TRIPS : COMPUTED_TRIPS;
+    return expected_trips(plan->evolution, loop, usual);
+}
+
 Plan *plan_import(Arena *arena, Analyses *analyses, Evolution *evolution, IrLoop *loop,
                   LLVMMetadataRef serial_group) {
     Plan *plan = plan_new(arena, analyses, evolution, loop);
@@ -363,8 +373,7 @@ Plan *plan_import(Arena *arena, Analyses *analyses, Evolution *evolution, IrLoop
         import_phi_operands(importer, block);
     import_results(importer);
     vec_each (region, plan->regions)
-        region->header->trips = expected_trips(
-            plan->evolution, ir_loop_of_block(analyses, region->header->origin), DEFAULT_TRIPS);
+        region->header->trips = guess_trips(plan, region);
     vec_each (block, plan->blocks)
         if (map_get(&graph.bodies, block))
             import_failures(importer, block);

@@ -78,6 +78,7 @@ typedef enum {
     ORDERS_ERRNO = 1 << 14, /* a math call whose error must not replace a later iteration's */
     ONE_OBJECT = 1 << 15,   /* an access that is to the same object throughout the loop */
     SUBTRACTS = 1 << 16,    /* a fold of differences */
+    FEW_LANES = 1 << 17,    /* a load that each lane makes once, in whichever trip of a loop */
 } InstFlag;
 
 /* What a rounded product makes of -32768 squared. */

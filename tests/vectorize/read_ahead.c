@@ -51,7 +51,73 @@ KERNEL rewritten_rows(int rows, int columns, float *a) {
             a[r * columns + c + 2] = a[r * columns + c] / 2 + 1;
 }
 
+// A text may end anywhere, but the next one's start vouches for the rest of its field.
+// CHECK: in hash_fields after read-ahead
+KERNEL hash_fields(int n, const char *restrict fields, unsigned *restrict out) {
+#pragma omp simd
+    for (int i = 0; i < n; i++) {
+        unsigned hash = 1;
+        for (int k = 0; k < 14 && fields[14 * i + k] % 7; k++)
+            hash = hash * 33 + (unsigned char)fields[14 * i + k];
+        out[i] = hash;
+    }
+}
+
+// These may run on through the rows after their own, or stand in any order.
+// CHECK: in run_on after read-ahead
+KERNEL run_on(long n, long pitch, const float *restrict a, float *restrict out) {
+#pragma omp simd
+    for (long i = 0; i < n; i++) {
+        float sum = 0, term;
+        const float *at = a + i * pitch;
+        do
+            sum = 0.5f * sum + (term = *at++);
+        while (term < 1 && at < a + i * pitch + 20);
+        out[i] = sum;
+    }
+}
+
+// A row that is not wanted vouches for nothing.
+// CHECK-NOT: in some_fields after read-ahead
+KERNEL some_fields(int n, const int *restrict is_wanted, const char *restrict fields,
+                   unsigned *restrict out) {
+#pragma omp simd
+    for (int i = 0; i < n; i++) {
+        unsigned hash = 1;
+        for (int k = 0; is_wanted[i] && k < 16 && fields[16 * i + k] % 7; k++)
+            hash = hash * 33 + (unsigned char)fields[16 * i + k];
+        out[i] = hash;
+    }
+}
+
+// The last row that is read ends with its first element, and the array with it.
+static void test_early_ends(int rows) {
+    unsigned out[64];
+    char *fields = fenced_bytes(14 * (rows - 1) + 1);
+    fields[14 * (rows - 1)] = 0;
+    hash_fields(rows, fields, out);
+    print_digest("hash_fields", out, rows * sizeof *out);
+
+    int is_wanted[64] = {0}, last = rows / 2;
+    for (int i = 0; i <= last; i++)
+        is_wanted[i] = 1;
+    fields = fenced_bytes(16 * last + 1);
+    fields[16 * last] = 0;
+    some_fields(rows, is_wanted, fields, out);
+    print_digest("some_fields", out, rows * sizeof *out);
+
+    for (int pitch = -9; pitch < 12; pitch++) {
+        int reach = abs(pitch) * (rows - 1);
+        float *a = fenced_floats(reach + 1), sums[64];
+        a[reach] = 1;
+        run_on(rows, pitch, pitch < 0 ? a + reach : a, sums);
+        print_digest("run_on", sums, rows * sizeof *sums);
+    }
+}
+
 int main(void) {
+    for (int rows = 1; rows <= 49; rows += 1 + rows % 8 / 2)
+        test_early_ends(rows);
     enum { ROWS = 48 };
     float out[ROWS];
     for (int columns = 0; columns < 12; columns++) {

@@ -183,7 +183,6 @@ static void note_sure_access(const Plan *plan, ReadablePart *part, const Inst *a
     int64_t end = place_of(access).offset + type_bytes(plan, accessed_type(access));
     part->start = start < part->start ? start : part->start;
     part->end = end > part->end ? end : part->end;
-    part->is_followed = part->is_followed || precedes_all_exits(plan, access);
 }
 
 ReadablePart readable_part(Plan *plan, const Inst *pointer) {
@@ -191,9 +190,36 @@ ReadablePart readable_part(Plan *plan, const Inst *pointer) {
     const LoopMemory *memory = memory_of(plan, NULL);
     for (unsigned side = 0; side < 2; side++) {
         InstVec accesses = side ? memory->writes : memory->reads;
-        vec_each (access, accesses)
-            if (access->block && is_field_of(plan, access, pointer) && always_runs(plan, access))
-                note_sure_access(plan, &part, access);
+        vec_each (access, accesses) {
+            if (!access->block || !is_field_of(plan, access, pointer) || !always_runs(plan, access))
+                continue;
+            note_sure_access(plan, &part, access);
+            part.is_followed = part.is_followed || precedes_all_exits(plan, access);
+        }
     }
     return part;
+}
+
+Inst *access_that_vouches_for(Plan *plan, const Inst *load) {
+    enum { MAX_EXAMINED = 64 };
+    Place place = place_of(load);
+    ReadablePart part = {INT64_MAX, INT64_MIN, false};
+    vec_each (earlier, memory_of(plan, load->block->region)->reads) {
+        if (earlier == load || earlier_index == MAX_EXAMINED)
+            break;
+        if (!earlier->block || earlier->block->region != load->block->region ||
+            place_of(earlier).base != place.base || place_of(earlier).offset < 0 ||
+            !dominates(earlier->block, load->block))
+            continue;
+        note_sure_access(plan, &part, earlier);
+        if (part.start <= place.offset && place.offset <= part.end - type_bytes(plan, load->type))
+            return earlier;
+    }
+    return NULL;
+}
+
+bool starts_row_in_every_iteration(const Plan *plan, const Inst *load) {
+    const Region *loop = load->block->region;
+    return load->flags & ONE_OBJECT && !loop->parent && dominates(load->block, loop->latch) &&
+           dominates(load->block, plan->exit) && precedes_all_exits(plan, load);
 }

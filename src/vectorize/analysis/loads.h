@@ -24,6 +24,13 @@ typedef struct {
 } ReadablePart;
 ReadablePart readable_part(Plan *plan, const Inst *pointer);
 
+/* For a load in an inner loop: an earlier one of the same trip, after which it is safe; or null. */
+Inst *access_that_vouches_for(Plan *plan, const Inst *load);
+
+/* Whether each iteration makes it in the first trip of its loop, and all in one object. What lies
+ * between the starts of two such rows can be read. */
+bool starts_row_in_every_iteration(const Plan *plan, const Inst *load);
+
 bool is_field_of(const Plan *plan, const Inst *inst, const Inst *pointer);
 
 static inline bool always_runs(const Plan *plan, const Inst *inst) {

@@ -97,21 +97,32 @@ static Inst *find_default(Arrivals arrivals, const Block *birthplace) {
     return found;
 }
 
-/* A header's phi needs no blend: what it holds for lanes that have left is never used. */
+/* Whether all lanes come by the same edge, and from no loop that some have left earlier. */
+static bool arrive_together(const Block *join, Arrivals arrivals) {
+    if (join->is_divergent_join || arrivals.count != join->predecessors.count)
+        return false;
+    vec_each (arrival, arrivals)
+        if (!region_contains(arrival.from->dominator->region, arrival.from))
+            return false;
+    return true;
+}
+
+/* A header's phi needs no blend: what it holds for lanes that have left is never used. Nor does one
+ * at which lanes arrive together. */
 static void demote_phi(Plan *plan, const InstVec *users, Inst *phi) {
     Block *block = phi->block;
     Region *left = outermost_region_left(block->owner, block);
     Block *birthplace = left ? left->preheader : block->owner;
     Arrivals arrivals = {0};
     collect_arrivals(plan, users, phi, &arrivals);
-    Inst *initial =
-        is_header(block) || !is_varying(phi) ? NULL : find_default(arrivals, birthplace);
+    bool blends = !is_header(block) && !arrive_together(block, arrivals);
+    Inst *initial = blends && is_varying(phi) ? find_default(arrivals, birthplace) : NULL;
 
     unsigned variable = start_variable(plan, phi, birthplace, initial);
     vec_each (arrival, arrivals) {
         Builder b = builder_at_end(plan, arrival.from);
         if (arrival.value != initial)
-            build_write(&b, variable, arrival.value, is_header(block) ? ALL_LANES : 0);
+            build_write(&b, variable, arrival.value, blends ? 0 : ALL_LANES);
     }
     replace_by_read(plan, phi, variable);
 }

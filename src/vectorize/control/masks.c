@@ -10,7 +10,7 @@
 #include "vectorize/pass/pass.h"
 
 /* Skipping fewer simple instructions than this saves less than the test costs. */
-enum { WORTH_A_GUARD = HEAVY_WORK };
+enum { WORTH_A_GUARD = HEAVY_WORK, WORK_OF_A_GUARD = 2 };
 enum { LONGEST_EXCLUSION = 64 }; /* in blocks */
 
 typedef struct {
@@ -234,10 +234,12 @@ static bool unmask_own_memory(Plan *plan, Inst *access, Inst *mask) {
     return true;
 }
 
-static Inst *mask_on_entry(const Region *region) {
-    while (!is_divergent(region))
-        region = region->parent;
-    return region->preheader->mask;
+/* To the nearest divergent loop. */
+static Inst *mask_on_entry(const Block *block) {
+    for (const Region *region = block->region; region; region = region->parent)
+        if (is_divergent(region))
+            return region->preheader->mask;
+    return block->mask;
 }
 
 /* Returns whether the instruction must not run when no lane is on. */
@@ -263,9 +265,10 @@ static bool apply_mask(Plan *plan, Inst *inst, Inst *mask) {
         return true;
     if (is_uniform(inst) && (inst->op == OP_LOAD || inst->op == OP_CALL))
         return true;
-    inst->mask = inst->flags & REREAD ? mask_on_entry(inst->block->region) : mask;
+    inst->mask = inst->flags & REREAD ? mask_on_entry(inst->block) : mask;
     return is_uniform(inst) || inst->op == OP_CALL || inst->op == OP_SERIAL ||
-           (inst->op == OP_LOAD && inst->access.kind == ACCESS_INDEXED);
+           (inst->op == OP_LOAD &&
+            (inst->access.kind == ACCESS_INDEXED || inst->flags & FEW_LANES));
 }
 
 static void apply_masks(Masker *masker, Block *block) {
@@ -290,6 +293,14 @@ static double chance_of_a_lane(const Block *root) {
     return from->successors[0] == root ? from->probability : 1 - from->probability;
 }
 
+/* With no lane on, this guard skips its work anyway, so that is no reason for one further out. */
+static void discount_guarded_work(Masker *masker, const Block *guard) {
+    unsigned work = masker->facts[guard->id].work;
+    unsigned saved = work > WORK_OF_A_GUARD ? work - WORK_OF_A_GUARD : 0;
+    for (const Block *block = guard; block != masker->plan->entry; block = block->owner)
+        masker->facts[block->owner->id].work -= saved;
+}
+
 static void add_guard(Masker *masker, Block *root) {
     const Facts *facts = &masker->facts[root->id];
     if (!facts->may_be_empty)
@@ -302,6 +313,8 @@ static void add_guard(Masker *masker, Block *root) {
     block_jump(masker->plan, root, split_block(masker->plan, root, rest));
     root->is_guard = true;
     root->probability = chance;
+    if (!facts->needs_a_lane)
+        discount_guarded_work(masker, root);
 }
 
 static bool run(Plan *plan, const PassContext *context) {

@@ -8,7 +8,7 @@
 #include "plan/match.h"
 #include "vectorize/pass/pass.h"
 
-enum { LONGEST_SUM = 4 };
+enum { LONGEST_SUM = 4, FEW_TRIPS = 4 };
 enum { CROWDED_FOR_A_SUM = 16, CROWDED_FOR_ANY_VALUE = 40 }; /* vector instructions in the loop */
 
 typedef struct {
@@ -90,8 +90,11 @@ static bool is_only_summed(const InstVec *users, const Inst *phi, const Inst *bl
     return false;
 }
 
-/* Then a register is worth more than a short chain. */
+/* Then a register is worth more than a short chain. So it is in a loop of very few trips, whose end
+ * costs more than its chains, and is best shared by many lanes. */
 static bool is_crowded(const Plan *plan, const Region *region, bool is_sum) {
+    if (region->header->trips <= FEW_TRIPS)
+        return true;
     unsigned vectors = 0;
     for (unsigned order = region->header->order; order <= region->latch->order; order++)
         each_inst (inst, plan->blocks.items[order])

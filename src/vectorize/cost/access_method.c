@@ -61,8 +61,8 @@ AccessMethod access_method(const Plan *plan, const Inst *access, unsigned width,
     if (is_contiguous(plan, access) &&
         (!is_masked || target_has_masked_access(plan->machine.costs, vector, is_store)))
         return METHOD_CONTIGUOUS;
-    if (access->access.kind == ACCESS_STRIDED && is_store && is_masked && !access->access.group &&
-        type_bytes(plan, accessed_type(access)) < 4)
+    if (access->access.kind == ACCESS_STRIDED && (is_store || access->flags & FEW_LANES) &&
+        is_masked && !access->access.group && type_bytes(plan, accessed_type(access)) < 4)
         return METHOD_SET_BITS;
     if (is_worth_permuting(plan, access, width))
         return METHOD_PERMUTE;

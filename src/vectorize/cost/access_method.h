@@ -10,7 +10,7 @@ typedef enum {
     METHOD_RECORDS,    /* a short access for each lane, and shuffles, at the group's leader */
     METHOD_PERMUTE,    /* all of a small constant table in registers, and a permutation */
     METHOD_GATHER,     /* the target's gather or scatter instruction */
-    METHOD_SET_BITS,   /* a loop of scalar stores, over the lanes that are on */
+    METHOD_SET_BITS,   /* a loop of scalar accesses, over the lanes that are on */
     METHOD_LANES,      /* a scalar access for each lane */
 } AccessMethod;
 

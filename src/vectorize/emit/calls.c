@@ -177,6 +177,34 @@ void emit_call(Emitter *e, const Inst *call) {
     }
 }
 
+static LLVMValueRef emit_address_in_lane(Emitter *e, const Inst *access, LLVMValueRef lane) {
+    LLVMTypeRef type = offset_type(e->plan);
+    return emit_offset(e, scalar_of(e, operand(access, 0)),
+                       BUILD(e, Mul, BUILD(e, IntCast2, lane, type, false),
+                             const_int(type, access->access.scale)));
+}
+
+/* Each element is blended into its lane, as a vector could not be loaded from a narrow store. */
+void emit_load_for_each_lane(Emitter *e, const Inst *load, LLVMValueRef *parts) {
+    LLVMBasicBlockRef before = LLVMGetInsertBlock(e->builder);
+    LaneLoop loop = begin_lane_loop(e, load);
+    LLVMTypeRef number =
+        int_type(e->plan, lanes_of(e->layout) > 256 ? 16 : type_bits(e->plan, load->type));
+    LLVMValueRef zero = LLVMConstNull(vector_type(e, load->type));
+    LLVMValueRef element = emit_load(e, load, load->type, emit_address_in_lane(e, load, loop.lane));
+    LLVMValueRef lane = emit_splat(e, BUILD(e, IntCast2, loop.lane, number, false));
+    for (unsigned part = 0; part < e->layout.parts; part++) {
+        LLVMPositionBuilderBefore(e->builder, loop.pending);
+        LLVMValueRef so_far = BUILD(e, Phi, LLVMTypeOf(zero));
+        LLVMPositionBuilderAtEnd(e->builder, loop.header);
+        LLVMValueRef is_its = BUILD(e, ICmp, LLVMIntEQ, lane, lane_steps(e, number, part, 1));
+        parts[part] = BUILD(e, Select, is_its, emit_splat(e, element), so_far);
+        LLVMAddIncoming(so_far, (LLVMValueRef[]){zero, parts[part]},
+                        (LLVMBasicBlockRef[]){before, loop.header}, 2);
+    }
+    end_lane_loop(e, &loop);
+}
+
 void emit_store_for_each_lane(Emitter *e, const Inst *store) {
     LLVMBasicBlockRef some = emit_block(e, "weft.some.on"), after = emit_block(e, "weft.stored");
     LLVMBuildCondBr(e->builder, emit_any(e, store->mask), some, after);
@@ -185,11 +213,8 @@ void emit_store_for_each_lane(Emitter *e, const Inst *store) {
     e->successor = after;
     const Inst *value = unspread(stored_value(store));
     LaneLoop loop = begin_lane_loop(e, store);
-    LLVMTypeRef type = offset_type(e->plan);
-    LLVMValueRef offset = BUILD(e, Mul, BUILD(e, IntCast2, loop.lane, type, false),
-                                const_int(type, store->access.scale));
     emit_store(e, store, is_uniform(value) ? scalar_of(e, value) : lane_operand(e, &loop, store, 1),
-               emit_offset(e, scalar_of(e, operand(store, 0)), offset));
+               emit_address_in_lane(e, store, loop.lane));
     end_lane_loop(e, &loop);
     LLVMBuildBr(e->builder, after);
     LLVMPositionBuilderAtEnd(e->builder, after);

@@ -3,8 +3,11 @@
 #include "vectorize/emit/emitter.h"
 
 void emit_call(Emitter *e, const Inst *call);
-void emit_store_for_each_lane(Emitter *e, const Inst *store); /* METHOD_SET_BITS */
 void emit_serial_run(Emitter *e, const Inst *serial);
+
+/* METHOD_SET_BITS. A load needs a lane that is on. */
+void emit_store_for_each_lane(Emitter *e, const Inst *store);
+void emit_load_for_each_lane(Emitter *e, const Inst *load, LLVMValueRef *parts);
 
 LLVMValueRef emit_errno_address(Emitter *e);
 

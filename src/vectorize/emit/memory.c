@@ -134,7 +134,9 @@ static LLVMValueRef *emit_version(Emitter *e, const Inst *leader, const Inst *ma
     AccessMethod method = access_method(e->plan, leader, e->layout.width, mask);
     if (method == METHOD_GROUP)
         emit_group(e, leader, results);
-    if (method == METHOD_SET_BITS)
+    if (method == METHOD_SET_BITS && leader->op == OP_LOAD)
+        emit_load_for_each_lane(e, leader, results);
+    else if (method == METHOD_SET_BITS)
         emit_store_for_each_lane(e, leader);
     if (method == METHOD_RECORDS && gathers_pairs(e->plan, leader))
         emit_gathered_pairs(e, fields, mask, results);

@@ -20,7 +20,8 @@
 #include "vectorize/analysis/loads.h"
 #include "vectorize/pass/pass.h"
 
-static const double AT_FIRST_ONLY = 0.01;
+/* The chance that a trip has to load, if the first does so for all lanes, and if not. */
+static const double AT_FIRST_ONLY = 0.01, NOW_AND_THEN = 0.3;
 enum { MAX_KEPT_LOADS = 8 };
 
 /* The loads of one block that can be kept throughout one region. */
@@ -28,7 +29,7 @@ typedef struct {
     Block *preheader, *header;
     InstVec loads;
     Map is_in_block; /* from the first of them on */
-    bool is_in_every_trip;
+    bool is_in_every_trip, compares_words;
     unsigned have, all_have, first_value; /* variables; there is a value for each load */
 } Site;
 
@@ -38,6 +39,16 @@ static const Region *region_to_keep_in(Plan *plan, const Inst *load) {
          can_mask(&plan->machine, load->type, false)))
         return NULL;
     return loop_of_one_value(plan, load);
+}
+
+static bool has_masks_of_words(const Plan *plan, const Region *region) {
+    for (unsigned order = region->header->order; order <= region->latch->order; order++) {
+        const Inst *test = plan->blocks.items[order]->condition;
+        if (test && is_varying(test) && (test->op == OP_ICMP || test->op == OP_FCMP) &&
+            type_bits(plan, operand(test, 0)->type) == 32)
+            return plan->machine.mask_registers == 0;
+    }
+    return false;
 }
 
 static Site find_site(Plan *plan, Block *block) {
@@ -50,11 +61,18 @@ static Site find_site(Plan *plan, Block *block) {
         site.preheader = region->preheader;
         site.header = region->header;
         site.is_in_every_trip = block->region == region && dominates(block, region->latch);
+        site.compares_words = has_masks_of_words(plan, region);
         vec_push(plan->arena, &site.loads, load);
     }
     for (Inst *inst = site.header ? site.loads.items[0] : NULL; inst; inst = inst->next)
         map_put(plan->arena, &site.is_in_block, inst, inst);
     return site;
+}
+
+/* A byte is kept in a word if the loop compares words, so that its masks are all of one width. */
+static LLVMTypeRef kept_type(const Plan *plan, const Site *site, const Inst *load) {
+    bool is_narrow = type_is_integer(load->type) && type_bits(plan, load->type) < 32;
+    return is_narrow && site->compares_words ? int_type(plan, 32) : load->type;
 }
 
 static void start_variables(Plan *plan, Site *site) {
@@ -66,9 +84,10 @@ static void start_variables(Plan *plan, Site *site) {
     build_write(&b, site->have, plan_bool(plan, false), 0);
     build_write(&b, site->all_have, plan_bool(plan, false), ALL_LANES);
     site->first_value = plan->variables.count;
-    vec_each (load, site->loads)
-        build_write(&b, plan_new_variable(plan, load->type, true), plan_poison(plan, load->type),
-                    ALL_LANES);
+    vec_each (load, site->loads) {
+        LLVMTypeRef type = kept_type(plan, site, load);
+        build_write(&b, plan_new_variable(plan, type, true), plan_poison(plan, type), ALL_LANES);
+    }
 }
 
 static Builder build_unless(Builder *b, unsigned variable, double probability) {
@@ -92,9 +111,13 @@ static Inst *build_again(Builder *b, const Site *site, Map *copies, Inst *value)
 
 static void load_into_variables(Builder *b, const Site *site, unsigned write_flags) {
     Map copies = {0};
-    vec_each (load, site->loads)
-        build_write(b, site->first_value + load_index, build_again(b, site, &copies, load),
+    vec_each (load, site->loads) {
+        unsigned variable = site->first_value + load_index;
+        Inst *copy = build_again(b, site, &copies, load);
+        copy->flags |= site->is_in_every_trip ? 0 : FEW_LANES;
+        build_write(b, variable, build_cast(b, OP_ZEXT, copy, kept_type(b->plan, site, load)),
                     write_flags);
+    }
 }
 
 static void load_lane_by_lane(Builder *b, const Site *site) {
@@ -107,7 +130,8 @@ static void load_lane_by_lane(Builder *b, const Site *site) {
 
 static void keep_loads(Plan *plan, const Site *site) {
     Builder b = builder_before(plan, site->loads.items[0]);
-    Builder some_lack = build_unless(&b, site->all_have, AT_FIRST_ONLY);
+    Builder some_lack =
+        build_unless(&b, site->all_have, site->is_in_every_trip ? AT_FIRST_ONLY : NOW_AND_THEN);
     if (site->is_in_every_trip) {
         load_into_variables(&some_lack, site, ALL_LANES);
         build_write(&some_lack, site->all_have, plan_bool(plan, true), ALL_LANES);
@@ -116,7 +140,8 @@ static void keep_loads(Plan *plan, const Site *site) {
     }
     vec_each (load, site->loads) {
         b = builder_before(plan, load);
-        inst_replace(load, build_read(&b, site->first_value + load_index));
+        Inst *kept = build_read(&b, site->first_value + load_index);
+        inst_replace(load, build_cast(&b, OP_TRUNC, kept, load->type));
     }
 }
 

@@ -9,8 +9,10 @@
  *                                  }
  *
  * The four become one short load for each lane and a transposition; bytes travel as one word. There
- * is room if the loop is sure to read that far. */
+ * is room if the loop is sure to read that far. Where lanes may leave it early, as at the end of a
+ * text, there is room up to the row of the next iteration; the last is left to the scalar loop. */
 #include "plan/cleanup.h"
+#include "plan/import.h"
 #include "vectorize/analysis/affine.h"
 #include "vectorize/analysis/loads.h"
 #include "vectorize/analysis/trips.h"
@@ -25,8 +27,10 @@ static const double CHANCE_OF_ROOM = 0.95;
 typedef struct {
     Region *region;
     InstVec loads;
-    unsigned ahead; /* elements in one fetch */
-    const CountedExit *exit;
+    unsigned ahead;          /* elements in one fetch */
+    const CountedExit *exit; /* null if lanes may leave early */
+    InstVec unsure;          /* then, the loads that may run on into the next row, */
+    Inst *trip;              /* and the trips so far */
 } Site;
 
 static unsigned elements_ahead(const Plan *plan, const Inst *load) {
@@ -48,17 +52,26 @@ static bool walks_own_row(Plan *plan, const Inst *load) {
     return writers_of(plan, load, region).count == 0;
 }
 
-static Site find_site(Plan *plan, Block *block) {
+static bool has_next_row(const Plan *plan, const PassContext *context, const Inst *load) {
+    bool is_evenly_spaced = load->access.kind == ACCESS_SPACED ||
+                            (load->access.kind == ACCESS_STRIDED && load->access.scale > 0);
+    return is_evenly_spaced && context->phase == PHASE_WHOLE && !context->request->is_variant &&
+           !checks_every_byte(plan->function) && starts_row_in_every_iteration(plan, load);
+}
+
+static Site find_site(Plan *plan, const PassContext *context, Block *block) {
     Site site = {.region = block->region};
     if (!site.region || !dominates(block, site.region->latch) ||
         site.region->header->trips < 2 * MAX_AHEAD)
         return site;
-    site.exit = trips_of(plan, site.region)->exact;
-    if (!site.exit || !site.exit->counter || is_divergent(site.region) ||
-        !dominates(block, site.exit->test))
-        return site;
+    if (!is_divergent(site.region)) {
+        site.exit = trips_of(plan, site.region)->exact;
+        if (!site.exit || !site.exit->counter || !dominates(block, site.exit->test))
+            return site;
+    }
     each_inst (load, block) {
         if (site.loads.count == MAX_ROWS || !walks_own_row(plan, load) ||
+            (!site.exit && !has_next_row(plan, context, load)) ||
             (site.ahead && site.ahead != elements_ahead(plan, load)))
             continue;
         site.ahead = elements_ahead(plan, load);
@@ -72,6 +85,28 @@ static Inst *build_has_trips_left(Builder *b, const Site *site) {
     Inst *tested = build_binary_int(b, OP_ADD, exit->counter, exit->tests_next * exit->step);
     Inst *left = build_back_edges_left(b, exit, build_truncated(b, tested, exit->bound->type));
     return build_icmp(b, LLVMIntUGE, left, plan_int(b->plan, left->type, site->ahead - 1));
+}
+
+/* Fetches start at multiples of their length, so a short loop may have room for all of them. */
+static bool fits_its_row(Plan *plan, const Site *site, const Inst *load) {
+    uint64_t elements = (uint64_t)load->access.scale / type_bytes(plan, load->type);
+    return load->access.kind == ACCESS_STRIDED &&
+           trips_of(plan, site->region)->most_back_edges < elements - elements % site->ahead;
+}
+
+static Inst *build_is_short_of_next_rows(Builder *b, const Site *site) {
+    Plan *plan = b->plan;
+    Inst *has_room = plan_bool(plan, true);
+    vec_each (load, site->unsure) {
+        Inst *end =
+            build_binary_int(b, OP_MUL, build_binary_int(b, OP_ADD, site->trip, site->ahead),
+                             type_bytes(plan, load->type));
+        Inst *pitch = load->access.kind == ACCESS_SPACED
+                          ? operand(load, 1)
+                          : plan_int(plan, end->type, load->access.scale);
+        has_room = build_binary(b, OP_AND, has_room, build_icmp(b, LLVMIntSLE, end, pitch));
+    }
+    return has_room;
 }
 
 static Inst *build_fetch(Builder *b, const Inst *load, LLVMTypeRef type, unsigned position) {
@@ -100,7 +135,9 @@ static Inst *buffer_row(const Site *site, Inst *load, Arms arms, Builder *use) {
     for (unsigned i = 0; i < count; i++) {
         unsigned variable = plan_new_variable(plan, type, true);
         build_write(&before_loop, variable, plan_poison(plan, type), ALL_LANES);
-        build_write(&arms.then, variable, build_fetch(&arms.then, load, type, i), ALL_LANES);
+        Inst *fetch = build_fetch(&arms.then, load, type, i);
+        fetch->flags |= site->exit ? 0 : REREAD;
+        build_write(&arms.then, variable, fetch, ALL_LANES);
     }
     Inst *single = build_copy(&arms.otherwise, load);
     if (is_word)
@@ -135,7 +172,10 @@ static void read_ahead(Plan *plan, const Site *site) {
     b = builder_before(plan, first);
     Inst *is_empty = build_icmp(&b, LLVMIntEQ, build_read(&b, left), plan_int(plan, type, 0));
     Builder refill = build_if(&b, is_empty, 1.0 / site->ahead).then;
-    Arms arms = build_if(&refill, build_has_trips_left(&refill, site), CHANCE_OF_ROOM);
+    Inst *has_room = site->exit ? build_has_trips_left(&refill, site)
+                                : build_is_short_of_next_rows(&refill, site);
+    Arms arms = build_if(&refill, has_room, CHANCE_OF_ROOM);
+    plan->ends_at_latch &= site->exit != NULL;
     build_write(&arms.then, left, plan_int(plan, type, site->ahead), ALL_LANES);
     build_write(&arms.otherwise, left, plan_int(plan, type, 1), ALL_LANES);
     build_write(&b, left, build_binary_int(&b, OP_SUB, build_read(&b, left), 1), ALL_LANES);
@@ -146,12 +186,17 @@ static void read_ahead(Plan *plan, const Site *site) {
 }
 
 static bool run(Plan *plan, const PassContext *context) {
-    (void)context;
     if (LLVMByteOrder(plan->layout) != LLVMLittleEndian)
         return false;
     VEC(Site) sites = {0};
+    Map counters = {0};
     vec_each (block, plan->blocks) {
-        Site site = find_site(plan, block);
+        Site site = find_site(plan, context, block);
+        vec_each (load, site.loads)
+            if (!site.exit && !fits_its_row(plan, &site, load))
+                vec_push(plan->arena, &site.unsure, load);
+        if (site.unsure.count > 0)
+            site.trip = trips_so_far(plan, &counters, site.region);
         if (site.loads.count > 0)
             vec_push(plan->arena, &sites, site);
     }
