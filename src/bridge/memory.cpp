@@ -72,6 +72,10 @@ unsigned ir_known_sign_bits(LLVMValueRef value, LLVMValueRef function) {
     return ComputeNumSignBits(unwrap(value), unwrap<Function>(function)->getDataLayout());
 }
 
+unsigned ir_argument_alignment(LLVMValueRef call, unsigned argument) {
+    return unwrap<CallBase>(call)->getParamAlign(argument).valueOrOne().value();
+}
+
 uint64_t ir_static_alloca_bytes(LLVMValueRef alloca) {
     auto *slot = unwrap<AllocaInst>(alloca);
     std::optional<TypeSize> size = slot->getAllocationSize(slot->getDataLayout());

@@ -32,6 +32,9 @@ unsigned ir_known_trailing_zeros(LLVMValueRef value, LLVMValueRef function);
 unsigned ir_known_leading_zeros(LLVMValueRef value, LLVMValueRef function);
 unsigned ir_known_sign_bits(LLVMValueRef value, LLVMValueRef function);
 
+/* What a call claims of a pointer that it is given; at least 1. */
+unsigned ir_argument_alignment(LLVMValueRef call, unsigned argument);
+
 /* The size of an alloca in the entry block, or 0 if it is made at run time. */
 uint64_t ir_static_alloca_bytes(LLVMValueRef alloca);
 

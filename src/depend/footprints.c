@@ -31,8 +31,7 @@ static Reach *reach_of(Footprints *footprints, const Reference *reference) {
     return reach;
 }
 
-/* Of ends that differ by a constant only the outermost is kept. */
-static bool add_end(Nest *nest, PolynomialVec *ends, Polynomial end, bool is_high) {
+bool add_end(Nest *nest, PolynomialVec *ends, Polynomial end, bool is_high) {
     vec_each (known, *ends) {
         int64_t excess;
         if (!poly_is_constant(poly_subtract(nest, end, known), &excess))

@@ -18,3 +18,6 @@ typedef struct {
  */
 bool separate_arrays(Footprints *footprints, const Reference *writer, const Reference *other,
                      CheckVec *checks);
+
+/* Of ends that differ by a constant only the outermost is kept. False if there are too many. */
+bool add_end(Nest *nest, PolynomialVec *ends, Polynomial end, bool is_high);

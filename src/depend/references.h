@@ -20,6 +20,7 @@ typedef struct {
     const void *owner; /* for the user */
 } Reference;
 typedef VEC(Reference) ReferenceVec;
+typedef VEC(const Reference *) ReferenceList;
 
 /* Appends those of a load, a store or a memory intrinsic, with unknown addresses. False for any
  * other instruction, and for an atomic one that orders others. */

@@ -158,6 +158,21 @@ Polynomial poly_from_scev(Nest *nest, Scev *scev, PolynomialVec *assumed) {
     return convert(&(Conversion){nest, assumed, false, EXPRESSION_BUDGET}, scev);
 }
 
+Scev *scev_from_poly(Nest *nest, Polynomial a) {
+    Evolution *evolution = nest->evolution;
+    LLVMTypeRef type = LLVMInt64TypeInContext(ir_context(nest->function));
+    Scev *sum = scev_int(evolution, type, 0);
+    vec_each (term, a.terms) {
+        Scev *product = scev_int(evolution, type, term.coefficient);
+        for (unsigned i = 0; i < term.degree; i++)
+            product = scev_multiply(
+                evolution, scev_as_integer(evolution, nest->symbols.items[term.symbols[i]].value),
+                product);
+        sum = scev_add(evolution, sum, product);
+    }
+    return sum;
+}
+
 /* A count of back edges is unsigned, but is read as signed here. So -1 may stand for no trips only
  * where the loop's guard rules out that it stands for the most. */
 static Polynomial find_last_iteration(Nest *nest, IrLoop *loop, PolynomialVec *assumed) {

@@ -7,6 +7,9 @@
 
 Polynomial poly_from_scev(Nest *nest, Scev *scev, PolynomialVec *assumed);
 
+/* The way back, in 64 bits that wrap around, for one with no counter and no table. */
+Scev *scev_from_poly(Nest *nest, Polynomial a);
+
 /* The number of a loop's last iteration, in the counters of the loops around it. It is exact if
  * back_edges_of_loop has an exact count, and otherwise a bound. */
 Polynomial last_iteration(Nest *nest, IrLoop *loop, PolynomialVec *assumed);

@@ -168,7 +168,6 @@ void emit_kernel(Emitter *e, const Piece *piece);
 
 void emit_loops(Emitter *e, isl_ast_node *loops);
 bool needs_scratch(const Model *model, Schedule schedule);
-bool can_allocate(LLVMValueRef function);
 LLVMValueRef emit_allocation(Emitter *e); /* returns whether it succeeded; null if none is needed */
 void emit_release(Emitter *e);
 void test_overlaps(Emitter *e, void (*go_on_if)(Emitter *e, LLVMValueRef condition));

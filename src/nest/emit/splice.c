@@ -9,6 +9,7 @@
 #include "bridge/metadata.h"
 #include "bridge/rewrite.h"
 #include "formats/loop_properties.h"
+#include "shelf/shelf.h"
 #include "target/function_options.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -93,7 +94,7 @@ static bool leads_inside(Model *model, LLVMBasicBlockRef block, Map *seen) {
 }
 
 const char *objection_to_emitting(Model *model, Schedule schedule) {
-    if (needs_scratch(model, schedule) && !can_allocate(model->nest->function))
+    if (needs_scratch(model, schedule) && !has_shelf(model->nest->function))
         return "it would need memory from the C library";
     if (model->nest->roots.count > 1 && leads_inside(model, model->exit->to, &(Map){0}))
         return "it has a cycle with several ways in";

@@ -48,6 +48,7 @@ typedef struct {
     LLVMValueRef scratch;        /* where lanes that are off load from and store to */
     bool reads_past_objects;     /* the loads being emitted are of aligned blocks, and may */
     Map private_storage;         /* alloca to the one that has a copy for every lane */
+    Map borrowed;                /* likewise for scratch that is not on the stack (borrow.h) */
     LLVMBasicBlockRef preheader; /* of the original loop, and so ahead of all stages */
     bool may_free_memory;        /* the plan has calls that write */
     Map safe_indices;            /* of masked gathers, by the first that has them */

@@ -186,7 +186,7 @@ static LLVMValueRef emit_part(Emitter *e, const Inst *inst, unsigned part) {
     case OP_ACTIVE:
         return emit_active_lanes(e, part);
     case OP_PRIVATE:
-        return emit_private_storage(e, inst);
+        return inst->detail ? emit_private_storage(e, inst) : map_get(&e->borrowed, inst->origin);
     case OP_RESULT:
         return e->values[operand(inst, 0)->id][inst->detail * e->layout.parts + part];
     case OP_ANY:
@@ -194,7 +194,7 @@ static LLVMValueRef emit_part(Emitter *e, const Inst *inst, unsigned part) {
     case OP_ALL:
         return emit_all(e, operand(inst, 0));
     case OP_SAMPLE:
-        return inst->mask || !is_varying(operand(inst, 0))
+        return inst->mask || inst->detail || !is_varying(operand(inst, 0))
                    ? emit_last_active(e, operand(inst, 0), inst->mask)
                    : emit_element(e, in[0], 0);
     case OP_FIRST_LANE:

@@ -115,7 +115,8 @@ Verdict judge_as_it_stands(Verdict verdict) {
 
 static bool may_gain_by_speculation(const Verdict *verdict) {
     RefusalKind kind = verdict->plan->refusal.kind;
-    bool is_proven = verdict->dependences && first_conflict(verdict->dependences).distance > 0;
+    bool is_proven = verdict->dependences && first_conflict(verdict->dependences).distance > 0 &&
+                     !verdict->dependences->scratch.is_unsettled;
     return ((kind == REFUSED_DEPENDENCE && !is_proven) || kind == REFUSED_TRIP_COUNT ||
             kind == REFUSED_CARRIED_VALUE) &&
            !is_vouched(&verdict->request) && !verdict->request.ignores_unproven;

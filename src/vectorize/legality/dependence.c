@@ -9,6 +9,7 @@
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
 #include "depend/footprints.h"
+#include "options/skipped_passes.h"
 #include "plan/flow.h"
 #include "plan/import.h"
 #include "vectorize/legality/trust.h"
@@ -252,6 +253,22 @@ static void keep_apart(Analysis *analysis, const Reference *load, const Referenc
     note_disjoint(analysis, load, store);
 }
 
+/* Returns whether either is to scratch. That is each lane's own, if nothing else touches it. */
+static bool judge_scratch(Analysis *analysis, const Reference *first, const Reference *second) {
+    const Scratch *scratch = &analysis->result->scratch;
+    const ScratchArea *left = scratch_area_of(scratch, first->origin, first->pointer),
+                      *right = scratch_area_of(scratch, second->origin, second->pointer);
+    if (left == right)
+        return left;
+    bool is_one_object = first->base == second->base;
+    if (!require_apart(analysis, left && !is_one_object ? &left->whole : first,
+                       right && !is_one_object ? &right->whole : second))
+        limit_lanes(analysis, 1, (Conflict){second->origin, first->origin, .distance = 0}, false);
+    if (pointer_of(first->origin) && pointer_of(second->origin))
+        note_disjoint(analysis, first, second);
+    return true;
+}
+
 static void judge_edge(Analysis *analysis, Dependence edge) {
     Dependences *result = analysis->result;
     Nest *nest = result->nest;
@@ -266,6 +283,8 @@ static void judge_edge(Analysis *analysis, Dependence edge) {
         note_disjoint(analysis, first, second);
         return;
     }
+    if (judge_scratch(analysis, first, second))
+        return;
     if (has_overtaken(analysis->plan, first, second)) {
         keep_apart(analysis, first, second);
         return;
@@ -427,6 +446,10 @@ Dependences *find_dependences(Plan *plan, const Request *request, const Speculat
                          read_trust(plan, request),
                          .trusted = trusted ?: NEW(plan->arena, Trusted)};
     collect_references(&analysis);
+    if (!is_refused(plan) && !is_vouched(request) && !is_skipped(&request->options, "scratch"))
+        result->scratch = find_scratch(plan, &analysis.graph);
+    vec_each (check, result->scratch.checks)
+        need_check(&analysis, check);
     Dependences before = *result;
     Trusted trusted_before = *analysis.trusted;
     judge_all(&analysis, speculation);

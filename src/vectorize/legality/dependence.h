@@ -3,6 +3,7 @@
 
 #include "depend/graph.h"
 #include "plan/plan.h"
+#include "vectorize/legality/scratch.h"
 #include "vectorize/legality/speculation.h"
 #include "vectorize/pass/request.h"
 
@@ -28,6 +29,7 @@ typedef struct Dependences {
     bool is_repeatable;      /* running an iteration twice changes nothing in memory */
     bool clobbers_own_loads; /* a store may change what is loaded outside the inner loops */
     Map disjoint;            /* for the plan: pairs that never meet */
+    Scratch scratch;         /* that lanes must have copies of */
 } Dependences;
 
 /* Two accesses that only a directive keeps apart. */

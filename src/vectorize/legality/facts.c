@@ -79,7 +79,9 @@ static void claim_independence(Plan *plan, InstVec insts, const Dependences *dep
     build_inst(&start, OP_TOUCH, NULL, nowhere, NULL, NULL);
     build_inst(&end, OP_TOUCH, NULL, nowhere, NULL, NULL);
     vec_each (access, insts) {
-        if (!is_access(access) || !access->is_original || is_private(plan, access->access.pointer))
+        if (!is_access(access) || !access->is_original ||
+            is_private(plan, access->access.pointer) ||
+            scratch_area_of(&dependences->scratch, access->origin, access->access.pointer))
             continue;
         Builder b = builder_before(plan, access);
         build_inst(&b, OP_TOUCH, NULL, operand(access, 0), NULL, NULL)->detail =

@@ -4,18 +4,20 @@
  * private array becomes a loop, so that the array can still be laid out lane by lane. All others
  * stay calls. */
 #include "bridge/memory.h"
+#include "vectorize/legality/dependence.h"
 #include "vectorize/pass/pass.h"
 
 enum { MAX_UNROLLED_UNITS = 16, DESTINATION = 0, SOURCE = 1, LENGTH = 2 };
 
-static unsigned alignment_of(LLVMValueRef call, unsigned argument) {
-    unsigned kind = LLVMGetEnumAttributeKindForName("align", 5);
-    LLVMAttributeRef attribute = LLVMGetCallSiteEnumAttribute(call, argument + 1, kind);
-    return attribute ? (unsigned)LLVMGetEnumAttributeValue(attribute) : 1;
-}
-
 /* The size of the elements in which the loop otherwise uses a private array; 0 for other memory. */
-static unsigned private_element_bytes(const Plan *plan, LLVMValueRef pointer) {
+static unsigned private_element_bytes(const Plan *plan, const PassContext *context,
+                                      LLVMValueRef call, unsigned argument) {
+    LLVMValueRef pointer = LLVMGetOperand(call, argument);
+    const ScratchArea *area = context->dependences
+                                  ? scratch_area_of(&context->dependences->scratch, call, pointer)
+                                  : NULL;
+    if (area)
+        return area->element_bytes;
     LLVMValueRef object = underlying_object(pointer);
     if (!plan_owns_object(plan, object))
         return 0;
@@ -27,7 +29,7 @@ static unsigned private_element_bytes(const Plan *plan, LLVMValueRef pointer) {
 }
 
 static Inst *place_access(Inst *access, const Inst *call, unsigned argument, unsigned unit) {
-    unsigned alignment = alignment_of(call->origin, argument);
+    unsigned alignment = ir_argument_alignment(call->origin, argument);
     access->access.alignment = alignment < unit ? alignment : unit;
     access->access.pointer = LLVMGetOperand(call->origin, argument);
     return access;
@@ -76,16 +78,15 @@ static void build_loop(Builder *b, Inst *call, unsigned unit) {
 }
 
 static bool expand(Plan *plan, const PassContext *context, Inst *call) {
-    (void)context;
     if (call->op != OP_CALL || !LLVMIsAMemIntrinsic(call->origin) ||
         operand(call, LENGTH)->type != offset_type(plan))
         return false;
     LLVMValueRef origin = call->origin;
-    unsigned element = private_element_bytes(plan, LLVMGetOperand(origin, DESTINATION));
+    unsigned element = private_element_bytes(plan, context, origin, DESTINATION);
     if (!element && !LLVMIsAMemSetInst(origin))
-        element = private_element_bytes(plan, LLVMGetOperand(origin, SOURCE));
+        element = private_element_bytes(plan, context, origin, SOURCE);
 
-    unsigned unit = element ?: alignment_of(origin, DESTINATION) == 8 ? 8 : 4;
+    unsigned unit = element ?: ir_argument_alignment(origin, DESTINATION) == 8 ? 8 : 4;
     unsigned zeros = ir_known_trailing_zeros(LLVMGetOperand(origin, LENGTH), plan->function);
     while (zeros < 3 && unit > 1U << zeros)
         unit /= 2;

@@ -12,10 +12,12 @@
 #include "bridge/rewrite.h"
 #include "formats/loop_properties.h"
 #include "report/locations.h"
+#include "shelf/shelf.h"
 #include "vectorize/emit/calls.h"
 #include "vectorize/emit/checks.h"
 #include "vectorize/emit/counter.h"
 #include "vectorize/emit/occupancy.h"
+#include "vectorize/emit/stages/borrow.h"
 #include "vectorize/emit/stages/jam.h"
 #include "vectorize/emit/stages/search.h"
 #include "vectorize/emit/stages/stage.h"
@@ -66,6 +68,8 @@ static void expand_invariants(Skeleton *s) {
         }
     }
     expand_for_checks(s, s->dependences);
+    vec_each (area, s->dependences->scratch.areas)
+        expand(s, s->e.plan->evolution, area->size);
 }
 
 static JamEmitter expand_for_jam(Skeleton *s, const Jam *jam) {
@@ -275,6 +279,8 @@ Emission emit_prepared(Skeleton *s) {
     if (jam)
         emit_jam_shortcut(e, &s->jammer, s->done, s->trips);
     emit_tests(s, scalar);
+    LLVMValueRef borrowed =
+        emit_borrow(e, &s->dependences->scratch, lanes_of(candidate->stages[0].layout), scalar);
     if (jam) {
         emit_jam_start(e, &s->jammer);
         add_stage(s, &jam->stage, JAMMED_STAGE);
@@ -285,9 +291,11 @@ Emission emit_prepared(Skeleton *s) {
     for (unsigned i = 0; plan->searched.count == 0 && i < candidate->stage_count; i++) {
         add_stage(s, &candidate->stages[i], i);
         if (e->occupancy)
-            emit_giving_up(e, s->done, s->trips, scalar);
+            emit_giving_up(e, s->done, s->trips, emit_way_out(e, borrowed, scalar));
     }
     e->plan = plan;
+    if (borrowed)
+        build_give_back(e->builder, borrowed);
     emit_ending(s, scalar);
     LLVMDisposeBuilder(e->builder);
     return s->emission;
