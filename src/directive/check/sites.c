@@ -125,7 +125,8 @@ static bool is_scaling(Scev *scev) {
 }
 
 /* Whether it changes by a constant from one iteration to the next, or not at all. */
-static bool has_constant_step(const CheckedCode *checked, Scev *scev, bool must_be_fixed) {
+static bool has_constant_step(const CheckedCode *checked, Scev *scev, bool must_be_fixed,
+                              unsigned *budget) {
     if (scev_value(scev))
         return is_fixed(checked, scev_value(scev), 0);
     ScevKind kind = scev_kind(scev);
@@ -134,7 +135,8 @@ static bool has_constant_step(const CheckedCode *checked, Scev *scev, bool must_
                scev_kind(scev_operand(scev, 1)) == SCEV_CONSTANT;
     must_be_fixed |= kind == SCEV_OTHER || (kind == SCEV_MUL && !is_scaling(scev));
     for (unsigned i = 0; i < scev_operand_count(scev); i++)
-        if (!has_constant_step(checked, scev_operand(scev, i), must_be_fixed))
+        if (!spend(budget) ||
+            !has_constant_step(checked, scev_operand(scev, i), must_be_fixed, budget))
             return false;
     return true;
 }
@@ -191,7 +193,8 @@ static void excuse_proven(CheckedCode *checked) {
     for (Site *site = checked->sites.items; site < checked->sites.items + checked->sites.count;
          site++) {
         Scev *address = site->address ? scev_of(evolution, site->address) : NULL;
-        if (!address || site->excuse || !has_constant_step(checked, address, false))
+        if (!address || site->excuse ||
+            !has_constant_step(checked, address, false, &(unsigned){EXPRESSION_BUDGET}))
             continue;
         unsigned family = 0;
         while (family < families.count &&

@@ -108,7 +108,9 @@ void emit_extremes_start(Rounds *r) {
             continue;
         LLVMTypeRef type = LLVMTypeOf(extent.root);
         LLVMValueRef most = LLVMConstAllOnes(type);
-        most = extent.is_unsigned ? most : BUILD(e, LShr, most, const_int(type, 1));
+        if (!extent.is_unsigned) /* all but the sign, which may be the only bit */
+            most =
+                LLVMConstNot(BUILD(e, Shl, most, const_int(type, LLVMGetIntTypeWidth(type) - 1)));
         Bounds *bounds = &r->bounds[extent_index];
         LLVMBuildStore(e->builder, most, bounds->least = emit_stack_slot(e, type, 1));
         LLVMBuildStore(e->builder, LLVMConstNot(most), bounds->most = emit_stack_slot(e, type, 1));
