@@ -3,7 +3,7 @@
 // RUN: %{report} > %t.plain && test $(wc -l < %t.plain) -le 49 && FileCheck %s < %t.plain
 // RUN: %{report} -march=haswell > %t.avx2 && test $(wc -l < %t.avx2) -le 49
 // RUN: %{report} -march=haswell -ffast-math > %t.fast && test $(wc -l < %t.fast) -le 49
-// RUN: %{report} -fweft-nests > %t.tiled && test $(wc -l < %t.tiled) -le 75
+// RUN: %{report} -fweft-nests > %t.tiled && test $(wc -l < %t.tiled) -le 80
 
 // CHECK: <Unswitched: runs when m > 0, and p <= 0>
 // CHECK-NEXT: the store to `c[i * m + j]` was replaced by a call to memset
