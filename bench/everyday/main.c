@@ -4,24 +4,13 @@
  *
  * The runner reads the table at the end, and links one loop at a time. prepare_NAME fills `in` and
  * describes the output. Data that steer branches are too long for a predictor to learn. */
-#include "../harness.h"
+#include "../cases.h"
 #include "kernels.h"
 
 enum { BLOCK = 4096, MEDIUM = 16384, LARGE = 65536, WIDTH = 512, HEIGHT = 384 };
 enum { PIXELS = WIDTH * HEIGHT, DESKS = 40, CURRENCIES = 12, PHASE_BINS = 128, QUEUE = 600 };
 enum { DIMENSIONS = 384, ITEMS = 1000, PING = 400, LAGS = 2000, SPECIES = 13, CELLS = 1000 };
 enum { LEVELS = 137, SOUNDINGS = 700, DELAY = 11025, HOURS = 24, SERVERS = 20 };
-
-static void *in[4], *out, *original;
-static size_t out_bytes;
-
-static int random_int(int lo, int hi) {
-    return (int)floor(random_in(lo, hi));
-}
-
-static int chance(double probability) {
-    return random_in(0, 1) < probability;
-}
 
 /* Short ones are the commonest. */
 static int random_length(int least, double mean) {
@@ -40,27 +29,6 @@ static int16_t *random_samples(int count, int amplitude) {
     for (int i = 0; i < count; i++)
         samples[i] = (int16_t)(amplitude * (0.7 * sin(i * 0.11) + random_in(-0.3, 0.3)));
     return samples;
-}
-
-static struct result output(char type, size_t count, double rel, double abs) {
-    out_bytes = count * (type == 'd' ? 8 : type == 'B' ? 1 : 4);
-    out = allocate(out_bytes, 1);
-    return (struct result){type, out, count, .rel = rel, .abs = abs};
-}
-
-static struct result exact(char type, size_t count) {
-    return output(type, count, 0, 0);
-}
-
-static void restore(void) {
-    memcpy(out, original, out_bytes);
-}
-
-/* With no start, the output starts as zeros. */
-static struct result in_place(struct result result, void *start) {
-    original = start ? start : calloc(out_bytes, 1);
-    result.reset = restore;
-    return result;
 }
 
 #define OUT(type) ((type *)out)
@@ -445,17 +413,8 @@ CASES
 #undef CASE
 
 #define CASE(name, ...) {#name, call_##name, prepare_##name},
-static const struct {
-    const char *name;
-    void (*call)(void);
-    struct result (*prepare)(void);
-} cases[] = {CASES};
+static const struct timed_case cases[] = {CASES};
 
 int main(int argc, char **argv) {
-    if (argc != 4)
-        fail("expected the seconds, the result file and a case");
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
-        if (strcmp(cases[i].name, argv[3]) == 0)
-            return run(argc, argv, cases[i].call, cases[i].prepare());
-    fail("no such case");
+    return run_case(argc, argv, cases, sizeof cases / sizeof *cases);
 }

@@ -3,47 +3,16 @@
  *     PROGRAM SECONDS RESULT_FILE CASE
  *
  * The runner reads the table at the end. prepare_NAME fills `in` and describes the output. */
-#include "../harness.h"
+#include "../cases.h"
 #include "kernels.h"
 
 enum { SMALL = 500, MEDIUM = 2000, LARGE = 10000, WIDTH = 200, HEIGHT = 150 };
 enum { CANDIDATES = 60, TABLE = 2048, CURVE = 45, LEVELS = 40, TERMS = 12, HASH_BITS = 12 };
 enum { READ_LENGTH = 150, DAYS = 90, DEGREE = 7, RANGES = 24, OLDEST = 110 };
 
-static void *in[5], *out, *original;
-static size_t out_bytes;
-
-static int random_int(int lo, int hi) {
-    return (int)floor(random_in(lo, hi));
-}
-
-static int chance(double probability) {
-    return random_in(0, 1) < probability;
-}
-
-static struct result output(char type, size_t count, double rel, double abs) {
-    out_bytes = count * (type == 'd' ? 8 : type == 'B' ? 1 : 4);
-    out = allocate(out_bytes, 1);
-    return (struct result){type, out, count, .rel = rel, .abs = abs};
-}
-
-static struct result exact(char type, size_t count) {
-    return output(type, count, 0, 0);
-}
-
 /* For results that jump where a rounded value crosses a threshold. */
 static struct result with_outliers(struct result result) {
     result.outliers = CHAOTIC;
-    return result;
-}
-
-static void restore(void) {
-    memcpy(out, original, out_bytes);
-}
-
-static struct result in_place(struct result result, void *start) {
-    original = start;
-    result.reset = restore;
     return result;
 }
 
@@ -483,17 +452,8 @@ CASES
 #undef CASE
 
 #define CASE(name, ...) {#name, call_##name, prepare_##name},
-static const struct {
-    const char *name;
-    void (*call)(void);
-    struct result (*prepare)(void);
-} cases[] = {CASES};
+static const struct timed_case cases[] = {CASES};
 
 int main(int argc, char **argv) {
-    if (argc != 4)
-        fail("expected the seconds, the result file and a case");
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
-        if (strcmp(cases[i].name, argv[3]) == 0)
-            return run(argc, argv, cases[i].call, cases[i].prepare());
-    fail("no such case");
+    return run_case(argc, argv, cases, sizeof cases / sizeof *cases);
 }
