@@ -16,6 +16,11 @@ static inline bool spend(unsigned *budget) {
     return true;
 }
 
+/* Whether all of its set bits are at the bottom, as in 0, 255 or -1. */
+static inline bool is_low_mask(int64_t bits) {
+    return ((uint64_t)bits & ((uint64_t)bits + 1)) == 0;
+}
+
 typedef VEC(LLVMValueRef) ValueVec;
 typedef VEC(Scev *) ScevVec;
 

@@ -95,6 +95,8 @@ Progression progression_of_address(const Tracer *t, LLVMValueRef pointer, unsign
     if (!scev_is_available_before(evolution, induction.start, t->loop) ||
         !scev_is_available_before(evolution, induction.step, t->loop))
         return (Progression){0};
+    /* A stride from a Fortran descriptor. The limit is 0 unless it is one element, and then none.
+     */
     Scev *excess = scev_subtract(evolution, induction.step, wide_int(t, bytes));
     Scev *differs = scev_least(evolution, excess, wide_int(t, 1));
     vec_push(t->arena, limits, scev_subtract(evolution, differs, wide_int(t, 1)));
@@ -111,8 +113,7 @@ bool limit_to_outcome(const Tracer *t, LLVMValueRef compare, bool outcome, ScevV
         return false;
     bool left_is_low = left.step > right.step;
     LLVMIntPredicate predicate = LLVMGetICmpPredicate(compare);
-    bool says_less = predicate == LLVMIntULT || predicate == LLVMIntULE ||
-                     predicate == LLVMIntSLT || predicate == LLVMIntSLE;
+    bool says_less = is_upper_bound(predicate);
     bool is_order = !is_equality(predicate);
     if (outcome != (is_order ? says_less == left_is_low : predicate == LLVMIntNE))
         return false;

@@ -122,8 +122,14 @@ unsigned work_of_statement(const Statement *statement) {
 static unsigned cycles_of_operation(const Expr *expr) {
     if (expr->kind == EXPR_CHOICE)
         return 1;
-    LLVMOpcode opcode = LLVMGetInstructionOpcode(expr->value);
-    return opcode == LLVMMul ? 3 : opcode == LLVMCall ? 2 : !LLVMIsACastInst(expr->value);
+    switch (LLVMGetInstructionOpcode(expr->value)) {
+    case LLVMMul:
+        return 3;
+    case LLVMCall:
+        return 2;
+    default:
+        return LLVMIsACastInst(expr->value) ? 0 : 1;
+    }
 }
 
 /* Negative if the expression does not depend on the target. */

@@ -21,6 +21,8 @@
 #include "target/function_options.h"
 
 enum { MAX_BLOCKS = 32 };
+static const char STEERING_PROPERTIES[] =
+    "weft.loop.* llvm.loop.vectorize.* llvm.loop.disable_nonforced " LOOP_IS_VECTORIZED;
 
 static bool is_plain_loop(IrLoop *loop) {
     if (!ir_loop_latch(loop) || !ends_only_at_latch(loop) ||
@@ -42,7 +44,7 @@ static bool join_collapsed_rows(Rows *r) {
     r->flat_counter = LLVMIsABinaryOperator(counter) ? LLVMGetOperand(counter, 0) : counter;
     if (is_in(r->outer, total) || !is_header_phi(r->inner, r->flat_counter))
         return false;
-    r->row_start = scev_of(r->evolution, incoming(r->inner, r->flat_counter, false));
+    r->row_start = scev_of(r->evolution, value_on_way_in(r->inner, r->flat_counter));
     if (!can_join(r))
         return false;
     LLVMSetOperand(end, 0, total);
@@ -86,13 +88,13 @@ static void lengthen_first_row(const Rows *r, LLVMValueRef before, Scev *rows, S
         LLVMBuildFreeze(builder, LLVMBuildIsNull(builder, gaps, ""), "weft.joined");
     LLVMValueRef trips = LLVMBuildSelect(builder, is_joined, all, columns, "");
 
-    LLVMValueRef model = LLVMGetFirstInstruction(ir_loop_header(r->inner));
-    LLVMPositionBuilderBefore(builder, model);
+    LLVMValueRef first_phi = LLVMGetFirstInstruction(ir_loop_header(r->inner));
+    LLVMPositionBuilderBefore(builder, first_phi);
     LLVMValueRef done = LLVMBuildPhi(builder, type, "weft.done");
     LLVMPositionBuilderBefore(builder, latch_branch(r->inner));
     LLVMValueRef next = LLVMBuildNUWAdd(builder, done, LLVMConstInt(type, 1, false), "");
     for (unsigned i = 0; i < 2; i++) {
-        LLVMBasicBlockRef from = LLVMGetIncomingBlock(model, i);
+        LLVMBasicBlockRef from = LLVMGetIncomingBlock(first_phi, i);
         LLVMValueRef value = from == ir_loop_latch(r->inner) ? next : LLVMConstNull(type);
         ir_add_incoming(done, value, from);
     }
@@ -120,13 +122,17 @@ static bool has_property(const IrLoop *loop, const char *names) {
     return false;
 }
 
+static bool keeps_loop_scalar(LLVMValueRef inst) {
+    if (pointer_of(inst))
+        return LLVMGetVolatile(inst);
+    return ir_has_side_effects(inst) && !ir_calls(inst, "llvm.") && !ir_calls(inst, "sqrt");
+}
+
 /* A loop that stays scalar has little to gain. */
 static bool may_become_vectors(const Rows *r) {
     each_loop_block (block, r->inner)
         each_ir_inst (inst, block)
-            if (pointer_of(inst) ? LLVMGetVolatile(inst)
-                                 : ir_has_side_effects(inst) && !ir_calls(inst, "llvm.") &&
-                                       !ir_calls(inst, "sqrt"))
+            if (keeps_loop_scalar(inst))
                 return false;
     return !r->has_recurrence;
 }
@@ -134,9 +140,7 @@ static bool may_become_vectors(const Rows *r) {
 static bool join_unasked(Rows *r, Analyses *analyses, LLVMValueRef function) {
     LLVMContextRef context = ir_context(function);
     LLVMTypeRef type = LLVMInt64TypeInContext(context);
-    if (has_property(
-            r->outer,
-            "weft.loop.* llvm.loop.vectorize.* llvm.loop.disable_nonforced " LOOP_IS_VECTORIZED) ||
+    if (has_property(r->outer, STEERING_PROPERTIES) ||
         LLVMPointerSize(LLVMGetModuleDataLayout(LLVMGetGlobalParent(function))) != 8)
         return false;
     r->evolution = private_evolution(r->arena, analyses, function);

@@ -8,10 +8,10 @@ enum { MAX_ACCESSES = 64, MAX_GAPS = 8 };
 
 /* Whether each row starts an inner phi with the value that the one before left it with. */
 static bool continues(Rows *r, LLVMValueRef phi) {
-    LLVMValueRef first = incoming(r->inner, phi, false), last = incoming(r->inner, phi, true);
+    LLVMValueRef first = value_on_way_in(r->inner, phi), last = value_at_latch(r->inner, phi);
     if (!is_header_phi(r->outer, first) || !is_in(r->inner, last))
         return false;
-    LLVMValueRef passed = incoming(r->outer, first, true);
+    LLVMValueRef passed = value_at_latch(r->outer, first);
     bool is_join = passed != last && LLVMIsAPHINode(passed) && !is_in(r->inner, passed);
     for (unsigned i = 0; is_join && i < LLVMCountIncoming(passed); i++) {
         bool has_run = LLVMGetIncomingBlock(passed, i) == ir_loop_latch(r->inner);
@@ -139,7 +139,7 @@ static bool meets_other_rows(Rows *r, LLVMValueRef store, ValueVec accesses) {
 }
 
 static bool is_ordered_sum(const Rows *r, LLVMValueRef phi) {
-    LLVMValueRef next = LLVMIsABinaryOperator(incoming(r->inner, phi, true));
+    LLVMValueRef next = LLVMIsABinaryOperator(value_at_latch(r->inner, phi));
     return next && LLVMCanValueUseFastMathFlags(next) &&
            !(LLVMGetFastMathFlags(next) & LLVMFastMathAllowReassoc);
 }
@@ -147,9 +147,7 @@ static bool is_ordered_sum(const Rows *r, LLVMValueRef phi) {
 bool can_join(Rows *r) {
     if (!does_nothing_between_rows(r))
         return false;
-    each_ir_inst (phi, ir_loop_header(r->inner)) {
-        if (!LLVMIsAPHINode(phi))
-            break;
+    each_ir_phi (phi, ir_loop_header(r->inner)) {
         r->has_recurrence |= is_ordered_sum(r, phi);
         if (phi == r->flat_counter || continues(r, phi))
             map_put(r->arena, &r->unaffected, phi, phi);
@@ -160,9 +158,8 @@ bool can_join(Rows *r) {
         else
             return false;
     }
-    each_ir_inst (phi, ir_loop_header(r->outer))
-        if (LLVMIsAPHINode(phi))
-            add_positional(r, phi);
+    each_ir_phi (phi, ir_loop_header(r->outer))
+        add_positional(r, phi);
     ValueVec accesses = {0};
     if (!trace_positions(r, &accesses) || accesses.count > MAX_ACCESSES)
         return false;

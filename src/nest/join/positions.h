@@ -24,7 +24,7 @@ static inline LLVMValueRef latch_branch(const IrLoop *loop) {
     return LLVMGetBasicBlockTerminator(ir_loop_latch(loop));
 }
 
-static inline LLVMValueRef incoming(const IrLoop *loop, LLVMValueRef phi, bool from_latch) {
-    return LLVMGetIncomingValue(phi, (LLVMGetIncomingBlock(phi, 0) == ir_loop_latch(loop)) !=
-                                         from_latch);
+/* Of a phi in the header, which has one way in beside the latch. */
+static inline LLVMValueRef value_on_way_in(const IrLoop *loop, LLVMValueRef phi) {
+    return LLVMGetIncomingValue(phi, LLVMGetIncomingBlock(phi, 0) == ir_loop_latch(loop));
 }

@@ -150,7 +150,7 @@ static bool find_ends_of_clamp(Span *span, Inst *clamp, Ends *ends) {
 }
 
 static bool is_low_bit_mask(int64_t mask) {
-    return mask >= 15 && (mask & (int64_t)((uint64_t)mask + 1)) == 0;
+    return mask >= 15 && is_low_mask(mask);
 }
 
 /* Sets the stride that the result is guessed to have, and which way the check extends. Exact

@@ -8,18 +8,19 @@
 #include <float.h>
 #include <math.h>
 
-static Inst *build_signed_as(Builder *b, Inst *size, Inst *x) {
-    return build_intrinsic(b, "llvm.copysign", size, x, NULL);
+static Inst *build_signed_as(Builder *b, Inst *magnitude, Inst *x) {
+    return build_intrinsic(b, "llvm.copysign", magnitude, x, NULL);
 }
 
-static Inst *build_nearest_to_size(Builder *b, Inst *size) {
-    bool is_double = LLVMGetTypeKind(size->type) == LLVMDoubleTypeKind;
-    Inst *large =
-        plan_float(b->plan, size->type, ldexp(1, (is_double ? DBL_MANT_DIG : FLT_MANT_DIG) - 1));
-    Inst *nearest = build_binary(b, OP_FSUB, build_binary(b, OP_FADD, size, large), large);
-    return build_select(b, build_fcmp(b, LLVMRealOGE, size, large), size, nearest);
+static Inst *build_nearest(Builder *b, Inst *magnitude) {
+    bool is_double = LLVMGetTypeKind(magnitude->type) == LLVMDoubleTypeKind;
+    Inst *large = plan_float(b->plan, magnitude->type,
+                             ldexp(1, (is_double ? DBL_MANT_DIG : FLT_MANT_DIG) - 1));
+    Inst *nearest = build_binary(b, OP_FSUB, build_binary(b, OP_FADD, magnitude, large), large);
+    return build_select(b, build_fcmp(b, LLVMRealOGE, magnitude, large), magnitude, nearest);
 }
 
+/* One step towards x, if `whole` is on that side of it. */
 static Inst *build_moved_if(Builder *b, Inst *whole, LLVMRealPredicate side, Inst *x) {
     Inst *step = build_select(b, build_fcmp(b, side, whole, x),
                               plan_float(b->plan, x->type, side == LLVMRealOGT ? 1 : -1),
@@ -30,20 +31,21 @@ static Inst *build_moved_if(Builder *b, Inst *whole, LLVMRealPredicate side, Ins
 Inst *round_by_adding(Builder *b, Inst *inst, const InstVec *users) {
     LLVMTypeKind kind = LLVMGetTypeKind(inst->type);
     bool is_round = is_intrinsic(inst, "llvm.round"), is_floor = is_intrinsic(inst, "llvm.floor");
-    bool is_cut = is_round || is_intrinsic(inst, "llvm.trunc");
+    bool truncates = is_round || is_intrinsic(inst, "llvm.trunc");
     bool is_ceil = is_intrinsic(inst, "llvm.ceil");
     if (b->plan->machine.has_rounding ||
         (kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind) ||
-        !(is_cut || is_floor || is_ceil || is_intrinsic(inst, "llvm.rint")))
+        !(truncates || is_floor || is_ceil || is_intrinsic(inst, "llvm.rint")))
         return NULL;
-    /* One instruction does both of these. */
+    /* One instruction both rounds and converts. */
     if (is_intrinsic(inst, "llvm.rint") && users[inst->id].count == 1 &&
         users[inst->id].items[0]->op == OP_FPTOSI)
         return NULL;
     Inst *x = is_round ? build_pushed_outward(b, operand(inst, 0)) : operand(inst, 0);
-    Inst *size = build_intrinsic(b, "llvm.fabs", x, NULL, NULL);
-    Inst *whole = build_nearest_to_size(b, size);
-    whole = build_signed_as(b, is_cut ? build_moved_if(b, whole, LLVMRealOGT, size) : whole, x);
+    Inst *magnitude = build_intrinsic(b, "llvm.fabs", x, NULL, NULL);
+    Inst *whole = build_nearest(b, magnitude);
+    whole =
+        build_signed_as(b, truncates ? build_moved_if(b, whole, LLVMRealOGT, magnitude) : whole, x);
     if (is_floor)
         return build_moved_if(b, whole, LLVMRealOGT, x);
     return is_ceil ? build_signed_as(b, build_moved_if(b, whole, LLVMRealOLT, x), x) : whole;

@@ -14,7 +14,7 @@ typedef struct {
     unsigned *position; /* by id, in plan order */
     InstVec moved;      /* operands before their users */
     bool *is_moved;
-    ValueVec overtaking; /* as the plan's */
+    ValueVec overtaking; /* to be added to the plan's */
 } Hoist;
 
 static bool runs_once_per_iteration(const Plan *plan, const Block *block) {
@@ -149,14 +149,13 @@ static Inst *past_last_step(const Chain *chain, Inst *next) {
         !is_in_chain(chain, operand(next, 0)) || chain->users[operand(next, 0)->id].count > 1)
         return next;
     int64_t mask;
-    bool keeps_low_bits = next->op == OP_AND && is_constant(operand(next, 1), &mask) &&
-                          !((uint64_t)mask & ((uint64_t)mask + 1));
+    bool keeps_low_bits =
+        next->op == OP_AND && is_constant(operand(next, 1), &mask) && is_low_mask(mask);
     Combiner combiner =
         carries_all_bits(chain) ? combiner_up_to(chain, operand(next, 0)) : COMBINE_NONE;
-    return (keeps_low_bits && combiner == COMBINE_ADD) ||
-                   (is_intrinsic(next, "llvm.umin") && combiner == COMBINE_SATURATING)
-               ? operand(next, 0)
-               : next;
+    bool can_wait = (keeps_low_bits && combiner == COMBINE_ADD) ||
+                    (is_intrinsic(next, "llvm.umin") && combiner == COMBINE_SATURATING);
+    return can_wait ? operand(next, 0) : next;
 }
 
 /* The new value no longer depends on the old one, which leaves a recurrence. */
@@ -166,8 +165,8 @@ bool make_scan(Chain *chain) {
     if (combiner == COMBINE_NONE || !runs_once_per_iteration(chain->plan, end->block))
         return false;
     Builder b = builder_after(chain->plan, end);
-    Inst *gain = build_gain(chain, end),
-         *scan = build_inst(&b, OP_SCAN, gain->type, gain, NULL, NULL);
+    Inst *gain = build_gain(chain, end);
+    Inst *scan = build_inst(&b, OP_SCAN, gain->type, gain, NULL, NULL);
     scan->detail = chain->index;
     carried_of(chain)->combiner = combiner;
     if (scan->type == end->type) {

@@ -195,8 +195,7 @@ static bool starts_inside(const Reader *r, Saturation s) {
 /* Whether a value is `limit - subtracted`, which LLVM may have made an exclusive or. */
 static bool is_room(const Inst *value, const Inst *limit, const Inst *subtracted) {
     int64_t ones;
-    if (value->op == OP_XOR && is_constant(limit, &ones) && ones > 0 &&
-        !((uint64_t)ones & ((uint64_t)ones + 1)))
+    if (value->op == OP_XOR && is_constant(limit, &ones) && ones > 0 && is_low_mask(ones))
         return operand(value, 0) == subtracted && operand(value, 1) == limit;
     return value->op == OP_SUB && operand(value, 0) == limit && operand(value, 1) == subtracted;
 }

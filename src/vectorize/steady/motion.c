@@ -206,8 +206,7 @@ static bool find_motion_of_pair(LLVMValueRef inst, int64_t left, int64_t right, 
     case LLVMAnd:
         motion->is_assumed = true;
         motion->is_unsteady |= !has_constant || (uint64_t)constant < INT32_MAX;
-        return one_moves && !is_short_period(second) &&
-               (constant & (int64_t)((uint64_t)constant + 1)) == 0;
+        return one_moves && !is_short_period(second) && is_low_mask(constant);
     case LLVMURem:
     case LLVMSRem:
         motion->is_assumed = motion->is_unsteady = motion->wraps = true;
