@@ -174,3 +174,8 @@ Inst *join_values(Builder *b, Inst *then_value, Inst *otherwise_value) {
     vec_push(b->plan->arena, &phi->operands, otherwise_value);
     return phi;
 }
+
+Inst *build_lane_offset(Builder *b, int64_t bytes) {
+    Inst *lane = build_inst(b, OP_LANE, offset_type(b->plan), NULL, NULL, NULL);
+    return build_binary_int(b, OP_MUL, lane, bytes);
+}

@@ -32,6 +32,7 @@ Inst *build_select(Builder *b, Inst *condition, Inst *if_true, Inst *if_false);
 Inst *build_not(Builder *b, Inst *condition);
 Inst *build_any(Builder *b, Inst *mask);
 Inst *build_ptradd(Builder *b, Inst *pointer, Inst *bytes);
+Inst *build_lane_offset(Builder *b, int64_t bytes); /* the lane's number times that */
 Inst *build_intrinsic(Builder *b, const char *name, Inst *first, Inst *second, Inst *third);
 Inst *build_load(Builder *b, LLVMTypeRef type, Inst *address, unsigned alignment);
 Inst *build_store(Builder *b, Inst *address, Inst *value, unsigned alignment);

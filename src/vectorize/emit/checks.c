@@ -74,12 +74,6 @@ static Extremes emit_extremes(Emitter *e, LLVMValueRef first) {
     return extremes;
 }
 
-static void emit_update(Emitter *e, const char *intrinsic, LLVMValueRef slot, LLVMValueRef value) {
-    LLVMTypeRef type = LLVMTypeOf(value);
-    LLVMValueRef both[] = {BUILD(e, Load2, type, slot), value};
-    LLVMBuildStore(e->builder, emit_intrinsic(e, intrinsic, &type, 1, both, 2), slot);
-}
-
 static void emit_updates(Emitter *e, Extremes extremes, LLVMValueRef least, LLVMValueRef greatest) {
     emit_update(e, "llvm.smin", extremes.least, least);
     emit_update(e, "llvm.smax", extremes.greatest, greatest);

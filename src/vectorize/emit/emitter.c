@@ -124,6 +124,12 @@ LLVMValueRef emit_intrinsic(Emitter *e, const char *name, LLVMTypeRef *overloads
     return ir_build_intrinsic(e->builder, name, overloads, overload_count, arguments, count);
 }
 
+void emit_update(Emitter *e, const char *intrinsic, LLVMValueRef slot, LLVMValueRef value) {
+    LLVMTypeRef type = LLVMTypeOf(value);
+    LLVMValueRef both[] = {BUILD(e, Load2, type, slot), value};
+    LLVMBuildStore(e->builder, emit_intrinsic(e, intrinsic, &type, 1, both, 2), slot);
+}
+
 LLVMValueRef emit_permuted(Emitter *e, LLVMValueRef words, LLVMValueRef order) {
     return emit_intrinsic(e, "llvm.x86.avx2.permd", NULL, 0, (LLVMValueRef[]){words, order}, 2);
 }

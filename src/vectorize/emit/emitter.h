@@ -86,6 +86,8 @@ LLVMValueRef emit_concatenation(Emitter *e, LLVMValueRef *pieces,
                                 unsigned count); /* a power of 2 */
 LLVMValueRef emit_intrinsic(Emitter *e, const char *name, LLVMTypeRef *overloads,
                             unsigned overload_count, LLVMValueRef *arguments, unsigned count);
+/* slot = intrinsic(slot, value) */
+void emit_update(Emitter *e, const char *intrinsic, LLVMValueRef slot, LLVMValueRef value);
 LLVMValueRef emit_permuted(Emitter *e, LLVMValueRef words,
                            LLVMValueRef order); /* Machine.permuted_words */
 void promise_purity(LLVMValueRef call);

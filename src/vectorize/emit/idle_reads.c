@@ -34,12 +34,6 @@ static LLVMValueRef emit_is_within(Emitter *e, const Inst *load, Extent extent,
                  BUILD(e, ICmp, LLVMIntULE, first, last_start));
 }
 
-static void emit_stretch(Emitter *e, LLVMValueRef slot, const char *extreme, LLVMValueRef address) {
-    LLVMTypeRef type = LLVMTypeOf(address);
-    LLVMValueRef arguments[] = {BUILD(e, Load2, type, slot), address};
-    LLVMBuildStore(e->builder, emit_intrinsic(e, extreme, &type, 1, arguments, 2), slot);
-}
-
 /* Inner loops mostly stay within what earlier vectors have read, and then need not wait for their
  * mask. The extent starts empty, with its greatest address just far enough from 0. */
 static void emit_test_of_extent(Emitter *e, const Inst *load, LLVMBasicBlockRef inside,
@@ -61,8 +55,8 @@ static void emit_test_of_extent(Emitter *e, const Inst *load, LLVMBasicBlockRef 
     LLVMValueRef lanes[] = {emit_first_set(e, bits), emit_last_set(e, bits)};
     for (unsigned i = 0; i < COUNT_OF(lanes); i++)
         lanes[i] = emit_induction(e, first, step, BUILD(e, IntCast2, lanes[i], type, false));
-    emit_stretch(e, extent.least, "llvm.umin", lanes[0]);
-    emit_stretch(e, extent.greatest, "llvm.umax", lanes[1]);
+    emit_update(e, "llvm.umin", extent.least, lanes[0]);
+    emit_update(e, "llvm.umax", extent.greatest, lanes[1]);
     LLVMBuildCondBr(e->builder, emit_is_within(e, load, extent, first), inside, outside);
 }
 

@@ -37,11 +37,6 @@ static Block *start_of_writes(InstVec accesses) {
     return start;
 }
 
-static Inst *build_lane_offset(Builder *b, int64_t bytes) {
-    Inst *lane = build_inst(b, OP_LANE, offset_type(b->plan), NULL, NULL, NULL);
-    return build_binary_int(b, OP_MUL, lane, bytes);
-}
-
 static void copy_area(Plan *plan, const ScratchArea *area, InstVec accesses, RepeatVec *repeats) {
     LLVMTypeRef wide = offset_type(plan);
     Builder b = builder_at_start(plan, plan->entry);

@@ -105,11 +105,6 @@ static void select_among_elements(Plan *plan, Web *web, Inst *access, int64_t ar
     inst_replace(access, result);
 }
 
-static Inst *build_lane_offset(Builder *b, int64_t bytes) {
-    Inst *lane = build_inst(b, OP_LANE, offset_type(b->plan), NULL, NULL, NULL);
-    return build_binary_int(b, OP_MUL, lane, bytes);
-}
-
 /* The web's pointers become offsets into one copy, which each access then scales. */
 static void interleave(Plan *plan, Web *web, Inst *array, unsigned element_bytes) {
     Builder b = builder_before(plan, array);
