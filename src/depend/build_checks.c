@@ -243,18 +243,3 @@ Checker start_checks(Nest *nest, CheckVec checks, unsigned lanes, LLVMBuilderRef
             c.symbols[symbol_index] = as_number(&c, map_get(inputs, symbol.value));
     return c;
 }
-
-LLVMValueRef build_checks_before(Nest *nest, CheckVec checks, LLVMValueRef before) {
-    Map values = {0};
-    ScevVec inputs = inputs_of_checks(nest, checks);
-    vec_each (scev, inputs)
-        map_put(nest->arena, &values, scev, scev_expand(nest->evolution, scev, before));
-    LLVMContextRef context = ir_context(before);
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
-    LLVMPositionBuilderBefore(builder, before);
-    Checker c = start_checks(nest, checks, 1, builder, &values);
-    LLVMValueRef all =
-        build_checks(&c, NULL, NULL, LLVMConstAllOnes(LLVMInt1TypeInContext(context)));
-    LLVMDisposeBuilder(builder);
-    return all;
-}

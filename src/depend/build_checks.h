@@ -3,12 +3,7 @@
 
 #include "depend/checks.h"
 
-/* An i1 that says whether all hold, built ahead of `before`, which is where the nest is entered.
- * They must use no table and no lanes. */
-LLVMValueRef build_checks_before(Nest *nest, CheckVec checks, LLVMValueRef before);
-
-/* The same in steps, for users that change the graph in between or scan tables. These are the
- * expressions to expand while LLVM's analyses are still valid. */
+/* The expressions to expand first, while LLVM's analyses are still valid. */
 ScevVec inputs_of_checks(const Nest *nest, CheckVec checks);
 
 typedef struct {
