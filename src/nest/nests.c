@@ -171,7 +171,7 @@ static IrLoopVec find_run(Walk *walk) {
 /* A guard inside a loop would keep the vectorizer from taking that loop. */
 static bool is_too_small_a_part(const Walk *walk, IrLoop *loop) {
     return ir_loop_parent(loop) && ir_loop_child_count(loop) == 0 && !walk->tuning.forced_size &&
-           !has_effectful_call(walk->analyses, ir_loop_parent(loop));
+           !has_effectful_call(walk->analyses, ir_loop_parent(loop)) && !writes_changing_row(loop);
 }
 
 static const char *objection_by_profile(Analyses *analyses, const IrLoop *loop) {

@@ -64,6 +64,7 @@ static const IrPass *const all_passes[] = {
     &pass_precision_widening,
     &pass_cheapen,
     &pass_small_switches,
+    &pass_recurrences,
     &pass_quiet_shifts,
     &pass_stale_lanes,
     &pass_hoisted_vectors,
@@ -77,6 +78,7 @@ static void add_vector_finish(const PipelineSlot *slot) {
     slot_add_pass(slot, &pass_short_products);
     slot_add_pass(slot, &pass_cheapen);
     slot_add_pass(slot, &pass_small_switches);
+    slot_add_pass(slot, &pass_recurrences);
     slot_add_pass(slot, &pass_quiet_shifts);
     slot_add_pass(slot, &pass_hoisted_vectors);
     slot_add_pass(slot, &pass_stale_lanes);

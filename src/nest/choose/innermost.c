@@ -96,8 +96,38 @@ static bool has_backward_dependence(Chooser *c, Schedule pieces, Span span, unsi
     return false;
 }
 
-/* A recurrence leaves the processor idle enough to do a little other work for nothing. */
-static bool pays_to_distribute(Chooser *c, Target loop, Schedule pieces) {
+static bool may_share_vector_loop(Chooser *c, Schedule pieces, unsigned depth) {
+    each_piece (piece, pieces, whole_of(pieces))
+        if (!is_vector_friendly(c->model, piece->statement, piece->levels[depth].loop) ||
+            isl_set_plain_is_equal(piece->instances, pieces.items[0].instances) != isl_bool_true)
+            return false;
+    return !is_carried(&c->graph, pieces, whole_of(pieces), depth);
+}
+
+/* Neighbouring components that need no loop of their own hand their values on in registers. */
+static void join_free_components(Chooser *c, Target loop, unsigned *groups) {
+    unsigned count = loop.span.end - loop.span.begin;
+    for (unsigned last = 0;;) {
+        Schedule both = {0};
+        bool has_next = false;
+        for (unsigned i = 0; i < count; i++) {
+            has_next |= groups[i] == last + 1;
+            if (groups[i] == last || groups[i] == last + 1)
+                vec_push(c->model->arena, &both, c->choice.schedule.items[loop.span.begin + i]);
+        }
+        if (!has_next)
+            return;
+        if (!may_share_vector_loop(c, both, loop.depth))
+            last++;
+        else
+            for (unsigned i = 0; i < count; i++)
+                groups[i] -= groups[i] > last;
+    }
+}
+
+/* The trips from which it pays, or 0. A recurrence leaves the processor idle enough to do a little
+ * other work for nothing, and the more there is beside it, the sooner that outweighs the guard. */
+static int64_t trips_to_distribute(Chooser *c, Target loop, Schedule pieces) {
     unsigned freed = 0;
     bool has_recurrence = false;
     for (Span part = {0, 0}; part.end < pieces.count;) {
@@ -114,10 +144,12 @@ static bool pays_to_distribute(Chooser *c, Target loop, Schedule pieces) {
         has_recurrence |= !is_free;
         if (!is_free && !moves_with(pieces.items[part.begin].statement->target,
                                     pieces.items[part.begin].levels[loop.depth].loop))
-            return false;
+            return 0;
     }
-    return has_recurrence ? freed >= LEAST_WORK_BESIDE_RECURRENCE
-                          : has_backward_dependence(c, c->choice.schedule, loop.span, loop.depth);
+    if (has_recurrence ? freed < LEAST_WORK_BESIDE_RECURRENCE
+                       : !has_backward_dependence(c, c->choice.schedule, loop.span, loop.depth))
+        return 0;
+    return freed < LEAST_WORK_BESIDE_RECURRENCE ? 8 * LEAST_TRIPS : 2 * LEAST_TRIPS;
 }
 
 bool free_from_recurrence(Chooser *c, Target loop) {
@@ -126,15 +158,20 @@ bool free_from_recurrence(Chooser *c, Target loop) {
     if (count < 2 || level_of(c, loop).band->is_changed ||
         !(is_asked ? is_plain_loop(c, loop) : is_blocked_innermost(c, loop)))
         return false;
-    const unsigned *components =
+    unsigned *components =
         find_components(&c->graph, c->choice.schedule, loop.span, loop.depth, !is_asked);
+    if (!is_asked)
+        join_free_components(c, loop, components);
     bool is_reordered = false;
     for (unsigned i = 0; i < count; i++) {
         is_reordered |= components[i] + 1 < parts;
         parts = components[i] >= parts ? components[i] + 1 : parts;
     }
     Schedule pieces = distributed(c, loop, components);
-    if (parts < 2 || (!is_forced(c) && !is_asked && !pays_to_distribute(c, loop, pieces)))
+    if (parts < 2)
+        return false;
+    int64_t trips = is_forced(c) || is_asked ? 1 : trips_to_distribute(c, loop, pieces);
+    if (trips == 0)
         return false;
     Band *strips = new_band(c->model, level_of(c, loop).band->source);
     each_piece (piece, pieces, whole_of(pieces)) {
@@ -144,7 +181,7 @@ bool free_from_recurrence(Chooser *c, Target loop) {
                          (Level){strips, NULL, piece->levels[loop.depth].value, LEVEL_TILE,
                                  size_or_forced(c, STRIP)});
     }
-    Change change = change_for(c, loop, CHANGE_DISTRIBUTED, is_asked ? 1 : 8 * LEAST_TRIPS);
+    Change change = change_for(c, loop, CHANGE_DISTRIBUTED, trips);
     change.count = parts;
     if (!propose(c, loop, pieces, change))
         return false;

@@ -15,6 +15,10 @@ bool is_marked_loop(IrLoop *loop);
 bool has_store(IrLoop *loop);
 bool has_effectful_call(Analyses *analyses, IrLoop *loop);
 
+/* Whether it writes through another pointer in each iteration of the loop around it: the next of a
+ * table of rows, or one of several that are swapped. No check can tell all those apart. */
+bool writes_changing_row(IrLoop *loop);
+
 /* The blocks from the end of a loop to the start of the next, if nothing there keeps them apart. */
 bool find_way_between(Arena *arena, Analyses *analyses, IrLoop *loop, IrLoop *next,
                       IrBlockVec *way);

@@ -188,6 +188,31 @@ bool has_store(IrLoop *loop) {
     return false;
 }
 
+static bool is_changing_row(const IrLoop *loop, LLVMValueRef row) {
+    if (is_header_phi(loop, row))
+        return ir_loop_latch(loop) && is_header_phi(loop, value_at_latch(loop, row));
+    if (!LLVMIsALoadInst(row) || !is_in(loop, row))
+        return false;
+    LLVMValueRef entry = pointer_of(row);
+    if (!LLVMIsAGetElementPtrInst(entry))
+        return is_header_phi(loop, entry);
+    for (int i = 1; i < LLVMGetNumOperands(entry); i++)
+        if (is_in(loop, LLVMGetOperand(entry, i)))
+            return true;
+    return false;
+}
+
+bool writes_changing_row(IrLoop *loop) {
+    each_loop_block (block, loop) {
+        each_ir_inst (inst, block) {
+            LLVMValueRef row = LLVMIsAStoreInst(inst) ? underlying_object(pointer_of(inst)) : NULL;
+            if (row && !is_in(loop, row) && is_changing_row(ir_loop_parent(loop), row))
+                return true;
+        }
+    }
+    return false;
+}
+
 bool has_effectful_call(Analyses *analyses, IrLoop *loop) {
     for (unsigned i = 0; i < ir_loop_block_count(loop); i++)
         each_ir_inst (inst, ir_loop_block(loop, i))

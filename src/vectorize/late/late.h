@@ -4,4 +4,4 @@
 
 #include "bridge/passes.h"
 
-extern const IrPass pass_cheapen, pass_small_switches, pass_widen_masks;
+extern const IrPass pass_cheapen, pass_recurrences, pass_small_switches, pass_widen_masks;
