@@ -106,7 +106,8 @@ typedef enum {
 /* i32, a SplitKind (vectorize/ordered/split.h). The back of a loop that was split in that way. */
 #define LOOP_BACK "weft.loop.back"
 
-/* No operand. The front of a split loop. The columns of its queue have room to spare. */
+/* The front of a split loop. With 0, the columns of its queue have room to spare. With 1, it has at
+ * most 64 iterations, and sets a bit for each hit. */
 #define LOOP_QUEUE "weft.loop.queue"
 
 /* No operand. Weft has inlined its calls, or set its error exits apart, in order to vectorize it.

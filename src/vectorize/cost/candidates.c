@@ -192,9 +192,18 @@ double cost_of_rival(const Choices *choices, const Rival *rival) {
     return cycles_per_iteration(choices, steps, rival->stage_count);
 }
 
+/* Packing leaves out the lanes that have run before. */
+static bool is_length_of_queue(const Plan *plan, unsigned carried) {
+    vec_each (block, plan->blocks)
+        each_inst (inst, block)
+            if (inst->op == OP_PACK && inst->detail == carried)
+                return true;
+    return false;
+}
+
 static bool can_overlap(const Choices *choices) {
     vec_each (carried, choices->whole->carried)
-        if (!allows_overlap(carried))
+        if (!allows_overlap(carried) && !is_length_of_queue(choices->whole, carried_index))
             return false;
     return choices->dependences->is_repeatable;
 }
@@ -230,9 +239,15 @@ static bool leaves_too_much(const Choices *choices, Step last) {
            scev_kind(plan->back_edges) != SCEV_CONSTANT;
 }
 
+/* A queue is there to be rid of a branch that is hard to predict, which its scalar loop may keep.
+ */
+static bool leaves_branches(const Choices *choices, Step last) {
+    return last.kind == STAGE_WHOLE && is_short_round(choices->whole) && can_overlap(choices);
+}
+
 static void consider(const Choices *choices, const Step *steps, unsigned count, Candidate *best) {
     Candidate candidate = {.stage_count = count};
-    if (leaves_too_much(choices, steps[count - 1]))
+    if (leaves_too_much(choices, steps[count - 1]) || leaves_branches(choices, steps[count - 1]))
         return;
     for (unsigned i = 0; i < count; i++) {
         Plan *plan = steps[i].kind == STAGE_MASKED ? choices->masked : choices->whole;

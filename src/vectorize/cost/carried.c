@@ -1,4 +1,5 @@
 #include "vectorize/cost/carried.h"
+#include "vectorize/cost/packing.h"
 
 #include "depend/loops.h"
 
@@ -144,8 +145,9 @@ double cycles_to_skip_repeats(Plan *plan, Layout layout) {
     double masked = 0;
     vec_each (block, plan->blocks)
         each_inst (inst, block)
-            if ((inst->op == OP_CARRY || inst->op == OP_TALLY) &&
-                counts_repeats(plan->carried.items[inst->detail]))
+            if ((inst->op == OP_PACK && !only_marks(inst)) ||
+                ((inst->op == OP_CARRY || inst->op == OP_TALLY) &&
+                 counts_repeats(plan->carried.items[inst->detail])))
                 masked += layout.parts * registers_for(&model, operand(inst, 0)->type);
     return masked > 0 ? (3 + layout.parts + masked) / plan->machine.vector_issue_rate : 0;
 }

@@ -41,3 +41,8 @@ static inline Packing packing_of(const Plan *plan, const Inst *value, Layout lay
         return (Packing){PACK_BYTES, fit < most ? fit : most};
     return (Packing){PACK_LANES, 1};
 }
+
+/* With no columns, it only sets a bit for each iteration that is a hit. */
+static inline bool only_marks(const Inst *pack) {
+    return pack->operands.count == 1;
+}

@@ -248,6 +248,8 @@ static Price price_of_lane_loop(const Model *model, const Inst *inst) {
 static Price price_of_pack(const Model *model, const Inst *pack) {
     if (model->plan->form != FORM_LINEAR)
         return (Price){0, 1, 0};
+    if (only_marks(pack))
+        return (Price){model->layout.parts, 2 * model->layout.parts, 0};
     double vector = model->layout.parts, most_pieces = 0;
     for (unsigned i = 2; i < pack->operands.count; i += 2) {
         Packing packing = packing_of(model->plan, operand(pack, i), model->layout);

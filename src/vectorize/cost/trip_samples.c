@@ -8,6 +8,7 @@ enum {
     TYPICAL_TRIPS = 250,
     LONGEST_BURIED_LOOP = 48,
     LONGEST_RAGGED_ROW = 24,
+    SHORTEST_ROUND = 12,
     SAMPLES = 96, /* consecutive counts, so that every remainder has its share */
 };
 
@@ -32,6 +33,11 @@ static bool is_buried(const Plan *plan, const Request *request) {
     const IrLoop *parent = ir_loop_parent(plan->loop);
     return !is_directed(request) && ir_loop_child_count(plan->loop) > 0 && parent &&
            ir_loop_parent(parent);
+}
+
+bool is_short_round(const Plan *plan) {
+    const IrLoop *rounds = ir_loop_parent(plan->loop);
+    return rounds && ir_loop_parent(rounds) && loop_id_property(ir_loop_id(plan->loop), LOOP_QUEUE);
 }
 
 static void add(const Plan *plan, TripSamples *samples, uint64_t trips) {
@@ -61,6 +67,12 @@ TripSamples sample_trips(const Plan *plan, const Request *request) {
     uint64_t most = has_range && greatest < TYPICAL_TRIPS ? (uint64_t)greatest + 1
                     : is_buried(plan, request)            ? LONGEST_BURIED_LOOP
                                                           : 0;
+    if (!most && is_short_round(plan)) {
+        for (unsigned i = 0; i < SAMPLES / 2; i++)
+            add(plan, &samples, SHORTEST_ROUND + i);
+        add(plan, &samples, TYPICAL_TRIPS);
+        return samples;
+    }
     if (!most && is_ragged(plan)) {
         for (unsigned i = 0; i < SAMPLES; i++)
             add(plan, &samples, 1 + i % LONGEST_RAGGED_ROW);

@@ -3,6 +3,7 @@
 
 #include "target/permutes.h"
 #include "vectorize/cost/packing.h"
+#include "vectorize/emit/slots.h"
 
 /* Where so few lanes have been on, a vector with none is worth a branch. */
 enum { SPARSE_SHIFT = 7 };
@@ -75,10 +76,25 @@ static LLVMValueRef emit_lanes_from(Emitter *e, const LLVMValueRef *parts, unsig
     return emit_concatenation(e, pieces, lanes / width);
 }
 
+/* Joining the vectors first, as LLVM would, takes several shuffles for each. */
+static LLVMValueRef emit_bits_part_by_part(Emitter *e, const LLVMValueRef *mask, unsigned first,
+                                           unsigned parts, LLVMTypeRef type) {
+    unsigned width = e->layout.width;
+    LLVMValueRef all = const_int(type, 0);
+    for (unsigned i = 0; i < parts && first + i < e->layout.parts; i++) {
+        LLVMValueRef bits = BUILD(e, BitCast, mask[first + i], int_type(e->plan, width));
+        bits = build_opaque(e->builder, BUILD(e, ZExt, bits, type));
+        all = BUILD(e, Or, BUILD(e, Shl, bits, const_int(type, (int64_t)i * width)), all);
+    }
+    return all;
+}
+
 /* A byte's mask is quickest taken from a whole register. */
 static LLVMValueRef emit_bits_of_piece(Emitter *e, const LLVMValueRef *mask, unsigned first,
                                        unsigned lanes, LLVMTypeRef type) {
     unsigned width = e->layout.width, whole = lanes > width ? lanes : width;
+    if (lanes > width && e->plan->machine.is_x86 && e->plan->machine.mask_registers == 0)
+        return emit_bits_part_by_part(e, mask, first / width, lanes / width, type);
     LLVMValueRef on = emit_lanes_from(e, mask, first / whole * whole, whole);
     LLVMValueRef bits =
         BUILD(e, ZExtOrBitCast, BUILD(e, BitCast, on, int_type(e->plan, whole)), type);
@@ -160,11 +176,25 @@ LLVMValueRef emit_packed_store(Emitter *e, const Inst *value, const LLVMValueRef
     return end;
 }
 
+/* A round has no more iterations than its marks have bits, and a repeated one sets the same. */
+static void emit_marks(Emitter *e, const LLVMValueRef *mask, LLVMValueRef slot) {
+    LLVMTypeRef type = LLVMTypeOf(e->first);
+    LLVMValueRef bits = BUILD(e, IntCast2, emit_bits_of_parts(e, mask), type, false);
+    bits = BUILD(e, Shl, bits, e->first);
+    LLVMBuildStore(e->builder, BUILD(e, Or, BUILD(e, Load2, type, slot), bits), slot);
+}
+
 void emit_pack(Emitter *e, const Inst *pack) {
     LLVMValueRef *mask = NEW_ARRAY(e->plan->arena, LLVMValueRef, e->layout.parts);
     for (unsigned part = 0; part < e->layout.parts; part++) {
         LLVMValueRef hits = BUILD(e, Freeze, part_of(e, operand(pack, 0), part));
+        if (!only_marks(pack))
+            hits = emit_unless_repeated(e, part, hits, LLVMConstNull(LLVMTypeOf(hits)));
         mask[part] = pack->mask ? BUILD(e, And, part_of(e, pack->mask, part), hits) : hits;
+    }
+    if (only_marks(pack)) {
+        emit_marks(e, mask, e->slots[pack->detail].scalar);
+        return;
     }
     LLVMValueRef slot = e->slots[pack->detail].scalar, any = mask[0];
     LLVMValueRef length = BUILD(e, Load2, LLVMTypeOf(e->first), slot), end = length;
@@ -175,7 +205,7 @@ void emit_pack(Emitter *e, const Inst *pack) {
     LLVMValueRef bits =
         BUILD(e, ZExtOrBitCast, BUILD(e, BitCast, any, int_type(e->plan, e->layout.width)), type);
     LLVMValueRef is_dense =
-        BUILD(e, ICmp, LLVMIntUGT, length, BUILD(e, LShr, e->first, const_int(type, SPARSE_SHIFT)));
+        BUILD(e, ICmp, LLVMIntUGE, length, BUILD(e, LShr, e->first, const_int(type, SPARSE_SHIFT)));
     LLVMBasicBlockRef sparse =
         LLVMInsertBasicBlockInContext(e->plan->context, packing, "weft.sparse");
     LLVMBuildCondBr(e->builder, is_dense, packing, sparse);

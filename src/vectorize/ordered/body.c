@@ -173,3 +173,15 @@ SourceVec sources_of_phi(const Body *body, LLVMValueRef phi, bool stops_at_heade
     }
     return sources;
 }
+
+LLVMValueRef phi_that_carries(const Body *body, LLVMValueRef value) {
+    vec_each (phi, body->phis)
+        if (value_at_latch(body->plan->loop, phi) == value)
+            return phi;
+    return NULL;
+}
+
+LLVMBasicBlockRef exit_of_latch(IrLoop *loop) {
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(ir_loop_latch(loop));
+    return LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == ir_loop_header(loop));
+}

@@ -25,6 +25,7 @@ typedef struct {
     Map numbers;          /* a block to its Node */
     ValueVec insts, phis; /* in the nodes' order; the header's phis */
     Map steps;            /* those of them that are inductions, to a Scev */
+    bool holds_familiar;  /* pointers count as fixed if they are familiar (familiar.h) */
 } Body;
 
 /* Leaves out the blocks in `cut`, and all that an iteration runs only with one of those. False if
@@ -76,3 +77,9 @@ SourceVec sources_of_phi(const Body *body, LLVMValueRef phi, bool stops_at_heade
 
 NodeSet reachable_from(const Body *body, NodeSet start, NodeSet avoided);
 unsigned common_dominator(const Body *body, NodeSet nodes); /* outside any inner loop */
+
+/* The header phi whose next value this is; or null. */
+LLVMValueRef phi_that_carries(const Body *body, LLVMValueRef value);
+
+/* Of a loop that ends only at its latch. */
+LLVMBasicBlockRef exit_of_latch(IrLoop *loop);

@@ -23,6 +23,7 @@
 enum { LONGEST_QUEUE = 1024, LONGEST_BATCH = 256, LONGEST_SKIP = 2048 };
 enum { COLUMN_BYTES = 10240, COLUMN_BYTES_WITH_CALLS = 2048 }; /* of stack, for all columns */
 enum { COLUMN_SLACK = 16 };                                    /* entries, for whole vectors */
+enum { PATIENCE = 16 };        /* rounds in a row that are not worth their while */
 enum { STACK_ALIGNMENT = 16 }; /* any more would cost each call of the function */
 static bool makes_calls(const Split *split) {
     vec_each (inst, split->body.insts)
@@ -58,7 +59,10 @@ static unsigned round_length(const Split *split) {
         return LONGEST_QUEUE + 1; /* as each leaves its last iteration to scalar code */
     if (split->kind == SPLIT_SKIP)
         return has_back(split) ? LONGEST_SKIP : INT32_MAX;
-    unsigned length = split->kind == SPLIT_QUEUE ? LONGEST_QUEUE : LONGEST_BATCH, bytes = 0;
+    unsigned length = split->has_marks             ? MAX_MARKS
+                      : split->kind == SPLIT_QUEUE ? LONGEST_QUEUE
+                                                   : LONGEST_BATCH;
+    unsigned bytes = 0;
     for (unsigned i = 0; i < column_count(split); i++)
         bytes += type_bytes(split->body.plan, column_type(split, i));
     unsigned room = makes_calls(split) ? COLUMN_BYTES_WITH_CALLS : COLUMN_BYTES;
@@ -100,17 +104,60 @@ static LLVMBasicBlockRef emit_undoing(Splitter *b, LLVMBasicBlockRef finish) {
     return undo;
 }
 
+/* A short loop has one round, so it is its next runs that must learn from that. After many in a row
+ * with no good round, the original loop takes the next few hundred in this call of the function. */
+static void emit_pause(Splitter *b) {
+    Emitter *e = &b->r.e;
+    if (!(ir_loop_parent(e->plan->loop) || b->r.split->has_marks) || has_stretches(b->r.split))
+        return;
+    LLVMTypeRef byte = int_type(e->plan, 8); /* which wraps around at the end of a pause */
+    b->bad_runs = emit_variable(e, const_int(byte, 0), LLVMGetEntryBasicBlock(e->plan->function));
+    LLVMValueRef runs = BUILD(e, Load2, byte, b->bad_runs);
+    LLVMBuildStore(e->builder, BUILD(e, Add, runs, const_int(byte, 1)), b->bad_runs);
+    emit_go_on_if(e, BUILD(e, ICmp, LLVMIntULT, runs, const_int(byte, PATIENCE)), b->scalar);
+}
+
+/* Returns whether another round may follow. One that has marks is too short to speak for a loop. */
+static LLVMValueRef emit_goes_on(Splitter *b, LLVMValueRef was_good, LLVMValueRef has_room) {
+    Emitter *e = &b->r.e;
+    if (!b->bad_runs)
+        return BUILD(e, And, has_room, was_good);
+    LLVMTypeRef byte = int_type(e->plan, 8);
+    LLVMValueRef runs =
+        BUILD(e, Select, was_good, const_int(byte, 0), BUILD(e, Load2, byte, b->bad_runs));
+    LLVMBuildStore(e->builder, BUILD(e, Add, runs, BUILD(e, ZExt, has_room, byte)), b->bad_runs);
+    return BUILD(e, And, has_room,
+                 b->parts.marks ? BUILD(e, ICmp, LLVMIntULT, runs, const_int(byte, PATIENCE))
+                                : was_good);
+}
+
+/* Hits that all follow each other are foreseen about as well as if no iteration missed. */
+static LLVMValueRef emit_has_gaps(Splitter *b, LLVMValueRef trips, LLVMValueRef runs,
+                                  LLVMValueRef few) {
+    enum { FEWEST_IN_A_ROW = 6 };
+    Emitter *e = &b->r.e;
+    LLVMValueRef misses = BUILD(e, Sub, trips, runs);
+    LLVMValueRef has_misses = BUILD(e, ICmp, LLVMIntUGE, misses, few), marks = b->parts.marks;
+    if (!marks)
+        return has_misses;
+    /* The lowest mark, when added, carries through those that follow it. */
+    LLVMValueRef carried = BUILD(e, Add, marks, BUILD(e, And, marks, BUILD(e, Neg, marks)));
+    LLVMValueRef has_gap = BUILD(e, IsNotNull, BUILD(e, And, carried, marks));
+    LLVMValueRef is_short = BUILD(e, Not, emit_at_least(e, runs, FEWEST_IN_A_ROW));
+    return BUILD(e, And, has_misses, BUILD(e, Or, has_gap, is_short));
+}
+
 /* A branch that nearly always goes one way costs the original loop nothing. */
 static LLVMValueRef emit_was_mixed(Splitter *b, LLVMValueRef trips, LLVMValueRef runs) {
     enum { RARE_SHIFT = 4 };
     Emitter *e = &b->r.e;
-    LLVMValueRef few = BUILD(e, LShr, trips, const_int(b->r.wide, RARE_SHIFT));
+    LLVMValueRef rounded = BUILD(e, Add, trips, const_int(b->r.wide, 1 << (RARE_SHIFT - 1)));
+    LLVMValueRef few = BUILD(e, LShr, rounded, const_int(b->r.wide, RARE_SHIFT));
     LLVMValueRef was_mixed = const_int(int_type(e->plan, 1), true);
     if (b->terms.yields_if_sparse)
         was_mixed = BUILD(e, ICmp, LLVMIntUGE, runs, few);
     if (b->terms.yields_if_dense)
-        was_mixed =
-            BUILD(e, And, BUILD(e, ICmp, LLVMIntUGE, BUILD(e, Sub, trips, runs), few), was_mixed);
+        was_mixed = BUILD(e, And, emit_has_gaps(b, trips, runs, few), was_mixed);
     return was_mixed;
 }
 
@@ -152,7 +199,7 @@ static void emit_round(Splitter *b, LLVMBasicBlockRef finish) {
         LLVMPositionBuilderAtEnd(e->builder, quiet);
     }
     LLVMValueRef was_mixed = emit_was_mixed(b, trips, runs);
-    LLVMValueRef again = LLVMBuildCondBr(e->builder, BUILD(e, And, emit_has_room(b), was_mixed),
+    LLVMValueRef again = LLVMBuildCondBr(e->builder, emit_goes_on(b, was_mixed, emit_has_room(b)),
                                          b->built.rounds, finish);
     set_branch_chance(e, again, 0.5);
     mark_vector_loop(e->plan->context, again,
@@ -172,6 +219,7 @@ static void emit_rounds(Splitter *b) {
     set_branch_chance(e, LLVMBuildCondBr(e->builder, is_long, start, b->scalar), 0.45);
 
     LLVMPositionBuilderAtEnd(e->builder, start);
+    emit_pause(b);
     emit_trap_test(e, b->scalar);
     emit_errno_test(e, b->scalar);
     if (has_columns)
@@ -183,6 +231,8 @@ static void emit_rounds(Splitter *b) {
     LLVMPositionBuilderAtEnd(e->builder, finish);
     if (has_columns)
         close_storage(e);
+    if (b->r.split->runs_to_end)
+        leave_if_done(b);
     if (b->r.split->is_in_place)
         LLVMBuildCondBr(e->builder, emit_has_room(b), b->stretch_entry, b->scalar);
     else

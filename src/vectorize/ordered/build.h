@@ -15,7 +15,7 @@ typedef struct {
     bool yields_if_dense, yields_if_sparse; /* after a round in which nearly all, or none, hit */
 } SplitTerms;
 
-/* Puts the rounds ahead of an isolated loop, which runs what they leave: at least the last
+/* Puts the rounds ahead of an isolated loop, which runs what they leave: mostly the last
  * iteration, and what the terms give it. If it cannot, `rounds` is null and
  * the loop does what it did. Either way the function's analyses are stale. */
 Built build_split(const Split *split, SplitTerms terms);

@@ -137,6 +137,17 @@ bool has_scattered_back(const Split *split) {
     return false;
 }
 
+/* Marks take far less time than packing, but allow only short rounds and a scalar back. So they are
+ * for one that would stay scalar, and has enough to do to make a round worth its while. */
+bool suits_marks(const Split *split) {
+    vec_each (inst, split->body.insts)
+        if (runs_in(&split->back, inst) && is_math_call(split->body.plan, inst) &&
+            LLVMCanValueUseFastMathFlags(inst) &&
+            LLVMGetFastMathFlags(inst) & LLVMFastMathApproxFunc)
+            return false;
+    return has_scattered_back(split) && !has_light_back(split) && !has_stretches(split);
+}
+
 static void note_indices(Chooser *chooser, LLVMValueRef value, unsigned *budget) {
     const Split *split = chooser->split;
     if (!node_of(&split->body, value) || LLVMIsAPHINode(value) || !spend(budget) ||

@@ -11,3 +11,11 @@ bool has_scattered_back(const Split *split);
 
 /* Whether a header phi passes from one run of the back to the next. */
 bool is_carried_by_back(const Split *split, LLVMValueRef phi);
+
+static inline bool has_light_back(const Split *split) {
+    enum { LIGHT_INSTRUCTIONS = 24 };
+    return split->back.needed.count < LIGHT_INSTRUCTIONS;
+}
+
+/* Whether a queue does better to mark its hits than to pack them. */
+bool suits_marks(const Split *split);

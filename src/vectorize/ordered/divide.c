@@ -58,6 +58,9 @@ static bool has_ordered_work(const Split *split) {
             return true;
         if (LLVMIsALoadInst(inst) && is_written_back(roles, inst))
             return true;
+        if (LLVMIsAPHINode(inst) && node_of(&split->body, inst) == split->body.nodes.items &&
+            type_is_float(LLVMTypeOf(inst)) && adds_chosen_terms(split->body.plan))
+            return true;
     }
     return false;
 }
@@ -182,6 +185,21 @@ static bool are_slices_sound(Split *split) {
            (!has_unknown_store(split) || can_abandon_round(split));
 }
 
+/* All that is used after the loop must be a part of the state between rounds. */
+static bool can_run_to_end(const Split *split) {
+    IrLoop *loop = split->body.plan->loop;
+    if (split->kind == SPLIT_SKIP || has_stretches(split) || split->limits.count > 0 ||
+        !ends_only_at_latch(loop))
+        return false;
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(exit_of_latch(loop)); LLVMIsAPHINode(phi);
+         phi = LLVMGetNextInstruction(phi)) {
+        LLVMValueRef result = ir_incoming_value(phi, ir_loop_latch(loop));
+        if (is_in(loop, result) && !phi_that_carries(&split->body, result))
+            return false;
+    }
+    return true;
+}
+
 /* Each choice bears on the others, but what the front has only grows. */
 static bool choose_slices(Split *split) {
     start_front(split);
@@ -194,6 +212,8 @@ static bool choose_slices(Split *split) {
         if (!find_hazards(split))
             return false;
     }
+    split->has_marks = suits_marks(split);
+    split->runs_to_end = can_run_to_end(split);
     return are_slices_sound(split);
 }
 
@@ -237,7 +257,7 @@ static bool has_effects_to_keep_apart(const Plan *plan) {
             has_effect = true;
         }
     }
-    return has_effect;
+    return has_effect || adds_chosen_terms(plan);
 }
 
 const Body *read_whole_body(Arena *arena, Analyses *analyses, IrLoop *loop) {
@@ -250,9 +270,7 @@ const Body *read_whole_body(Arena *arena, Analyses *analyses, IrLoop *loop) {
                : NULL;
 }
 
-Split *divide_loop(const Body *whole, Way way) {
-    if (!whole)
-        return NULL;
+static Split *divide(const Body *whole, Way way) {
     Plan *plan = whole->plan;
     Split *split = NEW(plan->arena, Split);
     Body *body = &split->body;
@@ -286,4 +304,23 @@ Split *divide_loop(const Body *whole, Way way) {
     bool is_of_kind = split->hits && (split->kind == SPLIT_SKIP ? has_work || has_early_exit(split)
                                                                 : has_ordered_work(split));
     return is_of_kind && choose_slices(split) ? split : NULL;
+}
+
+/* The front would otherwise note the extremes of addresses, which takes long. */
+static bool gains_by_familiar_pointers(const Split *split) {
+    vec_each (inst, split->body.insts)
+        if (LLVMIsALoadInst(inst) && runs_in(&split->front, inst) &&
+            role_of(&split->roles, pointer_of(inst)) == ROLE_FIXED &&
+            waits_until_familiar(&split->body, inst))
+            return true;
+    return false;
+}
+
+Split *divide_loop(const Body *whole, Way way) {
+    Split *split = whole ? divide(whole, way) : NULL;
+    if (!split || way != WAY_WHOLE || !gains_by_familiar_pointers(split))
+        return split;
+    Body holding = *whole;
+    holding.holds_familiar = true;
+    return divide(&holding, way) ?: split;
 }

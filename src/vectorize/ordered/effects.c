@@ -3,6 +3,7 @@
 #include "bridge/memory.h"
 #include "bridge/modules.h"
 #include "depend/clobbers.h"
+#include "depend/fields.h"
 #include "vectorize/math/math.h"
 
 static LLVMValueRef callee_of(LLVMValueRef inst) {
@@ -129,7 +130,8 @@ int64_t accessed_bytes(const Plan *plan, LLVMValueRef access) {
 /* The load only ever moves ahead of the store, so it is enough that it cannot see it. */
 bool may_overwrite(const Plan *plan, LLVMValueRef store, LLVMValueRef load) {
     if (LLVMIsAStoreInst(store))
-        return may_clobber(plan->analyses, store, load, TRUST_TYPES);
+        return may_clobber(plan->analyses, store, load, TRUST_TYPES) &&
+               !are_different_fields(plan->loop, store, load);
     return pointers_may_overlap(plan->analyses, plan->function, written_pointer(store), NULL,
                                 pointer_of(load), NULL);
 }
@@ -172,4 +174,39 @@ bool fills_spare_room(const Plan *plan, LLVMValueRef store) {
 bool works_on_floats(LLVMValueRef inst) {
     return type_is_float(LLVMTypeOf(inst)) ||
            (LLVMGetNumOperands(inst) > 0 && type_is_float(LLVMTypeOf(LLVMGetOperand(inst, 0))));
+}
+
+bool must_round_in_order(LLVMValueRef inst) {
+    return !LLVMIsAPHINode(inst) && !LLVMIsASelectInst(inst) && type_is_float(LLVMTypeOf(inst)) &&
+           !(LLVMCanValueUseFastMathFlags(inst) &&
+             LLVMGetFastMathFlags(inst) & LLVMFastMathAllowReassoc);
+}
+
+static bool hangs_on_load(const IrLoop *loop, LLVMValueRef value, unsigned *budget) {
+    if (!is_in(loop, value) || LLVMIsAPHINode(value) || !spend(budget))
+        return false;
+    if (LLVMIsALoadInst(value))
+        return is_in(loop, pointer_of(value));
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        if (hangs_on_load(loop, LLVMGetOperand(value, i), budget))
+            return true;
+    return false;
+}
+
+/* With no gather, or where sums may be reordered, vectors do better with all of the loop. */
+bool adds_chosen_terms(const Plan *plan) {
+    IrLoop *loop = plan->loop;
+    if (ir_loop_block_count(loop) == 1 || ir_loop_child_count(loop) > 0 || !ir_loop_latch(loop))
+        return false;
+    bool has_total = false, has_gather = false, has_term = false;
+    each_loop_block (block, loop) {
+        bool always_runs = ir_dominates(plan->analyses, block, ir_loop_latch(loop));
+        each_ir_inst (inst, block) {
+            has_total |= is_header_phi(loop, inst) && type_is_float(LLVMTypeOf(inst));
+            has_term |= !always_runs && !LLVMIsALoadInst(inst) && must_round_in_order(inst);
+            has_gather |= always_runs && has_total && LLVMIsALoadInst(inst) &&
+                          hangs_on_load(loop, pointer_of(inst), &(unsigned){EXPRESSION_BUDGET});
+        }
+    }
+    return has_gather && has_term;
 }

@@ -28,3 +28,8 @@ bool is_out_of_memory(const Plan *plan, LLVMValueRef terminator, LLVMBasicBlockR
 bool fills_spare_room(const Plan *plan, LLVMValueRef store);
 
 bool works_on_floats(LLVMValueRef inst); /* and so may trap */
+bool must_round_in_order(LLVMValueRef inst);
+
+/* Whether an innermost loop gathers what it tests, and under that test computes terms of a total
+ * that must be added in order: a force within a cutoff. Adding them then counts as an effect. */
+bool adds_chosen_terms(const Plan *plan);

@@ -9,11 +9,11 @@
 
 /* All measured on Zen 3. An update is a load and a store at an address from the data. */
 enum { MOST_TRIPS = 128, FEWEST_SKIPPED = 48, FEWEST_FOR_STRANDS = 64 };
-static const double ROUND_CYCLES = 40, HAZARD_CYCLES = 3, GUARD_CYCLES = 0.75;
+static const double ROUND_CYCLES = 40, HAZARD_CYCLES = 1.5, GUARD_CYCLES = 0.75;
 static const double UPDATE_CYCLES = 1.5, FLOAT_UPDATE_CYCLES = 3, BRANCH_CYCLES = 0.5;
 /* What a branch that is hard to predict costs each iteration, at a low guess. */
 static const double MISSED_CYCLES = 1.5, MOST_MISSED_CYCLES = 5;
-static const double TOLERATED_LOSS = 1.2;
+static const double TOLERATED_LOSS = 1.2, SHARE_IF_SHORT = 0.4;
 
 Verdict judge_part(Arena *arena, Analyses *analyses, LLVMBasicBlockRef header,
                    const Request *request) {
@@ -51,6 +51,7 @@ Estimate count_instructions(const Split *split) {
     }
     double guards = has_unknown_store(split) ? GUARD_CYCLES : 0;
     return (Estimate){
+        .is_inner = ir_loop_parent(split->body.plan->loop),
         .quiet = cycles_of(split, &split->front, &split->front),
         .whole = cycles_of(split, &split->front, &split->back),
         .back = has_back(split) ? cycles_of(split, &split->back, &split->back) + guards : 0};
@@ -84,10 +85,12 @@ static void weigh_back(Estimate *estimate, const Split *split, LLVMBasicBlockRef
     estimate->back = verdict.candidates.items[0].cost;
 }
 
-/* A queue gains where the branch is hard to predict, and gives way where it would lose. */
+/* A queue gains where the branch is hard to predict, and gives way where it would lose. A loop that
+ * is inside another may well be short, and then has to gain much for what its round costs. */
 static double saving_of_queue(const Estimate *estimate, SplitTerms *terms) {
-    terms->yields_if_sparse = estimate->front > TOLERATED_LOSS * estimate->quiet;
-    terms->yields_if_dense = estimate->front + estimate->back > TOLERATED_LOSS * estimate->whole;
+    double most = estimate->is_inner ? SHARE_IF_SHORT : TOLERATED_LOSS;
+    terms->yields_if_sparse = estimate->front > most * estimate->quiet;
+    terms->yields_if_dense = estimate->front + estimate->back > most * estimate->whole;
     /* The longer a test takes, the later a miss comes to light. */
     double missed = fmin(MOST_MISSED_CYCLES, fmax(MISSED_CYCLES, 2 * (estimate->quiet - 1)));
     double saving = estimate->quiet + missed - estimate->front;

@@ -11,6 +11,7 @@ typedef struct {
     double quiet, whole; /* of the original: one that only tests, and one that does all */
     double front, back;
     const char *obstacle; /* to the front's vectors; or null */
+    bool is_inner;        /* to another loop */
 } Estimate;
 
 /* As far as it can be had before the split is built. */

@@ -9,7 +9,7 @@
 #include "depend/clobbers.h"
 #include "vectorize/ordered/effects.h"
 
-enum { MAX_HAZARDS = 24, MAX_GAP = 256 };
+enum { MAX_HAZARDS = 64, MAX_GAP = 256 };
 
 LLVMValueRef linear_operand(const Roles *roles, LLVMValueRef inst) {
     LLVMOpcode opcode = node_of(roles->body, inst) ? LLVMGetInstructionOpcode(inst) : 0;
@@ -55,8 +55,9 @@ static ExtentKind kind_of(const Split *split, const Extent *extent) {
     bool is_seen_ahead =
         role_of(roles, extent->root) == ROLE_AHEAD &&
         !is_among(&split->body, node_of(&split->body, extent->access), roles->ordered_nodes);
-    return is_seen_ahead && type_is_integer(LLVMTypeOf(extent->root)) ? EXTENT_INDEXED
-                                                                      : EXTENT_UNKNOWN;
+    /* For a store, the front would load pointers that only the back needs. */
+    bool is_at_hand = type_is_integer(LLVMTypeOf(extent->root)) || LLVMIsALoadInst(extent->access);
+    return is_seen_ahead && is_at_hand ? EXTENT_INDEXED : EXTENT_UNKNOWN;
 }
 
 static bool absorbs(const Split *split, Extent *known, const Extent *added) {

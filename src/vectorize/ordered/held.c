@@ -4,6 +4,7 @@
 #include "bridge/alias.h"
 #include "bridge/metadata.h"
 #include "depend/copies.h"
+#include "vectorize/ordered/familiar.h"
 
 LLVMValueRef emit_clone(Emitter *e, LLVMValueRef original) {
     static const char *const kinds[] = {"alias.scope",    "noalias", "llvm.access.group",
@@ -25,6 +26,24 @@ static LLVMValueRef source_of_phi(const Body *body, LLVMValueRef phi) {
     return sources.items[0].value;
 }
 
+/* Until the original loop has made the load, its copy reads a slot, and the rounds do not run. */
+static LLVMValueRef emit_address_if_familiar(Rounds *r, LLVMValueRef load, LLVMValueRef address) {
+    Emitter *e = &r->e;
+    LLVMTypeRef flag = int_type(e->plan, 1);
+    LLVMBasicBlockRef header = ir_loop_header(loop_that_keeps_familiar(e->plan, load));
+    LLVMBasicBlockRef outside = only_way_into(e->plan->analyses, header);
+    LLVMValueRef was_made = emit_variable(e, const_int(flag, false), outside);
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(e->plan->context);
+    LLVMPositionBuilderBefore(builder, LLVMGetNextInstruction(load));
+    LLVMBuildStore(builder, const_int(flag, true), was_made);
+    LLVMDisposeBuilder(builder);
+
+    LLVMValueRef is_familiar = BUILD(e, Load2, flag, was_made);
+    r->holds = BUILD(e, And, is_familiar, r->holds);
+    return BUILD(e, Select, is_familiar, address,
+                 emit_variable(e, LLVMConstNull(LLVMTypeOf(load)), outside));
+}
+
 static LLVMValueRef hoist(Rounds *r, LLVMValueRef value) {
     Emitter *e = &r->e;
     if (!node_of(&r->split->body, value) || map_get(&r->held, value))
@@ -33,7 +52,10 @@ static LLVMValueRef hoist(Rounds *r, LLVMValueRef value) {
     if (LLVMIsAPHINode(value)) {
         copy = hoist(r, source_of_phi(&r->split->body, value));
     } else if (LLVMIsALoadInst(value)) {
-        copy = BUILD(e, Load2, LLVMTypeOf(value), hoist(r, pointer_of(value)));
+        LLVMValueRef address = hoist(r, pointer_of(value));
+        if (r->split->body.holds_familiar && waits_until_familiar(&r->split->body, value))
+            address = emit_address_if_familiar(r, value, address);
+        copy = BUILD(e, Load2, LLVMTypeOf(value), address);
         LLVMSetAlignment(copy, 1);
         ir_set_type_tag(copy, ir_type_tag(value));
     } else {
@@ -102,6 +124,8 @@ static bool expand_total(Rounds *r, Evolution *evolution, LLVMValueRef before) {
         r->total = r->total ? emit_umin(e, r->total, BUILD(e, Freeze, count)) : count;
     }
     r->total = r->total ?: const_int(r->wide, INT64_MAX);
+    if (r->split->runs_to_end)
+        r->total = BUILD(e, Add, r->total, const_int(r->wide, 1));
     return true;
 }
 

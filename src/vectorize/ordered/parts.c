@@ -61,15 +61,20 @@ static LLVMValueRef load_flag(const Part *part) {
 }
 
 /* Unlike the emitter's own loops, this one is still to be vectorized. */
-static void close_part(Part *part, LLVMValueRef trips, LLVMMetadataRef id) {
+static void close_part_with(Part *part, LLVMValueRef next, LLVMValueRef again, LLVMMetadataRef id) {
     Emitter *e = &part->copy.r->e;
     LLVMBasicBlockRef latch = LLVMGetInsertBlock(e->builder);
     vec_each (phi, part->carried)
         ir_add_incoming(copied(&part->copy, phi), next_of(part, phi), latch);
+    close_counter(e, &part->counter, next, again, NULL);
+    md_attach(LLVMGetBasicBlockTerminator(latch), loop_id_kind(), id);
+}
+
+static void close_part(Part *part, LLVMValueRef trips, LLVMMetadataRef id) {
+    Emitter *e = &part->copy.r->e;
     LLVMValueRef next = BUILD(e, NUWAdd, part->counter.index, const_int(LLVMTypeOf(trips), 1));
     LLVMSetNSW(next, true);
-    close_counter(e, &part->counter, next, BUILD(e, ICmp, LLVMIntNE, next, trips), NULL);
-    md_attach(LLVMGetBasicBlockTerminator(latch), loop_id_kind(), id);
+    close_part_with(part, next, BUILD(e, ICmp, LLVMIntNE, next, trips), id);
 }
 
 /* No more than the loop's place in the source. */
@@ -126,7 +131,7 @@ static void clear_cells(Part *part) {
     set_flag(part, const_int(int_type(e->plan, 1), false));
 }
 
-/* Every iteration writes an entry, and only a hit moves on to the next. */
+/* Every iteration writes an entry. In a queue that is packed, only a hit moves on to the next. */
 LLVMValueRef emit_front(Parts *p) {
     Rounds *r = p->r;
     Emitter *e = &r->e;
@@ -138,8 +143,8 @@ LLVMValueRef emit_front(Parts *p) {
     open_part(&part, r, &split->front);
     p->front = part.counter.header;
     bool is_queue = split->kind == SPLIT_QUEUE;
-    LLVMValueRef place =
-        is_queue ? emit_phi(e, &part.counter, part.counter.start) : part.counter.index;
+    LLVMValueRef hits = is_queue ? emit_phi(e, &part.counter, part.counter.start) : NULL;
+    LLVMValueRef place = is_queue && !split->has_marks ? hits : part.counter.index;
     clear_cells(&part);
     part.copy.at_end_of = note_for_back;
     emit_slice(&part.copy);
@@ -153,14 +158,19 @@ LLVMValueRef emit_front(Parts *p) {
     LLVMValueRef runs = p->trips;
     LLVMMetadataRef id = plain_id(split);
     if (is_queue) {
-        runs = BUILD(e, Add, place, BUILD(e, ZExt, load_flag(&part), r->wide));
-        ir_add_incoming(place, runs, LLVMGetInsertBlock(e->builder));
-        id = loop_id_with(e->plan->context, id, LOOP_QUEUE, NULL, 0);
+        LLVMValueRef hit = BUILD(e, ZExt, load_flag(&part), r->wide);
+        runs = split->has_marks ? BUILD(e, Or, hits, BUILD(e, Shl, hit, place))
+                                : BUILD(e, Add, hits, hit);
+        ir_add_incoming(hits, runs, LLVMGetInsertBlock(e->builder));
+        id = loop_id_with_number(e->plan->context, id, LOOP_QUEUE, split->has_marks);
     }
     vec_each (phi, part.carried)
         map_put(e->plan->arena, &p->results, phi, next_of(&part, phi));
     close_part(&part, p->trips, id);
-    return runs;
+    if (!split->has_marks)
+        return runs;
+    p->marks = runs;
+    return ir_build_unary(e->builder, "llvm.ctpop", p->marks);
 }
 
 static void look_at_stores(Copy *copy, const Node *node) {
@@ -175,14 +185,13 @@ static void look_at_stores(Copy *copy, const Node *node) {
 }
 
 /* Returns the iteration's place in the round, if that is known. */
-static LLVMValueRef take_entry(Parts *p, Part *part) {
+static LLVMValueRef take_entry(Parts *p, Part *part, LLVMValueRef place) {
     Rounds *r = p->r;
     Emitter *e = &r->e;
     const Split *split = r->split;
-    LLVMValueRef index = part->counter.index;
+    LLVMValueRef index = place;
     for (unsigned i = 0; i < column_count(split); i++) {
-        LLVMValueRef value =
-            BUILD(e, Load2, column_type(split, i), emit_entry(p, i, part->counter.index));
+        LLVMValueRef value = BUILD(e, Load2, column_type(split, i), emit_entry(p, i, place));
         if (i < split->columns.count)
             map_put(e->plan->arena, &part->copy.values, split->columns.items[i], value);
         else
@@ -197,12 +206,11 @@ static LLVMValueRef take_entry(Parts *p, Part *part) {
 
 /* Vectors would only gather and scatter what a light loop moves. */
 static LLVMMetadataRef id_of_back(const Split *split) {
-    enum { LIGHT_INSTRUCTIONS = 24 };
     LLVMContextRef context = split->body.plan->context;
     LLVMMetadataRef id = loop_id_with_number(context, plain_id(split), LOOP_BACK, split->kind);
     if (split->kind == SPLIT_QUEUE) /* which is often short */
         id = loop_id_with_number(context, id, LOOP_INTERLEAVE_COUNT, 1);
-    bool is_done = has_scattered_back(split) && split->back.needed.count < LIGHT_INSTRUCTIONS;
+    bool is_done = split->has_marks || (has_scattered_back(split) && has_light_back(split));
     return is_done ? loop_id_with_number(context, id, LOOP_IS_VECTORIZED, 1) : id;
 }
 
@@ -212,13 +220,16 @@ void emit_back(Parts *p, LLVMValueRef runs, LLVMValueRef progress, LLVMBasicBloc
     const Split *split = r->split;
     LLVMBasicBlockRef successor = e->successor, start = emit_block(e, "weft.back");
     LLVMBasicBlockRef after = e->successor = emit_block(e, "weft.back.done");
-    LLVMBuildCondBr(e->builder, BUILD(e, IsNotNull, runs), start, after);
+    LLVMBuildCondBr(e->builder, BUILD(e, IsNotNull, p->marks ?: runs), start, after);
     LLVMPositionBuilderAtEnd(e->builder, start);
 
     Part part;
     open_part(&part, r, &split->back);
     p->back = part.counter.header;
-    LLVMValueRef index = take_entry(p, &part);
+    LLVMValueRef marks = p->marks ? part.counter.index : NULL; /* those that are left */
+    part.counter.start = p->marks ?: part.counter.start;
+    LLVMValueRef index =
+        take_entry(p, &part, marks ? emit_first_set(e, marks) : part.counter.index);
     set_flag(&part, const_int(int_type(e->plan, 1), false));
     part.copy.at_end_of = look_at_stores;
     emit_slice(&part.copy);
@@ -236,7 +247,12 @@ void emit_back(Parts *p, LLVMValueRef runs, LLVMValueRef progress, LLVMBasicBloc
         LLVMBuildBr(e->builder, abandoned);
         LLVMPositionBuilderAtEnd(e->builder, rest);
     }
-    close_part(&part, runs, id_of_back(split));
+    if (marks) {
+        LLVMValueRef rest = BUILD(e, And, marks, BUILD(e, Sub, marks, const_count(e, 1)));
+        close_part_with(&part, rest, BUILD(e, IsNotNull, rest), id_of_back(split));
+    } else {
+        close_part(&part, runs, id_of_back(split));
+    }
     LLVMBuildBr(e->builder, after);
     LLVMPositionBuilderAtEnd(e->builder, after);
     e->successor = successor;

@@ -10,6 +10,7 @@ typedef struct {
     LLVMValueRef trips;            /* of this round */
     Map results;                   /* of the front: what it carries, to its value at the end */
     LLVMBasicBlockRef front, back; /* the headers */
+    LLVMValueRef marks;            /* from the front, if the split has them */
 } Parts;
 
 LLVMTypeRef column_type(const Split *split, unsigned column);

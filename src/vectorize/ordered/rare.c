@@ -42,6 +42,7 @@ bool find_rare_blocks(const Body *whole, Way way, Map *cut) {
                        (!cuts_rare_paths(way) || is_in(plan->loop, written_pointer(inst))));
         is_store_cut |= is_cut && effect == EFFECT_STORE;
     }
+    has_effect |= way == WAY_WHOLE && adds_chosen_terms(plan);
     return has_effect && (way != WAY_CUT_STORES || is_store_cut);
 }
 

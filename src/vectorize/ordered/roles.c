@@ -4,6 +4,7 @@
 #include "bridge/memory.h"
 #include "plan/import.h"
 #include "vectorize/ordered/effects.h"
+#include "vectorize/ordered/familiar.h"
 
 enum { MAX_BLOCKS_BACK = 4 };
 
@@ -128,12 +129,22 @@ static bool follows_cut_paths(const Body *body, LLVMValueRef load) {
     return ir_dominates(plan->analyses, LLVMGetInstructionParent(load), ir_loop_latch(plan->loop));
 }
 
-static bool can_load_ahead(const Body *body, LLVMValueRef load) {
+static bool is_sure_to_be_readable(const Body *body, LLVMValueRef load) {
     const Plan *plan = body->plan;
     if (!is_in(plan->loop, pointer_of(load)) && ir_can_speculate(load))
         return true;
     return comes_first(body, load) ||
            (was_just_loaded(plan, load) && follows_cut_paths(body, load));
+}
+
+bool waits_until_familiar(const Body *body, LLVMValueRef load) {
+    return type_is_pointer(LLVMTypeOf(load)) && !is_sure_to_be_readable(body, load) &&
+           loop_that_keeps_familiar(body->plan, load);
+}
+
+static bool can_load_ahead(const Body *body, LLVMValueRef load) {
+    return is_sure_to_be_readable(body, load) ||
+           (body->holds_familiar && waits_until_familiar(body, load));
 }
 
 static Role role_of_load(const Roles *roles, LLVMValueRef load) {
@@ -192,12 +203,6 @@ static ValueVec dependents_of(const Body *body, LLVMValueRef phi, Map *members) 
         }
     }
     return dependents;
-}
-
-static bool must_round_in_order(LLVMValueRef inst) {
-    return !LLVMIsAPHINode(inst) && !LLVMIsASelectInst(inst) && type_is_float(LLVMTypeOf(inst)) &&
-           !(LLVMCanValueUseFastMathFlags(inst) &&
-             LLVMGetFastMathFlags(inst) & LLVMFastMathAllowReassoc);
 }
 
 /* A value that feeds itself runs ahead only as a reduction that every iteration adds to. */

@@ -23,3 +23,6 @@ bool follows_inductions(const Roles *roles, LLVMValueRef value);
 
 /* Whether a load is from where a store of the loop goes, so that it may well read that. */
 bool is_written_back(const Roles *roles, LLVMValueRef load);
+
+/* Whether a load can be made ahead of the loop, but only once it is familiar (familiar.h). */
+bool waits_until_familiar(const Body *body, LLVMValueRef load);

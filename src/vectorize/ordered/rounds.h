@@ -27,7 +27,7 @@ typedef struct {
     /* Ahead of the loop */
     Map held;           /* a fixed value to its copy */
     LLVMValueRef holds; /* whether all copies of each reloaded value agree */
-    LLVMValueRef total; /* iterations that pass all counted exits */
+    LLVMValueRef total; /* iterations that the rounds may run */
     Map steps;          /* of the inductions */
     Bounds *bounds;     /* by extent */
 

@@ -25,7 +25,8 @@ static LLVMValueRef emit_with_root(Rounds *r, const Extent *extent, LLVMValueRef
                                    LLVMValueRef root) {
     Emitter *e = &r->e;
     if (value == extent->root)
-        return root;
+        return LLVMTypeOf(root) == LLVMTypeOf(value) ? root
+                                                     : BUILD(e, IntToPtr, root, LLVMTypeOf(value));
     if (role_of(&r->split->roles, value) == ROLE_FIXED)
         return held_copy(r, value);
     unsigned count = (unsigned)LLVMGetNumOperands(value);
@@ -101,17 +102,38 @@ static Span emit_counted(Rounds *r, const Extent *extent, LLVMValueRef runs) {
     return span;
 }
 
+/* The first extent that has the same extremes, which may be this one. */
+static unsigned keeper_of_extremes(const Split *split, unsigned index) {
+    const Extent *own = &split->extents.items[index];
+    vec_each (other, split->extents)
+        if (other.kind == EXTENT_INDEXED && other.root == own->root &&
+            other.is_unsigned == own->is_unsigned &&
+            node_of(&split->body, other.access) == node_of(&split->body, own->access))
+            return other_index;
+    return index;
+}
+
+static LLVMTypeRef type_of_extremes(const Rounds *r, const Extent *extent) {
+    return type_is_pointer(LLVMTypeOf(extent->root)) ? r->wide : LLVMTypeOf(extent->root);
+}
+
 void emit_extremes_start(Rounds *r) {
     Emitter *e = &r->e;
     vec_each (extent, r->split->extents) {
         if (extent.kind != EXTENT_INDEXED)
             continue;
-        LLVMTypeRef type = LLVMTypeOf(extent.root);
+        Bounds *bounds = &r->bounds[extent_index];
+        const Bounds *keeper = &r->bounds[keeper_of_extremes(r->split, extent_index)];
+        if (keeper != bounds) {
+            bounds->least = keeper->least;
+            bounds->most = keeper->most;
+            continue;
+        }
+        LLVMTypeRef type = type_of_extremes(r, &extent);
         LLVMValueRef most = LLVMConstAllOnes(type);
         if (!extent.is_unsigned) /* all but the sign, which may be the only bit */
             most =
                 LLVMConstNot(BUILD(e, Shl, most, const_int(type, LLVMGetIntTypeWidth(type) - 1)));
-        Bounds *bounds = &r->bounds[extent_index];
         LLVMBuildStore(e->builder, most, bounds->least = emit_stack_slot(e, type, 1));
         LLVMBuildStore(e->builder, LLVMConstNot(most), bounds->most = emit_stack_slot(e, type, 1));
     }
@@ -119,6 +141,10 @@ void emit_extremes_start(Rounds *r) {
 
 void emit_extremes_update(Rounds *r, unsigned extent, LLVMValueRef index) {
     Emitter *e = &r->e;
+    if (keeper_of_extremes(r->split, extent) != extent)
+        return;
+    if (type_is_pointer(LLVMTypeOf(index)))
+        index = BUILD(e, PtrToInt, index, r->wide);
     index = BUILD(e, Freeze, index);
     for (unsigned is_most = 0; is_most < 2; is_most++) {
         LLVMValueRef slot = is_most ? r->bounds[extent].most : r->bounds[extent].least;
@@ -132,7 +158,7 @@ void emit_extremes_update(Rounds *r, unsigned extent, LLVMValueRef index) {
 /* If the access never ran, the extremes are still the wrong way round, and the span is empty. */
 static Span emit_indexed(Rounds *r, const Extent *extent, const Bounds *bounds) {
     Emitter *e = &r->e;
-    LLVMTypeRef type = LLVMTypeOf(extent->root);
+    LLVMTypeRef type = type_of_extremes(r, extent);
     LLVMValueRef least = BUILD(e, Load2, type, bounds->least),
                  most = BUILD(e, Load2, type, bounds->most);
     Span span = emit_between(r, extent, emit_address_at(r, extent, least),
@@ -141,7 +167,7 @@ static Span emit_indexed(Rounds *r, const Extent *extent, const Bounds *bounds) 
         BUILD(e, ICmp, extent->is_unsigned ? LLVMIntUGT : LLVMIntSGT, least, most);
     span.low = BUILD(e, Select, is_empty, const_int(r->wide, 0), span.low);
     span.high = BUILD(e, Select, is_empty, const_int(r->wide, 0), span.high);
-    if (type_bits(e->plan, type) > 32) {
+    if (type == LLVMTypeOf(extent->root) && type_bits(e->plan, type) > 32) {
         LLVMValueRef is_narrow =
             BUILD(e, ICmp, LLVMIntULT, BUILD(e, Sub, most, least), const_int(type, LONGEST_STEP));
         span.is_known = BUILD(e, Or, is_empty, is_narrow);

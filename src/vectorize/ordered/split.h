@@ -12,7 +12,7 @@ typedef enum {
     SPLIT_BATCH,   /* the front computes values for all iterations, and the back uses them */
 } SplitKind;
 
-enum { MAX_STRANDS = 4 };
+enum { MAX_STRANDS = 4, MAX_MARKS = 64 };
 enum {
     LOOSE_ROUNDING = LLVMFastMathAllowReassoc | LLVMFastMathAllowReciprocal |
                      LLVMFastMathAllowContract | LLVMFastMathApproxFunc
@@ -22,7 +22,7 @@ enum {
 typedef enum {
     EXTENT_STEPPING, /* they move at a fixed rate, which may be zero */
     EXTENT_COUNTED,  /* they follow a counter */
-    EXTENT_INDEXED,  /* they follow an index, whose extremes the front notes */
+    EXTENT_INDEXED,  /* they follow an index or a pointer, whose extremes the front notes */
     EXTENT_UNKNOWN,  /* of a store: the back looks at each address */
 } ExtentKind;
 
@@ -56,6 +56,7 @@ typedef struct {
     /* The rounds stop short of these, so that neither loop has them. */
     ValueVec counted_exits;
     LimitVec limits;
+    bool runs_to_end; /* but for one at the latch, after which they may leave the loop themselves */
 
     NodeSet hits; /* that put an iteration in the queue; or that have an edge to a rare path */
     bool rejoins; /* some rare path leads on to the next iteration */
@@ -67,6 +68,8 @@ typedef struct {
     Slice front, back;
     ValueVec columns; /* the values that the front hands to the back */
     bool has_index;   /* and the iteration's place in the round */
+    bool has_marks; /* of a queue: a bit for each iteration says whether it is a hit, and nothing is
+                       packed */
 
     VEC(Slice) strands;
     const Node *merged; /* whose stores must be taken apart before there can be strands; or null */
@@ -76,7 +79,7 @@ typedef struct {
 } Split;
 
 static inline unsigned column_count(const Split *split) {
-    return split->columns.count + split->has_index;
+    return split->columns.count + (split->has_index && !split->has_marks);
 }
 
 static inline bool has_back(const Split *split) {

@@ -43,3 +43,19 @@ void resume_loop(Splitter *b, LLVMBasicBlockRef header, LLVMBasicBlockRef entere
     }
     LLVMBuildBr(b->r.e.builder, header);
 }
+
+void leave_if_done(Splitter *b) {
+    Emitter *e = &b->r.e;
+    IrLoop *loop = e->plan->loop;
+    LLVMBasicBlockRef exit = exit_of_latch(loop), rest = emit_block(e, "weft.rest");
+    load_state(b);
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(exit); LLVMIsAPHINode(phi);
+         phi = LLVMGetNextInstruction(phi)) {
+        LLVMValueRef result = ir_incoming_value(phi, ir_loop_latch(loop));
+        if (is_in(loop, result))
+            result = map_get(&b->r.state, phi_that_carries(&b->r.split->body, result));
+        ir_add_incoming(phi, result, LLVMGetInsertBlock(e->builder));
+    }
+    LLVMBuildCondBr(e->builder, BUILD(e, ICmp, LLVMIntEQ, b->r.done, b->r.total), exit, rest);
+    LLVMPositionBuilderAtEnd(e->builder, rest);
+}

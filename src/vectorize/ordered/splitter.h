@@ -12,6 +12,7 @@ typedef struct {
     LLVMBasicBlockRef preheader, scalar;
     LLVMValueRef progress, room; /* slots: the iterations that are done, and sure to come */
     Map firsts;                  /* each header phi to its first value */
+    LLVMValueRef bad_runs;       /* a slot: runs of the loop since the last good round; or null */
 
     LLVMValueRef version; /* the branch that leads to the copy for now */
     LLVMBasicBlockRef stretch_entry, stretch_latch;
@@ -28,3 +29,6 @@ void load_state(Splitter *b);
 /* Branches to the header of the loop or of its copy, in place of `entered_from`, with the phis as
  * the rounds have left them. */
 void resume_loop(Splitter *b, LLVMBasicBlockRef header, LLVMBasicBlockRef entered_from);
+
+/* Leaves the loop if the rounds have run all of it, and otherwise goes on in a new block. */
+void leave_if_done(Splitter *b);
