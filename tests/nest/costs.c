@@ -109,3 +109,15 @@ void chain_of_choices(long m, long n, double *a, const double *w, const unsigned
             FOUR_OPTIONS(0) FOUR_OPTIONS(4) FOUR_OPTIONS(8) FOUR_OPTIONS(12) a[i * n + j] = x;
         }
 }
+
+// Unrolled, the innermost loop has 24 tables of rows, and each pair would take loops in the guard.
+// CHECK-LABEL: of many_tables
+// CHECK-NEXT: left: too many tables of rows
+void many_tables(long n, double **to, double **from, double **weights) {
+    for (long k = 0; k < n; k++)
+        for (long block = 0; block < n; block++)
+            for (long j = 0; j < n; j++)
+#pragma clang loop unroll(full)
+                for (long i = 0; i < 12; i++)
+                    to[block * 12 + i][j] += from[block * 12 + i][k] * weights[k][j];
+}

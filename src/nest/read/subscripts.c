@@ -89,6 +89,15 @@ static bool has_ends(Model *model, const Array *array) {
     return true;
 }
 
+/* Each is a loop in the guard, or two. */
+static bool has_few_row_checks(const Model *model) {
+    enum { MAX_ROW_CHECKS = 32 };
+    unsigned checks = 0;
+    vec_each (pair, model->apart)
+        checks += has_rows(model, pair.first->base) || has_rows(model, pair.second->base);
+    return checks <= MAX_ROW_CHECKS;
+}
+
 bool find_subscripts(Reader *reader) {
     Model *model = reader->model;
     vec_each (array, model->arrays) {
@@ -106,5 +115,6 @@ bool find_subscripts(Reader *reader) {
                                      NULL, base_of(model, other), NULL))
                 vec_push(reader->arena, &model->apart, (ArrayPair){other, array});
     }
-    return true;
+    return has_few_row_checks(model) ||
+           refuse_nest(model, "too many tables of rows would have to be tested for overlap");
 }
