@@ -16,7 +16,8 @@ from statistics import geometric_mean, median
 ROOT = Path(__file__).resolve().parents[2]
 sys.path += [str(ROOT / "bench"), str(ROOT / "tools")]
 
-from builds import FLAGS, Build, Toolchain, compile_program, run_workload  # noqa: E402
+from builds import (FLAGS, Build, Toolchain, compile_program, run_workload,  # noqa: E402
+                    time_compilers)
 from debian_source import SourceError  # noqa: E402
 from measure import Failure  # noqa: E402
 from outputs import compare  # noqa: E402
@@ -45,7 +46,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--keep", type=Path, default=ROOT / "build/applications", metavar="FOLDER",
         help="for Weft's builds")
     add("--rounds", type=int, default=7, help="runs of each build (default 7)")
-    add("--slow-files", action="store_true", help="list files that Weft is slow to compile")
+    add("--compile-time", action="store_true", help="also time Weft and clang, file by file")
+    add("--slow-files", action="store_true", help="and list the files where Weft is slow")
     options = parser.parse_args()
 
     options.compilers = options.compilers.split(",")
@@ -103,6 +105,8 @@ def measure(name: str, toolchains: list[Toolchain], options: argparse.Namespace)
                 if column == "clang":
                     raise Failure("no baseline", f"{name}: {failure}") from None
                 build.failure, build.seconds = failure, math.inf
+    if (options.compile_time or options.slow_files) and "weft" in row and row["weft"].code_bytes:
+        time_compilers([row["clang"], row["weft"]])
     return row
 
 
@@ -116,11 +120,12 @@ def cost_cells(rows: list[Row]) -> list[str]:
     built = [row for row in rows if row["weft"].code_bytes]
     if not built:
         return ["", ""]
-    time, size = {}, {}
+    time: dict[str, float] = {}
+    size: dict[str, float] = {}
     for column in ("weft", "clang"):
         time[column] = sum(sum(row[column].compile_seconds.values()) for row in built)
         size[column] = sum(row[column].code_bytes for row in built)
-    return [f"{time['weft'] / time['clang']:.2f}", f"{size['weft'] / size['clang']:.2f}"]
+    return [f"{of['weft'] / of['clang']:.2f}" if of["clang"] else "" for of in (time, size)]
 
 
 def print_rows(rows: dict[str, Row], columns: list[str]) -> None:

@@ -49,7 +49,8 @@ class Build:
     program: Program
     toolchain: Toolchain
     folder: Path = Path()
-    compile_seconds: dict[str, float] = field(default_factory=dict)  # By object file.
+    steps: dict[str, str] = field(default_factory=dict)  # The script that makes each file.
+    compile_seconds: dict[str, float] = field(default_factory=dict)  # Of each step.
     code_bytes: int = 0
     seconds: float = math.inf
     is_exact: bool = False  # Whether its output is clang's to the byte.
@@ -143,22 +144,30 @@ def compile_program(build: Build, cache: Path, kept: Path | None, only: list[str
                       program.prepare)
     folder = kept / program.name if kept else cache / program.name / f"{toolchain.name}-{key}"
     build.folder, notes = folder, folder / "build.json"
+    build.steps = {name: header + command for name, command in steps.items()}
 
     with locked(folder):
-        last = json.loads(notes.read_text()) if notes.exists() else {"key": None, "seconds": {}}
-        build.compile_seconds = last["seconds"]
-        if last["key"] != key:
-            if only and build.compile_seconds:
-                wanted = {"program", *(f"{Path(name).stem}.o" for name in only)}
-                steps, key = {name: steps[name] for name in steps if name in wanted}, "mixed"
+        last = json.loads(notes.read_text())["key"] if notes.exists() else None
+        if last != key:
+            wanted = set(steps)
+            if only and last:
+                wanted, key = {"program", *(f"{Path(name).stem}.o" for name in only)}, "mixed"
             else:
                 make_empty(folder)
             (folder / "build.sh").write_text(header + script)
-            for name, command in steps.items():
-                build.compile_seconds[name] = shell("no build", header + command, folder)
-            notes.write_text(json.dumps({"key": key, "seconds": build.compile_seconds}, indent=0))
+            for name in filter(wanted.__contains__, steps):
+                shell("no build", build.steps[name], folder)
+            notes.write_text(json.dumps({"key": key}))
         (folder / "run.sh").write_text(f"{header}{program.workload}\n")
     build.code_bytes = code_bytes(sorted(folder.glob("*.o")))
+
+
+def time_compilers(builds: list[Build]) -> None:
+    """Compile each file again, with each compiler in turn, so that all meet the same noise."""
+    for name in builds[0].steps:
+        for build in builds:
+            with locked(build.folder):
+                build.compile_seconds[name] = shell("no build", build.steps[name], build.folder)
 
 
 def run_workload(build: Build) -> tuple[float, str]:
