@@ -22,21 +22,22 @@ static bool calls_for_each_lane(const Plan *plan) {
     return false;
 }
 
-double required_gain(const Plan *plan) {
-    if (plan->search)
-        return REQUIRED_GAIN_OF_SEARCH;
-    bool is_guessed =
-        plan->regions.count > 0 ? has_divergent_loop(plan) : calls_for_each_lane(plan);
-    return is_guessed ? REQUIRED_GAIN_IF_GUESSED : REQUIRED_GAIN;
-}
-
-/* LLVM keeps a floating-point sum in order only by leaving the loop alone. */
 static bool has_ordered_sum(const Plan *plan) {
     vec_each (block, plan->blocks)
         each_inst (inst, block)
             if (inst->op == OP_FOLD)
                 return true;
     return false;
+}
+
+/* Beside a sum in order, scalar code works out the next terms while it waits, and does better than
+ * its estimate. */
+double required_gain(const Plan *plan) {
+    if (plan->search)
+        return REQUIRED_GAIN_OF_SEARCH;
+    bool is_guessed = plan->regions.count > 0 ? has_divergent_loop(plan)
+                                              : calls_for_each_lane(plan) || has_ordered_sum(plan);
+    return is_guessed ? REQUIRED_GAIN_IF_GUESSED : REQUIRED_GAIN;
 }
 
 /* For an innermost loop, Weft's plan stands in for LLVM's too, which is seldom much better. */
