@@ -245,6 +245,21 @@ static bool leaves_branches(const Choices *choices, Step last) {
     return last.kind == STAGE_WHOLE && is_short_round(choices->whole) && can_overlap(choices);
 }
 
+static double size_of_step(Step step) {
+    return step.kind == STAGE_MASKED ? step.option->masked_size : step.option->whole_size;
+}
+
+/* Most loops that nobody has pointed at are not hot. So twice the code must be a tenth faster, or
+ * half as much around inner loops, which are likelier to be. */
+static double charge_for_size(const Choices *choices, const Step *steps, unsigned count) {
+    enum { SIZE_AROUND_STAGES = 30 };
+    double size = SIZE_AROUND_STAGES;
+    for (unsigned i = 0; i < count; i++)
+        size += size_of_step(steps[i]);
+    double for_twice = choices->whole->regions.count == 0 ? 1.1 : 1.05;
+    return is_directed(choices->request) ? 1 : pow(for_twice, log2(size));
+}
+
 static void consider(const Choices *choices, const Step *steps, unsigned count, Candidate *best) {
     Candidate candidate = {.stage_count = count};
     if (leaves_too_much(choices, steps[count - 1]) || leaves_branches(choices, steps[count - 1]))
@@ -258,12 +273,9 @@ static void consider(const Choices *choices, const Step *steps, unsigned count, 
     candidate.cost =
         cycles_per_iteration(choices, steps, count) * (count > 1 ? SECOND_STAGE_PENALTY : 1) +
         cycles_of_scans(choices);
-    if (best->stage_count == 0 || candidate.cost < best->cost)
+    candidate.rank = candidate.cost * charge_for_size(choices, steps, count);
+    if (best->stage_count == 0 || candidate.rank < best->rank)
         *best = candidate;
-}
-
-static double size_of_step(Step step) {
-    return step.kind == STAGE_MASKED ? step.option->masked_size : step.option->whole_size;
 }
 
 /* A single stage of `least_size` is allowed whatever the budget. */
@@ -287,10 +299,10 @@ static Candidate best_with_first_stage(const Choices *choices, const Option *fir
     return best;
 }
 
-static int compare_costs(const void *left, const void *right) {
+static int compare_ranks(const void *left, const void *right) {
     const Candidate *a = left, *b = right;
-    if (a->cost != b->cost)
-        return a->cost < b->cost ? -1 : 1;
+    if (a->rank != b->rank)
+        return a->rank < b->rank ? -1 : 1;
     Layout first = a->stages[0].layout, second = b->stages[0].layout;
     return first.width != second.width ? (int)second.width - (int)first.width
                                        : (int)first.parts - (int)second.parts;
@@ -322,6 +334,6 @@ CandidateVec rank_candidates(const Choices *choices) {
     CandidateVec ranked =
         choices->whole->search ? search_candidates(choices) : counted_candidates(choices);
     if (ranked.count > 1)
-        qsort(ranked.items, ranked.count, sizeof(Candidate), compare_costs);
+        qsort(ranked.items, ranked.count, sizeof(Candidate), compare_ranks);
     return ranked;
 }

@@ -45,6 +45,7 @@ typedef struct {
     Stage stages[MAX_STAGES];
     unsigned stage_count;
     double cost; /* estimated cycles for each iteration of the original loop */
+    double rank; /* the same, with a charge for its code; the lowest wins */
     Entry entry; /* of the winner only */
 } Candidate;
 

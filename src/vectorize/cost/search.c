@@ -154,7 +154,8 @@ static double gain_at(const Choices *choices, Layout layout) {
     if (scev_signed_range(plan->evolution, plan->back_edges, &least, &greatest) && least >= 0)
         trips = fmin(trips, (double)greatest);
     trips = fmin(trips, (double)back_edges_of_loop(plan->evolution, plan->loop).limit);
-    if (fmin(trips, steps_in_arrays(plan)) < least_trips_of_search(plan, layout))
+    trips = fmin(trips, steps_in_arrays(plan) / 2); /* on average, it ends halfway */
+    if (trips < least_trips_of_search(plan, layout))
         return 1;
     double scalar = first + (search->changing_state > 0 ? layout.width : 1);
     double start = START_CYCLES + work_for_classes(plan) / plan->machine.vector_issue_rate;
@@ -173,10 +174,9 @@ CandidateVec search_candidates(const Choices *choices) {
             continue;
         Layout layout = {width, 1};
         candidates.count = wanted > 1 ? 0 : candidates.count;
+        double cost = choices->scalar_cost / gain_at(choices, layout);
         vec_push(plan->arena, &candidates,
-                 (Candidate){{{STAGE_WHOLE, layout, plan, NULL}},
-                             .stage_count = 1,
-                             .cost = choices->scalar_cost / gain_at(choices, layout)});
+                 (Candidate){{{STAGE_WHOLE, layout, plan, NULL}}, 1, .cost = cost, .rank = cost});
     }
     if (candidates.count == 0)
         refuse(plan, REFUSED_TRIP_COUNT, NULL, "it can be left early");
