@@ -23,3 +23,11 @@ void product(int n, const float *a, const float *b, float *out);
 void soften(int n, const float *a, float *out);
 int least_at(int n, const float *a);
 void add_some(int n, const int *wanted, const float *a, float *out);
+
+void add_pattern(int n, int period, const float *pattern, const float *a, float *out);
+int sum_pattern(int n, int period, const int *pattern);
+int keep_above(int n, float least, const float *a, float *out);
+int split_at(int n, float pivot, const float *a, float *low, float *high);
+void deposit(int n, int cells, const float *place, float *charge);
+int last_above(int n, float least, const float *a);
+float last_value_above(int n, float least, const float *a);

@@ -122,6 +122,35 @@ static void few_candidates(void) {
 static void few_choices(void) {
     EACH_CALL add_some(size, wanted + call, floats, out + 4 * call);
 }
+static void short_period(void) {
+    add_pattern(N, size, floats + N, floats, out);
+}
+static void short_period_rows(void) {
+    for (int row = 0; row < N; row += ROW)
+        add_pattern(ROW, size, floats + N, floats + row, out + row);
+}
+static void short_period_sum(void) {
+    out[0] = (float)sum_pattern(N, size, ints);
+}
+static void short_full_filter(void) {
+    EACH_CALL keep_above(size, -1, floats + call, out + call);
+}
+static void short_empty_filter(void) {
+    EACH_CALL keep_above(size, 2, floats + call, out + call);
+}
+static void short_partition(void) {
+    EACH_CALL split_at(size, 2, floats + call, out + call, out + N / 2);
+}
+static void short_deposit(void) {
+    memset(out, 0, ROW * sizeof *out);
+    EACH_CALL deposit(size, ROW - 1, floats + call, out);
+}
+static void short_last_index(void) {
+    EACH_CALL out[call] = (float)last_above(size, 0.5f, floats + call);
+}
+static void short_last_value(void) {
+    EACH_CALL out[call] = last_value_above(size, 0.5f, floats + call);
+}
 
 #define CASE(name, prepare, ...) {#name, name, prepare}
 static const struct {
@@ -149,6 +178,15 @@ static const struct {
     CASE(few_functions, nothing, 1, 2, 4),
     CASE(few_candidates, nothing, 1, 2, 4),
     CASE(few_choices, choose_rare, 1, 2, 4),
+    CASE(short_period, nothing, 4, 32, 128),
+    CASE(short_period_rows, nothing, 4, 32),
+    CASE(short_period_sum, nothing, 4, 32),
+    CASE(short_full_filter, nothing, 16, 24, 40, 72),
+    CASE(short_empty_filter, nothing, 16, 24, 40, 72),
+    CASE(short_partition, nothing, 24, 72),
+    CASE(short_deposit, nothing, 16, 24, 40),
+    CASE(short_last_index, nothing, 8, 24, 40),
+    CASE(short_last_value, nothing, 8, 24, 40),
 };
 
 int main(int argc, char **argv) {

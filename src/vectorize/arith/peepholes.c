@@ -23,6 +23,7 @@ static const Peephole peepholes[] = {
     {"compare-widths", OP_ICMP, NULL, 0, false, compare_in_word},
     {"compare-widths", OP_ICMP, NULL, 0, false, compare_as_used},
     {"runner-up", OP_SELECT, NULL, 0, false, keep_runner_up},
+    {"short-periods", OP_LOAD, NULL, 0, false, narrow_periodic_index},
 };
 
 static bool matches(const Plan *plan, const Peephole *row, const Inst *inst) {

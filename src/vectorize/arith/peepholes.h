@@ -11,4 +11,5 @@ Rewrite convert_by_planting, count_by_exponent; /* float_tricks.c */
 Rewrite fuse_into_both_sums;                    /* multiply_add.c */
 Rewrite compare_in_word, compare_as_used;       /* compare_widths.c */
 Rewrite round_by_adding;                        /* rounding.c */
+Rewrite narrow_periodic_index;                  /* short_periods.c */
 Rewrite keep_runner_up;                         /* runner_up.c */

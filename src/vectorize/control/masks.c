@@ -10,7 +10,7 @@
 #include "vectorize/pass/pass.h"
 
 /* Skipping fewer simple instructions than this saves less than the test costs. */
-enum { WORTH_A_GUARD = HEAVY_WORK, WORK_OF_A_GUARD = 2 };
+enum { WORTH_A_GUARD = HEAVY_WORK };
 enum { LONGEST_EXCLUSION = 64 }; /* in blocks */
 
 typedef struct {
@@ -295,8 +295,7 @@ static double chance_of_a_lane(const Block *root) {
 
 /* With no lane on, this guard skips its work anyway, so that is no reason for one further out. */
 static void discount_guarded_work(Masker *masker, const Block *guard) {
-    unsigned work = masker->facts[guard->id].work;
-    unsigned saved = work > WORK_OF_A_GUARD ? work - WORK_OF_A_GUARD : 0;
+    unsigned saved = masker->facts[guard->id].work;
     for (const Block *block = guard; block != masker->plan->entry; block = block->owner)
         masker->facts[block->owner->id].work -= saved;
 }

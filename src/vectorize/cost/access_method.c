@@ -4,6 +4,7 @@
 #include "bridge/memory.h"
 #include "plan/import.h"
 #include "target/permutes.h"
+#include "vectorize/analysis/periods.h"
 
 #include <math.h>
 
@@ -28,18 +29,23 @@ static uint64_t table_bytes(const Plan *plan, LLVMValueRef pointer) {
     return is_readable ? LLVMABISizeOfType(plan->layout, LLVMGlobalGetValueType(pointer)) : 0;
 }
 
-unsigned small_table_length(const Plan *plan, const Inst *load) {
+unsigned small_table_length(const Plan *plan, const Inst *load, unsigned width) {
     enum { LONGEST_TABLE = 256 };
     if (load->op != OP_LOAD || load->access.kind != ACCESS_INDEXED ||
-        load->access.scale != type_bytes(plan, load->type) || operand(load, 0)->op != OP_INPUT ||
-        load->access.group || type_is_pointer(load->type))
+        load->access.scale != type_bytes(plan, load->type) || load->access.group ||
+        type_is_pointer(load->type))
+        return 0;
+    unsigned period = period_of_index(operand(load, 1));
+    if (period > 0 && period <= width && !load->mask && !(load->flags & OWN_MEMORY))
+        return period;
+    if (operand(load, 0)->op != OP_INPUT)
         return 0;
     uint64_t length = table_bytes(plan, operand(load, 0)->origin) / (uint64_t)load->access.scale;
     return length <= LONGEST_TABLE ? (unsigned)length : 0;
 }
 
 double cost_of_permuting(const Plan *plan, const Inst *load, unsigned width) {
-    unsigned length = small_table_length(plan, load);
+    unsigned length = small_table_length(plan, load, width);
     return length > 1 ? lookup_cost(&plan->machine, length, type_bytes(plan, load->type), width)
                       : INFINITY;
 }
@@ -51,6 +57,16 @@ static bool is_worth_permuting(const Plan *plan, const Inst *load, unsigned widt
     bool is_wide = type_bits(plan, load->type) * width > NARROW_BITS;
     return !can_gather(&plan->machine, load->type, false) ||
            cost <= width * fmax(MOST_BESIDE_GATHER, gather_cost(&plan->machine, false, is_wide));
+}
+
+/* With no mask registers, a masked store is too slow to take several of, and so is a long mask. */
+static bool can_mask_group(const Plan *plan, const Inst *access) {
+    LLVMTypeRef element = accessed_type(access);
+    int64_t fields = access->access.scale / type_bytes(plan, element);
+    bool is_store = access->op == OP_STORE;
+    return can_mask(&plan->machine, element, is_store) &&
+           (plan->machine.mask_registers > 0 ? fields <= MAX_RECORD_FIELDS
+                                             : fields == 2 && !is_store);
 }
 
 AccessMethod access_method(const Plan *plan, const Inst *access, unsigned width, bool is_masked) {
@@ -67,7 +83,7 @@ AccessMethod access_method(const Plan *plan, const Inst *access, unsigned width,
     if (is_worth_permuting(plan, access, width))
         return METHOD_PERMUTE;
     const AccessGroup *group = access->access.group;
-    if (group && group->is_dense && !is_masked)
+    if (group && group->is_dense && (!is_masked || can_mask_group(plan, access)))
         return METHOD_GROUP;
     if (group && group->fields.count > 1 && group->fields.count <= MAX_RECORD_FIELDS &&
         padded_record_size(group->fields.count) <= width &&

@@ -30,8 +30,9 @@ const Inst *narrow_index(const Plan *plan, const Inst *access);
 const Inst *first_with_same_indices(const Inst *access);
 bool reads_fixed_table(const Inst *access); /* its base is the same throughout the loop */
 
-/* The elements of the array that a load indexes, if it is short and can be read whole; or 0. */
-unsigned small_table_length(const Plan *plan, const Inst *load);
+/* The elements of the array that a load indexes, if it is short and can be read whole, or is so
+ * by every `width` lanes; or 0. */
+unsigned small_table_length(const Plan *plan, const Inst *load, unsigned width);
 double cost_of_permuting(const Plan *plan, const Inst *load, unsigned width); /* or infinite */
 
 /* Whether a masked access tests for all lanes being on, and then does without the mask. */

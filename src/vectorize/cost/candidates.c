@@ -49,7 +49,10 @@ static unsigned element_sizes(const Plan *plan) {
 }
 
 static unsigned most_lanes(const Choices *choices) {
-    return min_of(choices->dependences->max_lanes, lanes_that_fit_stack(choices->whole));
+    const Plan *plan = choices->whole;
+    return min_of(choices->dependences->max_lanes, choices->request->is_variant
+                                                       ? lanes_that_fit_stack(plan)
+                                                       : lanes_with_private_arrays(plan));
 }
 
 static void add_option(const Choices *choices, OptionVec *list, Layout layout) {

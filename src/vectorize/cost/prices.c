@@ -135,6 +135,13 @@ static Price price_of_operation(const Model *model, const Inst *inst) {
                                                             : (Price){0, cost, latency};
 }
 
+static unsigned members_of(const AccessGroup *group) {
+    unsigned members = 0;
+    vec_each (field, group->fields)
+        members += field != NULL;
+    return members;
+}
+
 static Price price_of_method(const Model *model, const Inst *access, bool is_masked) {
     Layout layout = model->layout;
     LLVMTypeRef element = accessed_type(access);
@@ -163,7 +170,9 @@ static Price price_of_method(const Model *model, const Inst *access, bool is_mas
         if (model->mixes_lanes)
             return (Price){registers * (1 + is_store), registers, LOAD_LATENCY + 1};
         double fields = (double)access->access.scale / type_bytes(model->plan, element);
-        return (Price){registers * (1 + 1.5 * fields), 0, LOAD_LATENCY + 2 * SHUFFLE_LATENCY};
+        double masking = is_masked * 2 * fields / members_of(access->access.group);
+        return (Price){registers * (1 + 1.5 * fields + masking), 0,
+                       LOAD_LATENCY + (2 + is_masked) * SHUFFLE_LATENCY};
     }
     case METHOD_RECORDS: {
         if (gathers_pairs(model->plan, access))

@@ -272,3 +272,16 @@ LLVMValueRef emit_load(Emitter *e, const Inst *access, LLVMTypeRef type, LLVMVal
 LLVMValueRef emit_store(Emitter *e, const Inst *access, LLVMValueRef value, LLVMValueRef address) {
     return describe(access, LLVMBuildStore(e->builder, value, address));
 }
+
+LLVMValueRef emit_masked(Emitter *e, const Inst *access, const char *name, LLVMValueRef value,
+                         LLVMValueRef address, LLVMValueRef mask) {
+    LLVMTypeRef types[] = {
+        LLVMVectorType(accessed_type(access), LLVMGetVectorSize(LLVMTypeOf(mask))),
+        LLVMTypeOf(address)};
+    LLVMValueRef load[] = {address, mask, LLVMGetPoison(types[0])},
+                 store[] = {value, address, mask};
+    LLVMValueRef call = emit_intrinsic(e, name, types, 2, value ? store : load, 3);
+    LLVMSetInstrParamAlignment(call, value ? 2 : 1, access->access.alignment);
+    /* The freeze keeps a load in its place; see pin_loads.c. */
+    return value ? call : BUILD(e, Freeze, call);
+}

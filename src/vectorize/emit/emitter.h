@@ -111,3 +111,6 @@ void emit_go_on_if(Emitter *e, LLVMValueRef condition, LLVMBasicBlockRef otherwi
 /* With the alignment and the type tag of `access`. */
 LLVMValueRef emit_load(Emitter *e, const Inst *access, LLVMTypeRef type, LLVMValueRef address);
 LLVMValueRef emit_store(Emitter *e, const Inst *access, LLVMValueRef value, LLVMValueRef address);
+/* llvm.masked.load, store, gather or scatter. `value` is null for a load. */
+LLVMValueRef emit_masked(Emitter *e, const Inst *access, const char *name, LLVMValueRef value,
+                         LLVMValueRef address, LLVMValueRef mask);

@@ -162,7 +162,18 @@ static void emit_mixed_pairs(Emitter *e, InstVec fields, LLVMValueRef address, u
     }
 }
 
-void emit_group(Emitter *e, const Inst *leader, LLVMValueRef *results) {
+/* For each element in memory: whether it is one of the fields, in a lane that is on. */
+static LLVMValueRef emit_mask_of_elements(Emitter *e, InstVec fields, LLVMValueRef lanes,
+                                          unsigned step) {
+    unsigned width = e->layout.width;
+    int *indices = NEW_ARRAY(e->plan->arena, int, step *width);
+    for (unsigned i = 0; i < step * width; i++)
+        indices[i] =
+            (int)(i / step + (i % step < fields.count && fields.items[i % step] ? 0 : width));
+    return emit_shuffle(e, lanes, LLVMConstNull(LLVMTypeOf(lanes)), indices, step * width);
+}
+
+void emit_group(Emitter *e, const Inst *leader, const Inst *mask, LLVMValueRef *results) {
     InstVec fields = leader->access.group->fields;
     const Inst *first = fields.items[0];
     unsigned width = e->layout.width, parts = e->layout.parts;
@@ -176,13 +187,19 @@ void emit_group(Emitter *e, const Inst *leader, LLVMValueRef *results) {
             emit_mixed_pairs(e, fields, address, part, results);
             continue;
         }
+        LLVMValueRef on =
+            mask ? emit_mask_of_elements(e, fields, part_of(e, mask, part), (unsigned)step) : NULL;
         if (leader->op == OP_STORE) {
-            emit_store(e, first, emit_interleaved(e, fields, vector_type(e, element), part),
-                       address);
+            LLVMValueRef structs = emit_interleaved(e, fields, vector_type(e, element), part);
+            if (on)
+                emit_masked(e, first, "llvm.masked.store", structs, address, on);
+            else
+                emit_store(e, first, structs, address);
             continue;
         }
         unsigned gap = part + 1 < parts ? 0 : (unsigned)step - fields.count;
-        LLVMValueRef wide = emit_load_short_of(e, first, address, (unsigned)step * width, gap);
+        LLVMValueRef wide = on ? emit_masked(e, first, "llvm.masked.load", NULL, address, on)
+                               : emit_load_short_of(e, first, address, (unsigned)step * width, gap);
         vec_each (field, fields)
             if (field)
                 results[field_index * parts + part] =

@@ -13,18 +13,6 @@
 
 #include <stdlib.h>
 
-/* llvm.masked.load, store, gather or scatter. `value` is null for a load. */
-static LLVMValueRef emit_masked(Emitter *e, const Inst *access, const char *name,
-                                LLVMValueRef value, LLVMValueRef address, LLVMValueRef mask) {
-    LLVMTypeRef types[] = {vector_type(e, accessed_type(access)), LLVMTypeOf(address)};
-    LLVMValueRef load[] = {address, mask, LLVMGetPoison(types[0])},
-                 store[] = {value, address, mask};
-    LLVMValueRef call = emit_intrinsic(e, name, types, 2, value ? store : load, 3);
-    LLVMSetInstrParamAlignment(call, value ? 2 : 1, access->access.alignment);
-    /* The freeze keeps a load in its place; see pin_loads.c. */
-    return value ? call : BUILD(e, Freeze, call);
-}
-
 /* The accesses that `access` does: all of its group's, or only its own. Gaps are null. */
 static InstVec fields_of(Emitter *e, const Inst *access) {
     InstVec alone = {0};
@@ -116,8 +104,9 @@ static void emit_gathered_pairs(Emitter *e, InstVec fields, const Inst *mask,
 /* Any index is harmless here, so there is no need of a mask. */
 static LLVMValueRef emit_lookup(Emitter *e, const Inst *load, unsigned part) {
     LLVMTypeRef entry = int_type(e->plan, type_bits(e->plan, load->type));
-    LLVMValueRef table = BUILD(e, Load2, LLVMVectorType(entry, small_table_length(e->plan, load)),
-                               scalar_of(e, operand(load, 0)));
+    LLVMValueRef table =
+        BUILD(e, Load2, LLVMVectorType(entry, small_table_length(e->plan, load, e->layout.width)),
+              scalar_of(e, operand(load, 0)));
     LLVMSetAlignment(table, 1);
     LLVMValueRef index =
         BUILD(e, IntCast2, part_of(e, operand(load, 1), part), vector_type(e, entry), false);
@@ -133,7 +122,7 @@ static LLVMValueRef *emit_version(Emitter *e, const Inst *leader, const Inst *ma
     LLVMValueRef *results = NEW_ARRAY(e->plan->arena, LLVMValueRef, fields.count * parts);
     AccessMethod method = access_method(e->plan, leader, e->layout.width, mask);
     if (method == METHOD_GROUP)
-        emit_group(e, leader, results);
+        emit_group(e, leader, mask, results);
     if (method == METHOD_SET_BITS && leader->op == OP_LOAD)
         emit_load_for_each_lane(e, leader, results);
     else if (method == METHOD_SET_BITS)

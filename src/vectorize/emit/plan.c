@@ -186,7 +186,7 @@ static LLVMValueRef emit_part(Emitter *e, const Inst *inst, unsigned part) {
     case OP_ACTIVE:
         return emit_active_lanes(e, part);
     case OP_PRIVATE:
-        return inst->detail ? emit_private_storage(e, inst) : map_get(&e->borrowed, inst->origin);
+        return map_get(&e->borrowed, inst->origin) ?: emit_private_storage(e, inst);
     case OP_RESULT:
         return e->values[operand(inst, 0)->id][inst->detail * e->layout.parts + part];
     case OP_ANY:

@@ -78,6 +78,13 @@ static unsigned element_bits(const Widener *widener, LLVMValueRef vector) {
     return bits < 64 ? (unsigned)bits : 64;
 }
 
+/* To one harmless address, for an access that goes lane by lane. That is the rare way. */
+static bool diverts_idle_lanes(LLVMValueRef select) {
+    return LLVMGetTypeKind(LLVMGetElementType(LLVMTypeOf(select))) == LLVMPointerTypeKind &&
+           (LLVMIsAShuffleVectorInst(LLVMGetOperand(select, 1)) ||
+            LLVMIsAShuffleVectorInst(LLVMGetOperand(select, 2)));
+}
+
 /* The width that most of the web's compares and blends have. */
 static LLVMTypeRef wide_type(const Widener *widener, MaskVec web) {
     LLVMTypeRef type = LLVMTypeOf(web.items[0]);
@@ -87,7 +94,8 @@ static LLVMTypeRef wide_type(const Widener *widener, MaskVec web) {
             votes[element_bits(widener, LLVMGetOperand(member, 0))]++;
         each_ir_use (use, member) {
             LLVMValueRef user = LLVMGetUser(use);
-            if (LLVMIsASelectInst(user) || ir_calls(user, "llvm.masked.load"))
+            if ((LLVMIsASelectInst(user) && !diverts_idle_lanes(user)) ||
+                ir_calls(user, "llvm.masked.load"))
                 votes[element_bits(widener, user)] += 2;
             if (ir_calls(user, "llvm.masked.store"))
                 votes[element_bits(widener, LLVMGetOperand(user, 0))] += 2;

@@ -14,6 +14,8 @@ static const double UPDATE_CYCLES = 1.5, FLOAT_UPDATE_CYCLES = 3, BRANCH_CYCLES 
 /* What a branch that is hard to predict costs each iteration, at a low guess. */
 static const double MISSED_CYCLES = 1.5, MOST_MISSED_CYCLES = 5;
 static const double TOLERATED_LOSS = 1.2, SHARE_IF_SHORT = 0.4;
+/* Of an iteration's time: what a short loop may count on saving, even if its branch is foreseen. */
+static const double SURE_SHARE = 0.55;
 
 Verdict judge_part(Arena *arena, Analyses *analyses, LLVMBasicBlockRef header,
                    const Request *request) {
@@ -137,8 +139,8 @@ SplitTerms weigh_split(Estimate *estimate, const Split *split, Built built,
     unsigned least = split->kind == SPLIT_SKIP
                          ? FEWEST_SKIPPED
                          : lanes_of(best->stages[best->stage_count - 1].layout);
-    double to_pay =
-        fmin(MOST_TRIPS, (ROUND_CYCLES + HAZARD_CYCLES * split->hazards.count) / saving);
+    double to_pay = fmin(MOST_TRIPS, (ROUND_CYCLES + HAZARD_CYCLES * split->hazards.count) /
+                                         fmin(saving, SURE_SHARE * estimate->whole));
     terms.least_trips = (unsigned)fmax(fmax(least, FEWEST_SPLIT_TRIPS), to_pay);
     return terms;
 }

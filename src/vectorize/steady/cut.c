@@ -34,6 +34,8 @@
 
 #include <llvm-c/DebugInfo.h>
 
+#include <stdlib.h>
+
 enum { BATCH_GROWTH = 4 };
 
 /* Batches are slower than the loop as it was, and far slower if LLVM vectorizes that. */
@@ -58,6 +60,9 @@ typedef struct {
     Limits limits;
     ValueVec phis;             /* of the loop's header */
     Join round, between, rest; /* ahead of the measuring, of a batch, and of the loop as it was */
+    /* LLVM's vector loop is slower if it may start anywhere. So if the periods can be tested
+     * beforehand, it runs all iterations or none. */
+    ValueVec periodic;
     Measure measure;
     Map copies; /* a value or block of the loop to that of the segment's */
 } Cutter;
@@ -133,10 +138,14 @@ static LLVMValueRef measure_segment(Cutter *c) {
     LLVMPositionBuilderAtEnd(c->builder, missed);
     LLVMValueRef batch = BUILD(c, Add, BUILD(c, Mul, c->round.batch, count(c, BATCH_GROWTH)),
                                BUILD(c, Add, length, count(c, 1)));
-    LLVMValueRef most = BUILD(c, UDiv, left, count(c, c->limits.trips_for_each_in_a_batch));
-    LLVMBuildCondBr(c->builder, BUILD(c, ICmp, LLVMIntUGT, batch, most), c->rest.block,
-                    c->between.block);
-    arrive(&c->rest, missed, state, batch);
+    if (c->periodic.count > 0) {
+        LLVMBuildBr(c->builder, c->between.block);
+    } else {
+        LLVMValueRef most = BUILD(c, UDiv, left, count(c, c->limits.trips_for_each_in_a_batch));
+        LLVMBuildCondBr(c->builder, BUILD(c, ICmp, LLVMIntUGT, batch, most), c->rest.block,
+                        c->between.block);
+        arrive(&c->rest, missed, state, batch);
+    }
     arrive(&c->between, missed, state, batch);
     LLVMPositionBuilderAtEnd(c->builder, found);
     return length;
@@ -281,14 +290,29 @@ static void count_batch(Cutter *c, LLVMBasicBlockRef preheader) {
     LLVMBuildBr(c->builder, c->round.block);
 }
 
+/* A mask with holes has no period at all, nor has a divisor that is not positive. */
+static LLVMValueRef build_has_short_period(Cutter *c, LLVMValueRef value) {
+    LLVMValueRef bound = BUILD(c, Freeze, LLVMGetOperand(value, 1));
+    LLVMValueRef wide = BUILD(c, SExtOrBitCast, bound, LLVMTypeOf(count(c, 0)));
+    int64_t least =
+        c->limits.least_length * c->periodic.count * llabs(motion_of(c->motions, value)->step);
+    if (LLVMGetInstructionOpcode(value) != LLVMAnd)
+        return BUILD(c, ICmp, LLVMIntSLT, wide, count(c, least));
+    LLVMValueRef holes = BUILD(c, And, wide, BUILD(c, Add, wide, count(c, 1)));
+    return BUILD(c, Or, BUILD(c, IsNotNull, holes),
+                 BUILD(c, ICmp, LLVMIntULT, wide, count(c, least - 1)));
+}
+
 /* Returns the copy that is left as it was, for a short loop or the rest of one. */
 static IrLoop *set_rest_apart(Cutter *c) {
     Analyses *analyses = c->motions->analyses;
     LLVMBasicBlockRef preheader = ir_loop_isolate(analyses, c->loop);
     ValueVec start = values_from(c, preheader);
     LLVMPositionBuilderBefore(c->builder, LLVMGetBasicBlockTerminator(preheader));
-    IrLoop *rest =
-        ir_loop_version(analyses, c->loop, build_is_short(c, build_trips_left(c, start)));
+    LLVMValueRef is_short = build_is_short(c, build_trips_left(c, start));
+    vec_each (value, c->periodic)
+        is_short = BUILD(c, Or, is_short, build_has_short_period(c, value));
+    IrLoop *rest = ir_loop_version(analyses, c->loop, is_short);
     preheader = only_way_into(analyses, ir_loop_header(rest));
     ir_loop_set_id(rest, loop_id_with(c->context, ir_loop_id(rest), LOOP_REST, NULL, 0));
     c->rest = new_join(c, "weft.rest");
@@ -320,6 +344,7 @@ LLVMBasicBlockRef cut_into_segments(Arena *arena, Analyses *analyses, IrLoop *lo
                      .limits = has_rival ? BESIDE_VECTORS : BESIDE_SCALARS,
                      .builder = LLVMCreateBuilderInContext(ir_context(function))};
     Cutter *c = &cutter;
+    c->periodic = has_rival ? periodic_values(motions) : (ValueVec){0};
     ir_loop_isolate(motions->analyses, loop);
     each_ir_phi (phi, header)
         vec_push(c->arena, &c->phis, phi);

@@ -421,3 +421,23 @@ Motions *find_motions(Arena *arena, Analyses *analyses, IrLoop *loop) {
         motion_of(m, phi);
     return m;
 }
+
+ValueVec periodic_values(Motions *m) {
+    ValueVec found = {0};
+    LLVMValueRef end = LLVMGetCondition(LLVMGetBasicBlockTerminator(ir_loop_latch(m->loop)));
+    each_loop_block (block, m->loop) {
+        each_ir_inst (inst, block) {
+            const Motion *motion = map_get(&m->motions, inst);
+            if (!motion || !motion->is_unsteady || inst == end)
+                continue;
+            LLVMOpcode opcode = LLVMGetInstructionOpcode(inst);
+            bool repeats = opcode == LLVMAnd || opcode == LLVMURem || opcode == LLVMSRem;
+            if (repeats && motion->step != 0 && !is_in(m->loop, LLVMGetOperand(inst, 1)))
+                vec_push(m->arena, &found, inst);
+            else if (repeats || opcode == LLVMICmp || opcode == LLVMCall || opcode == LLVMPHI ||
+                     opcode == LLVMLoad)
+                return (ValueVec){0};
+        }
+    }
+    return found;
+}

@@ -48,6 +48,9 @@ Motions *find_motions(Arena *arena, Analyses *analyses, IrLoop *loop);
 /* Null for a value that does not move so. */
 const Motion *motion_of(Motions *motions, LLVMValueRef value);
 
+/* The masks and remainders whose second operand is fixed, if nothing else ends a segment. */
+ValueVec periodic_values(Motions *motions);
+
 /* For a minimum, a maximum, a saturating difference or a magnitude: how the operand that moves must
  * compare with the other, or with zero, for the result to move with it. 0 for anything else. */
 LLVMIntPredicate keeping_predicate(LLVMValueRef inst);

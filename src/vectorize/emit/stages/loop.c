@@ -279,8 +279,7 @@ Emission emit_prepared(Skeleton *s) {
     if (jam)
         emit_jam_shortcut(e, &s->jammer, s->done, s->trips);
     emit_tests(s, scalar);
-    LLVMValueRef borrowed =
-        emit_borrow(e, &s->dependences->scratch, lanes_of(candidate->stages[0].layout), scalar);
+    LLVMValueRef borrowed = emit_borrow(e, &s->dependences->scratch, candidate, scalar);
     if (jam) {
         emit_jam_start(e, &s->jammer);
         add_stage(s, &jam->stage, JAMMED_STAGE);
