@@ -237,7 +237,22 @@ static Price price_of_access(const Model *model, const Inst *access) {
     return price;
 }
 
+/* The loads and stores that scalar code has in place of a short memcpy or memset; or 0. */
+static double moves_of_copy(const Plan *plan, const Inst *call) {
+    enum { LENGTH = 2, MOST_REGISTERS = 8 };
+    int64_t bytes, width = plan->machine.llvm_bits / 8;
+    if (call->op != OP_CALL || !call->origin || !LLVMIsAMemIntrinsic(call->origin) ||
+        !is_constant(operand(call, LENGTH), &bytes) || bytes <= 0 || bytes > MOST_REGISTERS * width)
+        return 0;
+    int64_t registers = bytes / width + (bytes % width != 0);
+    bool needs_two = bytes < width && __builtin_popcountll(bytes) > 1;
+    return (double)(registers + needs_two) * (LLVMIsAMemSetInst(call->origin) ? 1 : 2);
+}
+
 static Price price_of_lane_loop(const Model *model, const Inst *inst) {
+    double moves = model->plan->form == FORM_LINEAR ? 0 : moves_of_copy(model->plan, inst);
+    if (moves > 0)
+        return (Price){0, moves, LOAD_LATENCY};
     double each = inst->op == OP_SERIAL ? SERIAL_INST_COST * inst->run->insts.count : CALL_COST;
     if (is_math_inst(model->plan, inst))
         each = model->plan->machine.issue_rate * cycles_of_math(model->plan, inst->origin);
