@@ -36,6 +36,19 @@ KERNEL void chained(int n, int m, const double *b, double *c) {
                 c[i * m + j] += c[(i - 1) * m + k] * b[k * m + j];
 }
 
+// All rows go through one work array, which they would have to share.
+KERNEL void shared_work(int n, int m, const double *a, const double *b, double *c, double *work) {
+    for (int i = 0; i < n; i++)
+        for (int j = 0; j < m; j++) {
+            work[j] = a[i] * b[j];
+            c[i * m + j] = 1;
+            double sum = 0;
+            for (int k = 0; k < n; k++)
+                sum += a[i * n + k] * b[k * m + j];
+            c[i * m + j] = sum + work[j];
+        }
+}
+
 enum { SIDE = 27, SIZE = 3 * SIDE * SIDE };
 static double pool[SIZE];
 
@@ -61,6 +74,8 @@ __attribute__((optnone)) int main(void) {
                 accumulate(n, m, m - (m > 0 && n % 2), pool, b, results[i]);
                 print_and_refill();
                 chained(n, m, b, results[i]);
+                print_and_refill();
+                shared_work(n, m, pool, b, results[i], pool + SIZE - SIDE);
             }
         }
     }

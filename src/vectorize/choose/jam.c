@@ -129,7 +129,8 @@ static bool has_fixed_guards(const Jammer *j) {
     return true;
 }
 
-/* The outer loop's own loads still run in their turn, after stores of later rows. */
+/* The outer loop's own loads still run in their turn, after stores of later rows. Rows get no
+ * copies of scratch, as lanes would. */
 static bool are_rows_independent(Jammer *j, Evolution *evolution) {
     Verdict verdict = prepare_loop(j->plan->arena, j->plan->analyses, evolution, j->outer,
                                    read_request(j->outer));
@@ -137,7 +138,8 @@ static bool are_rows_independent(Jammer *j, Evolution *evolution) {
         return false;
     j->jam->outer = verdict.plan;
     j->jam->between_rows = find_dependences(verdict.plan, &verdict.request, j->speculation, NULL);
-    return !is_refused(verdict.plan) && !j->jam->between_rows->clobbers_own_loads;
+    return !is_refused(verdict.plan) && !j->jam->between_rows->clobbers_own_loads &&
+           j->jam->between_rows->scratch.areas.count == 0;
 }
 
 static Inst *in_new_row(Jammer *j, Inst *value) {
