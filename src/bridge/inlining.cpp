@@ -57,7 +57,7 @@ bool ir_inline_as_llvm(LLVMValueRef call, const char *pass) {
     return true;
 }
 
-static PreservedAnalyses simplify(Function &function, FunctionAnalysisManager &analyses) {
+static void simplify(Function &function, FunctionAnalysisManager &analyses, Restraint *restrain) {
     const int thresholdsOfO3 = 3;
     LoopPassManager hoisting, unrolling;
     hoisting.addPass(LICMPass(LICMOptions()));
@@ -66,11 +66,15 @@ static PreservedAnalyses simplify(Function &function, FunctionAnalysisManager &a
     unrolling.addPass(LoopDeletionPass());
     unrolling.addPass(LoopFullUnrollPass(thresholdsOfO3));
 
+    FunctionPassManager tidying;
+    tidying.addPass(SROAPass(SROAOptions::ModifyCFG));
+    tidying.addPass(EarlyCSEPass(/*UseMemorySSA=*/true));
+    tidying.addPass(InstCombinePass());
+    tidying.addPass(SimplifyCFGPass());
+    tidying.run(function, analyses);
+    restrain(wrap(&function), wrap(&analyses));
+
     FunctionPassManager passes;
-    passes.addPass(SROAPass(SROAOptions::ModifyCFG));
-    passes.addPass(EarlyCSEPass(/*UseMemorySSA=*/true));
-    passes.addPass(InstCombinePass());
-    passes.addPass(SimplifyCFGPass());
     passes.addPass(createFunctionToLoopPassAdaptor(std::move(hoisting), /*UseMemorySSA=*/true));
     passes.addPass(createFunctionToLoopPassAdaptor(std::move(unrolling)));
     passes.addPass(SROAPass(SROAOptions::ModifyCFG));
@@ -79,12 +83,13 @@ static PreservedAnalyses simplify(Function &function, FunctionAnalysisManager &a
     passes.addPass(ADCEPass());
     passes.addPass(SimplifyCFGPass());
     passes.addPass(InstCombinePass());
-    return passes.run(function, analyses);
+    passes.run(function, analyses);
+    restrain(wrap(&function), wrap(&analyses));
 }
 
-void ir_simplify_inlined(Analyses *analyses, LLVMValueRef function) {
+void ir_simplify_inlined(Analyses *analyses, LLVMValueRef function, Restraint *restrain) {
     analyses_invalidate(analyses, function);
-    simplify(*unwrap<Function>(function), *unwrap(analyses));
+    simplify(*unwrap<Function>(function), *unwrap(analyses), restrain);
 }
 
 namespace {
@@ -92,22 +97,25 @@ namespace {
 // The report knows by its name that it only runs other passes.
 struct SimplifyingPassManager : PassInfoMixin<SimplifyingPassManager> {
     const char *attribute;
+    Restraint *restrain;
 
-    explicit SimplifyingPassManager(const char *attribute) : attribute(attribute) {}
+    SimplifyingPassManager(const char *attribute, Restraint *restrain)
+        : attribute(attribute), restrain(restrain) {}
 
     PreservedAnalyses run(Function &function, FunctionAnalysisManager &analyses) {
         if (!function.hasFnAttribute(attribute))
             return PreservedAnalyses::all();
         function.removeFnAttr(attribute);
-        return simplify(function, analyses);
+        simplify(function, analyses, restrain);
+        return PreservedAnalyses::none();
     }
 };
 
 } // namespace
 
-void slot_add_simplification(const PipelineSlot *slot, const char *attribute) {
+void slot_add_simplification(const PipelineSlot *slot, const char *attribute, Restraint *restrain) {
     static_cast<ModulePassManager *>(slot->module_passes)
-        ->addPass(createModuleToFunctionPassAdaptor(SimplifyingPassManager(attribute)));
+        ->addPass(createModuleToFunctionPassAdaptor(SimplifyingPassManager(attribute, restrain)));
 }
 
 void ir_run_quietly(LLVMContextRef context, void (*work)(void *state), void *state) {

@@ -16,10 +16,13 @@ bool ir_suits_caller(Analyses *analyses, LLVMValueRef call);
  * outside the caller, not even in a profile's counts. */
 bool ir_inline_as_llvm(LLVMValueRef call, const char *pass);
 
+/* Runs ahead of whatever hoists code out of loops. It leaves the analyses up to date. */
+typedef void Restraint(LLVMValueRef function, Analyses *analyses);
+
 /* LLVM's passes for a function that has had calls inlined. The second runs them on each function
  * that has the attribute, which it takes away. */
-void ir_simplify_inlined(Analyses *analyses, LLVMValueRef function);
-void slot_add_simplification(const PipelineSlot *slot, const char *attribute);
+void ir_simplify_inlined(Analyses *analyses, LLVMValueRef function, Restraint *restrain);
+void slot_add_simplification(const PipelineSlot *slot, const char *attribute, Restraint *restrain);
 
 /* No remark reaches the user while `work` runs. */
 void ir_run_quietly(LLVMContextRef context, void (*work)(void *state), void *state);

@@ -21,6 +21,7 @@
 #include "target/function_options.h"
 #include "vectorize/advice.h"
 #include "vectorize/helpers/helpers.h"
+#include "vectorize/helpers/invariants.h"
 #include "vectorize/late/late.h"
 #include "vectorize/vectorize.h"
 
@@ -98,7 +99,7 @@ static void add_inlining(const PipelineSlot *slot) {
     if (slot->speed_level < 2 || slot->size_level > 0)
         return;
     slot_add_pass(slot, &pass_inline_helpers);
-    slot_add_simplification(slot, INLINED_ATTRIBUTE);
+    slot_add_simplification(slot, INLINED_ATTRIBUTE, anchor_invariants);
 }
 
 /* The report describes the final code, so this comes after all other passes. */

@@ -3,6 +3,7 @@
 
 #include "bridge/ir.h"
 #include "bridge/memory.h"
+#include "depend/anchors.h"
 
 static bool is_plain_access(const Plan *plan, LLVMValueRef inst) {
     if (!LLVMIsALoadInst(inst) && !LLVMIsAStoreInst(inst))
@@ -37,7 +38,7 @@ static bool check_supported(const Importer *importer, LLVMValueRef inst) {
         (has_strict_floats(plan) && is_float_call(inst)))
         return refuse(plan, REFUSED_INSTRUCTION, inst,
                       "its floating-point exceptions must be raised exactly");
-    if (LLVMIsACallInst(inst) && LLVMIsAInlineAsm(LLVMGetCalledValue(inst)))
+    if (LLVMIsACallInst(inst) && LLVMIsAInlineAsm(LLVMGetCalledValue(inst)) && !is_anchor(inst))
         return refuse(plan, REFUSED_INSTRUCTION, inst, "it holds inline assembly");
     if (LLVMIsACallInst(inst) && ir_call_is_pinned(inst))
         return refuse(plan, REFUSED_CALL, inst, "it holds a call that must not be duplicated");

@@ -3,6 +3,7 @@
 #include "vectorize/emit/calls.h"
 
 #include "bridge/metadata.h"
+#include "depend/anchors.h"
 #include "plan/match.h"
 #include "vectorize/emit/counter.h"
 #include "vectorize/emit/lane_arrays.h"

@@ -4,6 +4,7 @@
 #include "bridge/alias.h"
 #include "bridge/ir.h"
 #include "bridge/metadata.h"
+#include "depend/anchors.h"
 #include "vectorize/cost/lane_order.h"
 
 LLVMValueRef scalar_of(Emitter *e, const Inst *inst) {
@@ -132,14 +133,6 @@ void emit_update(Emitter *e, const char *intrinsic, LLVMValueRef slot, LLVMValue
 
 LLVMValueRef emit_permuted(Emitter *e, LLVMValueRef words, LLVMValueRef order) {
     return emit_intrinsic(e, "llvm.x86.avx2.permd", NULL, 0, (LLVMValueRef[]){words, order}, 2);
-}
-
-void promise_purity(LLVMValueRef call) {
-    static const char *const promises[] = {"memory", "nounwind", "willreturn"};
-    for (unsigned i = 0; i < COUNT_OF(promises); i++)
-        LLVMAddCallSiteAttribute(
-            call, LLVMAttributeFunctionIndex,
-            LLVMCreateEnumAttribute(ir_context(call), ir_attribute_kind(promises[i]), 0));
 }
 
 LLVMValueRef build_opaque(LLVMBuilderRef builder, LLVMValueRef value) {

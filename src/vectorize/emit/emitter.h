@@ -90,7 +90,6 @@ LLVMValueRef emit_intrinsic(Emitter *e, const char *name, LLVMTypeRef *overloads
 void emit_update(Emitter *e, const char *intrinsic, LLVMValueRef slot, LLVMValueRef value);
 LLVMValueRef emit_permuted(Emitter *e, LLVMValueRef words,
                            LLVMValueRef order); /* Machine.permuted_words */
-void promise_purity(LLVMValueRef call);
 /* The same value, in a register, with its origin hidden from LLVM. */
 LLVMValueRef build_opaque(LLVMBuilderRef builder, LLVMValueRef value);
 LLVMValueRef emit_at_least(Emitter *e, LLVMValueRef count, unsigned least);

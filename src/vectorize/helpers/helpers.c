@@ -21,6 +21,7 @@
 #include "target/tested_targets.h"
 #include "vectorize/choose/triage.h"
 #include "vectorize/helpers/inline.h"
+#include "vectorize/helpers/invariants.h"
 #include "vectorize/vectorize.h"
 
 #define LOOP_ON_TRIAL "weft.loop.on_trial" /* i32, its place among the hopefuls */
@@ -123,7 +124,7 @@ static LLVMValueRef make_inlined_copy(Trial *trial) {
     }
     if (report_is_on())
         drop_reports(copy);
-    ir_simplify_inlined(analyses, copy);
+    ir_simplify_inlined(analyses, copy, anchor_invariants);
     return copy;
 }
 

@@ -2,6 +2,7 @@
 
 #include "bridge/memory.h"
 #include "bridge/modules.h"
+#include "depend/anchors.h"
 #include "depend/clobbers.h"
 #include "depend/fields.h"
 #include "vectorize/math/math.h"
@@ -102,6 +103,8 @@ Effect effect_of(const Plan *plan, LLVMValueRef inst) {
         return EFFECT_UNSEEN;
     if (grows_vector(plan, inst))
         return EFFECT_STORE;
+    if (is_anchor(inst))
+        return EFFECT_NONE;
     if (LLVMIsAAllocaInst(inst) || LLVMIsAInvokeInst(inst) || LLVMIsALandingPadInst(inst) ||
         (LLVMIsACallInst(inst) && (ir_call_is_pinned(inst) || !callee_of(inst))))
         return EFFECT_UNKNOWN;
