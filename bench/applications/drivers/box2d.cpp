@@ -1,4 +1,5 @@
 // A pyramid of boxes that settles and stays awake, as in Box2D's testbed.
+// NOLINTFILE: its headers come with the package.
 #include <cstdio>
 
 #include "box2d/box2d.h"

@@ -1,4 +1,5 @@
 // The network of FANN's robot example, trained from a fixed seed for a fixed number of epochs.
+// NOLINTFILE: its headers come with the package.
 #include <stdio.h>
 #include <stdlib.h>
 

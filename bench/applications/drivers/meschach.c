@@ -1,4 +1,5 @@
 // Meschach's dense factorizations and eigenvalues, on a matrix of order 400.
+// NOLINTFILE: its headers come with the package.
 #include <stdio.h>
 
 #include "matrix2.h"

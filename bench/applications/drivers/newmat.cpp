@@ -1,4 +1,5 @@
 // Newmat's dense factorizations and eigenvalues, on a matrix of order 400.
+// NOLINTFILE: its headers come with the package.
 #include <cstdio>
 
 #include "newmatap.h"
