@@ -93,14 +93,37 @@ const Pass pass_guarded_math = {
     .form = FORM_SCALAR, .keeps = PLAN_FLOW, .visit_inst = keep_from_idle_lanes};
 
 /* The library has more functions than Weft has vector forms for. */
-static unsigned errors_of_call(const Plan *plan, LLVMValueRef call) {
+static unsigned errors_of_library_call(const Plan *plan, LLVMValueRef call) {
     if (!LLVMIsACallInst(call) || !ir_writes_memory(call))
         return 0;
     if (is_math_call(plan, call))
         return math_function(plan, call)->errors;
-    return type_is_float(LLVMTypeOf(call)) && ir_library_function(plan->analyses, call)
-               ? EITHER_ERROR
-               : 0;
+    bool is_known = type_is_float(LLVMTypeOf(call)) && ir_library_function(plan->analyses, call);
+    return errors_by_name(call) ?: is_known ? EITHER_ERROR : 0;
+}
+
+/* Whether a call does nothing but compute and fail, so that it can be repeated, and does not mind
+ * finding errno cleared. The program's own function does if all in it does. */
+static bool add_errors(const Plan *plan, LLVMValueRef call, unsigned *errors, unsigned *budget) {
+    LLVMValueRef callee = LLVMIsACallInst(call) ? LLVMIsAFunction(LLVMGetCalledValue(call)) : NULL;
+    if (!callee || !is_defined_for_good(callee)) {
+        *errors |= errors_of_library_call(plan, call);
+        return callee && is_math_call(plan, call);
+    }
+    each_ir_block (block, callee)
+        each_ir_inst (inst, block)
+            if (!spend(budget) || ir_calls(inst, "__errno") ||
+                (ir_writes_memory(inst) && !add_errors(plan, inst, errors, budget)))
+                return false;
+    return true;
+}
+
+static unsigned errors_of_call(const Plan *plan, LLVMValueRef call) {
+    enum { MAX_INSTRUCTIONS = 500 };
+    unsigned errors = 0;
+    if (ir_writes_memory(call) && add_errors(plan, call, &errors, &(unsigned){MAX_INSTRUCTIONS}))
+        return errors;
+    return errors_of_library_call(plan, call);
 }
 
 static bool run(Plan *plan, const PassContext *context) {

@@ -82,6 +82,32 @@ bool calls_math_name(LLVMValueRef call) {
     return function_named(name) || is_version_of(name, "sincos");
 }
 
+/* The rest of the library's functions that may set errno, which have no vector forms. */
+static const char *const scalar_functions[] = {
+    "cabs",   "cacos",   "cacosh", "carg",   "casin",  "casinh", "catan", "catanh",    "ccos",
+    "ccosh",  "cexp",    "clog",   "cpow",   "csin",   "csinh",  "csqrt", "ctan",      "ctanh",
+    "fdim",   "ilogb",   "j0",     "j1",     "jn",     "lgamma", "logb",  "nextafter", "nexttoward",
+    "remquo", "scalbln", "scalbn", "sincos", "tgamma", "y0",     "y1",    "yn",
+};
+
+static bool is_any_version_of(const char *name, const char *stem) {
+    const char *suffix = string_after(name, stem);
+    return suffix && (!*suffix || is_one_of(suffix, "f l f128 _r f_r l_r"));
+}
+
+unsigned errors_by_name(LLVMValueRef call) {
+    LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
+    if (!callee || !LLVMIsDeclaration(callee))
+        return 0;
+    for (unsigned i = 0; i < COUNT_OF(functions); i++)
+        if (is_any_version_of(ir_name(callee), functions[i].name))
+            return functions[i].errors;
+    for (unsigned i = 0; i < COUNT_OF(scalar_functions); i++)
+        if (is_any_version_of(ir_name(callee), scalar_functions[i]))
+            return EITHER_ERROR;
+    return 0;
+}
+
 bool is_math_call(const Plan *plan, LLVMValueRef inst) {
     return math_function(plan, inst);
 }

@@ -36,6 +36,10 @@ bool is_math_inst(const Plan *plan, const Inst *inst); /* the same, of one in a 
 /* Whether it calls another file's function of such a name, even one that -fno-builtin hides. */
 bool calls_math_name(LLVMValueRef call);
 
+/* The errors that a call may leave in errno if it goes to the math library: in any precision, and
+ * whether or not LLVM knows the function. */
+unsigned errors_by_name(LLVMValueRef call);
+
 /* How long one scalar call takes. A vector library's routine takes about as long. */
 double cycles_of_math(const Plan *plan, LLVMValueRef call);
 

@@ -68,16 +68,22 @@ bool is_sincos(Analyses *analyses, LLVMValueRef inst) {
     return is_sincos_call(analyses, inst) || is_sincos_intrinsic(inst);
 }
 
-static LLVMValueRef build_half(LLVMBuilderRef builder, LLVMValueRef call, unsigned half) {
-    LLVMPositionBuilderBefore(builder, call);
-    return ir_build_unary(builder, half == SINE ? "llvm.sin" : "llvm.cos", LLVMGetOperand(call, 0));
+static LLVMValueRef build_half(LLVMBuilderRef builder, LLVMValueRef angle, unsigned half) {
+    return ir_build_unary(builder, half == SINE ? "llvm.sin" : "llvm.cos", angle);
+}
+
+/* An intrinsic may end as a call of the library, which would set errno out of turn for an infinity.
+ * This makes that a NaN, and leaves all other angles as they are. */
+static LLVMValueRef build_quiet_angle(LLVMBuilderRef builder, LLVMValueRef angle) {
+    return LLVMBuildFSub(builder, angle, LLVMBuildFSub(builder, angle, angle, ""), "");
 }
 
 static void split_call(LLVMBuilderRef builder, LLVMValueRef call) {
     static const char groups[] = "llvm.access.group";
     unsigned kind = LLVMGetMDKindIDInContext(ir_context(call), groups, sizeof groups - 1);
+    LLVMValueRef angle = build_quiet_angle(builder, LLVMGetOperand(call, 0));
     for (unsigned half = SINE; half <= COSINE; half++) {
-        LLVMValueRef value = build_half(builder, call, half);
+        LLVMValueRef value = build_half(builder, angle, half);
         md_attach(LLVMBuildStore(builder, value, LLVMGetOperand(call, 1 + half)), kind,
                   ir_access_groups(call));
     }
@@ -87,7 +93,8 @@ static void split_call(LLVMBuilderRef builder, LLVMValueRef call) {
 static void split_intrinsic(LLVMBuilderRef builder, LLVMValueRef call) {
     while (LLVMGetFirstUse(call)) {
         LLVMValueRef field = LLVMGetUser(LLVMGetFirstUse(call));
-        LLVMReplaceAllUsesWith(field, build_half(builder, call, LLVMGetIndices(field)[0]));
+        LLVMReplaceAllUsesWith(
+            field, build_half(builder, LLVMGetOperand(call, 0), LLVMGetIndices(field)[0]));
         LLVMInstructionEraseFromParent(field);
     }
 }
@@ -101,6 +108,7 @@ bool split_sincos(Arena *arena, Analyses *analyses, IrLoop *loop) {
                 vec_push(arena, &calls, inst);
     vec_each (call, calls) {
         LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(call));
+        LLVMPositionBuilderBefore(builder, call);
         if (is_sincos_call(analyses, call))
             split_call(builder, call);
         else
