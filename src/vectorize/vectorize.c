@@ -20,6 +20,7 @@
 #include "vectorize/legality/serial_accesses.h"
 #include "vectorize/math/sincos.h"
 #include "vectorize/ordered/ordered.h"
+#include "vectorize/rows/head_start.h"
 #include "vectorize/winners.h"
 
 /* LLVM's later passes take more than linear time in the size of a function. */
@@ -204,6 +205,18 @@ static bool take_in_parts(Walk *walk, IrLoop *loop, const Request *request) {
     return true;
 }
 
+static void consider_two_rows(Walk *walk, IrLoop *loop, const Request *request) {
+    if (walk->is_rehearsal || walk->vectorized >= MAX_AT_FULL_SIZE ||
+        !has_rows_to_pair(walk->analyses, loop, request) ||
+        !bisect_allows(ir_context(walk->function), pass_vectorize.name, "two rows at once"))
+        return;
+    LLVMBasicBlockRef header = ir_loop_header(loop);
+    emit_winners(&walk->winners);
+    pair_rows(walk->analyses, ir_loop_of_block(walk->analyses, header));
+    walk->has_changed = true;
+    walk->vectorized++;
+}
+
 /* Returns whether the loop was vectorized. */
 static bool visit_loop(Walk *walk, LLVMBasicBlockRef header) {
     IrLoop *loop = ir_loop_of_block(walk->analyses, header);
@@ -227,6 +240,7 @@ static bool visit_loop(Walk *walk, LLVMBasicBlockRef header) {
     if (!decide(walk, &verdict)) {
         keep_back_from_llvm(loop);
         arena_free(arena);
+        consider_two_rows(walk, loop, &request);
         return false;
     }
     take(walk, &verdict);
