@@ -77,6 +77,30 @@ KERNEL run_on(long n, long pitch, const float *restrict a, float *restrict out) 
     }
 }
 
+// Lanes leave before the state is set anew, and after; and some never start.
+KERNEL parse_fields(int n, const char *restrict fields, const unsigned char *restrict lengths,
+                    unsigned *restrict out) {
+#pragma omp simd
+    for (int i = 0; i < n; i++) {
+        unsigned value = i, marks = 0;
+        for (int k = 0; k < lengths[i] % 15; k++) {
+            char c = fields[14 * i + k];
+            if (c % 16 == 0)
+                break;
+            if (c % 3 == 0) {
+                marks += 2;
+            } else if (c % 5 == 0) {
+                if (marks > 3)
+                    break;
+                marks = 1;
+            } else {
+                value = 10 * value + c / (marks + 1);
+            }
+        }
+        out[i] = 64 * value + marks;
+    }
+}
+
 // A row that is not wanted vouches for nothing.
 // CHECK-NOT: in some_fields after read-ahead
 KERNEL some_fields(int n, const int *restrict is_wanted, const char *restrict fields,
@@ -97,6 +121,9 @@ static void test_early_ends(int rows) {
     fields[14 * (rows - 1)] = 0;
     hash_fields(rows, fields, out);
     print_digest("hash_fields", out, rows * sizeof *out);
+
+    parse_fields(rows, fields, fenced_bytes(rows), out);
+    print_digest("parse_fields", out, rows * sizeof *out);
 
     int is_wanted[64] = {0}, last = rows / 2;
     for (int i = 0; i <= last; i++)

@@ -174,7 +174,7 @@ static void read_ahead(Plan *plan, const Site *site) {
     Builder refill = build_if(&b, is_empty, 1.0 / site->ahead).then;
     Inst *has_room = site->exit ? build_has_trips_left(&refill, site)
                                 : build_is_short_of_next_rows(&refill, site);
-    Arms arms = build_if(&refill, has_room, CHANCE_OF_ROOM);
+    Arms arms = build_if(&refill, has_room, has_room->block ? CHANCE_OF_ROOM : 1);
     plan->ends_at_latch &= site->exit != NULL;
     build_write(&arms.then, left, plan_int(plan, type, site->ahead), ALL_LANES);
     build_write(&arms.otherwise, left, plan_int(plan, type, 1), ALL_LANES);
