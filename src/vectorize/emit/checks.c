@@ -44,19 +44,17 @@ static LLVMValueRef emit_entries(Emitter *e, const Table *table, LLVMTypeRef typ
     return entries;
 }
 
-static void emit_entry_checks(Emitter *e, Checker *c, const Table *table, bool stops_early,
+/* It stops at the first entry that fails. */
+static void emit_entry_checks(Emitter *e, Checker *c, const Table *table,
                               LLVMBasicBlockRef failed) {
     LLVMTypeRef flag = int_type(e->plan, 1);
     emit_go_on_if(e, table->is_reached, failed);
-    LLVMValueRef so_far = emit_stack_slot(e, flag, 1);
-    LLVMBuildStore(e->builder, const_int(flag, true), so_far);
     Scan rows = open_axis(e, map_get(e->invariants, table->start), table->across);
     Scan row = open_axis(e, rows.address, table->along);
     LLVMValueRef entry = emit_entries(e, table, LLVMTypeOf(table->load), row.address);
-    LLVMValueRef all = build_checks(c, table, entry, BUILD(e, Load2, flag, so_far));
-    LLVMBuildStore(e->builder, all, so_far);
-    close_scan(e, &row, stops_early ? all : NULL);
-    close_scan(e, &rows, stops_early ? all : NULL);
+    LLVMValueRef all = build_checks(c, table, entry, const_int(flag, true));
+    close_scan(e, &row, all);
+    close_scan(e, &rows, all);
     emit_go_on_if(e, all, failed);
 }
 
@@ -183,7 +181,7 @@ void emit_checks(Emitter *e, const Dependences *dependences, LanesAtOnce lanes,
     /* A store through an entry that fails could have ended the loop, and so the table. */
     const Table *guarding = dependences->guarding_table;
     if (guarding)
-        emit_entry_checks(e, &c, guarding, true, failed);
+        emit_entry_checks(e, &c, guarding, failed);
 
     /* Only now is it certain that the tables are where, and as long as, they seem to be. */
     const Table *tables = c.nest->tables.items, *end = tables + c.nest->tables.count;
@@ -196,5 +194,5 @@ void emit_checks(Emitter *e, const Dependences *dependences, LanesAtOnce lanes,
     for (const Table *table = tables; table != end; table++)
         if (table != guarding ? is_checked_by_entry(c.nest, c.checks, table)
                               : any_follows_scans(&c))
-            emit_entry_checks(e, &c, table, false, failed);
+            emit_entry_checks(e, &c, table, failed);
 }

@@ -352,12 +352,26 @@ static void find_indexed(Prelude *p, LLVMValueRef value, ScevVec *arrays, unsign
     }
 }
 
+/* Where a loop does little but gather and add, lanes gain less than a scan of all its rows takes.
+ */
+static bool is_light(const IrLoop *loop) {
+    enum { LIGHT_INSTRUCTIONS = 20 };
+    unsigned count = 0;
+    each_loop_block (block, loop)
+        each_ir_inst (inst, block)
+            count++;
+    return count < LIGHT_INSTRUCTIONS;
+}
+
 static void find_table(Prelude *p, LLVMValueRef load) {
     Table table = {.load = load};
     find_indexed(p, load, &table.indexed, &(unsigned){EXPRESSION_BUDGET});
     if (table.indexed.count == 0 || !find_axes(p->result->evolution, p->loop, &table))
         return;
-    table.is_reached = condition_to_reach(p, LLVMGetInstructionParent(load));
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(load);
+    if (table.across.step && is_light(ir_loop_of_block(p->analyses, block)))
+        return;
+    table.is_reached = condition_to_reach(p, block);
     if (table.is_reached)
         vec_push(p->arena, &p->result->tables, table);
 }
