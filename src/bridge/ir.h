@@ -40,6 +40,11 @@ static inline bool ir_has_opcode(LLVMValueRef value, LLVMOpcode opcode) {
     return LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == opcode;
 }
 
+static inline bool is_fortran_module(LLVMModuleRef module) {
+    size_t length;
+    return strcmp(LLVMGetSourceFileName(module, &length), "FIRModule") == 0;
+}
+
 /* Null unless the value has exactly one use. */
 static inline LLVMValueRef ir_only_user(LLVMValueRef value) {
     LLVMUseRef use = LLVMGetFirstUse(value);

@@ -20,6 +20,13 @@ bool md_is_location(LLVMMetadataRef node);
 const char *md_text(LLVMMetadataRef string); /* null if it is no string */
 int64_t md_integer(LLVMMetadataRef constant, int64_t otherwise);
 
+static inline bool md_has_operand(LLVMMetadataRef tuple, LLVMMetadataRef operand) {
+    for (unsigned i = 0; i < md_count(tuple); i++)
+        if (md_operand(tuple, i) == operand)
+            return true;
+    return false;
+}
+
 /* The DISubprogram around a DILocation, inlined or not, and its plain name. */
 LLVMMetadataRef md_subprogram(LLVMMetadataRef location);
 const char *md_subprogram_name(LLVMMetadataRef subprogram);

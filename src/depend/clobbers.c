@@ -1,11 +1,12 @@
 #include "depend/clobbers.h"
 
 #include "bridge/memory.h"
+#include "depend/variables.h"
 
 bool may_clobber(Analyses *analyses, LLVMValueRef inst, LLVMValueRef load, TypeRule rule) {
     if (!LLVMIsAStoreInst(inst))
         return ir_writes_memory(inst) && !is_assumption(inst);
-    bool has_types = rule == TRUST_TYPES;
+    bool has_types = rule == TRUST_TYPES || is_tagged_by_variable(inst);
     return pointers_may_overlap(analyses, ir_function_of(load), pointer_of(inst),
                                 has_types ? inst : NULL, pointer_of(load), has_types ? load : NULL);
 }

@@ -64,6 +64,12 @@ Evolution *private_evolution(Arena *arena, Analyses *analyses, LLVMValueRef func
     return evolution;
 }
 
+int64_t constant_part_of(Scev *value) {
+    while (scev_kind(value) == SCEV_RECURRENCE || scev_kind(value) == SCEV_ADD)
+        value = scev_operand(value, 0);
+    return scev_kind(value) == SCEV_CONSTANT ? scev_constant(value) : 0;
+}
+
 Induction induction_of(Scev *value, const IrLoop *loop) {
     if (!value || scev_kind(value) != SCEV_RECURRENCE || scev_loop(value) != loop)
         return (Induction){0};

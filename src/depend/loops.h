@@ -76,6 +76,9 @@ typedef struct {
 } Induction;
 Induction induction_of(Scev *value, const IrLoop *loop); /* `value` may be null */
 
+/* The constant term of a sum, or of the start of a recurrence; otherwise 0. */
+int64_t constant_part_of(Scev *value);
+
 /* How often a loop goes round, which is one less than its trips. None of this means anything where
  * a guard skips the loop. */
 typedef struct {

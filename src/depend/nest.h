@@ -31,7 +31,7 @@ typedef struct {
     TableVec tables;
 
     VEC(Symbol) symbols;
-    Map symbol_numbers, last_iterations, bounded_references;
+    Map symbol_numbers, last_iterations, scopes, bounded_references;
 } Nest;
 
 /* Neighbours of `root` that follow it may be added to `roots`. The nest is valid for as long as

@@ -2,6 +2,8 @@
 
 #include "bridge/memory.h"
 #include "depend/bounds.h"
+#include "depend/scopes.h"
+#include "depend/variables.h"
 
 static void add(Nest *nest, LLVMValueRef inst, LLVMValueRef pointer, bool writes, int64_t bytes,
                 ReferenceVec *references) {
@@ -71,12 +73,14 @@ const Reference *bounded_by_scans(Nest *nest, const Reference *reference) {
     return bounded;
 }
 
-bool may_alias(const Nest *nest, const Reference *a, const Reference *b, TypeRule rule) {
-    bool has_types = rule == TRUST_TYPES;
-    return !a->pointer || !b->pointer ||
-           pointers_may_overlap(nest->analyses, nest->function, a->pointer,
+bool may_alias(Nest *nest, const Reference *a, const Reference *b, TypeRule rule) {
+    if (!a->pointer || !b->pointer)
+        return true;
+    bool has_types = rule == TRUST_TYPES || is_tagged_by_variable(a->origin);
+    return pointers_may_overlap(nest->analyses, nest->function, a->pointer,
                                 has_types ? a->origin : NULL, b->pointer,
-                                has_types ? b->origin : NULL);
+                                has_types ? b->origin : NULL) &&
+           !are_apart_by_scopes(nest, a->origin, b->origin);
 }
 
 bool share_inner_loop(const Nest *nest, const Reference *a, const Reference *b) {

@@ -38,7 +38,7 @@ static inline bool is_exact(const Reference *reference) {
 }
 
 /* By alias analysis alone, in any two iterations. */
-bool may_alias(const Nest *nest, const Reference *a, const Reference *b, TypeRule rule);
+bool may_alias(Nest *nest, const Reference *a, const Reference *b, TypeRule rule);
 
 /* Whether one loop inside a root holds both. */
 bool share_inner_loop(const Nest *nest, const Reference *a, const Reference *b);

@@ -10,6 +10,9 @@ extern const IrPass pass_record_directives;
 /* Does the same for flang, which has no markers, from what its IR still shows of each directive. */
 extern const IrPass pass_record_fortran;
 
+/* Gives the loops that flang writes for OpenMP counters that LLVM can follow. */
+extern const IrPass pass_fortran_counters;
+
 /* Withdraws what directives vouch for. That must follow each of LLVM's passes, named by its class,
  * that regroups iterations. It changes only loop IDs, so every analysis stays valid. */
 void expire_directives(LLVMValueRef function);

@@ -15,17 +15,13 @@
 #include "bridge/rewrite.h"
 #include "depend/build_checks.h"
 #include "depend/graph.h"
+#include "formats/fortran_descriptor.h"
 #include "nest/nests.h"
 #include "report/report.h"
 #include "target/function_options.h"
 #include "tiny/tiny_nests.h"
 
 enum { MAX_ASSIGNMENTS = 64, MAX_USES = 64, MAX_VERSIONS = 4, MAX_BLOCKS = 64 };
-
-/* The layout of ISO_Fortran_binding.h. Types from `char` on may need more than a copy. */
-enum { ELEMENT_BYTES_AT = 8, TYPE_AT = 21, DIMENSIONS_AT = 24, DIMENSION_BYTES = 24 };
-enum { EXTENT_AT = 8, STRIDE_AT = 16, DIMENSIONS_FIELD = 7, LAST_PLAIN_TYPE = 39 };
-enum { ATTRIBUTE_AT = 22, ALLOCATABLE = 2 };
 
 /* LLVM may have made several versions of the nest, of which one runs. */
 typedef struct {
@@ -223,12 +219,12 @@ static LLVMValueRef build_is_copy(const Assignment *a, LLVMBuilderRef builder,
     LLVMValueRef all = LLVMBuildICmp(builder, LLVMIntEQ, source, a->temporary, "");
     all = LLVMBuildAnd(builder, all, LLVMBuildIsNotNull(builder, elements, ""), "");
     LLVMValueRef is_plain =
-        LLVMBuildICmp(builder, LLVMIntULE, load_field(builder, a->from, TYPE_AT, byte),
-                      LLVMConstInt(byte, LAST_PLAIN_TYPE, false), "");
-    all = and_agree(a, builder, LLVMBuildAnd(builder, all, is_plain, ""), TYPE_AT, byte);
+        LLVMBuildICmp(builder, LLVMIntULE, load_field(builder, a->from, TYPE_CODE_AT, byte),
+                      LLVMConstInt(byte, LAST_PLAIN_TYPE_CODE, false), "");
+    all = and_agree(a, builder, LLVMBuildAnd(builder, all, is_plain, ""), TYPE_CODE_AT, byte);
     LLVMValueRef is_allocatable =
         LLVMBuildICmp(builder, LLVMIntEQ, load_field(builder, a->to, ATTRIBUTE_AT, byte),
-                      LLVMConstInt(byte, ALLOCATABLE, false), "");
+                      LLVMConstInt(byte, ALLOCATABLE_ATTRIBUTE, false), "");
     all = LLVMBuildAnd(builder, all, is_allocatable, "");
     all = and_agree(a, builder, all, ELEMENT_BYTES_AT, word);
     for (unsigned i = 0; i < a->rank; i++) {

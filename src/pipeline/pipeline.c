@@ -2,6 +2,7 @@
 
 #include "bridge/cleanup.h"
 #include "bridge/inlining.h"
+#include "depend/variables.h"
 #include "directive/check/check.h"
 #include "directive/directive.h"
 #include "formats/loop_properties.h"
@@ -14,9 +15,7 @@
 #include "repair/repair.h"
 #include "report/emit/emit.h"
 #include "report/llvm/watcher.h"
-#include "runtime/assignments.h"
-#include "runtime/findloc.h"
-#include "runtime/temporaries.h"
+#include "runtime/runtime.h"
 #include "support/text.h"
 #include "target/function_options.h"
 #include "vectorize/advice.h"
@@ -31,9 +30,14 @@ static const IrPass *const all_passes[] = {
     &pass_record_directives,
     &pass_simd_reductions,
     &pass_record_fortran,
+    &pass_scope_arguments,
     &pass_inline_findloc,
     &pass_inline_assignments,
+    &pass_byte_columns,
+    &pass_fortran_counters,
+    &pass_fixed_temporaries,
     &pass_skip_temporaries,
+    &pass_small_temporaries,
     &pass_unroll_and_jam,
     &pass_simd_variants,
     &pass_report,
@@ -115,15 +119,20 @@ static void add_report(const PipelineSlot *slot) {
 }
 
 void pipeline_fill(const PipelineSlot *slot) {
+    bool wants_speed = slot->speed_level >= 2 && slot->size_level == 0;
     switch (slot->point) {
     case AT_PIPELINE_START:
         slot_add_pass(slot, &pass_record_directives);
         slot_add_pass(slot, &pass_simd_reductions);
-        if (slot->speed_level > 0)
+        if (slot->speed_level > 0) {
             slot_add_pass(slot, &pass_record_fortran);
-        if (slot->speed_level >= 2 && slot->size_level == 0) {
+            slot_add_pass(slot, &pass_scope_arguments);
+        }
+        if (wants_speed) {
             slot_add_pass(slot, &pass_inline_findloc);
             slot_add_pass(slot, &pass_inline_assignments);
+            slot_add_pass(slot, &pass_byte_columns);
+            slot_add_pass(slot, &pass_fortran_counters);
         }
         slot_add_pass(slot, &pass_unmark_worksharing);
         if (options()->checks_directives)
@@ -139,6 +148,8 @@ void pipeline_fill(const PipelineSlot *slot) {
     case AT_PEEPHOLE:
         slot_add_pass(slot, &pass_guarded_logs);
         slot_add_pass(slot, &pass_guarded_remainders);
+        if (wants_speed)
+            slot_add_pass(slot, &pass_fixed_temporaries);
         break;
     case AT_OPTIMIZER_EARLY:
         predict_fill_slot(slot);
@@ -152,7 +163,6 @@ void pipeline_fill(const PipelineSlot *slot) {
     case AT_VECTORIZER_START:
         if (slot->speed_level > 0) {
             slot_add_pass(slot, &pass_unroll_and_jam);
-            bool wants_speed = slot->speed_level >= 2 && slot->size_level == 0;
             if (wants_speed) {
                 slot_add_pass(slot, &pass_skip_temporaries);
                 slot_add_pass(slot, &pass_direct_assignments);
@@ -171,6 +181,8 @@ void pipeline_fill(const PipelineSlot *slot) {
     case AT_VECTORIZER_END:
         break;
     case AT_OPTIMIZER_LAST:
+        if (wants_speed)
+            slot_add_pass(slot, &pass_small_temporaries);
         if (slot->lto_phase == LTO_THIN_COMPILE || slot->lto_phase == LTO_FULL_COMPILE)
             slot_add_pass(slot, &pass_carry_options);
         if (slot->lto_phase != LTO_FULL_COMPILE)
@@ -215,7 +227,14 @@ static bool reorders_blocks(const LlvmPass *pass) {
            is_named(pass, "DSEPass") || is_named(pass, "EarlyCSEPass");
 }
 
+/* After the inliner, one of these is the first to ask what may alias. */
+static bool may_follow_inliner(const LlvmPass *pass) {
+    return is_named(pass, "EarlyCSEPass") || is_named(pass, "InstCombinePass");
+}
+
 void pipeline_before_llvm_pass(const LlvmPass *pass) {
+    if (may_follow_inliner(pass) && has_variable_tags(LLVMGetGlobalParent(pass->function)))
+        widen_inlined_tags(pass->function);
     if (moves_stores_out_of_loops(pass))
         hide_types_of_invariant_stores(pass->analyses, pass->function, pass->loop);
     else if (reorders_blocks(pass))

@@ -12,6 +12,7 @@
 #include "bridge/metadata.h"
 #include "bridge/scev.h"
 #include "depend/loops.h"
+#include "depend/variables.h"
 #include "formats/loop_properties.h"
 #include "repair/repair.h"
 #include "target/function_options.h"
@@ -128,7 +129,7 @@ void restore_hidden_types(LLVMValueRef function, IrLoop *loop) {
  * checks at run time that the two are apart. */
 
 static bool is_typed_access(LLVMValueRef inst) {
-    return pointer_of(inst) && ir_type_tag(inst);
+    return pointer_of(inst) && ir_type_tag(inst) && !is_tagged_by_variable(inst);
 }
 
 static bool is_trusted(const Search *search, LLVMValueRef access) {
@@ -173,7 +174,7 @@ const IrPass pass_retyped_stores = {.name = "weft-retyped-stores",
  * nor a member of a struct. */
 static bool may_change_type(LLVMValueRef inst) {
     LLVMMetadataRef tag = ir_type_tag(inst);
-    if (!tag || md_operand(tag, 0) != md_operand(tag, 1) ||
+    if (!tag || md_operand(tag, 0) != md_operand(tag, 1) || is_tagged_by_variable(inst) ||
         !(is_store(inst) || LLVMIsALoadInst(inst) || ir_calls(inst, "llvm.masked.load")))
         return false;
     LLVMValueRef object = underlying_object(LLVMGetOperand(inst, is_store(inst)));

@@ -1,16 +1,12 @@
 #include "report/warn.h"
 
 #include "bridge/diagnostics.h"
+#include "bridge/ir.h"
 #include "support/text.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
 #include <stdio.h>
-
-bool is_fortran_module(LLVMModuleRef module) {
-    size_t length;
-    return string_equals(LLVMGetSourceFileName(module, &length), "FIRModule");
-}
 
 /* Flang gives all modules one name. The file's is in their compile unit, if they have one. */
 const char *module_source(LLVMModuleRef module) {

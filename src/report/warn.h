@@ -7,9 +7,6 @@
 
 #include <llvm-c/Types.h>
 
-/* Whether flang made the module. */
-bool is_fortran_module(LLVMModuleRef module);
-
 /* The file that the module was compiled from. */
 const char *module_source(LLVMModuleRef module);
 

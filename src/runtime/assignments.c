@@ -3,28 +3,17 @@
  * Flang hands every such assignment to its runtime, which looks at each component of each element
  * in case one is allocatable or has a procedure. The call stays, behind tests of the descriptors
  * and of the type, most of which LLVM settles from the stores ahead of it. */
-#include "runtime/assignments.h"
-
-#include "bridge/cloning.h"
-#include "bridge/ir.h"
 #include "bridge/loops.h"
 #include "bridge/metadata.h"
-#include "depend/values.h"
 #include "formats/loop_properties.h"
-#include "target/function_options.h"
-
-#include <llvm-c/Target.h>
+#include "runtime/runtime.h"
+#include "runtime/stand_in.h"
 
 enum { MAX_RANK = 4, MAX_IN_FUNCTION = 64 };
+enum { TO, FROM, ARGUMENTS = 4 };
 
-/* Bytes into a descriptor, as ISO_Fortran_binding.h has it. Flang's addendum follows the
- * dimensions, and starts with the type's description. */
-enum { LENGTH_AT = 8, RANK_AT = 20, TYPE_CODE_AT = 21, EXTRA_AT = 23, DIMENSIONS_AT = 24 };
-enum { EXTENT_AT = 8, STRIDE_AT = 16, DIMENSION_BYTES = 24 };
-enum { DERIVED_TYPE_CODE = 42, HAS_ADDENDUM = 1 };
-
-/* The fields of that description which say that no destruction, finalization or defined assignment
- * is needed. It has allocatable components only if it needs the first. */
+/* The fields of a type's description which say that no destruction, finalization or defined
+ * assignment is needed. It has allocatable components only if it needs the first. */
 static const char TYPE_INFO[] = "_QM__fortran_type_infoTderivedtype";
 enum { TYPE_INFO_FIELDS = 16, FIRST_PLAINNESS_FIELD = 12, PLAINNESS_FIELDS = 3 };
 
@@ -33,124 +22,99 @@ typedef struct {
 } Walk;
 
 typedef struct {
-    LLVMBuilderRef builder;
-    LLVMContextRef context;
+    const StandIn *s;
     LLVMTypeRef type_info;
-    LLVMValueRef function;
-    LLVMBasicBlockRef runtime;
     unsigned rank;
     LLVMValueRef length, extents[MAX_RANK];
     LLVMValueRef is_backward;
 } Copier;
 
-static LLVMValueRef number(const Copier *c, unsigned bits, int64_t value) {
-    return LLVMConstInt(LLVMIntTypeInContext(c->context, bits), (uint64_t)value, true);
-}
-
-static LLVMValueRef offset(const Copier *c, LLVMValueRef pointer, LLVMValueRef bytes) {
-    return BUILD(c, GEP2, LLVMInt8TypeInContext(c->context), pointer, &bytes, 1);
-}
-
-/* A pointer if `bits` is 0. */
-static LLVMValueRef field(const Copier *c, LLVMValueRef descriptor, unsigned at, unsigned bits) {
-    LLVMTypeRef type = bits ? LLVMIntTypeInContext(c->context, bits) : LLVMTypeOf(descriptor);
-    return BUILD(c, Load2, type, offset(c, descriptor, number(c, 64, at)));
-}
-
-static LLVMBasicBlockRef new_block(const Copier *c) {
-    return LLVMInsertBasicBlockInContext(c->context, c->runtime, "");
-}
-
-static void go_on_if(const Copier *c, LLVMValueRef condition, LLVMBasicBlockRef otherwise) {
-    LLVMBasicBlockRef next = new_block(c);
-    LLVMBuildCondBr(c->builder, condition, next, otherwise);
-    LLVMPositionBuilderAtEnd(c->builder, next);
-}
-
 static void require_equal(const Copier *c, LLVMValueRef a, LLVMValueRef b) {
-    go_on_if(c, BUILD(c, ICmp, LLVMIntEQ, a, b), c->runtime);
+    require(c->s, LLVMIntEQ, a, b);
 }
 
 /* Returns the description of its type. */
 static LLVMValueRef require_derived(const Copier *c, LLVMValueRef descriptor, unsigned rank) {
-    LLVMValueRef has_addendum = number(c, 8, HAS_ADDENDUM);
-    require_equal(c, field(c, descriptor, RANK_AT, 8), number(c, 8, rank));
-    require_equal(c, field(c, descriptor, TYPE_CODE_AT, 8), number(c, 8, DERIVED_TYPE_CODE));
-    require_equal(c, BUILD(c, And, field(c, descriptor, EXTRA_AT, 8), has_addendum), has_addendum);
-    go_on_if(c, BUILD(c, IsNotNull, field(c, descriptor, 0, 0)), c->runtime);
-    return field(c, descriptor, DIMENSIONS_AT + rank * DIMENSION_BYTES, 0);
+    LLVMValueRef has_addendum = number(c->s, 8, HAS_ADDENDUM);
+    require_equal(c, load_field(c->s, descriptor, RANK_AT, 8), number(c->s, 8, rank));
+    require_equal(c, load_field(c->s, descriptor, TYPE_CODE_AT, 8),
+                  number(c->s, 8, DERIVED_TYPE_CODE));
+    require_equal(c, BUILD(c->s, And, load_field(c->s, descriptor, EXTRA_AT, 8), has_addendum),
+                  has_addendum);
+    go_on_if(c->s, BUILD(c->s, IsNotNull, load_field(c->s, descriptor, BASE_AT, 0)), c->s->runtime);
+    return load_field(c->s, descriptor, dimension_at(rank), 0);
 }
 
 /* An allocatable array of the right shape keeps its memory and its bounds. */
 static void require_plain_copy(Copier *c, LLVMValueRef to, LLVMValueRef from, bool is_scalar) {
     LLVMValueRef type = require_derived(c, from, is_scalar ? 0 : c->rank);
     require_equal(c, require_derived(c, to, c->rank), type);
-    go_on_if(c, BUILD(c, IsNotNull, type), c->runtime);
+    go_on_if(c->s, BUILD(c->s, IsNotNull, type), c->s->runtime);
     for (unsigned i = FIRST_PLAINNESS_FIELD; i < FIRST_PLAINNESS_FIELD + PLAINNESS_FIELDS; i++)
-        require_equal(c, field(c, BUILD(c, StructGEP2, c->type_info, type, i), 0, 8),
-                      number(c, 8, 1));
-    c->length = field(c, from, LENGTH_AT, 64);
-    require_equal(c, field(c, to, LENGTH_AT, 64), c->length);
+        require_equal(c, load_field(c->s, BUILD(c->s, StructGEP2, c->type_info, type, i), 0, 8),
+                      number(c->s, 8, 1));
+    c->length = load_field(c->s, from, ELEMENT_BYTES_AT, 64);
+    require_equal(c, load_field(c->s, to, ELEMENT_BYTES_AT, 64), c->length);
     for (unsigned i = 0; i < c->rank; i++) {
-        unsigned at = DIMENSIONS_AT + i * DIMENSION_BYTES + EXTENT_AT;
-        c->extents[i] = field(c, to, at, 64);
-        go_on_if(c, BUILD(c, ICmp, LLVMIntSGT, c->extents[i], number(c, 64, 0)), c->runtime);
+        unsigned at = dimension_at(i) + EXTENT_AT;
+        c->extents[i] = load_field(c->s, to, at, 64);
+        go_on_if(c->s, BUILD(c->s, ICmp, LLVMIntSGT, c->extents[i], number(c->s, 64, 0)),
+                 c->s->runtime);
         if (!is_scalar)
-            require_equal(c, field(c, from, at, 64), c->extents[i]);
+            require_equal(c, load_field(c->s, from, at, 64), c->extents[i]);
     }
 }
 
 static Walk walk_of(const Copier *c, LLVMValueRef descriptor, bool is_scalar) {
-    Walk walk = {.base = field(c, descriptor, 0, 0)};
+    Walk walk = {.base = load_field(c->s, descriptor, BASE_AT, 0)};
     for (unsigned i = 0; i < c->rank; i++)
-        walk.strides[i] =
-            is_scalar ? number(c, 64, 0)
-                      : field(c, descriptor, DIMENSIONS_AT + i * DIMENSION_BYTES + STRIDE_AT, 64);
+        walk.strides[i] = is_scalar ? number(c->s, 64, 0)
+                                    : load_field(c->s, descriptor, dimension_at(i) + STRIDE_AT, 64);
     return walk;
 }
 
 static LLVMValueRef last_index(const Copier *c, unsigned dimension) {
-    return BUILD(c, Sub, c->extents[dimension], number(c, 64, 1));
+    return BUILD(c->s, Sub, c->extents[dimension], number(c->s, 64, 1));
 }
 
 /* The address of its lowest byte, or the one past its highest. */
 static LLVMValueRef bound_of(const Copier *c, Walk walk, bool is_upper) {
-    LLVMValueRef zero = number(c, 64, 0), bytes = is_upper ? c->length : zero;
+    LLVMValueRef zero = number(c->s, 64, 0), bytes = is_upper ? c->length : zero;
     for (unsigned i = 0; i < c->rank; i++) {
-        LLVMValueRef reach = BUILD(c, Mul, walk.strides[i], last_index(c, i));
-        LLVMValueRef counts = BUILD(c, ICmp, is_upper ? LLVMIntSGT : LLVMIntSLT, reach, zero);
-        bytes = BUILD(c, Add, bytes, BUILD(c, Select, counts, reach, zero));
+        LLVMValueRef reach = BUILD(c->s, Mul, walk.strides[i], last_index(c, i));
+        LLVMValueRef counts = BUILD(c->s, ICmp, is_upper ? LLVMIntSGT : LLVMIntSLT, reach, zero);
+        bytes = BUILD(c->s, Add, bytes, BUILD(c->s, Select, counts, reach, zero));
     }
-    return offset(c, walk.base, bytes);
+    return offset(c->s, walk.base, bytes);
 }
 
 /* Sections that overlap can be copied in place, from one end or the other, if they are the same but
  * for their start, and rise through memory. */
 static void require_safe_order(Copier *c, Walk to, Walk from) {
-    LLVMValueRef are_apart =
-        BUILD(c, Or, BUILD(c, ICmp, LLVMIntULE, bound_of(c, to, true), bound_of(c, from, false)),
-              BUILD(c, ICmp, LLVMIntULE, bound_of(c, from, true), bound_of(c, to, false)));
-    LLVMValueRef span = c->length, are_alike = number(c, 1, -1);
+    LLVMValueRef are_apart = BUILD(
+        c->s, Or, BUILD(c->s, ICmp, LLVMIntULE, bound_of(c, to, true), bound_of(c, from, false)),
+        BUILD(c->s, ICmp, LLVMIntULE, bound_of(c, from, true), bound_of(c, to, false)));
+    LLVMValueRef span = c->length, are_alike = number(c->s, 1, -1);
     for (unsigned i = 0; i < c->rank; i++) {
-        are_alike =
-            BUILD(c, And, are_alike, BUILD(c, ICmp, LLVMIntEQ, to.strides[i], from.strides[i]));
-        are_alike = BUILD(c, And, are_alike, BUILD(c, ICmp, LLVMIntSGE, to.strides[i], span));
-        span = BUILD(c, Add, span, BUILD(c, Mul, to.strides[i], last_index(c, i)));
+        are_alike = BUILD(c->s, And, are_alike,
+                          BUILD(c->s, ICmp, LLVMIntEQ, to.strides[i], from.strides[i]));
+        are_alike = BUILD(c->s, And, are_alike, BUILD(c->s, ICmp, LLVMIntSGE, to.strides[i], span));
+        span = BUILD(c->s, Add, span, BUILD(c->s, Mul, to.strides[i], last_index(c, i)));
     }
-    go_on_if(c, BUILD(c, Or, are_apart, are_alike), c->runtime);
-    c->is_backward =
-        BUILD(c, And, BUILD(c, Not, are_apart), BUILD(c, ICmp, LLVMIntUGT, to.base, from.base));
+    go_on_if(c->s, BUILD(c->s, Or, are_apart, are_alike), c->s->runtime);
+    c->is_backward = BUILD(c->s, And, BUILD(c->s, Not, are_apart),
+                           BUILD(c->s, ICmp, LLVMIntUGT, to.base, from.base));
 }
 
 /* Whether the first so many dimensions of both lie end to end. */
 static LLVMValueRef are_contiguous(const Copier *c, Walk to, Walk from, unsigned dimensions,
                                    LLVMValueRef *bytes) {
-    LLVMValueRef all = number(c, 1, -1);
+    LLVMValueRef all = number(c->s, 1, -1);
     *bytes = c->length;
     for (unsigned i = 0; i < dimensions; i++) {
-        all = BUILD(c, And, all, BUILD(c, ICmp, LLVMIntEQ, to.strides[i], *bytes));
-        all = BUILD(c, And, all, BUILD(c, ICmp, LLVMIntEQ, from.strides[i], *bytes));
-        *bytes = BUILD(c, Mul, *bytes, c->extents[i]);
+        all = BUILD(c->s, And, all, BUILD(c->s, ICmp, LLVMIntEQ, to.strides[i], *bytes));
+        all = BUILD(c->s, And, all, BUILD(c->s, ICmp, LLVMIntEQ, from.strides[i], *bytes));
+        *bytes = BUILD(c->s, Mul, *bytes, c->extents[i]);
     }
     return all;
 }
@@ -159,125 +123,77 @@ static void copy_dimensions(const Copier *c, Walk to, Walk from, unsigned dimens
 
 static LLVMValueRef element_of(const Copier *c, Walk walk, unsigned dimension, LLVMValueRef index) {
     LLVMValueRef stride = walk.strides[dimension];
-    LLVMValueRef first = BUILD(c, Select, c->is_backward,
-                               BUILD(c, Mul, stride, last_index(c, dimension)), number(c, 64, 0));
-    LLVMValueRef step = BUILD(c, Select, c->is_backward, BUILD(c, Neg, stride), stride);
-    return offset(c, walk.base, BUILD(c, Add, first, BUILD(c, Mul, step, index)));
+    LLVMValueRef first =
+        BUILD(c->s, Select, c->is_backward, BUILD(c->s, Mul, stride, last_index(c, dimension)),
+              number(c->s, 64, 0));
+    LLVMValueRef step = BUILD(c->s, Select, c->is_backward, BUILD(c->s, Neg, stride), stride);
+    return offset(c->s, walk.base, BUILD(c->s, Add, first, BUILD(c->s, Mul, step, index)));
 }
 
 static void copy_in_loop(const Copier *c, Walk to, Walk from, unsigned dimension) {
-    LLVMBasicBlockRef before = LLVMGetInsertBlock(c->builder), header = new_block(c);
-    LLVMBuildBr(c->builder, header);
-    LLVMPositionBuilderAtEnd(c->builder, header);
-    LLVMValueRef index = BUILD(c, Phi, LLVMInt64TypeInContext(c->context));
+    LLVMValueRef index = begin_loop(c->s);
     to.base = element_of(c, to, dimension, index);
     from.base = element_of(c, from, dimension, index);
     copy_dimensions(c, to, from, dimension);
-    LLVMValueRef next = BUILD(c, NUWAdd, index, number(c, 64, 1));
-    LLVMAddIncoming(index, (LLVMValueRef[]){number(c, 64, 0), next},
-                    (LLVMBasicBlockRef[]){before, LLVMGetInsertBlock(c->builder)}, 2);
-    LLVMBasicBlockRef after = new_block(c);
-    LLVMValueRef ends = BUILD(c, ICmp, LLVMIntEQ, next, c->extents[dimension]);
-    md_attach(LLVMBuildCondBr(c->builder, ends, after, header), loop_id_kind(),
-              loop_id_with_number(c->context, NULL, LOOP_IS_VECTORIZED, 1));
-    LLVMPositionBuilderAtEnd(c->builder, after);
+    md_attach(end_loop(c->s, index, c->extents[dimension]), loop_id_kind(),
+              loop_id_with_number(c->s->context, NULL, LOOP_IS_VECTORIZED, 1));
 }
 
 /* Elements of one type are the same or apart. */
 static void copy_dimensions(const Copier *c, Walk to, Walk from, unsigned dimensions) {
     if (dimensions == 0) {
-        LLVMBuildMemCpy(c->builder, to.base, 1, from.base, 1, c->length);
+        LLVMBuildMemCpy(c->s->builder, to.base, 1, from.base, 1, c->length);
         return;
     }
-    LLVMBasicBlockRef whole = new_block(c), end = new_block(c);
+    LLVMBasicBlockRef whole = add_block(c->s), end = add_block(c->s);
     LLVMValueRef bytes;
-    go_on_if(c, BUILD(c, Not, are_contiguous(c, to, from, dimensions, &bytes)), whole);
+    go_on_if(c->s, BUILD(c->s, Not, are_contiguous(c, to, from, dimensions, &bytes)), whole);
     copy_in_loop(c, to, from, dimensions - 1);
-    LLVMBuildBr(c->builder, end);
-    LLVMPositionBuilderAtEnd(c->builder, whole);
-    LLVMBuildMemMove(c->builder, to.base, 1, from.base, 1, bytes);
-    LLVMBuildBr(c->builder, end);
-    LLVMPositionBuilderAtEnd(c->builder, end);
+    LLVMBuildBr(c->s->builder, end);
+    LLVMPositionBuilderAtEnd(c->s->builder, whole);
+    LLVMBuildMemMove(c->s->builder, to.base, 1, from.base, 1, bytes);
+    LLVMBuildBr(c->s->builder, end);
+    LLVMPositionBuilderAtEnd(c->s->builder, end);
 }
 
-static void build_copier(Copier *c, LLVMValueRef call, bool is_scalar) {
-    LLVMValueRef to = LLVMGetParam(c->function, 0), from = LLVMGetParam(c->function, 1);
-    LLVMBasicBlockRef entry = LLVMAppendBasicBlockInContext(c->context, c->function, "");
-    c->runtime = LLVMAppendBasicBlockInContext(c->context, c->function, "");
-    LLVMPositionBuilderAtEnd(c->builder, c->runtime);
-    LLVMValueRef arguments[] = {to, from, LLVMGetParam(c->function, 2),
-                                LLVMGetParam(c->function, 3)};
-    BUILD(c, Call2, LLVMGetCalledFunctionType(call), LLVMGetCalledValue(call), arguments,
-          COUNT_OF(arguments));
-    LLVMBuildRetVoid(c->builder);
-
-    LLVMPositionBuilderAtEnd(c->builder, entry);
-    require_plain_copy(c, to, from, is_scalar);
-    Walk target = walk_of(c, to, false), source = walk_of(c, from, is_scalar);
-    require_safe_order(c, target, source);
-    copy_dimensions(c, target, source, c->rank);
-    LLVMBuildRetVoid(c->builder);
+/* Only a descriptor with an addendum can be of a derived type. */
+static int rank_of_derived(LLVMValueRef call, unsigned index) {
+    bool has_addendum;
+    int rank = rank_on_stack(LLVMGetOperand(call, index), &has_addendum);
+    return has_addendum ? rank : -1;
 }
 
-/* Of a descriptor on the stack that has an addendum; otherwise -1. */
-static int rank_of_derived(LLVMValueRef descriptor) {
-    enum { FIELDS_AHEAD = 7, ADDENDUM_FIELDS = 2 };
-    LLVMTypeRef type = LLVMIsAAllocaInst(descriptor) ? LLVMGetAllocatedType(descriptor) : NULL;
-    unsigned fields =
-        type && LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMCountStructElementTypes(type) : 0;
-    if (fields < FIELDS_AHEAD + ADDENDUM_FIELDS)
-        return -1;
-    LLVMTypeRef dimensions = LLVMStructGetTypeAtIndex(type, FIELDS_AHEAD);
-    return LLVMGetTypeKind(dimensions) == LLVMArrayTypeKind ? (int)LLVMGetArrayLength2(dimensions)
-                                                            : 0;
+static int rank_of_assignment(LLVMValueRef call) {
+    return rank_of_derived(call, TO) > 0 ? rank_of_derived(call, TO) : rank_of_derived(call, FROM);
 }
 
-static bool inline_assignment(LLVMValueRef call, LLVMTypeRef type_info) {
-    int to = rank_of_derived(LLVMGetOperand(call, 0)),
-        from = rank_of_derived(LLVMGetOperand(call, 1));
-    int rank = to > 0 ? to : from;
-    if (rank < 1 || rank > MAX_RANK)
-        return false;
-    LLVMModuleRef module = LLVMGetGlobalParent(ir_function_of(call));
-    Copier copier = {LLVMCreateBuilderInContext(ir_context(call)), ir_context(call), type_info,
-                     LLVMAddFunction(module, "", LLVMGetCalledFunctionType(call)),
-                     .rank = (unsigned)rank};
-    LLVMSetLinkage(copier.function, LLVMPrivateLinkage);
-    build_copier(&copier, call, from == 0);
-    LLVMDisposeBuilder(copier.builder);
-    LLVMSetOperand(call, LLVMGetNumArgOperands(call), copier.function);
-    if (ir_inline_call(call))
-        LLVMDeleteFunction(copier.function);
-    return true;
+static void build_copier(const StandIn *s) {
+    Copier c = {s, LLVMGetTypeByName2(s->context, TYPE_INFO),
+                .rank = (unsigned)rank_of_assignment(s->call)};
+    bool is_scalar = rank_of_derived(s->call, FROM) == 0;
+    LLVMValueRef to = argument(s, TO), from = argument(s, FROM);
+    require_plain_copy(&c, to, from, is_scalar);
+    Walk target = walk_of(&c, to, false), source = walk_of(&c, from, is_scalar);
+    require_safe_order(&c, target, source);
+    copy_dimensions(&c, target, source, c.rank);
+    LLVMBuildRetVoid(s->builder);
 }
 
-static bool is_known_layout(LLVMModuleRef module, LLVMTypeRef type_info) {
-    return type_info && LLVMCountStructElementTypes(type_info) == TYPE_INFO_FIELDS &&
-           LLVMPointerSize(LLVMGetModuleDataLayout(module)) == 8;
+static const char ASSIGN[] = "_FortranAAssign";
+
+static bool is_of_derived_arrays(LLVMValueRef call) {
+    return strcmp(ir_name(LLVMGetCalledValue(call)), ASSIGN) == 0 &&
+           LLVMGetNumArgOperands(call) == ARGUMENTS && rank_of_assignment(call) >= 1 &&
+           rank_of_assignment(call) <= MAX_RANK;
 }
 
 static bool run(LLVMModuleRef module, Analyses *analyses) {
     (void)analyses;
-    LLVMValueRef assign = LLVMGetNamedFunction(module, "_FortranAAssign");
+    static const Replacement assign = {"assignments", ASSIGN, MAX_IN_FUNCTION, is_of_derived_arrays,
+                                       build_copier};
     LLVMTypeRef type_info = LLVMGetTypeByName2(LLVMGetModuleContext(module), TYPE_INFO);
-    if (!assign || LLVMCountParams(assign) != 4 || !is_known_layout(module, type_info))
-        return false;
-    Arena *arena = arena_new();
-    bool changed = false;
-    each_function (function, module) {
-        ValueVec calls = {0};
-        each_ir_block (block, function)
-            each_ir_inst (inst, block)
-                if (LLVMIsACallInst(inst) && LLVMGetCalledValue(inst) == assign)
-                    vec_push(arena, &calls, inst);
-        if (calls.count == 0 || calls.count > MAX_IN_FUNCTION ||
-            ir_has_attribute(function, "optnone") || skips_pass(function, "assignments"))
-            continue;
-        vec_each (call, calls)
-            changed |= inline_assignment(call, type_info);
-    }
-    arena_free(arena);
-    return changed;
+    return type_info && LLVMCountStructElementTypes(type_info) == TYPE_INFO_FIELDS &&
+           replace_runtime_calls(module, &assign);
 }
 
 const IrPass pass_inline_assignments = {.name = "weft-inline-assignments", .run_on_module = run};

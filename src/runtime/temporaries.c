@@ -6,12 +6,10 @@
  *     free(t)
  *
  * Flang makes that array for any expression. LLVM removes what is left of it. */
-#include "runtime/temporaries.h"
-
 #include "bridge/memory.h"
 #include "bridge/rewrite.h"
 #include "depend/clobbers.h"
-#include "report/warn.h"
+#include "runtime/runtime.h"
 #include "support/map.h"
 #include "target/function_options.h"
 

@@ -142,13 +142,19 @@ static Inst *without_border(const Inst *value) {
     return clamps && is_uniform(operand(value, first)) ? operand(value, first + 1) : NULL;
 }
 
+static bool has_constant_offset(const Inst *inst) {
+    int64_t constant;
+    while ((inst->op == OP_MUL || inst->op == OP_SHL) && is_constant(operand(inst, 1), &constant))
+        inst = operand(inst, 0);
+    return (inst->op == OP_ADD || inst->op == OP_PTRADD) &&
+           is_constant(operand(inst, 1), &constant);
+}
+
 /* Of a uniform value, only constant offsets matter. */
 static bool stands_still(const Splitter *s, const Inst *inst) {
-    int64_t offset;
     if (s->axis.loop)
         return is_fixed_in(s->axis.loop, inst);
-    return is_uniform(inst) && !((inst->op == OP_ADD || inst->op == OP_PTRADD) &&
-                                 is_constant(operand(inst, 1), &offset));
+    return is_uniform(inst) && !has_constant_offset(inst);
 }
 
 static bool split(Splitter *s, Inst *inst, Op extension, Affine *sum) {

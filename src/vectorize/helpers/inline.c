@@ -1,49 +1,11 @@
 #include "vectorize/helpers/inline.h"
 
-#include "bridge/alias.h"
 #include "bridge/inlining.h"
-#include "bridge/metadata.h"
 #include "bridge/rewrite.h"
+#include "depend/variables.h"
 #include "formats/loop_properties.h"
 #include "report/report.h"
 #include "report/words.h"
-#include "support/text.h"
-
-static LLVMMetadataRef ancestor_named(LLVMMetadataRef type, const char *name) {
-    while (type && !string_equals(md_text(md_operand(type, 0)) ?: "", name))
-        type = md_operand(type, 1);
-    return type;
-}
-
-/* Flang gives each dummy argument a type of its own. That says that they do not overlap, which
- * holds within one call alone; so the tag comes to say no more than "data". Null for other tags. */
-static LLVMMetadataRef tag_for_all_calls(LLVMMetadataRef tag) {
-    LLVMMetadataRef dummies = ancestor_named(md_operand(tag, 1), "dummy arg data");
-    if (!dummies)
-        return NULL;
-    LLVMMetadataRef parts[] = {md_operand(dummies, 1), md_operand(dummies, 1), md_operand(tag, 2)};
-    return LLVMMDNodeInContext2(md_context(tag), parts, COUNT_OF(parts));
-}
-
-static void note_dummy_tags(Arena *arena, Map *weaker_tags, LLVMValueRef helper) {
-    each_ir_block (block, helper) {
-        each_ir_inst (inst, block) {
-            LLVMMetadataRef tag = ir_type_tag(inst);
-            if (tag && !map_get(weaker_tags, tag))
-                map_put(arena, weaker_tags, tag, tag_for_all_calls(tag));
-        }
-    }
-}
-
-static void weaken_tags(const Map *weaker_tags, LLVMValueRef function) {
-    each_ir_block (block, function) {
-        each_ir_inst (inst, block) {
-            LLVMMetadataRef tag = ir_type_tag(inst);
-            if (tag && map_get(weaker_tags, tag))
-                ir_set_type_tag(inst, map_get(weaker_tags, tag));
-        }
-    }
-}
 
 static ValueVec calls_of_helpers(Arena *arena, Surveyor *surveyor, IrLoop *loop) {
     ValueVec calls = {0};
@@ -84,7 +46,6 @@ void inline_into_loop(Surveyor *surveyor, LLVMBasicBlockRef header, const char *
     Analyses *analyses = surveyor->analyses;
     LLVMValueRef function = LLVMGetBasicBlockParent(header);
     Arena *arena = arena_new();
-    Map weaker_tags = {0};
     mark_as_opened(ir_loop_of_block(analyses, header));
     Report *report = pass ? loop_report(analyses, ir_loop_of_block(analyses, header)) : NULL;
     for (unsigned depth = 0; depth < MAX_CALL_DEPTH; depth++) {
@@ -92,13 +53,12 @@ void inline_into_loop(Surveyor *surveyor, LLVMBasicBlockRef header, const char *
         if (calls.count == 0)
             break;
         vec_each (call, calls) {
-            note_dummy_tags(arena, &weaker_tags, LLVMGetCalledValue(call));
             if (report)
                 report_remark(report, HELPER_INLINED, name_of_callee(arena, call));
             ir_inline_as_llvm(call, pass);
         }
         analyses_invalidate(analyses, function);
     }
-    weaken_tags(&weaker_tags, function);
+    widen_inlined_tags(function);
     arena_free(arena);
 }

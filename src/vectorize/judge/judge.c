@@ -6,6 +6,7 @@
 #include "target/tested_targets.h"
 #include "vectorize/judge/runner.h"
 #include "vectorize/judge/slow_paths.h"
+#include "vectorize/legality/likely_steps.h"
 #include "vectorize/legality/source_order.h"
 #include "vectorize/legality/wrapping.h"
 
@@ -138,6 +139,7 @@ Verdict judge_prepared_loop(Verdict prepared) {
     Verdict verdict = judge_as_it_stands(prepared);
     const Plan *plan = verdict.plan;
     StrideVec strides = find_descriptor_strides(plan->arena, plan->evolution, plan->loop);
+    guess_steps(plan->arena, plan->analyses, plan->evolution, plan->loop, &strides);
     if (strides.count > 0 || may_gain_by_speculation(&verdict))
         plan_speculatively(plan->arena, plan->analyses, plan->loop, strides, judge_again, &verdict);
     return verdict;

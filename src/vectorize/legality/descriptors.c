@@ -5,11 +5,11 @@
 #include "vectorize/legality/descriptors.h"
 
 #include "bridge/memory.h"
+#include "formats/fortran_descriptor.h"
 
 #include <llvm-c/Target.h>
 
-/* In ISO_Fortran_binding.h's layout, from `base_addr` to `dim[0].sm`. */
-enum { FIRST_STRIDE_OFFSET = 40, MAX_ACCESSES = 64 };
+enum { MAX_ACCESSES = 64 };
 
 static bool are_apart_by_constant(Evolution *evolution, LLVMValueRef first, LLVMValueRef second,
                                   int64_t *bytes) {
@@ -27,7 +27,7 @@ static unsigned element_bytes(Evolution *evolution, ValueVec accesses, LLVMValue
         LLVMValueRef base = LLVMIsALoadInst(underlying_object(pointer_of(access)));
         int64_t gap;
         if (!base || !are_apart_by_constant(evolution, base, stride, &gap) ||
-            gap != FIRST_STRIDE_OFFSET)
+            gap != dimension_at(0) + STRIDE_AT)
             continue;
         first = first ?: access;
         if (are_apart_by_constant(evolution, first, access, &gap) && gap != 0)

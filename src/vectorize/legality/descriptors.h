@@ -2,10 +2,10 @@
 
 #include "depend/loops.h"
 
-/* A run-time stride that is likely to be `bytes`, and one use of it. */
+/* A run-time stride, one use of it, and what it is likely to be. */
 typedef struct {
-    LLVMValueRef load, product;
-    unsigned bytes;
+    LLVMValueRef value, user;
+    unsigned likely;
 } Stride;
 typedef VEC(Stride) StrideVec;
 

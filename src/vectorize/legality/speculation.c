@@ -321,11 +321,11 @@ static void substitute(Prelude *p, LLVMValueRef original, LLVMValueRef value,
 }
 
 static void assume_stride(Prelude *p, Stride stride) {
-    LLVMValueRef likely = LLVMConstInt(LLVMTypeOf(stride.load), stride.bytes, false);
-    if (!copy_of(p, stride.load))
+    LLVMValueRef likely = LLVMConstInt(LLVMTypeOf(stride.value), stride.likely, false);
+    if (!copy_of(p, stride.value))
         return;
-    require_equal(p, copy_of(p, stride.load), likely);
-    substitute(p, stride.load, likely, stride.product);
+    require_equal(p, copy_of(p, stride.value), likely);
+    substitute(p, stride.value, likely, stride.user);
 }
 
 static void use_copy(Prelude *p, LLVMValueRef original) {

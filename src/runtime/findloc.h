@@ -1,5 +1,0 @@
-#pragma once
-
-#include "bridge/passes.h"
-
-extern const IrPass pass_inline_findloc;

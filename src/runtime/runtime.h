@@ -1,0 +1,14 @@
+/* Passes that better the code that flang writes for arrays. Each file says how. */
+#pragma once
+
+#include "bridge/passes.h"
+
+/* These take the IR as flang first writes it. */
+extern const IrPass pass_inline_findloc;
+extern const IrPass pass_inline_assignments;
+extern const IrPass pass_byte_columns;
+
+/* These take it once LLVM has simplified it. */
+extern const IrPass pass_fixed_temporaries;
+extern const IrPass pass_skip_temporaries;
+extern const IrPass pass_small_temporaries;

@@ -1,0 +1,140 @@
+/* Keep Fortran's small temporary arrays on the stack.
+ *
+ *     t = malloc(n)                  t = n <= 256 ? buffer : malloc(n)
+ *     ...                    =>      ...
+ *     free(t)                        if (n > 256) free(t)
+ *
+ * Flang allocates an array for each constructor, each result of a function, and each assignment
+ * whose sides may overlap. If its size is a constant this is done early, so that the elements can
+ * become registers. Otherwise it is done last, since other passes know a temporary by its malloc.
+ *
+ * Every path from the malloc must free that very value, which shows that nothing else does. */
+#include "bridge/ir.h"
+#include "bridge/rewrite.h"
+#include "depend/values.h"
+#include "runtime/runtime.h"
+#include "support/map.h"
+#include "target/function_options.h"
+
+/* Buffers that are not in use together share their place in the frame. */
+enum { BUFFER_BYTES = 256, ALIGNMENT = 16, MAX_IN_FUNCTION = 8, MAX_BLOCKS = 512 };
+static const char BUFFER_MARK[] = "weft.temporary";
+
+static bool is_call_of(LLVMValueRef inst, const char *name) {
+    return LLVMIsACallInst(inst) && LLVMGetNumArgOperands(inst) == 1 &&
+           strcmp(ir_name(LLVMGetCalledValue(inst)), name) == 0;
+}
+
+static bool frees(LLVMValueRef inst, LLVMValueRef allocation) {
+    return is_call_of(inst, "free") && LLVMGetOperand(inst, 0) == allocation;
+}
+
+static bool is_always_freed(Arena *arena, LLVMValueRef allocation) {
+    ValueVec starts = {0};
+    Map seen = {0};
+    vec_push(arena, &starts, LLVMGetNextInstruction(allocation));
+    vec_each (inst, starts) {
+        while (inst != allocation && !frees(inst, allocation) && !LLVMIsATerminatorInst(inst))
+            inst = LLVMGetNextInstruction(inst);
+        if (frees(inst, allocation))
+            continue;
+        if (starts.count > MAX_BLOCKS || !(LLVMIsABranchInst(inst) || LLVMIsASwitchInst(inst)))
+            return false;
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(inst); i++) {
+            LLVMBasicBlockRef next = LLVMGetSuccessor(inst, i);
+            if (!map_get(&seen, next))
+                vec_push(arena, &starts, LLVMGetFirstInstruction(next));
+            map_put(arena, &seen, next, next);
+        }
+    }
+    return true;
+}
+
+static unsigned mark_kind(LLVMValueRef function) {
+    return LLVMGetMDKindIDInContext(ir_context(function), BUFFER_MARK, strlen(BUFFER_MARK));
+}
+
+static LLVMValueRef new_buffer(LLVMBuilderRef builder, LLVMValueRef function, uint64_t bytes) {
+    LLVMContextRef context = ir_context(function);
+    LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
+    LLVMValueRef buffer =
+        LLVMBuildAlloca(builder, LLVMArrayType2(LLVMInt8TypeInContext(context), bytes), "");
+    LLVMSetAlignment(buffer, ALIGNMENT);
+    LLVMSetMetadata(buffer, mark_kind(function),
+                    LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, NULL, 0)));
+    return buffer;
+}
+
+static void move_to_stack(Arena *arena, LLVMBuilderRef builder, LLVMValueRef allocation) {
+    LLVMValueRef size = LLVMGetOperand(allocation, 0), is_large = NULL;
+    bool is_fixed = LLVMIsAConstantInt(size);
+    LLVMValueRef buffer = new_buffer(builder, ir_function_of(allocation),
+                                     is_fixed ? LLVMConstIntGetZExtValue(size) : BUFFER_BYTES);
+    ValueVec releases = {0};
+    each_ir_use (use, allocation)
+        if (frees(LLVMGetUser(use), allocation))
+            vec_push(arena, &releases, LLVMGetUser(use));
+
+    LLVMPositionBuilderBefore(builder, allocation);
+    ir_build_unary(builder, "llvm.lifetime.start", buffer);
+    if (!is_fixed) {
+        is_large = LLVMBuildICmp(builder, LLVMIntUGT, size,
+                                 LLVMConstInt(LLVMTypeOf(size), BUFFER_BYTES, false), "");
+        LLVMValueRef copies[2];
+        ir_fork_instruction(allocation, is_large, copies);
+        allocation = copies[1];
+    }
+    LLVMReplaceAllUsesWith(allocation, buffer);
+    LLVMInstructionEraseFromParent(allocation);
+    vec_each (release, releases) {
+        LLVMPositionBuilderBefore(builder, release);
+        ir_build_unary(builder, "llvm.lifetime.end", buffer);
+        if (is_large)
+            ir_run_only_if(release, is_large);
+        else
+            LLVMInstructionEraseFromParent(release);
+    }
+}
+
+static bool may_be_small(LLVMValueRef size, bool takes_any_size) {
+    return LLVMIsAConstantInt(size) ? LLVMConstIntGetZExtValue(size) - 1 < BUFFER_BYTES
+                                    : takes_any_size;
+}
+
+static bool move_all(LLVMValueRef function, bool takes_any_size) {
+    if (!is_fortran_module(LLVMGetGlobalParent(function)) ||
+        skips_pass(function, "small-temporaries"))
+        return false;
+    unsigned buffers = 0, kind = mark_kind(function);
+    each_ir_inst (inst, LLVMGetEntryBasicBlock(function))
+        buffers += LLVMIsAAllocaInst(inst) && LLVMGetMetadata(inst, kind);
+    Arena *arena = arena_new();
+    ValueVec allocations = {0};
+    each_ir_block (block, function)
+        each_ir_inst (inst, block)
+            if (buffers + allocations.count < MAX_IN_FUNCTION && is_call_of(inst, "malloc") &&
+                may_be_small(LLVMGetOperand(inst, 0), takes_any_size) &&
+                is_always_freed(arena, inst))
+                vec_push(arena, &allocations, inst);
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(function));
+    vec_each (allocation, allocations)
+        move_to_stack(arena, builder, allocation);
+    LLVMDisposeBuilder(builder);
+    arena_free(arena);
+    return allocations.count > 0;
+}
+
+static bool move_fixed(LLVMValueRef function, Analyses *analyses) {
+    (void)analyses;
+    return move_all(function, false);
+}
+
+static bool move_any(LLVMValueRef function, Analyses *analyses) {
+    (void)analyses;
+    return move_all(function, true);
+}
+
+const IrPass pass_fixed_temporaries = {.name = "weft-fixed-temporaries",
+                                       .run_on_function = move_fixed};
+const IrPass pass_small_temporaries = {.name = "weft-small-temporaries",
+                                       .run_on_function = move_any};
