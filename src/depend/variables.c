@@ -50,6 +50,10 @@ bool is_tagged_by_variable(LLVMValueRef access) {
     return LLVMIsAInstruction(access) && root_of(type_of(access));
 }
 
+bool is_tagged_as(LLVMValueRef access, const char *name) {
+    return pointer_of(access) && is_named(type_of(access), name);
+}
+
 static void add_once(Arena *arena, NodeVec *nodes, LLVMMetadataRef node) {
     vec_each (known, *nodes)
         if (known == node)

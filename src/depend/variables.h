@@ -12,6 +12,9 @@
 /* Such a tag keeps a store apart from earlier accesses too, as a type does not. */
 bool is_tagged_by_variable(LLVMValueRef access);
 
+/* Whether it is a load or a store whose tag has this name. */
+bool is_tagged_as(LLVMValueRef access, const char *name);
+
 /* Comes before any inlining. Notes which tags are each procedure's own, and says again in alias
  * scopes, which inlining does keep to one call, that its arguments are apart. */
 extern const IrPass pass_scope_arguments;

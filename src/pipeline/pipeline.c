@@ -35,6 +35,7 @@ static const IrPass *const all_passes[] = {
     &pass_inline_assignments,
     &pass_byte_columns,
     &pass_fortran_counters,
+    &pass_masked_assignments,
     &pass_fixed_temporaries,
     &pass_skip_temporaries,
     &pass_small_temporaries,
@@ -143,6 +144,8 @@ void pipeline_fill(const PipelineSlot *slot) {
             slot_add_pass(slot, &pass_precision);
         break;
     case AT_EARLY_SIMPLIFICATION:
+        if (wants_speed)
+            slot_add_pass(slot, &pass_masked_assignments);
         predict_fill_slot(slot);
         break;
     case AT_PEEPHOLE:

@@ -8,6 +8,9 @@ extern const IrPass pass_inline_findloc;
 extern const IrPass pass_inline_assignments;
 extern const IrPass pass_byte_columns;
 
+/* This takes it with variables in registers, and loops as they were. */
+extern const IrPass pass_masked_assignments;
+
 /* These take it once LLVM has simplified it. */
 extern const IrPass pass_fixed_temporaries;
 extern const IrPass pass_skip_temporaries;

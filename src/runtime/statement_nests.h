@@ -1,0 +1,49 @@
+/* The nests that flang writes for one array statement, before LLVM has reshaped them. Each runs
+ * through the same elements, so their counters stand for each other, level by level. */
+#pragma once
+
+#include "depend/polynomial.h"
+
+enum { MAX_LEVELS = 7 };
+
+/* An access, and the loops around it from the innermost on. */
+typedef struct {
+    LLVMValueRef access;
+    IrLoop *loops[MAX_LEVELS];
+    LLVMValueRef counters[MAX_LEVELS];
+    unsigned depth;
+} Site;
+
+/* At -O3 the innermost loop may have a copy for contiguous arrays, which does the same. */
+typedef struct {
+    Site general, special; /* the second may have no access */
+} Versions;
+
+typedef struct {
+    Arena *arena;
+    Analyses *analyses;
+    IrLoop *around; /* the statement */
+    Nest *nest;     /* for arithmetic on polynomials */
+    Map forms;
+    ValueVec symbols; /* those past the counters */
+} Statement;
+
+/* False unless there is one access in such a nest, or one in each version of it. */
+bool read_versions(Statement *s, ValueVec accesses, Versions *versions);
+
+/* Values of two nests are equal in the same iteration if their forms are. That takes loads from one
+ * address to be equal, so the caller must show that nothing is written between them. */
+Polynomial form_of_value(Statement *s, LLVMValueRef value);
+bool have_same_form(Statement *s, LLVMValueRef a, LLVMValueRef b);
+bool count_alike(Statement *s, const Site *a, const Site *b);
+
+/* Whether what an assignment's store writes in one iteration, the load reads in no other. */
+bool meet_in_one_iteration_only(Statement *s, LLVMValueRef load, LLVMValueRef store);
+
+static inline IrLoop *outermost_loop(const Site *site) {
+    return site->loops[site->depth - 1];
+}
+
+static inline bool is_in_innermost(const Site *site, LLVMValueRef inst) {
+    return site->access && is_in(site->loops[0], inst);
+}
