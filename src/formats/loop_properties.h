@@ -114,6 +114,9 @@ typedef enum {
  * LLVM's vectorizer would not have taken it, and does not get it now. */
 #define LOOP_OPENED "weft.loop.opened"
 
+/* No operand. The copy without error exits, which has been found to gain. */
+#define LOOP_ROUND "weft.loop.round"
+
 /* LLVM's own. */
 #define LOOP_VECTORIZE_ENABLE "llvm.loop.vectorize.enable"
 #define LOOP_VECTORIZE_WIDTH "llvm.loop.vectorize.width"

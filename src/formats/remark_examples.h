@@ -464,6 +464,19 @@
     "    for (int i = 0; i < n; i++)\n" \
     "        " statement "\n" \
     "}\n"
+#define EXAMPLE_ERROR_EXIT \
+    "// weftcc -O2 -mavx2\n" \
+    "void abort(void);\n" \
+    "void f(int n, int m, const float *a, float *restrict y) {\n" \
+    "    for (int i = 0; i < n; i++) {\n" \
+    "        float sum = 0;\n" \
+    "        for (int k = 0; k < m; k++)\n" \
+    "            sum = sum / 3 + a[k * n + i];\n" \
+    "        if (sum < 0)\n" \
+    "            abort();\n" \
+    "        y[i] = sum;\n" \
+    "    }\n" \
+    "}\n"
 #define EXAMPLE_PARALLEL \
     "// weftcc -O2 -fopenmp\n" \
     "void f(int n, float *a) {\n" \

@@ -15,6 +15,7 @@
 #include "vectorize/choose/trials.h"
 #include "vectorize/cost/search.h"
 #include "vectorize/emit/storage.h"
+#include "vectorize/exits/exits.h"
 #include "vectorize/explain/diagnostics.h"
 #include "vectorize/judge/judge.h"
 #include "vectorize/legality/serial_accesses.h"
@@ -100,7 +101,7 @@ static bool is_better_under_llvm(Walk *walk, const Verdict *verdict) {
     if (ir_loop_header(verdict->loop) == walk->rewritten || is_back_of_split(verdict->loop))
         return false;
     if (loop_id_property(ir_loop_id(verdict->loop), LOOP_OPENED))
-        return !is_directed(request) &&
+        return !is_directed(request) && !loop_id_property(ir_loop_id(verdict->loop), LOOP_ROUND) &&
                cost_when_packed(verdict->plan) < REQUIRED_GAIN * verdict->candidates.items[0].cost;
     /* Clang's own pragma, with nothing vouched for, keeps the meaning that it always had. */
     if (is_directed(request) && !is_vouched(request))
@@ -217,6 +218,15 @@ static void consider_two_rows(Walk *walk, IrLoop *loop, const Request *request) 
     walk->vectorized++;
 }
 
+static void take_in_rounds(Walk *walk, LLVMBasicBlockRef header) {
+    if (walk->is_rehearsal)
+        return;
+    emit_winners(&walk->winners);
+    add_rounds(walk->analyses, ir_loop_of_block(walk->analyses, header));
+    visit_inner_loops(walk, header);
+    walk->has_changed = true;
+}
+
 /* Returns whether the loop was vectorized. */
 static bool visit_loop(Walk *walk, LLVMBasicBlockRef header) {
     IrLoop *loop = ir_loop_of_block(walk->analyses, header);
@@ -235,6 +245,12 @@ static bool visit_loop(Walk *walk, LLVMBasicBlockRef header) {
     if (rewriting.rewrite && bisect_allows_loop(&verdict)) {
         arena_free(arena);
         rewrite_and_revisit(walk, header, rewriting);
+        return true;
+    }
+    if (is_refused(verdict.plan) && walk->vectorized < MAX_AT_FULL_SIZE &&
+        gains_by_rounds(&verdict, &walk->copied) && bisect_allows_loop(&verdict)) {
+        arena_free(arena);
+        take_in_rounds(walk, header);
         return true;
     }
     if (!decide(walk, &verdict)) {
