@@ -21,7 +21,6 @@
 #include "vectorize/legality/serial_accesses.h"
 #include "vectorize/math/sincos.h"
 #include "vectorize/ordered/ordered.h"
-#include "vectorize/rows/head_start.h"
 #include "vectorize/winners.h"
 
 /* LLVM's later passes take more than linear time in the size of a function. */
@@ -206,18 +205,6 @@ static bool take_in_parts(Walk *walk, IrLoop *loop, const Request *request) {
     return true;
 }
 
-static void consider_two_rows(Walk *walk, IrLoop *loop, const Request *request) {
-    if (walk->is_rehearsal || walk->vectorized >= MAX_AT_FULL_SIZE ||
-        !has_rows_to_pair(walk->analyses, loop, request) ||
-        !bisect_allows(ir_context(walk->function), pass_vectorize.name, "two rows at once"))
-        return;
-    LLVMBasicBlockRef header = ir_loop_header(loop);
-    emit_winners(&walk->winners);
-    pair_rows(walk->analyses, ir_loop_of_block(walk->analyses, header));
-    walk->has_changed = true;
-    walk->vectorized++;
-}
-
 static void take_in_rounds(Walk *walk, LLVMBasicBlockRef header) {
     if (walk->is_rehearsal)
         return;
@@ -256,7 +243,6 @@ static bool visit_loop(Walk *walk, LLVMBasicBlockRef header) {
     if (!decide(walk, &verdict)) {
         keep_back_from_llvm(loop);
         arena_free(arena);
-        consider_two_rows(walk, loop, &request);
         return false;
     }
     take(walk, &verdict);
