@@ -188,8 +188,29 @@ static bool is_forced(const IrLoop *loop) {
     return options_of(ir_loop_function(loop)).vector_lanes > 1;
 }
 
+/* A few iterations would notice the detour, so they run in a copy that has none. */
+static void set_short_runs_apart(Analyses *analyses, IrLoop *loop) {
+    LLVMValueRef entry = LLVMGetBasicBlockTerminator(ir_loop_isolate(analyses, loop));
+    Evolution *evolution = evolution_of(analyses, ir_loop_function(loop));
+    Scev *count = scev_exit_count(evolution, loop, ir_loop_latch(loop));
+    if (!count || scev_kind(count) == SCEV_CONSTANT ||
+        !scev_is_available_before(evolution, count, loop))
+        return;
+    LLVMValueRef back_edges = scev_expand(evolution, count, entry);
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(entry));
+    LLVMPositionBuilderBefore(builder, entry);
+    LLVMValueRef is_short =
+        LLVMBuildICmp(builder, LLVMIntULE, LLVMBuildFreeze(builder, back_edges, ""),
+                      const_int(LLVMTypeOf(back_edges), LEAST_LEFT), "");
+    LLVMDisposeBuilder(builder);
+    IrLoop *copy = ir_loop_version(analyses, loop, is_short);
+    ir_loop_set_id(copy,
+                   loop_id_with(ir_context(back_edges), ir_loop_id(copy), LOOP_REST, NULL, 0));
+}
+
 /* The result has no header if the loop is not of the kind, or its rounds could never run. */
 static Round make_rounds(Arena *arena, Analyses *analyses, IrLoop *loop) {
+    set_short_runs_apart(analyses, loop);
     Round r = {.preheader = ir_loop_isolate(analyses, loop)};
     r.g = read_guarded_loop(arena, analyses, loop, is_forced(loop));
     if (!r.g)
