@@ -3,6 +3,7 @@
 
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
+#include "formats/fortran_descriptor.h"
 #include "formats/loop_properties.h"
 #include "report/words.h"
 
@@ -32,9 +33,8 @@ bool is_stored_to(const Reader *reader, LLVMValueRef load) {
     return false;
 }
 
-/* In ISO_Fortran_binding.h's layout, the strides are `dim[0].sm` and those like it. */
 unsigned dimension_of_stride(LLVMValueRef value) {
-    enum { FIRST_OFFSET = 40, DIMENSION_BYTES = 24, MAX_RANK = 7 };
+    enum { FIRST_OFFSET = DIMENSIONS_AT + STRIDE_AT, MAX_RANK = 7 };
     LLVMValueRef load = value ? LLVMIsALoadInst(value) : NULL;
     LLVMValueRef address = load ? LLVMIsAGetElementPtrInst(pointer_of(load)) : NULL;
     if (!address || !may_be_byte_stride(load) || LLVMGetNumOperands(address) != 2 ||
