@@ -84,15 +84,43 @@ static void consider(Nest *nest, ReferenceList references, LLVMValueRef branch, 
     }
 }
 
+/* Null unless it ends in a branch with two different ways. */
+static LLVMValueRef condition_of(LLVMBasicBlockRef block) {
+    LLVMValueRef branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(block));
+    return branch && LLVMIsConditional(branch) &&
+                   LLVMGetSuccessor(branch, 0) != LLVMGetSuccessor(branch, 1)
+               ? LLVMGetCondition(branch)
+               : NULL;
+}
+
+bool is_skipped_edge(const Guards *guards, unsigned settings, LLVMBasicBlockRef from,
+                     LLVMBasicBlockRef to) {
+    vec_each (flag, guards->flags)
+        if (flag == condition_of(from) &&
+            to == LLVMGetSuccessor(LLVMGetBasicBlockTerminator(from), settings >> flag_index & 1))
+            return true;
+    return map_get(&guards->skipped, from) == to || never_goes_to(from, to);
+}
+
+static void find_flags(Nest *nest, Guards *guards) {
+    Map uses = {0};
+    each_loop_block (block, first_root(nest)) {
+        LLVMValueRef condition = condition_of(block);
+        if (!condition || LLVMIsAConstant(condition) || is_in(first_root(nest), condition) ||
+            map_get(&guards->skipped, block))
+            continue;
+        unsigned *count = map_get(&uses, condition) ?: NEW(nest->arena, unsigned);
+        map_put(nest->arena, &uses, condition, count);
+        if (++*count == 2 && guards->flags.count < MAX_FLAGS)
+            vec_push(nest->arena, &guards->flags, condition);
+    }
+}
+
 Guards find_guards(Nest *nest, ReferenceList references) {
     Guards guards = {0};
-    IrLoop *root = first_root(nest);
-    for (unsigned i = 0; i < ir_loop_block_count(root); i++) {
-        LLVMValueRef branch = LLVMGetBasicBlockTerminator(ir_loop_block(root, i));
-        if (LLVMIsABranchInst(branch) && LLVMIsConditional(branch) &&
-            LLVMIsAICmpInst(LLVMGetCondition(branch)) &&
-            LLVMGetSuccessor(branch, 0) != LLVMGetSuccessor(branch, 1))
-            consider(nest, references, branch, &guards);
-    }
+    each_loop_block (block, first_root(nest))
+        if (LLVMIsAICmpInst(condition_of(block)))
+            consider(nest, references, LLVMGetBasicBlockTerminator(block), &guards);
+    find_flags(nest, &guards);
     return guards;
 }

@@ -30,6 +30,12 @@ bool may_read_retyped(Evolution *evolution, LLVMValueRef load, LLVMValueRef poin
            !scev_is_available_before(evolution, scev_of(evolution, pointer), loop);
 }
 
+bool never_goes_to(LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
+    LLVMValueRef branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(from));
+    return branch && LLVMIsConditional(branch) && LLVMIsAConstantInt(LLVMGetCondition(branch)) &&
+           LLVMGetSuccessor(branch, LLVMIsNull(LLVMGetCondition(branch))) != to;
+}
+
 bool ends_only_at_latch(IrLoop *loop) {
     each_loop_block (block, loop) {
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);

@@ -62,6 +62,9 @@ LLVMBasicBlockRef only_way_into(Analyses *analyses, LLVMBasicBlockRef block);
  * another type has read. Loads of pointers, and from one place, are taken to be safe from that. */
 bool may_read_retyped(Evolution *evolution, LLVMValueRef load, LLVMValueRef pointer, IrLoop *loop);
 
+/* Whether a block ends in a branch on a constant, which never takes this way. */
+bool never_goes_to(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
+
 bool ends_only_at_latch(IrLoop *loop);
 IrLoopVec innermost_loops(Arena *arena, Analyses *analyses, LLVMValueRef function);
 

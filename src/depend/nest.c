@@ -58,6 +58,19 @@ static bool is_phi_of_any_header(const Nest *nest, LLVMValueRef value) {
     return loop && ir_loop_header(loop) == block;
 }
 
+/* As the lower bound of one of Fortran's allocatables is. */
+static bool is_only_subtracted(LLVMValueRef value) {
+    if (!LLVMIsALoadInst(value))
+        return false;
+    each_ir_use (use, value) {
+        LLVMValueRef user = LLVMGetUser(use);
+        LLVMOpcode opcode = LLVMGetInstructionOpcode(user);
+        if (opcode != LLVMXor && (opcode != LLVMSub || LLVMGetOperand(user, 1) != value))
+            return false;
+    }
+    return true;
+}
+
 double typical_value_of(const Nest *nest, unsigned number) {
     enum { POSITION = 3, SIZE = 1000, ROW_BYTES = 16 * SIZE };
     Symbol symbol = nest->symbols.items[number];
@@ -73,6 +86,8 @@ double typical_value_of(const Nest *nest, unsigned number) {
         return 1e15 * (number + 1);
     if (is_phi_of_any_header(nest, scev_value(symbol.value)))
         return POSITION;
+    if (is_only_subtracted(scev_value(symbol.value)))
+        return 1;
     int64_t least, greatest;
     bool is_small =
         scev_signed_range(nest->evolution, symbol.value, &least, &greatest) && greatest < SIZE;

@@ -28,7 +28,8 @@ typedef struct {
     BoxSpace space;
     Box *boxes;    /* by reference */
     State *before; /* likewise */
-    Map skipped;   /* a block to the successor that it is assumed not to take */
+    Guards guards;
+    unsigned settings; /* of their flags */
     Map at_end, at_entry;
 } Flow;
 
@@ -76,7 +77,8 @@ static BoxVec written_in_trip(Flow *f, IrLoop *loop) {
 
 /* Of the trip of `loop`, as a block in it branches to another. */
 static State on_edge(Flow *f, LLVMBasicBlockRef from, LLVMBasicBlockRef to, IrLoop *loop) {
-    if (!ir_is_reachable(f->nest->analyses, from) || map_get(&f->skipped, from) == to)
+    if (!ir_is_reachable(f->nest->analyses, from) ||
+        is_skipped_edge(&f->guards, f->settings, from, to))
         return (State){0};
     IrLoop *left = loop_of(f, from);
     if (left == loop)
@@ -225,21 +227,42 @@ static bool is_complete(const Written *written, ReferenceList references) {
     return written->writes_same_elements;
 }
 
+/* Takes out of `proved` what does not hold with these settings of the flags. */
+static void try_settings(Flow *f, unsigned settings, Written *proved) {
+    f->settings = settings;
+    f->at_end = f->at_entry = (Map){0};
+    for (unsigned i = 0; i < f->references.count; i++)
+        proved->is_covered[i] = proved->is_covered[i] && sees_own_writes(f, i);
+    if (!proved->writes_same_elements)
+        return;
+    bool is_always = holds_all_writes(f, written_after(f, ir_loop_header(first_root(f->nest))));
+    proved->always_writes &= is_always;
+    proved->writes_same_elements =
+        is_always || holds_all_writes(f, written_after(f, start_of_writes(f)));
+}
+
 /* Whatever one attempt proves stays proved. Its assumptions are kept only if it proves anything. */
 static void attempt(Flow f, Written *written) {
     Nest *nest = f.nest;
     f.before = NEW_ARRAY(nest->arena, State, f.references.count);
     f.space.budget = MAX_COMPARISONS;
-    bool has_proved = false;
+    Written proved = {NEW_ARRAY(nest->arena, bool, f.references.count),
+                      .writes_same_elements = !written->writes_same_elements,
+                      .always_writes = true};
     vec_each (reference, f.references)
-        if (!reference->writes && !written->is_covered[reference_index])
-            has_proved |= written->is_covered[reference_index] =
-                sees_own_writes(&f, reference_index);
-    if (!written->writes_same_elements) {
-        LLVMBasicBlockRef header = ir_loop_header(first_root(nest));
-        written->always_writes = holds_all_writes(&f, written_after(&f, header));
-        has_proved |= written->writes_same_elements =
-            written->always_writes || holds_all_writes(&f, written_after(&f, start_of_writes(&f)));
+        proved.is_covered[reference_index] =
+            !reference->writes && !written->is_covered[reference_index];
+    for (unsigned settings = 0; settings < 1U << f.guards.flags.count; settings++)
+        try_settings(&f, settings, &proved);
+
+    bool has_proved = proved.writes_same_elements;
+    if (proved.writes_same_elements) {
+        written->writes_same_elements = true;
+        written->always_writes = proved.always_writes;
+    }
+    for (unsigned i = 0; i < f.references.count; i++) {
+        has_proved |= proved.is_covered[i];
+        written->is_covered[i] |= proved.is_covered[i];
     }
     for (unsigned i = 0; has_proved && i < f.space.assumed.count; i++)
         vec_push(nest->arena, &written->assumed, f.space.assumed.items[i]);
@@ -298,13 +321,13 @@ Written find_written(Nest *nest, ReferenceList references) {
     Guards guards = find_guards(nest, references);
     enum { PLAIN, PAST_GUARDS, WITH_TIES };
     for (unsigned stage = PLAIN; stage <= WITH_TIES; stage++) {
-        if (stage == PAST_GUARDS && guards.assumed.count == 0)
+        if (stage == PAST_GUARDS && guards.assumed.count + guards.flags.count == 0)
             continue;
         for (unsigned i = 0; i < COUNT_OF(views) && !is_complete(&written, references); i++) {
             Flow f = views[i];
             f.space.assumes_ties = stage == WITH_TIES;
             if (stage >= PAST_GUARDS) {
-                f.skipped = guards.skipped;
+                f.guards = guards;
                 vec_each (assumption, guards.assumed)
                     vec_push(nest->arena, &f.space.assumed, assumption);
             }

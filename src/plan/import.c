@@ -94,25 +94,53 @@ static bool check_entries(Plan *plan) {
     return true;
 }
 
+/* A speculation makes some branches constant. Only those outside the inner loops are followed, and
+ * none that leaves the loop, so that all loops keep their ways round and out. */
+static bool is_pruned(const Plan *plan, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
+    if (!never_goes_to(from, to) || ir_loop_of_block(plan->analyses, from) != plan->loop)
+        return false;
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(from);
+    return ir_loop_contains(plan->loop, LLVMGetSuccessor(branch, 0)) &&
+           ir_loop_contains(plan->loop, LLVMGetSuccessor(branch, 1)) &&
+           to != ir_loop_header(plan->loop);
+}
+
+static Map find_live_blocks(const Plan *plan) {
+    Map live = {0};
+    VEC(LLVMBasicBlockRef) pending = {0};
+    vec_push(plan->arena, &pending, ir_loop_header(plan->loop));
+    vec_each (block, pending) {
+        if (map_get(&live, block) || !ir_loop_contains(plan->loop, block))
+            continue;
+        map_put(plan->arena, &live, block, block);
+        LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++)
+            if (!is_pruned(plan, block, LLVMGetSuccessor(terminator, i)))
+                vec_push(plan->arena, &pending, LLVMGetSuccessor(terminator, i));
+    }
+    return live;
+}
+
 /* LLVM inverts branches freely but seldom moves blocks, so their layout is the best guide to
  * source order. */
 static void create_blocks(GraphImporter *graph) {
     Plan *plan = graph->importer.plan;
     LLVMBasicBlockRef header = ir_loop_header(plan->loop);
+    Map live = find_live_blocks(plan);
     LLVMBasicBlockRef cursors[2] = {header, LLVMGetPreviousBasicBlock(header)};
     unsigned ranks[2] = {1U << 30, (1U << 30) - 2};
     for (unsigned found = 0, side = 0; found < ir_loop_block_count(plan->loop); side = !side) {
         LLVMBasicBlockRef origin = cursors[side];
         if (!origin)
             continue;
-        if (ir_loop_contains(plan->loop, origin)) {
+        found += ir_loop_contains(plan->loop, origin);
+        if (map_get(&live, origin)) {
             Block *block = block_new(plan, NULL);
             block->origin = origin;
             block->source_rank = ranks[side];
             ranks[side] += side ? -2U : 2U;
             map_put(plan->arena, &graph->blocks, origin, block);
             map_put(plan->arena, &graph->bodies, block, origin);
-            found++;
         }
         cursors[side] = side ? LLVMGetPreviousBasicBlock(origin) : LLVMGetNextBasicBlock(origin);
     }
@@ -154,7 +182,8 @@ static void import_edges(GraphImporter *graph, Block *block) {
     Map seen = {0};
     for (unsigned i = 0; i < count; i++) {
         LLVMBasicBlockRef successor = LLVMGetSuccessor(terminator, i);
-        if (successor != fallback && target_of_edge(graph, successor) && !map_get(&seen, successor))
+        if (successor != fallback && target_of_edge(graph, successor) &&
+            !map_get(&seen, successor) && !is_pruned(plan, block->origin, successor))
             vec_push(plan->arena, &destinations, successor);
         map_put(plan->arena, &seen, successor, successor);
     }

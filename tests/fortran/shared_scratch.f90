@@ -3,6 +3,8 @@
 ! RUN: %fresh_folder && %plain_flang %s -o plain && ./plain > expected
 ! RUN: %weftfc %vector_flags %s -o tuned 2> remarks && ./tuned | diff - expected
 ! RUN: FileCheck %s < remarks
+! RUN: %release_bin/weftfc %vector_flags -O3 %s -o tuned 2> remarks && ./tuned | diff - expected
+! RUN: FileCheck %s < remarks
 
 module solvers
   implicit none
@@ -71,12 +73,27 @@ contains
       end do
     end do
   end subroutine
+
+  ! At -O3 flang gives each inner loop a version for contiguous arrays.
+  subroutine assumed_shape(r, gam)
+    real(8) :: r(:,:), gam(:)
+    integer :: i, k
+    ! CHECK-DAG: :[[@LINE+1]]:{{.*}} vectorized outer loop
+    do i = 1, size(r, 1)
+      do k = 1, size(r, 2)
+        gam(k) = 1 / (3 + r(i,k))
+      end do
+      do k = size(r, 2) - 1, 1, -1
+        r(i,k) = r(i,k) - gam(k+1) * r(i,k+1)
+      end do
+    end do
+  end subroutine
 end module
 
 program main
   use solvers
   implicit none
-  real(8) :: u(2 * 40 * 40), lhs(2,2,3,40), pivot
+  real(8) :: u(2 * 40 * 40), v(40,40), gam(80), lhs(2,2,3,40), pivot
   common /work/ lhs, pivot
   integer, parameter :: sizes(6) = [0, 1, 2, 8, 19, 40]
   integer :: a, b, i
@@ -88,6 +105,11 @@ program main
       call sweep_z(sizes(a), sizes(b), u)
       call block_lines(sizes(a), sizes(b), u)
       call columns(sizes(a), sizes(b), u)
+      v = reshape(u, shape(v)); gam = -4
+      call assumed_shape(v(:sizes(a),:sizes(b)), gam)
+      call assumed_shape(v(:sizes(a),:sizes(b)), gam(::2))
+      call assumed_shape(v(:sizes(a):2,:sizes(b)), gam(30:))
+      print *, hash([v]), hash(gam)
       print *, hash(u), hash([bands]), hash([lhs]), pivot
     end do
   end do

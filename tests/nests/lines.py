@@ -181,7 +181,14 @@ class Lines:
     def stages(self):
         s, self.places = self.scratch(), ["k"]
         uses = self.pick(1, 1, 1, 2)
-        return [self.stage(FILLS, s), *(self.stage(USES, s) for _ in range(uses))]
+        stages = [self.stage(FILLS, s), *(self.stage(USES, s) for _ in range(uses))]
+        if self.chance(0.9):
+            return stages
+        self.nest.features.add("stages under a flag")
+        between = statement(f"{self.output.replace('@', '0')} += 1;")
+        flags = [self.near("u > 0", "u > 1", "u <= 0") for _ in stages]
+        return [statement(f"if ({flag}) {{\n$0}}\n$1", stage, between)
+                for flag, stage in zip(flags, stages)]
 
 
 FILLS = {Lines.plain_fill: 2, Lines.forward_fill: 3, Lines.backward_fill: 1, Lines.banded_fill: 1}

@@ -102,6 +102,41 @@ KERNEL(other_length) {
     }
 }
 
+KERNEL(under_flag) {
+    int is_wanted = in[n] > 0.4f;
+    // CHECK: :[[@LINE+1]]:{{.*}} vectorized outer loop
+    LINES {
+        for (int k = 0; is_wanted && k < 20; k++)
+            few[k] = in AT(k) + 1;
+        SUBSTITUTE(in AT(k));
+        for (int k = 19; is_wanted && k >= 0; k--)
+            d AT(k) = d AT(k + 1) * 0.5f + few[k];
+    }
+}
+
+// An array of one iteration's own is borrowed too, if the stack has no room for its copies.
+KERNEL(large_local) {
+    // CHECK: :[[@LINE+1]]:{{.*}} vectorized outer loop
+    LINES {
+        float own[5000];
+        for (int k = 0; k < n; k++)
+            own[100 * k] = in AT(k) + 1;
+        SUBSTITUTE(own[100 * k]);
+    }
+}
+
+KERNEL(under_other_flag) {
+    int fills = in[n] > 0.4f, uses = in[n + 1] > 0.3f;
+    LINES {
+        for (int k = 0; fills && k < n; k++)
+            s[k] = in AT(k) + 1;
+        if (uses)
+            SUBSTITUTE(s[k]);
+        if (!fills)
+            s[0] += d AT(0);
+    }
+}
+
 KERNEL(first_is_unset) {
     LINES {
         for (int k = 1; k <= n; k++)
@@ -174,9 +209,10 @@ static void run(void (*kernel)(int, int, float *, float *), int m, int n, float 
 
 int main(void) {
     static void (*const kernels[])(int, int, float *, float *) = {
-        recurrence,           backward_in_global, edges_and_interior, rows,        some_lines,
-        cleared_then_changed, other_length,       first_is_unset,     reads_ahead, writes_at_times,
-        writes_every_other,   stops_short,        leaves_more};
+        recurrence,  backward_in_global,   edges_and_interior, rows,
+        some_lines,  cleared_then_changed, other_length,       first_is_unset,
+        reads_ahead, writes_at_times,      writes_every_other, stops_short,
+        leaves_more, under_flag,           large_local,        under_other_flag};
     static const int lines[] = {0, 1, 4, 7, 16, 32, MOST_LINES}, lengths[] = {0, 1, 2, 9, LONGEST};
     // The scratch may lie in the input or the output.
     float *const places[] = {work, out + 30, in + 3};

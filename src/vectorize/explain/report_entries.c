@@ -135,6 +135,8 @@ static void describe_main_loop(Report *report, const Verdict *verdict, const Sta
     report_vectorized(report, stage->layout.width, verdict->scalar_cost, winning_cost(verdict));
     if (stage->plan->has_packed_statements)
         report_remark(report, FIELDS_PACKED);
+    if (verdict->dependences->scratch.areas.count > 0)
+        report_remark(report, SCRATCH_COPIED);
     if (verdict->jam)
         report_remark(report, JAMMED_ROWS, verdict->jam->rows);
     if (stage->layout.parts > 1)

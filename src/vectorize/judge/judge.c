@@ -8,6 +8,7 @@
 #include "vectorize/judge/slow_paths.h"
 #include "vectorize/legality/likely_steps.h"
 #include "vectorize/legality/source_order.h"
+#include "vectorize/legality/stride_tests.h"
 #include "vectorize/legality/wrapping.h"
 
 static const double TOLERATED_GAIN = 0.6;
@@ -140,6 +141,7 @@ Verdict judge_prepared_loop(Verdict prepared) {
     const Plan *plan = verdict.plan;
     StrideVec strides = find_descriptor_strides(plan->arena, plan->evolution, plan->loop);
     guess_steps(plan->arena, plan->analyses, plan->evolution, plan->loop, &strides);
+    add_stride_tests(plan->arena, plan->loop, &strides);
     if (strides.count > 0 || may_gain_by_speculation(&verdict))
         plan_speculatively(plan->arena, plan->analyses, plan->loop, strides, judge_again, &verdict);
     return verdict;

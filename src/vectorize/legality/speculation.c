@@ -20,6 +20,7 @@
 #include "depend/clobbers.h"
 #include "depend/loops.h"
 #include "plan/import.h"
+#include "vectorize/legality/stride_tests.h"
 #include "vectorize/math/math.h"
 
 enum { MAX_BLOCKS = 128, MAX_HOISTED = 128, MAX_STORES = 64, MAX_TABLES = 64 };
@@ -159,13 +160,14 @@ static LLVMValueRef harmless_address(Prelude *p) {
     return p->harmless;
 }
 
-/* Another load of the same thing has a copy already, and is sure to run whenever this one does. */
-static LLVMValueRef shared_copy(Prelude *p, LLVMValueRef load, LLVMValueRef reached) {
+/* Another load of the same thing has a copy already, and is sure to run whenever this one does;
+ * or its copy is, since the address is safe. */
+static LLVMValueRef shared_copy(Prelude *p, LLVMValueRef load, LLVMValueRef reached, bool is_safe) {
     vec_each (other, p->result->held) {
         LLVMBasicBlockRef block = LLVMGetInstructionParent(other);
         if (LLVMTypeOf(other) == LLVMTypeOf(load) &&
             copy_of(p, LLVMGetOperand(other, 0)) == copy_of(p, pointer_of(load)) &&
-            (ir_dominates(p->analyses, block, LLVMGetInstructionParent(load)) ||
+            (is_safe || ir_dominates(p->analyses, block, LLVMGetInstructionParent(load)) ||
              ir_dominates(p->analyses, block, ir_loop_latch(p->loop)) ||
              (reached && map_get(&p->reached, block) == reached)))
             return copy_of(p, other);
@@ -177,9 +179,10 @@ static LLVMValueRef hoist_load(Prelude *p, LLVMValueRef load) {
     LLVMValueRef address = sure_copy_of(p, pointer_of(load));
     if (!address)
         return NULL;
-    bool is_safe = LLVMIsAConstant(address) && ir_can_speculate(load);
+    bool is_safe = (LLVMIsAConstant(address) && ir_can_speculate(load)) ||
+                   reads_tested_descriptor(p->analyses, p->loop, load);
     LLVMValueRef reached = condition_to_reach(p, LLVMGetInstructionParent(load));
-    LLVMValueRef copy = shared_copy(p, load, reached);
+    LLVMValueRef copy = shared_copy(p, load, reached, is_safe);
     if (!copy && !is_safe && !reached)
         return NULL;
     if (!copy) {
