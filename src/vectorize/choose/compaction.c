@@ -33,7 +33,7 @@ static bool allows_any_lanes(const Dependences *dependences) {
         if (!has_fixed_way)
             return false;
     }
-    return dependences->max_lanes == MAX_LANES;
+    return dependences->max_lanes == MAX_LANES && dependences->scratch.areas.count == 0;
 }
 
 static bool may_compact(const Verdict *verdict, const Stage *stage) {

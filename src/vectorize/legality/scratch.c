@@ -255,7 +255,8 @@ Scratch find_scratch(Plan *plan, DependenceGraph *graph) {
             measure_intrinsic(f.nest, reference);
     for (Reference *model = all.items; model < all.items + all.count; model++) {
         unsigned bytes = element_bytes(plan, model);
-        if (__builtin_popcount(bytes) != 1 || bytes > 8 || !stays_in_place(f.nest, model))
+        if (__builtin_popcount(bytes) != 1 || bytes > 8 || !stays_in_place(f.nest, model) ||
+            LLVMGetPointerAddressSpace(LLVMTypeOf(model->pointer)) != 0)
             continue;
         unsigned *tried = map_get(&sizes_tried, model->base) ?: NEW(plan->arena, unsigned);
         map_put(plan->arena, &sizes_tried, model->base, tried);

@@ -15,8 +15,9 @@ static const double CHANCE_OF_LAST_VECTOR = 0.05;
 /* A store to the copies, and what it takes to repeat it in the original. */
 typedef struct {
     Inst *store, *address;
-    Inst *in_copy; /* the last lane's address */
-    bool waits;    /* for the last vector */
+    unsigned alignment; /* of that */
+    Inst *in_copy;      /* the last lane's address */
+    bool waits;         /* for the last vector */
 } Repeat;
 typedef VEC(Repeat) RepeatVec;
 
@@ -63,8 +64,9 @@ static void copy_area(Plan *plan, const ScratchArea *area, InstVec accesses, Rep
         access->flags |= OWN_MEMORY;
         if (access->op == OP_STORE)
             vec_push(plan->arena, repeats,
-                     (Repeat){access, address,
+                     (Repeat){access, address, access->access.alignment,
                               build_ptradd(&b, build_ptradd(&b, copies, last), offset), waits});
+        access->access.alignment = area->element_bytes;
     }
 }
 
@@ -87,6 +89,7 @@ static void build_repeat(Builder *b, Repeat repeat) {
     Inst *store = build_copy(b, repeat.store);
     store->operands.items[0] = repeat.address;
     vec_last(store->operands) = value;
+    store->access.alignment = repeat.alignment;
     store->flags &= ~(unsigned)OWN_MEMORY;
 }
 
