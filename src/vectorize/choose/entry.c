@@ -88,6 +88,17 @@ static void find_least_trips(const Verdict *verdict, const Stage *last, Entry *e
         entry->least_trips = (unsigned)fmax(entry->least_trips, fmin(light, MOST_WITHHELD_BLINDLY));
 }
 
+/* Few lines may then be busy. The first vector is a loss, and with no loop around this one to learn
+ * from that, only many lines make up for it. */
+enum { LINES_FOR_TRIAL = 512 };
+
+static bool may_skip_scratch(const Verdict *verdict) {
+    vec_each (area, verdict->dependences->scratch.areas)
+        if (!area->always_writes)
+            return true;
+    return false;
+}
+
 void plan_entry(Verdict *verdict) {
     Candidate *winner = &verdict->candidates.items[0];
     const Stage *last = &winner->stages[winner->stage_count - 1];
@@ -105,4 +116,6 @@ void plan_entry(Verdict *verdict) {
         entry->least_trips = lanes_of(last->layout);
     if (!is_forced && !verdict->jam && !winner->stages[0].compaction)
         entry->occupancy = plan_occupancy(verdict, &winner->stages[0]);
+    if (entry->occupancy && !ir_loop_parent(verdict->loop) && may_skip_scratch(verdict))
+        entry->least_trips = entry->least_light_trips = LINES_FOR_TRIAL;
 }
