@@ -235,9 +235,16 @@ static bool may_follow_inliner(const LlvmPass *pass) {
     return is_named(pass, "EarlyCSEPass") || is_named(pass, "InstCombinePass");
 }
 
+static bool takes_loads_out_of_loops(const LlvmPass *pass) {
+    return moves_stores_out_of_loops(pass) || is_named(pass, "EarlyCSEPass") ||
+           is_named(pass, "GVNPass");
+}
+
 void pipeline_before_llvm_pass(const LlvmPass *pass) {
     if (may_follow_inliner(pass) && has_variable_tags(LLVMGetGlobalParent(pass->function)))
         widen_inlined_tags(pass->function);
+    if (takes_loads_out_of_loops(pass))
+        unscope_optional_accesses(pass->analyses, pass->function, pass->loop);
     if (moves_stores_out_of_loops(pass))
         hide_types_of_invariant_stores(pass->analyses, pass->function, pass->loop);
     else if (reorders_blocks(pass))

@@ -17,6 +17,9 @@ extern const IrPass pass_alias_scopes, pass_retyped_stores, pass_narrow_counters
 /* Follows that vectorizer, and keeps its masked loads from moving past its stores. */
 void pin_masked_loads(LLVMValueRef function);
 
+/* Precedes a pass that takes loads out of loops: for one loop, or for all if that is null. */
+void unscope_optional_accesses(Analyses *analyses, LLVMValueRef function, IrLoop *loop);
+
 /* These precede a pass that moves stores out of a loop, and one that reorders a block. */
 void hide_types_of_invariant_stores(Analyses *analyses, LLVMValueRef function, IrLoop *loop);
 void hide_types_of_later_stores(Analyses *analyses, LLVMValueRef function);
