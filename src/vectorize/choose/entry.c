@@ -90,7 +90,7 @@ static void find_least_trips(const Verdict *verdict, const Stage *last, Entry *e
 
 /* Few lines may then be busy. The first vector is a loss, and with no loop around this one to learn
  * from that, only many lines make up for it. */
-enum { LINES_FOR_TRIAL = 512 };
+enum { LINES_FOR_TRIAL = 1024 };
 
 static bool may_skip_scratch(const Verdict *verdict) {
     vec_each (area, verdict->dependences->scratch.areas)
