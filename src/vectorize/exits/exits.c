@@ -94,6 +94,19 @@ static LLVMValueRef emit_left(Round *r, const Detour *d, IrLoop *copy) {
     return BUILD(&r->e, Freeze, BUILD(&r->e, ZExtOrBitCast, left, r->wide));
 }
 
+/* No round will be due again. A loop with none inside would notice the detour, and so goes on in
+ * its plain copy. */
+static LLVMBasicBlockRef way_without_rounds(const Round *r, const Detour *d) {
+    if (!r->plain)
+        return d->back;
+    LLVMValueRef phi = LLVMGetFirstInstruction(r->plain);
+    vec_each (handed, r->handed) {
+        ir_add_incoming(phi, handed.next, d->turn);
+        phi = LLVMGetNextInstruction(phi);
+    }
+    return r->plain;
+}
+
 static void emit_turn(Round *r, const Detour *d, LLVMValueRef left) {
     Emitter *e = &r->e;
     LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(d->turn));
@@ -103,7 +116,7 @@ static void emit_turn(Round *r, const Detour *d, LLVMValueRef left) {
                                 BUILD(e, ICmp, LLVMIntSGT, credit, const_count(e, 0)));
     e->successor = d->measure;
     LLVMBasicBlockRef ask = emit_block(e, "weft.ask");
-    LLVMBuildCondBr(e->builder, is_due, ask, d->back);
+    LLVMBuildCondBr(e->builder, is_due, ask, way_without_rounds(r, d));
 
     /* Iterations that the source never starts must neither trap nor be seen. */
     LLVMPositionBuilderAtEnd(e->builder, ask);
@@ -188,14 +201,15 @@ static bool is_forced(const IrLoop *loop) {
     return options_of(ir_loop_function(loop)).vector_lanes > 1;
 }
 
-/* A few iterations would notice the detour, so they run in a copy that has none. */
-static void set_short_runs_apart(Analyses *analyses, IrLoop *loop) {
+/* A few iterations would notice the detour, so they run in a copy that has none. Returns its
+ * header, or null. */
+static LLVMBasicBlockRef set_short_runs_apart(Analyses *analyses, IrLoop *loop) {
     LLVMValueRef entry = LLVMGetBasicBlockTerminator(ir_loop_isolate(analyses, loop));
     Evolution *evolution = evolution_of(analyses, ir_loop_function(loop));
     Scev *count = scev_exit_count(evolution, loop, ir_loop_latch(loop));
-    if (!count || scev_kind(count) == SCEV_CONSTANT ||
+    if (!count || (scev_kind(count) == SCEV_CONSTANT && ir_loop_child_count(loop) > 0) ||
         !scev_is_available_before(evolution, count, loop))
-        return;
+        return NULL;
     LLVMValueRef back_edges = scev_expand(evolution, count, entry);
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(entry));
     LLVMPositionBuilderBefore(builder, entry);
@@ -206,12 +220,14 @@ static void set_short_runs_apart(Analyses *analyses, IrLoop *loop) {
     IrLoop *copy = ir_loop_version(analyses, loop, is_short);
     ir_loop_set_id(copy,
                    loop_id_with(ir_context(back_edges), ir_loop_id(copy), LOOP_REST, NULL, 0));
+    return ir_loop_header(copy);
 }
 
 /* The result has no header if the loop is not of the kind, or its rounds could never run. */
 static Round make_rounds(Arena *arena, Analyses *analyses, IrLoop *loop) {
-    set_short_runs_apart(analyses, loop);
-    Round r = {.preheader = ir_loop_isolate(analyses, loop)};
+    LLVMBasicBlockRef plain = set_short_runs_apart(analyses, loop);
+    Round r = {.preheader = ir_loop_isolate(analyses, loop),
+               .plain = ir_loop_child_count(loop) == 0 ? plain : NULL};
     r.g = read_guarded_loop(arena, analyses, loop, is_forced(loop));
     if (!r.g)
         return r;

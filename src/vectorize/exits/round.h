@@ -13,7 +13,8 @@ typedef struct {
     Emitter e; /* whose plan's loop is stale once building has begun */
     const Guarded *g;
     LLVMTypeRef wide;
-    LLVMBasicBlockRef preheader;   /* of the original */
+    LLVMBasicBlockRef preheader; /* of the original */
+    LLVMBasicBlockRef plain; /* the header of a copy of the original that runs no rounds; or null */
     LLVMBasicBlockRef header, cut; /* of the copy */
     LLVMBasicBlockRef scout;       /* the header of the loop over indices; or null */
     Map copies;                    /* of the original's blocks and instructions */
