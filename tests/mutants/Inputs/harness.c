@@ -182,6 +182,18 @@ static long stack_used(void) {
     return PAINTED_STACK - clean;
 }
 
+/* LLVM's scalar code for x86 may compute with a register's spare lanes, and then traps or not by
+ * what earlier calls have left there. That would differ between the builds that are compared. */
+static void clear_vector_registers(void) {
+#ifdef __x86_64__
+    __asm__ volatile(".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15\n"
+                     "pxor %%xmm\\n, %%xmm\\n\n"
+                     ".endr" ::
+                         : "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8",
+                           "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15");
+#endif
+}
+
 static Run run(const Program *program, Function *function, const Value *arguments, int traps,
                bool measures_stack) {
     current = (Run){0};
@@ -195,6 +207,7 @@ static Run run(const Program *program, Function *function, const Value *argument
         feclearexcept(FE_ALL_EXCEPT);
         feenableexcept(traps);
         errno = 0;
+        clear_vector_registers();
         program->call(function, arguments, &current.result);
     }
     current.error = errno;
