@@ -27,5 +27,5 @@ void each(int n, void (*action)(int)) {
 // CHECK: try: `__restrict` on `to`
 void indirect(int n, float *to, const float *from, const int *k) {
     for (int i = 0; i < n; i++)
-        to[i] = from[k[i]] / (to[i] * to[i] + 3);
+        to[i] = from[k[k[i]]] / (to[i] * to[i] + 3);
 }

@@ -31,11 +31,11 @@ void members(long n, struct grid *s, double *out) {
 }
 
 // CHECK-LABEL: for: indirect
-// CHECK: `from[k[i]]` may read what `to[i]` wrote in an earlier iteration
+// CHECK: `from[k[k[i]]]` may read what `to[i]` wrote in an earlier iteration
 // CHECK: #16027: try: `restrict` on `to`, if no other pointer in the function reaches the same memory (estimated speedup:
 void indirect(int n, float *to, float *from, int *k) {
     for (int i = 0; i < n; i++)
-        to[i] = from[k[i]] / (to[i] * to[i] + 3);
+        to[i] = from[k[k[i]]] / (to[i] * to[i] + 3);
 }
 
 // CHECK-LABEL: for: hash
