@@ -30,7 +30,7 @@ static void fail_if(Round *r, const Copied *c, LLVMValueRef condition) {
     LLVMBuildStore(e->builder, BUILD(e, Or, so_far, BUILD(e, Freeze, condition)), c->is_bad);
 }
 
-static void fail_if_overtaking(Round *r, const Copied *c, LLVMValueRef original) {
+static void fail_if_overtaking(Round *r, Copied *c, LLVMValueRef original) {
     Emitter *e = &r->e;
     Analyses *analyses = e->plan->analyses;
     LLVMBasicBlockRef block = LLVMGetInstructionParent(original);
@@ -39,6 +39,8 @@ static void fail_if_overtaking(Round *r, const Copied *c, LLVMValueRef original)
             !ir_dominates(analyses, LLVMGetInstructionParent(store), block) ||
             !may_clobber(analyses, store, original, TRUST_TYPES))
             continue;
+        if (++c->overtaking_tests > MAX_OVERTAKING_TESTS)
+            return;
         LLVMValueRef from = BUILD(e, PtrToInt, in_round(r, pointer_of(original)), r->wide);
         LLVMValueRef to = BUILD(e, PtrToInt, in_round(r, pointer_of(store)), r->wide);
         int64_t slack = bytes_moved(original) - 1;

@@ -8,7 +8,11 @@ typedef struct {
     ValueVec waiting;    /* the copies of the early stores, which are in no block yet */
     ValueVec life_ends;  /* likewise */
     LLVMBasicBlockRef late, latch;
+    unsigned overtaking_tests; /* whether a load meets a store that waits */
 } Copied;
+
+/* A copy that wants more lacks them, and must never run. */
+enum { MAX_OVERTAKING_TESTS = 128 };
 
 /* Entered from `before`, with the values that the original hands to its next iteration, and left
  * for `after` by the original's own test. It is only good for analysis until it is closed. */

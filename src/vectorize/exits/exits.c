@@ -172,7 +172,8 @@ static bool build_rounds(Round *r) {
 
     analyses_invalidate(plan->analyses, plan->function);
     IrLoop *copy = ir_loop_of_block(plan->analyses, r->header);
-    LLVMValueRef left = emit_left(r, &d, copy), none = const_count(e, 0);
+    bool is_whole = copied.overtaking_tests <= MAX_OVERTAKING_TESTS;
+    LLVMValueRef left = is_whole ? emit_left(r, &d, copy) : NULL, none = const_count(e, 0);
     LLVMPositionBuilderBefore(e->builder, LLVMGetBasicBlockTerminator(d.measure));
     LLVMSetCurrentDebugLocation2(e->builder, location);
     e->successor = d.before;

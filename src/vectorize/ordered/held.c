@@ -68,6 +68,14 @@ static LLVMValueRef hoist(Rounds *r, LLVMValueRef value) {
     return copy;
 }
 
+static LLVMValueRef emit_has_same_bits(Emitter *e, LLVMValueRef a, LLVMValueRef b) {
+    LLVMTypeRef type = LLVMTypeOf(a);
+    if (!type_is_pointer(type))
+        type = int_type(e->plan, type_bits(e->plan, type));
+    LLVMValueRef left = BUILD(e, BitCast, a, type), right = BUILD(e, BitCast, b, type);
+    return BUILD(e, Freeze, BUILD(e, ICmp, LLVMIntEQ, left, right));
+}
+
 static void emit_held(Rounds *r) {
     Emitter *e = &r->e;
     const Body *body = &r->split->body;
@@ -81,8 +89,7 @@ static void emit_held(Rounds *r) {
         vec_each (source, sources) {
             LLVMValueRef other = hoist(r, source.value);
             if (other != copy)
-                r->holds = BUILD(e, And, BUILD(e, Freeze, BUILD(e, ICmp, LLVMIntEQ, copy, other)),
-                                 r->holds);
+                r->holds = BUILD(e, And, emit_has_same_bits(e, copy, other), r->holds);
         }
     }
 }
