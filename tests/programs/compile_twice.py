@@ -24,11 +24,12 @@ def code_bytes(path):
     return sum(int(row[1]) for row in rows if row and row[0].startswith(".text"))
 
 
-def is_same_without_types(weftcc, arguments, folder):
-    """If so, Weft only kept a store behind an access of another type (docs/llvm-faults.md)."""
+def is_same_without_aliasing(weftcc, arguments, folder):
+    """If so, Weft only kept LLVM from trusting a type or `restrict` (docs/llvm-faults.md)."""
+    flags = ["-w", "-fno-strict-aliasing", "-Drestrict=", "-D__restrict=", "-D__restrict__="]
     objects = {weftcc: Path(folder, "ours.o"), "clang-22": Path(folder, "theirs.o")}
     for compiler, path in objects.items():
-        subprocess.run([compiler, *arguments, "-w", "-fno-strict-aliasing", "-o", path], check=True)
+        subprocess.run([compiler, *arguments, *flags, "-o", path], check=True)
     return len({path.read_bytes() for path in objects.values()}) == 1
 
 
@@ -54,7 +55,8 @@ def main(weftcc, log, *arguments):
             "bytes": [code_bytes(output), code_bytes(twin)],
         }
         is_explained = record["loops"] or record["same"]
-        record["repaired"] = not is_explained and is_same_without_types(weftcc, arguments, folder)
+        record["repaired"] = not is_explained and is_same_without_aliasing(
+            weftcc, arguments, folder)
     with open(log, "a", encoding="utf-8") as file:
         print(json.dumps(record), file=file)
     return 0

@@ -1,7 +1,7 @@
 """Build real programs with weftcc, run their tests, and compare their objects with clang's.
 
 It fails if a build or a test fails, or if an object in which Weft changed no loop differs from
-clang's by a byte, but for the order of stores of two types.
+clang's by a byte, but for what Weft keeps LLVM from concluding about aliases.
 Times, sizes and instruction counts are given as Weft's over clang's.
 """
 
@@ -95,6 +95,7 @@ def check(name, options, scratch):
     folder = copy_source(name, scratch / "weft" / name)
     shell(PACKAGES[name].build, folder, environment)
     shell(PACKAGES[name].test, folder, environment)
+    instructions = options.instructions and instruction_ratio(name, scratch, environment)
     if options.valgrind:
         test_under_valgrind(PACKAGES[name], folder, environment)
     if not log.exists():
@@ -102,7 +103,7 @@ def check(name, options, scratch):
     records = [json.loads(line) for line in log.read_text().splitlines()]
     if differing := [r["source"] for r in records if not any(r[key] for key in COUNTS)]:
         raise Failure(f"Weft changed no loop in {', '.join(differing)}, yet the objects differ")
-    return records, options.instructions and instruction_ratio(name, scratch, environment)
+    return records, instructions
 
 
 def print_row(name, records, instructions):
@@ -128,7 +129,7 @@ def main():
     for name in set(options.packages) - set(PACKAGES):
         parser.error(f"unknown package '{name}'; choose from {', '.join(PACKAGES)}")
 
-    titles = ["objects", "same bytes", "stores kept", "vector loops", "compile time", "code size",
+    titles = ["objects", "same bytes", "repaired", "vector loops", "compile time", "code size",
               "instructions"]
     print("| program    |", " | ".join(f"{title:>12}" for title in titles), "|")
     print("| ---------- |" + " -----------: |" * len(titles))

@@ -1,13 +1,13 @@
 // With no pragma, the first iteration that fails is the one that does, with all before it done and
 // nothing after it. The arrays end right there, and the indices that follow are garbage.
-// DEFINE: %{flags} = -ffp-contract=off -I%S/Inputs %s -lm
+// DEFINE: %{flags} = -ffp-contract=off %s -lm
 // RUN: %fresh_folder
 // RUN: clang -O0 %{flags} -o plain && ./plain > want
 // RUN: %weftcc -O2 -march=x86-64-v3 -g -fverify-intermediate-code -Rpass=weft-vectorize %{flags} \
 // RUN:     -fno-caret-diagnostics -o fast 2>&1 | FileCheck %s --implicit-check-not=remark
 // RUN: %if avx2 %{ ./fast | diff want - %}
 #define _GNU_SOURCE
-#include "fenced.h"
+#include "Inputs/fenced.h"
 #include <errno.h>
 #include <fenv.h>
 #include <math.h>

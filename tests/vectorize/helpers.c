@@ -1,5 +1,5 @@
 // Functions that LLVM's inliner declines are inlined if the loop is then vectorized, and only then.
-// DEFINE: %{flags} = -O2 -march=x86-64-v3 -ffp-contract=off -I%S/Inputs
+// DEFINE: %{flags} = -O2 -march=x86-64-v3 -ffp-contract=off
 // RUN: %fresh_folder
 // RUN: clang %{flags} -O0 -march=x86-64 %s -o plain -lm && ./plain > want
 // RUN: %weftcc %{flags} -g -fverify-intermediate-code -qopt-report=2 -qopt-report-file=report \
@@ -14,7 +14,7 @@
 // RUN: clang %{flags} -g -DLOSERS_ONLY -Rpass-missed=weft-inline -c %s -o clang.o
 // RUN: cmp tried.o clang.o
 #define _DEFAULT_SOURCE
-#include "fenced.h"
+#include "Inputs/fenced.h"
 #include <math.h>
 
 #define STEP(k) y = y * x / (1 + y * y) + k;
