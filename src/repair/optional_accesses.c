@@ -76,7 +76,9 @@ static void note_instruction(Search *search, LLVMValueRef inst) {
     }
 }
 
-static void mend_loop(Analyses *analyses, IrLoop *loop) {
+/* Only LICM moves an access out of two loops, and it has then seen to the inner one. Until that
+ * time the inner loop keeps its scopes, which are true of it. */
+static void mend_loop(Analyses *analyses, IrLoop *loop, bool with_inner_loops) {
     LLVMContextRef context = ir_context(ir_loop_function(loop));
     Search search = {arena_new(),
                      analyses,
@@ -88,7 +90,9 @@ static void mend_loop(Analyses *analyses, IrLoop *loop) {
         each_ir_inst (inst, block)
             note_instruction(&search, inst);
     vec_each (access, search.accesses) {
-        if (search.declared.count == 0 || !is_exposed(&search, access))
+        bool is_inner = ir_loop_of_block(analyses, LLVMGetInstructionParent(access)) != loop;
+        if (search.declared.count == 0 || (is_inner && !with_inner_loops) ||
+            !is_exposed(&search, access))
             continue;
         md_attach(access, search.scope_kind, NULL);
         md_attach(access, search.noalias_kind, NULL);
@@ -97,7 +101,7 @@ static void mend_loop(Analyses *analyses, IrLoop *loop) {
 }
 
 static void mend_nest(Analyses *analyses, IrLoop *loop) {
-    mend_loop(analyses, loop);
+    mend_loop(analyses, loop, false);
     for (unsigned i = 0; i < ir_loop_child_count(loop); i++)
         mend_nest(analyses, ir_loop_child(loop, i));
 }
@@ -117,7 +121,7 @@ void unscope_optional_accesses(Analyses *analyses, LLVMValueRef function, IrLoop
     if (!declaration || !options_of(function).vectorize)
         return;
     if (loop)
-        mend_loop(analyses, loop);
+        mend_loop(analyses, loop, true);
     else if (declares_scope(function, declaration))
         for (unsigned i = 0; i < ir_function_loop_count(analyses, function); i++)
             mend_nest(analyses, ir_function_loop(analyses, function, i));

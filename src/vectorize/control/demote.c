@@ -127,66 +127,6 @@ static void demote_phi(Plan *plan, const InstVec *users, Inst *phi) {
     replace_by_read(plan, phi, variable);
 }
 
-static bool is_exit(const Block *block) {
-    return !region_contains(block->dominator->region, block);
-}
-
-/* The header's phi that a loop's exits bring to `result`, before or after the one join that sets it
- * anew; or null. Lanes that have left keep their value at such a join, which blends. */
-static Inst *state_left_in(const Inst *result) {
-    Inst *state = NULL;
-    for (unsigned i = 0; i < result->operands.count; i++) {
-        Inst *value = operand(result, i);
-        if (value->op == OP_PHI && is_header(value->block) &&
-            !region_contains(value->block->region, result->block))
-            state = value;
-    }
-    const Region *loop = state ? state->block->region : NULL;
-    const Inst *next = state ? value_from_latch(state) : NULL;
-    if (!state || !is_divergent(loop) || loop->parent != result->block->region ||
-        !is_varying(state) || next->op != OP_PHI || next->block->region != loop ||
-        !next->block->is_divergent_join || is_header(next->block))
-        return NULL;
-    vec_each (from, next->block->predecessors)
-        if (is_exit(from))
-            return NULL;
-    vec_each (from, result->block->predecessors) {
-        const Inst *value = operand(result, from_index);
-        bool is_early = from->dominator->order < next->block->order;
-        if (is_exit(from) &&
-            (from->dominator->region != loop || value != (is_early ? state : next)))
-            return NULL;
-    }
-    return state;
-}
-
-static void write_arrivals(Plan *plan, Arrivals arrivals, unsigned variable, const Inst *held) {
-    vec_each (arrival, arrivals) {
-        Builder b = builder_at_end(plan, arrival.from);
-        if (arrival.value != held && !is_exit(arrival.from))
-            build_write(&b, variable, arrival.value, 0);
-    }
-}
-
-/* One variable serves for the state of a loop and for its result, so exits need no blends. */
-static void demote_state(Plan *plan, const InstVec *users, Inst *result, Inst *state) {
-    Inst *next = value_from_latch(state);
-    Block *owner = result->block->owner;
-    Region *left = outermost_region_left(owner, result->block);
-    unsigned variable = start_variable(plan, state, left ? left->preheader : owner, NULL);
-    Builder b = builder_at_end(plan, state->block->region->preheader);
-    build_write(&b, variable, value_on_entry(state), 0);
-    Arrivals steps = {0}, ends = {0};
-    collect_arrivals(plan, users, next, &steps);
-    write_arrivals(plan, steps, variable, state);
-    vec_each (from, result->block->predecessors)
-        vec_push(plan->arena, &ends, (Arrival){operand(result, from_index), from});
-    write_arrivals(plan, ends, variable, NULL);
-    replace_by_read(plan, state, variable);
-    replace_by_read(plan, next, variable);
-    replace_by_read(plan, result, variable);
-}
-
 static bool demote(Plan *plan, const PassContext *context) {
     (void)context;
     Map escaped = {0};
@@ -196,15 +136,6 @@ static bool demote(Plan *plan, const PassContext *context) {
                 demote_escape(plan, &escaped, inst);
     /* Later joins first, since they may absorb earlier ones. */
     const InstVec *users = plan_find_users(plan->arena, plan);
-    vec_each (block, plan->blocks) {
-        each_inst (inst, block) {
-            Inst *state = inst->op == OP_PHI && !is_header(block) && is_varying(inst)
-                              ? state_left_in(inst)
-                              : NULL;
-            if (state)
-                demote_state(plan, users, inst, state);
-        }
-    }
     vec_each_reversed (block, plan->blocks)
         each_inst (inst, block)
             if (inst->op == OP_PHI)
