@@ -12,6 +12,8 @@
 #include "target/function_options.h"
 #include "target/tested_targets.h"
 
+enum { MOST_SHUFFLES = 3 };
+
 static bool is_wide_product_of_shorts(LLVMValueRef inst) {
     LLVMTypeRef type = LLVMTypeOf(inst);
     if (LLVMGetInstructionOpcode(inst) != LLVMMul || LLVMGetTypeKind(type) != LLVMVectorTypeKind)
@@ -21,6 +23,17 @@ static bool is_wide_product_of_shorts(LLVMValueRef inst) {
         if (bits <= 32 ||
             ir_known_sign_bits(LLVMGetOperand(inst, i), ir_function_of(inst)) <= bits - 16)
             return false;
+    return true;
+}
+
+/* A product that is only a term of sums meets no shift, and is faster as it is. */
+static bool is_only_added(LLVMValueRef product, unsigned shuffles) {
+    each_ir_use (use, product) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (!ir_has_opcode(user, LLVMAdd) && !ir_calls(user, "llvm.vector.reduce.add.") &&
+            !(LLVMIsAShuffleVectorInst(user) && shuffles > 0 && is_only_added(user, shuffles - 1)))
+            return false;
+    }
     return true;
 }
 
@@ -41,7 +54,7 @@ static bool run(LLVMValueRef function, Analyses *analyses) {
     bool changed = false;
     each_ir_block (block, function) {
         each_ir_inst (inst, block) {
-            if (!is_wide_product_of_shorts(inst))
+            if (!is_wide_product_of_shorts(inst) || is_only_added(inst, MOST_SHUFFLES))
                 continue;
             LLVMReplaceAllUsesWith(inst, multiply_in_32_bits(builder, inst));
             changed = true;

@@ -25,6 +25,11 @@ static bool divide_in_floating_point(Plan *plan, const PassContext *context, Ins
 
     Builder b = builder_before(plan, inst);
     Inst *operands[] = {operand(inst, 0), operand(inst, 1)}, *reals[2];
+    /* LLVM may lift floating point out of the branch that keeps a divisor of 0 away. */
+    if (is_uniform(operands[1]))
+        operands[1] =
+            build_select(&b, build_icmp(&b, LLVMIntEQ, operands[1], plan_int(plan, inst->type, 0)),
+                         plan_int(plan, inst->type, 1), operands[1]);
     Inst *is_by_one = build_icmp(&b, LLVMIntEQ, operands[1], plan_int(plan, inst->type, 1));
     if (!converts_signed)
         operands[1] =
