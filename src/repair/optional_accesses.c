@@ -10,12 +10,12 @@
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
 #include "depend/loops.h"
+#include "repair/invariance.h"
 #include "repair/repair.h"
 #include "support/map.h"
 #include "target/function_options.h"
 
 enum { MAX_COMPARED = 20000 }; /* in one loop; past that, any two are taken to overlap */
-enum { MAX_DEPTH = 6 };        /* of an address that is worked out anew in each iteration */
 
 typedef struct {
     Arena *arena;
@@ -25,17 +25,6 @@ typedef struct {
     Map declared;      /* the scopes that hold for no more than one iteration */
     ValueVec accesses; /* that have any */
 } Search;
-
-static bool may_be_one_place(const IrLoop *loop, LLVMValueRef address, unsigned depth) {
-    if (!is_in(loop, address) || depth == MAX_DEPTH)
-        return true;
-    if (LLVMIsAPHINode(address))
-        return false;
-    for (int i = 0; i < LLVMGetNumOperands(address); i++)
-        if (!may_be_one_place(loop, LLVMGetOperand(address, i), depth + 1))
-            return false;
-    return true;
-}
 
 static bool avoids(const Search *search, LLVMValueRef access, LLVMValueRef other) {
     LLVMMetadataRef own = md_attached(other, search->scope_kind);
@@ -57,7 +46,8 @@ static bool may_meet_in_other_call(const Search *search, LLVMValueRef access, LL
 }
 
 static bool is_exposed(Search *search, LLVMValueRef access) {
-    if (!pointer_of(access) || !may_be_one_place(search->loop, pointer_of(access), 0) ||
+    if (!pointer_of(access) ||
+        !may_be_invariant_from(search->loop, pointer_of(access), 0, NULL, NULL) ||
         (ir_loop_latch(search->loop) &&
          runs_in_every_iteration(search->analyses, search->loop, access)))
         return false;

@@ -14,11 +14,11 @@
 #include "depend/loops.h"
 #include "depend/variables.h"
 #include "formats/loop_properties.h"
+#include "repair/invariance.h"
 #include "repair/repair.h"
 #include "target/function_options.h"
 
 enum { MAX_COMPARED = 64 }; /* past so many accesses of other types, one is taken to overlap */
-enum { MAX_DEPTH = 6 };     /* of an address that is worked out anew in each iteration */
 
 static const char HIDDEN_TAG[] = "weft.tbaa";
 
@@ -186,7 +186,8 @@ static bool is_apart_by_type_alone(const Search *search, LLVMValueRef access, LL
            accesses_may_alias(search->analyses, access, other, false);
 }
 
-static bool is_overwritten(const Search *search, LLVMValueRef load) {
+static bool is_overwritten(const void *state, LLVMValueRef load) {
+    const Search *search = state;
     vec_each (group, search->stores)
         vec_each (store, group->accesses)
             if (store_index < MAX_COMPARED &&
@@ -195,15 +196,8 @@ static bool is_overwritten(const Search *search, LLVMValueRef load) {
     return false;
 }
 
-static bool may_be_invariant(const Search *search, LLVMValueRef value, unsigned depth) {
-    if (!is_in(search->loop, value) || depth == MAX_DEPTH)
-        return true;
-    if (LLVMIsAPHINode(value))
-        return false;
-    for (int i = 0; i < LLVMGetNumOperands(value); i++)
-        if (!may_be_invariant(search, LLVMGetOperand(value, i), depth + 1))
-            return false;
-    return !LLVMIsALoadInst(value) || !is_overwritten(search, value);
+static bool may_be_invariant(const Search *search, LLVMValueRef value) {
+    return may_be_invariant_from(search->loop, value, 0, is_overwritten, search);
 }
 
 static bool may_come_last(const Search *search, LLVMValueRef store, LLVMValueRef other) {
@@ -212,9 +206,9 @@ static bool may_come_last(const Search *search, LLVMValueRef store, LLVMValueRef
 
 /* A store to one place is made once: after the loop, or ahead of it if its value is fixed too. */
 static bool may_leave_loop_wrongly(const Search *search, LLVMValueRef store) {
-    if (!may_be_invariant(search, pointer_of(store), 0))
+    if (!may_be_invariant(search, pointer_of(store)))
         return false;
-    bool may_go_first = may_be_invariant(search, LLVMGetOperand(store, 0), 0);
+    bool may_go_first = may_be_invariant(search, LLVMGetOperand(store, 0));
     return any_of_other_type(search, search->stores, store,
                              may_go_first ? is_apart_by_type_alone : may_come_last);
 }
