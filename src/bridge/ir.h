@@ -141,6 +141,10 @@ static inline bool ir_calls(LLVMValueRef inst, const char *prefix) {
            strncmp(ir_name(LLVMGetCalledValue(inst)), prefix, strlen(prefix)) == 0;
 }
 
+static inline bool ir_calls_exactly(LLVMValueRef inst, const char *name) {
+    return LLVMIsACallInst(inst) && strcmp(ir_name(LLVMGetCalledValue(inst)), name) == 0;
+}
+
 /* The value of a function's attribute, or null. */
 static inline const char *ir_string_attribute(LLVMValueRef function, const char *name) {
     unsigned length = strlen(name);

@@ -1,10 +1,10 @@
 /* Metadata nodes that can be read and changed in place, which LLVM-C does not offer. */
 #pragma once
 
-#include <llvm-c/ExternC.h>
-#include <llvm-c/Types.h>
+#include <llvm-c/Core.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 LLVM_C_EXTERN_C_BEGIN
 
@@ -35,6 +35,10 @@ const char *md_unit_flags(LLVMMetadataRef subprogram); /* of its DICompileUnit, 
 /* Only a distinct tuple can change. Removing an operand moves the last one into its place. */
 void md_append(LLVMMetadataRef tuple, LLVMMetadataRef operand);
 void md_remove(LLVMMetadataRef tuple, unsigned index);
+
+static inline unsigned md_kind(LLVMContextRef context, const char *name) {
+    return LLVMGetMDKindIDInContext(context, name, strlen(name));
+}
 
 /* The attachments of an instruction or a function. A null node removes one. */
 LLVMMetadataRef md_attached(LLVMValueRef value, unsigned kind);

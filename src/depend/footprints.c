@@ -66,13 +66,6 @@ static Footprint *join_footprint(Footprints *footprints, const Reference *refere
     return reach->footprint;
 }
 
-static bool avoids(const Footprint *footprint, const Footprint *other) {
-    vec_each (known, footprint->avoided)
-        if (known == other)
-            return true;
-    return false;
-}
-
 bool separate_arrays(Footprints *footprints, const Reference *writer, const Reference *other,
                      CheckVec *checks) {
     if (writer->base == other->base || !reach_of(footprints, writer)->is_known ||
@@ -82,7 +75,7 @@ bool separate_arrays(Footprints *footprints, const Reference *writer, const Refe
     Footprint *avoided = join_footprint(footprints, other, checks);
     if (!written || !avoided)
         return false;
-    if (avoids(written, avoided) || avoids(avoided, written))
+    if (vec_has(written->avoided, avoided) || vec_has(avoided->avoided, written))
         return true;
     if (written->avoided.count == 0)
         vec_push(footprints->nest->arena, checks, (Check){.footprint = written});

@@ -28,7 +28,7 @@ static bool holds_throughout(Nest *nest, LLVMMetadataRef scope) {
 }
 
 static LLVMMetadataRef list_of(LLVMValueRef access, const char *kind) {
-    return md_attached(access, LLVMGetMDKindIDInContext(ir_context(access), kind, strlen(kind)));
+    return md_attached(access, md_kind(ir_context(access), kind));
 }
 
 static LLVMMetadataRef domain_of(LLVMMetadataRef scope) {

@@ -16,7 +16,7 @@ enum { MAX_SCOPES = 32 };
 typedef VEC(LLVMMetadataRef) NodeVec;
 
 static unsigned kind_named(LLVMValueRef value, const char *name) {
-    return LLVMGetMDKindIDInContext(ir_context(value), name, strlen(name));
+    return md_kind(ir_context(value), name);
 }
 
 static LLVMMetadataRef type_of(LLVMValueRef inst) {
@@ -52,13 +52,6 @@ bool is_tagged_by_variable(LLVMValueRef access) {
 
 bool is_tagged_as(LLVMValueRef access, const char *name) {
     return pointer_of(access) && is_named(type_of(access), name);
-}
-
-static void add_once(Arena *arena, NodeVec *nodes, LLVMMetadataRef node) {
-    vec_each (known, *nodes)
-        if (known == node)
-            return;
-    vec_push(arena, nodes, node);
 }
 
 /* LLVM makes scopes of its own for a `noalias` parameter, but not for what a descriptor points to.
@@ -127,9 +120,9 @@ static bool scope_arguments(LLVMValueRef function) {
         each_ir_inst (inst, block) {
             if (!is_tagged_by_variable(inst))
                 continue;
-            add_once(arena, &roots, root_of(type_of(inst)));
+            vec_push_once(arena, &roots, root_of(type_of(inst)));
             if (arguments.count <= MAX_SCOPES && needs_scope(inst))
-                add_once(arena, &arguments, type_of(inst));
+                vec_push_once(arena, &arguments, type_of(inst));
         }
     }
     if (roots.count > 0)

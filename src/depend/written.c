@@ -44,9 +44,8 @@ static BoxVec alone(const Flow *f, const Box *box) {
 }
 
 static bool is_within(Flow *f, const Box *box, BoxVec boxes, IrLoop *loop) {
-    vec_each (known, boxes)
-        if (known == box)
-            return true;
+    if (vec_has(boxes, box))
+        return true;
     unsigned known = f->space.assumed.count;
     if (without_boxes(&f->space, alone(f, box), boxes, loop).count == 0)
         return true;

@@ -97,7 +97,7 @@ static void follow_call(Walk *walk, LLVMValueRef call) {
         each_ir_inst (inst, block)
             if (may_be_inlined(inst))
                 follow_call(walk, inst);
-    unsigned kind = LLVMGetMDKindIDInContext(marked->context, ORDER, sizeof ORDER - 1);
+    unsigned kind = md_kind(marked->context, ORDER);
     if (!md_attached(callee, kind))
         md_attach(callee, kind, number_accesses(marked, callee));
     vec_push(marked->arena, &walk->orders, md_attached(callee, kind));

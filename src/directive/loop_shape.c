@@ -24,8 +24,7 @@ LLVMValueRef loop_entry(const MarkedLoop *marked) {
 
 /* It is the last way out before the marker; sanitizers add others. */
 LLVMValueRef loop_test(const MarkedLoop *marked) {
-    unsigned is_check =
-        LLVMGetMDKindIDInContext(marked->context, "nosanitize", strlen("nosanitize"));
+    unsigned is_check = md_kind(marked->context, "nosanitize");
     LLVMValueRef test = NULL;
     for (LLVMValueRef *inst = marked->insts.items; *inst != marked->marker; inst++)
         if (LLVMIsABranchInst(*inst) && LLVMIsConditional(*inst) &&

@@ -94,7 +94,7 @@ static bool may_look_up(Finder *finder, LLVMValueRef inst) {
 }
 
 static unsigned tag_kind(LLVMValueRef value) {
-    return LLVMGetMDKindIDInContext(LLVMGetValueContext(value), "mmra", strlen("mmra"));
+    return md_kind(LLVMGetValueContext(value), "mmra");
 }
 
 /* The same for addresses that are computed alike. */

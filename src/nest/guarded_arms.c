@@ -13,7 +13,7 @@
 static const char PINNED[] = "weft.pinned";
 
 static unsigned pinned_kind(LLVMValueRef function) {
-    return LLVMGetMDKindIDInContext(ir_context(function), PINNED, sizeof PINNED - 1);
+    return md_kind(ir_context(function), PINNED);
 }
 
 static bool may_trap_on_operands(LLVMValueRef inst) {

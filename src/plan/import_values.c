@@ -20,8 +20,7 @@ unsigned ir_value_operand_count(LLVMValueRef inst) {
 
 LLVMMetadataRef ir_access_groups(LLVMValueRef inst) {
     static const char kind[] = "llvm.access.group";
-    return md_attached(inst,
-                       LLVMGetMDKindIDInContext(LLVMGetValueContext(inst), kind, sizeof kind - 1));
+    return md_attached(inst, md_kind(LLVMGetValueContext(inst), kind));
 }
 
 bool is_in_access_group(LLVMValueRef inst, LLVMMetadataRef group) {

@@ -38,10 +38,7 @@ bool is_defined_for_good(LLVMValueRef global) {
 }
 
 bool plan_owns_object(const Plan *plan, LLVMValueRef object) {
-    vec_each (alloca, plan->private_allocas)
-        if (alloca == object)
-            return true;
-    return false;
+    return vec_has(plan->private_allocas, object);
 }
 
 Inst *inst_new(Plan *plan, Op op, LLVMTypeRef type) {

@@ -13,16 +13,9 @@ static bool is_defined(const Validator *validator, const Inst *value, const Bloc
     return validator->is_passed[value->id] && dominates(value->block, block);
 }
 
-static bool has_predecessor(const Block *block, const Block *wanted) {
-    vec_each (predecessor, block->predecessors)
-        if (predecessor == wanted)
-            return true;
-    return false;
-}
-
 static const char *flaw_in_edges(const Validator *validator, const Block *block) {
     for (unsigned i = 0; i < successor_count(block); i++)
-        if (!has_predecessor(block->successors[i], block))
+        if (!vec_has(block->successors[i]->predecessors, block))
             return "a successor does not list it";
     vec_each (predecessor, block->predecessors)
         if (predecessor->successors[0] != block && predecessor->successors[1] != block)

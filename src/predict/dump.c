@@ -65,7 +65,7 @@ static bool check_fit(LLVMModuleRef original, LLVMModuleRef module, Profile *pro
 }
 
 static unsigned profile_metadata(LLVMModuleRef module) {
-    return LLVMGetMDKindIDInContext(LLVMGetModuleContext(module), "prof", strlen("prof"));
+    return md_kind(LLVMGetModuleContext(module), "prof");
 }
 
 /* Leaves the weights of __builtin_expect. With `only`, also those that differ from its record. */

@@ -119,9 +119,8 @@ static bool run(LLVMValueRef function, Analyses *analyses) {
     if (!options_of(function).vectorize)
         return false;
     LLVMContextRef context = ir_context(function);
-    Scopes scopes = {arena_new(), analyses, function,
-                     .scope_kind = LLVMGetMDKindIDInContext(context, "alias.scope", 11),
-                     .noalias_kind = LLVMGetMDKindIDInContext(context, "noalias", 7)};
+    Scopes scopes = {arena_new(), analyses, function, .scope_kind = md_kind(context, "alias.scope"),
+                     .noalias_kind = md_kind(context, "noalias")};
     VEC(IrLoop *) loops = {0};
     unsigned count = survey_function(&scopes) ? ir_function_loop_count(analyses, function) : 0;
     for (unsigned i = 0; i < count; i++)

@@ -73,8 +73,8 @@ static void mend_loop(Analyses *analyses, IrLoop *loop, bool with_inner_loops) {
     Search search = {arena_new(),
                      analyses,
                      loop,
-                     LLVMGetMDKindIDInContext(context, "alias.scope", 11),
-                     LLVMGetMDKindIDInContext(context, "noalias", 7),
+                     md_kind(context, "alias.scope"),
+                     md_kind(context, "noalias"),
                      .budget = MAX_COMPARED};
     each_loop_block (block, loop)
         each_ir_inst (inst, block)

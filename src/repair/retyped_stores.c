@@ -93,7 +93,7 @@ static bool precedes_in_block(LLVMValueRef first, LLVMValueRef second) {
 }
 
 static unsigned hidden_kind(LLVMValueRef value) {
-    return LLVMGetMDKindIDInContext(ir_context(value), HIDDEN_TAG, sizeof HIDDEN_TAG - 1);
+    return md_kind(ir_context(value), HIDDEN_TAG);
 }
 
 static bool end_search(Search *search, bool keeps_tags) {

@@ -152,7 +152,7 @@ static StringVec candidates(Arena *arena, Sources *sources, LLVMValueRef load, L
 }
 
 static unsigned remembered_kind(LLVMValueRef inst) {
-    return LLVMGetMDKindIDInContext(ir_context(inst), REMEMBERED, strlen(REMEMBERED));
+    return md_kind(ir_context(inst), REMEMBERED);
 }
 
 void remember_fortran_load(Sources *sources, LLVMValueRef load) {

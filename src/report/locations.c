@@ -107,7 +107,7 @@ LLVMMetadataRef location_spelled_in(LLVMMetadataRef tuple) {
 #define REMEMBERED "weft.report.location"
 
 static unsigned remembered_kind(LLVMValueRef inst) {
-    return LLVMGetMDKindIDInContext(ir_context(inst), REMEMBERED, strlen(REMEMBERED));
+    return md_kind(ir_context(inst), REMEMBERED);
 }
 
 LLVMMetadataRef location_of(LLVMValueRef value) {

@@ -285,7 +285,7 @@ Report *report_in_root(LLVMMetadataRef root) {
 }
 
 unsigned report_mark_kind(LLVMContextRef context) {
-    return LLVMGetMDKindIDInContext(context, TAG, strlen(TAG));
+    return md_kind(context, TAG);
 }
 
 Report *instruction_mark(LLVMValueRef inst, unsigned kind) {

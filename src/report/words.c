@@ -227,7 +227,7 @@ const char *name_of_counter(Arena *arena, const IrLoop *loop) {
 }
 
 static unsigned parameters_kind(LLVMValueRef function) {
-    return LLVMGetMDKindIDInContext(ir_context(function), PARAMETERS_KIND, strlen(PARAMETERS_KIND));
+    return md_kind(ir_context(function), PARAMETERS_KIND);
 }
 
 /* Clang stores each parameter in an alloca, and locates each load of that at the name. Within a

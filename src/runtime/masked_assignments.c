@@ -25,16 +25,12 @@ typedef struct {
     ValueVec loads, stores; /* all others, from the allocation to the end of the reader */
 } Temporary;
 
-static bool is_call_of(LLVMValueRef inst, const char *name) {
-    return LLVMIsACallInst(inst) && strcmp(ir_name(LLVMGetCalledValue(inst)), name) == 0;
-}
-
 /* An array of the program's own has its name in its tag. */
 static bool find_sites(Temporary *t) {
     ValueVec loads = {0}, stores = {0};
     each_ir_use (use, t->allocation) {
         LLVMValueRef address = LLVMGetUser(use), access = ir_only_user(address);
-        if (is_call_of(address, "free"))
+        if (ir_calls_exactly(address, "free"))
             continue;
         if (!LLVMIsAGetElementPtrInst(address) || !access || pointer_of(access) != address ||
             !is_simple_access(access) || !is_tagged_as(access, "allocated data/") ||
@@ -63,7 +59,7 @@ static bool is_idle_copy(LLVMValueRef inst) {
 
 static bool note_access(Temporary *t, LLVMValueRef inst) {
     if (!is_simple_access(inst))
-        return is_idle_copy(inst) || is_call_of(inst, "malloc") ||
+        return is_idle_copy(inst) || ir_calls_exactly(inst, "malloc") ||
                !(ir_reads_memory(inst) || ir_has_side_effects(inst));
     if (underlying_object(pointer_of(inst)) == t->allocation)
         return true;
@@ -238,7 +234,7 @@ static bool run(LLVMValueRef function, Analyses *analyses) {
     ValueVec allocations = {0};
     each_ir_block (block, function)
         each_ir_inst (inst, block)
-            if (is_call_of(inst, "malloc"))
+            if (ir_calls_exactly(inst, "malloc"))
                 vec_push(arena, &allocations, inst);
     bool has_changed = false;
     /* A mask comes before its values, and has one reader less once they are gone. */

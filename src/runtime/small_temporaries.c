@@ -10,6 +10,7 @@
  *
  * Every path from the malloc must free that very value, which shows that nothing else does. */
 #include "bridge/ir.h"
+#include "bridge/metadata.h"
 #include "bridge/rewrite.h"
 #include "depend/values.h"
 #include "runtime/runtime.h"
@@ -20,13 +21,8 @@
 enum { BUFFER_BYTES = 256, ALIGNMENT = 16, MAX_IN_FUNCTION = 8, MAX_BLOCKS = 512 };
 static const char BUFFER_MARK[] = "weft.temporary";
 
-static bool is_call_of(LLVMValueRef inst, const char *name) {
-    return LLVMIsACallInst(inst) && LLVMGetNumArgOperands(inst) == 1 &&
-           strcmp(ir_name(LLVMGetCalledValue(inst)), name) == 0;
-}
-
 static bool frees(LLVMValueRef inst, LLVMValueRef allocation) {
-    return is_call_of(inst, "free") && LLVMGetOperand(inst, 0) == allocation;
+    return ir_calls_exactly(inst, "free") && LLVMGetOperand(inst, 0) == allocation;
 }
 
 static bool is_always_freed(Arena *arena, LLVMValueRef allocation) {
@@ -51,7 +47,7 @@ static bool is_always_freed(Arena *arena, LLVMValueRef allocation) {
 }
 
 static unsigned mark_kind(LLVMValueRef function) {
-    return LLVMGetMDKindIDInContext(ir_context(function), BUFFER_MARK, strlen(BUFFER_MARK));
+    return md_kind(ir_context(function), BUFFER_MARK);
 }
 
 static LLVMValueRef new_buffer(LLVMBuilderRef builder, LLVMValueRef function, uint64_t bytes) {
@@ -112,7 +108,8 @@ static bool move_all(LLVMValueRef function, bool takes_any_size) {
     ValueVec allocations = {0};
     each_ir_block (block, function)
         each_ir_inst (inst, block)
-            if (buffers + allocations.count < MAX_IN_FUNCTION && is_call_of(inst, "malloc") &&
+            if (buffers + allocations.count < MAX_IN_FUNCTION && ir_calls_exactly(inst, "malloc") &&
+                LLVMGetNumArgOperands(inst) == 1 &&
                 may_be_small(LLVMGetOperand(inst, 0), takes_any_size) &&
                 is_always_freed(arena, inst))
                 vec_push(arena, &allocations, inst);

@@ -29,6 +29,23 @@ void *vec_grow(Arena *arena, void *items, unsigned count, unsigned *capacity, si
         (vec)->items[(vec)->count++] = pushed_;                                                    \
     } while (0)
 
+/* For vectors of pointers or numbers. Both take linear time. */
+#define vec_has(vec, item)                                                                         \
+    ({                                                                                             \
+        __auto_type sought_ = (item);                                                              \
+        unsigned at_ = 0;                                                                          \
+        while (at_ < (vec).count && (vec).items[at_] != sought_)                                   \
+            at_++;                                                                                 \
+        at_ < (vec).count;                                                                         \
+    })
+
+#define vec_push_once(arena, vec, item)                                                            \
+    do {                                                                                           \
+        __typeof__(*(vec)->items) once_ = (item);                                                  \
+        if (!vec_has(*(vec), once_))                                                               \
+            vec_push(arena, vec, once_);                                                           \
+    } while (0)
+
 #define vec_pop(vec) ((vec)->items[--(vec)->count])
 #define vec_last(vec)                                                                              \
     (*({                                                                                           \

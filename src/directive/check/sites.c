@@ -51,8 +51,7 @@ static void find_counter(Finder *finder) {
 /* An instruction has one group, or a list of them. What has no rank is Weft's own addition. */
 static void read_groups(const Finder *finder, Site *site) {
     static const char kind[] = "llvm.access.group";
-    LLVMMetadataRef groups = md_attached(
-        site->inst, LLVMGetMDKindIDInContext(ir_context(site->inst), kind, strlen(kind)));
+    LLVMMetadataRef groups = md_attached(site->inst, md_kind(ir_context(site->inst), kind));
     for (unsigned i = 0; groups && i < (md_count(groups) ?: 1); i++) {
         LLVMMetadataRef group = md_operand(groups, i) ?: groups;
         const unsigned *rank = map_get(&finder->ranks, group);

@@ -18,7 +18,7 @@ static void branch_on(Emitter *e, LLVMValueRef condition, bool is_likely) {
         LLVMMDStringInContext2(e->context, "branch_weights", 14),
         LLVMValueAsMetadata(LLVMConstInt(small, is_likely ? 100 : 1, false)),
         LLVMValueAsMetadata(LLVMConstInt(small, 1, false))};
-    md_attach(branch, LLVMGetMDKindIDInContext(e->context, "prof", 4),
+    md_attach(branch, md_kind(e->context, "prof"),
               LLVMMDNodeInContext2(e->context, weights, COUNT_OF(weights)));
     LLVMPositionBuilderAtEnd(e->builder, next);
 }

@@ -6,7 +6,7 @@
 #include <llvm-c/DebugInfo.h>
 
 static void attach(Emitter *e, LLVMValueRef inst, const char *kind, LLVMMetadataRef node) {
-    md_attach(inst, LLVMGetMDKindIDInContext(e->context, kind, strlen(kind)), node);
+    md_attach(inst, md_kind(e->context, kind), node);
 }
 
 static LLVMMetadataRef new_scope_node(Emitter *e, LLVMMetadataRef domain) {

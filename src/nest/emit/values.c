@@ -121,8 +121,7 @@ LLVMValueRef emit_row(Emitter *e, unsigned rows_symbol, LLVMValueRef row) {
     LLVMValueRef load = LLVMBuildLoad2(e->builder, e->pointer, entry, "");
     LLVMSetAlignment(load, LLVMGetAlignment(rows->value));
     if (e->written_scopes)
-        md_attach(load, LLVMGetMDKindIDInContext(e->context, "noalias", strlen("noalias")),
-                  e->written_scopes);
+        md_attach(load, md_kind(e->context, "noalias"), e->written_scopes);
     if (e->access_group)
         access_group_add(e->access_group, load);
     return load;

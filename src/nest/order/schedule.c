@@ -133,8 +133,7 @@ bool is_target_cell(Model *model, const Statement *statement, const Site *site) 
 }
 
 bool moves_with(const Site *site, const SourceLoop *loop) {
-    vec_each (expanded, site->array->expanded)
-        if (expanded == loop)
-            return true;
+    if (vec_has(site->array->expanded, loop))
+        return true;
     return mentions(site->address, loop->symbol);
 }

@@ -26,9 +26,8 @@ bool is_just_before_nest(const Reader *reader, LLVMValueRef inst, bool allows_st
 
 /* Whether a value can only have come from where `first` did. */
 static bool gather_web(Reader *reader, LLVMValueRef value, LLVMValueRef first, ValueVec *web) {
-    vec_each (known, *web)
-        if (known == value)
-            return true;
+    if (vec_has(*web, value))
+        return true;
     if (!is_inside(reader->model, value))
         return value == first;
     vec_push(reader->arena, web, value);

@@ -2,6 +2,7 @@
  *
  *     getelementptr [8 x float], p, i, k     =>     getelementptr [8 x i16], p, i, k
  *     memcpy(p, q, n)                        =>     memcpy(p, q, n / 2) */
+#include "bridge/metadata.h"
 #include "bridge/modules.h"
 #include "precision/convert/conversion.h"
 #include "precision/program/layout.h"
@@ -57,8 +58,7 @@ static void pack_block_move(const Program *program, LLVMValueRef call, unsigned 
     static const char fields[] = "tbaa.struct";
     unsigned align = ir_attribute_kind("align");
     divide_operand(program, call, 2, packing);
-    LLVMSetMetadata(call, LLVMGetMDKindIDInContext(program->context, fields, sizeof fields - 1),
-                    NULL);
+    LLVMSetMetadata(call, md_kind(program->context, fields), NULL);
     for (unsigned index = 1; index <= 2; index++) {
         LLVMAttributeRef stated = LLVMGetCallSiteEnumAttribute(call, index, align);
         if (stated)

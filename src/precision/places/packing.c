@@ -3,6 +3,7 @@
  * An object that holds reals of one type and nothing else keeps its shape if every offset and size
  * in it is divided by one number. That takes seeing all the arithmetic on its addresses, and doing
  * the same to every object that one of those addresses may point into instead. */
+#include "bridge/metadata.h"
 #include "bridge/modules.h"
 #include "precision/places/places.h"
 #include "precision/program/layout.h"
@@ -73,7 +74,7 @@ static bool has_promised_size(const Program *program, LLVMValueRef pointer) {
                            LLVMGetCallSiteEnumAttribute(pointer, LLVMAttributeReturnIndex, kind))
             return true;
     }
-    unsigned align = LLVMGetMDKindIDInContext(program->context, "align", sizeof "align" - 1);
+    unsigned align = md_kind(program->context, "align");
     return LLVMIsALoadInst(pointer) && LLVMGetMetadata(pointer, align);
 }
 

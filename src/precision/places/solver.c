@@ -61,9 +61,8 @@ Place place_beyond(Solver *solver, Cell *cell) {
 }
 
 void add_cell(Solver *solver, Node *node, Cell *cell) {
-    vec_each (other, node->cells)
-        if (other == cell)
-            return;
+    if (vec_has(node->cells, cell))
+        return;
     vec_push(solver->program->arena, &node->cells, cell);
     solver->has_changed = true;
 }

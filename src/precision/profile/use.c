@@ -7,6 +7,7 @@
  *
  * It is empty if only a tolerance is stated. A variable's range then becomes a mark, like an
  * annotation's. */
+#include "bridge/metadata.h"
 #include "precision/profile/profile.h"
 #include "precision/program/flow.h"
 #include "support/file.h"
@@ -20,7 +21,7 @@ enum { LOW, HIGH, LEAST, FILE_NAME, LINE, TOLERANCE, NAME, OPERAND_COUNT };
 
 static unsigned range_kind(const Program *program) {
     static const char name[] = "weft.range";
-    return LLVMGetMDKindIDInContext(program->context, name, sizeof name - 1);
+    return md_kind(program->context, name);
 }
 
 static void attach(Program *program, const Source *source, const Probe *probe, RangeEntry entry) {

@@ -20,10 +20,7 @@ Owed owed_with(Arena *arena, Owed owed, Block *block) {
 }
 
 bool is_owed(Owed owed, const Block *block) {
-    vec_each (waiting, owed)
-        if (waiting == block)
-            return true;
-    return false;
+    return vec_has(owed, block);
 }
 
 Block *owed_advance(Arena *arena, Owed owed, Owed *owed_at) {

@@ -4,14 +4,6 @@
 enum { MAX_MEMBERS = 64, MAX_CANDIDATES = 4, MAX_CONDITIONS = 6 };
 enum { UNSIGNED_ORDER = 1, SIGNED_ORDER = 2, BOTH_ORDERS = 3 };
 
-static bool add_once(Plan *plan, InstVec *list, Inst *inst) {
-    vec_each (known, *list)
-        if (known == inst)
-            return false;
-    vec_push(plan->arena, list, inst);
-    return true;
-}
-
 static void add_member(Chain *chain, Inst *inst) {
     if (!chain->is_member[inst->id])
         vec_push(chain->plan->arena, &chain->members, inst);
@@ -97,7 +89,7 @@ static bool is_test_of_entrant(const Inst *inst) {
 static void note_compare(Contest *c, const Inst *compare, unsigned *signs) {
     vec_each (value, compare->operands)
         if (!is_in_chain(&c->chain, value) && !(tests_for_nans(compare) && !value->block))
-            add_once(c->chain.plan, &c->candidates, value);
+            vec_push_once(c->chain.plan->arena, &c->candidates, value);
     if (compare->op == OP_FCMP)
         c->has_nans |= !(compare->fast_math & LLVMFastMathNoNaNs);
     else if (compare->op == OP_INTRINSIC)
@@ -140,10 +132,7 @@ static bool note_member(Contest *c, Inst *member, unsigned *signs) {
 }
 
 bool is_candidate(const Contest *c, const Inst *value) {
-    vec_each (candidate, c->candidates)
-        if (candidate == value)
-            return true;
-    return false;
+    return vec_has(c->candidates, value);
 }
 
 static bool is_candidate_or_zero(const Contest *c, const Inst *value) {
@@ -157,7 +146,7 @@ static void note_condition(Contest *c, Inst *value) {
         return;
     if (!tests_for_nans(value) || !is_candidate_or_zero(c, operand(value, 0)) ||
         !is_candidate_or_zero(c, operand(value, 1)))
-        add_once(c->chain.plan, &c->conditions, value);
+        vec_push_once(c->chain.plan->arena, &c->conditions, value);
 }
 
 static bool find_conditions(Contest *c) {

@@ -16,8 +16,7 @@
 static void drop_scopes(const Emitter *e, LLVMValueRef inst) {
     static const char *const kinds[] = {"alias.scope", "noalias", "llvm.access.group"};
     for (unsigned i = 0; i < COUNT_OF(kinds); i++)
-        md_attach(inst, LLVMGetMDKindIDInContext(e->plan->context, kinds[i], strlen(kinds[i])),
-                  NULL);
+        md_attach(inst, md_kind(e->plan->context, kinds[i]), NULL);
 }
 
 static LLVMValueRef emit_copy(Emitter *e, LLVMValueRef original) {

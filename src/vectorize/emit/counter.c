@@ -17,7 +17,7 @@ LLVMMetadataRef without_requests(LLVMContextRef context, LLVMMetadataRef id) {
 void mark_vector_loop(LLVMContextRef context, LLVMValueRef back_edge, LLVMMetadataRef id) {
     id = without_requests(context, id);
     id = loop_id_with(context, id, LOOP_NO_RUNTIME_UNROLLING, NULL, 0);
-    md_attach(back_edge, LLVMGetMDKindIDInContext(context, "llvm.loop", 9), id);
+    md_attach(back_edge, loop_id_kind(), id);
 }
 
 Report *report_on_own_loop(const Emitter *e, LLVMBasicBlockRef header) {

@@ -237,7 +237,7 @@ void set_branch_chance(Emitter *e, LLVMValueRef branch, double chance) {
     LLVMMetadataRef weights[] = {LLVMMDStringInContext2(context, "branch_weights", 14),
                                  LLVMValueAsMetadata(const_i32(e, taken)),
                                  LLVMValueAsMetadata(const_i32(e, TOTAL - taken))};
-    md_attach(branch, LLVMGetMDKindIDInContext(context, "prof", 4),
+    md_attach(branch, md_kind(context, "prof"),
               LLVMMDNodeInContext2(context, weights, COUNT_OF(weights)));
 }
 

@@ -33,7 +33,7 @@ static LLVMValueRef value_part(Emitter *e, const Inst *access, unsigned part) {
 
 static void mark_nontemporal(Emitter *e, LLVMValueRef store) {
     LLVMMetadataRef one = LLVMValueAsMetadata(const_i32(e, 1));
-    md_attach(store, LLVMGetMDKindIDInContext(e->plan->context, "nontemporal", 11),
+    md_attach(store, md_kind(e->plan->context, "nontemporal"),
               LLVMMDNodeInContext2(e->plan->context, &one, 1));
 }
 

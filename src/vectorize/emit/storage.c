@@ -9,7 +9,7 @@ enum { MOST_IN_FRAME = 256 }; /* bytes */
 
 static unsigned mark_kind(LLVMValueRef inst) {
     static const char kind[] = "weft.storage";
-    return LLVMGetMDKindIDInContext(ir_context(inst), kind, sizeof kind - 1);
+    return md_kind(ir_context(inst), kind);
 }
 
 static LLVMValueRef emit_on_pointer(Emitter *e, const char *name, LLVMValueRef pointer) {

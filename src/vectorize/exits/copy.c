@@ -56,8 +56,7 @@ static LLVMValueRef clone_with_inputs(Round *r, LLVMValueRef original) {
     for (int i = 0; !LLVMIsAPHINode(copy) && i < LLVMGetNumOperands(copy); i++)
         LLVMSetOperand(copy, i, in_round(r, LLVMGetOperand(copy, i)));
     for (unsigned i = 0; i < COUNT_OF(scopes); i++)
-        md_attach(copy, LLVMGetMDKindIDInContext(r->e.plan->context, scopes[i], strlen(scopes[i])),
-                  NULL);
+        md_attach(copy, md_kind(r->e.plan->context, scopes[i]), NULL);
     return copy;
 }
 

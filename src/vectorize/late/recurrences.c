@@ -64,7 +64,7 @@ static void keep_from_branching(Recurrence *r, LLVMValueRef pick) {
     LLVMPositionBuilderBefore(r->builder, pick);
     LLVMValueRef select = BUILD(r, Select, BUILD(r, ICmp, order_of(pick), a, b), a, b);
     if (LLVMIsASelectInst(select))
-        md_attach(select, LLVMGetMDKindIDInContext(context, "unpredictable", 13),
+        md_attach(select, md_kind(context, "unpredictable"),
                   LLVMMDNodeInContext2(context, NULL, 0));
     LLVMReplaceAllUsesWith(pick, select);
     LLVMInstructionEraseFromParent(pick);

@@ -181,10 +181,7 @@ static bool assume_restrict(Analysis *analysis, const Reference *reference,
     LLVMValueRef parameter = LLVMIsAArgument(underlying_object(reference->pointer));
     if (!parameter || parameter == underlying_object(other->pointer) || has_chosen_pointer(other))
         return false;
-    vec_each (known, analysis->trusted->restricted)
-        if (known == parameter)
-            return true;
-    vec_push(analysis->plan->arena, &analysis->trusted->restricted, parameter);
+    vec_push_once(analysis->plan->arena, &analysis->trusted->restricted, parameter);
     return true;
 }
 

@@ -154,19 +154,12 @@ static bool measure_area(Finder *f, ScratchArea *area, Polynomial base, Polynomi
     return true;
 }
 
-static bool has_reference(ReferenceList references, const Reference *wanted) {
-    vec_each (reference, references)
-        if (reference == wanted)
-            return true;
-    return false;
-}
-
 /* If not, the dependence that the report names should be the one that is really there. */
 static bool may_be_apart_from_rest(Finder *f, const ScratchArea *area) {
     Proof proof;
     for (unsigned i = 0; i < f->graph->references.count; i++) {
         const Reference *other = &f->graph->references.items[i];
-        if (other->base != area->whole.base || has_reference(area->references, other))
+        if (other->base != area->whole.base || vec_has(area->references, other))
             continue;
         vec_each (write, area->references)
             if (write->writes && !prove_apart(f->nest, write, other, &proof))

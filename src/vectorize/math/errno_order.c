@@ -53,10 +53,7 @@ static bool rule_out_at_run_time(Plan *plan, LLVMValueRef access) {
     LLVMValueRef base = scev_value(scev_pointer_base(plan->evolution, address));
     if (!base || is_in_loop(plan, base) || ir_calls(base, "__errno") || !errno_function(plan))
         return false;
-    vec_each (known, plan->maybe_errno)
-        if (known == base)
-            return true;
-    vec_push(plan->arena, &plan->maybe_errno, base);
+    vec_push_once(plan->arena, &plan->maybe_errno, base);
     return true;
 }
 

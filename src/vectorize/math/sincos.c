@@ -80,7 +80,7 @@ static LLVMValueRef build_quiet_angle(LLVMBuilderRef builder, LLVMValueRef angle
 
 static void split_call(LLVMBuilderRef builder, LLVMValueRef call) {
     static const char groups[] = "llvm.access.group";
-    unsigned kind = LLVMGetMDKindIDInContext(ir_context(call), groups, sizeof groups - 1);
+    unsigned kind = md_kind(ir_context(call), groups);
     LLVMValueRef angle = build_quiet_angle(builder, LLVMGetOperand(call, 0));
     for (unsigned half = SINE; half <= COSINE; half++) {
         LLVMValueRef value = build_half(builder, angle, half);

@@ -12,8 +12,7 @@ LLVMValueRef emit_clone(Emitter *e, LLVMValueRef original) {
                                         "intel.optreport"};
     LLVMValueRef copy = build_clone(e->builder, original);
     for (unsigned i = 0; i < COUNT_OF(kinds); i++)
-        md_attach(copy, LLVMGetMDKindIDInContext(e->plan->context, kinds[i], strlen(kinds[i])),
-                  NULL);
+        md_attach(copy, md_kind(e->plan->context, kinds[i]), NULL);
     return copy;
 }
 

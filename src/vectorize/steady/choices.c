@@ -63,13 +63,6 @@ static Choice choice_of(const Finder *f, LLVMValueRef inst) {
                      LLVMConstNull(type)}};
 }
 
-static void add_once(Arena *arena, ValueVec *values, LLVMValueRef value) {
-    vec_each (known, *values)
-        if (known == value)
-            return;
-    vec_push(arena, values, value);
-}
-
 /* Whether nothing but counters and choices moves a value. Gathers the conditions of the choices. */
 static bool is_steady_but_for(Finder *f, LLVMValueRef value, ValueVec *conditions,
                               unsigned *budget) {
@@ -82,7 +75,7 @@ static bool is_steady_but_for(Finder *f, LLVMValueRef value, ValueVec *condition
         Choice *kept = NEW(f->arena, Choice);
         *kept = choice;
         map_put(f->arena, &f->choices, value, kept);
-        add_once(f->arena, conditions, choice.condition);
+        vec_push_once(f->arena, conditions, choice.condition);
         return is_in(f->loop, choice.condition) &&
                is_steady_but_for(f, choice.arms[0], conditions, budget) &&
                is_steady_but_for(f, choice.arms[1], conditions, budget);
