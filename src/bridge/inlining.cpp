@@ -70,11 +70,11 @@ static void simplify(Function &function, FunctionAnalysisManager &analyses, Rest
     tidying.addPass(SROAPass(SROAOptions::ModifyCFG));
     tidying.addPass(EarlyCSEPass(/*UseMemorySSA=*/true));
     tidying.addPass(InstCombinePass());
-    tidying.addPass(SimplifyCFGPass());
     tidying.run(function, analyses);
     restrain(wrap(&function), wrap(&analyses));
 
     FunctionPassManager passes;
+    passes.addPass(SimplifyCFGPass());
     passes.addPass(createFunctionToLoopPassAdaptor(std::move(hoisting), /*UseMemorySSA=*/true));
     passes.addPass(createFunctionToLoopPassAdaptor(std::move(unrolling)));
     passes.addPass(SROAPass(SROAOptions::ModifyCFG));

@@ -40,6 +40,27 @@ static inline bool ir_has_opcode(LLVMValueRef value, LLVMOpcode opcode) {
     return LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == opcode;
 }
 
+static inline bool type_is_integer(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind;
+}
+
+static inline bool type_is_bool(LLVMTypeRef type) {
+    return type_is_integer(type) && LLVMGetIntTypeWidth(type) == 1;
+}
+
+static inline bool type_is_pointer(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
+}
+
+static inline bool type_is_void(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMVoidTypeKind;
+}
+
+static inline bool type_is_float(LLVMTypeRef type) {
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    return kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
+}
+
 static inline bool is_fortran_module(LLVMModuleRef module) {
     size_t length;
     return strcmp(LLVMGetSourceFileName(module, &length), "FIRModule") == 0;
@@ -64,6 +85,11 @@ static inline unsigned ir_attribute_kind(const char *name) {
 static inline bool ir_has_attribute(LLVMValueRef function, const char *name) {
     return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                                        ir_attribute_kind(name));
+}
+
+static inline void ir_add_call_attribute(LLVMValueRef call, const char *name) {
+    LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
+                             LLVMCreateEnumAttribute(ir_context(call), ir_attribute_kind(name), 0));
 }
 
 static inline bool ir_is_restricted(LLVMValueRef parameter) {

@@ -2,6 +2,24 @@
 
 #include "bridge/memory.h"
 #include "depend/variables.h"
+#include "support/map.h"
+
+ValueVec objects_behind(Arena *arena, LLVMValueRef pointer) {
+    ValueVec pending = {0}, objects = {0};
+    Map seen = {0};
+    vec_push(arena, &pending, underlying_object(pointer));
+    vec_each (object, pending) {
+        if (map_get(&seen, object))
+            continue;
+        map_put(arena, &seen, object, object);
+        if (!LLVMIsAPHINode(object) && !LLVMIsASelectInst(object))
+            vec_push(arena, &objects, object);
+        else
+            for (int i = LLVMIsASelectInst(object) != NULL; i < LLVMGetNumOperands(object); i++)
+                vec_push(arena, &pending, underlying_object(LLVMGetOperand(object, i)));
+    }
+    return objects;
+}
 
 bool may_clobber(Analyses *analyses, LLVMValueRef inst, LLVMValueRef load, TypeRule rule) {
     if (!LLVMIsAStoreInst(inst))

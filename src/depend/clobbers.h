@@ -12,6 +12,9 @@ static inline bool is_assumption(LLVMValueRef inst) {
     return ir_calls(inst, "llvm.assume") || ir_calls(inst, "llvm.experimental.noalias");
 }
 
+/* The objects that a pointer may lead into, through any phis and selects. */
+ValueVec objects_behind(Arena *arena, LLVMValueRef pointer);
+
 bool may_clobber(Analyses *analyses, LLVMValueRef inst, LLVMValueRef load, TypeRule rule);
 
 /* Every instruction of the loop that may. */

@@ -1,6 +1,7 @@
-/* Lists and types of LLVM's values. */
+/* Lists of LLVM's values, and a limit on walks over them. */
 #pragma once
 
+#include "bridge/ir.h"
 #include "bridge/scev.h"
 #include "depend/predicates.h"
 #include "support/vec.h"
@@ -23,24 +24,3 @@ static inline bool is_low_mask(int64_t bits) {
 
 typedef VEC(LLVMValueRef) ValueVec;
 typedef VEC(Scev *) ScevVec;
-
-static inline bool type_is_integer(LLVMTypeRef type) {
-    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind;
-}
-
-static inline bool type_is_bool(LLVMTypeRef type) {
-    return type_is_integer(type) && LLVMGetIntTypeWidth(type) == 1;
-}
-
-static inline bool type_is_float(LLVMTypeRef type) {
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    return kind == LLVMHalfTypeKind || kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
-}
-
-static inline bool type_is_pointer(LLVMTypeRef type) {
-    return LLVMGetTypeKind(type) == LLVMPointerTypeKind;
-}
-
-static inline bool type_is_void(LLVMTypeRef type) {
-    return LLVMGetTypeKind(type) == LLVMVoidTypeKind;
-}

@@ -63,9 +63,7 @@ static bool only_terminates(LLVMBasicBlockRef landing_pad) {
 void assume_no_exceptions(const MarkedLoop *marked) {
     vec_each (inst, marked->insts) {
         if (LLVMIsAInvokeInst(inst) && only_terminates(LLVMGetUnwindDest(inst)))
-            LLVMAddCallSiteAttribute(
-                inst, LLVMAttributeFunctionIndex,
-                LLVMCreateEnumAttribute(marked->context, ir_attribute_kind("nounwind"), 0));
+            ir_add_call_attribute(inst, "nounwind");
     }
 }
 

@@ -53,6 +53,7 @@ static const IrPass *const all_passes[] = {
     &pass_inline_helpers,
     &pass_vectorize,
     &pass_vectorize_directed,
+    &pass_checked_powers,
     &pass_guarded_logs,
     &pass_guarded_remainders,
     &pass_guarded_log_loops,
@@ -144,6 +145,8 @@ void pipeline_fill(const PipelineSlot *slot) {
             slot_add_pass(slot, &pass_precision);
         break;
     case AT_EARLY_SIMPLIFICATION:
+        if (slot->speed_level > 0)
+            slot_add_pass(slot, &pass_checked_powers);
         if (wants_speed)
             slot_add_pass(slot, &pass_masked_assignments);
         predict_fill_slot(slot);
@@ -225,9 +228,13 @@ static bool moves_stores_out_of_loops(const LlvmPass *pass) {
     return is_named(pass, "LICMPass") || is_named(pass, "LNICMPass");
 }
 
+static bool takes_stores_past_calls(const LlvmPass *pass) {
+    return is_named(pass, "DSEPass") || is_named(pass, "MergedLoadStoreMotionPass");
+}
+
 static bool reorders_blocks(const LlvmPass *pass) {
-    return is_named(pass, "SLPVectorizerPass") || is_named(pass, "MergedLoadStoreMotionPass") ||
-           is_named(pass, "DSEPass") || is_named(pass, "EarlyCSEPass");
+    return takes_stores_past_calls(pass) || is_named(pass, "SLPVectorizerPass") ||
+           is_named(pass, "EarlyCSEPass");
 }
 
 /* After the inliner, one of these is the first to ask what may alias. */
@@ -249,6 +256,8 @@ void pipeline_before_llvm_pass(const LlvmPass *pass) {
         hide_types_of_invariant_stores(pass->analyses, pass->function, pass->loop);
     else if (reorders_blocks(pass))
         hide_types_of_later_stores(pass->analyses, pass->function);
+    if (takes_stores_past_calls(pass))
+        hold_stores_before_jumps(pass->analyses, pass->function);
 }
 
 void pipeline_after_llvm_pass(const LlvmPass *pass, bool has_changed) {
@@ -257,6 +266,10 @@ void pipeline_after_llvm_pass(const LlvmPass *pass, bool has_changed) {
         expire_directives(pass->function);
     if (has_changed && is_vectorizer)
         pin_masked_loads(pass->function);
+    if (is_vectorizer)
+        anchor_scalar_copies(pass->analyses, pass->function);
+    if (takes_stores_past_calls(pass))
+        release_held_stores(pass->function);
     if (is_vectorizer || moves_stores_out_of_loops(pass) || reorders_blocks(pass))
         restore_hidden_types(pass->function, pass->loop);
 }

@@ -36,14 +36,12 @@ static bool is_conditional(Analyses *analyses, LLVMBasicBlockRef block) {
 }
 
 static void make_call(LLVMValueRef remainder, LLVMValueRef callee) {
-    LLVMContextRef context = ir_context(remainder);
-    LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(remainder));
     LLVMPositionBuilderBefore(builder, remainder);
     LLVMValueRef operands[] = {LLVMGetOperand(remainder, 0), LLVMGetOperand(remainder, 1)};
     LLVMValueRef call =
         LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee, operands, 2, "");
-    LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
-                             LLVMCreateEnumAttribute(context, ir_attribute_kind("nobuiltin"), 0));
+    ir_add_call_attribute(call, "nobuiltin");
     LLVMReplaceAllUsesWith(remainder, call);
     LLVMInstructionEraseFromParent(remainder);
     LLVMDisposeBuilder(builder);

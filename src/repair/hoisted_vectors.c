@@ -13,6 +13,7 @@
 #include "repair/repair.h"
 #include "support/map.h"
 #include "target/function_options.h"
+#include "target/traps.h"
 
 typedef struct {
     Arena *arena;
@@ -27,19 +28,6 @@ static bool is_trap_test(LLVMValueRef inst) {
     return ir_calls(inst, "llvm.x86.sse.stmxcsr") || ir_calls(inst, "llvm.aarch64.get.fpcr");
 }
 
-static bool is_vector_of_reals(LLVMValueRef value) {
-    LLVMTypeRef type = LLVMTypeOf(value);
-    return LLVMGetTypeKind(type) == LLVMVectorTypeKind && type_is_float(LLVMGetElementType(type));
-}
-
-static bool may_trap(LLVMValueRef inst) {
-    if (LLVMIsACallInst(inst) ? ir_calls(inst, "llvm.fabs.") || ir_calls(inst, "llvm.copysign.")
-                              : !LLVMIsABinaryOperator(inst) && !LLVMIsAFCmpInst(inst) &&
-                                    (!LLVMIsACastInst(inst) || LLVMIsABitCastInst(inst)))
-        return false;
-    return is_vector_of_reals(inst) || is_vector_of_reals(LLVMGetOperand(inst, 0));
-}
-
 static bool is_movable(LLVMValueRef value) {
     return LLVMIsAInstruction(value) && !LLVMIsAPHINode(value) && !ir_reads_memory(value) &&
            ir_can_speculate(value);
@@ -50,7 +38,7 @@ static void find_trapping(Sinker *sinker, LLVMValueRef function) {
     sinker->trapping = (Map){0};
     each_ir_block (block, function)
         each_ir_inst (inst, block)
-            if (may_trap(inst))
+            if (may_trap_on_vectors(inst))
                 vec_push(sinker->arena, &found, inst);
     vec_each (inst, found) {
         if (!is_movable(inst) || map_get(&sinker->trapping, inst))

@@ -6,6 +6,9 @@
 /* Runs first, on what flang has written, at every level of optimization. */
 extern const IrPass pass_simd_reductions;
 
+/* Runs before LLVM first simplifies calls of the library. */
+extern const IrPass pass_checked_powers;
+
 /* Runs whenever LLVM may have made an intrinsic of a call, and keeps that in its place. */
 extern const IrPass pass_guarded_logs, pass_guarded_remainders;
 extern const IrPass pass_guarded_log_loops; /* keeps LLVM's vectorizer from such calls */
@@ -14,8 +17,10 @@ extern const IrPass pass_guarded_log_loops; /* keeps LLVM's vectorizer from such
  * third hides counters whose wrapping it would overlook. */
 extern const IrPass pass_alias_scopes, pass_retyped_stores, pass_narrow_counters;
 
-/* Follows that vectorizer, and keeps its masked loads from moving past its stores. */
+/* These follow that vectorizer. One keeps its masked loads from moving past its stores, and the
+ * other keeps scalar arithmetic under its tests. */
 void pin_masked_loads(LLVMValueRef function);
+void anchor_scalar_copies(Analyses *analyses, LLVMValueRef function);
 
 /* Precedes a pass that takes loads out of loops: for one loop, or for all if that is null. */
 void unscope_optional_accesses(Analyses *analyses, LLVMValueRef function, IrLoop *loop);
@@ -25,6 +30,10 @@ void hide_types_of_invariant_stores(Analyses *analyses, LLVMValueRef function, I
 void hide_types_of_later_stores(Analyses *analyses, LLVMValueRef function);
 /* Undoes those two and pass_retyped_stores: in one loop, or everywhere if that is null. */
 void restore_hidden_types(LLVMValueRef function, IrLoop *loop);
+
+/* These precede and follow a pass that drops stores, or sinks them. */
+void hold_stores_before_jumps(Analyses *analyses, LLVMValueRef function);
+void release_held_stores(LLVMValueRef function);
 
 /* These run on any function that is about to become machine code, and steer around faults there. */
 extern const IrPass pass_wide_products, pass_unaligned_rounding, pass_ordered_stores;

@@ -205,6 +205,7 @@ static bool skip_values(Temporary *t) {
            move_value(t, t->stores.items[0], &t->reader, &t->writer);
 }
 
+/* The mask may be that of an `associate`, and its reader a loop of the program's own. */
 static bool skip_mask(Temporary *t) {
     LLVMValueRef store = t->writer.general.access, load = t->reader.general.access;
     LLVMValueRef mask = LLVMGetOperand(store, 0);
@@ -215,7 +216,8 @@ static bool skip_mask(Temporary *t) {
         LLVMGetInstructionParent(load) != first || !find_other_accesses(t))
         return false;
     vec_each (other, t->stores)
-        if (LLVMGetInstructionParent(other) == first)
+        if (LLVMGetInstructionParent(other) == first ||
+            !walks_section(&t->s, &t->reader.general, other))
             return false;
     return have_same_form(&t->s, pointer_of(store), pointer_of(load)) && can_interleave(t) &&
            move_value(t, mask, &t->writer, &t->reader);

@@ -12,7 +12,8 @@
 #include "bridge/ir.h"
 #include "bridge/metadata.h"
 #include "bridge/rewrite.h"
-#include "depend/values.h"
+#include "depend/recursion.h"
+#include "depend/walker.h"
 #include "runtime/runtime.h"
 #include "support/map.h"
 #include "target/function_options.h"
@@ -25,6 +26,19 @@ static bool frees(LLVMValueRef inst, LLVMValueRef allocation) {
     return ir_calls_exactly(inst, "free") && LLVMGetOperand(inst, 0) == allocation;
 }
 
+/* The instructions from which the way to a release is open. */
+static Map find_ways_to_release(Arena *arena, LLVMValueRef allocation) {
+    Walker walker = {.arena = arena};
+    each_ir_use (use, allocation)
+        if (frees(LLVMGetUser(use), allocation))
+            walk_to(&walker, LLVMGetUser(use));
+    for (LLVMValueRef inst; (inst = next_earlier(&walker));)
+        if (inst != allocation)
+            walk_back_from(&walker, inst);
+    return walker.met;
+}
+
+/* A path that never ends shows nothing: a callee may free the array, and stop the program. */
 static bool is_always_freed(Arena *arena, LLVMValueRef allocation) {
     ValueVec starts = {0};
     Map seen = {0};
@@ -43,6 +57,10 @@ static bool is_always_freed(Arena *arena, LLVMValueRef allocation) {
             map_put(arena, &seen, next, next);
         }
     }
+    Map open = find_ways_to_release(arena, allocation);
+    vec_each (start, starts)
+        if (!map_get(&open, start))
+            return false;
     return true;
 }
 
@@ -113,6 +131,8 @@ static bool move_all(LLVMValueRef function, bool takes_any_size) {
                 may_be_small(LLVMGetOperand(inst, 0), takes_any_size) &&
                 is_always_freed(arena, inst))
                 vec_push(arena, &allocations, inst);
+    if (allocations.count > 0 && may_recurse(arena, function))
+        allocations.count = 0;
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(function));
     vec_each (allocation, allocations)
         move_to_stack(arena, builder, allocation);

@@ -46,6 +46,16 @@ static bool is_in_arm(const Statement *s, LLVMValueRef branch, unsigned arm, LLV
            ir_dominates(s->analyses, first, block_of(inst));
 }
 
+/* Flang's own test for the special version asks only whether strides are those of elements. */
+static bool tests_strides(LLVMValueRef condition) {
+    if (ir_has_opcode(condition, LLVMAnd))
+        return tests_strides(LLVMGetOperand(condition, 0)) &&
+               tests_strides(LLVMGetOperand(condition, 1));
+    return LLVMIsAICmpInst(condition) && LLVMGetICmpPredicate(condition) == LLVMIntEQ &&
+           is_tagged_as(LLVMGetOperand(condition, 0), "descriptor member") &&
+           LLVMIsAConstantInt(LLVMGetOperand(condition, 1));
+}
+
 bool read_versions(Statement *s, ValueVec accesses, Versions *versions) {
     *versions = (Versions){0};
     if (accesses.count != 2)
@@ -53,7 +63,7 @@ bool read_versions(Statement *s, ValueVec accesses, Versions *versions) {
     LLVMBasicBlockRef fork =
         ir_common_dominator(s->analyses, block_of(accesses.items[0]), block_of(accesses.items[1]));
     LLVMValueRef branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(fork));
-    if (!branch || !LLVMIsConditional(branch))
+    if (!branch || !LLVMIsConditional(branch) || !tests_strides(LLVMGetCondition(branch)))
         return false;
     bool general = is_in_arm(s, branch, 1, accesses.items[1]);
     IrLoop *parent = ir_loop_of_block(s->analyses, fork);
@@ -164,6 +174,35 @@ static bool has_byte_stride(const Statement *s, Monomial term) {
             return true;
     }
     return false;
+}
+
+static bool moves_by_data(const Site *site, LLVMValueRef value, unsigned *budget) {
+    if (!is_in(outermost_loop(site), value))
+        return false;
+    if (LLVMIsAPHINode(value) || !spend(budget))
+        return true;
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        if (moves_by_data(site, LLVMGetOperand(value, i), budget))
+            return true;
+    return false;
+}
+
+bool walks_section(Statement *s, const Site *site, LLVMValueRef access) {
+    Polynomial address = form_of_value(s, pointer_of(access));
+    unsigned levels = 0;
+    vec_each (term, address.terms) {
+        unsigned counters = 0;
+        for (unsigned i = 0; i < term.degree; i++) {
+            LLVMValueRef value = value_of_symbol(s, term.symbols[i]);
+            if (value && moves_by_data(site, value, &(unsigned){EXPRESSION_BUDGET}))
+                return false;
+            levels |= value ? 0 : 1U << term.symbols[i];
+            counters += !value;
+        }
+        if (counters > 1)
+            return false;
+    }
+    return levels == (1U << site->depth) - 1;
 }
 
 /* No assignment may define an element twice. So it is enough that the two are at the same place,

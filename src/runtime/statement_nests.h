@@ -37,6 +37,10 @@ Polynomial form_of_value(Statement *s, LLVMValueRef value);
 bool have_same_form(Statement *s, LLVMValueRef a, LLVMValueRef b);
 bool count_alike(Statement *s, const Site *a, const Site *b);
 
+/* Whether an access in a site's innermost loop goes through a section of an array, by constant
+ * steps at each level, and so to no element twice. */
+bool walks_section(Statement *s, const Site *site, LLVMValueRef access);
+
 /* Whether what an assignment's store writes in one iteration, the load reads in no other. */
 bool meet_in_one_iteration_only(Statement *s, LLVMValueRef load, LLVMValueRef store);
 

@@ -90,8 +90,7 @@ static LLVMValueRef call_library(const Site *s, const char *name, LLVMTypeRef re
     LLVMValueRef callee =
         LLVMGetNamedFunction(s->module, name) ?: LLVMAddFunction(s->module, name, type);
     LLVMValueRef call = LLVMBuildCall2(s->builder, type, callee, arguments, count, "");
-    LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
-                             LLVMCreateEnumAttribute(s->context, ir_attribute_kind("nounwind"), 0));
+    ir_add_call_attribute(call, "nounwind");
     return call;
 }
 

@@ -11,6 +11,7 @@
 
 #include "bridge/rewrite.h"
 #include "depend/loops.h"
+#include "depend/unset.h"
 #include "formats/loop_properties.h"
 #include "report/report.h"
 #include "support/text.h"
@@ -52,6 +53,7 @@ IrLoop *copy_nest(Analyses *analyses, IrLoop *nest, LLVMValueRef condition) {
 
 /* What the trips of a nest's loops are made of. The copy is right at any size, so this may err. */
 typedef struct {
+    Analyses *analyses;
     Evolution *evolution;
     IrLoop *nest;
     Scev *sizes[MAX_SIZES];
@@ -106,7 +108,7 @@ static bool add_sizes_of(Sizes *s, IrLoop *loop) {
     Scev *count = back_edges_of_loop(s->evolution, loop).exact;
     s->is_in_innermost = ir_loop_child_count(loop) == 0;
     if (!count || loop_id_property(ir_loop_id(loop), LOOP_IS_VECTORIZED) ||
-        !add_sizes_in(s, count, 0))
+        may_have_unset_trips(s->analyses, loop, s->nest) || !add_sizes_in(s, count, 0))
         return false;
     for (unsigned i = 0; i < ir_loop_child_count(loop); i++)
         if (!add_sizes_of(s, ir_loop_child(loop, i)))
@@ -115,7 +117,7 @@ static bool add_sizes_of(Sizes *s, IrLoop *loop) {
 }
 
 static Sizes sizes_of(Analyses *analyses, IrLoop *nest) {
-    Sizes s = {evolution_of(analyses, ir_loop_function(nest)), nest, .count = 0};
+    Sizes s = {analyses, evolution_of(analyses, ir_loop_function(nest)), nest, .count = 0};
     if (!is_small_and_plain(nest) || !only_way_into(analyses, ir_loop_header(nest)) ||
         !add_sizes_of(&s, nest))
         s.count = 0;

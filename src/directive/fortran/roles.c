@@ -90,23 +90,49 @@ static bool is_unbounded(const MarkedLoop *marked) {
     return marked_number(marked, MARK_SAFELEN) == SAFELEN_UNBOUNDED;
 }
 
-/* The name does not say which construct made it private, and it may be one around this loop. But
- * with no safelen, iterations that shared a scalar which they write would be at odds. */
-static bool is_private_scalar(const MarkedLoop *marked, LLVMValueRef alloca) {
-    return string_after(ir_name(alloca), "omp.private.alloc") &&
-           !holds_array(LLVMGetAllocatedType(alloca)) && is_unbounded(marked);
+/* With no safelen, iterations that shared a scalar which they write would be at odds. But one run
+ * of the loop may leave it for the next. */
+static bool is_own_if_written(const MarkedLoop *marked, bool may_outlive_loop) {
+    return is_unbounded(marked) && !(may_outlive_loop && ir_loop_parent(marked->loop));
 }
 
-/* A temporary, or a variable of a BLOCK: any other is declared before the loop. A scalar or a
- * string may not be declared at all, and then has the place of its first use, so the same holds for
- * it as for a private one. */
+static bool has_other_constructs(LLVMValueRef function) {
+    each_ir_block (block, function)
+        each_ir_inst (inst, block)
+            if (ir_calls(inst, "__kmpc_"))
+                return true;
+    return strstr(ir_name(function), "..omp_par");
+}
+
+/* The name does not say which construct made it private, and it may be one around this loop. */
+static bool is_private_scalar(const MarkedLoop *marked, LLVMValueRef alloca) {
+    return string_after(ir_name(alloca), "omp.private.alloc") &&
+           !holds_array(LLVMGetAllocatedType(alloca)) &&
+           is_own_if_written(marked, has_other_constructs(marked->function));
+}
+
+static bool is_used_in_line(LLVMValueRef alloca, unsigned line) {
+    each_ir_use (use, alloca) {
+        LLVMMetadataRef place = location_of(LLVMGetUser(use));
+        if (!place || location_line(place) == line)
+            return true;
+    }
+    return false;
+}
+
+/* A temporary, or a variable of a BLOCK: any other is declared before the loop. But a scalar or a
+ * string may not be declared at all, and then has the place of its first use. */
 static bool is_made_in_body(const MarkedLoop *marked, LLVMValueRef alloca) {
     LLVMMetadataRef made = location_of(alloca), loop = ir_loop_location(marked->loop);
     LLVMTypeRef type = LLVMGetAllocatedType(alloca);
     bool needs_declaration = LLVMGetTypeKind(type) == LLVMArrayTypeKind &&
                              LLVMGetElementType(type) != LLVMInt8TypeInContext(marked->context);
-    return made && location_file(made) == location_file(loop) &&
-           location_line(made) > location_line(loop) && (needs_declaration || is_unbounded(marked));
+    if (!made || location_file(made) != location_file(loop) ||
+        location_line(made) <= location_line(loop))
+        return false;
+    return needs_declaration ||
+           is_own_if_written(marked, is_used_in_line(alloca, location_line(made)) &&
+                                         !is_set_before_use(marked, alloca));
 }
 
 static void add_variable(MarkedLoop *marked, MarkKey role, LLVMValueRef address) {

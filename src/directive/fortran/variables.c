@@ -13,8 +13,8 @@
 #include "depend/loops.h"
 #include "directive/fortran/fortran.h"
 
-/* A larger array stays on the heap, and its accesses are serial. */
-enum { MAX_PRIVATE_BYTES = 4096, MALLOC_ALIGNMENT = 16 };
+/* An array past either limit stays on the heap, and its accesses are serial. */
+enum { MAX_PRIVATE_BYTES = 4096, MAX_BYTES_OF_LOOP = 8192, MALLOC_ALIGNMENT = 16 };
 
 static void position_at_entry(LLVMBuilderRef builder, LLVMValueRef function) {
     LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
@@ -110,21 +110,23 @@ static bool is_left_to_loop(const MarkedLoop *marked, LLVMValueRef variable) {
 }
 
 /* An allocatable array is allocated under a condition, with a size that is no constant. */
-static void move_private_array(MarkedLoop *marked, LLVMValueRef allocation, Map *moved) {
+static void move_private_array(MarkedLoop *marked, LLVMValueRef allocation, Map *moved,
+                               uint64_t *room) {
     LLVMValueRef size = LLVMIsAConstantInt(LLVMGetOperand(allocation, 0));
     LLVMValueRef temporary = descriptor_built_around(allocation);
     LLVMValueRef variable = temporary ? private_copy_of(temporary) : NULL;
-    if (!size || LLVMConstIntGetZExtValue(size) > MAX_PRIVATE_BYTES || !variable ||
+    uint64_t bytes = size ? LLVMConstIntGetZExtValue(size) : UINT64_MAX;
+    if (bytes > MAX_PRIVATE_BYTES || bytes > *room || !variable ||
         !is_left_to_loop(marked, variable))
         return;
+    *room -= bytes;
     map_put(marked->arena, moved, allocation, allocation);
     map_put(marked->arena, moved, temporary, temporary);
     map_put(marked->arena, moved, variable, variable);
 
     LLVMValueRef own = replace_in_loop(marked, variable);
-    LLVMTypeRef bytes =
-        LLVMArrayType2(LLVMInt8TypeInContext(marked->context), LLVMConstIntGetZExtValue(size));
-    LLVMValueRef elements = LLVMBuildAlloca(marked->builder, bytes, "");
+    LLVMValueRef elements = LLVMBuildAlloca(
+        marked->builder, LLVMArrayType2(LLVMInt8TypeInContext(marked->context), bytes), "");
     LLVMSetAlignment(elements, MALLOC_ALIGNMENT);
     map_put(marked->arena, moved, elements, elements);
     vec_push(marked->arena, &marked->variables, (MarkedVariable){MARK_PRIVATE, elements, 0});
@@ -160,8 +162,9 @@ void move_clause_variables(MarkedLoop *marked, IrBlocks prologue, Map *moved) {
         if (LLVMIsAStoreInst(inst) &&
             string_after(ir_name(LLVMGetOperand(inst, 1)), ".linear_result"))
             move_linear_variable(marked, LLVMGetOperand(inst, 1));
+    uint64_t room = MAX_BYTES_OF_LOOP;
     vec_each (block, prologue)
         each_ir_inst (inst, block)
             if (ir_calls(inst, "malloc") && is_block_named(block, "omp.private.init"))
-                move_private_array(marked, inst, moved);
+                move_private_array(marked, inst, moved, &room);
 }

@@ -3,6 +3,7 @@
 
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
+#include "depend/unset.h"
 #include "formats/fortran_descriptor.h"
 #include "formats/loop_properties.h"
 #include "report/words.h"
@@ -149,7 +150,8 @@ bool is_marked_loop(IrLoop *loop) {
     return false;
 }
 
-static const char *objection_to_shape(Analyses *analyses, IrLoop *loop, unsigned depth) {
+static const char *objection_to_shape(Analyses *analyses, IrLoop *nest, IrLoop *loop,
+                                      unsigned depth) {
     if (depth == MAX_NEST_DEPTH)
         return "it is too deep";
     if (is_marked_loop(loop))
@@ -158,9 +160,11 @@ static const char *objection_to_shape(Analyses *analyses, IrLoop *loop, unsigned
         return "one of its loops can be left early";
     if (!only_way_into(analyses, ir_loop_header(loop)))
         return "one of its loops has several ways in";
+    if (may_have_unset_trips(analyses, loop, nest))
+        return "one of its loops may be skipped, and its size may then be unset";
     const char *objection = NULL;
     for (unsigned i = 0; !objection && i < ir_loop_child_count(loop); i++)
-        objection = objection_to_shape(analyses, ir_loop_child(loop, i), depth + 1);
+        objection = objection_to_shape(analyses, nest, ir_loop_child(loop, i), depth + 1);
     return objection;
 }
 
@@ -177,7 +181,8 @@ const char *objection_to_loop(Arena *arena, Analyses *analyses, IrLoop *loop) {
         if (obstacle)
             return "it has a switch, a volatile or atomic access, or a long double";
     }
-    return size > MAX_INSTRUCTIONS ? "it is too large" : objection_to_shape(analyses, loop, 0);
+    return size > MAX_INSTRUCTIONS ? "it is too large"
+                                   : objection_to_shape(analyses, loop, loop, 0);
 }
 
 bool has_store(IrLoop *loop) {

@@ -1,24 +1,12 @@
 #include "vectorize/analysis/unset.h"
 
+#include "depend/unset.h"
 #include "plan/flow.h"
 #include "vectorize/analysis/cache.h"
 
-/* A phi here is the counter of a loop around the nest, as a rule. */
-static bool is_loaded_before(LLVMValueRef value, unsigned *budget) {
-    if (!LLVMIsAInstruction(value) || LLVMIsAPHINode(value))
-        return false;
-    if (LLVMIsALoadInst(value) || *budget == 0)
-        return true;
-    --*budget;
-    for (int i = 0; i < LLVMGetNumOperands(value); i++)
-        if (is_loaded_before(LLVMGetOperand(value, i), budget))
-            return true;
-    return false;
-}
-
 static bool is_loaded(const Inst *value, unsigned *budget) {
     if (value->op == OP_INPUT)
-        return is_loaded_before(value->origin, budget);
+        return may_be_loaded_early(value->origin);
     if (value->op == OP_LOAD || *budget == 0)
         return true;
     --*budget;

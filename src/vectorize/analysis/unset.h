@@ -1,8 +1,7 @@
-/* LLVM loads a field early if that cannot fault, even where the source would not look at it. Such
- * a value may never have been set, and Valgrind objects to a branch on it, frozen or not. */
 #pragma once
 
 #include "plan/plan.h"
 
-/* Whether a value is computed from something loaded. */
+/* Whether a value is computed from something loaded, which may never have been set
+ * (depend/unset.h). */
 bool may_be_unset(const Inst *value);

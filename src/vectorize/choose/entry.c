@@ -2,6 +2,7 @@
  * the lanes of a masked vector that have nothing to do. */
 #include "vectorize/choose/entry.h"
 
+#include "depend/unset.h"
 #include "vectorize/analysis/trips.h"
 #include "vectorize/choose/occupancy.h"
 #include "vectorize/cost/carried.h"
@@ -45,7 +46,8 @@ static Scev *find_inner_back_edges(const Verdict *verdict, const Plan *plan) {
             loop ? map_get(&verdict->inner_cycles, ir_loop_header(loop)) : NULL;
         Scev *count = cycles ? back_edges_of_loop(plan->evolution, loop).exact : NULL;
         if (count && cycles->all > most && type_bits(plan, scev_type(count)) <= 64 &&
-            scev_is_available_before(plan->evolution, count, plan->loop)) {
+            scev_is_available_before(plan->evolution, count, plan->loop) &&
+            !may_have_unset_trips(plan->analyses, loop, plan->loop)) {
             found = count;
             most = cycles->all;
         }

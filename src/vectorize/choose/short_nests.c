@@ -10,6 +10,7 @@
 
 #include "bridge/rewrite.h"
 #include "depend/loops.h"
+#include "depend/unset.h"
 #include "report/vector_remarks.h"
 #include "tiny/tiny_nests.h"
 #include "vectorize/emit/counter.h"
@@ -26,6 +27,7 @@ static IrLoop *find_nest(const Plan *plan) {
     for (IrLoop *loop = ir_loop_parent(plan->loop);
          loop && ir_loop_child_count(loop) == 1 && is_small_and_plain(loop) &&
          scev_is_available_before(plan->evolution, plan->back_edges, loop) &&
+         !may_have_unset_trips(plan->analyses, plan->loop, loop) &&
          only_way_into(plan->analyses, ir_loop_header(loop));
          loop = ir_loop_parent(loop))
         nest = loop;

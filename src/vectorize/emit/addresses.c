@@ -150,13 +150,30 @@ static void emit_scalar_indices(Emitter *e, LLVMValueRef vector, LLVMValueRef *i
     }
 }
 
+enum { SCRATCH_WORDS = 8 }; /* a struct of the most fields, or the widest register */
+
+/* Valgrind loses track of unset bits in a register, even in lanes that are never used. */
+static LLVMValueRef zeros_of_module(const Plan *plan) {
+    static const char name[] = "weft.zeros";
+    LLVMModuleRef module = LLVMGetGlobalParent(plan->function);
+    LLVMValueRef zeros = LLVMGetNamedGlobal(module, name);
+    if (zeros)
+        return zeros;
+    LLVMTypeRef type = LLVMArrayType2(int_type(plan, 64), SCRATCH_WORDS);
+    zeros = LLVMAddGlobal(module, type, name);
+    LLVMSetInitializer(zeros, LLVMConstNull(type));
+    LLVMSetLinkage(zeros, LLVMPrivateLinkage);
+    LLVMSetGlobalConstant(zeros, true);
+    return zeros;
+}
+
 LLVMValueRef emit_scratch(Emitter *e, const Inst *access) {
-    enum { WORDS = 8 }; /* a struct of the most fields, or the widest register */
-    if (!e->scratch)
-        e->scratch = emit_storage(e, int_type(e->plan, 64), WORDS);
-    if (LLVMGetAlignment(e->scratch) < access->access.alignment)
-        LLVMSetAlignment(e->scratch, access->access.alignment);
-    return e->scratch;
+    if (access->op != OP_LOAD && !e->scratch)
+        e->scratch = emit_storage(e, int_type(e->plan, 64), SCRATCH_WORDS);
+    LLVMValueRef scratch = access->op == OP_LOAD ? zeros_of_module(e->plan) : e->scratch;
+    if (LLVMGetAlignment(scratch) < access->access.alignment)
+        LLVMSetAlignment(scratch, access->access.alignment);
+    return scratch;
 }
 
 /* Lanes that are off are pointed at a scratch slot, which is cheaper than a branch for each. */

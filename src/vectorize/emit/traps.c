@@ -36,6 +36,7 @@ static bool is_extreme_of_all(const Plan *plan, const Inst *inst) {
     if (!plan->machine.is_x86 || inst->op != OP_FCMP || !inst->is_original || inst->block->region ||
         (inst->detail != LLVMRealOLT && inst->detail != LLVMRealOGT) || plan->searched.count > 0 ||
         !LLVMIsAFCmpInst(inst->origin) ||
+        LLVMGetTypeKind(operand(inst, 0)->type) == LLVMHalfTypeKind ||
         !ir_dominates(plan->analyses, LLVMGetInstructionParent(inst->origin),
                       ir_loop_latch(plan->loop)))
         return false;
@@ -45,14 +46,29 @@ static bool is_extreme_of_all(const Plan *plan, const Inst *inst) {
     return false;
 }
 
+/* The value that a loop keeps of its last match is worked out apart from the plan, and may be for
+ * an iteration that did not match. */
+static bool may_raise_again(const Plan *plan, LLVMValueRef source) {
+    if (!source || !is_in_loop(plan, source) || LLVMIsAPHINode(source))
+        return false;
+    for (int i = 0; i < LLVMGetNumOperands(source); i++)
+        if (may_raise_again(plan, LLVMGetOperand(source, i)))
+            return true;
+    return may_trap_on_scalars(source);
+}
+
 bool may_trap_anew(const Plan *plan) {
+    vec_each (carried, plan->carried)
+        if (may_raise_again(plan, carried.source))
+            return true;
     bool has_idle_lanes = false, has_extreme = false;
     vec_each (block, plan->blocks) {
         each_inst (inst, block) {
             has_idle_lanes |= inst->op == OP_ACTIVE;
             if (is_extreme_of_all(plan, inst))
                 has_extreme = true;
-            else if (may_raise(inst))
+            else if (inst->op == OP_LAST_LANE ? may_raise_again(plan, inst->origin)
+                                              : may_raise(inst))
                 return true;
         }
     }

@@ -26,6 +26,8 @@
 #include "vectorize/exits/reach.h"
 #include "vectorize/judge/judge.h"
 
+#include <llvm-c/Target.h>
+
 enum { LEAST_LEFT = 12, USUAL_ROUND = 64, LONGEST_ROUND = 1024 };
 enum { LARGE_BODY = 150 }; /* instructions: more vectors at once would only leave longer rests */
 enum { FIRST_CREDIT = 64, PRICE_OF_ROUND = 8 }; /* in iterations */
@@ -38,6 +40,7 @@ static LLVMValueRef emit_is_unwatched(Round *r) {
     static const char code[] =
         "rolq $$3, %rdi; rolq $$13, %rdi; rolq $$61, %rdi; rolq $$51, %rdi; xchgq %rbx, %rbx";
     static const char constraints[] = "={dx},{ax},0,~{memory},~{flags}";
+    LLVMInitializeX86AsmParser(); /* flang has not */
     Emitter *e = &r->e;
     LLVMValueRef request = emit_stack_slot(e, r->wide, REQUEST_WORDS);
     LLVMBuildStore(e->builder, const_count(e, RUNNING_ON_VALGRIND), request);

@@ -76,8 +76,21 @@ static void list_after_dominators(Guarded *g, Map *listed, LLVMBasicBlockRef blo
     vec_push(g->plan->arena, &g->blocks, block);
 }
 
+static bool may_reach(const Guarded *g, LLVMValueRef pointer, bool is_private) {
+    ValueVec objects = objects_behind(g->plan->arena, pointer);
+    vec_each (object, objects)
+        if ((map_get(&g->privates, object) != NULL) == is_private)
+            return true;
+    return false;
+}
+
 bool is_to_private(const Guarded *g, LLVMValueRef pointer) {
-    return map_get(&g->privates, underlying_object(pointer));
+    return g->privates.count > 0 && may_reach(g, pointer, true);
+}
+
+static bool is_ambiguous(const Guarded *g, LLVMValueRef inst) {
+    LLVMValueRef pointer = LLVMIsAMemIntrinsic(inst) ? LLVMGetOperand(inst, 0) : pointer_of(inst);
+    return pointer && is_to_private(g, pointer) && may_reach(g, pointer, false);
 }
 
 bool is_overwritten(const Guarded *g, LLVMValueRef load) {
@@ -132,7 +145,7 @@ static bool read_effects(Guarded *g, unsigned *arithmetic) {
             }
             bool is_known = is_simple_access(inst) || LLVMIsAMemIntrinsic(inst) || is_math ||
                             is_lifetime_or_assumption(inst) || !ir_may_access_memory(inst);
-            if (!is_known || LLVMIsAAllocaInst(inst) ||
+            if (!is_known || LLVMIsAAllocaInst(inst) || is_ambiguous(g, inst) ||
                 (LLVMIsACallInst(inst) && ir_call_is_pinned(inst)) ||
                 (is_early(g, inst) && !may_run_early(g, inst)))
                 return false;

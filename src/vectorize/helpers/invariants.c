@@ -8,25 +8,18 @@
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
 #include "depend/anchors.h"
-#include "depend/clobbers.h"
+#include "depend/loops.h"
 #include "formats/loop_properties.h"
 #include "support/map.h"
+#include "target/traps.h"
 
 typedef struct {
     Arena *arena;
-    Analyses *analyses;
     LLVMBuilderRef builder;
     Map hoistable; /* of the loop at hand */
 } Anchorer;
 
-static bool may_trap(LLVMValueRef inst) {
-    if (LLVMIsACallInst(inst) ? ir_calls(inst, "llvm.fabs.") || ir_calls(inst, "llvm.copysign.")
-                              : !LLVMIsABinaryOperator(inst) && !LLVMIsAFCmpInst(inst) &&
-                                    (!LLVMIsACastInst(inst) || LLVMIsABitCastInst(inst)))
-        return false;
-    return type_is_float(LLVMTypeOf(LLVMGetOperand(inst, 0)));
-}
-
+/* LLVM may know that nothing changes what a load reads, where Weft does not. */
 static bool can_hoist(const Anchorer *a, const IrLoop *loop, LLVMValueRef inst) {
     if (LLVMIsAPHINode(inst) || LLVMIsATerminatorInst(inst))
         return false;
@@ -34,20 +27,7 @@ static bool can_hoist(const Anchorer *a, const IrLoop *loop, LLVMValueRef inst) 
         if (is_in(loop, LLVMGetOperand(inst, i)) &&
             !map_get(&a->hoistable, LLVMGetOperand(inst, i)))
             return false;
-    return LLVMIsALoadInst(inst)
-               ? clobbers_in_loop(a->arena, a->analyses, loop, inst, TRUST_TYPES).count == 0
-               : ir_can_speculate(inst);
-}
-
-static void anchor_one_operand(Anchorer *a, LLVMValueRef inst, unsigned number) {
-    for (int i = 0; i < LLVMGetNumOperands(inst); i++) {
-        LLVMValueRef value = LLVMGetOperand(inst, i);
-        if (LLVMIsAConstant(value) || !type_is_float(LLVMTypeOf(value)))
-            continue;
-        LLVMPositionBuilderBefore(a->builder, inst);
-        LLVMSetOperand(inst, i, build_anchor(a->builder, value, number));
-        return;
-    }
+    return LLVMIsALoadInst(inst) || ir_can_speculate(inst);
 }
 
 static void anchor_in_loop(Anchorer *a, const IrLoop *loop) {
@@ -58,8 +38,8 @@ static void anchor_in_loop(Anchorer *a, const IrLoop *loop) {
             each_ir_inst (inst, block) {
                 if (map_get(&a->hoistable, inst) || !can_hoist(a, loop, inst))
                     continue;
-                if (may_trap(inst)) {
-                    anchor_one_operand(a, inst, block_index);
+                if (may_trap_on_scalars(inst)) {
+                    anchor_operand(a->builder, inst, block_index);
                 } else {
                     map_put(a->arena, &a->hoistable, inst, inst);
                     has_more = true;
@@ -69,8 +49,12 @@ static void anchor_in_loop(Anchorer *a, const IrLoop *loop) {
     }
 }
 
+static bool is_opened(const IrLoop *loop) {
+    return loop_id_property(ir_loop_id(loop), LOOP_OPENED);
+}
+
 static void visit_loop(Anchorer *a, IrLoop *loop) {
-    if (loop_id_property(ir_loop_id(loop), LOOP_OPENED)) {
+    if (is_opened(loop)) {
         anchor_in_loop(a, loop);
         return;
     }
@@ -79,10 +63,10 @@ static void visit_loop(Anchorer *a, IrLoop *loop) {
 }
 
 void anchor_invariants(LLVMValueRef function, Analyses *analyses) {
-    Anchorer a = {arena_new(), analyses,
-                  .builder = LLVMCreateBuilderInContext(ir_context(function))};
+    Anchorer a = {arena_new(), .builder = LLVMCreateBuilderInContext(ir_context(function))};
     for (unsigned i = 0; i < ir_function_loop_count(analyses, function); i++)
         visit_loop(&a, ir_function_loop(analyses, function, i));
+    anchor_guarded_arithmetic(analyses, function, is_opened);
     LLVMDisposeBuilder(a.builder);
     arena_free(a.arena);
     analyses_invalidate(analyses, function);

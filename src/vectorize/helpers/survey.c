@@ -2,14 +2,15 @@
 
 #include "bridge/inlining.h"
 #include "bridge/memory.h"
+#include "depend/recursion.h"
 #include "plan/vector_abi.h"
 #include "target/function_options.h"
+#include "target/traps.h"
 #include "vectorize/math/math.h"
 
 enum { MAX_SIZE = 6000 }; /* instructions, in a loop with its helpers */
 /* Bytes, which may join a frame that is live across other calls; or one of many such frames. */
 enum { MAX_FRAME = 4096, MAX_RECURSIVE_FRAME = 256 };
-enum { MAX_CALLERS = 256 };
 enum { ACCESSES_FOR_EACH_OPERATION = 3, OPERATIONS_FOR_EACH_MATH_CALL = 12 };
 
 static const Survey *survey_of_function(Surveyor *surveyor, LLVMValueRef function);
@@ -55,6 +56,15 @@ static void add_call(Surveyor *surveyor, Survey *sum, LLVMValueRef call) {
         sum->is_opaque |= !is_complex_routine(call);
 }
 
+/* It has no vector form, and no anchor could keep it under its tests. */
+static bool is_exotic_arithmetic(LLVMValueRef inst) {
+    if (LLVMGetNumOperands(inst) == 0 || (LLVMIsACallInst(inst) && !LLVMIsAIntrinsicInst(inst)))
+        return false;
+    LLVMTypeKind kind = LLVMGetTypeKind(LLVMTypeOf(LLVMGetOperand(inst, 0)));
+    return kind == LLVMX86_FP80TypeKind || kind == LLVMFP128TypeKind ||
+           kind == LLVMBFloatTypeKind || may_trap_on_vectors(inst);
+}
+
 static void add_block(Surveyor *surveyor, Survey *sum, LLVMBasicBlockRef block) {
     each_ir_inst (inst, block) {
         if (sum->is_opaque)
@@ -69,8 +79,8 @@ static void add_block(Surveyor *surveyor, Survey *sum, LLVMBasicBlockRef block) 
             sum->arithmetic++;
         else
             sum->is_opaque = ir_may_access_memory(inst);
-        sum->is_opaque |=
-            ++sum->size > MAX_SIZE || sum->frame > MAX_FRAME || sum->depth > MAX_CALL_DEPTH;
+        sum->is_opaque |= is_exotic_arithmetic(inst) || ++sum->size > MAX_SIZE ||
+                          sum->frame > MAX_FRAME || sum->depth > MAX_CALL_DEPTH;
     }
 }
 
@@ -161,37 +171,6 @@ static bool has_varying_call(Surveyor *surveyor, IrLoop *loop) {
         }
     }
     return false;
-}
-
-static bool has_indirect_call(LLVMValueRef function) {
-    each_ir_block (block, function)
-        each_ir_inst (inst, block)
-            if ((LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst)) &&
-                !LLVMIsAConstant(LLVMGetCalledValue(inst)))
-                return true;
-    return false;
-}
-
-/* As far as this module shows. */
-static bool may_recurse(Arena *arena, LLVMValueRef function) {
-    if (ir_has_attribute(function, "norecurse"))
-        return false;
-    ValueVec callers = {0};
-    Map seen = {0};
-    vec_push(arena, &callers, function);
-    vec_each (callee, callers) {
-        each_ir_use (use, callee) {
-            LLVMValueRef user = LLVMIsAInstruction(LLVMGetUser(use));
-            LLVMValueRef caller = user ? ir_function_of(user) : NULL;
-            if (caller == function || callers.count > MAX_CALLERS)
-                return true;
-            if (!caller || map_get(&seen, caller))
-                continue;
-            map_put(arena, &seen, caller, caller);
-            vec_push(arena, &callers, caller);
-        }
-    }
-    return has_indirect_call(function);
 }
 
 bool is_worth_a_trial(Surveyor *surveyor, IrLoop *loop, Survey *survey) {

@@ -8,6 +8,7 @@
 
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
+#include "depend/clobbers.h"
 #include "depend/footprints.h"
 #include "options/skipped_passes.h"
 #include "plan/flow.h"
@@ -33,18 +34,10 @@ typedef struct {
 bool is_private(const Plan *plan, LLVMValueRef pointer) {
     if (plan->private_allocas.count == 0)
         return false;
-    ValueVec objects = {0};
-    Map seen = {0};
-    vec_push(plan->arena, &objects, underlying_object(pointer));
-    vec_each (object, objects) {
-        if (plan_owns_object(plan, object) || map_get(&seen, object))
-            continue;
-        if (!LLVMIsAPHINode(object) && !LLVMIsASelectInst(object))
+    ValueVec objects = objects_behind(plan->arena, pointer);
+    vec_each (object, objects)
+        if (!plan_owns_object(plan, object))
             return false;
-        map_put(plan->arena, &seen, object, object);
-        for (int i = LLVMIsASelectInst(object) != NULL; i < LLVMGetNumOperands(object); i++)
-            vec_push(plan->arena, &objects, underlying_object(LLVMGetOperand(object, i)));
-    }
     return true;
 }
 

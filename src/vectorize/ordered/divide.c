@@ -170,7 +170,7 @@ static bool are_slices_sound(Split *split) {
     const Body *body = &split->body;
     bool back_sets_errno = false;
     vec_each (inst, body->insts) {
-        bool sets_errno = effect_of(body->plan, inst) == EFFECT_ERRNO;
+        bool sets_errno = reports_by_errno(body->plan, inst);
         split->sets_errno |= sets_errno && runs_in(&split->front, inst);
         back_sets_errno |= sets_errno && runs_in(&split->back, inst);
     }

@@ -45,19 +45,10 @@ static bool stays_in_container(const Plan *plan, LLVMValueRef inst, LLVMValueRef
     if (!LLVMIsAStoreInst(inst) && !LLVMIsAMemIntrinsic(inst))
         return !ir_has_side_effects(inst) || is_assumption(inst) || allocates(plan, inst) ||
                releases(plan, inst) || (callee_of(inst) && is_failure_to_allocate(callee_of(inst)));
-    ValueVec objects = {0};
-    Map seen = {0};
-    vec_push(plan->arena, &objects, underlying_object(written_pointer(inst)));
-    vec_each (object, objects) {
-        if (object == container || LLVMIsNull(object) || allocates(plan, object) ||
-            map_get(&seen, object))
-            continue;
-        if (!LLVMIsAPHINode(object))
+    ValueVec objects = objects_behind(plan->arena, written_pointer(inst));
+    vec_each (object, objects)
+        if (object != container && !LLVMIsNull(object) && !allocates(plan, object))
             return false;
-        map_put(plan->arena, &seen, object, object);
-        for (unsigned i = 0; i < LLVMCountIncoming(object); i++)
-            vec_push(plan->arena, &objects, underlying_object(LLVMGetIncomingValue(object, i)));
-    }
     return true;
 }
 
@@ -113,6 +104,11 @@ Effect effect_of(const Plan *plan, LLVMValueRef inst) {
     return is_math_call(plan, inst) ? EFFECT_ERRNO : EFFECT_UNKNOWN;
 }
 
+/* `operator new` throws when it fails. */
+bool reports_by_errno(const Plan *plan, LLVMValueRef inst) {
+    return effect_of(plan, inst) == EFFECT_ERRNO || is_allocator(plan, inst, "malloc calloc");
+}
+
 LLVMValueRef written_pointer(LLVMValueRef store) {
     return pointer_of(store) ?: LLVMGetOperand(store, 0);
 }
@@ -139,17 +135,20 @@ bool may_overwrite(const Plan *plan, LLVMValueRef store, LLVMValueRef load) {
                                 pointer_of(load), NULL);
 }
 
-bool is_out_of_memory(const Plan *plan, LLVMValueRef terminator, LLVMBasicBlockRef target) {
+static bool fails_to_allocate(const Plan *plan, LLVMValueRef terminator, LLVMBasicBlockRef target) {
     if (LLVMIsAInvokeInst(terminator))
         return (allocates(plan, terminator) || grows_vector(plan, terminator)) &&
                LLVMGetUnwindDest(terminator) == target;
-    each_ir_inst (inst, target) {
+    each_ir_inst (inst, target)
         if (callee_of(inst))
             return is_failure_to_allocate(callee_of(inst));
-        if (LLVMIsATerminatorInst(inst))
-            return LLVMIsAUnreachableInst(inst) && inst == LLVMGetFirstInstruction(target);
-    }
     return false;
+}
+
+bool is_out_of_memory(const Plan *plan, LLVMValueRef terminator, LLVMBasicBlockRef target) {
+    return fails_to_allocate(plan, terminator, target) ||
+           (!LLVMIsAInvokeInst(terminator) &&
+            LLVMIsAUnreachableInst(LLVMGetFirstInstruction(target)));
 }
 
 bool fills_spare_room(const Plan *plan, LLVMValueRef store) {
@@ -168,7 +167,7 @@ bool fills_spare_room(const Plan *plan, LLVMValueRef store) {
             if (grows_vector(plan, inst))
                 return true;
         for (unsigned i = 0; i < LLVMGetNumSuccessors(if_full); i++)
-            if (is_out_of_memory(plan, if_full, LLVMGetSuccessor(if_full, i)))
+            if (fails_to_allocate(plan, if_full, LLVMGetSuccessor(if_full, i)))
                 return true;
     }
     return false;

@@ -13,6 +13,7 @@ typedef enum {
 } Effect;
 
 Effect effect_of(const Plan *plan, LLVMValueRef inst);
+bool reports_by_errno(const Plan *plan, LLVMValueRef inst);
 
 /* Where an EFFECT_STORE writes, and how much. */
 LLVMValueRef written_pointer(LLVMValueRef store);

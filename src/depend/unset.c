@@ -1,0 +1,50 @@
+#include "depend/unset.h"
+
+#include "bridge/memory.h"
+#include "depend/loops.h"
+
+/* A phi here is the counter of a loop around the nest, as a rule. */
+static bool has_early_load(LLVMValueRef value, unsigned *budget) {
+    if (!LLVMIsAInstruction(value) || LLVMIsAPHINode(value))
+        return false;
+    if (LLVMIsALoadInst(value))
+        return ir_can_speculate(value) && !LLVMIsAConstant(pointer_of(value));
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        if (!spend(budget) || has_early_load(LLVMGetOperand(value, i), budget))
+            return true;
+    return false;
+}
+
+bool may_be_loaded_early(LLVMValueRef value) {
+    return has_early_load(value, &(unsigned){EXPRESSION_BUDGET});
+}
+
+static bool mentions_early_load(Scev *scev, unsigned *budget) {
+    for (unsigned i = 0; i < scev_operand_count(scev); i++)
+        if (!spend(budget) || mentions_early_load(scev_operand(scev, i), budget))
+            return true;
+    return scev_value(scev) && has_early_load(scev_value(scev), budget);
+}
+
+/* Whether more than the usual test for an empty loop decides if its parent enters it. */
+static bool is_optional(Analyses *analyses, const IrLoop *loop) {
+    LLVMBasicBlockRef block = only_way_into(analyses, ir_loop_header(loop));
+    LLVMBasicBlockRef latch = ir_loop_latch(ir_loop_parent(loop));
+    while (block && latch && !ir_dominates(analyses, block, latch) &&
+           !LLVMIsConditional(LLVMGetBasicBlockTerminator(block)))
+        block = only_way_into(analyses, block);
+    if (!block || !latch || !ir_dominates(analyses, block, latch))
+        return true;
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
+    return LLVMIsConditional(branch) && !LLVMIsAICmpInst(LLVMGetCondition(branch));
+}
+
+bool may_have_unset_trips(Analyses *analyses, IrLoop *loop, const IrLoop *nest) {
+    const IrLoop *skipped = loop;
+    while (skipped != nest && !is_optional(analyses, skipped))
+        skipped = ir_loop_parent(skipped);
+    if (skipped == nest)
+        return false;
+    Scev *count = scev_back_edge_count(evolution_of(analyses, ir_loop_function(loop)), loop);
+    return count && mentions_early_load(count, &(unsigned){EXPRESSION_BUDGET});
+}

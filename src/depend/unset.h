@@ -1,0 +1,11 @@
+/* LLVM loads a field early if that cannot fault, even where the source would not look at it. Such
+ * a value may never have been set, and Valgrind objects to a branch on it, frozen or not. */
+#pragma once
+
+#include "bridge/loops.h"
+
+/* Whether a value is computed from such a load. */
+bool may_be_loaded_early(LLVMValueRef value);
+
+/* Whether the trips of a loop are, and a nest around it may run without ever asking for them. */
+bool may_have_unset_trips(Analyses *analyses, IrLoop *loop, const IrLoop *nest);

@@ -1,0 +1,15 @@
+! A procedure that recurses keeps its arrays on the heap.
+! RUN: %weftfc -O2 -S -emit-llvm %s -o - | FileCheck %s
+! CHECK: define {{.*}}walk
+! CHECK-NOT: alloca [256 x i8]
+! CHECK: ret void
+recursive subroutine walk(depth, n, x, s)
+  integer :: depth, n
+  real :: x(n), s
+  real, allocatable :: a(:), b(:), c(:), d(:)
+  if (depth == 0) return
+  allocate (a(n), b(n), c(n), d(n))
+  a = x + 1; b = x + 2; c = x + 3; d = x + 4
+  call walk(depth - 1, n, x, s)
+  s = s + dot_product(a, b) - dot_product(c, d)
+end
