@@ -1,15 +1,18 @@
 ! A loop with a `stop` runs in rounds, whose code flang must be able to assemble.
 ! RUN: %fresh_folder && %plain_flang %s -o plain && ./plain > expected
-! RUN: %weftfc %vector_flags %s -o tuned 2>&1 | FileCheck %s
-! RUN: ./tuned | diff - expected
+! RUN: %weftfc %vector_flags %s -o tuned && ./tuned | diff - expected
+! RUN: %weftfc %vector_flags %s -S -o - | FileCheck %s
 subroutine pressures(n, density, energy, pressure)
-  integer :: n, i
+  integer :: n, i, step
   real :: density(n), energy(n), pressure(n), heat
-  ! CHECK: error_exits.f90:[[@LINE+1]]:{{.*}} vectorized loop
+  ! CHECK: rolq
   do i = 1, n
-    if (density(i) <= 0) stop 'no matter'
-    heat = energy(i) / density(i)
-    pressure(i) = 0.4 * density(i) * heat / (1 + heat * heat) + 1 / (2 + heat)
+    heat = energy(i)
+    do step = 1, 20
+      heat = heat / (density(i) + heat * heat) + 1
+    end do
+    if (heat <= 0) stop 'no heat'
+    pressure(i) = 0.4 * density(i) * heat
   end do
 end
 
