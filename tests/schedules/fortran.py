@@ -101,6 +101,20 @@ class Subroutine:
         body = f"{target} = {target} + 0.1d0 * {left} * {right}\n"
         return self.loops(self.random.sample("ijk", 3), body)
 
+    def elimination(self):
+        """Sections whose ends move with the loops around them."""
+        a, b, c = self.pick("aaa", "aaa", "aab", "abb", "abc")
+        rows = self.pick("k + 1{0}:n{0}", "k + 1{0}:n{0}", "j{0}:n{0}", "1{0}:j{0}", "1{0}:k{0}")
+        columns = self.pick("k + 1, n", "k + 1, n", "1, m", "k, m")
+        target, scaled = f"{a}({rows.format('')}, j)", f"{a}(k + 1:n, k)"
+        update = (f"{target} = {target} - 0.1d0 * {b}({rows.format(self.offset())}, k) * "
+                  f"{self.element(c, *self.pick('kj', 'jk'))}\n")
+        if self.chance(0.2):
+            corner = f"{a}(k + 1:n, k + 1:m)"
+            return f"do k = 1, m\n{corner} = 0.9d0 * {corner} + {b}(k, k)\nend do\n"
+        scaling = f"{scaled} = 0.9d0 * {scaled}\n" * self.chance(0.6)
+        return f"do k = 1, n - 1\n{scaling}do j = {columns}\n{update}end do\nend do\n"
+
     def sweep(self):
         def term(arrays=self.arrays):
             return self.element(self.pick(*arrays), *self.pick("ij", "ij", "ij", "ij", "ji"))
@@ -118,7 +132,8 @@ class Subroutine:
 
     def text(self):
         kinds = (self.array_statements, self.array_statements, self.intrinsic, self.product,
-                 self.sweep, self.sweep, self.concurrent, self.whole_assignments)
+                 self.sweep, self.sweep, self.concurrent, self.whole_assignments,
+                 self.elimination)
         body = "".join(self.pick(*kinds)() for _ in range(self.pick(1, 1, 2)))
         if self.chance(0.2):
             body = f"do step = 1, 5\n{body}end do\n"

@@ -195,6 +195,49 @@ static void set_induction(Reader *reader, LLVMValueRef phi, Polynomial value) {
     map_put(reader->arena, &reader->inductions, phi, kept);
 }
 
+static void set_progressions(Reader *reader, SourceLoop *loop, ProgressionVec progressions) {
+    Model *model = reader->model;
+    Polynomial trip = minus(model, loop->counter, loop->first);
+    vec_each (it, progressions) {
+        Polynomial value = plus(model, it.start, times(model, it.step, trip));
+        set_induction(reader, it.phi, value);
+        if (it.join)
+            set_induction(reader, it.join, plus(model, value, it.step));
+    }
+}
+
+/* That of the first store that moves with the loop, less what inner loops add to it; or unknown. */
+static Polynomial find_written_address(Reader *reader, SourceLoop *loop) {
+    each_loop_block (block, loop->ir) {
+        each_ir_inst (inst, block) {
+            LLVMValueRef pointer = LLVMIsAStoreInst(inst) ? pointer_of(inst) : NULL;
+            for (; LLVMIsAGetElementPtrInst(pointer); pointer = LLVMGetOperand(pointer, 0)) {
+                Polynomial address = read_integer(reader, pointer, loop);
+                reader->pending.count = 0;
+                if (stride_in(reader->model, address, loop).terms.count == 1)
+                    return address;
+            }
+        }
+    }
+    return UNKNOWN;
+}
+
+/* Flang counts through `a(k + 1:n)` from 1. A loop over the subscript itself would start at `k`. */
+static void count_by_subscript(Reader *reader, SourceLoop *loop, ProgressionVec progressions) {
+    Model *model = reader->model;
+    if (!loop->parent || has_counter(model, loop->first) ||
+        !is_fortran_module(LLVMGetGlobalParent(model->nest->function)))
+        return;
+    Polynomial address = find_written_address(reader, loop);
+    for (SourceLoop *outer = loop->parent; outer && !address.is_unknown; outer = outer->parent) {
+        Polynomial stride = stride_in(model, address, outer);
+        vec_each (term, stride.terms)
+            if (are_equal(model, polynomial_of_term(model, term), stride_in(model, address, loop)))
+                loop->first = plus(model, loop->first, outer->counter);
+    }
+    set_progressions(reader, loop, progressions);
+}
+
 /* The first iteration whose exit test fails. */
 static Polynomial find_last(Reader *reader, SourceLoop *loop) {
     Model *model = reader->model;
@@ -236,22 +279,21 @@ static bool read_loop_bounds(Reader *reader, SourceLoop *loop) {
         return refuse_nest(model, "one of its loops runs only under a condition");
     ProgressionVec progressions = find_progressions(reader, loop);
     choose_counter(model, loop, progressions);
-    Polynomial trip = minus(model, loop->counter, loop->first);
+    Map joins = {0};
     vec_each (it, progressions) {
-        Polynomial value = plus(model, it.start, times(model, it.step, trip));
-        set_induction(reader, it.phi, value);
-        if (it.join && map_get(&reader->inductions, it.join))
+        if (it.join && map_get(&joins, it.join))
             return refuse_nest(model, UNEVEN_STEPS);
-        if (it.join)
-            set_induction(reader, it.join, plus(model, value, it.step));
+        map_put(reader->arena, &joins, it.join ?: it.phi, it.phi);
     }
+    set_progressions(reader, loop, progressions);
+    count_by_subscript(reader, loop, progressions);
 
     loop->last = find_last(reader, loop);
     if (loop->last.is_unknown ||
         !assume_where(model, minus(model, loop->last, loop->first), loop->entry->facts))
         return refuse_nest(model, "the bounds of a loop are not linear in those around it");
     Facts *facts = &loop->header->facts;
-    *facts = with_fact(model, loop->entry->facts, trip);
+    *facts = with_fact(model, loop->entry->facts, minus(model, loop->counter, loop->first));
     add_fact(model, facts, minus(model, loop->last, loop->counter));
     if (!commit_pending(reader, *facts))
         return refuse_nest(model, "a counter may wrap around");

@@ -166,8 +166,12 @@ static Polynomial convert_maximum(Reader *reader, LLVMValueRef call, int64_t flo
                                   SourceLoop *loop) {
     enum { MAX_FLOOR = 3 };
     bool is_signed = ir_calls(call, "llvm.smax.");
-    if ((!is_signed && (!ir_calls(call, "llvm.umax.") || floor < 0)) || floor > MAX_FLOOR ||
-        !is_fixed(reader, call))
+    if ((!is_signed && (!ir_calls(call, "llvm.umax.") || floor < 0)) || floor > MAX_FLOOR)
+        return UNKNOWN;
+    /* That of a section may move with a counter. Any other maximum that does is the edge of a band.
+     */
+    bool is_extent = floor <= 0 && is_fortran_module(LLVMGetGlobalParent(ir_function_of(call)));
+    if (!is_extent && !is_fixed(reader, call))
         return UNKNOWN;
     Polynomial size = convert_exactly(reader, LLVMGetOperand(call, 0), loop, is_signed);
     vec_push(reader->arena, &reader->pending, shifted(reader->model, size, -floor));
