@@ -11,6 +11,7 @@
 
 #include "bridge/alias.h"
 #include "bridge/memory.h"
+#include "bridge/metadata.h"
 #include "bridge/modules.h"
 #include "bridge/rewrite.h"
 #include "depend/build_checks.h"
@@ -274,6 +275,8 @@ static LLVMBasicBlockRef store_directly(const Assignment *a, const Version *v,
     vec_each (load, v->own_element)
         LLVMSetOperand(load, 0, pointer_of(v->store));
     ir_set_type_tag(v->store, NULL);
+    md_attach(v->store, md_kind(ir_context(v->store), "noalias"), NULL);
+    md_attach(v->store, md_kind(ir_context(v->store), "alias.scope"), NULL);
     return only_way_into(a->analyses, ir_loop_header(v->root));
 }
 

@@ -35,6 +35,7 @@ static const IrPass *const all_passes[] = {
     &pass_inline_assignments,
     &pass_byte_columns,
     &pass_fortran_counters,
+    &pass_implied_loops,
     &pass_masked_assignments,
     &pass_fixed_temporaries,
     &pass_skip_temporaries,
@@ -131,6 +132,7 @@ void pipeline_fill(const PipelineSlot *slot) {
             slot_add_pass(slot, &pass_scope_arguments);
         }
         if (wants_speed) {
+            slot_add_pass(slot, &pass_implied_loops);
             slot_add_pass(slot, &pass_inline_findloc);
             slot_add_pass(slot, &pass_inline_assignments);
             slot_add_pass(slot, &pass_byte_columns);

@@ -205,7 +205,6 @@ static bool skip_values(Temporary *t) {
            move_value(t, t->stores.items[0], &t->reader, &t->writer);
 }
 
-/* The mask may be that of an `associate`, and its reader a loop of the program's own. */
 static bool skip_mask(Temporary *t) {
     LLVMValueRef store = t->writer.general.access, load = t->reader.general.access;
     LLVMValueRef mask = LLVMGetOperand(store, 0);
@@ -216,8 +215,7 @@ static bool skip_mask(Temporary *t) {
         LLVMGetInstructionParent(load) != first || !find_other_accesses(t))
         return false;
     vec_each (other, t->stores)
-        if (LLVMGetInstructionParent(other) == first ||
-            !walks_section(&t->s, &t->reader.general, other))
+        if (LLVMGetInstructionParent(other) == first)
             return false;
     return have_same_form(&t->s, pointer_of(store), pointer_of(load)) && can_interleave(t) &&
            move_value(t, mask, &t->writer, &t->reader);
@@ -228,9 +226,22 @@ static bool is_mask(const Temporary *t) {
     return test && LLVMIsABranchInst(ir_only_user(test));
 }
 
+static bool is_wanted(LLVMValueRef function) {
+    return is_fortran_module(LLVMGetGlobalParent(function)) && options_of(function).vectorize &&
+           !skips_pass(function, "masked-assignments");
+}
+
+static bool mark_loops(LLVMValueRef function, Analyses *analyses) {
+    (void)analyses;
+    bool has_changed = false;
+    if (is_wanted(function))
+        each_ir_block (block, function)
+            has_changed |= mark_implied_loop(block);
+    return has_changed;
+}
+
 static bool run(LLVMValueRef function, Analyses *analyses) {
-    if (!is_fortran_module(LLVMGetGlobalParent(function)) || !options_of(function).vectorize ||
-        skips_pass(function, "masked-assignments"))
+    if (!is_wanted(function))
         return false;
     Arena *arena = arena_new();
     ValueVec allocations = {0};
@@ -249,4 +260,5 @@ static bool run(LLVMValueRef function, Analyses *analyses) {
     return has_changed;
 }
 
+const IrPass pass_implied_loops = {.name = "weft-implied-loops", .run_on_function = mark_loops};
 const IrPass pass_masked_assignments = {.name = "weft-masked-assignments", .run_on_function = run};

@@ -9,7 +9,7 @@ extern const IrPass pass_inline_assignments;
 extern const IrPass pass_byte_columns;
 
 /* This takes it with variables in registers, and loops as they were. */
-extern const IrPass pass_masked_assignments;
+extern const IrPass pass_implied_loops, pass_masked_assignments;
 
 /* These take it once LLVM has simplified it. */
 extern const IrPass pass_fixed_temporaries;

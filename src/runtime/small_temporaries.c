@@ -10,9 +10,9 @@
  *
  * Every path from the malloc must free that very value, which shows that nothing else does. */
 #include "bridge/ir.h"
+#include "bridge/memory.h"
 #include "bridge/metadata.h"
 #include "bridge/rewrite.h"
-#include "depend/recursion.h"
 #include "depend/walker.h"
 #include "runtime/runtime.h"
 #include "support/map.h"
@@ -131,8 +131,6 @@ static bool move_all(LLVMValueRef function, bool takes_any_size) {
                 may_be_small(LLVMGetOperand(inst, 0), takes_any_size) &&
                 is_always_freed(arena, inst))
                 vec_push(arena, &allocations, inst);
-    if (allocations.count > 0 && may_recurse(arena, function))
-        allocations.count = 0;
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(function));
     vec_each (allocation, allocations)
         move_to_stack(arena, builder, allocation);
@@ -146,9 +144,23 @@ static bool move_fixed(LLVMValueRef function, Analyses *analyses) {
     return move_all(function, false);
 }
 
+static bool may_come_back(Analyses *analyses, LLVMValueRef call) {
+    LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
+    return !callee ||
+           !(LLVMIsAIntrinsicInst(call) || ir_calls(call, "_FortranA") ||
+             ir_has_attribute(callee, "norecurse") || ir_library_function(analyses, call));
+}
+
+/* Each level of a recursion would have whole buffers, and nothing tells where another file leads.
+ */
 static bool move_any(LLVMValueRef function, Analyses *analyses) {
-    (void)analyses;
-    return move_all(function, true);
+    if (!is_fortran_module(LLVMGetGlobalParent(function)))
+        return false;
+    bool may_recurse = false;
+    each_ir_block (block, function)
+        each_ir_inst (inst, block)
+            may_recurse |= LLVMIsACallInst(inst) && may_come_back(analyses, inst);
+    return move_all(function, !may_recurse);
 }
 
 const IrPass pass_fixed_temporaries = {.name = "weft-fixed-temporaries",

@@ -1,14 +1,39 @@
 #include "runtime/statement_nests.h"
 
 #include "bridge/memory.h"
+#include "bridge/metadata.h"
 #include "depend/variables.h"
 
 #include <stdlib.h>
 
 enum { MAX_SYMBOLS = 128 };
 
+static const char IMPLIED[] = "weft.implied";
+
 static LLVMBasicBlockRef block_of(LLVMValueRef inst) {
     return LLVMGetInstructionParent(inst);
+}
+
+static bool is_stored(LLVMValueRef value) {
+    each_ir_use (use, value) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsAStoreInst(user) || (LLVMIsACastInst(user) && is_stored(user)))
+            return true;
+    }
+    return false;
+}
+
+/* A `do` loop keeps its variable in memory, until LLVM has seen to that. */
+bool mark_implied_loop(LLVMBasicBlockRef header) {
+    each_ir_phi (phi, header)
+        if (is_stored(phi))
+            return false;
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(header);
+    if (!LLVMIsAPHINode(LLVMGetFirstInstruction(header)))
+        return false;
+    md_attach(branch, md_kind(ir_context(branch), IMPLIED),
+              LLVMMDNodeInContext2(ir_context(branch), NULL, 0));
+    return true;
 }
 
 /* The header ends with the counter, the trips that are left, and a test of those. */
@@ -16,9 +41,10 @@ static LLVMValueRef counter_of(IrLoop *loop) {
     LLVMValueRef branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(ir_loop_header(loop)));
     LLVMValueRef test = branch ? LLVMIsAICmpInst(LLVMGetPreviousInstruction(branch)) : NULL;
     LLVMValueRef left = test ? LLVMIsAPHINode(LLVMGetPreviousInstruction(test)) : NULL;
-    if (!left || !ir_loop_latch(loop) || LLVMCountIncoming(left) != 2 ||
-        !LLVMIsConditional(branch) || LLVMGetCondition(branch) != test ||
-        LLVMGetOperand(test, 0) != left || ir_loop_contains(loop, LLVMGetSuccessor(branch, 1)))
+    if (!left || !md_attached(branch, md_kind(ir_context(branch), IMPLIED)) ||
+        !ir_loop_latch(loop) || LLVMCountIncoming(left) != 2 || !LLVMIsConditional(branch) ||
+        LLVMGetCondition(branch) != test || LLVMGetOperand(test, 0) != left ||
+        ir_loop_contains(loop, LLVMGetSuccessor(branch, 1)))
         return NULL;
     return LLVMGetPreviousInstruction(left);
 }
@@ -174,35 +200,6 @@ static bool has_byte_stride(const Statement *s, Monomial term) {
             return true;
     }
     return false;
-}
-
-static bool moves_by_data(const Site *site, LLVMValueRef value, unsigned *budget) {
-    if (!is_in(outermost_loop(site), value))
-        return false;
-    if (LLVMIsAPHINode(value) || !spend(budget))
-        return true;
-    for (int i = 0; i < LLVMGetNumOperands(value); i++)
-        if (moves_by_data(site, LLVMGetOperand(value, i), budget))
-            return true;
-    return false;
-}
-
-bool walks_section(Statement *s, const Site *site, LLVMValueRef access) {
-    Polynomial address = form_of_value(s, pointer_of(access));
-    unsigned levels = 0;
-    vec_each (term, address.terms) {
-        unsigned counters = 0;
-        for (unsigned i = 0; i < term.degree; i++) {
-            LLVMValueRef value = value_of_symbol(s, term.symbols[i]);
-            if (value && moves_by_data(site, value, &(unsigned){EXPRESSION_BUDGET}))
-                return false;
-            levels |= value ? 0 : 1U << term.symbols[i];
-            counters += !value;
-        }
-        if (counters > 1)
-            return false;
-    }
-    return levels == (1U << site->depth) - 1;
 }
 
 /* No assignment may define an element twice. So it is enough that the two are at the same place,

@@ -28,6 +28,10 @@ typedef struct {
     ValueVec symbols; /* those past the counters */
 } Statement;
 
+/* For a block as flang wrote it. Only loops that this has marked belong to such nests: those of the
+ * program's own may read a temporary too, by way of `associate`, and promise nothing. */
+bool mark_implied_loop(LLVMBasicBlockRef header);
+
 /* False unless there is one access in such a nest, or one in each version of it. */
 bool read_versions(Statement *s, ValueVec accesses, Versions *versions);
 
@@ -36,10 +40,6 @@ bool read_versions(Statement *s, ValueVec accesses, Versions *versions);
 Polynomial form_of_value(Statement *s, LLVMValueRef value);
 bool have_same_form(Statement *s, LLVMValueRef a, LLVMValueRef b);
 bool count_alike(Statement *s, const Site *a, const Site *b);
-
-/* Whether an access in a site's innermost loop goes through a section of an array, by constant
- * steps at each level, and so to no element twice. */
-bool walks_section(Statement *s, const Site *site, LLVMValueRef access);
 
 /* Whether what an assignment's store writes in one iteration, the load reads in no other. */
 bool meet_in_one_iteration_only(Statement *s, LLVMValueRef load, LLVMValueRef store);

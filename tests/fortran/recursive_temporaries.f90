@@ -1,4 +1,4 @@
-! A procedure that recurses keeps its arrays on the heap.
+! Arrays of any size stay on the heap in a procedure that a call may come back to.
 ! RUN: %weftfc -O2 -S -emit-llvm %s -o - | FileCheck %s
 ! CHECK: define {{.*}}walk
 ! CHECK-NOT: alloca [256 x i8]
@@ -10,6 +10,6 @@ recursive subroutine walk(depth, n, x, s)
   if (depth == 0) return
   allocate (a(n), b(n), c(n), d(n))
   a = x + 1; b = x + 2; c = x + 3; d = x + 4
-  call walk(depth - 1, n, x, s)
+  call go_on(depth - 1, n, x, s)
   s = s + dot_product(a, b) - dot_product(c, d)
 end

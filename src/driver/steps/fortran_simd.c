@@ -184,7 +184,8 @@ static int compile_texts(Invocation *invocation, const char *flang, StringVec wo
                 words.items[word_index] = path;
     }
     invocation->arguments = words;
-    vec_push(arena, &invocation->arguments, "-ffixed-line-length=72");
+    /* That is how -E writes, and it has expanded the macros. */
+    ADD_WORDS(arena, &invocation->arguments, "-ffixed-line-length=72", "-fbackslash", "-nocpp");
     int status = problem ? 1 : run_command(compiler_command(invocation, flang).items, NULL);
     vec_each (path, made)
         remove(path);
