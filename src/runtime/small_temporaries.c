@@ -10,9 +10,9 @@
  *
  * Every path from the malloc must free that very value, which shows that nothing else does. */
 #include "bridge/ir.h"
-#include "bridge/memory.h"
 #include "bridge/metadata.h"
 #include "bridge/rewrite.h"
+#include "depend/recursion.h"
 #include "depend/walker.h"
 #include "runtime/runtime.h"
 #include "support/map.h"
@@ -144,23 +144,10 @@ static bool move_fixed(LLVMValueRef function, Analyses *analyses) {
     return move_all(function, false);
 }
 
-static bool may_come_back(Analyses *analyses, LLVMValueRef call) {
-    LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
-    return !callee ||
-           !(LLVMIsAIntrinsicInst(call) || ir_calls(call, "_FortranA") ||
-             ir_has_attribute(callee, "norecurse") || ir_library_function(analyses, call));
-}
-
-/* Each level of a recursion would have whole buffers, and nothing tells where another file leads.
- */
+/* Each level of a recursion would have whole buffers. */
 static bool move_any(LLVMValueRef function, Analyses *analyses) {
-    if (!is_fortran_module(LLVMGetGlobalParent(function)))
-        return false;
-    bool may_recurse = false;
-    each_ir_block (block, function)
-        each_ir_inst (inst, block)
-            may_recurse |= LLVMIsACallInst(inst) && may_come_back(analyses, inst);
-    return move_all(function, !may_recurse);
+    return is_fortran_module(LLVMGetGlobalParent(function)) &&
+           move_all(function, !may_recurse(analyses, function));
 }
 
 const IrPass pass_fixed_temporaries = {.name = "weft-fixed-temporaries",

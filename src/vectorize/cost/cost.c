@@ -25,6 +25,8 @@ static const double MISSED_MASKED_END = 1.5, MISSED_COUNTED_END = 0.1, MISSED_TU
 /* What a very wide layout loses in the caches for data and for instructions. */
 static const double CACHED_PRIVATE_BYTES = 8192, LOSS_BY_PRIVATE_BYTES = 0.3;
 static const double FREE_REGISTERS_A_VALUE = 3, LOSS_BY_REGISTERS = 0.028;
+/* Spills lie in the frame, through all calls. So code that needs this many bytes must not win. */
+static const double MOST_SPILLED = 8192, LOSS_BY_FRAME = 100;
 static const double LOSS_BY_CLOCK = 0.05; /* of Intel's, with 512 bits: a cautious guess */
 
 /* A region, or the plan itself, without the loops inside it. */
@@ -196,19 +198,23 @@ static void find_register_needs(Model *model, Body *bodies, bool of_masks) {
     }
 }
 
-/* A spilled invariant is reloaded, often for free; any other value is stored as well. */
-static void count_spills(Model *model, Body *bodies, bool of_masks) {
+/* A spilled invariant is reloaded, often for free; any other value is stored as well.
+ * Returns the most registers that one body spills. */
+static double count_spills(Model *model, Body *bodies, bool of_masks) {
     const Machine *machine = &model->plan->machine;
     double available = of_masks ? machine->mask_registers : machine->vector_registers;
     if (available == 0)
-        return;
+        return 0;
+    double most = 0;
     find_register_needs(model, bodies, of_masks);
     for (Body *body = bodies; body < bodies + model->plan->blocks.count; body++) {
         double spilled = fmax(0, body->registers - available);
         double reloaded = fmax(0, body->registers + body->invariants - available) - spilled;
         body->spills += SPILL_COST * spilled + RELOAD_COST * reloaded;
         body->registers = body->invariants = body->live = body->held = 0;
+        most = fmax(most, spilled);
     }
+    return most;
 }
 
 static double cycles_of_body(const Model *model, const Body *body, double share_of_waits) {
@@ -294,13 +300,14 @@ double estimate_cycles(Plan *plan, Layout layout, Map *inner_cycles) {
     Body *bodies = NEW_ARRAY(model.scratch, Body, plan->blocks.count);
     sum_instructions(&model, bodies);
     find_chains(&model, bodies);
+    double loss = 1, cycles = 0;
     if (plan->form == FORM_LINEAR) {
-        count_spills(&model, bodies, false);
+        double bytes = count_spills(&model, bodies, false) * plan->machine.vector_bits / 8;
         count_spills(&model, bodies, true);
+        loss = loss_by_width(&model) * (bytes > MOST_SPILLED ? LOSS_BY_FRAME : 1);
     }
     count_mispredictions(&model, bodies);
 
-    double loss = plan->form == FORM_LINEAR ? loss_by_width(&model) : 1, cycles = 0;
     vec_each (header, plan->blocks) {
         if (header != plan->entry && !is_header(header))
             continue;

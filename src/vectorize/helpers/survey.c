@@ -2,6 +2,7 @@
 
 #include "bridge/inlining.h"
 #include "bridge/memory.h"
+#include "depend/recursion.h"
 #include "plan/vector_abi.h"
 #include "target/function_options.h"
 #include "target/traps.h"
@@ -10,7 +11,6 @@
 enum { MAX_SIZE = 6000 }; /* instructions, in a loop with its helpers */
 /* Bytes, which may join a frame that is live across other calls; or one of many such frames. */
 enum { MAX_FRAME = 4096, MAX_RECURSIVE_FRAME = 256 };
-enum { MAX_CALLERS = 256 };
 enum { ACCESSES_FOR_EACH_OPERATION = 3, OPERATIONS_FOR_EACH_MATH_CALL = 12 };
 
 static const Survey *survey_of_function(Surveyor *surveyor, LLVMValueRef function);
@@ -173,37 +173,6 @@ static bool has_varying_call(Surveyor *surveyor, IrLoop *loop) {
     return false;
 }
 
-static bool has_indirect_call(LLVMValueRef function) {
-    each_ir_block (block, function)
-        each_ir_inst (inst, block)
-            if ((LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst)) &&
-                !LLVMIsAConstant(LLVMGetCalledValue(inst)))
-                return true;
-    return false;
-}
-
-/* As far as this module shows. */
-static bool may_recurse(Arena *arena, LLVMValueRef function) {
-    if (ir_has_attribute(function, "norecurse"))
-        return false;
-    ValueVec callers = {0};
-    Map seen = {0};
-    vec_push(arena, &callers, function);
-    vec_each (callee, callers) {
-        each_ir_use (use, callee) {
-            LLVMValueRef user = LLVMIsAInstruction(LLVMGetUser(use));
-            LLVMValueRef caller = user ? ir_function_of(user) : NULL;
-            if (caller == function || callers.count > MAX_CALLERS)
-                return true;
-            if (!caller || map_get(&seen, caller))
-                continue;
-            map_put(arena, &seen, caller, caller);
-            vec_push(arena, &callers, caller);
-        }
-    }
-    return has_indirect_call(function);
-}
-
 bool is_worth_a_trial(Surveyor *surveyor, IrLoop *loop, Survey *survey) {
     *survey = (Survey){0};
     LLVMValueRef function = ir_loop_function(loop);
@@ -213,7 +182,7 @@ bool is_worth_a_trial(Surveyor *surveyor, IrLoop *loop, Survey *survey) {
     each_loop_block (block, loop)
         add_block(surveyor, survey, block);
     if (survey->is_opaque || survey->helpers == 0 ||
-        (survey->frame > MAX_RECURSIVE_FRAME && may_recurse(surveyor->arena, function)))
+        (survey->frame > MAX_RECURSIVE_FRAME && may_recurse(surveyor->analyses, function)))
         return false;
     Request request = read_request(loop);
     bool has_vector_math =

@@ -135,20 +135,41 @@ bool may_overwrite(const Plan *plan, LLVMValueRef store, LLVMValueRef load) {
                                 pointer_of(load), NULL);
 }
 
-static bool fails_to_allocate(const Plan *plan, LLVMValueRef terminator, LLVMBasicBlockRef target) {
-    if (LLVMIsAInvokeInst(terminator))
-        return (allocates(plan, terminator) || grows_vector(plan, terminator)) &&
-               LLVMGetUnwindDest(terminator) == target;
-    each_ir_inst (inst, target)
+static bool starts_by_failing(LLVMBasicBlockRef block) {
+    each_ir_inst (inst, block)
         if (callee_of(inst))
             return is_failure_to_allocate(callee_of(inst));
-    return false;
+    return LLVMIsAUnreachableInst(LLVMGetFirstInstruction(block));
+}
+
+/* A split gives its stack back only as it ends, or as the function does. */
+static bool may_lead_back(const Plan *plan, LLVMBasicBlockRef target) {
+    IrLoop *outermost = plan->loop;
+    while (ir_loop_parent(outermost))
+        outermost = ir_loop_parent(outermost);
+    return ir_loop_contains(outermost, target);
 }
 
 bool is_out_of_memory(const Plan *plan, LLVMValueRef terminator, LLVMBasicBlockRef target) {
-    return fails_to_allocate(plan, terminator, target) ||
-           (!LLVMIsAInvokeInst(terminator) &&
-            LLVMIsAUnreachableInst(LLVMGetFirstInstruction(target)));
+    if (may_lead_back(plan, target))
+        return false;
+    if (!LLVMIsAInvokeInst(terminator))
+        return starts_by_failing(target);
+    return (allocates(plan, terminator) || grows_vector(plan, terminator)) &&
+           LLVMGetUnwindDest(terminator) == target;
+}
+
+/* It calls the library's own growth, or first asks as that does whether it would be too long. */
+static bool starts_growth(const Plan *plan, LLVMBasicBlockRef block) {
+    each_ir_inst (inst, block)
+        if (grows_vector(plan, inst))
+            return true;
+    LLVMValueRef branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(block));
+    for (unsigned i = 0; branch && i < LLVMGetNumSuccessors(branch); i++)
+        each_ir_inst (inst, LLVMGetSuccessor(branch, i))
+            if (callee_of(inst) && is_failure_to_allocate(callee_of(inst)))
+                return true;
+    return false;
 }
 
 bool fills_spare_room(const Plan *plan, LLVMValueRef store) {
@@ -160,15 +181,11 @@ bool fills_spare_room(const Plan *plan, LLVMValueRef store) {
     each_ir_use (use, end) {
         LLVMValueRef test = LLVMIsAICmpInst(LLVMGetUser(use));
         LLVMValueRef branch = test && is_in(plan->loop, test) ? ir_only_user(test) : NULL;
-        if (!LLVMIsABranchInst(branch) || LLVMGetICmpPredicate(test) != LLVMIntEQ)
-            continue;
-        LLVMValueRef if_full = LLVMGetBasicBlockTerminator(LLVMGetSuccessor(branch, 0));
-        each_ir_inst (inst, LLVMGetSuccessor(branch, 0))
-            if (grows_vector(plan, inst))
-                return true;
-        for (unsigned i = 0; i < LLVMGetNumSuccessors(if_full); i++)
-            if (fails_to_allocate(plan, if_full, LLVMGetSuccessor(if_full, i)))
-                return true;
+        if (LLVMIsABranchInst(branch) && LLVMGetICmpPredicate(test) == LLVMIntEQ &&
+            LLVMGetSuccessor(branch, 1) == LLVMGetInstructionParent(store) &&
+            only_way_into(plan->analyses, LLVMGetSuccessor(branch, 1)) &&
+            starts_growth(plan, LLVMGetSuccessor(branch, 0)))
+            return true;
     }
     return false;
 }

@@ -1,0 +1,24 @@
+#include "depend/recursion.h"
+
+#include "bridge/ir.h"
+#include "bridge/memory.h"
+
+/* One that never returns hardly counts. */
+static bool may_come_back(Analyses *analyses, LLVMValueRef call) {
+    LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
+    if (!callee)
+        return !LLVMIsAInlineAsm(LLVMGetCalledValue(call));
+    return !LLVMIsAIntrinsicInst(call) && !ir_calls(call, "_FortranA") &&
+           !ir_has_attribute(callee, "norecurse") && !ir_has_attribute(callee, "noreturn") &&
+           !ir_library_function(analyses, call);
+}
+
+bool may_recurse(Analyses *analyses, LLVMValueRef function) {
+    if (ir_has_attribute(function, "norecurse"))
+        return false;
+    each_ir_block (block, function)
+        each_ir_inst (inst, block)
+            if ((LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst)) && may_come_back(analyses, inst))
+                return true;
+    return false;
+}
