@@ -106,6 +106,15 @@ static bool has_constant_strides(const Nest *nest, Polynomial value) {
     return true;
 }
 
+/* As `i + 1` is, wherever it is used. It could only wrap in a loop of billions of trips. */
+static bool is_never_negative(const Nest *nest, Polynomial value) {
+    vec_each (term, value.terms)
+        if (term.coefficient < 0 || term.degree > 1 ||
+            (term.degree == 1 && !nest->symbols.items[term.symbols[0]].counted))
+            return false;
+    return true;
+}
+
 static void record(Finder *finder, const Inst *inst, Polynomial value, PolynomialVec assumed) {
     Dependences *dependences = finder->dependences;
     if (finder->values->count == MAX_VALUES || uses_table(dependences->nest, assumed) ||
@@ -126,8 +135,9 @@ static void try_index(Finder *finder, const Inst *access, const Inst *index) {
         return;
     PolynomialVec assumed = {0};
     Polynomial value = poly_from_scev(nest, scev, &assumed);
-    if (index->op == OP_SEXT || index->op == OP_ASHR ? has_constant_strides(nest, value)
-                                                     : runs_in_every_trip(plan, access->block))
+    if (index->op == OP_SEXT || index->op == OP_ASHR
+            ? has_constant_strides(nest, value)
+            : runs_in_every_trip(plan, access->block) || is_never_negative(nest, value))
         record(finder, index, value, assumed);
 }
 
