@@ -12,7 +12,6 @@
 #include "bridge/alias.h"
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
-#include "bridge/modules.h"
 #include "bridge/rewrite.h"
 #include "depend/build_checks.h"
 #include "depend/graph.h"
@@ -38,6 +37,7 @@ typedef struct {
     Arena *arena;
     Analyses *analyses;
     LLVMValueRef call, to, from, temporary;
+    int64_t to_offset; /* of the descriptor in `to`, whose component it may be */
     unsigned rank;
     VEC(Version) versions;
 } Assignment;
@@ -119,11 +119,9 @@ static bool is_alone_until_call(const Assignment *a, const Version *v) {
 }
 
 static bool is_address_of_variable(const Assignment *a, LLVMValueRef pointer) {
-    LLVMModuleRef module = LLVMGetGlobalParent(ir_function_of(a->call));
-    long long offset, own_offset;
-    return ir_strip_constant_offset(module, pointer, &offset) ==
-               ir_strip_constant_offset(module, a->to, &own_offset) &&
-           offset == own_offset;
+    int64_t offset = 0;
+    return ir_strip_offset(pointer, ir_function_of(a->call), &offset) == a->to &&
+           offset == a->to_offset;
 }
 
 /* This only picks the test that is likely to pass. */
@@ -194,7 +192,7 @@ static bool find_checks(const Assignment *a, Version *v) {
     return true;
 }
 
-static LLVMValueRef load_field(LLVMBuilderRef builder, LLVMValueRef descriptor, unsigned offset,
+static LLVMValueRef load_field(LLVMBuilderRef builder, LLVMValueRef descriptor, int64_t offset,
                                LLVMTypeRef type) {
     LLVMContextRef context = LLVMGetTypeContext(type);
     LLVMValueRef bytes = LLVMConstInt(LLVMInt64TypeInContext(context), offset, false);
@@ -205,7 +203,7 @@ static LLVMValueRef load_field(LLVMBuilderRef builder, LLVMValueRef descriptor, 
 
 static LLVMValueRef and_agree(const Assignment *a, LLVMBuilderRef builder, LLVMValueRef so_far,
                               unsigned offset, LLVMTypeRef type) {
-    LLVMValueRef own = load_field(builder, a->to, offset, type);
+    LLVMValueRef own = load_field(builder, a->to, a->to_offset + offset, type);
     LLVMValueRef agree =
         LLVMBuildICmp(builder, LLVMIntEQ, own, load_field(builder, a->from, offset, type), "");
     return LLVMBuildAnd(builder, so_far, agree, "");
@@ -223,9 +221,9 @@ static LLVMValueRef build_is_copy(const Assignment *a, LLVMBuilderRef builder,
         LLVMBuildICmp(builder, LLVMIntULE, load_field(builder, a->from, TYPE_CODE_AT, byte),
                       LLVMConstInt(byte, LAST_PLAIN_TYPE_CODE, false), "");
     all = and_agree(a, builder, LLVMBuildAnd(builder, all, is_plain, ""), TYPE_CODE_AT, byte);
-    LLVMValueRef is_allocatable =
-        LLVMBuildICmp(builder, LLVMIntEQ, load_field(builder, a->to, ATTRIBUTE_AT, byte),
-                      LLVMConstInt(byte, ALLOCATABLE_ATTRIBUTE, false), "");
+    LLVMValueRef is_allocatable = LLVMBuildICmp(
+        builder, LLVMIntEQ, load_field(builder, a->to, a->to_offset + ATTRIBUTE_AT, byte),
+        LLVMConstInt(byte, ALLOCATABLE_ATTRIBUTE, false), "");
     all = LLVMBuildAnd(builder, all, is_allocatable, "");
     all = and_agree(a, builder, all, ELEMENT_BYTES_AT, word);
     for (unsigned i = 0; i < a->rank; i++) {
@@ -238,7 +236,7 @@ static LLVMValueRef build_is_copy(const Assignment *a, LLVMBuilderRef builder,
 static void build_test(const Assignment *a, Version *v, LLVMBuilderRef builder) {
     LLVMValueRef before = LLVMGetBasicBlockTerminator(ir_loop_isolate(a->analyses, v->root));
     LLVMPositionBuilderBefore(builder, before);
-    v->elements = load_field(builder, a->to, 0, LLVMTypeOf(a->temporary));
+    v->elements = load_field(builder, a->to, a->to_offset + BASE_AT, LLVMTypeOf(a->temporary));
     Map values = {0};
     ScevVec inputs = inputs_of_checks(v->nest, v->checks);
     vec_each (scev, inputs)
@@ -302,7 +300,7 @@ static void rewrite(Assignment *a) {
 
 static bool can_assign_directly(Assignment *a) {
     LLVMValueRef release = LLVMGetNextInstruction(a->call);
-    a->to = LLVMGetOperand(a->call, 0);
+    a->to = ir_strip_offset(LLVMGetOperand(a->call, 0), ir_function_of(a->call), &a->to_offset);
     a->from = LLVMGetOperand(a->call, 1);
     a->rank = rank_of(a->from);
     a->temporary = is_call_of(a, release, "free") ? LLVMGetOperand(release, 0) : NULL;

@@ -32,6 +32,8 @@ static const IrPass *const all_passes[] = {
     &pass_record_fortran,
     &pass_scope_arguments,
     &pass_inline_findloc,
+    &pass_inline_spread,
+    &pass_inline_norm2,
     &pass_inline_assignments,
     &pass_byte_columns,
     &pass_fortran_counters,
@@ -134,6 +136,8 @@ void pipeline_fill(const PipelineSlot *slot) {
         if (wants_speed) {
             slot_add_pass(slot, &pass_implied_loops);
             slot_add_pass(slot, &pass_inline_findloc);
+            slot_add_pass(slot, &pass_inline_spread);
+            slot_add_pass(slot, &pass_inline_norm2);
             slot_add_pass(slot, &pass_inline_assignments);
             slot_add_pass(slot, &pass_byte_columns);
             slot_add_pass(slot, &pass_fortran_counters);

@@ -9,90 +9,10 @@
  * the place of the one to `t`; and a mask that one nest alone reads is computed there.
  *
  * Flang makes the two nests around `t` from one tree, so they run under the same conditions. */
-#include "bridge/memory.h"
 #include "depend/clobbers.h"
-#include "depend/variables.h"
+#include "runtime/copied_sections.h"
 #include "runtime/runtime.h"
-#include "runtime/statement_nests.h"
 #include "target/function_options.h"
-
-enum { MAX_USES = 8, MAX_BLOCKS = 64 };
-
-typedef struct {
-    Statement s;
-    LLVMValueRef allocation;
-    Versions writer, reader;
-    ValueVec loads, stores; /* all others, from the allocation to the end of the reader */
-} Temporary;
-
-/* An array of the program's own has its name in its tag. */
-static bool find_sites(Temporary *t) {
-    ValueVec loads = {0}, stores = {0};
-    each_ir_use (use, t->allocation) {
-        LLVMValueRef address = LLVMGetUser(use), access = ir_only_user(address);
-        if (ir_calls_exactly(address, "free"))
-            continue;
-        if (!LLVMIsAGetElementPtrInst(address) || !access || pointer_of(access) != address ||
-            !is_simple_access(access) || !is_tagged_as(access, "allocated data/") ||
-            loads.count + stores.count == MAX_USES)
-            return false;
-        vec_push(t->s.arena, LLVMIsALoadInst(access) ? &loads : &stores, access);
-    }
-    if (loads.count == 0 || stores.count == 0)
-        return false;
-    t->s.around = ir_loop_of_block(t->s.analyses, LLVMGetInstructionParent(t->allocation));
-    return read_versions(&t->s, stores, &t->writer) && read_versions(&t->s, loads, &t->reader) &&
-           outermost_loop(&t->writer.general) != outermost_loop(&t->reader.general) &&
-           LLVMTypeOf(t->reader.general.access) ==
-               LLVMTypeOf(LLVMGetOperand(t->writer.general.access, 0));
-}
-
-static bool is_in_nest(const Versions *nest, LLVMValueRef inst) {
-    return is_in(outermost_loop(&nest->general), inst) || is_in_innermost(&nest->special, inst);
-}
-
-/* Parts of a descriptor that were copied along with the rest, and that nothing reads. */
-static bool is_idle_copy(LLVMValueRef inst) {
-    LLVMValueRef target = LLVMIsAMemCpyInst(inst) ? LLVMGetOperand(inst, 0) : NULL;
-    return target && LLVMIsAAllocaInst(target) && ir_only_user(target);
-}
-
-static bool note_access(Temporary *t, LLVMValueRef inst) {
-    if (!is_simple_access(inst))
-        return is_idle_copy(inst) || ir_calls_exactly(inst, "malloc") ||
-               !(ir_reads_memory(inst) || ir_has_side_effects(inst));
-    if (underlying_object(pointer_of(inst)) == t->allocation)
-        return true;
-    if (LLVMIsALoadInst(inst))
-        vec_push(t->s.arena, &t->loads, inst);
-    else if (is_in_innermost(&t->reader.general, inst))
-        vec_push(t->s.arena, &t->stores, inst);
-    else
-        return is_in_innermost(&t->reader.special, inst);
-    return true;
-}
-
-/* False if anything but the reader's innermost loop writes. */
-static bool find_other_accesses(Temporary *t) {
-    ValueVec starts = {0};
-    Map seen = {0};
-    vec_push(t->s.arena, &starts, t->allocation);
-    vec_each (inst, starts) {
-        for (; !LLVMIsATerminatorInst(inst); inst = LLVMGetNextInstruction(inst))
-            if (!note_access(t, inst))
-                return false;
-        if (starts.count > MAX_BLOCKS || !LLVMIsABranchInst(inst))
-            return false;
-        for (unsigned i = 0; i < LLVMGetNumSuccessors(inst); i++) {
-            LLVMValueRef next = LLVMGetFirstInstruction(LLVMGetSuccessor(inst, i));
-            if (!map_get(&seen, next) &&
-                (is_in_nest(&t->reader, next) || !is_in_nest(&t->reader, inst)))
-                vec_push(t->s.arena, &starts, next);
-            map_put(t->s.arena, &seen, next, next);
-        }
-    }
-    return t->stores.count > 0;
-}
 
 /* The writer's loads are about to take turns with the reader's stores. */
 static bool can_interleave(Temporary *t) {
@@ -106,49 +26,6 @@ static bool can_interleave(Temporary *t) {
                   meet_in_one_iteration_only(&t->s, load, store)))
                 return false;
     return true;
-}
-
-/* Computes in one nest what another does. With no builder, it only finds whether it can. */
-typedef struct {
-    const Temporary *t;
-    const Site *from, *to;
-    LLVMBuilderRef builder;
-    Map copies;
-} Mover;
-
-static LLVMValueRef copy_of(Mover *m, LLVMValueRef value) {
-    LLVMValueRef copy = map_get(&m->copies, value);
-    if (copy || !LLVMIsAInstruction(value))
-        return copy ?: value;
-    if (!is_in(outermost_loop(m->from), value) &&
-        ir_dominates(m->t->s.analyses, LLVMGetInstructionParent(value),
-                     ir_loop_header(outermost_loop(m->to))))
-        return value;
-    if (LLVMIsAPHINode(value) || LLVMIsAAllocaInst(value) || m->copies.count > EXPRESSION_BUDGET ||
-        (!is_simple_access(value) && (ir_reads_memory(value) || ir_has_side_effects(value))))
-        return NULL;
-    for (int i = 0; i < LLVMGetNumOperands(value); i++)
-        if (!copy_of(m, LLVMGetOperand(value, i)))
-            return NULL;
-    copy = m->builder ? LLVMInstructionClone(value) : value;
-    for (int i = 0; m->builder && i < LLVMGetNumOperands(value); i++)
-        LLVMSetOperand(copy, i, copy_of(m, LLVMGetOperand(value, i)));
-    if (m->builder)
-        LLVMInsertIntoBuilder(m->builder, copy);
-    map_put(m->t->s.arena, &m->copies, value, copy);
-    return copy;
-}
-
-static LLVMValueRef copy_to_site(Temporary *t, LLVMValueRef value, const Site *from, const Site *to,
-                                 LLVMBuilderRef builder) {
-    Mover m = {t, from, to, .builder = builder};
-    for (unsigned i = 0; i < from->depth; i++)
-        map_put(t->s.arena, &m.copies, from->counters[i], to->counters[i]);
-    if (LLVMIsAStoreInst(to->access))
-        map_put(t->s.arena, &m.copies, from->access, LLVMGetOperand(to->access, 0));
-    if (builder)
-        LLVMPositionBuilderBefore(builder, to->access);
-    return copy_of(&m, value);
 }
 
 /* LLVM deletes the nest. Its accesses go now, so that the next temporary does not count them. */
@@ -226,6 +103,15 @@ static bool is_mask(const Temporary *t) {
     return test && LLVMIsABranchInst(ir_only_user(test));
 }
 
+static void skip_temporary(Temporary *t) {
+    if (is_mask(t))
+        skip_mask(t);
+    else if (is_packed(&t->writer.general))
+        skip_values(t);
+    else
+        skip_copy(t);
+}
+
 static bool is_wanted(LLVMValueRef function) {
     return is_fortran_module(LLVMGetGlobalParent(function)) && options_of(function).vectorize &&
            !skips_pass(function, "masked-assignments");
@@ -249,15 +135,15 @@ static bool run(LLVMValueRef function, Analyses *analyses) {
         each_ir_inst (inst, block)
             if (ir_calls_exactly(inst, "malloc"))
                 vec_push(arena, &allocations, inst);
-    bool has_changed = false;
     /* A mask comes before its values, and has one reader less once they are gone. */
     vec_each_reversed (allocation, allocations) {
         Temporary t = {{.arena = arena, .analyses = analyses}, .allocation = allocation};
         if (find_sites(&t))
-            has_changed |= is_mask(&t) ? skip_mask(&t) : skip_values(&t);
+            skip_temporary(&t);
     }
+    finish_implied_loops(analyses, function);
     arena_free(arena);
-    return has_changed;
+    return true;
 }
 
 const IrPass pass_implied_loops = {.name = "weft-implied-loops", .run_on_function = mark_loops};

@@ -4,7 +4,7 @@
 #include "bridge/passes.h"
 
 /* These take the IR as flang first writes it. */
-extern const IrPass pass_inline_findloc;
+extern const IrPass pass_inline_findloc, pass_inline_spread, pass_inline_norm2;
 extern const IrPass pass_inline_assignments;
 extern const IrPass pass_byte_columns;
 

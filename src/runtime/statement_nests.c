@@ -49,6 +49,27 @@ static LLVMValueRef counter_of(IrLoop *loop) {
     return LLVMGetPreviousInstruction(left);
 }
 
+/* `is_empty` is false wherever the loop runs, or null. */
+static void drop_choice_of_trips(IrLoop *loop, LLVMValueRef is_empty) {
+    LLVMValueRef left = counter_of(loop) ? LLVMGetNextInstruction(counter_of(loop)) : NULL;
+    unsigned entry = left ? !ir_incoming_index(left, ir_loop_latch(loop)) : 0;
+    LLVMValueRef choice = left ? LLVMIsASelectInst(LLVMGetIncomingValue(left, entry)) : NULL;
+    LLVMValueRef test =
+        choice && LLVMIsNull(LLVMGetOperand(choice, 1)) ? LLVMGetOperand(choice, 0) : NULL;
+    if (test && test == is_empty)
+        LLVMSetOperand(left, entry, LLVMGetOperand(choice, 2));
+    for (unsigned i = 0; i < ir_loop_child_count(loop); i++)
+        drop_choice_of_trips(ir_loop_child(loop, i), test);
+}
+
+void finish_implied_loops(Analyses *analyses, LLVMValueRef function) {
+    for (unsigned i = 0; i < ir_function_loop_count(analyses, function); i++)
+        drop_choice_of_trips(ir_function_loop(analyses, function, i), NULL);
+    unsigned mark = md_kind(ir_context(function), IMPLIED);
+    each_ir_block (block, function)
+        md_attach(LLVMGetBasicBlockTerminator(block), mark, NULL);
+}
+
 static bool read_site(Statement *s, LLVMValueRef access, Site *site) {
     *site = (Site){.access = access};
     for (IrLoop *loop = ir_loop_of_block(s->analyses, block_of(access)); loop != s->around;
@@ -186,6 +207,46 @@ bool count_alike(Statement *s, const Site *a, const Site *b) {
                                         LLVMGetIncomingValue(b->counters[i], back_b ^ entry));
     }
     return are_alike;
+}
+
+enum { UNSTEADY = 2 };
+
+/* As a polynomial in the counters; UNSTEADY or more for anything else. */
+static unsigned degree_of(const Site *site, LLVMValueRef value, unsigned *budget) {
+    if (!is_in(outermost_loop(site), value))
+        return 0;
+    for (unsigned i = 0; i < site->depth; i++)
+        if (value == site->counters[i])
+            return 1;
+    if (LLVMIsAPHINode(value) || !spend(budget) ||
+        (LLVMIsALoadInst(value) ? !is_tagged_as(value, "descriptor member")
+                                : !ir_can_speculate(value)))
+        return UNSTEADY;
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    unsigned most = 0, sum = 0;
+    for (int i = 0; i < LLVMGetNumOperands(value); i++) {
+        unsigned degree = degree_of(site, LLVMGetOperand(value, i), budget);
+        most = degree > most ? degree : most;
+        sum += degree;
+    }
+    if (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMGetElementPtr)
+        return most;
+    return opcode == LLVMMul || sum == 0 ? sum : UNSTEADY;
+}
+
+bool moves_steadily(const Site *site, LLVMValueRef address) {
+    return degree_of(site, address, &(unsigned){EXPRESSION_BUDGET}) < UNSTEADY;
+}
+
+bool counts_from_one(const Site *site) {
+    for (unsigned i = 0; i < site->depth; i++) {
+        LLVMValueRef counter = site->counters[i], next = value_at_latch(site->loops[i], counter);
+        LLVMValueRef one = LLVMConstInt(LLVMInt64TypeInContext(ir_context(counter)), 1, false);
+        if (first_of(site, i, counter) != one || !ir_has_opcode(next, LLVMAdd) ||
+            LLVMGetOperand(next, 0) != counter || LLVMGetOperand(next, 1) != one)
+            return false;
+    }
+    return true;
 }
 
 static LLVMValueRef value_of_symbol(const Statement *s, unsigned number) {
