@@ -11,11 +11,18 @@ enum { NARROW_RANGE = 1 << 16 };
 
 static const Bounds UNKNOWN = {.low.is_unknown = true, .slack.is_unknown = true};
 
+/* A value is no less, or no greater, than a bound that has no counter. */
+typedef struct Limit {
+    Polynomial value, bound;
+    bool is_upper;
+} Limit;
+
 typedef struct {
     Nest *nest;
     IrLoop *loop;
     PolynomialVec *assumed;
     unsigned budget;
+    const Limit *limit; /* that a select has tested on the way here; or null */
 } Walk;
 
 /* The least and greatest value anywhere in the nest. */
@@ -46,6 +53,9 @@ static Range range_of(Walk *walk, LLVMValueRef inst, bool is_signed) {
     /* A constant or a symbol is read as signed, so an unsigned value keeps to the lower half. */
     if (half)
         assume_ordered(walk, range.greatest, poly_constant(nest, half - 1));
+    const Limit *limit = walk->limit;
+    if (limit && bounds.slack.terms.count == 0 && poly_equals(nest, bounds.low, limit->value))
+        *(limit->is_upper ? &range.greatest : &range.least) = limit->bound;
     return range;
 }
 
@@ -90,15 +100,58 @@ static Bounds bounds_of_polynomial(Walk *walk, Polynomial exact) {
     return between(walk, least, poly_extreme(nest, exact, loop, true, walk->assumed));
 }
 
-/* On one side of a minimum or maximum, either operand's bound will do. */
+static bool is_fixed(const Walk *walk, LLVMValueRef value) {
+    IrLoop *outermost = first_root(walk->nest);
+    while (ir_loop_parent(outermost))
+        outermost = ir_loop_parent(outermost);
+    Evolution *evolution = walk->nest->evolution;
+    return scev_is_invariant(evolution, scev_of(evolution, value), outermost);
+}
+
+/* On one side of a minimum or maximum, either operand's bound will do. A fixed one is the edge of
+ * an array, as a rule, and the other may reach past that into the next. */
 static Bounds bounds_of_extreme(Walk *walk, LLVMValueRef inst, bool is_max, bool is_signed) {
     Range a = range_of(walk, LLVMGetOperand(inst, 0), is_signed);
     Range b = range_of(walk, LLVMGetOperand(inst, 1), is_signed);
-    if (is_max)
-        return between(walk, seems_less(walk, a.least, b.least) ? b.least : a.least,
-                       outermost(walk, a.greatest, b.greatest, true));
-    return between(walk, outermost(walk, a.least, b.least, false),
-                   seems_less(walk, a.greatest, b.greatest) ? a.greatest : b.greatest);
+    bool takes_b =
+        is_max ? seems_less(walk, a.least, b.least) : !seems_less(walk, a.greatest, b.greatest);
+    if (is_fixed(walk, LLVMGetOperand(inst, 0)) != is_fixed(walk, LLVMGetOperand(inst, 1)))
+        takes_b = is_fixed(walk, LLVMGetOperand(inst, 1));
+    Range edge = takes_b ? b : a;
+    return is_max ? between(walk, edge.least, outermost(walk, a.greatest, b.greatest, true))
+                  : between(walk, outermost(walk, a.least, b.least, false), edge.greatest);
+}
+
+/* What a signed compare says of its first operand where it has an outcome. */
+static Limit limit_by(Walk *walk, LLVMValueRef compare, bool outcome) {
+    Limit limit = {.value.is_unknown = true};
+    LLVMIntPredicate predicate =
+        LLVMIsAICmpInst(compare) ? LLVMGetICmpPredicate(compare) : LLVMIntEQ;
+    if ((predicate != LLVMIntSLT && predicate != LLVMIntSGT) ||
+        !LLVMIsAConstantInt(LLVMGetOperand(compare, 1)) ||
+        LLVMGetIntTypeWidth(LLVMTypeOf(LLVMGetOperand(compare, 1))) > 64)
+        return limit;
+    unsigned assumptions = walk->assumed->count;
+    Bounds tested = bounds_of(walk, LLVMGetOperand(compare, 0));
+    if (tested.low.is_unknown || tested.slack.is_unknown || tested.slack.terms.count > 0) {
+        walk->assumed->count = assumptions;
+        return limit;
+    }
+    range_of(walk, LLVMGetOperand(compare, 0), true); /* so that it is exact */
+    Polynomial bound =
+        poly_constant(walk->nest, LLVMConstIntGetSExtValue(LLVMGetOperand(compare, 1)));
+    int64_t past = !outcome ? 0 : predicate == LLVMIntSLT ? -1 : 1;
+    return (Limit){tested.low, poly_offset(walk->nest, bound, past),
+                   (predicate == LLVMIntSLT) == outcome};
+}
+
+static Range range_of_arm(Walk *walk, LLVMValueRef select, bool outcome) {
+    const Limit *outer = walk->limit;
+    Limit limit = limit_by(walk, LLVMGetOperand(select, 0), outcome);
+    walk->limit = limit.value.is_unknown ? outer : &limit;
+    Range range = range_of(walk, LLVMGetOperand(select, 2 - outcome), true);
+    walk->limit = outer;
+    return range;
 }
 
 static Bounds bounds_of_remainder(Walk *walk, LLVMValueRef inst) {
@@ -191,8 +244,8 @@ static Bounds bounds_of_operation(Walk *walk, LLVMValueRef inst) {
     case LLVMSelect: {
         if (!type_is_integer(LLVMTypeOf(inst)))
             return UNKNOWN;
-        Range a = range_of(walk, LLVMGetOperand(inst, 1), true);
-        Range both = hull(walk, a, range_of(walk, LLVMGetOperand(inst, 2), true));
+        Range a = range_of_arm(walk, inst, true);
+        Range both = hull(walk, a, range_of_arm(walk, inst, false));
         return between(walk, both.least, both.greatest);
     }
     case LLVMPHI:
@@ -226,7 +279,7 @@ static Bounds bounds_of(Walk *walk, LLVMValueRef value) {
 }
 
 Bounds bounds_of_address(Nest *nest, LLVMValueRef address, IrLoop *loop, PolynomialVec *assumed) {
-    Bounds bounds = bounds_of(&(Walk){nest, loop, assumed, EXPRESSION_BUDGET}, address);
+    Bounds bounds = bounds_of(&(Walk){nest, loop, assumed, EXPRESSION_BUDGET, NULL}, address);
     return bounds.low.is_unknown || bounds.slack.is_unknown ? UNKNOWN : bounds;
 }
 

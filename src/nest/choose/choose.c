@@ -51,8 +51,8 @@ static void choose_needs(Chooser *c) {
     }
 }
 
-/* Each pair of rows is tested for overlap, which only a deep nest can pay for. */
-static bool pays_for_row_checks(Chooser *c) {
+/* Only a deep nest can pay for a test of each pair of rows. */
+static Polynomial spare_for_rows(Chooser *c) {
     enum { STEPS_FOR_A_CHECK = 64 };
     Model *model = c->model;
     Polynomial spare = {0};
@@ -63,15 +63,13 @@ static bool pays_for_row_checks(Chooser *c) {
             spare = minus(model, spare, scaled(model, checks, STEPS_FOR_A_CHECK));
     }
     if (is_number(spare, 0) || is_forced(c))
-        return true;
+        return number(model, 0);
     const Piece *deepest = deepest_piece(c, (Target){whole_of(c->choice.schedule), 0});
     Polynomial steps = number(model, 1);
     for (SourceLoop *loop = loop_of(deepest); loop; loop = loop->parent)
         steps = times(model, steps, most_trips(model, loop, facts_of(deepest)));
-    spare = plus(model, spare, steps);
-    c->choice.needs = with_fact(model, c->choice.needs, spare);
-    return (loops_down_to(loop_of(deepest)) > 2 && !spare.is_unknown) ||
-           refuse_nest(model, "testing its rows for overlap would cost more than it gains");
+    return loops_down_to(loop_of(deepest)) > 2 ? plus(model, spare, steps)
+                                               : (Polynomial){.is_unknown = true};
 }
 
 /* The vectorizer may do better with the source's nest than with a copy, and a copy costs code. */
@@ -93,8 +91,7 @@ bool choose_schedule(Model *model, const Tuning *tuning, Choice *choice) {
     if (!moves_main_work(&c) || !contract_temporaries(&c))
         return false;
     choose_needs(&c);
-    if (!pays_for_row_checks(&c))
-        return false;
+    model->spare_for_rows = spare_for_rows(&c);
     *choice = c.choice;
     return true;
 }

@@ -1,5 +1,7 @@
 /* Whether the arrays that a nest writes are apart from all others. One with row pointers is as many
- * stretches of memory as it has rows, and each is compared with each. */
+ * stretches of memory as it has rows. Rows that were allocated in turn mostly lie in order, which
+ * one pass shows. Otherwise each is compared with each, if the nest is large enough to pay for
+ * that. */
 #include "nest/emit/emitter.h"
 
 typedef struct {
@@ -56,11 +58,15 @@ static void close_scan(Emitter *e, Scan scan, LoopFuture future) {
     close_if(e, scan.end);
 }
 
+static LLVMValueRef new_variable(Emitter *e, LLVMValueRef value) {
+    LLVMValueRef slot = new_slot(e, LLVMTypeOf(value));
+    LLVMBuildStore(e->builder, value, slot);
+    return slot;
+}
+
 static LLVMValueRef scan_rows(Emitter *e, Extent a, Extent b) {
     LLVMTypeRef flag = LLVMInt1TypeInContext(e->context);
-    LLVMValueRef are_apart = new_slot(e, flag);
-    LLVMBuildStore(e->builder, LLVMConstAllOnes(flag), are_apart);
-    e->role = "a check that rows do not overlap";
+    LLVMValueRef are_apart = new_variable(e, LLVMConstAllOnes(flag));
     Scan outer = open_scan(e, a, a.rows.first);
     Scan inner =
         open_scan(e, b, a.array == b.array ? emit_offset(e, outer.loop.counter, 1) : b.rows.first);
@@ -70,6 +76,51 @@ static LLVMValueRef scan_rows(Emitter *e, Extent a, Extent b) {
     close_scan(e, inner, LEAVE_OPEN);
     close_scan(e, outer, inner.end ? LEAVE_AS_IT_IS : LEAVE_OPEN);
     return LLVMBuildLoad2(e->builder, flag, are_apart, "");
+}
+
+typedef struct {
+    Range bytes;
+    LLVMValueRef is_in_order; /* each row lies to one side of all before it */
+} Hull;
+
+static Range load_range(Emitter *e, Range slots) {
+    return (Range){ir_load_variable(e->builder, slots.first),
+                   ir_load_variable(e->builder, slots.last)};
+}
+
+static Hull scan_hull(Emitter *e, Extent extent) {
+    Range slots = {new_variable(e, word(e, INT64_MAX)), new_variable(e, word(e, INT64_MIN))};
+    LLVMValueRef is_in_order = new_variable(e, LLVMConstAllOnes(LLVMInt1TypeInContext(e->context)));
+    Scan scan = open_scan(e, extent, extent.rows.first);
+    Range so_far = load_range(e, slots);
+    LLVMBuildStore(e->builder,
+                   emit_and(e, ir_load_variable(e->builder, is_in_order),
+                            emit_are_apart(e, so_far, scan.bytes)),
+                   is_in_order);
+    LLVMBuildStore(e->builder, emit_min(e, so_far.first, scan.bytes.first), slots.first);
+    LLVMBuildStore(e->builder, emit_max(e, so_far.last, scan.bytes.last), slots.last);
+    close_scan(e, scan, LEAVE_AS_IT_IS);
+    return (Hull){load_range(e, slots), ir_load_variable(e->builder, is_in_order)};
+}
+
+static Hull hull_of(Emitter *e, Hull *hulls, Extent extent) {
+    Hull *hull = &hulls[extent.array->number];
+    return *hull = hull->is_in_order ? *hull : scan_hull(e, extent);
+}
+
+static LLVMValueRef test_rows(Emitter *e, Hull *hulls, Extent a, Extent b) {
+    Hull first = hull_of(e, hulls, a), second = hull_of(e, hulls, b);
+    LLVMValueRef is_plain =
+        a.array == b.array ? first.is_in_order : emit_are_apart(e, first.bytes, second.bytes);
+    Polynomial spare = e->model->spare_for_rows;
+    if (spare.is_unknown)
+        return is_plain;
+    LLVMValueRef are_apart = new_variable(e, is_plain);
+    LLVMValueRef pays = emit_at_most(e, word(e, 0), BUILD(e, Freeze, emit_polynomial(e, spare)));
+    LLVMBasicBlockRef end = open_if(e, emit_and(e, BUILD(e, Not, is_plain), pays));
+    LLVMBuildStore(e->builder, scan_rows(e, a, b), are_apart);
+    close_if(e, end);
+    return ir_load_variable(e->builder, are_apart);
 }
 
 void test_overlaps(Emitter *e, void (*go_on_if)(Emitter *e, LLVMValueRef condition)) {
@@ -85,9 +136,13 @@ void test_overlaps(Emitter *e, void (*go_on_if)(Emitter *e, LLVMValueRef conditi
     }
     go_on_if(e, all);
     e->is_in_guard = false;
+    e->role = "a check that rows do not overlap";
+    Hull *hulls = NEW_ARRAY(e->arena, Hull, model->arrays.count);
     vec_each (pair, model->apart) {
         Extent a = extents[pair.first->number], b = extents[pair.second->number];
-        if (a.rows.first || b.rows.first)
+        if (a.rows.first && b.rows.first)
+            go_on_if(e, test_rows(e, hulls, a, b));
+        else if (a.rows.first || b.rows.first)
             go_on_if(e, scan_rows(e, a, b));
     }
 }

@@ -163,7 +163,8 @@ typedef struct Model {
     Map inside;    /* the blocks */
     Facts assumed; /* with no counter */
     VEC(HeldLoad) held;
-    VEC(ArrayPair) apart; /* these are assumed not to overlap */
+    VEC(ArrayPair) apart;      /* these are assumed not to overlap */
+    Polynomial spare_for_rows; /* not negative if it pays to compare their rows in pairs */
 
     Map same_values; /* phis that have one value on all the ways that the model knows */
 

@@ -37,8 +37,10 @@ typedef struct {
     IrLoop *loop;
     LLVMValueRef function;
     LLVMBuilderRef builder;
-    ValueVec insts;        /* the last first */
-    LLVMValueRef harmless; /* the stack slot */
+    LLVMBasicBlockRef block;    /* that it is in */
+    LLVMValueRef last_original; /* of that block, but for its branch; or null */
+    ValueVec insts;             /* the last first */
+    LLVMValueRef harmless;      /* the stack slot */
     ValueVec stores;
     ValueVec originals; /* of the copies */
     Map sources;        /* the address that a value is loaded from, through casts and phis */
@@ -175,12 +177,34 @@ static LLVMValueRef shared_copy(Prelude *p, LLVMValueRef load, LLVMValueRef reac
     return NULL;
 }
 
+/* Whether the way into the loop has read as much from there, with no call since that might free it.
+ */
+static bool was_just_read(const Prelude *p, LLVMValueRef load) {
+    enum { FARTHEST = 64 };
+    unsigned budget = FARTHEST;
+    for (LLVMBasicBlockRef block = p->block; block; block = only_way_into(p->analyses, block)) {
+        for (LLVMValueRef inst = block == p->block ? p->last_original
+                                                   : LLVMGetLastInstruction(block);
+             inst; inst = LLVMGetPreviousInstruction(inst)) {
+            if (!spend(&budget) || (LLVMIsACallInst(inst) && !LLVMIsAIntrinsicInst(inst)))
+                return false;
+            if (LLVMIsALoadInst(inst) && pointer_of(inst) == pointer_of(load) &&
+                LLVMTypeOf(inst) == LLVMTypeOf(load))
+                return true;
+        }
+        IrLoop *around = ir_loop_of_block(p->analyses, block);
+        if (around && ir_loop_header(around) == block)
+            break;
+    }
+    return false;
+}
+
 static LLVMValueRef hoist_load(Prelude *p, LLVMValueRef load) {
     LLVMValueRef address = sure_copy_of(p, pointer_of(load));
     if (!address)
         return NULL;
     bool is_safe = (LLVMIsAConstant(address) && ir_can_speculate(load)) ||
-                   reads_tested_descriptor(p->analyses, p->loop, load);
+                   reads_tested_descriptor(p->analyses, p->loop, load) || was_just_read(p, load);
     LLVMValueRef reached = condition_to_reach(p, LLVMGetInstructionParent(load));
     LLVMValueRef copy = shared_copy(p, load, reached, is_safe);
     if (!copy && !is_safe && !reached)
@@ -261,12 +285,30 @@ static void require_equal(Prelude *p, LLVMValueRef a, LLVMValueRef b) {
     p->result->holds = build_both(p, p->result->holds, LLVMBuildFreeze(p->builder, is_equal, ""));
 }
 
+/* What flows into a phi, through others that are not hoisted yet. */
+static ValueVec inputs_of_web(const Prelude *p, LLVMValueRef phi) {
+    enum { MAX_PHIS = 8 };
+    ValueVec web = {0}, inputs = {0};
+    vec_push(p->arena, &web, phi);
+    vec_each (member, web) {
+        for (unsigned i = 0; i < LLVMCountIncoming(member); i++) {
+            LLVMValueRef value = LLVMGetIncomingValue(member, i);
+            bool joins = LLVMIsAPHINode(value) && !copy_of(p, value) && web.count < MAX_PHIS;
+            vec_push_once(p->arena, joins ? &web : &inputs, value);
+        }
+    }
+    return inputs;
+}
+
 /* LLVM loads a value again on the paths where it might have changed, and joins the copies. */
 static LLVMValueRef hoist_phi(Prelude *p, LLVMValueRef phi) {
+    if (!type_is_integer(LLVMTypeOf(phi)) && !type_is_pointer(LLVMTypeOf(phi)))
+        return NULL;
+    ValueVec inputs = inputs_of_web(p, phi);
     LLVMValueRef reload = NULL;
     bool is_doubtful = false;
-    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
-        LLVMValueRef value = LLVMGetIncomingValue(phi, i), source = map_get(&p->sources, value);
+    vec_each (value, inputs) {
+        LLVMValueRef source = map_get(&p->sources, value);
         if (!LLVMIsAInstruction(value) ||
             (is_in(p->loop, value) &&
              (!source || (reload && source != map_get(&p->sources, reload)))))
@@ -274,10 +316,10 @@ static LLVMValueRef hoist_phi(Prelude *p, LLVMValueRef phi) {
         is_doubtful |= !sure_copy_of(p, value);
         reload = source ? value : reload;
     }
-    if (!reload || !(type_is_integer(LLVMTypeOf(phi)) || type_is_pointer(LLVMTypeOf(phi))))
+    if (!reload)
         return NULL;
-    for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
-        require_equal(p, copy_of(p, reload), copy_of(p, LLVMGetIncomingValue(phi, i)));
+    vec_each (value, inputs)
+        require_equal(p, copy_of(p, reload), copy_of(p, value));
     if (is_doubtful && LLVMGetInstructionParent(phi) != ir_loop_header(p->loop))
         map_put(p->arena, &p->doubtful, phi, phi);
     map_put(p->arena, &p->sources, phi, map_get(&p->sources, reload));
@@ -419,7 +461,8 @@ static bool is_simple_nest(Prelude *p) {
 static void build_prelude(Prelude *p, LLVMBasicBlockRef block, StrideVec strides) {
     LLVMBasicBlockRef header = ir_loop_header(p->loop);
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    LLVMValueRef last_original = LLVMGetPreviousInstruction(branch);
+    p->block = block;
+    p->last_original = LLVMGetPreviousInstruction(branch);
     p->builder = LLVMCreateBuilderInContext(ir_context(p->function));
     LLVMPositionBuilderBefore(p->builder, branch);
     map_put(p->arena, &p->reached, header, condition_of_edge(p, block, header));
@@ -438,7 +481,7 @@ static void build_prelude(Prelude *p, LLVMBasicBlockRef block, StrideVec strides
     find_tables(p);
     LLVMDisposeBuilder(p->builder);
 
-    for (LLVMValueRef inst = LLVMGetPreviousInstruction(branch); inst != last_original;
+    for (LLVMValueRef inst = LLVMGetPreviousInstruction(branch); inst != p->last_original;
          inst = LLVMGetPreviousInstruction(inst))
         if (inst != p->harmless)
             vec_push(p->arena, &p->insts, inst);
