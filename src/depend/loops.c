@@ -36,6 +36,30 @@ bool never_goes_to(LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
            LLVMGetSuccessor(branch, LLVMIsNull(LLVMGetCondition(branch))) != to;
 }
 
+LLVMBasicBlockRef exit_from(const IrLoop *loop, LLVMBasicBlockRef block) {
+    LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(last); i++)
+        if (!ir_loop_contains(loop, LLVMGetSuccessor(last, i)))
+            return LLVMGetSuccessor(last, i);
+    return NULL;
+}
+
+bool is_error_path(Arena *arena, const IrLoop *loop, LLVMBasicBlockRef start) {
+    enum { MAX_BLOCKS = 32 };
+    IrBlockVec blocks = {0};
+    vec_push(arena, &blocks, start);
+    vec_each (block, blocks) {
+        LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
+        if (LLVMIsAReturnInst(last) || ir_loop_contains(loop, block) || blocks.count > MAX_BLOCKS)
+            return false;
+        /* Where a throw is caught, the program may well go on. */
+        unsigned count = LLVMIsAInvokeInst(last) ? 1 : LLVMGetNumSuccessors(last);
+        for (unsigned i = 0; i < count; i++)
+            vec_push_once(arena, &blocks, LLVMGetSuccessor(last, i));
+    }
+    return true;
+}
+
 bool ends_only_at_latch(IrLoop *loop) {
     each_loop_block (block, loop) {
         LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
@@ -99,6 +123,12 @@ BackEdges back_edges_of_loop(Evolution *evolution, IrLoop *loop) {
         (uint64_t)greatest < count.limit)
         count.limit = (uint64_t)greatest;
     return count;
+}
+
+BackEdges back_edges_at_latch(Evolution *evolution, IrLoop *loop) {
+    LLVMBasicBlockRef latch = ir_loop_latch(loop);
+    return (BackEdges){.bound = latch ? if_narrow(scev_exit_count(evolution, loop, latch)) : NULL,
+                       .limit = UINT64_MAX};
 }
 
 double expected_trips(Evolution *evolution, IrLoop *loop, double usual) {

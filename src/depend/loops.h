@@ -6,6 +6,7 @@
 #include "depend/values.h"
 
 typedef VEC(IrLoop *) IrLoopVec;
+typedef VEC(LLVMBasicBlockRef) IrBlockVec;
 
 static inline LLVMValueRef ir_loop_function(const IrLoop *loop) {
     return LLVMGetBasicBlockParent(ir_loop_header(loop));
@@ -65,6 +66,12 @@ bool may_read_retyped(Evolution *evolution, LLVMValueRef load, LLVMValueRef poin
 /* Whether a block ends in a branch on a constant, which never takes this way. */
 bool never_goes_to(LLVMBasicBlockRef from, LLVMBasicBlockRef to);
 
+/* Where a block leaves a loop for; or null. */
+LLVMBasicBlockRef exit_from(const IrLoop *loop, LLVMBasicBlockRef block);
+
+/* Whether no way from a block returns, or leads back to the loop. */
+bool is_error_path(Arena *arena, const IrLoop *loop, LLVMBasicBlockRef start);
+
 bool ends_only_at_latch(IrLoop *loop);
 IrLoopVec innermost_loops(Arena *arena, Analyses *analyses, LLVMValueRef function);
 
@@ -90,6 +97,9 @@ typedef struct {
     uint64_t limit; /* a bound that is a number; UINT64_MAX if there is none */
 } BackEdges;
 BackEdges back_edges_of_loop(Evolution *evolution, IrLoop *loop);
+
+/* As a bound: the same for a loop that takes none of its other exits. */
+BackEdges back_edges_at_latch(Evolution *evolution, IrLoop *loop);
 
 /* The trips that costs should reckon with: by a pragma, a constant, a profile or a low bound, or
  * else `usual`. Never a proof of anything. */

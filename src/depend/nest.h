@@ -27,7 +27,8 @@ typedef struct {
     IrLoopVec roots; /* one loop, or several with one parent, each dominated by the first's entry */
 
     /* A user may set these before it asks anything. */
-    Scev *back_edges; /* of the first root, if it is to run past exits that end the program */
+    Scev *back_edges;     /* of the first root, if it is to run past exits that end the program */
+    bool ends_at_latches; /* count the trips of each loop as if it had no other exit */
     TableVec tables;
 
     VEC(Symbol) symbols;

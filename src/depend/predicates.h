@@ -27,6 +27,11 @@ static inline LLVMIntPredicate inverse_predicate(int64_t predicate) {
     return predicate <= LLVMIntNE ? predicate ^ 1 : LLVMIntUGT + ((predicate - LLVMIntUGT) ^ 3);
 }
 
+/* ==, <= or >= */
+static inline bool holds_if_equal(int64_t predicate) {
+    return predicate == LLVMIntEQ || (predicate > LLVMIntNE && (predicate - LLVMIntUGT) & 1);
+}
+
 /* < or <= */
 static inline bool is_upper_bound(int64_t predicate) {
     return predicate > LLVMIntNE && (predicate - LLVMIntUGT) & 2;

@@ -176,7 +176,9 @@ Scev *scev_from_poly(Nest *nest, Polynomial a) {
 /* A count of back edges is unsigned, but is read as signed here. So -1 may stand for no trips only
  * where the loop's guard rules out that it stands for the most. */
 static Polynomial find_last_iteration(Nest *nest, IrLoop *loop, PolynomialVec *assumed) {
-    BackEdges known = back_edges_of_loop(nest->evolution, loop);
+    BackEdges known = nest->ends_at_latches && !ends_only_at_latch(loop)
+                          ? back_edges_at_latch(nest->evolution, loop)
+                          : back_edges_of_loop(nest->evolution, loop);
     Scev *count = loop == first_root(nest) ? nest->back_edges ?: known.bound : known.bound;
     if (!count)
         return UNKNOWN;

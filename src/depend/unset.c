@@ -39,11 +39,14 @@ static bool is_optional(Analyses *analyses, const IrLoop *loop) {
     return LLVMIsConditional(branch) && !LLVMIsAICmpInst(LLVMGetCondition(branch));
 }
 
+bool is_optional_within(Analyses *analyses, const IrLoop *loop, const IrLoop *nest) {
+    while (loop != nest && !is_optional(analyses, loop))
+        loop = ir_loop_parent(loop);
+    return loop != nest;
+}
+
 bool may_have_unset_trips(Analyses *analyses, IrLoop *loop, const IrLoop *nest) {
-    const IrLoop *skipped = loop;
-    while (skipped != nest && !is_optional(analyses, skipped))
-        skipped = ir_loop_parent(skipped);
-    if (skipped == nest)
+    if (!is_optional_within(analyses, loop, nest))
         return false;
     Scev *count = scev_back_edge_count(evolution_of(analyses, ir_loop_function(loop)), loop);
     return count && mentions_early_load(count, &(unsigned){EXPRESSION_BUDGET});

@@ -7,5 +7,8 @@
 /* Whether a value is computed from such a load. */
 bool may_be_loaded_early(LLVMValueRef value);
 
-/* Whether the trips of a loop are, and a nest around it may run without ever asking for them. */
+/* Whether more than tests for empty loops decides if a nest gets to one of its loops. */
+bool is_optional_within(Analyses *analyses, const IrLoop *loop, const IrLoop *nest);
+
+/* Whether the trips of such a loop are computed from such a load. */
 bool may_have_unset_trips(Analyses *analyses, IrLoop *loop, const IrLoop *nest);

@@ -22,5 +22,16 @@ static inline bool is_low_mask(int64_t bits) {
     return ((uint64_t)bits & ((uint64_t)bits + 1)) == 0;
 }
 
+/* `a && b` and `a || b` are selects. Returns the second operand if both must have this outcome. */
+static inline LLVMValueRef second_conjunct(LLVMValueRef condition, bool outcome) {
+    if (LLVMGetInstructionOpcode(condition) == (outcome ? LLVMAnd : LLVMOr))
+        return LLVMGetOperand(condition, 1);
+    LLVMValueRef other =
+        LLVMIsASelectInst(condition) ? LLVMGetOperand(condition, 1 + outcome) : NULL;
+    return other && LLVMIsAConstantInt(other) && (bool)LLVMIsNull(other) == outcome
+               ? LLVMGetOperand(condition, 2 - outcome)
+               : NULL;
+}
+
 typedef VEC(LLVMValueRef) ValueVec;
 typedef VEC(Scev *) ScevVec;

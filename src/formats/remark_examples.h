@@ -413,6 +413,16 @@
     "    for (int i = 0; i < n; i++)\n" \
     "        b[i] /= squares[i];\n" \
     "}\n"
+#define EXAMPLE_NEST_ASSERT \
+    "// weftcc -O2\n" \
+    "void f(int n, int rows, float a[n][n]) {\n" \
+    "    for (int j = 0; j < n; j++)\n" \
+    "        for (int i = 0; i < n; i++) {\n" \
+    "            if (i >= rows)\n" \
+    "                __builtin_trap();\n" \
+    "            a[i][j] += 1;\n" \
+    "        }\n" \
+    "}\n"
 #define EXAMPLE_NEST_INDIRECT \
     "// weftcc -O2\n" \
     "void f(int n, int *to, float a[n][n]) {\n" \

@@ -7,6 +7,7 @@
 #include "directive/directive.h"
 #include "formats/loop_properties.h"
 #include "nest/assignments.h"
+#include "nest/bounds_tests.h"
 #include "nest/guarded_arms.h"
 #include "nest/nests.h"
 #include "options/options.h"
@@ -49,6 +50,7 @@ static const IrPass *const all_passes[] = {
     &pass_hir_emitter,
     &pass_mir_emitter,
     &pass_direct_assignments,
+    &pass_bounds_tests,
     &pass_nests,
     &pass_unpin_guarded_loads,
     &pass_join_rows,
@@ -176,6 +178,8 @@ void pipeline_fill(const PipelineSlot *slot) {
         if (slot->speed_level > 0) {
             slot_add_pass(slot, &pass_unroll_and_jam);
             if (wants_speed) {
+                slot_add_pass(slot, &pass_bounds_tests);
+                slot_add_cleanup(slot, UNTIDY_ATTRIBUTE, LOOP_FALLBACK);
                 slot_add_pass(slot, &pass_skip_temporaries);
                 slot_add_pass(slot, &pass_direct_assignments);
                 slot_add_pass(slot, &pass_nests);

@@ -129,18 +129,6 @@ static LLVMValueRef build_are_apart(Copy *c) {
     return BUILD(c, Freeze, all);
 }
 
-static void leave_to_llvm(Analyses *analyses, IrLoop *loop) {
-    LLVMContextRef context = ir_context(ir_loop_function(loop));
-    ir_loop_set_id(loop, loop_id_with(context, ir_loop_id(loop), LOOP_REST, NULL, 0));
-    for (unsigned i = 0; i < ir_loop_child_count(loop); i++)
-        leave_to_llvm(analyses, ir_loop_child(loop, i));
-}
-
-static void set_aside(Analyses *analyses, IrLoop *nest) {
-    leave_to_llvm(analyses, nest);
-    report_origin(loop_report(analyses, nest), FROM_VERSIONING, 2);
-}
-
 /* It then makes no trip, and has one byte for its array. */
 static void idle_writer_if(Copy *c, LLVMValueRef condition) {
     unsigned top = c->writer->depth - 1;
@@ -166,8 +154,8 @@ bool skip_copy(Temporary *t) {
 
     IrLoop *direct = outermost_loop(c.reader);
     ir_loop_isolate(analyses, direct);
-    set_aside(analyses, copy_nest(analyses, direct, overlap));
-    set_aside(analyses, outermost_loop(c.writer));
+    set_nest_aside(analyses, copy_nest(analyses, direct, overlap));
+    set_nest_aside(analyses, outermost_loop(c.writer));
     report_remark(report_origin(loop_report(analyses, direct), FROM_VERSIONING, 1),
                   NEST_ASSIGNED_DIRECTLY);
     LLVMReplaceAllUsesWith(c.reader->access, copy_to_site(t, LLVMGetOperand(c.writer->access, 0),

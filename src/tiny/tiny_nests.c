@@ -51,6 +51,18 @@ IrLoop *copy_nest(Analyses *analyses, IrLoop *nest, LLVMValueRef condition) {
     return copy;
 }
 
+static void leave_to_llvm(IrLoop *loop) {
+    LLVMContextRef context = ir_context(ir_loop_function(loop));
+    ir_loop_set_id(loop, loop_id_with(context, ir_loop_id(loop), LOOP_REST, NULL, 0));
+    for (unsigned i = 0; i < ir_loop_child_count(loop); i++)
+        leave_to_llvm(ir_loop_child(loop, i));
+}
+
+void set_nest_aside(Analyses *analyses, IrLoop *nest) {
+    leave_to_llvm(nest);
+    report_origin(loop_report(analyses, nest), FROM_VERSIONING, 2);
+}
+
 /* What the trips of a nest's loops are made of. The copy is right at any size, so this may err. */
 typedef struct {
     Analyses *analyses;

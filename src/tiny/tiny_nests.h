@@ -11,6 +11,9 @@ bool is_small_and_plain(const IrLoop *loop);
 /* Returns a copy of an isolated nest, which runs in its place if the condition holds. */
 IrLoop *copy_nest(Analyses *analyses, IrLoop *nest, LLVMValueRef condition);
 
+/* Makes a nest the version that seldom runs, on which Weft spends nothing. */
+void set_nest_aside(Analyses *analyses, IrLoop *nest);
+
 /* For the nest around a loop that is about to be vectorized. The analyses stay up to date. */
 void set_tiny_nest_apart(Analyses *analyses, IrLoop *loop);
 

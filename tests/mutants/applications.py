@@ -16,11 +16,11 @@ def add_error_exit(edit):
     site = outermost(edit, edit.sites_in_loops())
     x, i = edit.value(site), site.counters[0]
     test = edit.one_of("$x == 7", "$x < -19", "$x < 0", "$x > 100", "$x != $x || $x == 19",
-                       "$i == $p", "$i >= $p && $x > 0")
+                       "$i == $p", "$i >= $p && $x > 0", "$i >= $p", "$i + $j > $p")
     p = "$p" in test and edit.parameter("worst", role="LENGTH")
     way_out = edit.one_of("fail_with($i);", "fail_with($x);", "{ note($x); fail_with($i); }")
     put = site.put_after if edit.chance(0.4) else site.put_before
-    put(edit.statements(f"if ({test}) {way_out}", x=x, i=i, p=p))
+    put(edit.statements(f"if ({test}) {way_out}", x=x, i=i, j=site.counters[-1], p=p))
 
 
 def shared_array(edit, type):

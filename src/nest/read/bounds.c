@@ -54,17 +54,6 @@ static Polynomial side_of(Reader *reader, Polynomial gap, Facts facts) {
     return UNKNOWN;
 }
 
-/* `a && b` and `a || b` are selects. Returns the second operand if both must have this outcome. */
-static LLVMValueRef second_conjunct(LLVMValueRef condition, bool outcome) {
-    if (LLVMGetInstructionOpcode(condition) == (outcome ? LLVMAnd : LLVMOr))
-        return LLVMGetOperand(condition, 1);
-    LLVMValueRef other =
-        LLVMIsASelectInst(condition) ? LLVMGetOperand(condition, 1 + outcome) : NULL;
-    return other && LLVMIsAConstantInt(other) && (bool)LLVMIsNull(other) == outcome
-               ? LLVMGetOperand(condition, 2 - outcome)
-               : NULL;
-}
-
 static bool absorb(Reader *reader, LLVMValueRef condition, bool outcome, Place *edge) {
     Model *model = reader->model;
     condition = resolved(model, condition);

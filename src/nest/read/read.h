@@ -3,7 +3,6 @@
 
 #include "nest/model/model.h"
 
-typedef VEC(LLVMBasicBlockRef) IrBlockVec;
 typedef struct Reader Reader;
 
 /* Whether a loop has the plain shape and the plain instructions that the model takes. If not, says

@@ -8,38 +8,8 @@
 #include "target/tested_targets.h"
 #include "vectorize/math/math.h"
 
-enum { MAX_BLOCKS = 128, MAX_ERROR_BLOCKS = 32, MAX_STORES = 256 };
+enum { MAX_BLOCKS = 128, MAX_STORES = 256 };
 enum { LEAST_ARITHMETIC = 12 }; /* in a loop with none inside; ordered/ does better with less */
-
-/* No way from here returns, or leads back to the loop. */
-static bool is_error_path(const Plan *plan, LLVMBasicBlockRef start) {
-    IrBlockVec blocks = {0};
-    Map seen = {0};
-    vec_push(plan->arena, &blocks, start);
-    vec_each (block, blocks) {
-        LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
-        if (LLVMIsAReturnInst(last) || ir_loop_contains(plan->loop, block) ||
-            blocks.count > MAX_ERROR_BLOCKS)
-            return false;
-        /* Where a throw is caught, the program may well go on. */
-        unsigned count = LLVMIsAInvokeInst(last) ? 1 : LLVMGetNumSuccessors(last);
-        for (unsigned i = 0; i < count; i++) {
-            LLVMBasicBlockRef next = LLVMGetSuccessor(last, i);
-            if (!map_get(&seen, next))
-                vec_push(plan->arena, &blocks, next);
-            map_put(plan->arena, &seen, next, next);
-        }
-    }
-    return true;
-}
-
-static LLVMBasicBlockRef exit_from(const IrLoop *loop, LLVMBasicBlockRef block) {
-    LLVMValueRef last = LLVMGetBasicBlockTerminator(block);
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(last); i++)
-        if (!ir_loop_contains(loop, LLVMGetSuccessor(last, i)))
-            return LLVMGetSuccessor(last, i);
-    return NULL;
-}
 
 /* The first block that every iteration runs once, with all tests behind it. */
 static LLVMBasicBlockRef find_cut(const Plan *plan) {
@@ -52,7 +22,7 @@ static LLVMBasicBlockRef find_cut(const Plan *plan) {
             return NULL;
         if (!exit || block == latch)
             continue;
-        if (!is_error_path(plan, exit))
+        if (!is_error_path(plan->arena, plan->loop, exit))
             return NULL;
         vec_push(plan->arena, &tests, block);
     }

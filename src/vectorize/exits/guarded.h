@@ -4,8 +4,6 @@
 #include "depend/loops.h"
 #include "plan/plan.h"
 
-typedef VEC(LLVMBasicBlockRef) IrBlockVec;
-
 /* An iteration's *early* part runs up to its last test, and has no effect but for stores that can
  * wait. The *late* part starts at the `cut`, after its phis. */
 typedef struct {

@@ -1,7 +1,5 @@
 #include "vectorize/ordered/body.h"
 
-typedef VEC(LLVMBasicBlockRef) IrBlockVec;
-
 typedef struct {
     const Plan *plan;
     const Map *cut;
