@@ -51,7 +51,7 @@ static bool require_comparison(Tests *t, IrLoop *loop, LLVMValueRef compare, boo
     bool is_signed = is_signed_order(predicate) || predicate == LLVMIntNE;
     Polynomial a = side_of(t, compare, 0, is_signed), b = side_of(t, compare, 1, is_signed);
     bool is_less =
-        predicate == LLVMIntNE ? !innermost_counted_loop(t->nest, b) : is_upper_bound(predicate);
+        predicate == LLVMIntNE ? !poly_has_counter(t->nest, b) : is_upper_bound(predicate);
     Polynomial lesser = is_less ? a : b, greater = is_less ? b : a;
     assume_ordered(t, loop, poly_constant(t->nest, is_signed ? -LARGEST : 0), lesser);
     assume_ordered(t, loop, poly_offset(t->nest, lesser, !holds_if_equal(predicate)), greater);
