@@ -5,6 +5,7 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
 #include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
@@ -30,9 +31,9 @@ LLVMValueRef underlying_object(LLVMValueRef pointer) {
     return wrap(getUnderlyingObjectAggressive(unwrap(pointer)));
 }
 
-LLVMValueRef ir_strip_offset(LLVMValueRef pointer, LLVMValueRef function, int64_t *offset) {
+LLVMValueRef ir_strip_offset(LLVMValueRef pointer, LLVMModuleRef module, int64_t *offset) {
     return wrap(GetPointerBaseWithConstantOffset(unwrap(pointer), *offset,
-                                                 unwrap<Function>(function)->getDataLayout()));
+                                                 unwrap(module)->getDataLayout()));
 }
 
 uint64_t ir_readable_bytes(LLVMValueRef pointer, LLVMValueRef function) {

@@ -17,7 +17,7 @@ bool pointers_may_overlap(Analyses *analyses, LLVMValueRef function, LLVMValueRe
 LLVMValueRef underlying_object(LLVMValueRef pointer);
 
 /* What a pointer is a constant `offset` from, and how much is known to be readable from there. */
-LLVMValueRef ir_strip_offset(LLVMValueRef pointer, LLVMValueRef function, int64_t *offset);
+LLVMValueRef ir_strip_offset(LLVMValueRef pointer, LLVMModuleRef module, int64_t *offset);
 uint64_t ir_readable_bytes(LLVMValueRef pointer, LLVMValueRef function);
 
 bool ir_reads_memory(LLVMValueRef inst);

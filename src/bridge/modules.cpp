@@ -70,15 +70,6 @@ void ir_replace_initializer(LLVMValueRef global, LLVMValueRef initializer) {
     unwrap<GlobalVariable>(global)->replaceInitializer(unwrap<Constant>(initializer));
 }
 
-LLVMValueRef ir_strip_constant_offset(LLVMModuleRef module, LLVMValueRef pointer,
-                                      long long *offset) {
-    const DataLayout &layout = unwrap(module)->getDataLayout();
-    APInt bytes(layout.getIndexTypeSizeInBits(unwrap(pointer)->getType()), 0);
-    Value *base = unwrap(pointer)->stripAndAccumulateConstantOffsets(layout, bytes, true);
-    *offset = bytes.getSExtValue();
-    return wrap(base);
-}
-
 void ir_run_at_exit(LLVMValueRef function) {
     /* The lowest number that is not reserved, so after the program's own destructors. */
     appendToGlobalDtors(*unwrap<Function>(function)->getParent(), unwrap<Function>(function), 101);

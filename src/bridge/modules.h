@@ -30,10 +30,6 @@ void ir_merge_functions(const LLVMValueRef *functions, unsigned count);
 /* Gives a global variable a new initializer, of any type. */
 void ir_replace_initializer(LLVMValueRef global, LLVMValueRef initializer);
 
-/* What a constant or a chain of constant offsets points into, and how far. */
-LLVMValueRef ir_strip_constant_offset(LLVMModuleRef module, LLVMValueRef pointer,
-                                      long long *offset);
-
 /* Has a function of no arguments called when the program exits. */
 void ir_run_at_exit(LLVMValueRef function);
 

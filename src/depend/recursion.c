@@ -2,6 +2,7 @@
 
 #include "bridge/ir.h"
 #include "bridge/memory.h"
+#include "depend/values.h"
 
 /* One that never returns hardly counts. */
 static bool may_come_back(Analyses *analyses, LLVMValueRef call) {
@@ -20,5 +21,24 @@ bool may_recurse(Analyses *analyses, LLVMValueRef function) {
         each_ir_inst (inst, block)
             if ((LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst)) && may_come_back(analyses, inst))
                 return true;
+    return false;
+}
+
+bool calls_itself(Arena *arena, LLVMValueRef function) {
+    enum { MAX_FUNCTIONS = 64 };
+    ValueVec callers = {0};
+    vec_push(arena, &callers, function);
+    vec_each (caller, callers) {
+        each_ir_block (block, caller) {
+            each_ir_inst (inst, block) {
+                bool is_call = LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst);
+                LLVMValueRef callee = is_call ? LLVMIsAFunction(LLVMGetCalledValue(inst)) : NULL;
+                if (callee == function)
+                    return true;
+                if (callee && !LLVMIsDeclaration(callee) && callers.count < MAX_FUNCTIONS)
+                    vec_push_once(arena, &callers, callee);
+            }
+        }
+    }
     return false;
 }

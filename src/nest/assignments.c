@@ -120,7 +120,8 @@ static bool is_alone_until_call(const Assignment *a, const Version *v) {
 
 static bool is_address_of_variable(const Assignment *a, LLVMValueRef pointer) {
     int64_t offset = 0;
-    return ir_strip_offset(pointer, ir_function_of(a->call), &offset) == a->to &&
+    return ir_strip_offset(pointer, LLVMGetGlobalParent(ir_function_of(a->call)), &offset) ==
+               a->to &&
            offset == a->to_offset;
 }
 
@@ -300,7 +301,8 @@ static void rewrite(Assignment *a) {
 
 static bool can_assign_directly(Assignment *a) {
     LLVMValueRef release = LLVMGetNextInstruction(a->call);
-    a->to = ir_strip_offset(LLVMGetOperand(a->call, 0), ir_function_of(a->call), &a->to_offset);
+    a->to = ir_strip_offset(LLVMGetOperand(a->call, 0),
+                            LLVMGetGlobalParent(ir_function_of(a->call)), &a->to_offset);
     a->from = LLVMGetOperand(a->call, 1);
     a->rank = rank_of(a->from);
     a->temporary = is_call_of(a, release, "free") ? LLVMGetOperand(release, 0) : NULL;

@@ -36,7 +36,7 @@ static Extent extent_of(const Plan *plan, LLVMValueRef pointer) {
     if (entry)
         return (Extent){-BYTES / 2 * entry, BYTES * entry, false};
     int64_t offset;
-    LLVMValueRef object = ir_strip_offset(pointer, plan->function, &offset);
+    LLVMValueRef object = ir_strip_offset(pointer, LLVMGetGlobalParent(plan->function), &offset);
     return (Extent){-offset, (int64_t)ir_readable_bytes(object, plan->function) - offset,
                     (LLVMIsAAllocaInst(object) && ir_static_alloca_bytes(object) > 0) ||
                         (LLVMIsAGlobalVariable(object) && is_defined_for_good(object))};

@@ -142,11 +142,11 @@ static void idle_writer_if(Copy *c, LLVMValueRef condition) {
     LLVMInsertIntoBuilder(c->builder, allocation);
 }
 
-bool skip_copy(Temporary *t) {
+void skip_copy(Temporary *t) {
     Analyses *analyses = t->s.analyses;
     Copy c = {t, &t->writer.general, &t->reader.general, .store = NULL};
     if (skips_pass(ir_function_of(t->allocation), "copied-sections") || !can_skip(&c))
-        return false;
+        return;
     c.builder = LLVMCreateBuilderInContext(ir_context(c.store));
     LLVMPositionBuilderBefore(c.builder, LLVMGetBasicBlockTerminator(block_before(&c, c.writer)));
     LLVMValueRef are_apart = build_are_apart(&c), overlap = BUILD(&c, Not, are_apart);
@@ -162,5 +162,4 @@ bool skip_copy(Temporary *t) {
                                                           c.writer, c.reader, c.builder));
     LLVMInstructionEraseFromParent(c.reader->access);
     LLVMDisposeBuilder(c.builder);
-    return true;
 }

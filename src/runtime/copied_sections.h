@@ -2,5 +2,5 @@
 
 #include "runtime/statement_temporaries.h"
 
-/* Returns whether the temporary is of an assignment, which now has a version that needs none. */
-bool skip_copy(Temporary *t);
+/* If the temporary is of an assignment, gives that a version which needs none. */
+void skip_copy(Temporary *t);

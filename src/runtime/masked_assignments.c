@@ -82,7 +82,7 @@ static bool skip_values(Temporary *t) {
            move_value(t, t->stores.items[0], &t->reader, &t->writer);
 }
 
-static bool skip_mask(Temporary *t) {
+static void skip_mask(Temporary *t) {
     LLVMValueRef store = t->writer.general.access, load = t->reader.general.access;
     LLVMValueRef mask = LLVMGetOperand(store, 0);
     LLVMBasicBlockRef first = LLVMGetSuccessor(
@@ -90,12 +90,12 @@ static bool skip_mask(Temporary *t) {
     IrLoop *loop = t->writer.general.loops[0];
     if (!ir_dominates(t->s.analyses, LLVMGetInstructionParent(store), ir_loop_latch(loop)) ||
         LLVMGetInstructionParent(load) != first || !find_other_accesses(t))
-        return false;
+        return;
     vec_each (other, t->stores)
         if (LLVMGetInstructionParent(other) == first)
-            return false;
-    return have_same_form(&t->s, pointer_of(store), pointer_of(load)) && can_interleave(t) &&
-           move_value(t, mask, &t->writer, &t->reader);
+            return;
+    if (have_same_form(&t->s, pointer_of(store), pointer_of(load)) && can_interleave(t))
+        move_value(t, mask, &t->writer, &t->reader);
 }
 
 static bool is_mask(const Temporary *t) {

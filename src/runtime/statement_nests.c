@@ -150,7 +150,7 @@ static Polynomial as_symbol(Statement *s, LLVMValueRef value) {
 static Polynomial form_of_address(Statement *s, LLVMValueRef address) {
     Nest *nest = s->nest;
     int64_t offset = 0;
-    LLVMValueRef base = ir_strip_offset(address, nest->function, &offset);
+    LLVMValueRef base = ir_strip_offset(address, LLVMGetGlobalParent(nest->function), &offset);
     if (base != address)
         return poly_offset(nest, form_of_value(s, base), offset);
     if (!LLVMIsAGetElementPtrInst(address) || LLVMGetNumOperands(address) != 2)

@@ -12,6 +12,8 @@
  */
 #include "nest/choose/chooser.h"
 
+#include "depend/recursion.h"
+
 enum {
     BLOCK = 32,
     LEAST_SIDE = 12,
@@ -235,32 +237,10 @@ static int wants_kernel(Chooser *c, Schedule pieces, unsigned depth) {
     return 0;
 }
 
-/* As far as this file shows. A kernel's spills would be on the stack once for each level. */
-static bool is_recursive(Model *model) {
-    enum { MAX_FUNCTIONS = 64 };
-    ValueVec functions = {0};
-    Map seen = {0};
-    vec_push(model->arena, &functions, model->nest->function);
-    vec_each (function, functions) {
-        each_ir_block (block, function) {
-            each_ir_inst (inst, block) {
-                bool is_call = LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst);
-                LLVMValueRef callee = is_call ? LLVMIsAFunction(LLVMGetCalledValue(inst)) : NULL;
-                if (callee == model->nest->function)
-                    return true;
-                if (!callee || LLVMIsDeclaration(callee) || map_get(&seen, callee) ||
-                    functions.count == MAX_FUNCTIONS)
-                    continue;
-                map_put(model->arena, &seen, callee, callee);
-                vec_push(model->arena, &functions, callee);
-            }
-        }
-    }
-    return false;
-}
-
+/* A kernel's spills would be on the stack once for each level of a recursion. */
 bool tile_products(Chooser *c, Target loop) {
     return is_plain_loop(c, loop) && !is_tiled_by_user(c, loop) &&
            wants_kernel(c, copy_of_span(c->model, c->choice.schedule, loop.span), loop.depth) &&
-           !is_recursive(c->model) && distribute_for(c, loop, wants_kernel, tile_group);
+           !calls_itself(c->model->arena, c->model->nest->function) &&
+           distribute_for(c, loop, wants_kernel, tile_group);
 }

@@ -128,7 +128,7 @@ static bool sort_blocks(Level *level, LLVMBasicBlockRef block) {
 
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
     unsigned count = inner ? 1
-                     : way_out(own, block) || block == ir_loop_latch(own)
+                     : exit_from(own, block) || block == ir_loop_latch(own)
                          ? 0
                          : LLVMGetNumSuccessors(branch);
     for (unsigned i = count; i-- > 0;) {
@@ -215,7 +215,7 @@ static Place *read_loop(Flow *flow, IrLoop *ir, SourceLoop *parent) {
             continue;
         }
         last = enter_block(flow, block, loop, block == header);
-        if (block != exiting && (way_out(ir, block) || block == latch))
+        if (block != exiting && (exit_from(ir, block) || block == latch))
             return NULL;
         if (block != exiting)
             leave_block(&level, last);
@@ -229,7 +229,7 @@ static Place *read_loop(Flow *flow, IrLoop *ir, SourceLoop *parent) {
     loop->header = map_get(&flow->arrivals, header);
     loop->entry = loop->header->sources.items[0];
     loop->back_edge = arrive(flow, new_edge(flow, last, latch, header, loop));
-    Place *exit = new_edge(flow, loop->back_edge, exiting, way_out(ir, exiting), parent);
+    Place *exit = new_edge(flow, loop->back_edge, exiting, exit_from(ir, exiting), parent);
     loop->back_edge->is_like_dominator = exit->is_like_dominator = true;
     return exit;
 }

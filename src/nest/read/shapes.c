@@ -92,14 +92,6 @@ static LLVMValueRef obstacle_in(Analyses *analyses, LLVMBasicBlockRef block, uns
     return NULL;
 }
 
-LLVMBasicBlockRef way_out(const IrLoop *loop, LLVMBasicBlockRef block) {
-    LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(branch); i++)
-        if (!ir_loop_contains(loop, LLVMGetSuccessor(branch, i)))
-            return LLVMGetSuccessor(branch, i);
-    return NULL;
-}
-
 static bool ends_iteration(const IrLoop *loop, LLVMBasicBlockRef block) {
     LLVMBasicBlockRef latch = ir_loop_latch(loop);
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block),
@@ -118,7 +110,7 @@ LLVMBasicBlockRef exiting_block(Analyses *analyses, const IrLoop *loop) {
     unsigned most = 0;
     for (unsigned i = 0; ir_loop_latch(loop) && i < ir_loop_block_count(loop); i++) {
         LLVMBasicBlockRef block = ir_loop_block(loop, i);
-        if (!way_out(loop, block))
+        if (!exit_from(loop, block))
             continue;
         if (!ends_iteration(loop, block) || ir_loop_of_block(analyses, block) != loop)
             return NULL;
@@ -132,7 +124,7 @@ LLVMBasicBlockRef exiting_block(Analyses *analyses, const IrLoop *loop) {
 }
 
 LLVMBasicBlockRef exit_of_loop(Analyses *analyses, const IrLoop *loop) {
-    return way_out(loop, exiting_block(analyses, loop));
+    return exit_from(loop, exiting_block(analyses, loop));
 }
 
 /* Any property but these comes from a pragma or a directive, or marks a loop that Weft has made. */
@@ -178,8 +170,12 @@ const char *objection_to_loop(Arena *arena, Analyses *analyses, IrLoop *loop) {
             return "it declares an array";
         if (obstacle && (LLVMIsACallInst(obstacle) || LLVMIsAInvokeInst(obstacle)))
             return arena_format(arena, "%s may have effects", words_for_call(arena, obstacle));
+        if (obstacle && LLVMIsATerminatorInst(obstacle))
+            return "it has a switch or a computed jump";
+        if (obstacle && LLVMIsAAllocaInst(obstacle))
+            return "it declares an array";
         if (obstacle)
-            return "it has a switch, a volatile or atomic access, or a long double";
+            return "it has a volatile or atomic access, or a long double";
     }
     return size > MAX_INSTRUCTIONS ? "it is too large"
                                    : objection_to_shape(analyses, loop, loop, 0);

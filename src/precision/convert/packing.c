@@ -2,6 +2,7 @@
  *
  *     getelementptr [8 x float], p, i, k     =>     getelementptr [8 x i16], p, i, k
  *     memcpy(p, q, n)                        =>     memcpy(p, q, n / 2) */
+#include "bridge/memory.h"
 #include "bridge/metadata.h"
 #include "bridge/modules.h"
 #include "precision/convert/conversion.h"
@@ -19,8 +20,8 @@ static LLVMTypeRef packed_type(const Program *program, LLVMTypeRef type) {
 }
 
 static void pack_constant(const Program *program, const Node *user, const Use *use) {
-    long long offset;
-    LLVMValueRef base = ir_strip_constant_offset(program->module, use->node->ir, &offset);
+    int64_t offset;
+    LLVMValueRef base = ir_strip_offset(use->node->ir, program->module, &offset);
     LLVMValueRef distance = LLVMConstInt(LLVMIntPtrTypeInContext(program->context, program->layout),
                                          (uint64_t)(offset / packing_behind(use->node)), true);
     LLVMSetOperand(LLVMIsAArgument(user->ir) ? caller_of(user)->ir : user->ir, (unsigned)use->index,

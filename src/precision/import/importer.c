@@ -1,6 +1,7 @@
 /* Make nodes, and give them their operands. */
 #include "precision/import/importer.h"
 
+#include "bridge/memory.h"
 #include "bridge/modules.h"
 
 Node *new_node(Program *program, Op op, LLVMValueRef ir, LLVMTypeRef type) {
@@ -21,9 +22,9 @@ Node *new_constant(Program *program, LLVMTypeRef type, double number) {
 static Node *import_constant(Program *program, LLVMValueRef value) {
     Node *node = new_node(program, OP_CONSTANT, value, LLVMTypeOf(value));
     LLVMBool loses_bits;
-    long long offset = 0;
+    int64_t offset = 0;
     if (is_pointer_type(node->type))
-        ir_strip_constant_offset(program->module, value, &offset);
+        ir_strip_offset(value, program->module, &offset);
     node->number = (double)offset;
     if (node->is_pointer)
         node->op = OP_ADDRESS;

@@ -3,6 +3,7 @@
  * An object that holds reals of one type and nothing else keeps its shape if every offset and size
  * in it is divided by one number. That takes seeing all the arithmetic on its addresses, and doing
  * the same to every object that one of those addresses may point into instead. */
+#include "bridge/memory.h"
 #include "bridge/metadata.h"
 #include "bridge/modules.h"
 #include "precision/places/places.h"
@@ -108,10 +109,10 @@ static bool allows_packing(const Program *program, const Node *pointer, LLVMType
 
 static void refuse_inner_address(void *context, LLVMValueRef part, int64_t place) {
     Packer *packer = context;
-    long long offset = 0;
+    int64_t offset = 0;
     (void)place;
     if (is_pointer_type(LLVMTypeOf(part)))
-        part = ir_strip_constant_offset(packer->program->module, part, &offset);
+        part = ir_strip_offset(part, packer->program->module, &offset);
     const Object *object = map_get(&packer->program->object_of_global, part);
     if (object && offset != 0)
         packer->family_of[object->id]->can_pack = false;

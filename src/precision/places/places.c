@@ -3,6 +3,7 @@
  *
  * Memory that comes from outside gets objects too, escaped from the start, so that an annotation on
  * a pointer to it has something to describe. */
+#include "bridge/memory.h"
 #include "bridge/modules.h"
 #include "options/options.h"
 #include "precision/import/import.h"
@@ -30,8 +31,8 @@ static void escape_constant(Solver *solver, LLVMValueRef constant, const char *r
 static void add_constant_place(Solver *solver, PlaceVec *places, LLVMValueRef constant) {
     Program *program = solver->program;
     if (is_pointer_type(LLVMTypeOf(constant))) {
-        long long offset;
-        LLVMValueRef base = ir_strip_constant_offset(program->module, constant, &offset);
+        int64_t offset;
+        LLVMValueRef base = ir_strip_offset(constant, program->module, &offset);
         Object *object = object_of(solver, base);
         if (object)
             add_place(solver, places,

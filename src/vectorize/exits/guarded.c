@@ -129,7 +129,8 @@ static bool read_effects(Guarded *g, unsigned *arithmetic) {
 
 static bool may_be_errno(const Guarded *g, LLVMValueRef load) {
     int64_t offset = 0;
-    LLVMValueRef base = ir_strip_offset(pointer_of(load), g->plan->function, &offset);
+    LLVMValueRef base =
+        ir_strip_offset(pointer_of(load), LLVMGetGlobalParent(g->plan->function), &offset);
     return g->sets_errno && offset < ERRNO_BYTES && bytes_moved(load) <= ERRNO_BYTES &&
            !LLVMIsAAllocaInst(base) && !LLVMIsAGlobalVariable(base);
 }

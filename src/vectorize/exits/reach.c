@@ -206,7 +206,7 @@ static bool add_gather(Reach *x, LLVMValueRef original, Scev *address) {
 static bool is_at_known_place(const Reach *x, LLVMValueRef access) {
     int64_t offset = 0;
     LLVMValueRef function = x->e->plan->function;
-    LLVMValueRef base = ir_strip_offset(pointer_of(access), function, &offset);
+    LLVMValueRef base = ir_strip_offset(pointer_of(access), LLVMGetGlobalParent(function), &offset);
     return offset >= 0 &&
            (uint64_t)(offset + bytes_moved(access)) <= ir_readable_bytes(base, function);
 }

@@ -62,6 +62,13 @@ static bool is_trusted(const Analysis *analysis, LLVMValueRef origin) {
            !is_in_access_group(origin, request->serial_group);
 }
 
+/* A reordered nest stands between fences that keep only the compiler from crossing them. */
+static const char *words_for_effect(LLVMValueRef inst) {
+    if (LLVMIsAFenceInst(inst) && LLVMIsAtomicSingleThread(inst))
+        return "a reordered nest, or what a signal fence guards,";
+    return LLVMIsACallInst(inst) ? "a call" : "an atomic operation";
+}
+
 static void add_instruction(Analysis *analysis, const Inst *inst, LLVMValueRef origin) {
     Plan *plan = analysis->plan;
     ReferenceVec found = {0};
@@ -82,7 +89,7 @@ static void add_instruction(Analysis *analysis, const Inst *inst, LLVMValueRef o
                  (Reference){origin, .writes = true, .owner = inst, .address.is_unknown = true});
     else if (!is_trusted(analysis, origin))
         refuse(plan, REFUSED_CALL, origin, "%s may touch memory that other iterations use",
-               LLVMIsACallInst(origin) ? "a call" : "an atomic operation");
+               words_for_effect(origin));
 }
 
 static void collect_references(Analysis *analysis) {

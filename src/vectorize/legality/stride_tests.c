@@ -8,7 +8,7 @@ static bool is_first_stride(LLVMValueRef value) {
     if (!LLVMIsALoadInst(value) || LLVMTypeOf(value) != LLVMInt64TypeInContext(ir_context(value)))
         return false;
     LLVMValueRef function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(value));
-    ir_strip_offset(pointer_of(value), function, &offset);
+    ir_strip_offset(pointer_of(value), LLVMGetGlobalParent(function), &offset);
     return offset == dimension_at(0) + STRIDE_AT &&
            is_fortran_module(LLVMGetGlobalParent(function));
 }

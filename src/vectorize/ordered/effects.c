@@ -173,9 +173,9 @@ static bool starts_growth(const Plan *plan, LLVMBasicBlockRef block) {
 }
 
 bool fills_spare_room(const Plan *plan, LLVMValueRef store) {
-    long long offset = 0;
-    LLVMValueRef end = ir_strip_constant_offset(LLVMGetGlobalParent(plan->function),
-                                                written_pointer(store), &offset);
+    int64_t offset = 0;
+    LLVMValueRef end =
+        ir_strip_offset(written_pointer(store), LLVMGetGlobalParent(plan->function), &offset);
     if (offset < 0 || !LLVMIsAInstruction(end))
         return false;
     each_ir_use (use, end) {
