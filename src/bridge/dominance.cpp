@@ -25,6 +25,13 @@ bool ir_dominates(Analyses *analyses, LLVMBasicBlockRef above, LLVMBasicBlockRef
     return dominators(analyses, above).dominates(unwrap(above), unwrap(below));
 }
 
+bool ir_inst_dominates(Analyses *analyses, LLVMValueRef above, LLVMValueRef below) {
+    Instruction *first = unwrap<Instruction>(above), *second = unwrap<Instruction>(below);
+    return first->getParent() == second->getParent()
+               ? !second->comesBefore(first)
+               : ir_dominates(analyses, wrap(first->getParent()), wrap(second->getParent()));
+}
+
 bool ir_postdominates(Analyses *analyses, LLVMBasicBlockRef below, LLVMBasicBlockRef above) {
     return postDominators(analyses, above).dominates(unwrap(below), unwrap(above));
 }

@@ -22,6 +22,9 @@ ValueVec objects_behind(Arena *arena, LLVMValueRef pointer) {
 }
 
 bool may_clobber(Analyses *analyses, LLVMValueRef inst, LLVMValueRef load, TypeRule rule) {
+    if (LLVMIsAMemIntrinsic(inst))
+        return pointers_may_overlap(analyses, ir_function_of(load), LLVMGetOperand(inst, 0), NULL,
+                                    pointer_of(load), NULL);
     if (!LLVMIsAStoreInst(inst))
         return ir_writes_memory(inst) && !is_assumption(inst);
     bool has_types = rule == TRUST_TYPES || is_tagged_by_variable(inst);

@@ -137,7 +137,7 @@ static bool run(LLVMValueRef function, Analyses *analyses) {
                 vec_push(arena, &allocations, inst);
     /* A mask comes before its values, and has one reader less once they are gone. */
     vec_each_reversed (allocation, allocations) {
-        Temporary t = {{.arena = arena, .analyses = analyses}, .allocation = allocation};
+        Temporary t = {{arena, analyses, .start = allocation}, .allocation = allocation};
         if (find_sites(&t))
             skip_temporary(&t);
     }

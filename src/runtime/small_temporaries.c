@@ -110,27 +110,42 @@ static void move_to_stack(Arena *arena, LLVMBuilderRef builder, LLVMValueRef all
     }
 }
 
-static bool may_be_small(LLVMValueRef size, bool takes_any_size) {
-    return LLVMIsAConstantInt(size) ? LLVMConstIntGetZExtValue(size) - 1 < BUFFER_BYTES
-                                    : takes_any_size;
+/* Of its buffer; or 0 if it gets none. */
+static uint64_t bytes_for(LLVMValueRef inst, bool takes_any_size) {
+    if (!ir_calls_exactly(inst, "malloc") || LLVMGetNumArgOperands(inst) != 1)
+        return 0;
+    LLVMValueRef size = LLVMIsAConstantInt(LLVMGetOperand(inst, 0));
+    if (!size)
+        return takes_any_size ? BUFFER_BYTES : 0;
+    return LLVMConstIntGetZExtValue(size) <= BUFFER_BYTES ? LLVMConstIntGetZExtValue(size) : 0;
 }
 
-static bool move_all(LLVMValueRef function, bool takes_any_size) {
+/* Each level of a recursion has buffers of its own, so it gets few bytes, and none in vain. */
+static bool move_all(LLVMValueRef function, Analyses *analyses, bool takes_any_size) {
     if (!is_fortran_module(LLVMGetGlobalParent(function)) ||
         skips_pass(function, "small-temporaries"))
         return false;
+    bool is_recursive = may_recurse(analyses, function);
+    uint64_t taken = 0, most = is_recursive ? BUFFER_BYTES : MAX_IN_FUNCTION * BUFFER_BYTES;
     unsigned buffers = 0, kind = mark_kind(function);
-    each_ir_inst (inst, LLVMGetEntryBasicBlock(function))
-        buffers += LLVMIsAAllocaInst(inst) && LLVMGetMetadata(inst, kind);
+    each_ir_inst (inst, LLVMGetEntryBasicBlock(function)) {
+        if (LLVMIsAAllocaInst(inst) && LLVMGetMetadata(inst, kind)) {
+            buffers++;
+            taken += LLVMGetArrayLength2(LLVMGetAllocatedType(inst));
+        }
+    }
     Arena *arena = arena_new();
     ValueVec allocations = {0};
-    each_ir_block (block, function)
-        each_ir_inst (inst, block)
-            if (buffers + allocations.count < MAX_IN_FUNCTION && ir_calls_exactly(inst, "malloc") &&
-                LLVMGetNumArgOperands(inst) == 1 &&
-                may_be_small(LLVMGetOperand(inst, 0), takes_any_size) &&
-                is_always_freed(arena, inst))
+    each_ir_block (block, function) {
+        each_ir_inst (inst, block) {
+            uint64_t bytes = bytes_for(inst, takes_any_size && !is_recursive);
+            if (bytes > 0 && taken + bytes <= most &&
+                buffers + allocations.count < MAX_IN_FUNCTION && is_always_freed(arena, inst)) {
                 vec_push(arena, &allocations, inst);
+                taken += bytes;
+            }
+        }
+    }
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(function));
     vec_each (allocation, allocations)
         move_to_stack(arena, builder, allocation);
@@ -140,14 +155,11 @@ static bool move_all(LLVMValueRef function, bool takes_any_size) {
 }
 
 static bool move_fixed(LLVMValueRef function, Analyses *analyses) {
-    (void)analyses;
-    return move_all(function, false);
+    return move_all(function, analyses, false);
 }
 
-/* Each level of a recursion would have whole buffers. */
 static bool move_any(LLVMValueRef function, Analyses *analyses) {
-    return is_fortran_module(LLVMGetGlobalParent(function)) &&
-           move_all(function, !may_recurse(analyses, function));
+    return move_all(function, analyses, true);
 }
 
 const IrPass pass_fixed_temporaries = {.name = "weft-fixed-temporaries",

@@ -2,10 +2,13 @@
 
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
+#include "depend/clobbers.h"
 #include "depend/variables.h"
+#include "depend/walker.h"
 
 #include <stdlib.h>
 
+enum { MAX_AGE = 2048 }; /* in instructions, of a load ahead of its statement */
 enum { MAX_SYMBOLS = 128 };
 
 static const char IMPLIED[] = "weft.implied";
@@ -122,6 +125,25 @@ bool read_versions(Statement *s, ValueVec accesses, Versions *versions) {
            ir_loop_parent(versions->special.loops[0]) == parent;
 }
 
+/* The statement answers for what is written from its start on, but a load may be older. */
+static bool is_stale(Statement *s, LLVMValueRef load) {
+    if (!is_simple_access(load))
+        return true;
+    if (ir_inst_dominates(s->analyses, s->start, load))
+        return false;
+    Walker walker = {.arena = s->arena};
+    walk_to(&walker, s->start);
+    for (LLVMValueRef inst; (inst = next_earlier(&walker));) {
+        if (inst == load)
+            continue;
+        if (walker.met.count > MAX_AGE || (!ir_calls_exactly(inst, "malloc") &&
+                                           may_clobber(s->analyses, inst, load, TRUST_TYPES)))
+            return true;
+        walk_back_from(&walker, inst);
+    }
+    return false;
+}
+
 static bool are_same_operation(Statement *s, LLVMValueRef a, LLVMValueRef b) {
     bool is_same = (LLVMIsALoadInst(a) || LLVMIsACastInst(a) || LLVMIsABinaryOperator(a) ||
                     LLVMIsASelectInst(a) || LLVMIsAICmpInst(a) || LLVMIsAGetElementPtrInst(a)) &&
@@ -135,7 +157,7 @@ static bool are_same_operation(Statement *s, LLVMValueRef a, LLVMValueRef b) {
     for (int i = 0; is_same && i < LLVMGetNumOperands(a); i++)
         is_same = LLVMTypeOf(LLVMGetOperand(a, i)) == LLVMTypeOf(LLVMGetOperand(b, i)) &&
                   have_same_form(s, LLVMGetOperand(a, i), LLVMGetOperand(b, i));
-    return is_same;
+    return is_same && !(LLVMIsALoadInst(a) && (is_stale(s, a) || is_stale(s, b)));
 }
 
 static Polynomial as_symbol(Statement *s, LLVMValueRef value) {

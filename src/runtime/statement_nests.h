@@ -22,8 +22,9 @@ typedef struct {
 typedef struct {
     Arena *arena;
     Analyses *analyses;
-    IrLoop *around; /* the statement */
-    Nest *nest;     /* for arithmetic on polynomials */
+    LLVMValueRef start; /* it dominates the nests */
+    IrLoop *around;     /* the statement */
+    Nest *nest;         /* for arithmetic on polynomials */
     Map forms;
     ValueVec symbols; /* those past the counters */
 } Statement;
@@ -40,7 +41,8 @@ void finish_implied_loops(Analyses *analyses, LLVMValueRef function);
 bool read_versions(Statement *s, ValueVec accesses, Versions *versions);
 
 /* Values of two nests are equal in the same iteration if their forms are. That takes loads from one
- * address to be equal, so the caller must show that nothing is written between them. */
+ * address to be equal, so the caller must show that nothing changes them once the statement has
+ * started. */
 Polynomial form_of_value(Statement *s, LLVMValueRef value);
 bool have_same_form(Statement *s, LLVMValueRef a, LLVMValueRef b);
 bool count_alike(Statement *s, const Site *a, const Site *b);

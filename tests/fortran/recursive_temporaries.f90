@@ -13,3 +13,14 @@ recursive subroutine walk(depth, n, x, s)
   call go_on(depth - 1, n, x, s)
   s = s + dot_product(a, b) - dot_product(c, d)
 end
+
+! Those of a constant size get 256 bytes together.
+! CHECK: define {{.*}}rotate
+! CHECK: alloca [256 x i8]
+! CHECK-NOT: alloca [256 x i8]
+! CHECK: ret void
+recursive subroutine rotate(depth, u, v, w)
+  integer :: depth
+  real(8) :: u(32), v(32), w(32)
+  if (depth > 0) call turn(depth - 1, v + 1, w + 1, u + 1)
+end

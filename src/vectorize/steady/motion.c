@@ -59,15 +59,6 @@ static int64_t step_of_induction(const Motions *m, LLVMValueRef value) {
     return induction_of(scev_of(m->evolution, value), m->loop).constant_step;
 }
 
-static bool precedes(const Motions *m, LLVMValueRef a, LLVMValueRef b) {
-    LLVMBasicBlockRef from = LLVMGetInstructionParent(a), to = LLVMGetInstructionParent(b);
-    if (from != to)
-        return ir_dominates(m->analyses, from, to);
-    while (a && a != b)
-        a = LLVMGetNextInstruction(a);
-    return a;
-}
-
 /* Null unless the load is from a cell. */
 static Cell *cell_of(Motions *m, LLVMValueRef load) {
     LLVMValueRef address = pointer_of(load), last = NULL, before = NULL;
@@ -85,8 +76,9 @@ static Cell *cell_of(Motions *m, LLVMValueRef load) {
         if (!runs_in_every_iteration(m->analyses, m->loop, store) ||
             LLVMTypeOf(LLVMGetOperand(store, 0)) != LLVMTypeOf(load))
             return NULL;
-        last = !last || precedes(m, last, store) ? store : last;
-        if (precedes(m, store, load) && (!before || precedes(m, before, store)))
+        last = !last || ir_inst_dominates(m->analyses, last, store) ? store : last;
+        if (ir_inst_dominates(m->analyses, store, load) &&
+            (!before || ir_inst_dominates(m->analyses, before, store)))
             before = store;
     }
     found.store = last;
