@@ -232,6 +232,9 @@ static Round make_rounds(Arena *arena, Analyses *analyses, IrLoop *loop) {
     LLVMBasicBlockRef plain = set_short_runs_apart(analyses, loop);
     Round r = {.preheader = ir_loop_isolate(analyses, loop),
                .plain = ir_loop_child_count(loop) == 0 ? plain : NULL};
+    /* With a block ahead of it, an inner loop that follows the last test can wait for that. */
+    for (unsigned i = 0; i < ir_loop_child_count(loop); i++)
+        ir_loop_isolate(analyses, ir_loop_child(loop, i));
     r.g = read_guarded_loop(arena, analyses, loop, is_forced(loop));
     if (!r.g)
         return r;

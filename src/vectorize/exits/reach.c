@@ -227,20 +227,28 @@ static bool limit_by_access(Reach *x, LLVMValueRef original) {
                      : add_gather(x, original, scev_of(x->evolution, pointer_of(access)));
 }
 
-/* Garbage must not keep an inner loop going. */
-static bool has_bounded_loops(const Reach *x, IrLoop *loop) {
-    enum { LONGEST = 1 << 12 };
+/* Garbage must not keep an inner loop going. The limit of one that can leave early may mean "none",
+ * and then no round runs. */
+static bool limit_by_loops(Reach *x, IrLoop *loop) {
+    enum { LONGEST = 1 << 12, LONGEST_WITH_EXIT = 1 << 20 };
+    Emitter *e = x->e;
     for (unsigned i = 0; i < ir_loop_child_count(loop); i++) {
         IrLoop *inner = ir_loop_child(loop, i);
-        if (ir_dominates(x->e->plan->analyses, x->r->cut, ir_loop_header(inner)))
+        if (ir_dominates(e->plan->analyses, x->r->cut, ir_loop_header(inner)))
             continue;
         BackEdges count = back_edges_of_loop(x->evolution, inner);
         bool is_bounded =
             count.limit <= LONGEST ||
             (is_available(x, count.bound) &&
-             runs_alike(x, ir_immediate_dominator(x->e->plan->analyses, ir_loop_header(inner))));
-        if (!is_bounded || !has_bounded_loops(x, inner))
+             runs_alike(x, ir_immediate_dominator(e->plan->analyses, ir_loop_header(inner))));
+        if (!is_bounded || !limit_by_loops(x, inner))
             return false;
+        if (count.limit > LONGEST && !fixed_back_edges(x, inner)) {
+            LLVMValueRef bound = BUILD(e, ZExtOrBitCast, expand(x, count.bound), x->r->wide);
+            LLVMValueRef is_short =
+                BUILD(e, ICmp, LLVMIntULT, bound, const_count(e, LONGEST_WITH_EXIT));
+            x->trips = BUILD(e, Select, is_short, x->trips, const_count(e, 0));
+        }
     }
     return true;
 }
@@ -336,7 +344,7 @@ static void emit_scout(Reach *x) {
 LLVMValueRef emit_safe_trips(Round *r, IrLoop *copy, LLVMValueRef most) {
     Emitter *e = &r->e;
     Reach x = {r, e, copy, evolution_of(e->plan->analyses, e->plan->function), .trips = most};
-    bool is_known = has_bounded_loops(&x, copy);
+    bool is_known = limit_by_loops(&x, copy);
     vec_each (access, r->early_accesses)
         is_known = is_known && limit_by_access(&x, access);
     /* A tagged granule is much smaller than a page. */
