@@ -35,7 +35,7 @@ void *vec_grow(Arena *arena, void *items, unsigned count, unsigned *capacity, si
         __auto_type sought_ = (item);                                                              \
         unsigned at_ = 0;                                                                          \
         while (at_ < (vec).count && (vec).items[at_] != sought_)                                   \
-            at_++;                                                                                 \
+            at_ += 1;                                                                              \
         at_ < (vec).count;                                                                         \
     })
 

@@ -63,11 +63,15 @@ static bool gains(const Verdict *plain, const Trial *trial) {
     Arena *arena = arena_new();
     LLVMValueRef copy = ir_scratch_copy(plain->plan->function);
     IrLoop *loop = ir_loop_of_block(analyses, ir_block_in_copy(copy, ir_loop_header(plain->loop)));
-    loop = ir_loop_of_block(analyses, trial->rewrite(arena, analyses, loop, false));
     Request request = plain->request;
     request.options.print_plans = false;
-    Verdict tried = judge_loop(arena, analyses, loop, request);
-    bool is_faster = beats(&tried, plain, trial->least_gain);
+    /* What scalar evolution finds depends on what it was asked before, so the copy may differ. */
+    bool is_faster = trial->applies(arena, analyses, loop);
+    if (is_faster) {
+        loop = ir_loop_of_block(analyses, trial->rewrite(arena, analyses, loop, false));
+        Verdict tried = judge_loop(arena, analyses, loop, request);
+        is_faster = beats(&tried, plain, trial->least_gain);
+    }
     arena_free(arena);
     ir_discard_copy(analyses, copy);
     return is_faster;

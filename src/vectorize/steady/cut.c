@@ -336,6 +336,8 @@ LLVMBasicBlockRef cut_into_segments(Arena *arena, Analyses *analyses, IrLoop *lo
     Report *report = loop_report(analyses, loop);
     Motions *motions = find_motions(arena, analyses, loop);
     LLVMBasicBlockRef header = ir_loop_header(loop);
+    if (!motions) /* scalar evolution may have changed its mind */
+        return header;
     LLVMValueRef function = LLVMGetBasicBlockParent(header);
     Cutter cutter = {motions,
                      loop,
