@@ -14,8 +14,7 @@ float helper(float x) {
         t[j] = t[j - 1] * .5f + x;
     for (int j = N - 1; j >= 0; j--)
         s = s * .25f + t[j];
-    Q4(1) Q4(5) Q4(9) Q4(13) Q4(17) Q4(21) Q4(25)
-    return s;
+    Q4(1) Q4(5) Q4(9) Q4(13) Q4(17) Q4(21) Q4(25) return s;
 }
 
 struct node {
