@@ -14,6 +14,7 @@ typedef struct {
 
     /* From find_address. It starts at most `slack` bytes past `address`, which may be unknown. */
     Polynomial address, slack;
+    bool fills_slack;      /* the slack is the rest of its length, and no doubt about its address */
     const Table *table;    /* that they use, or null */
     PolynomialVec assumed; /* not to be negative, for those to be right */
 

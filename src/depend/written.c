@@ -122,7 +122,7 @@ static State at_entry(Flow *f, LLVMBasicBlockRef block) {
 }
 
 static bool fills_its_box(const Reference *reference) {
-    return reference->writes && (is_exact(reference) || LLVMIsAMemIntrinsic(reference->origin));
+    return reference->writes && (is_exact(reference) || reference->fills_slack);
 }
 
 static State at_end(Flow *f, LLVMBasicBlockRef block) {

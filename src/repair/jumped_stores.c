@@ -14,7 +14,8 @@ enum { IS_VOLATILE_OPERAND = 3 }; /* of memset, memcpy and memmove */
 
 static const char MARK[] = "weft.held_for_jump";
 
-/* A function that LLVM knows not to synchronize calls nothing that it does not know. */
+/* A function that LLVM knows not to synchronize calls nothing that it does not know. Of the library
+ * functions that it knows, only qsort calls back. */
 static bool may_jump(Analyses *analyses, LLVMValueRef inst) {
     if (!LLVMIsACallInst(inst) || !ir_writes_memory(inst))
         return false;
@@ -22,7 +23,8 @@ static bool may_jump(Analyses *analyses, LLVMValueRef inst) {
     if (!LLVMIsAFunction(callee))
         return !LLVMIsAInlineAsm(callee);
     return !LLVMIsAIntrinsicInst(inst) && !ir_has_attribute(callee, "willreturn") &&
-           !ir_has_attribute(callee, "nosync") && !ir_library_function(analyses, inst);
+           !ir_has_attribute(callee, "nosync") &&
+           (!ir_library_function(analyses, inst) || ir_calls_exactly(inst, "qsort"));
 }
 
 /* A struct that is returned or passed by value is gone after a jump. */

@@ -43,6 +43,7 @@ static void measure_intrinsic(Nest *nest, Reference *reference) {
         bits_of_scev(nest, count) != 64 || !poly_find_table(nest, length, &table) || table)
         return;
     measured.slack = poly_offset(nest, length, -1);
+    measured.fills_slack = true;
     vec_push(nest->arena, &measured.assumed, length);
     *reference = measured;
 }
@@ -73,7 +74,7 @@ static bool keeps_to_elements(Finder *f, const ScratchArea *area, Polynomial bas
         }
         claims_alignment &= alignment >= area->element_bytes;
         moves_by_elements &=
-            (is_exact(reference) || LLVMIsAMemIntrinsic(origin)) &&
+            (is_exact(reference) || reference->fills_slack) &&
             is_multiple(poly_subtract(f->nest, reference->address, base), area->element_bytes);
     }
     return claims_alignment || moves_by_elements;
