@@ -167,6 +167,12 @@ static inline bool ir_calls(LLVMValueRef inst, const char *prefix) {
            strncmp(ir_name(LLVMGetCalledValue(inst)), prefix, strlen(prefix)) == 0;
 }
 
+/* The function that a call or an invoke names; null for an indirect one, and for anything else. */
+static inline LLVMValueRef ir_callee(LLVMValueRef inst) {
+    bool is_call = LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst);
+    return is_call ? LLVMIsAFunction(LLVMGetCalledValue(inst)) : NULL;
+}
+
 static inline bool ir_calls_exactly(LLVMValueRef inst, const char *name) {
     return LLVMIsACallInst(inst) && strcmp(ir_name(LLVMGetCalledValue(inst)), name) == 0;
 }

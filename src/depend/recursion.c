@@ -31,8 +31,7 @@ bool calls_itself(Arena *arena, LLVMValueRef function) {
     vec_each (caller, callers) {
         each_ir_block (block, caller) {
             each_ir_inst (inst, block) {
-                bool is_call = LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst);
-                LLVMValueRef callee = is_call ? LLVMIsAFunction(LLVMGetCalledValue(inst)) : NULL;
+                LLVMValueRef callee = ir_callee(inst);
                 if (callee == function)
                     return true;
                 if (callee && !LLVMIsDeclaration(callee) && callers.count < MAX_FUNCTIONS)

@@ -55,3 +55,8 @@ static bool is_avoided_by(Nest *nest, LLVMValueRef access, LLVMValueRef other) {
 bool are_apart_by_scopes(Nest *nest, LLVMValueRef first, LLVMValueRef second) {
     return is_avoided_by(nest, first, second) || is_avoided_by(nest, second, first);
 }
+
+void drop_alias_scopes(LLVMValueRef access) {
+    md_attach(access, md_kind(ir_context(access), "alias.scope"), NULL);
+    md_attach(access, md_kind(ir_context(access), "noalias"), NULL);
+}

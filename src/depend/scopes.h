@@ -7,3 +7,6 @@
 
 /* Whether two accesses of the nest never meet, in any two of its iterations. */
 bool are_apart_by_scopes(Nest *nest, LLVMValueRef first, LLVMValueRef second);
+
+/* For an access that is copied or moved to where they do not hold. */
+void drop_alias_scopes(LLVMValueRef access);

@@ -75,9 +75,7 @@ static void list_instructions(MarkedLoop *marked) {
 static void find_ordered_accesses(Recorder *recorder, MarkedLoop *marked) {
     vec_each (inst, marked->insts) {
         LLVMValueRef region = map_get(&recorder->ordered, inst);
-        LLVMValueRef callee = LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst)
-                                  ? LLVMIsAFunction(LLVMGetCalledValue(inst))
-                                  : NULL;
+        LLVMValueRef callee = ir_callee(inst);
         if (region || (callee && ir_string_attribute(callee, ATTRIBUTE_HAS_SERIAL)))
             map_put(marked->arena, &marked->serial, inst, inst);
         if (region)

@@ -28,9 +28,7 @@ typedef struct {
 } Uses;
 
 static bool calls_definition(LLVMValueRef inst) {
-    LLVMValueRef callee = LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst)
-                              ? LLVMIsAFunction(LLVMGetCalledValue(inst))
-                              : NULL;
+    LLVMValueRef callee = ir_callee(inst);
     return callee && !LLVMIsDeclaration(callee);
 }
 

@@ -11,10 +11,10 @@
 
 #include "bridge/alias.h"
 #include "bridge/memory.h"
-#include "bridge/metadata.h"
 #include "bridge/rewrite.h"
 #include "depend/build_checks.h"
 #include "depend/graph.h"
+#include "depend/scopes.h"
 #include "formats/fortran_descriptor.h"
 #include "nest/nests.h"
 #include "report/report.h"
@@ -274,8 +274,7 @@ static LLVMBasicBlockRef store_directly(const Assignment *a, const Version *v,
     vec_each (load, v->own_element)
         LLVMSetOperand(load, 0, pointer_of(v->store));
     ir_set_type_tag(v->store, NULL);
-    md_attach(v->store, md_kind(ir_context(v->store), "noalias"), NULL);
-    md_attach(v->store, md_kind(ir_context(v->store), "alias.scope"), NULL);
+    drop_alias_scopes(v->store);
     return only_way_into(a->analyses, ir_loop_header(v->root));
 }
 

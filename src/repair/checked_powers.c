@@ -24,16 +24,11 @@ static bool becomes_arithmetic(Analyses *analyses, LLVMValueRef inst) {
     return exponent == 2 || exponent == -1;
 }
 
-static LLVMValueRef function_called(LLVMValueRef inst) {
-    bool is_call = LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst);
-    return is_call ? LLVMIsAFunction(LLVMGetCalledValue(inst)) : NULL;
-}
-
 /* A math function leaves errno alone unless it fails, and so does whatever writes nothing. */
 static bool overwrites_errno(LLVMValueRef inst) {
     if (LLVMIsAStoreInst(inst))
         return ir_calls(pointer_of(inst), "__errno");
-    LLVMValueRef callee = function_called(inst);
+    LLVMValueRef callee = ir_callee(inst);
     if (!callee || !LLVMIsDeclaration(callee) || LLVMIsAIntrinsicInst(inst) ||
         !ir_writes_memory(inst))
         return false;
@@ -68,7 +63,7 @@ static bool run(LLVMModuleRef module, Analyses *analyses) {
             ir_add_call_attribute(inst, "nobuiltin");
             has_changed = true;
         }
-        walk_into(&walker, &entered, function_called(inst));
+        walk_into(&walker, &entered, ir_callee(inst));
         if (!overwrites_errno(inst))
             walk_back_from(&walker, inst);
     }

@@ -41,9 +41,7 @@ static bool has_same_target(LLVMValueRef a, LLVMValueRef b) {
 }
 
 static bool may_be_inlined(LLVMValueRef inst, LLVMValueRef function) {
-    LLVMValueRef callee = LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst)
-                              ? LLVMIsAFunction(LLVMGetCalledValue(inst))
-                              : NULL;
+    LLVMValueRef callee = ir_callee(inst);
     return callee && callee != function && !LLVMIsDeclaration(callee) &&
            !ir_has_attribute(callee, "noinline") && has_same_target(callee, function);
 }

@@ -51,7 +51,7 @@ typedef enum { ERRNO_KEPT, ERRNO_DOMAIN, ERRNO_RANGE } ErrnoEffect;
 ErrnoEffect errno_effect(Analyses *analyses, LLVMValueRef inst);
 bool is_stored_to(const Reader *reader, LLVMValueRef load); /* as far as is plain to see */
 unsigned dimension_of_stride(LLVMValueRef value); /* from a Fortran descriptor, from 1; or 0 */
-bool is_transfer(LLVMValueRef inst);
+bool is_transfer(LLVMValueRef inst);              /* a memset, a memcpy or a memmove */
 LLVMBasicBlockRef exiting_block(Analyses *analyses, const IrLoop *loop); /* or null */
 LLVMBasicBlockRef exit_of_loop(Analyses *analyses, const IrLoop *loop);
 

@@ -4,8 +4,7 @@
 #include <llvm-c/DebugInfo.h>
 
 const char *callee_name(LLVMValueRef instruction) {
-    bool is_call = LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction);
-    LLVMValueRef callee = is_call ? LLVMIsAFunction(LLVMGetCalledValue(instruction)) : NULL;
+    LLVMValueRef callee = ir_callee(instruction);
     return callee ? ir_name(callee) : "";
 }
 

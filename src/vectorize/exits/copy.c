@@ -10,9 +10,9 @@
 
 #include "bridge/alias.h"
 #include "bridge/memory.h"
-#include "bridge/metadata.h"
 #include "bridge/rewrite.h"
 #include "depend/clobbers.h"
+#include "depend/scopes.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -51,12 +51,10 @@ static void fail_if_overtaking(Round *r, Copied *c, LLVMValueRef original) {
 
 /* Alias scopes hold for one run of their declaration. */
 static LLVMValueRef clone_with_inputs(Round *r, LLVMValueRef original) {
-    static const char *const scopes[] = {"alias.scope", "noalias"};
     LLVMValueRef copy = LLVMInstructionClone(original);
     for (int i = 0; !LLVMIsAPHINode(copy) && i < LLVMGetNumOperands(copy); i++)
         LLVMSetOperand(copy, i, in_round(r, LLVMGetOperand(copy, i)));
-    for (unsigned i = 0; i < COUNT_OF(scopes); i++)
-        md_attach(copy, md_kind(r->e.plan->context, scopes[i]), NULL);
+    drop_alias_scopes(copy);
     return copy;
 }
 

@@ -16,8 +16,7 @@ enum { ACCESSES_FOR_EACH_OPERATION = 3, OPERATIONS_FOR_EACH_MATH_CALL = 12 };
 static const Survey *survey_of_function(Surveyor *surveyor, LLVMValueRef function);
 
 static LLVMValueRef defined_callee(LLVMValueRef inst) {
-    bool is_call = LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst);
-    LLVMValueRef callee = is_call ? LLVMIsAFunction(LLVMGetCalledValue(inst)) : NULL;
+    LLVMValueRef callee = ir_callee(inst);
     return callee && !LLVMIsDeclaration(callee) ? callee : NULL;
 }
 

@@ -7,15 +7,10 @@
 #include "depend/fields.h"
 #include "vectorize/math/math.h"
 
-static LLVMValueRef callee_of(LLVMValueRef inst) {
-    bool is_call = LLVMIsACallInst(inst) || LLVMIsAInvokeInst(inst);
-    return is_call ? LLVMIsAFunction(LLVMGetCalledValue(inst)) : NULL;
-}
-
 /* C++ lets a compiler drop or merge the calls that are marked as built in, so no program can count
  * on what its own `operator new` does there. */
 static bool is_allocator(const Plan *plan, LLVMValueRef inst, const char *names) {
-    LLVMValueRef callee = callee_of(inst);
+    LLVMValueRef callee = ir_callee(inst);
     return callee && is_one_of(ir_name(callee), names) &&
            (LLVMGetCallSiteEnumAttribute(inst, LLVMAttributeFunctionIndex,
                                          ir_attribute_kind("builtin")) ||
@@ -44,7 +39,7 @@ static bool is_failure_to_allocate(LLVMValueRef callee) {
 static bool stays_in_container(const Plan *plan, LLVMValueRef inst, LLVMValueRef container) {
     if (!LLVMIsAStoreInst(inst) && !LLVMIsAMemIntrinsic(inst))
         return !ir_has_side_effects(inst) || is_assumption(inst) || allocates(plan, inst) ||
-               releases(plan, inst) || (callee_of(inst) && is_failure_to_allocate(callee_of(inst)));
+               releases(plan, inst) || (ir_callee(inst) && is_failure_to_allocate(ir_callee(inst)));
     ValueVec objects = objects_behind(plan->arena, written_pointer(inst));
     vec_each (object, objects)
         if (object != container && !LLVMIsNull(object) && !allocates(plan, object))
@@ -59,7 +54,7 @@ static int64_t bytes_of_vector(const Plan *plan) {
 /* The part of `push_back` that LLVM has not inlined, for elements that are copied as they are. It
  * writes the three pointers of its vector, and new memory. */
 static bool grows_vector(const Plan *plan, LLVMValueRef inst) {
-    LLVMValueRef callee = callee_of(inst);
+    LLVMValueRef callee = ir_callee(inst);
     if (!callee || LLVMIsDeclaration(callee) || !string_after(ir_name(callee), "_ZNSt6vectorI") ||
         !strstr(ir_name(callee), "_M_realloc_"))
         return false;
@@ -97,7 +92,7 @@ Effect effect_of(const Plan *plan, LLVMValueRef inst) {
     if (is_anchor(inst))
         return EFFECT_NONE;
     if (LLVMIsAAllocaInst(inst) || LLVMIsAInvokeInst(inst) || LLVMIsALandingPadInst(inst) ||
-        (LLVMIsACallInst(inst) && (ir_call_is_pinned(inst) || !callee_of(inst))))
+        (LLVMIsACallInst(inst) && (ir_call_is_pinned(inst) || !ir_callee(inst))))
         return EFFECT_UNKNOWN;
     if (!ir_has_side_effects(inst) || is_assumption(inst) || is_complex_routine(inst))
         return EFFECT_NONE;
@@ -137,8 +132,8 @@ bool may_overwrite(const Plan *plan, LLVMValueRef store, LLVMValueRef load) {
 
 static bool starts_by_failing(LLVMBasicBlockRef block) {
     each_ir_inst (inst, block)
-        if (callee_of(inst))
-            return is_failure_to_allocate(callee_of(inst));
+        if (ir_callee(inst))
+            return is_failure_to_allocate(ir_callee(inst));
     return LLVMIsAUnreachableInst(LLVMGetFirstInstruction(block));
 }
 
@@ -167,7 +162,7 @@ static bool starts_growth(const Plan *plan, LLVMBasicBlockRef block) {
     LLVMValueRef branch = LLVMIsABranchInst(LLVMGetBasicBlockTerminator(block));
     for (unsigned i = 0; branch && i < LLVMGetNumSuccessors(branch); i++)
         each_ir_inst (inst, LLVMGetSuccessor(branch, i))
-            if (callee_of(inst) && is_failure_to_allocate(callee_of(inst)))
+            if (ir_callee(inst) && is_failure_to_allocate(ir_callee(inst)))
                 return true;
     return false;
 }
