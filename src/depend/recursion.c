@@ -4,6 +4,10 @@
 #include "bridge/memory.h"
 #include "depend/values.h"
 
+bool is_library_leaf(Analyses *analyses, LLVMValueRef call) {
+    return ir_library_function(analyses, call) && !ir_calls_exactly(call, "qsort");
+}
+
 /* One that never returns hardly counts. */
 static bool may_come_back(Analyses *analyses, LLVMValueRef call) {
     LLVMValueRef callee = LLVMIsAFunction(LLVMGetCalledValue(call));
@@ -11,7 +15,7 @@ static bool may_come_back(Analyses *analyses, LLVMValueRef call) {
         return !LLVMIsAInlineAsm(LLVMGetCalledValue(call));
     return !LLVMIsAIntrinsicInst(call) && !ir_calls(call, "_FortranA") &&
            !ir_has_attribute(callee, "norecurse") && !ir_has_attribute(callee, "noreturn") &&
-           !ir_library_function(analyses, call);
+           !is_library_leaf(analyses, call);
 }
 
 bool may_recurse(Analyses *analyses, LLVMValueRef function) {

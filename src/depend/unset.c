@@ -26,6 +26,41 @@ static bool mentions_early_load(Scev *scev, unsigned *budget) {
     return scev_value(scev) && has_early_load(scev_value(scev), budget);
 }
 
+static bool is_same_value(LLVMValueRef a, LLVMValueRef b) {
+    return a == b || (LLVMIsALoadInst(a) && LLVMIsALoadInst(b) && pointer_of(a) == pointer_of(b));
+}
+
+static bool is_computed(LLVMValueRef value) {
+    return LLVMIsAInstruction(value) && !LLVMIsALoadInst(value) && !LLVMIsAPHINode(value);
+}
+
+static bool is_made_of(const IrLoop *loop, LLVMValueRef value, LLVMValueRef part,
+                       unsigned *budget) {
+    if (is_same_value(value, part))
+        return true;
+    bool is_counter = is_header_phi(loop, value);
+    for (int i = 0; (is_counter || is_computed(value)) && i < LLVMGetNumOperands(value); i++) {
+        bool is_step = is_counter && ir_loop_contains(loop, LLVMGetIncomingBlock(value, i));
+        if (!is_step && spend(budget) && is_made_of(loop, LLVMGetOperand(value, i), part, budget))
+            return true;
+    }
+    return false;
+}
+
+/* Whether some part of a value also decides when the loop ends. */
+static bool bears_on_trips(const IrLoop *loop, LLVMValueRef value, unsigned *budget) {
+    LLVMBasicBlockRef latch = ir_loop_latch(loop);
+    LLVMValueRef end = latch ? LLVMGetBasicBlockTerminator(latch) : NULL;
+    if (!end || !LLVMIsABranchInst(end) || !LLVMIsConditional(end) || LLVMIsAConstant(value))
+        return false;
+    if (is_made_of(loop, LLVMGetCondition(end), value, budget))
+        return true;
+    for (int i = 0; is_computed(value) && i < LLVMGetNumOperands(value); i++)
+        if (spend(budget) && bears_on_trips(loop, LLVMGetOperand(value, i), budget))
+            return true;
+    return false;
+}
+
 /* Whether more than the usual test for an empty loop decides if its parent enters it. */
 static bool is_optional(Analyses *analyses, const IrLoop *loop) {
     LLVMBasicBlockRef block = only_way_into(analyses, ir_loop_header(loop));
@@ -36,7 +71,10 @@ static bool is_optional(Analyses *analyses, const IrLoop *loop) {
     if (!block || !latch || !ir_dominates(analyses, block, latch))
         return true;
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
-    return LLVMIsConditional(branch) && !LLVMIsAICmpInst(LLVMGetCondition(branch));
+    if (!LLVMIsConditional(branch))
+        return false;
+    return !LLVMIsAICmpInst(LLVMGetCondition(branch)) ||
+           !bears_on_trips(loop, LLVMGetCondition(branch), &(unsigned){EXPRESSION_BUDGET});
 }
 
 bool is_optional_within(Analyses *analyses, const IrLoop *loop, const IrLoop *nest) {

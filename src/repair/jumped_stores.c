@@ -7,6 +7,7 @@
 #include "bridge/memory.h"
 #include "bridge/metadata.h"
 #include "depend/loops.h"
+#include "depend/recursion.h"
 #include "depend/walker.h"
 #include "repair/repair.h"
 
@@ -14,8 +15,7 @@ enum { IS_VOLATILE_OPERAND = 3 }; /* of memset, memcpy and memmove */
 
 static const char MARK[] = "weft.held_for_jump";
 
-/* A function that LLVM knows not to synchronize calls nothing that it does not know. Of the library
- * functions that it knows, only qsort calls back. */
+/* A function that LLVM knows not to synchronize calls nothing that it does not know. */
 static bool may_jump(Analyses *analyses, LLVMValueRef inst) {
     if (!LLVMIsACallInst(inst) || !ir_writes_memory(inst))
         return false;
@@ -23,8 +23,7 @@ static bool may_jump(Analyses *analyses, LLVMValueRef inst) {
     if (!LLVMIsAFunction(callee))
         return !LLVMIsAInlineAsm(callee);
     return !LLVMIsAIntrinsicInst(inst) && !ir_has_attribute(callee, "willreturn") &&
-           !ir_has_attribute(callee, "nosync") &&
-           (!ir_library_function(analyses, inst) || ir_calls_exactly(inst, "qsort"));
+           !ir_has_attribute(callee, "nosync") && !is_library_leaf(analyses, inst);
 }
 
 /* A struct that is returned or passed by value is gone after a jump. */

@@ -1,5 +1,6 @@
 // Nothing branches on the size of a loop that never runs, though LLVM has loaded it.
 // RUN: %release_bin/weftcc -O2 -gdwarf-4 %s -lm -o %t && valgrind -q --error-exitcode=9 %t
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 enum { N = 200 };
@@ -26,12 +27,24 @@ __attribute__((noinline)) void by_data(struct Sizes p[static restrict 1], double
     }
 }
 
+__attribute__((noinline)) void by_mode(struct Sizes p[static restrict 1], double *restrict a) {
+    for (int i = 0; i < p->n; i++) {
+        a[i] += 1;
+        if (p->flag == 2)
+            for (int j = 0; j < 100; j++) {
+                assert(i + j < p->m);
+                a[i * N + j] += a[i];
+            }
+    }
+}
+
 int main(void) {
     struct Sizes *p = malloc(sizeof *p);
     p->flag = 0;
     for (p->n = 3; p->n < N; p->n += 100) {
         by_flag(p, A, B);
         by_data(p, A, B);
+        by_mode(p, A);
     }
     free(p);
     return 0;
