@@ -22,7 +22,8 @@ typedef struct {
     IrLoop *loop;
     PolynomialVec *assumed;
     unsigned budget;
-    const Limit *limit; /* that a select has tested on the way here; or null */
+    const Limit *limit;  /* that a select has tested on the way here; or null */
+    LLVMValueRef origin; /* a pointer that counts as 0; or null */
 } Walk;
 
 /* The least and greatest value anywhere in the nest. */
@@ -262,6 +263,8 @@ static Bounds bounds_of_operation(Walk *walk, LLVMValueRef inst) {
 
 static Bounds bounds_of(Walk *walk, LLVMValueRef value) {
     Nest *nest = walk->nest;
+    if (value == walk->origin)
+        return exactly(walk, 0);
     Scev *scev = scev_of(nest->evolution, value);
     if (!spend(&walk->budget) || !scev || bits_of_scev(nest, scev) > 64)
         return UNKNOWN;
@@ -278,8 +281,10 @@ static Bounds bounds_of(Walk *walk, LLVMValueRef value) {
     return LLVMIsAInstruction(value) ? bounds_of_operation(walk, value) : UNKNOWN;
 }
 
-Bounds bounds_of_address(Nest *nest, LLVMValueRef address, IrLoop *loop, PolynomialVec *assumed) {
-    Bounds bounds = bounds_of(&(Walk){nest, loop, assumed, EXPRESSION_BUDGET, NULL}, address);
+Bounds bounds_of_address(Nest *nest, LLVMValueRef address, LLVMValueRef origin, IrLoop *loop,
+                         PolynomialVec *assumed) {
+    Bounds bounds =
+        bounds_of(&(Walk){nest, loop, assumed, EXPRESSION_BUDGET, NULL, origin}, address);
     return bounds.low.is_unknown || bounds.slack.is_unknown ? UNKNOWN : bounds;
 }
 

@@ -7,8 +7,10 @@ typedef struct {
     Polynomial low, slack;
 } Bounds;
 
-/* Of a pointer as it is used in `loop`. Both parts are unknown if either is. */
-Bounds bounds_of_address(Nest *nest, LLVMValueRef address, IrLoop *loop, PolynomialVec *assumed);
+/* Of a pointer as it is used in `loop`, counted from `origin` unless that is null. Both parts are
+ * unknown if either is. */
+Bounds bounds_of_address(Nest *nest, LLVMValueRef address, LLVMValueRef origin, IrLoop *loop,
+                         PolynomialVec *assumed);
 
 /* Widens bounds, and narrows what is assumed, until they hold for all entries of the tables of
  * integers in them. */

@@ -37,7 +37,8 @@ static bool find_bounds(Nest *nest, Reference *reference, Bounds *bounds) {
     if (reference->bytes <= 0 || LLVMPointerSize(nest->layout) != 8)
         return false;
     reference->assumed = (PolynomialVec){0};
-    *bounds = bounds_of_address(nest, reference->pointer, reference->loop, &reference->assumed);
+    *bounds =
+        bounds_of_address(nest, reference->pointer, NULL, reference->loop, &reference->assumed);
     return true;
 }
 
@@ -56,6 +57,50 @@ void find_address(Nest *nest, Reference *reference) {
     Bounds bounds;
     if (find_bounds(nest, reference, &bounds))
         set_address(nest, reference, bounds);
+}
+
+static bool is_choice(const Nest *nest, LLVMValueRef value) {
+    IrLoop *loop = value && LLVMIsAInstruction(value) ? innermost_around(nest, value) : NULL;
+    return loop &&
+           (LLVMIsASelectInst(value) || (LLVMIsAPHINode(value) && !is_header_phi(loop, value)));
+}
+
+/* `reference` holds the offset from `pointer`. */
+static bool add_alternatives(Nest *nest, Reference reference, LLVMValueRef pointer,
+                             ReferenceVec *found, unsigned *budget) {
+    reference.base = scev_pointer_base(nest->evolution, scev_of(nest->evolution, pointer));
+    LLVMValueRef choice =
+        is_choice(nest, scev_value(reference.base)) ? scev_value(reference.base) : NULL;
+    PolynomialVec earlier = reference.assumed;
+    reference.assumed = (PolynomialVec){0};
+    vec_each (assumption, earlier)
+        vec_push(nest->arena, &reference.assumed, assumption);
+    Bounds more = bounds_of_address(nest, pointer, choice, reference.loop, &reference.assumed);
+    set_address(nest, &reference,
+                (Bounds){poly_add(nest, reference.address, more.low),
+                         poly_add(nest, reference.slack, more.slack)});
+    if (reference.address.is_unknown || reference.table || !spend(budget))
+        return false;
+    if (!choice)
+        vec_push(nest->arena, found, reference);
+    for (int i = LLVMIsASelectInst(choice) != NULL; choice && i < LLVMGetNumOperands(choice); i++)
+        if (!add_alternatives(nest, reference, LLVMGetOperand(choice, i), found, budget))
+            return false;
+    return true;
+}
+
+ReferenceVec alternatives_of(Nest *nest, const Reference *reference) {
+    enum { MAX_CHOICES = 8 };
+    ReferenceVec found = {0};
+    if (!reference->address.is_unknown || !reference->pointer || reference->bytes <= 0 ||
+        LLVMPointerSize(nest->layout) != 8 || !is_choice(nest, scev_value(reference->base)))
+        return found;
+    Reference start = *reference;
+    start.address = start.slack = (Polynomial){0};
+    start.assumed = (PolynomialVec){0};
+    return add_alternatives(nest, start, reference->pointer, &found, &(unsigned){MAX_CHOICES})
+               ? found
+               : (ReferenceVec){0};
 }
 
 const Reference *bounded_by_scans(Nest *nest, const Reference *reference) {

@@ -29,6 +29,9 @@ bool add_references(Nest *nest, LLVMValueRef inst, ReferenceVec *references);
 
 void find_address(Nest *nest, Reference *reference);
 
+/* For `(c ? a : b)[i]`, one for a[i] and one for b[i], with their addresses. None for any other. */
+ReferenceVec alternatives_of(Nest *nest, const Reference *reference);
+
 /* The same reference, with any index from a table taken to be anywhere between the table's least
  * and greatest entry. So it may use any number of them. Pointers are left as they are.
  * `reference` must stay in place. */

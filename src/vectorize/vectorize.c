@@ -122,11 +122,7 @@ static bool is_llvms_to_explain(const Verdict *verdict) {
 
 /* Returns whether Weft is to vectorize a judged loop, and explains it if it cannot. */
 static bool decide(Walk *walk, Verdict *verdict) {
-    /* With a forced lane count, every loop that can be vectorized is. */
-    const Request *request = &verdict->request;
-    bool has_choice =
-        (!is_directed(request) || request->is_optional) && request->options.vector_lanes < 2;
-    if (has_choice && !is_refused(verdict->plan))
+    if (has_choice(&verdict->request) && !is_refused(verdict->plan))
         compare_levels(&walk->levels, verdict);
     if (is_refused(verdict->plan)) {
         if (walk->is_rehearsal)
@@ -137,7 +133,7 @@ static bool decide(Walk *walk, Verdict *verdict) {
     }
     if (is_better_under_llvm(walk, verdict))
         return false;
-    if (has_choice)
+    if (has_choice(&verdict->request))
         consider_jam(verdict);
     return bisect_allows_loop(verdict);
 }

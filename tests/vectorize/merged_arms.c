@@ -1,6 +1,7 @@
 // LLVM merges both arms into one load and one store, which hides a lexically forward dependence.
 // RUN: clang -O0 %s -o %t.plain && %t.plain > %t.want
-// RUN: %weftcc -O2 -fopenmp-simd -fweft-lanes=4 -w %s -o %t && %t | diff - %t.want
+// RUN: %weftcc -O2 -fopenmp-simd -fweft-lanes=4 -w -Rpass=weft-vectorize %s -o %t 2>&1 | FileCheck %s
+// RUN: %t | diff - %t.want
 #include <stdio.h>
 
 __attribute__((noinline)) void route(long n, const int *choice, const int *in, int *ahead,
@@ -14,6 +15,19 @@ __attribute__((noinline)) void route(long n, const int *choice, const int *in, i
     }
 }
 
+// The load of `out[i]` becomes one through `out` or `in`.
+__attribute__((noinline)) void refresh(long n, const int *choice, const int *in, int *out,
+                                       int *least) {
+#pragma omp simd
+    for (long i = 0; i < n; i++) { // CHECK: :[[@LINE-1]]:1: remark: vectorized
+        if (choice[i] & 2)
+            out[i] = in[i];
+        out[i] += 1;
+        if (least[i] > choice[i])
+            least[i] = choice[i];
+    }
+}
+
 int main(void) {
     enum { N = 40 };
     static int choice[N], in[N], line[N + 2], out[N];
@@ -22,6 +36,8 @@ int main(void) {
         in[i] = 100 + i;
     }
     route(N, choice, in, line + 2, line, out);
+    refresh(N, choice, in, out, line);
+    refresh(N, choice, line + 1, line, in);
     for (int i = 0; i < N; i++)
         printf("%d\n", out[i]);
     return 0;

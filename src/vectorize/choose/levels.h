@@ -13,6 +13,11 @@ typedef struct {
     Map gains;
 } Levels;
 
+/* Under a directive or with a forced lane count, every loop that can be vectorized is. */
+static inline bool has_choice(const Request *request) {
+    return (!is_directed(request) || request->is_optional) && request->options.vector_lanes < 2;
+}
+
 /* How much faster than scalar code such a loop must be. */
 double required_gain(const Plan *plan);
 

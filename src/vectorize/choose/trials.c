@@ -36,17 +36,19 @@ typedef struct {
     bool (*applies)(Arena *arena, Analyses *analyses, IrLoop *loop);
     LoopRewrite *rewrite;
     double least_gain; /* over vectors with no rewrite; infinite if it is only for a refused loop */
+    bool keeps_body;   /* so it is for nests too, and for loops under a directive */
 } Trial;
 
 static const Trial all_trials[] = {
-    {"segments", has_segments, cut_into_segments, 1.25},
-    {"split-choices", has_chosen_address, split_choices, 1},
-    {"last-stores", reads_last_store, forward_last_stores, INFINITY},
-    {"derived-keys", has_derived_key, carry_derived_keys, INFINITY},
-    {"warm-up", has_settling_test, warm_up, INFINITY},
-    {"extremes", has_exclusive_extremes, separate_extremes, INFINITY},
-    {"late-stores", has_stores_to_one_place, store_afterwards, INFINITY},
-    {"parameters", has_wide_parameters, narrow_parameters, 1.25},
+    {"count-trips", may_step_over_limit, count_trips, INFINITY, .keeps_body = true},
+    {"segments", has_segments, cut_into_segments, .least_gain = 1.25},
+    {"split-choices", has_chosen_address, split_choices, .least_gain = 1},
+    {"last-stores", reads_last_store, forward_last_stores, .least_gain = INFINITY},
+    {"derived-keys", has_derived_key, carry_derived_keys, .least_gain = INFINITY},
+    {"warm-up", has_settling_test, warm_up, .least_gain = INFINITY},
+    {"extremes", has_exclusive_extremes, separate_extremes, .least_gain = INFINITY},
+    {"late-stores", has_stores_to_one_place, store_afterwards, .least_gain = INFINITY},
+    {"parameters", has_wide_parameters, narrow_parameters, .least_gain = 1.25},
 };
 
 static bool beats(const Verdict *tried, const Verdict *plain, double least_gain) {
@@ -56,6 +58,14 @@ static bool beats(const Verdict *tried, const Verdict *plain, double least_gain)
     double scalar = plain->scalar_cost ?: estimate_ir_cycles(plain->plan, plain->loop);
     return required_gain(tried->plan) * cost < scalar &&
            (is_refused(plain->plan) || least_gain * cost < plain->candidates.items[0].cost);
+}
+
+/* As a loop that needed no rewrite would have to. */
+static bool wins(Verdict *tried) {
+    const Plan *plan = tried->plan;
+    if (!is_refused(plan) && has_choice(&tried->request))
+        compare_levels(&(Levels){.arena = plan->arena, .analyses = plan->analyses}, tried);
+    return !is_refused(plan);
 }
 
 static bool gains(const Verdict *plain, const Trial *trial) {
@@ -70,7 +80,7 @@ static bool gains(const Verdict *plain, const Trial *trial) {
     if (is_faster) {
         loop = ir_loop_of_block(analyses, trial->rewrite(arena, analyses, loop, false));
         Verdict tried = judge_loop(arena, analyses, loop, request);
-        is_faster = beats(&tried, plain, trial->least_gain);
+        is_faster = trial->keeps_body ? wins(&tried) : beats(&tried, plain, trial->least_gain);
     }
     arena_free(arena);
     ir_discard_copy(analyses, copy);
@@ -79,11 +89,12 @@ static bool gains(const Verdict *plain, const Trial *trial) {
 
 Rewriting find_gainful_rewrite(const Verdict *verdict, unsigned *copied) {
     const Plan *plan = verdict->plan;
-    if (ir_loop_child_count(verdict->loop) > 0 || is_directed(&verdict->request) ||
-        plan->refusal.kind == REFUSED_TARGET || plan->refusal.kind == REFUSED_CALL)
+    if (plan->refusal.kind == REFUSED_TARGET || plan->refusal.kind == REFUSED_CALL)
         return (Rewriting){0};
+    bool is_plain = ir_loop_child_count(verdict->loop) == 0 && !is_directed(&verdict->request);
     for (unsigned i = 0; i < COUNT_OF(all_trials); i++) {
-        if (is_skipped(&verdict->request.options, all_trials[i].name) ||
+        if ((!is_plain && !all_trials[i].keeps_body) ||
+            is_skipped(&verdict->request.options, all_trials[i].name) ||
             (isinf(all_trials[i].least_gain) && !is_refused(plan)) ||
             !all_trials[i].applies(plan->arena, plan->analyses, verdict->loop) ||
             !can_afford_copy(plan->function, copied))

@@ -1,6 +1,6 @@
-/* Rewrites of an innermost loop that make its addresses steady (vectorize/steady/), or bring out
- * what it carries (vectorize/expose/). Each is first tried on a copy of the function, and made only
- * if a plan wins there. */
+/* Rewrites of a loop, as a rule an innermost one, that make its addresses steady
+ * (vectorize/steady/), or bring out what it carries (vectorize/expose/). Each is first tried on a
+ * copy of the function, and made only if a plan wins there. */
 #pragma once
 
 #include "vectorize/judge/verdict.h"

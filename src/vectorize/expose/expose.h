@@ -1,9 +1,13 @@
-/* Rewrites of an innermost loop that bring out what it carries, or how narrow its numbers are. Each
- * is a trial (choose/trials.h), and returns the header of the loop that is then to be vectorized.
- */
+/* Rewrites of an innermost loop that bring out its trips, what it carries, or how narrow its
+ * numbers are. Each is a trial (choose/trials.h), and returns the header of the loop that is then
+ * to be vectorized. */
 #pragma once
 
 #include "depend/loops.h"
+
+/* for (size_t i = 0; i < n; i += 3): a version for when `i` cannot wrap. It takes nests too. */
+bool may_step_over_limit(Arena *arena, Analyses *analyses, IrLoop *loop);
+LLVMBasicBlockRef count_trips(Arena *arena, Analyses *analyses, IrLoop *loop, bool has_rival);
 
 /* a[i] += a[i - 1]: the last element travels in a register. */
 bool reads_last_store(Arena *arena, Analyses *analyses, IrLoop *loop);

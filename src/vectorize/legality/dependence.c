@@ -153,11 +153,30 @@ static Dependence with_scans_where_better(Nest *nest, Dependence edge) {
                         edge.differ_in_type};
 }
 
-static Proof prove_lanes(Analysis *analysis, Dependence edge) {
+static Proof prove_for_addresses(Analysis *analysis, Dependence edge) {
     Nest *nest = analysis->result->nest;
     if (separate_by_footprints(analysis, edge.first, edge.second))
         return (Proof){.max_lanes = MAX_LANES, .never_overlap = true};
     return lanes_allowed_by(nest, with_scans_where_better(nest, edge));
+}
+
+/* A load through a pointer that a condition picks needs a proof for each that it may be. */
+static Proof prove_lanes(Analysis *analysis, Dependence edge) {
+    Nest *nest = analysis->result->nest;
+    const Reference **load = edge.first->writes ? &edge.second : &edge.first;
+    ReferenceVec alternatives = (*load)->writes ? (ReferenceVec){0} : alternatives_of(nest, *load);
+    if (alternatives.count == 0)
+        return prove_for_addresses(analysis, edge);
+    Proof all = {.max_lanes = MAX_LANES, .never_overlap = true};
+    for (unsigned i = 0; i < alternatives.count && all.max_lanes > 1; i++) {
+        *load = &alternatives.items[i];
+        Proof one = prove_for_addresses(analysis, edge);
+        all.max_lanes = one.max_lanes < all.max_lanes ? one.max_lanes : all.max_lanes;
+        all.never_overlap &= one.never_overlap;
+        vec_each (check, one.checks)
+            vec_push(nest->arena, &all.checks, check);
+    }
+    return all.max_lanes > 1 ? all : (Proof){0};
 }
 
 /* Adds the checks that two references never overlap, if there are such. */

@@ -1,0 +1,49 @@
+// A counter that could step over its limit and wrap around, or stand still.
+// DEFINE: %{check} = %python %root/tests/directive/Inputs/check_loops.py %weftcc %s %t -O2 \
+// DEFINE:     -fverify-intermediate-code
+// RUN: %{check} -fweft-lanes=4
+#include "Inputs/kernels.h"
+
+static inline u32 churn(u32 x, u32 rounds) {
+    for (u32 round = 0; round < rounds; round++)
+        x = x * x + round;
+    return x;
+}
+
+KERNEL(pixels, u8, u8, u8) {
+    for (size_t i = 0; i + 2 < (size_t)n; i += 3) { // expect: vectorized
+        out[i] = a[i + 2] ^ b[i + 1];
+        out[i + 1] = a[i + 1] + b[i];
+        out[i + 2] = a[i] - b[i + 2];
+    }
+}
+
+KERNEL(up_to_and_with, u32, u32, u32) {
+    u32 i = 1, last = (u32)n - 1, rounds = b[0] % 5;
+    for (; i <= last; i += 5) // expect: vectorized
+        out[i] = churn(a[i], rounds);
+    out[n] = i;
+}
+
+__attribute__((noinline)) void by_step(u32 from, u32 to, u32 step, u32 rounds,
+                                       const u32 *restrict a, u32 *restrict out) {
+    for (u32 i = from; i < to; i += step) // expect: vectorized
+        out[i] = churn(a[i], rounds);
+}
+
+KERNEL(forward_and_back, u32, u32, u32) {
+    by_step(0, (u32)n, b[0] % 4 + 1, 3, a, out);
+    by_step((u32)n - 1, (u32)n, -2U, 2, a, out);
+}
+
+__attribute__((noinline)) u32 round_and_round(u32 limit, u32 rounds) {
+    u32 sum = 0;
+#pragma clang loop vectorize(assume_safety)
+    for (u32 i = 0; i < limit; i += 100000007) // expect: vectorized
+        sum += churn(i, rounds);
+    return sum;
+}
+
+KERNEL(wraps, u32, u32, u32) {
+    out[0] = round_and_round(-(u32)n * 1000000, b[0] % 2 + 1);
+}
