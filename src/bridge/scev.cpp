@@ -89,6 +89,10 @@ bool scev_never_wraps(Scev *scev, bool is_signed) {
     return is_signed ? operation->hasNoSignedWrap() : operation->hasNoUnsignedWrap();
 }
 
+bool scev_is_quotient(Scev *scev) {
+    return isa<SCEVUDivExpr>(unwrap(scev));
+}
+
 bool scev_is_truncation(Scev *scev) {
     return isa<SCEVTruncateExpr>(unwrap(scev));
 }

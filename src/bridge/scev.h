@@ -40,6 +40,7 @@ LLVMValueRef scev_value(Scev *scev); /* if it is only a name for one; otherwise 
 IrLoop *scev_loop(Scev *recurrence);
 bool scev_never_wraps(Scev *scev, bool is_signed); /* of a sum, product or recurrence */
 bool scev_is_truncation(Scev *scev);
+bool scev_is_quotient(Scev *scev); /* unsigned */
 bool scev_is_invariant(Evolution *evolution, Scev *scev, IrLoop *loop);
 
 /* The least and greatest signed values. False if the type is wider than 64 bits. */

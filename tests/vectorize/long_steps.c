@@ -1,4 +1,4 @@
-// A counter that could step over its limit and wrap around, or stand still.
+// A counter that could step over its limit and wrap around, or stand still; and its quotients.
 // DEFINE: %{check} = %python %root/tests/directive/Inputs/check_loops.py %weftcc %s %t -O2 \
 // DEFINE:     -fverify-intermediate-code
 // RUN: %{check} -fweft-lanes=4
@@ -46,4 +46,20 @@ __attribute__((noinline)) u32 round_and_round(u32 limit, u32 rounds) {
 
 KERNEL(wraps, u32, u32, u32) {
     out[0] = round_and_round(-(u32)n * 1000000, b[0] % 2 + 1);
+}
+
+KERNEL(to_grey, u8, u8, u8) {
+    for (size_t i = 0; i + 2 < (size_t)n; i += 3) // expect: vectorized
+        out[i / 3] = (u8)((a[i] + 2 * a[i + 1] + a[i + 2]) / 4);
+}
+
+// A negative dividend is rounded up, so that -1 and 1 have the same half.
+__attribute__((noinline)) void halve(int from, int to, u32 rounds, const u32 *a, u32 *out) {
+    for (int i = from; i < to; i++) // expect: vectorized
+        out[(2 * i + 1) / 2] += churn(a[i], rounds);
+}
+
+KERNEL(either_side_of_zero, u32, u32, u32) {
+    halve(0, n, 1, a, out);
+    halve(-n / 2, n / 2, 2, a + n / 2, out + n / 2);
 }

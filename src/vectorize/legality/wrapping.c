@@ -37,13 +37,15 @@ static bool has_flags(const Inst *inst, unsigned flag, unsigned *budget) {
     return has_all;
 }
 
-/* LLVM writes an extension as a mask or two shifts where the counter is wide already. */
+/* LLVM writes an extension as a mask or two shifts where the counter is wide already. A quotient is
+ * linear too, if the counter's step is a multiple of the divisor. */
 static bool may_wrap(const Inst *index) {
     bool is_signed = index->op == OP_SEXT || index->flags & NON_NEGATIVE;
     if (index->op == OP_SEXT || index->op == OP_ZEXT)
         return !has_flags(operand(index, 0), is_signed ? NO_SIGNED_WRAP : NO_UNSIGNED_WRAP,
                           &(unsigned){EXPRESSION_BUDGET});
-    return index->op == OP_AND || index->op == OP_ASHR;
+    return index->op == OP_AND || index->op == OP_ASHR || index->op == OP_LSHR ||
+           index->op == OP_UDIV || index->op == OP_SDIV;
 }
 
 static bool wraps_by_design(const Plan *plan, Scev *scev, unsigned *budget) {
