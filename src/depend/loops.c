@@ -71,16 +71,21 @@ bool ends_only_at_latch(IrLoop *loop) {
     return true;
 }
 
-IrLoopVec innermost_loops(Arena *arena, Analyses *analyses, LLVMValueRef function) {
-    IrLoopVec loops = {0}, innermost = {0};
+IrLoopVec all_loops(Arena *arena, Analyses *analyses, LLVMValueRef function) {
+    IrLoopVec loops = {0};
     for (unsigned i = 0; i < ir_function_loop_count(analyses, function); i++)
         vec_push(arena, &loops, ir_function_loop(analyses, function, i));
-    vec_each (loop, loops) {
+    vec_each (loop, loops)
         for (unsigned i = 0; i < ir_loop_child_count(loop); i++)
             vec_push(arena, &loops, ir_loop_child(loop, i));
+    return loops;
+}
+
+IrLoopVec innermost_loops(Arena *arena, Analyses *analyses, LLVMValueRef function) {
+    IrLoopVec loops = all_loops(arena, analyses, function), innermost = {0};
+    vec_each (loop, loops)
         if (ir_loop_child_count(loop) == 0)
             vec_push(arena, &innermost, loop);
-    }
     return innermost;
 }
 

@@ -73,6 +73,7 @@ LLVMBasicBlockRef exit_from(const IrLoop *loop, LLVMBasicBlockRef block);
 bool is_error_path(Arena *arena, const IrLoop *loop, LLVMBasicBlockRef start);
 
 bool ends_only_at_latch(IrLoop *loop);
+IrLoopVec all_loops(Arena *arena, Analyses *analyses, LLVMValueRef function); /* outer ones first */
 IrLoopVec innermost_loops(Arena *arena, Analyses *analyses, LLVMValueRef function);
 
 /* A scalar evolution that ends with the arena, and leaves no trace in LLVM's own. */

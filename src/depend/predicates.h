@@ -23,6 +23,12 @@ static inline LLVMIntPredicate swapped_predicate(int64_t predicate) {
     return predicate <= LLVMIntNE ? predicate : LLVMIntUGT + ((predicate - LLVMIntUGT) ^ 2);
 }
 
+/* That of reals has a bit each for ==, >, < and unordered. */
+static inline LLVMRealPredicate swapped_real_predicate(unsigned predicate) {
+    return (predicate & LLVMRealUEQ) | (predicate & LLVMRealOGT) << 1 |
+           (predicate & LLVMRealOLT) >> 1;
+}
+
 static inline LLVMIntPredicate inverse_predicate(int64_t predicate) {
     return predicate <= LLVMIntNE ? predicate ^ 1 : LLVMIntUGT + ((predicate - LLVMIntUGT) ^ 3);
 }

@@ -20,6 +20,7 @@
 #include "support/text.h"
 #include "target/function_options.h"
 #include "vectorize/advice.h"
+#include "vectorize/finite_loops.h"
 #include "vectorize/helpers/helpers.h"
 #include "vectorize/helpers/invariants.h"
 #include "vectorize/late/late.h"
@@ -50,6 +51,8 @@ static const IrPass *const all_passes[] = {
     &pass_hir_emitter,
     &pass_mir_emitter,
     &pass_direct_assignments,
+    &pass_finite_loops,
+    &pass_finite_loops_undone,
     &pass_bounds_tests,
     &pass_nests,
     &pass_unpin_guarded_loads,
@@ -180,6 +183,7 @@ void pipeline_fill(const PipelineSlot *slot) {
             if (wants_speed) {
                 slot_add_pass(slot, &pass_bounds_tests);
                 slot_add_cleanup(slot, UNTIDY_ATTRIBUTE, LOOP_FALLBACK);
+                slot_add_pass(slot, &pass_finite_loops);
                 slot_add_pass(slot, &pass_skip_temporaries);
                 slot_add_pass(slot, &pass_direct_assignments);
                 slot_add_pass(slot, &pass_nests);
@@ -188,6 +192,8 @@ void pipeline_fill(const PipelineSlot *slot) {
             }
             slot_add_pass(slot, wants_speed ? &pass_join_rows : &pass_join_collapsed_rows);
             slot_add_pass(slot, wants_speed ? &pass_vectorize : &pass_vectorize_directed);
+            if (wants_speed)
+                slot_add_pass(slot, &pass_finite_loops_undone);
             slot_add_pass(slot, &pass_guarded_log_loops);
             slot_add_pass(slot, &pass_alias_scopes);
             slot_add_pass(slot, &pass_retyped_stores);

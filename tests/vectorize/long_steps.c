@@ -63,3 +63,46 @@ KERNEL(either_side_of_zero, u32, u32, u32) {
     halve(0, n, 1, a, out);
     halve(-n / 2, n / 2, 2, a + n / 2, out + n / 2);
 }
+
+KERNEL(down_by_step, u32, u32, u32) {
+    u32 sum = 0, rounds = b[0] % 3;
+    for (long i = n - 1, step = b[0] % 4 + 1; i >= 0; i -= step) // expect: vectorized
+        sum += churn(a[i], rounds);
+    out[0] = sum;
+}
+
+__attribute__((noinline)) void to_reals(int from, double below, float upto, const u32 *a,
+                                        u32 *out) {
+    for (int i = from; i < below; i++) // expect: vectorized
+        out[i - from] += a[i - from];
+    for (int i = from; i <= upto; i++) // expect: vectorized
+        out[i - from] ^= (u32)i;
+}
+
+// A float cannot tell 2^25 + 2 from 2^25.
+KERNEL(limits_that_are_real, u32, u32, u32) {
+    to_reals(0, n - 0.5, (float)n - 0.5f, a, out);
+    to_reals(0, n, (float)n, a, out);
+    to_reals(-n / 2, n / 2, NAN, a, out);
+    to_reals((1 << 25) - n, NAN, 1 << 25, a, out);
+}
+
+KERNEL(narrow_counters, u32, u32, u32) {
+    size_t size = (size_t)n, rounds = b[0] % 3;
+    for (u32 i = 0; i < size; i++) // expect: vectorized
+        out[i] = churn(a[i], (u32)rounds);
+    for (i16 i = 1; i < n; i += 2) // expect: vectorized
+        out[i] += churn(a[i], (u32)rounds);
+}
+
+// These counters do wrap, and their loops end all the same.
+KERNEL(narrow_counters_that_wrap, u32, u32, u32) {
+    u32 sum = 0, rounds = b[0] % 3;
+    u16 from_the_top = (u16)(b[0] | 0xffff * (n > 1));
+    do
+        sum += churn(from_the_top, rounds);
+    while (++from_the_top < n);
+    for (u8 by_sevens = 0; by_sevens < 255 - n % 2; by_sevens += 7)
+        sum += churn(by_sevens, rounds);
+    out[0] = sum;
+}

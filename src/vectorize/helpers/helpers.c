@@ -20,6 +20,7 @@
 #include "target/function_options.h"
 #include "target/tested_targets.h"
 #include "vectorize/choose/triage.h"
+#include "vectorize/finite_loops.h"
 #include "vectorize/helpers/inline.h"
 #include "vectorize/helpers/invariants.h"
 #include "vectorize/vectorize.h"
@@ -139,6 +140,7 @@ static void try_on_copy(void *state) {
     Trial *trial = state;
     Analyses *analyses = trial->surveyor->analyses;
     LLVMValueRef copy = make_inlined_copy(trial);
+    mark_finite_loops(copy, analyses);
     for (size_t i = 0; i < trial->hopefuls.count; i++) {
         Hopeful *hopeful = &trial->hopefuls.items[i];
         IrLoop *loop = loop_on_trial(analyses, copy, i);
