@@ -121,6 +121,16 @@ typedef struct {
     ValueVec outputs; /* those of `insts` that are used elsewhere */
 } SerialRun;
 
+/* One iteration of a recurrence. Its instructions are in no plan, and their ids count its own
+ * values, of which 0 is the one that it starts from. */
+typedef struct {
+    InstVec inputs; /* they stand for the operands */
+    InstVec steps;  /* in order; the last is the result */
+    unsigned value_count;
+    double cycles;
+    bool has_floats;
+} Sequence;
+
 struct Inst {
     Op op;
     unsigned id;
@@ -134,6 +144,7 @@ struct Inst {
     union {
         Access access;
         SerialRun *run;
+        Sequence *sequence;
         Scev *scev;
         struct VectorForms *forms; /* of a call; null if it has none */
     };

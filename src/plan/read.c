@@ -236,6 +236,8 @@ static void define_inst(Reader *r, Block *block) {
         inst->scev = scev_of(plan->evolution, inst->origin);
     if (inst->op == OP_SERIAL)
         inst->run = NEW(plan->arena, SerialRun);
+    if (inst->op == OP_SEQUENCE)
+        inst->sequence = NEW(plan->arena, Sequence);
     if (is_access(inst))
         inst->access.kind = kind;
     if (is_outside)

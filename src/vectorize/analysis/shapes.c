@@ -141,6 +141,7 @@ static Shape shape_of(const Plan *plan, const Inst *inst) {
     case OP_INTERLEAVE:
     case OP_PREVIOUS:
     case OP_SCAN:
+    case OP_SEQUENCE:
     case OP_FOLD:
     case OP_PACK:
     case OP_RESTART:

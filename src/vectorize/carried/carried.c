@@ -9,6 +9,7 @@
  *     ordered sum  float: sum += x         the lanes' terms, added in turn     (reductions.c)
  *     recurrence   use(old); old = x       x, shifted by one lane              (recurrences.c)
  *     scan         sum += x; use(sum)      a prefix sum across the lanes       (recurrences.c)
+ *     sequence     x = x * r; use(x)       its steps, lane after lane          (sequences.c)
  *
  * Anything else needs one iteration's result to start the next. */
 #include "vectorize/carried/carried.h"
@@ -196,7 +197,7 @@ static bool run(Plan *plan, const PassContext *context) {
     sweep(plan, context->request, make_logic_bitwise);
     sweep(plan, context->request, classify_ranking);
     /* One recurrence may feed another, which can be placed only after it. */
-    while (sweep(plan, context->request, classify))
+    while (sweep(plan, context->request, classify) || sweep(plan, context->request, make_sequence))
         continue;
     sweep(plan, context->request, refuse_unclassified);
     return !is_refused(plan);

@@ -26,6 +26,10 @@ static inline bool is_in_chain(const Chain *chain, const Inst *inst) {
     return inst->id < chain->known_ids && chain->is_member[inst->id];
 }
 
+static inline bool runs_once_per_iteration(const Plan *plan, const Block *block) {
+    return !block->region && dominates(block, plan->exit);
+}
+
 /* The `carried` in the entry block, or the `carry` in the exit block, of a value; or null. */
 static inline Inst *find_state(Block *block, Op op, unsigned index) {
     each_inst (inst, block)
@@ -50,6 +54,7 @@ bool make_packing(Chain *chain);
 bool make_reload(Chain *chain);
 bool make_recurrence(Chain *chain);
 bool make_scan(Chain *chain);
+bool make_sequence(Chain *chain);
 bool make_ranking(Chain *chain);
 bool make_ordered_sum(Chain *chain);
 bool spell_out_extremes(Chain *chain); /* for make_ranking to try again */

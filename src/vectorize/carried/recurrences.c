@@ -17,10 +17,6 @@ typedef struct {
     ValueVec overtaking; /* to be added to the plan's */
 } Hoist;
 
-static bool runs_once_per_iteration(const Plan *plan, const Block *block) {
-    return !block->region && dominates(block, plan->exit);
-}
-
 /* The latest place that every iteration passes before it uses the carried value. */
 static Builder before_first_use(const Chain *chain, const unsigned *position) {
     Plan *plan = chain->plan;
@@ -64,7 +60,7 @@ static bool can_cross(Hoist *hoist, const Inst *moving, const Inst *crossed) {
 
 static bool can_move_to(Hoist *hoist, const Inst *inst, const Builder *place) {
     Plan *plan = hoist->plan;
-    if (inst->op == OP_PREVIOUS || inst->op == OP_SCAN ||
+    if (inst->op == OP_PREVIOUS || inst->op == OP_SCAN || inst->op == OP_SEQUENCE ||
         (op_is(inst->op, PURE) && inst->op != OP_ESCAPE && !op_is(inst->op, DIVIDES)))
         return true;
     if (inst->op != OP_LOAD && !op_is(inst->op, DIVIDES))

@@ -22,10 +22,10 @@ static bool calls_for_each_lane(const Plan *plan) {
     return false;
 }
 
-static bool has_ordered_sum(const Plan *plan) {
+static bool has_op(const Plan *plan, Op op) {
     vec_each (block, plan->blocks)
         each_inst (inst, block)
-            if (inst->op == OP_FOLD)
+            if (inst->op == op)
                 return true;
     return false;
 }
@@ -35,15 +35,17 @@ static bool has_ordered_sum(const Plan *plan) {
 double required_gain(const Plan *plan) {
     if (plan->search)
         return REQUIRED_GAIN_OF_SEARCH;
-    bool is_guessed = plan->regions.count > 0 ? has_divergent_loop(plan)
-                                              : calls_for_each_lane(plan) || has_ordered_sum(plan);
+    bool is_guessed =
+        plan->regions.count > 0
+            ? has_divergent_loop(plan)
+            : calls_for_each_lane(plan) || has_op(plan, OP_FOLD) || has_op(plan, OP_SEQUENCE);
     return is_guessed ? REQUIRED_GAIN_IF_GUESSED : REQUIRED_GAIN;
 }
 
 /* For an innermost loop, Weft's plan stands in for LLVM's too, which is seldom much better. */
 static LevelGain gain_from(Arena *arena, const Verdict *verdict) {
     bool is_innermost = ir_loop_child_count(verdict->loop) == 0;
-    if (is_innermost && has_ordered_sum(verdict->plan))
+    if (is_innermost && has_op(verdict->plan, OP_FOLD))
         return (LevelGain){1, "its floating-point sum has to be added up in order"};
     if (is_refused(verdict->plan))
         return (LevelGain){1, arena_format(arena, "%s", verdict->plan->refusal.reason)};

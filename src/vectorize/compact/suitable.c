@@ -14,6 +14,7 @@ bool ties_iterations(const Inst *inst) {
     case OP_CARRIED:
     case OP_PREVIOUS:
     case OP_SCAN:
+    case OP_SEQUENCE:
         return true;
     default:
         return op_is(inst->op, EFFECT);

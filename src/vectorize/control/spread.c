@@ -29,6 +29,7 @@ static bool wants_vector(const Inst *inst, unsigned index) {
         return true;
     case OP_CALL:
     case OP_SERIAL:
+    case OP_SEQUENCE:
     case OP_LAST:
     case OP_SAMPLE:
         return !is_uniform(operand(inst, index));

@@ -82,6 +82,19 @@ Price price_of_scan(const Model *model, const Inst *scan) {
                    0, latency * steps};
 }
 
+/* Each lane waits for the one before it, and its values go out of and into vectors. */
+Price price_of_sequence(const Model *model, const Inst *inst) {
+    const Plan *plan = model->plan;
+    double moves = 0;
+    vec_each (input, inst->operands)
+        moves += !is_uniform(input);
+    moves = plan->form == FORM_LINEAR ? moves + 1 : 0;
+    double lanes = lanes_of(model->layout), steps = inst->sequence->steps.count;
+    return (Price){lanes * fmax(inst->sequence->cycles * plan->machine.vector_issue_rate, steps) +
+                       lanes * moves,
+                   0, 0};
+}
+
 /* A step for each register, and one for each halving of the last. Scalar code waits for each clamp.
  */
 Price price_of_clamped_fold(const Model *model, const Inst *fold) {

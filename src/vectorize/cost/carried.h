@@ -17,6 +17,7 @@ typedef struct {
 TallyPlan plan_tally(const Plan *plan, Carried carried, Layout layout);
 Price price_of_tally(const Model *model, const Inst *tally);
 Price price_of_clamped_fold(const Model *model, const Inst *fold);
+Price price_of_sequence(const Model *model, const Inst *inst);
 Price price_of_scan(const Model *model, const Inst *scan);
 
 /* Narrow dates and tallies would overflow, so a stage runs in legs, and settles them after each.

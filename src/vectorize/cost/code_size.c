@@ -65,6 +65,8 @@ static double size_of(const Model *model, const Inst *inst) {
         return size_of_access(model, inst);
     if (inst->op == OP_SERIAL || (inst->op == OP_CALL && is_varying(inst)))
         return size_of_call(model, inst);
+    if (inst->op == OP_SEQUENCE)
+        return (inst->sequence->steps.count + 2.0) * lanes_of(model->layout);
     if (inst->op == OP_ANY || inst->op == OP_ALL)
         return 1 + model->layout.parts;
     return is_varying(inst) ? fmax(1, registers_for(model, inst->type)) * model->layout.parts : 1;

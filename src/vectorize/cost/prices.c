@@ -355,6 +355,8 @@ Price price_of(const Model *model, const Inst *inst) {
     }
     case OP_PREVIOUS:
         return (Price){2 * parts, 0, SHUFFLE_LATENCY};
+    case OP_SEQUENCE:
+        return price_of_sequence(model, inst);
     case OP_SCAN:
         return price_of_scan(model, inst);
     case OP_CLAMPED_FOLD:

@@ -91,12 +91,13 @@ static LLVMValueRef start_of_part(Emitter *e, const Carried *carried, LLVMValueR
 static const Inst *find_scan(const Plan *plan, unsigned index) {
     vec_each (block, plan->blocks)
         each_inst (inst, block)
-            if (inst->op == OP_SCAN && inst->detail == index)
+            if ((inst->op == OP_SCAN || inst->op == OP_SEQUENCE) && inst->detail == index)
                 return inst;
     return NULL;
 }
 
-/* A scalar keeps one vector, of the values before these lanes, and after it those of its scan. */
+/* A scalar keeps one vector, of the values before these lanes, and after it those of its scan or
+ * sequence. */
 static void start_vectors(Emitter *e, unsigned index) {
     Carried carried = e->plan->carried.items[index];
     CarriedSlots *slots = &e->slots[index];
@@ -116,8 +117,12 @@ static void start_vectors(Emitter *e, unsigned index) {
         LLVMBuildStore(e->builder, start_of_part(e, &carried, scalar, part), slots->parts[part]);
     }
     const Inst *scan = carried.kind == CARRIED_SCALAR ? find_scan(e->plan, index) : NULL;
-    if (scan)
+    if (scan && scan->op == OP_SCAN) {
         start_scan(e, scan, scalar);
+    } else if (scan) {
+        slots->parts[1] = emit_stack_slot(e, carried.type, 1);
+        LLVMBuildStore(e->builder, scalar, slots->parts[1]);
+    }
 }
 
 void emit_carried_start(Emitter *e) {

@@ -212,6 +212,31 @@ static LLVMValueRef emit_part(Emitter *e, const Inst *inst, unsigned part) {
     }
 }
 
+static void emit_sequence(Emitter *e, const Inst *inst) {
+    const Sequence *sequence = inst->sequence;
+    LLVMValueRef slot = e->slots[inst->detail].parts[1], *parts = new_parts(e, inst);
+    LLVMValueRef *values = NEW_ARRAY(e->plan->arena, LLVMValueRef, sequence->value_count);
+    values[0] = BUILD(e, Load2, inst->type, slot);
+    for (unsigned lane = 0; lane < lanes_of(e->layout); lane++) {
+        unsigned part = lane / e->layout.width, index = lane % e->layout.width;
+        vec_each (input, inst->operands)
+            values[sequence->inputs.items[input_index]->id] =
+                is_varying(input) ? emit_element(e, part_of(e, input, part), index)
+                                  : scalar_of(e, input);
+        vec_each (step, sequence->steps) {
+            LLVMValueRef *in = NEW_ARRAY(e->plan->arena, LLVMValueRef, step->operands.count + 1);
+            vec_each (value, step->operands)
+                in[value_index] = values[value->id];
+            values[step->id] = emit_operation(e, step, in);
+        }
+        values[0] = values[vec_last(sequence->steps)->id];
+        parts[part] = BUILD(e, InsertElement,
+                            index > 0 ? parts[part] : LLVMGetPoison(vector_type(e, inst->type)),
+                            values[0], const_i32(e, index));
+    }
+    LLVMBuildStore(e->builder, values[0], slot);
+}
+
 static void emit_inst(Emitter *e, const Inst *inst) {
     LLVMMetadataRef location = inst->origin && LLVMIsAInstruction(inst->origin)
                                    ? LLVMInstructionGetDebugLoc(inst->origin)
@@ -242,6 +267,9 @@ static void emit_inst(Emitter *e, const Inst *inst) {
         return;
     case OP_SERIAL:
         emit_serial_run(e, inst);
+        return;
+    case OP_SEQUENCE:
+        emit_sequence(e, inst);
         return;
     case OP_ASSERT:
     case OP_TOUCH:

@@ -19,6 +19,8 @@ static bool is_quiet(const Inst *inst) {
 static bool may_raise(const Inst *inst) {
     if (inst->op == OP_CALL && inst->forms)
         return true;
+    if (inst->op == OP_SEQUENCE)
+        return inst->sequence->has_floats;
     return !is_quiet(inst) && (type_is_float(inst->type) ||
                                (inst->operands.count > 0 && type_is_float(operand(inst, 0)->type)));
 }
