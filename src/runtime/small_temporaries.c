@@ -120,6 +120,14 @@ static uint64_t bytes_for(LLVMValueRef inst, bool takes_any_size) {
     return LLVMConstIntGetZExtValue(size) <= BUFFER_BYTES ? LLVMConstIntGetZExtValue(size) : 0;
 }
 
+/* LLVM marks a call so when it can reach nothing on its caller's stack. Flang forces none. */
+static void unmark_tail_calls(LLVMValueRef function) {
+    each_ir_block (block, function)
+        each_ir_inst (inst, block)
+            if (LLVMIsACallInst(inst) && LLVMGetTailCallKind(inst) == LLVMTailCallKindTail)
+                LLVMSetTailCall(inst, false);
+}
+
 /* Each level of a recursion has buffers of its own, so it gets few bytes, and none in vain. */
 static bool move_all(LLVMValueRef function, Analyses *analyses, bool takes_any_size) {
     if (!is_fortran_module(LLVMGetGlobalParent(function)) ||
@@ -146,6 +154,8 @@ static bool move_all(LLVMValueRef function, Analyses *analyses, bool takes_any_s
             }
         }
     }
+    if (allocations.count > 0)
+        unmark_tail_calls(function);
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(function));
     vec_each (allocation, allocations)
         move_to_stack(arena, builder, allocation);

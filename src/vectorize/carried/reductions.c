@@ -65,11 +65,9 @@ Combiner combiner_of(const Inst *inst, const Inst *running) {
 }
 
 bool may_reassociate(const Request *request, const Inst *inst, Combiner combiner) {
-    /* Once LLVM keeps it in a register, a sum under `ordered simd` looks like any other. */
-    bool rounds = combiner == COMBINE_FADD || combiner == COMBINE_FMUL;
-    if ((request->may_reorder && !(rounds && request->serial_group)) || !type_is_float(inst->type))
+    if (request->may_reorder || !type_is_float(inst->type))
         return true;
-    if (rounds)
+    if (combiner == COMBINE_FADD || combiner == COMBINE_FMUL)
         return inst->fast_math & LLVMFastMathAllowReassoc;
     /* Written as a select, a minimum depends on the order of zeros and NaNs. */
     LLVMFastMathFlags orderless = LLVMFastMathNoNaNs | LLVMFastMathNoSignedZeros;

@@ -57,6 +57,11 @@ Request read_request(IrLoop *loop) {
         request.safe_lanes = SAFELEN_UNBOUNDED;
         request.may_reorder = true;
     }
+    /* Once LLVM keeps it in a register, what must be updated in order looks like a reduction. */
+    if (request.serial_group) {
+        request.may_reorder = false;
+        request.reduction_operators = 0;
+    }
     request.is_demanded = is_vouched(&request) || enabled == 1 || request.width > 1 ||
                           loop_id_property(id, LOOP_ALWAYS);
     request.wants_warning =
