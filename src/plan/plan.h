@@ -387,6 +387,7 @@ typedef struct {
     ValueVec private_allocas;    /* those whose lifetime starts inside the loop */
     VEC(SearchedArray) searched; /* empty unless the loop can be left early */
     const struct Search *search; /* then, what the emitter needs of LLVM's loop */
+    bool is_watchful;            /* it has a `watch`, and so a stage may stop short */
     ValueVec maybe_errno;        /* pointers that must be tested not to lead to errno */
     InstVec classes;             /* tests of a byte, set aside (classes.h) */
     ValueVec overtaking;         /* pairs: a load, and a store that it was moved ahead of */

@@ -10,6 +10,7 @@
 #include "bridge/memory.h"
 #include "depend/clobbers.h"
 #include "vectorize/legality/dependence.h"
+#include "vectorize/legality/private_arrays.h"
 
 typedef struct {
     const Chain *chain;

@@ -8,6 +8,7 @@
 #include "bridge/memory.h"
 #include "vectorize/carried/carried.h"
 #include "vectorize/legality/dependence.h"
+#include "vectorize/legality/private_arrays.h"
 
 typedef struct {
     Plan *plan;

@@ -129,7 +129,8 @@ static bool fits_budget(const Verdict *verdict, const Compaction *c) {
 void consider_compaction(Verdict *verdict) {
     Stage *stage = &verdict->candidates.items[0].stages[0];
     bool is_forced = verdict->request.options.always_compacts;
-    if (!may_compact(verdict, stage) || (!is_forced && is_short(verdict, stage->layout)))
+    if (verdict->plan->is_watchful || !may_compact(verdict, stage) ||
+        (!is_forced && is_short(verdict, stage->layout)))
         return;
     Compaction *c = NEW(verdict->plan->arena, Compaction);
     c->start = plan_variant(verdict, PHASE_START, stage->kind == STAGE_MASKED);

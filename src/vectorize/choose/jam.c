@@ -137,7 +137,8 @@ static bool are_rows_independent(Jammer *j, Evolution *evolution) {
     if (is_refused(verdict.plan) || !verdict.plan->ends_at_latch)
         return false;
     j->jam->outer = verdict.plan;
-    j->jam->between_rows = find_dependences(verdict.plan, &verdict.request, j->speculation, NULL);
+    j->jam->between_rows =
+        find_dependences(verdict.plan, &verdict.request, j->speculation, NULL, false);
     return !is_refused(verdict.plan) && !j->jam->between_rows->clobbers_own_loads &&
            j->jam->between_rows->scratch.areas.count == 0;
 }
@@ -244,7 +245,7 @@ static bool plan_rows(const Speculation *speculation, void *jammer) {
 void consider_jam(Verdict *verdict) {
     Plan *plan = verdict->plan;
     IrLoop *outer = ir_loop_parent(verdict->loop);
-    if (!outer || ir_loop_child_count(outer) > 1 ||
+    if (!outer || plan->is_watchful || ir_loop_child_count(outer) > 1 ||
         !may_take_unasked(verdict->plan->analyses, outer) || !is_small_and_simple(plan) ||
         !only_prepares(plan, outer) || is_skipped(&verdict->request.options, "jam"))
         return;

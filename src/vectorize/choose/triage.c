@@ -110,7 +110,7 @@ static bool is_vouched_to_llvm(const Verdict *verdict) {
     return verdict->request.safe_lanes == SAFELEN_UNBOUNDED &&
            ir_loop_is_annotated_parallel(verdict->loop) &&
            verdict->dependences->max_lanes == MAX_LANES &&
-           verdict->dependences->overlap_checks == 0;
+           verdict->dependences->overlap_checks == 0 && !verdict->plan->is_watchful;
 }
 
 bool is_safe_with_llvm(const Verdict *verdict) {

@@ -30,6 +30,7 @@ static bool wants_vector(const Inst *inst, unsigned index) {
     case OP_CALL:
     case OP_SERIAL:
     case OP_SEQUENCE:
+    case OP_WATCH:
     case OP_LAST:
     case OP_SAMPLE:
         return !is_uniform(operand(inst, index));

@@ -334,6 +334,8 @@ Price price_of(const Model *model, const Inst *inst) {
     case OP_SAMPLE:
         return inst->mask ? (Price){2 * parts, 2 * parts + 2, 2 * LOAD_LATENCY}
                           : (Price){1, 0, SHUFFLE_LATENCY};
+    case OP_WATCH:
+        return is_uniform(inst) ? (Price){0, 1, 0} : (Price){(1 + !!inst->mask) * parts, 2, 0};
     case OP_LEAVE:
     case OP_COUNT_LANES:
     case OP_LAST_LANE:

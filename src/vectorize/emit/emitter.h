@@ -55,6 +55,7 @@ typedef struct {
     LLVMValueRef latest_error;   /* a slot: the last iteration to have set errno */
     unsigned mixed_pairs;        /* as size_of_mixed_pairs says of the plan */
     Occupancy *occupancy;        /* within a stage that keeps count of it */
+    LLVMBasicBlockRef given_up;  /* where a `watch` leaves the sweep for */
     LLVMValueRef traps_off;      /* a slot (traps.h); null if the loop need not ask */
     const char *role; /* for the report: what the loops being emitted do in a compaction */
     Queue *queue;     /* within a compacted stage */

@@ -237,6 +237,17 @@ static void emit_sequence(Emitter *e, const Inst *inst) {
     LLVMBuildStore(e->builder, values[0], slot);
 }
 
+/* One that is uniform may also go off where no lane is on, which only costs time. */
+static void emit_watch(Emitter *e, const Inst *watch) {
+    LLVMValueRef *parts = new_parts(e, watch);
+    for (unsigned part = 0; part < (is_varying(watch) ? e->layout.parts : 1); part++) {
+        parts[part] = BUILD(e, Freeze, part_of(e, operand(watch, 0), part));
+        if (watch->mask && is_varying(watch))
+            parts[part] = BUILD(e, And, parts[part], part_of(e, watch->mask, part));
+    }
+    emit_go_on_if(e, BUILD(e, Not, is_varying(watch) ? emit_any(e, watch) : parts[0]), e->given_up);
+}
+
 static void emit_inst(Emitter *e, const Inst *inst) {
     LLVMMetadataRef location = inst->origin && LLVMIsAInstruction(inst->origin)
                                    ? LLVMInstructionGetDebugLoc(inst->origin)
@@ -270,6 +281,9 @@ static void emit_inst(Emitter *e, const Inst *inst) {
         return;
     case OP_SEQUENCE:
         emit_sequence(e, inst);
+        return;
+    case OP_WATCH:
+        emit_watch(e, inst);
         return;
     case OP_ASSERT:
     case OP_TOUCH:
@@ -376,6 +390,19 @@ void emit_plan(Emitter *e, EmittedLoopVec *inner_loops) {
     LLVMPositionBuilderAtEnd(e->builder, emitted[plan->exit->id].last);
 }
 
+static LLVMValueRef emit_either_end(Emitter *e, LLVMValueRef finished, LLVMValueRef given_up) {
+    LLVMBasicBlockRef ways[] = {LLVMGetInsertBlock(e->builder), e->given_up},
+                      join = emit_block(e, "weft.swept");
+    for (unsigned i = 0; i < 2; i++) {
+        LLVMPositionBuilderAtEnd(e->builder, ways[i]);
+        LLVMBuildBr(e->builder, join);
+    }
+    LLVMPositionBuilderAtEnd(e->builder, join);
+    LLVMValueRef end = BUILD(e, Phi, LLVMTypeOf(finished));
+    LLVMAddIncoming(end, (LLVMValueRef[]){finished, given_up}, ways, 2);
+    return end;
+}
+
 LLVMValueRef emit_sweep(Emitter *e, Sweep *sweep) {
     LLVMValueRef lanes = const_int(LLVMTypeOf(sweep->start), lanes_of(e->layout));
     LLVMValueRef last_start = BUILD(e, Sub, sweep->trips, lanes);
@@ -386,6 +413,7 @@ LLVMValueRef emit_sweep(Emitter *e, Sweep *sweep) {
     e->remaining = BUILD(e, Sub, sweep->trips, loop.index);
     if (e->queue)
         e->queue->slot = BUILD(e, Sub, loop.index, sweep->start);
+    e->given_up = e->plan->is_watchful ? emit_block(e, "weft.overlap") : NULL;
     emit_plan(e, sweep->inner_loops);
 
     LLVMSetCurrentDebugLocation2(e->builder, ir_loop_location(e->plan->loop));
@@ -394,5 +422,5 @@ LLVMValueRef emit_sweep(Emitter *e, Sweep *sweep) {
     if (e->occupancy)
         again = BUILD(e, And, again, emit_is_worth_going_on(e, next, sweep->trips));
     close_counter(e, &loop, next, again, e->role ? NULL : ir_loop_id(e->plan->loop));
-    return next;
+    return e->given_up ? emit_either_end(e, next, loop.index) : next;
 }

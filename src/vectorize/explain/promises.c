@@ -6,6 +6,7 @@
 #include "bridge/scev.h"
 #include "report/llvm/refusals.h"
 #include "report/words.h"
+#include "vectorize/legality/private_arrays.h"
 #include "vectorize/math/math.h"
 
 #include <ctype.h>

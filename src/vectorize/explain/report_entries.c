@@ -10,6 +10,10 @@
 
 #include <llvm-c/DebugInfo.h>
 
+static bool has_fallback(const Verdict *verdict) {
+    return verdict->dependences->checks.count > 0 || verdict->plan->is_watchful;
+}
+
 static Report *original_report(const Verdict *verdict) {
     return report_of(header_holder(ir_loop_header(verdict->loop)));
 }
@@ -143,9 +147,9 @@ static void describe_main_loop(Report *report, const Verdict *verdict, const Sta
         report_remark(report, INTERLEAVED, stage->layout.parts);
     if (stage->kind == STAGE_MASKED)
         report_remark(report, TAIL_MASKED);
-    if (verdict->dependences->checks.count > 0)
+    if (has_fallback(verdict))
         report_remark(report_origin(report, FROM_VERSIONING, 1), VERSIONED,
-                      verdict->dependences->overlap_checks > 0
+                      verdict->dependences->overlap_checks > 0 || verdict->plan->is_watchful
                           ? "its iterations touch different memory"
                           : "its indices do not wrap around");
     if (report_level() >= 3)
@@ -229,7 +233,7 @@ static void describe_original(const Verdict *verdict) {
     const Candidate *winner = &verdict->candidates.items[0];
     bool covers_all = winner->stages[winner->stage_count - 1].kind == STAGE_MASKED &&
                       verdict->plan->ends_at_latch;
-    bool is_fallback = verdict->dependences->checks.count > 0;
+    bool is_fallback = has_fallback(verdict);
     Report *report = original_report(verdict);
     if (covers_all && is_fallback)
         report_forget_remarks(report);

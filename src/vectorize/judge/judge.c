@@ -88,16 +88,8 @@ Verdict judge_loop(Arena *arena, Analyses *analyses, IrLoop *loop, Request reque
     return judge_prepared_loop(prepare_loop(arena, analyses, NULL, loop, request));
 }
 
-Verdict judge_as_it_stands(Verdict verdict) {
+static Verdict judge_legal_plan(Verdict verdict, Dependences *dependences) {
     Plan *plan = verdict.plan;
-    if (is_refused(plan))
-        return verdict;
-    Dependences *dependences =
-        find_dependences(plan, &verdict.request, verdict.speculation, &verdict.trusted);
-    verdict.dependences = dependences;
-    if (is_refused(plan))
-        return verdict;
-
     guess_slow_paths(plan, &verdict.request);
     analyze_shapes(plan);
     verdict.scalar_cost = estimate_cycles(plan, (Layout){1, 1}, &verdict.inner_cycles);
@@ -115,12 +107,29 @@ Verdict judge_as_it_stands(Verdict verdict) {
     return verdict;
 }
 
+Verdict judge_as_it_stands(Verdict verdict) {
+    Plan *plan = verdict.plan;
+    if (is_refused(plan))
+        return verdict;
+    Dependences *dependences = find_dependences(plan, &verdict.request, verdict.speculation,
+                                                &verdict.trusted, verdict.may_watch);
+    verdict.dependences = dependences;
+    if (is_refused(plan))
+        return verdict;
+    Verdict judged = judge_legal_plan(verdict, dependences);
+    if (!is_refused(plan) || dependences->watches.count == 0)
+        return judged;
+    refuse_for_conflicts(plan, dependences);
+    return verdict;
+}
+
+/* A check ahead of the loop is cheaper than a watch. */
 static bool may_gain_by_speculation(const Verdict *verdict) {
     RefusalKind kind = verdict->plan->refusal.kind;
     bool is_proven = verdict->dependences && first_conflict(verdict->dependences).distance > 0 &&
                      !verdict->dependences->scratch.is_unsettled;
-    return ((kind == REFUSED_DEPENDENCE && !is_proven) || kind == REFUSED_TRIP_COUNT ||
-            kind == REFUSED_CARRIED_VALUE) &&
+    return (verdict->plan->is_watchful || (kind == REFUSED_DEPENDENCE && !is_proven) ||
+            kind == REFUSED_TRIP_COUNT || kind == REFUSED_CARRIED_VALUE) &&
            !is_vouched(&verdict->request) && !verdict->request.ignores_unproven;
 }
 
@@ -130,6 +139,7 @@ static bool judge_again(const Speculation *speculation, void *state) {
     Verdict verdict = prepare_loop(plain->plan->arena, plain->plan->analyses,
                                    speculation->evolution, plain->loop, plain->request);
     verdict.speculation = speculation;
+    verdict.may_watch = true;
     verdict = judge_as_it_stands(verdict);
     if (!is_refused(verdict.plan) || is_refused(plain->plan))
         *plain = verdict;
@@ -137,6 +147,7 @@ static bool judge_again(const Speculation *speculation, void *state) {
 }
 
 Verdict judge_prepared_loop(Verdict prepared) {
+    prepared.may_watch = true;
     Verdict verdict = judge_as_it_stands(prepared);
     const Plan *plan = verdict.plan;
     StrideVec strides = find_descriptor_strides(plan->arena, plan->evolution, plan->loop);

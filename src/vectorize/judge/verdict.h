@@ -17,6 +17,7 @@ typedef struct {
     Plan *plan; /* if refused, plan->refusal says why */
 
     const Speculation *speculation; /* or null */
+    bool may_watch;                 /* legality/watches.h */
     const Dependences *dependences; /* null if it was refused before they were looked at */
     Trusted trusted;
     const Map *exact_values;

@@ -13,6 +13,7 @@
 #include "options/skipped_passes.h"
 #include "plan/flow.h"
 #include "plan/import.h"
+#include "vectorize/legality/private_arrays.h"
 #include "vectorize/legality/trust.h"
 #include "vectorize/math/math.h"
 
@@ -28,18 +29,9 @@ typedef struct {
     DependenceGraph graph;
     Trust trust;
     Trusted *trusted;
+    bool may_watch;
     Footprints *footprints; /* null while each pair has its own checks */
 } Analysis;
-
-bool is_private(const Plan *plan, LLVMValueRef pointer) {
-    if (plan->private_allocas.count == 0)
-        return false;
-    ValueVec objects = objects_behind(plan->arena, pointer);
-    vec_each (object, objects)
-        if (!plan_owns_object(plan, object))
-            return false;
-    return true;
-}
 
 static void add_reference(Analysis *analysis, const Inst *inst, Reference reference) {
     LLVMValueRef global = LLVMIsAGlobalVariable(underlying_object(reference.pointer));
@@ -346,6 +338,11 @@ static void judge_edge(Analysis *analysis, Dependence edge) {
     }
     if (conflict.distance == 1)
         return;
+    if (!is_proved && distance == 0 && analysis->may_watch && result->max_lanes > 1 &&
+        add_watch(analysis->plan, nest, edge, &result->watches, &result->checks)) {
+        result->relies_on_order = true;
+        return;
+    }
     conflict.has_lost_order = is_promise;
     limit_lanes(analysis, is_proved ? proof.max_lanes : 1, conflict, false);
     vec_each (check, proof.checks)
@@ -441,8 +438,21 @@ static void judge_all(Analysis *analysis, const Speculation *speculation) {
         check_speculation(analysis, speculation);
 }
 
+void refuse_for_conflicts(Plan *plan, Dependences *dependences) {
+    if (dependences->max_lanes > 1)
+        dependences->conflicts.count = 0;
+    dependences->max_lanes = 1;
+    vec_each (watch, dependences->watches)
+        if (dependences->conflicts.count < MAX_CONFLICTS)
+            vec_push(plan->arena, &dependences->conflicts,
+                     (Conflict){watch.store, watch.load, .distance = 0});
+    dependences->watches.count = 0;
+    Conflict first = first_conflict(dependences);
+    plan->refusal = (Refusal){REFUSED_DEPENDENCE, describe(first), first.later, first.earlier};
+}
+
 Dependences *find_dependences(Plan *plan, const Request *request, const Speculation *speculation,
-                              Trusted *trusted) {
+                              Trusted *trusted, bool may_watch) {
     Dependences *result = NEW(plan->arena, Dependences);
     *result =
         (Dependences){.nest = nest_new(plan->arena, plan->analyses, plan->evolution, plan->loop),
@@ -466,6 +476,10 @@ Dependences *find_dependences(Plan *plan, const Request *request, const Speculat
         result->scratch = find_scratch(plan, &analysis.graph);
     vec_each (check, result->scratch.checks)
         need_check(&analysis, check);
+    analysis.may_watch = may_watch && result->scratch.areas.count == 0 &&
+                         plan->searched.count == 0 && !plan->search && !request->is_variant &&
+                         offset_type(plan) == int_type(plan, 64) &&
+                         !is_skipped(&request->options, "watch-loads");
     Dependences before = *result;
     Trusted trusted_before = *analysis.trusted;
     judge_all(&analysis, speculation);
@@ -483,10 +497,7 @@ Dependences *find_dependences(Plan *plan, const Request *request, const Speculat
         print_checks(result->nest, result->checks, &text);
         fputs(text_string(&text), stderr);
     }
-    if (result->max_lanes < 2 && !is_refused(plan)) {
-        Conflict first = first_conflict(result);
-        refuse(plan, REFUSED_DEPENDENCE, first.later, "%s", describe(first));
-        plan->refusal.other = first.earlier;
-    }
+    if (result->max_lanes < 2 && !is_refused(plan))
+        refuse_for_conflicts(plan, result);
     return result;
 }

@@ -5,6 +5,7 @@
 #include "plan/plan.h"
 #include "vectorize/legality/scratch.h"
 #include "vectorize/legality/speculation.h"
+#include "vectorize/legality/watches.h"
 #include "vectorize/pass/request.h"
 
 /* Two accesses that touch the same memory in different iterations. */
@@ -24,6 +25,8 @@ typedef struct Dependences {
     CheckVec checks;
     unsigned overlap_checks;     /* the first so many; the others are those of wrapping.h */
     const Table *guarding_table; /* whose checks say that what was loaded ahead is not stored to */
+
+    WatchVec watches; /* and what is tested in each vector */
 
     bool relies_on_order;    /* some accesses may meet, and are safe only in the plan's order */
     bool is_repeatable;      /* running an iteration twice changes nothing in memory */
@@ -47,13 +50,12 @@ typedef struct {
 
 /* Refuses the plan if no two lanes can run together. `speculation` and `trusted` may be null. */
 Dependences *find_dependences(Plan *plan, const Request *request, const Speculation *speculation,
-                              Trusted *trusted);
+                              Trusted *trusted, bool may_watch);
+
+/* Gives those as the reason why the loop stays scalar. Any pairs that are watched now count too. */
+void refuse_for_conflicts(Plan *plan, Dependences *dependences);
 
 /* All zero if there is none, as when `safelen` sets the limit. */
 static inline Conflict first_conflict(const Dependences *dependences) {
     return dependences->conflicts.count > 0 ? dependences->conflicts.items[0] : (Conflict){0};
 }
-
-/* Whether a pointer is into an array of one iteration's own; or into any of several, as when two
- * rows take turns. */
-bool is_private(const Plan *plan, LLVMValueRef pointer);

@@ -4,6 +4,7 @@
 #include "vectorize/analysis/ranges.h"
 #include "vectorize/analysis/trips.h"
 #include "vectorize/legality/dependence.h"
+#include "vectorize/legality/private_arrays.h"
 
 /* These are in a touch's `detail`, below its size, and go to the checker as they are. */
 enum { TOUCH_WRITES = 1, TOUCH_IS_REPEATABLE = 2, TOUCH_BYTE = 4 };

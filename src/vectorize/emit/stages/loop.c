@@ -173,7 +173,8 @@ static LLVMValueRef load_scalar(Emitter *e, unsigned index) {
 static bool is_scalar_loop_short(const Skeleton *s) {
     enum { FEW_TRIPS = 16 };
     return s->dependences->checks.count == 0 && s->candidate->entry.least_trips <= FEW_TRIPS &&
-           !s->candidate->entry.occupancy && s->e.plan->searched.count == 0;
+           !s->candidate->entry.occupancy && !s->e.plan->is_watchful &&
+           s->e.plan->searched.count == 0;
 }
 
 static void resume_scalar_loop(Skeleton *s, LLVMBasicBlockRef from) {
@@ -225,7 +226,7 @@ static void skip_scalar_loop(Skeleton *s, LLVMBasicBlockRef from) {
 static bool leaves_no_remainder(const Skeleton *s) {
     const Stage *last = &s->candidate->stages[s->candidate->stage_count - 1];
     const Entry *entry = &s->candidate->entry;
-    return last->kind == STAGE_MASKED ||
+    return (last->kind == STAGE_MASKED && !last->plan->is_watchful) ||
            (last->kind == STAGE_OVERLAPPING && entry->least_trips >= lanes_of(last->layout) &&
             !entry->occupancy && s->e.plan->searched.count == 0);
 }

@@ -42,7 +42,11 @@ static LLVMValueRef emit_leg(Emitter *e, const Stage *stage, Sweep *sweep) {
     return next;
 }
 
-/* A leg that ends short has given up on vectors (occupancy.h). */
+/* It may give up on vectors: for idle lanes (occupancy.h), or at a watch. */
+static bool may_end_short(const Emitter *e) {
+    return e->occupancy || e->plan->is_watchful;
+}
+
 static LLVMValueRef emit_legs(Emitter *e, const Stage *stage, Sweep *sweep) {
     uint64_t longest = longest_leg(e->plan, e->layout);
     if (!longest)
@@ -53,7 +57,7 @@ static LLVMValueRef emit_legs(Emitter *e, const Stage *stage, Sweep *sweep) {
     sweep->end = BUILD(e, NUWAdd, legs.index, emit_umin(e, BUILD(e, Sub, end, legs.index), most));
     LLVMValueRef next = emit_leg(e, stage, sweep);
     LLVMValueRef again = BUILD(e, ICmp, LLVMIntULT, next, end);
-    if (e->occupancy)
+    if (may_end_short(e))
         again = BUILD(e, And, again, BUILD(e, ICmp, LLVMIntEQ, next, sweep->end));
     close_counter(e, &legs, next, again, NULL);
     Report *report = report_on_own_loop(e, legs.header);
@@ -82,7 +86,7 @@ LLVMBasicBlockRef emit_stage(Emitter *e, const Stage *stage, LLVMValueRef trips,
     LLVMValueRef next = emit_legs(e, stage, &sweep);
     close_storage(e);
     if (stage->kind != STAGE_WHOLE)
-        next = e->occupancy ? emit_umin(e, next, trips) : trips;
+        next = may_end_short(e) ? emit_umin(e, next, trips) : trips;
     LLVMBuildStore(builder, next, progress);
     LLVMBuildBr(builder, after);
     LLVMPositionBuilderAtEnd(builder, after);
