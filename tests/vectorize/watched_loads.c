@@ -13,7 +13,8 @@ static unsigned memory[SIZE];
 NOINLINE unsigned chase(int n, const unsigned *table, unsigned *out) {
     unsigned sum = 0;
     for (int i = 0; i < n; i++) { // expect: vectorized
-        unsigned next = table[(i * i + 3 * i) % n], x = table[next % n] + table[next % n + 1];
+        int next = (int)((float)(table[(int)((float)i * 0.9f)] >> 8) * 0x1p-24f * (float)n);
+        unsigned x = table[next] + table[next + 1];
         x = (x * x + 7 * x + i) % 61;
         out[i] = x;
         sum += x;
@@ -24,8 +25,8 @@ NOINLINE unsigned chase(int n, const unsigned *table, unsigned *out) {
 NOINLINE unsigned causal(int n, const unsigned *in, unsigned *out) {
     for (int i = 0; i < n; i++) { // expect: vectorized
         unsigned sum = 0;
-        for (int k = 0; k < n / 8 && k <= i; k++)
-            sum = 3 * sum + in[i - k];
+        for (int k = 0; k < (i < n / 8 ? i : n / 8); k++)
+            sum = 3 * sum + in[(int)((float)(i - k) * 0.9f)];
         out[i] = sum;
     }
     return 0;
