@@ -4,6 +4,8 @@
 #include "bridge/memory.h"
 #include "depend/values.h"
 
+enum { MAX_FUNCTIONS = 64 };
+
 bool is_library_leaf(Analyses *analyses, LLVMValueRef call) {
     return ir_library_function(analyses, call) && !ir_calls_exactly(call, "qsort");
 }
@@ -29,7 +31,6 @@ bool may_recurse(Analyses *analyses, LLVMValueRef function) {
 }
 
 bool calls_itself(Arena *arena, LLVMValueRef function) {
-    enum { MAX_FUNCTIONS = 64 };
     ValueVec callers = {0};
     vec_push(arena, &callers, function);
     vec_each (caller, callers) {
@@ -42,6 +43,19 @@ bool calls_itself(Arena *arena, LLVMValueRef function) {
                     vec_push_once(arena, &callers, callee);
             }
         }
+    }
+    return false;
+}
+
+bool is_called_in_recursion(Arena *arena, LLVMValueRef function) {
+    ValueVec callees = {0};
+    vec_push(arena, &callees, function);
+    vec_each (callee, callees) {
+        if (calls_itself(arena, callee))
+            return true;
+        each_ir_use (use, callee)
+            if (ir_callee(LLVMGetUser(use)) == callee && callees.count < MAX_FUNCTIONS)
+                vec_push_once(arena, &callees, ir_function_of(LLVMGetUser(use)));
     }
     return false;
 }

@@ -11,3 +11,6 @@ bool may_recurse(Analyses *analyses, LLVMValueRef function);
 
 /* Whether its own file shows that it does. */
 bool calls_itself(Arena *arena, LLVMValueRef function);
+
+/* Whether one that does calls it, directly or not. */
+bool is_called_in_recursion(Arena *arena, LLVMValueRef function);

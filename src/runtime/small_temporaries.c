@@ -128,13 +128,9 @@ static void unmark_tail_calls(LLVMValueRef function) {
                 LLVMSetTailCall(inst, false);
 }
 
-/* Each level of a recursion has buffers of its own, so it gets few bytes, and none in vain. */
-static bool move_all(LLVMValueRef function, Analyses *analyses, bool takes_any_size) {
-    if (!is_fortran_module(LLVMGetGlobalParent(function)) ||
-        skips_pass(function, "small-temporaries"))
-        return false;
-    bool is_recursive = may_recurse(analyses, function);
-    uint64_t taken = 0, most = is_recursive ? BUFFER_BYTES : MAX_IN_FUNCTION * BUFFER_BYTES;
+static ValueVec choose_allocations(Arena *arena, LLVMValueRef function, bool takes_any_size,
+                                   uint64_t most) {
+    uint64_t taken = 0;
     unsigned buffers = 0, kind = mark_kind(function);
     each_ir_inst (inst, LLVMGetEntryBasicBlock(function)) {
         if (LLVMIsAAllocaInst(inst) && LLVMGetMetadata(inst, kind)) {
@@ -142,11 +138,10 @@ static bool move_all(LLVMValueRef function, Analyses *analyses, bool takes_any_s
             taken += LLVMGetArrayLength2(LLVMGetAllocatedType(inst));
         }
     }
-    Arena *arena = arena_new();
     ValueVec allocations = {0};
     each_ir_block (block, function) {
         each_ir_inst (inst, block) {
-            uint64_t bytes = bytes_for(inst, takes_any_size && !is_recursive);
+            uint64_t bytes = bytes_for(inst, takes_any_size);
             if (bytes > 0 && taken + bytes <= most &&
                 buffers + allocations.count < MAX_IN_FUNCTION && is_always_freed(arena, inst)) {
                 vec_push(arena, &allocations, inst);
@@ -154,6 +149,21 @@ static bool move_all(LLVMValueRef function, Analyses *analyses, bool takes_any_s
             }
         }
     }
+    return allocations;
+}
+
+/* Each level of a recursion has buffers of its own, so it gets few bytes, and none in vain. Early
+ * on, a function may yet be inlined into one. */
+static bool move_all(LLVMValueRef function, Analyses *analyses, bool is_late) {
+    if (!is_fortran_module(LLVMGetGlobalParent(function)) ||
+        skips_pass(function, "small-temporaries"))
+        return false;
+    Arena *arena = arena_new();
+    ValueVec allocations =
+        choose_allocations(arena, function, is_late, MAX_IN_FUNCTION * BUFFER_BYTES);
+    if (allocations.count > 0 &&
+        (may_recurse(analyses, function) || (!is_late && is_called_in_recursion(arena, function))))
+        allocations = choose_allocations(arena, function, false, BUFFER_BYTES);
     if (allocations.count > 0)
         unmark_tail_calls(function);
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(function));
