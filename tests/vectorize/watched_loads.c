@@ -52,6 +52,19 @@ NOINLINE unsigned bytes(int n, const unsigned *in, unsigned *out) {
     return 0;
 }
 
+// These stores wait until the iteration ends.
+NOINLINE unsigned in_memory(int n, const unsigned *in, unsigned *out) {
+    for (int i = 0; i < n; i++) { // expect: vectorized
+        out[i] = i;
+        for (int k = 0; k < n % 7; k++)
+            out[i] += in[(int)((float)(i + k) * 0.9f)];
+    }
+    for (int i = 0; i < n; i++) // expect: vectorized
+        for (int k = 0; k < n % 7; k++)
+            out[i] ^= in[(int)((float)(i + k) * 0.8f)];
+    return 0;
+}
+
 // What is stored first cannot be taken back, and the address hangs on it.
 NOINLINE unsigned too_late(int n, const unsigned *in, unsigned *out) {
     for (int i = 0; i < n; i++) { // expect: scalar
@@ -63,9 +76,9 @@ NOINLINE unsigned too_late(int n, const unsigned *in, unsigned *out) {
 }
 
 int main(void) {
-    unsigned (*kernels[])(int, const unsigned *, unsigned *) = {chase, causal, pairs, bytes,
-                                                                too_late};
-    for (int kernel = 0; kernel < 5; kernel++) {
+    unsigned (*kernels[])(int, const unsigned *, unsigned *) = {chase, causal,    pairs,
+                                                                bytes, in_memory, too_late};
+    for (int kernel = 0; kernel < 6; kernel++) {
         for (int n = N - 59; n <= N; n += 59) {
             unsigned digest = 0;
             for (int distance = -2 * N - 2; distance <= 2 * N + 2; distance++) {

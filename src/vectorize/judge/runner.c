@@ -136,6 +136,6 @@ bool plan_vectorize(Plan *plan, const PassContext *context) {
             return refuse(plan, REFUSED_CONTROL_FLOW, NULL,
                           "its branches cannot be run in the order that its dependences need");
     }
-    return !plan->is_watchful || can_leave_at_watches(plan) ||
+    return !plan->is_watchful || can_leave_at_watches(plan, context->dependences->watches) ||
            refuse(plan, REFUSED_DEPENDENCE, NULL, "iterations may use the same memory");
 }

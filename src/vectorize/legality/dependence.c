@@ -341,6 +341,7 @@ static void judge_edge(Analysis *analysis, Dependence edge) {
     if (!is_proved && distance == 0 && analysis->may_watch && result->max_lanes > 1 &&
         add_watch(analysis->plan, nest, edge, &result->watches, &result->checks)) {
         result->relies_on_order = true;
+        note_disjoint(analysis, first, second);
         return;
     }
     conflict.has_lost_order = is_promise;

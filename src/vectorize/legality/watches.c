@@ -28,12 +28,26 @@ static bool lasts(const Plan *plan, const Inst *inst) {
            inst->op == OP_SCAN || inst->op == OP_SEQUENCE || inst->op == OP_DATE;
 }
 
-static Inst *first_that_lasts(const Plan *plan) {
+/* As `sum[i] = 0` and `sum[i] += x` do, if an inner loop has the second. promote_memory.c may put
+ * such stores off; if it does not, the finished plan is refused. */
+static bool may_be_put_off(const Plan *plan, const Inst *store) {
+    const Inst *address = operand(store, 0);
+    if (address->block && address->block->region)
+        return false;
+    vec_each (block, plan->blocks)
+        for (const Inst *inst = block->region ? block->first : NULL; inst; inst = inst->next)
+            if (inst->op == OP_STORE && operand(inst, 0) == address)
+                return true;
+    return false;
+}
+
+/* There is one at the end, at the latest. */
+static Builder before_first_change(Plan *plan) {
     vec_each (block, plan->blocks)
         each_inst (inst, block)
-            if (lasts(plan, inst))
-                return inst;
-    return NULL;
+            if (lasts(plan, inst) && !(inst->op == OP_STORE && may_be_put_off(plan, inst)))
+                return builder_before(plan, inst);
+    return builder_at_end(plan, plan->exit);
 }
 
 static bool is_ahead_of(const Inst *inst, const Builder *place) {
@@ -42,24 +56,6 @@ static bool is_ahead_of(const Inst *inst, const Builder *place) {
     while (inst && inst != place->before)
         inst = inst->next;
     return inst == place->before;
-}
-
-/* At the load; or else at the latest place that all iterations pass before they change anything. */
-static Builder place_for(Plan *plan, Inst *load) {
-    Inst *change = first_that_lasts(plan);
-    Block *block = change->block;
-    Builder place = builder_before(plan, change);
-    while (block->region) {
-        block = block->region->preheader;
-        place = builder_at_end(plan, block);
-    }
-    if (is_ahead_of(load, &place))
-        return builder_before(plan, load);
-    while (block->region || !dominates(block, plan->exit)) {
-        block = block->dominator;
-        place = builder_at_end(plan, block);
-    }
-    return place;
 }
 
 /* Whether its low 32 bits follow from those of its operands. */
@@ -83,6 +79,27 @@ static bool is_known_at(const Inst *value, const Builder *place, unsigned depth)
     for (unsigned i = 0; is_known && i < value->operands.count; i++)
         is_known = is_known_at(operand(value, i), place, depth + 1);
     return is_known;
+}
+
+/* At the load, or ahead of the inner loops in which its address stays the same. If that is too
+ * late: at the last place that all iterations pass before they change anything. */
+static Builder place_for(Plan *plan, Inst *load) {
+    Builder place = before_first_change(plan);
+    while (place.block->region)
+        place = builder_at_end(plan, place.block->region->preheader);
+    if (!is_ahead_of(load, &place)) {
+        while (place.block->region || !dominates(place.block, plan->exit))
+            place = builder_at_end(plan, place.block->dominator);
+        return place;
+    }
+    place = builder_before(plan, load);
+    while (place.block->region) {
+        Builder outside = builder_at_end(plan, place.block->region->preheader);
+        if (!is_known_at(operand(load, 0), &outside, 0))
+            break;
+        place = outside;
+    }
+    return place;
 }
 
 /* This spares light loops from being planned in vain. */
@@ -140,7 +157,7 @@ bool add_watch(Plan *plan, Nest *nest, Dependence edge, WatchVec *watches, Check
     const Reference *load = edge.first->writes ? edge.second : edge.first;
     Inst *reader = (Inst *)load->owner;
     if (reader->op != OP_LOAD || ((const Inst *)store->owner)->op != OP_STORE || !is_exact(store) ||
-        store->loop != plan->loop || may_be_one_array(nest, load, store))
+        may_be_one_array(nest, load, store))
         return false;
     Polynomial start;
     Watch watch = {load->origin, store->origin, .high = store->bytes};
@@ -234,6 +251,7 @@ static bool run(Plan *plan, const PassContext *context) {
                 continue;
             Stretch written = build_written(plan, watch);
             Builder b = place_for(plan, inst);
+            b.origin = watch.load;
             Inst *address = build_low_bits(&b, operand(inst, 0), 0);
             vec_push(plan->arena, &placed,
                      (Placed){build_inst(&b, OP_WATCH, NULL, address, NULL, NULL), written,
@@ -260,7 +278,24 @@ static bool can_settle_early(Carried carried) {
     return carried.kind != CARRIED_CHOICE && !carried.is_narrowed;
 }
 
-bool can_leave_at_watches(const Plan *plan) {
+/* A pass may have hoisted a load, whose stale value could then lead another astray. */
+static bool are_ahead_of_loads(const Plan *plan, WatchVec watches) {
+    Map has_watch = {0};
+    vec_each (block, plan->blocks) {
+        each_inst (inst, block) {
+            if (inst->op == OP_WATCH)
+                map_put(plan->arena, &has_watch, inst->origin, inst);
+            for (unsigned i = 0; inst->op == OP_LOAD && i < watches.count; i++)
+                if (inst->origin == watches.items[i].load && !map_get(&has_watch, inst->origin))
+                    return false;
+        }
+    }
+    return true;
+}
+
+bool can_leave_at_watches(const Plan *plan, WatchVec watches) {
+    if (!are_ahead_of_loads(plan, watches))
+        return false;
     vec_each (carried, plan->carried)
         if (!can_settle_early(carried))
             return false;

@@ -16,4 +16,4 @@ typedef VEC(Watch) WatchVec;
 bool add_watch(Plan *plan, Nest *nest, Dependence edge, WatchVec *watches, CheckVec *checks);
 
 /* Whether a finished plan can be left at each of its watches with nothing to undo. */
-bool can_leave_at_watches(const Plan *plan);
+bool can_leave_at_watches(const Plan *plan, WatchVec watches);
