@@ -86,6 +86,7 @@ static const IrPass *const all_passes[] = {
     &pass_short_products,
     &pass_wide_products,
     &pass_unaligned_rounding,
+    &pass_signed_zeros,
     NULL,
 };
 
@@ -100,6 +101,7 @@ static void add_vector_finish(const PipelineSlot *slot) {
     slot_add_pass(slot, &pass_widen_masks);
     slot_add_pass(slot, &pass_precision_widening);
     slot_add_pass(slot, &pass_unaligned_rounding);
+    slot_add_pass(slot, &pass_signed_zeros);
     /* These wait for the link step, which they would hinder: one changes a function's features,
      * and the other drops types. */
     if (slot->lto_phase != LTO_THIN_COMPILE) {

@@ -36,7 +36,8 @@ void hold_stores_before_jumps(Analyses *analyses, LLVMValueRef function);
 void release_held_stores(LLVMValueRef function);
 
 /* These run on any function that is about to become machine code, and steer around faults there. */
-extern const IrPass pass_wide_products, pass_unaligned_rounding, pass_ordered_stores;
+extern const IrPass pass_wide_products, pass_unaligned_rounding, pass_ordered_stores,
+    pass_signed_zeros;
 
 /* So do these, but only where Weft has vectorized a loop. */
 extern const IrPass pass_quiet_shifts, pass_short_products, pass_hoisted_vectors, pass_stale_lanes;
