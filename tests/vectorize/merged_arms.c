@@ -28,9 +28,21 @@ __attribute__((noinline)) void refresh(long n, const int *choice, const int *in,
     }
 }
 
+// So do the two stores.
+__attribute__((noinline)) void either(long n, const int *choice, const int *in, int *copies,
+                                      int *ones) {
+#pragma omp simd
+    for (long i = 0; i < n; i++) { // CHECK: :[[@LINE-1]]:1: remark: vectorized
+        if (choice[i] & 2)
+            copies[i] = in[i];
+        else
+            ones[i] = 1;
+    }
+}
+
 int main(void) {
     enum { N = 40 };
-    static int choice[N], in[N], line[N + 2], out[N];
+    static int choice[N], in[N], line[N + 2], out[N + 1];
     for (int i = 0; i < N; i++) {
         choice[i] = i + 2;
         in[i] = 100 + i;
@@ -38,7 +50,9 @@ int main(void) {
     route(N, choice, in, line + 2, line, out);
     refresh(N, choice, in, out, line);
     refresh(N, choice, line + 1, line, in);
+    either(N, choice, in, line, out);
+    either(N, choice, in, out + 1, out);
     for (int i = 0; i < N; i++)
-        printf("%d\n", out[i]);
+        printf("%d %d\n", out[i], line[i]);
     return 0;
 }

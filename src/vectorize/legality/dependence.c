@@ -152,17 +152,17 @@ static Proof prove_for_addresses(Analysis *analysis, Dependence edge) {
     return lanes_allowed_by(nest, with_scans_where_better(nest, edge));
 }
 
-/* A load through a pointer that a condition picks needs a proof for each that it may be. */
+/* An access through a pointer that a condition picks needs a proof for each that it may be. */
 static Proof prove_lanes(Analysis *analysis, Dependence edge) {
     Nest *nest = analysis->result->nest;
-    const Reference **load = edge.first->writes ? &edge.second : &edge.first;
-    ReferenceVec alternatives = (*load)->writes ? (ReferenceVec){0} : alternatives_of(nest, *load);
+    const Reference **chosen = edge.first->address.is_unknown ? &edge.first : &edge.second;
+    ReferenceVec alternatives = alternatives_of(nest, *chosen);
     if (alternatives.count == 0)
         return prove_for_addresses(analysis, edge);
     Proof all = {.max_lanes = MAX_LANES, .never_overlap = true};
     for (unsigned i = 0; i < alternatives.count && all.max_lanes > 1; i++) {
-        *load = &alternatives.items[i];
-        Proof one = prove_for_addresses(analysis, edge);
+        *chosen = &alternatives.items[i];
+        Proof one = prove_lanes(analysis, edge);
         all.max_lanes = one.max_lanes < all.max_lanes ? one.max_lanes : all.max_lanes;
         all.never_overlap &= one.never_overlap;
         vec_each (check, one.checks)
