@@ -29,11 +29,11 @@ __attribute__((noinline)) void refresh(long n, const int *choice, const int *in,
 }
 
 // So do the two stores.
-__attribute__((noinline)) void either(long n, const int *choice, const int *in, int *copies,
-                                      int *ones) {
+__attribute__((noinline)) void either(long n, const int *restrict choice, const int *in,
+                                      int *restrict copies, int *ones) {
 #pragma omp simd
     for (long i = 0; i < n; i++) { // CHECK: :[[@LINE-1]]:1: remark: vectorized
-        if (choice[i] & 2)
+        if (choice[n - 1] & 2)
             copies[i] = in[i];
         else
             ones[i] = 1;
@@ -51,7 +51,7 @@ int main(void) {
     refresh(N, choice, in, out, line);
     refresh(N, choice, line + 1, line, in);
     either(N, choice, in, line, out);
-    either(N, choice, in, out + 1, out);
+    either(N - 2, choice, out, line, out + 1);
     for (int i = 0; i < N; i++)
         printf("%d %d\n", out[i], line[i]);
     return 0;
