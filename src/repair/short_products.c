@@ -8,22 +8,32 @@
 #include "bridge/ir.h"
 #include "bridge/memory.h"
 #include "bridge/rewrite.h"
+#include "depend/values.h"
 #include "repair/repair.h"
 #include "target/function_options.h"
 #include "target/tested_targets.h"
 
 enum { MOST_SHUFFLES = 3 };
 
+/* The code generator knows this of vectors that are put together from scalars too. */
+static bool holds_shorts(LLVMValueRef value, LLVMValueRef function, unsigned bits,
+                         unsigned *budget) {
+    if (LLVMIsUndef(value))
+        return true;
+    if (!LLVMIsAShuffleVectorInst(value) && !LLVMIsAInsertElementInst(value))
+        return ir_known_sign_bits(value, function) > bits - 16;
+    return spend(budget) && holds_shorts(LLVMGetOperand(value, 0), function, bits, budget) &&
+           holds_shorts(LLVMGetOperand(value, 1), function, bits, budget);
+}
+
 static bool is_wide_product_of_shorts(LLVMValueRef inst) {
     LLVMTypeRef type = LLVMTypeOf(inst);
     if (LLVMGetInstructionOpcode(inst) != LLVMMul || LLVMGetTypeKind(type) != LLVMVectorTypeKind)
         return false;
-    unsigned bits = LLVMGetIntTypeWidth(LLVMGetElementType(type));
-    for (unsigned i = 0; i < 2; i++)
-        if (bits <= 32 ||
-            ir_known_sign_bits(LLVMGetOperand(inst, i), ir_function_of(inst)) <= bits - 16)
-            return false;
-    return true;
+    unsigned bits = LLVMGetIntTypeWidth(LLVMGetElementType(type)), budget = EXPRESSION_BUDGET;
+    return bits > 32 &&
+           holds_shorts(LLVMGetOperand(inst, 0), ir_function_of(inst), bits, &budget) &&
+           holds_shorts(LLVMGetOperand(inst, 1), ir_function_of(inst), bits, &budget);
 }
 
 /* A product that is only a term of sums meets no shift, and is faster as it is. */

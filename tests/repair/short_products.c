@@ -26,12 +26,20 @@ SCALE(by_56, short, (unsigned long long)(x * y) >> 56)
 SCALE(constant, short, (x * -12345) >> 20)
 SCALE(byte, signed char, (x * y) >> 28)
 
+// One factor is the same in all lanes.
+KERNEL shared(int n, const short *restrict a, const short *restrict b, short *restrict out) {
+#pragma omp simd
+    for (int i = 0; i < n; i++)
+        if (a[i] & 1)
+            out[i] = (short)((long long)(short)(100000 % n) * b[i] >> 32);
+}
+
 int main(void) {
     enum { N = 203 };
     const short *a = fenced_bytes(2 * N), *b = fenced_bytes(2 * N);
     short *out = fenced(2 * N);
     static void (*const kernels[])(int, const short *, const short *,
-                                   short *) = {by_17, by_24, by_32, by_56, constant};
+                                   short *) = {by_17, by_24, by_32, by_56, constant, shared};
     for (unsigned k = 0; k < sizeof kernels / sizeof *kernels; k++) {
         kernels[k](N, a, b, out);
         print_digest("shorts", out, 2 * N);
