@@ -2,6 +2,7 @@
 
 #include "bridge/cloning.h"
 #include "bridge/ir.h"
+#include "report/report.h"
 #include "vectorize/choose/levels.h"
 #include "vectorize/choose/rival.h"
 #include "vectorize/cost/ir_cost.h"
@@ -9,6 +10,7 @@
 #include "vectorize/judge/judge.h"
 #include "vectorize/steady/choices.h"
 #include "vectorize/steady/cut.h"
+#include "vectorize/steady/room.h"
 
 #include <math.h>
 
@@ -27,7 +29,9 @@ static LLVMBasicBlockRef split_choices(Arena *arena, Analyses *analyses, IrLoop 
                                        bool has_rival) {
     (void)has_rival;
     LLVMBasicBlockRef header = ir_loop_header(loop);
+    Report *report = loop_report(analyses, loop);
     split_chosen_loads(arena, analyses, loop);
+    report_inherit(header_holder(header), report);
     return header;
 }
 
@@ -41,6 +45,7 @@ typedef struct {
 
 static const Trial all_trials[] = {
     {"count-trips", may_step_over_limit, count_trips, INFINITY, .keeps_body = true},
+    {"room", calls_when_full, run_while_room, INFINITY, .keeps_body = true},
     {"segments", has_segments, cut_into_segments, .least_gain = 1.25},
     {"split-choices", has_chosen_address, split_choices, .least_gain = 1},
     {"last-stores", reads_last_store, forward_last_stores, .least_gain = INFINITY},
@@ -79,6 +84,7 @@ static bool gains(const Verdict *plain, const Trial *trial) {
     bool is_faster = trial->applies(arena, analyses, loop);
     if (is_faster) {
         loop = ir_loop_of_block(analyses, trial->rewrite(arena, analyses, loop, false));
+        request.typical_trips = request.typical_trips ?: read_request(loop).typical_trips;
         Verdict tried = judge_loop(arena, analyses, loop, request);
         is_faster = trial->keeps_body ? wins(&tried) : beats(&tried, plain, trial->least_gain);
     }
@@ -89,9 +95,10 @@ static bool gains(const Verdict *plain, const Trial *trial) {
 
 Rewriting find_gainful_rewrite(const Verdict *verdict, unsigned *copied) {
     const Plan *plan = verdict->plan;
-    if (plan->refusal.kind == REFUSED_TARGET || plan->refusal.kind == REFUSED_CALL)
+    if (plan->refusal.kind == REFUSED_TARGET)
         return (Rewriting){0};
-    bool is_plain = ir_loop_child_count(verdict->loop) == 0 && !is_directed(&verdict->request);
+    bool is_plain = ir_loop_child_count(verdict->loop) == 0 && !is_directed(&verdict->request) &&
+                    plan->refusal.kind != REFUSED_CALL;
     for (unsigned i = 0; i < COUNT_OF(all_trials); i++) {
         if ((!is_plain && !all_trials[i].keeps_body) ||
             is_skipped(&verdict->request.options, all_trials[i].name) ||
