@@ -532,3 +532,50 @@ unsigned error_guards_table(size_t len, size_t n, const int *index, const unsign
     }
     return sum;
 }
+
+void watch_resample(int len, float scale, const float *a, float *out) {
+    for (int i = 0; i < len; i++) {
+        float place = (float)i * 0.75f;
+        int at = (int)place;
+        float rest = place - (float)at;
+        out[i] = (a[at] + rest * (a[at + 1] - a[at])) * scale;
+    }
+}
+
+void watch_causal_filter(int n, int m, const float *a, const float *x, float *y) {
+    for (int i = 0; i < n; i++) {
+        y[i] = 0;
+        for (int k = 0; k < m; k++)
+            y[i] += x[k] * a[(int)((float)(i + k) * 0.5f)];
+    }
+}
+
+float sequence_of_steps(int n, int m, float scale, const float *a, float *y) {
+    float level = 0;
+    for (int i = 0; i < n; i++) {
+        float sum = 0;
+        for (int k = 0; k < m; k++)
+            sum = sum * level + a[k];
+        y[i] = sum;
+        level = level * 0.5f + scale;
+    }
+    return level;
+}
+
+void steps_of_three(size_t len, const uint8_t *a, uint8_t *out) {
+    for (size_t i = 0; i < len; i += 3)
+        out[i / 3] = a[i] + a[i + 1] * 2;
+}
+
+int room_until_flushed(int len, int n, const int *a, int *out) {
+    int filled = 0;
+    for (int i = 0; i < len; i++) {
+        if (filled >= n) {
+            note(out[0]);
+            filled = 0;
+        }
+        out[filled] = a[i] * 3;
+        filled++;
+    }
+    return filled;
+}
