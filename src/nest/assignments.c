@@ -40,6 +40,7 @@ typedef struct {
     int64_t to_offset; /* of the descriptor in `to`, whose component it may be */
     unsigned rank;
     VEC(Version) versions;
+    LLVMValueRef allocated; /* a variable that holds the temporary, once one is needed */
 } Assignment;
 
 static LLVMBasicBlockRef block_of(LLVMValueRef inst) {
@@ -80,9 +81,10 @@ static bool find_versions(Assignment *a) {
             LLVMValueRef user = LLVMGetUser(use);
             LLVMValueRef stored_to = LLVMIsAStoreInst(user) ? pointer_of(user) : NULL;
             bool frees = user == LLVMGetNextInstruction(a->call);
+            bool describes = stored_to == a->from && pointer == a->temporary;
             if (LLVMIsAGetElementPtrInst(user) && pointers.count < MAX_USES)
                 vec_push(a->arena, &pointers, user);
-            else if (stored_to == pointer ? !add_version(a, user) : !frees && stored_to != a->from)
+            else if (stored_to == pointer ? !add_version(a, user) : !frees && !describes)
                 return false;
         }
     }
@@ -257,6 +259,27 @@ static LLVMValueRef rebased(LLVMBuilderRef builder, LLVMValueRef pointer, LLVMVa
     return copy;
 }
 
+/* Only the copy of a nest needs a temporary. An idle one would still cost its allocation, and may
+ * make the C library hand its pages back to the system in each call. */
+static void allocate_for(const Assignment *a, IrLoop *copy, LLVMBuilderRef builder) {
+    LLVMBasicBlockRef ahead = only_way_into(a->analyses, ir_loop_header(copy));
+    LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(ahead));
+    LLVMValueRef temporary = LLVMInstructionClone(a->temporary);
+    LLVMInsertIntoBuilder(builder, temporary);
+    LLVMBuildStore(builder, temporary, a->allocated);
+    LLVMValueRef described = LLVMBuildLoad2(builder, LLVMTypeOf(temporary), a->from, "");
+    LLVMValueRef is_own = LLVMBuildICmp(builder, LLVMIntEQ, described, a->temporary, "");
+    LLVMBuildStore(builder, LLVMBuildSelect(builder, is_own, temporary, described, ""), a->from);
+    each_loop_block (block, copy) {
+        each_ir_inst (inst, block) {
+            if (!LLVMIsAStoreInst(inst))
+                continue;
+            LLVMPositionBuilderBefore(builder, inst);
+            LLVMSetOperand(inst, 1, rebased(builder, pointer_of(inst), temporary));
+        }
+    }
+}
+
 /* Returns the block that leads to the direct nest alone. Its accesses to one element get one
  * address, so that LLVM sees them as such. */
 static LLVMBasicBlockRef store_directly(const Assignment *a, const Version *v,
@@ -264,6 +287,7 @@ static LLVMBasicBlockRef store_directly(const Assignment *a, const Version *v,
     LLVMPositionBuilderBefore(builder,
                               LLVMGetBasicBlockTerminator(ir_loop_isolate(a->analyses, v->root)));
     IrLoop *copy = copy_nest(a->analyses, v->root, LLVMBuildNot(builder, v->is_safe, ""));
+    allocate_for(a, copy, builder);
     report_origin(loop_report(a->analyses, copy), FROM_VERSIONING, 2);
     report_remark(report_origin(loop_report(a->analyses, v->root), FROM_VERSIONING, 1),
                   NEST_ASSIGNED_DIRECTLY);
@@ -284,7 +308,10 @@ static void rewrite(Assignment *a) {
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(ir_context(function));
     LLVMPositionBuilderBefore(builder, LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
     LLVMValueRef needs_copy = LLVMBuildAlloca(builder, flag, "");
+    LLVMValueRef nothing = LLVMBuildAlloca(builder, flag, "weft.no.elements");
+    a->allocated = LLVMBuildAlloca(builder, LLVMTypeOf(a->temporary), "");
     LLVMPositionBuilderBefore(builder, a->temporary);
+    LLVMBuildStore(builder, LLVMConstNull(LLVMTypeOf(a->temporary)), a->allocated);
     LLVMBuildStore(builder, LLVMConstAllOnes(flag), needs_copy);
     for (unsigned i = 0; i < a->versions.count; i++)
         build_test(a, &a->versions.items[i], builder);
@@ -293,6 +320,12 @@ static void rewrite(Assignment *a) {
         LLVMPositionBuilderBefore(builder, LLVMGetBasicBlockTerminator(direct));
         LLVMBuildStore(builder, LLVMConstNull(flag), needs_copy);
     }
+    LLVMValueRef release = LLVMGetNextInstruction(a->call);
+    LLVMPositionBuilderBefore(builder, release);
+    LLVMSetOperand(release, 0, ir_load_variable(builder, a->allocated));
+    /* An empty array passes all the nests by, and needs only an address that is not null. */
+    LLVMReplaceAllUsesWith(a->temporary, nothing);
+    LLVMInstructionEraseFromParent(a->temporary);
     LLVMPositionBuilderBefore(builder, a->call);
     ir_run_only_if(a->call, LLVMBuildLoad2(builder, flag, needs_copy, ""));
     LLVMDisposeBuilder(builder);
