@@ -8,6 +8,7 @@
 #include "formats/loop_properties.h"
 #include "nest/assignments.h"
 #include "nest/bounds_tests.h"
+#include "nest/even_rows.h"
 #include "nest/guarded_arms.h"
 #include "nest/nests.h"
 #include "options/options.h"
@@ -54,6 +55,7 @@ static const IrPass *const all_passes[] = {
     &pass_finite_loops,
     &pass_finite_loops_undone,
     &pass_bounds_tests,
+    &pass_even_rows,
     &pass_nests,
     &pass_unpin_guarded_loads,
     &pass_join_rows,
@@ -183,6 +185,7 @@ void pipeline_fill(const PipelineSlot *slot) {
         if (slot->speed_level > 0) {
             slot_add_pass(slot, &pass_unroll_and_jam);
             if (wants_speed) {
+                slot_add_pass(slot, &pass_even_rows);
                 slot_add_pass(slot, &pass_bounds_tests);
                 slot_add_cleanup(slot, UNTIDY_ATTRIBUTE, LOOP_FALLBACK);
                 slot_add_pass(slot, &pass_finite_loops);
