@@ -57,15 +57,17 @@ static Polynomial convert_shift(Conversion *conversion, LLVMValueRef shift) {
     return elements;
 }
 
-/* `i / 3`, where i takes steps of 3. The dividend is assumed to be so small that signs do not
- * matter. */
-static Polynomial convert_quotient(Conversion *conversion, Scev *dividend, Scev *divisor) {
+/* `i / 3`, where i takes steps of 3. A signed one must leave no remainder, or it would round the
+ * other way below zero. */
+static Polynomial convert_quotient(Conversion *conversion, Scev *dividend, Scev *divisor,
+                                   bool is_signed) {
+    enum { MAX_DIVISOR = 1 << 10 };
     Nest *nest = conversion->nest;
     int64_t by = scev_kind(divisor) == SCEV_CONSTANT ? scev_constant(divisor) : 0;
-    Polynomial whole = by > 0 ? convert(conversion, dividend) : UNKNOWN;
+    Polynomial whole = by > 0 && by <= MAX_DIVISOR ? convert(conversion, dividend) : UNKNOWN;
     Polynomial quotient = {.is_unknown = whole.is_unknown};
     vec_each (term, whole.terms) {
-        if (term.coefficient % by != 0 && (term.degree > 0 || term.coefficient < 0))
+        if (term.coefficient % by != 0 && (term.degree > 0 || term.coefficient < 0 || is_signed))
             return UNKNOWN;
         Polynomial part = poly_constant(nest, term.coefficient / by);
         for (unsigned i = 0; i < term.degree; i++)
@@ -77,7 +79,7 @@ static Polynomial convert_quotient(Conversion *conversion, Scev *dividend, Scev 
     Polynomial low = poly_extreme(nest, whole, loop, false, conversion->assumed);
     Polynomial high = poly_extreme(nest, whole, loop, true, conversion->assumed);
     int64_t most = (INT64_C(1) << (bits < 48 ? bits - 1 : 47)) - 1;
-    vec_push(nest->arena, conversion->assumed, low);
+    vec_push(nest->arena, conversion->assumed, poly_offset(nest, low, is_signed ? most : 0));
     vec_push(nest->arena, conversion->assumed, poly_offset(nest, poly_scale(nest, high, -1), most));
     return low.is_unknown || high.is_unknown ? UNKNOWN : quotient;
 }
@@ -88,10 +90,10 @@ static Polynomial convert_other(Conversion *conversion, Scev *scev) {
     bool is_moving = !conversion->is_trip_count &&
                      !scev_is_available_before(evolution, scev, first_root(conversion->nest));
     if (is_moving && scev_is_quotient(scev))
-        return convert_quotient(conversion, scev_operand(scev, 0), scev_operand(scev, 1));
+        return convert_quotient(conversion, scev_operand(scev, 0), scev_operand(scev, 1), false);
     if (is_moving && ir_has_opcode(inst, LLVMSDiv))
         return convert_quotient(conversion, scev_of(evolution, LLVMGetOperand(inst, 0)),
-                                scev_of(evolution, LLVMGetOperand(inst, 1)));
+                                scev_of(evolution, LLVMGetOperand(inst, 1)), true);
     if (inst && LLVMGetInstructionOpcode(inst) == LLVMAShr &&
         root_around(conversion->nest, innermost_around(conversion->nest, inst)))
         return convert_shift(conversion, inst);
@@ -139,7 +141,7 @@ static Polynomial convert_extension(Conversion *conversion, Scev *narrow, bool i
     Polynomial exact = convert(conversion, narrow);
     if (bits > 32 || exact.is_unknown)
         return UNKNOWN;
-    bool is_bare_symbol = scev_kind(narrow) == SCEV_OTHER; /* or a quotient, which is in range */
+    bool is_bare_symbol = scev_kind(narrow) == SCEV_OTHER; /* or a quotient, of a signed range */
     if (is_signed && is_bare_symbol)
         return exact;
 

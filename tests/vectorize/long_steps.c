@@ -55,8 +55,10 @@ KERNEL(to_grey, u8, u8, u8) {
 
 // A negative dividend is rounded up, so that -1 and 1 have the same half.
 __attribute__((noinline)) void halve(int from, int to, u32 rounds, const u32 *a, u32 *out) {
-    for (int i = from; i < to; i++) // expect: vectorized
+    for (int i = from; i < to; i++)
         out[(2 * i + 1) / 2] += churn(a[i], rounds);
+    for (int i = -6; to > 1 && from < -1 && i < 3 * to; i += 3) // expect: vectorized
+        out[i / 3] ^= churn(a[i / 3], rounds);
 }
 
 KERNEL(either_side_of_zero, u32, u32, u32) {

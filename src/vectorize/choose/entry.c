@@ -18,9 +18,11 @@ static const double START_CYCLES = 10, STRAIGHT_START_CYCLES = 3, CHECK_CYCLES =
 /* So that little is lost even if the estimate is wrong, and the vector loop gains nothing. */
 static const double LEAST_WORK_FOR_START = 3;
 
+static const double SHARE_AHEAD_OF_WATCH = 0.75;
+
 /* With no branch and no inner loop there is little to prepare, and the estimate is close. */
 static bool is_straight(const Plan *plan) {
-    return ir_loop_block_count(plan->loop) == 1;
+    return ir_loop_block_count(plan->loop) == 1 && !plan->is_watchful;
 }
 
 /* The fewest iterations for which the last stage alone beats scalar code. */
@@ -71,6 +73,8 @@ static void find_least_trips(const Verdict *verdict, const Stage *last, Entry *e
                    cycles_to_settle(plan, last->layout) +
                    CHECK_CYCLES * weight_of_checks(verdict->dependences->checks) +
                    cycles_to_test_traps(verdict);
+    if (plan->is_watchful) /* its first vector may be in vain */
+        start += SHARE_AHEAD_OF_WATCH * estimate_cycles(plan, last->layout, NULL);
     unsigned usual =
         break_even(last, start, estimate_cycles(plan, last->layout, NULL), verdict->scalar_cost);
     unsigned light =

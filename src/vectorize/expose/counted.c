@@ -70,25 +70,40 @@ static LLVMValueRef build_ahead(const Edit *edit, Scev *value) {
     return LLVMBuildFreeze(edit->builder, scev_expand(edit->evolution, value, end), "");
 }
 
-/* Up to 2^23, integers are exact as reals, and it does not matter whether they are signed. */
+static LLVMValueRef with_constant(LLVMBuilderRef b, LLVMOpcode opcode, LLVMValueRef value,
+                                  uint64_t number) {
+    return LLVMBuildBinOp(b, opcode, value, LLVMConstInt(LLVMTypeOf(value), number, false), "");
+}
+
+/* Up to 2^23, integers are exact as reals, and it does not matter whether they are signed. This
+ * works on the limit's bits, since a conversion could trap. */
 static void round_limit(LLVMBuilderRef b, Range *range) {
-    enum { LARGEST = 1 << 23 };
-    LLVMTypeRef real = LLVMTypeOf(range->limit), type = LLVMTypeOf(range->step);
-    LLVMValueRef zero = LLVMConstNull(real), limit = range->limit;
-    LLVMValueRef is_usable =
-        LLVMBuildAnd(b, LLVMBuildFCmp(b, LLVMRealOGE, limit, zero, ""),
-                     LLVMBuildFCmp(b, LLVMRealOLE, limit, LLVMConstReal(real, LARGEST), ""), "");
-    limit = LLVMBuildFreeze(b, LLVMBuildSelect(b, is_usable, limit, zero, ""), "");
-    range->limit = LLVMBuildFPToSI(b, limit, type, "");
-    if (range->order == LLVMIntULT) {
-        LLVMValueRef whole = LLVMBuildSIToFP(b, range->limit, real, "");
-        LLVMValueRef has_fraction = LLVMBuildFCmp(b, LLVMRealOLT, whole, limit, "");
-        range->limit = LLVMBuildAdd(b, range->limit, LLVMBuildZExt(b, has_fraction, type, ""), "");
-    }
+    enum { LARGEST_EXPONENT = 23 };
+    bool is_single = LLVMGetTypeKind(LLVMTypeOf(range->limit)) == LLVMFloatTypeKind;
+    uint64_t width = is_single ? 32 : 64, fraction = is_single ? 23 : 52,
+             bias = is_single ? 127 : 1023;
+    LLVMTypeRef word = LLVMIntTypeInContext(ir_context(range->limit), (unsigned)width),
+                type = LLVMTypeOf(range->step);
+    LLVMValueRef bits = LLVMBuildBitCast(b, range->limit, word, "");
+    LLVMValueRef digits =
+        with_constant(b, LLVMOr, with_constant(b, LLVMAnd, bits, (UINT64_C(1) << fraction) - 1),
+                      UINT64_C(1) << fraction);
+    LLVMValueRef shifts[] = {LLVMBuildSub(b, LLVMConstInt(word, bias + fraction, false),
+                                          with_constant(b, LLVMLShr, bits, fraction), ""),
+                             LLVMConstInt(word, width - 1, false)};
+    LLVMValueRef shift = ir_build_intrinsic(b, "llvm.umin", &word, 1, shifts, 2);
+    /* What is below x is at most x less its last digit. Zero is unusable, so that this is not
+     * negative. */
+    digits = with_constant(b, LLVMSub, digits, range->order == LLVMIntULT);
+    range->limit = LLVMBuildIntCast2(b, LLVMBuildLShr(b, digits, shift, ""), type, false, "");
+    range->order = LLVMIntULE;
+    LLVMValueRef is_unusable =
+        LLVMBuildICmp(b, LLVMIntUGE, with_constant(b, LLVMSub, bits, 1),
+                      LLVMConstInt(word, (bias + LARGEST_EXPONENT) << fraction, false), "");
     LLVMValueRef is_large =
         LLVMBuildICmp(b, LLVMIntUGT, LLVMBuildOr(b, range->first, range->step, ""),
-                      LLVMConstInt(type, LARGEST, false), "");
-    range->is_odd = LLVMBuildOr(b, is_large, LLVMBuildNot(b, is_usable, ""), "");
+                      LLVMConstInt(type, 1 << LARGEST_EXPONENT, false), "");
+    range->is_odd = LLVMBuildOr(b, is_large, is_unusable, "");
 }
 
 static Range build_range(const Edit *edit, Test test) {
@@ -117,6 +132,14 @@ static LLVMValueRef build_may_wrap(LLVMBuilderRef b, Range range) {
     return LLVMBuildOr(b, LLVMBuildOr(b, is_high, stands, ""), range.is_odd, "");
 }
 
+/* A few iterations would notice the division. This may err either way. */
+static LLVMValueRef build_is_short(LLVMBuilderRef b, Range range) {
+    enum { FEW_TRIPS = 3 };
+    LLVMValueRef later =
+        LLVMBuildAdd(b, range.first, with_constant(b, LLVMMul, range.step, FEW_TRIPS), "");
+    return LLVMBuildICmp(b, inverse_predicate(range.order), later, range.limit, "");
+}
+
 static LLVMValueRef build_back_edges(LLVMBuilderRef b, Range range) {
     LLVMTypeRef type = LLVMTypeOf(range.step);
     LLVMValueRef one = LLVMConstInt(type, 1, false);
@@ -134,8 +157,9 @@ LLVMBasicBlockRef count_trips(Arena *arena, Analyses *analyses, IrLoop *loop, bo
     start_editing(&edit);
     LLVMBuilderRef b = edit.builder;
     Range range = build_range(&edit, test);
-    IrLoop *copy =
-        set_copy_apart(&edit, build_may_wrap(b, range), "if its trips cannot be counted");
+    LLVMValueRef is_short = build_is_short(b, range);
+    IrLoop *copy = set_copy_apart(&edit, LLVMBuildOr(b, is_short, build_may_wrap(b, range), ""),
+                                  "if its trips are few, or cannot be counted");
     ir_loop_set_id(copy, without_requests(ir_context(range.step), ir_loop_id(copy)));
 
     LLVMTypeRef type = LLVMTypeOf(range.step);

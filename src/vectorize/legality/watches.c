@@ -8,6 +8,7 @@
 #include "vectorize/legality/watches.h"
 
 #include "bridge/memory.h"
+#include "vectorize/analysis/unset.h"
 #include "vectorize/legality/dependence.h"
 #include "vectorize/legality/private_arrays.h"
 #include "vectorize/math/math.h"
@@ -95,11 +96,26 @@ static Builder place_for(Plan *plan, Inst *load) {
     place = builder_before(plan, load);
     while (place.block->region) {
         Builder outside = builder_at_end(plan, place.block->region->preheader);
-        if (!is_known_at(operand(load, 0), &outside, 0))
+        if (!dominates(place.block, place.block->region->latch) ||
+            !is_known_at(operand(load, 0), &outside, 0))
             break;
         place = outside;
     }
     return place;
+}
+
+/* Valgrind objects to a test of an address that the source has not formed, if it is made of
+ * anything unset. */
+static bool may_be_unformed(const Plan *plan, const Inst *access, const Block *place) {
+    const Block *block = access->block;
+    while (block != place && block->region && dominates(block, block->region->latch) &&
+           !(place->region && region_contains(block->region, place))) {
+        block = block->region->preheader;
+        while (block->predecessors.count == 1 && !block->condition && block != place)
+            block = block->dominator; /* the guard of an inner loop does not count */
+    }
+    bool is_certain = block == place || (!block->region && dominates(block, plan->exit));
+    return !is_certain && may_be_unset(operand(access, 0));
 }
 
 /* This spares light loops from being planned in vain. */
@@ -165,7 +181,8 @@ bool add_watch(Plan *plan, Nest *nest, Dependence edge, WatchVec *watches, Check
                           &watch.step) ||
         watch.step > MAX_STEP || watch.step < -MAX_STEP || poly_has_counter(nest, start))
         return false;
-    if (!add_assumptions(nest, checks, store->assumed))
+    if (may_be_unformed(plan, store->owner, plan->entry) ||
+        !add_assumptions(nest, checks, store->assumed))
         return false;
     watch.start = scev_from_poly(nest, start);
     for (unsigned i = 0; i < watches->count; i++)
@@ -173,7 +190,7 @@ bool add_watch(Plan *plan, Nest *nest, Dependence edge, WatchVec *watches, Check
             return true;
     Builder place = place_for(plan, reader);
     if (watches->count == MAX_WATCHES || !is_known_at(operand(reader, 0), &place, 0) ||
-        !has_work_for(plan, watches->count + 1))
+        may_be_unformed(plan, reader, place.block) || !has_work_for(plan, watches->count + 1))
         return false;
     vec_push(plan->arena, watches, watch);
     return true;

@@ -162,6 +162,15 @@ static void add_stage(Skeleton *s, const Stage *stage, unsigned index) {
         inner_loops->items[known].stage = index;
 }
 
+/* After a watch has gone off, the next stage would only meet the same overlap. */
+static void leave_if_stopped_short(Skeleton *s, LLVMBasicBlockRef scalar) {
+    Emitter *e = &s->e;
+    LLVMValueRef left = BUILD(e, Sub, s->trips, BUILD(e, Load2, s->counter_type, s->done));
+    emit_go_on_if(e,
+                  BUILD(e, ICmp, LLVMIntULT, left, const_int(s->counter_type, lanes_of(e->layout))),
+                  scalar);
+}
+
 static LLVMValueRef load_scalar(Emitter *e, unsigned index) {
     LLVMTypeRef type = e->plan->carried.items[index].type;
     LLVMValueRef value = BUILD(e, Load2, type, e->slots[index].scalar);
@@ -292,6 +301,8 @@ Emission emit_prepared(Skeleton *s) {
         add_stage(s, &candidate->stages[i], i);
         if (e->occupancy)
             emit_giving_up(e, s->done, s->trips, emit_way_out(e, borrowed, scalar));
+        if (plan->is_watchful && i + 1 < candidate->stage_count)
+            leave_if_stopped_short(s, scalar);
     }
     e->plan = plan;
     if (borrowed)
