@@ -52,9 +52,18 @@ static bool has_inner_sum(const IrLoop *loop) {
     return false;
 }
 
+/* The nest calls nothing but intrinsics and `sqrt`, which can write only errno. */
+static bool is_stored_to(const Rows *r, LLVMValueRef load) {
+    ValueVec clobbers = clobbers_in_loop(r->arena, r->analyses, r->loop, load, TRUST_TYPES);
+    vec_each (clobber, clobbers)
+        if (!ir_calls(clobber, "sqrt") || !ir_library_function(r->analyses, clobber))
+            return true;
+    return false;
+}
+
 static bool is_fixed_pointer(const Rows *r, LLVMValueRef inst) {
     return LLVMIsALoadInst(inst) && is_simple_access(inst) && type_is_pointer(LLVMTypeOf(inst)) &&
-           clobbers_in_loop(r->arena, r->analyses, r->loop, inst, TRUST_TYPES).count == 0;
+           !is_stored_to(r, inst);
 }
 
 static bool is_only_a_limit(LLVMValueRef pointer) {
@@ -129,7 +138,22 @@ static LLVMValueRef build_length(const Rows *r, LLVMBuilderRef b, LLVMValueRef r
     return LLVMBuildSub(b, ends[1], ends[0], "");
 }
 
-/* Takes the place of a versioning's branch, and returns the first row's length in bytes. */
+/* Enough for the scan to be worth its time. A deeper nest goes through each row many times. */
+static LLVMValueRef build_is_large(const Rows *r, LLVMBuilderRef b, LLVMValueRef rows,
+                                   LLVMValueRef length) {
+    enum { LEAST_BYTES = 1024, LEAST_IN_ROW = 64 };
+    LLVMTypeRef word = LLVMTypeOf(length);
+    bool is_deep = ir_loop_child_count(ir_loop_child(r->loop, 0)) > 0;
+    LLVMValueRef is_long = LLVMBuildICmp(b, LLVMIntUGE, length,
+                                         LLVMConstInt(word, is_deep ? 0 : LEAST_IN_ROW, false), "");
+    return LLVMBuildAnd(b, is_long,
+                        LLVMBuildICmp(b, LLVMIntUGE, LLVMBuildMul(b, rows, length, ""),
+                                      LLVMConstInt(word, LEAST_BYTES, false), ""),
+                        "");
+}
+
+/* Takes the place of a versioning's branch, and returns the first row's length in bytes. It starts
+ * from the last row, which is the likeliest to be short. */
 static LLVMValueRef build_scan(const Rows *r, LLVMBuilderRef b, LLVMValueRef branch,
                                LLVMValueRef first_row, LLVMValueRef back_edges) {
     LLVMContextRef context = ir_context(branch);
@@ -149,19 +173,22 @@ static LLVMValueRef build_scan(const Rows *r, LLVMBuilderRef b, LLVMValueRef bra
 
     LLVMPositionBuilderAtEnd(b, start);
     LLVMValueRef length = build_length(r, b, first_row);
-    LLVMBuildBr(b, scan);
+    LLVMTypeRef word = LLVMTypeOf(length), byte = LLVMInt8TypeInContext(context);
+    back_edges = LLVMBuildZExtOrBitCast(b, LLVMBuildFreeze(b, back_edges, ""), word, "");
+    LLVMValueRef reach = LLVMBuildMul(
+        b, back_edges, LLVMConstInt(word, (uint64_t)r->address.constant_step, true), "");
+    LLVMValueRef last_row = LLVMBuildGEP2(b, byte, first_row, &reach, 1, "");
+    LLVMBuildCondBr(b, build_is_large(r, b, back_edges, length), scan, uneven);
     LLVMPositionBuilderAtEnd(b, scan);
-    LLVMValueRef row = LLVMBuildPhi(b, LLVMTypeOf(first_row), ""),
-                 left = LLVMBuildPhi(b, LLVMTypeOf(back_edges), "");
+    LLVMValueRef row = LLVMBuildPhi(b, LLVMTypeOf(first_row), "");
     LLVMBuildCondBr(b, LLVMBuildICmp(b, LLVMIntEQ, build_length(r, b, row), length, ""), next,
                     uneven);
     LLVMPositionBuilderAtEnd(b, next);
-    LLVMValueRef step = LLVMConstInt(LLVMTypeOf(length), (uint64_t)r->address.constant_step, true);
-    ir_add_incoming(row, first_row, start);
-    ir_add_incoming(row, LLVMBuildGEP2(b, LLVMInt8TypeInContext(context), row, &step, 1, ""), next);
-    ir_add_incoming(left, back_edges, start);
-    ir_add_incoming(left, LLVMBuildAdd(b, left, LLVMConstAllOnes(LLVMTypeOf(left)), ""), next);
-    LLVMValueRef again = LLVMBuildCondBr(b, LLVMBuildIsNull(b, left, ""), even, scan);
+    LLVMValueRef step = LLVMConstInt(word, (uint64_t)-r->address.constant_step, true);
+    ir_add_incoming(row, last_row, start);
+    ir_add_incoming(row, LLVMBuildGEP2(b, byte, row, &step, 1, ""), next);
+    LLVMValueRef again =
+        LLVMBuildCondBr(b, LLVMBuildICmp(b, LLVMIntEQ, row, first_row, ""), even, scan);
     md_attach(again, md_kind(context, "llvm.loop"),
               loop_id_with_number(context, NULL, LOOP_IS_VECTORIZED, 1));
     report_origin(report_of(header_holder(scan)), FROM_SCAN);
@@ -169,16 +196,25 @@ static LLVMValueRef build_scan(const Rows *r, LLVMBuilderRef b, LLVMValueRef bra
 }
 
 static bool is_begin(const Rows *r, LLVMValueRef value) {
-    return (LLVMIsAPtrToIntInst(value) ? LLVMGetOperand(value, 0) : value) == r->begin;
+    return LLVMIsAPtrToIntInst(value) && LLVMGetOperand(value, 0) == r->begin;
 }
 
-/* What the passes that follow would not fold: `end - begin`, and `end == begin`. */
+/* `end - begin` becomes the length, and `p == end` a test of p's offset, which is the same in all
+ * rows. */
 static void fold_use(const Rows *r, LLVMBuilderRef b, LLVMValueRef user, LLVMValueRef length) {
-    LLVMPositionBuilderBefore(b, user);
-    if (LLVMIsAICmpInst(user) && is_equality(LLVMGetICmpPredicate(user)) &&
-        (is_begin(r, LLVMGetOperand(user, 0)) || is_begin(r, LLVMGetOperand(user, 1))))
-        LLVMReplaceAllUsesWith(user, LLVMBuildICmp(b, LLVMGetICmpPredicate(user), length,
-                                                   LLVMConstNull(LLVMTypeOf(length)), ""));
+    if (LLVMIsAICmpInst(user) && is_equality(LLVMGetICmpPredicate(user))) {
+        Scev *place =
+            scev_of(r->evolution, LLVMGetOperand(user, LLVMGetOperand(user, 0) == r->end));
+        Scev *offset = scev_subtract(r->evolution, place, scev_of(r->evolution, r->begin));
+        IrLoop *inner = ir_loop_of_block(r->analyses, LLVMGetInstructionParent(user));
+        if (!offset || scev_type(offset) != LLVMTypeOf(length) ||
+            (scev_kind(offset) != SCEV_CONSTANT && !induction_of(offset, inner).constant_step))
+            return;
+        LLVMValueRef value = scev_expand(r->evolution, offset, user);
+        LLVMPositionBuilderBefore(b, user);
+        LLVMReplaceAllUsesWith(user,
+                               LLVMBuildICmp(b, LLVMGetICmpPredicate(user), value, length, ""));
+    }
     if (!LLVMIsAPtrToIntInst(user) || LLVMTypeOf(user) != LLVMTypeOf(length))
         return;
     each_ir_use (use, user)
@@ -210,9 +246,14 @@ static void version_nest(const Rows *r) {
     report_origin(loop_report(r->analyses, copy), FROM_VERSIONING, 2);
     report_remark(report_origin(loop_report(r->analyses, r->loop), FROM_VERSIONING, 1), VERSIONED,
                   "its rows are equally long");
+    /* The nest is rewritten first, since that needs the analyses. */
     LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
-    use_length(r, builder,
-               build_scan(r, builder, LLVMGetBasicBlockTerminator(fork), first_row, back_edges));
+    LLVMValueRef branch = LLVMGetBasicBlockTerminator(fork);
+    LLVMPositionBuilderBefore(builder, branch);
+    LLVMValueRef length =
+        LLVMBuildFreeze(builder, LLVMGetPoison(LLVMInt64TypeInContext(context)), "");
+    use_length(r, builder, length);
+    LLVMReplaceAllUsesWith(length, build_scan(r, builder, branch, first_row, back_edges));
     LLVMDisposeBuilder(builder);
 }
 

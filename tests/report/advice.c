@@ -21,7 +21,7 @@ void hops(int n, int m, const int *next, float *RESTRICT out, const float *gain)
         float level = gain[next[next[i]]];
         for (int j = 0; j < m; j++)
             level = level * level + 0.25f;
-        out[i] = level;
+        out[i * m] = level;
     }
 }
 
