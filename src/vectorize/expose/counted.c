@@ -14,7 +14,7 @@
 typedef struct {
     Scev *first, *step;
     LLVMValueRef limit; /* an integer, a pointer or a real */
-    LLVMIntPredicate order;
+    unsigned order;     /* an LLVMIntPredicate */
 } Test;
 
 /* That of `(double)i < limit` and its kin as integers, or else LLVMIntEQ. */
