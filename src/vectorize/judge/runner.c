@@ -5,6 +5,7 @@
 #include "plan/print.h"
 #include "plan/validate.h"
 #include "vectorize/legality/dependence.h"
+#include "vectorize/legality/watch_places.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -14,6 +14,3 @@ typedef VEC(Watch) WatchVec;
 
 /* Settles a pair of references by a watch, if it can. The references' owners are the plan's. */
 bool add_watch(Plan *plan, Nest *nest, Dependence edge, WatchVec *watches, CheckVec *checks);
-
-/* Whether a finished plan can be left at each of its watches with nothing to undo. */
-bool can_leave_at_watches(const Plan *plan, WatchVec watches);
