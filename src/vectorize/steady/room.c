@@ -95,7 +95,7 @@ static void nest_copies(Runs *r, IrLoop *loop, IrLoop *copy, IrLoop *rest) {
     branch_undecided(r, r->round, to_rest, r->fork);
     branch_undecided(r, r->fork, to_copy, body);
     replace_terminator(r, start, r->round);
-    replace_terminator(r, to_body, to_body);
+    replace_terminator(r, to_body, to_body); /* nothing reaches it any more */
     ir_redirect(LLVMGetBasicBlockTerminator(latch), body, r->round);
     end_copy_at(r, exit, body);
 }
