@@ -92,6 +92,21 @@ static bool find_guards(Rows *r, LLVMBasicBlockRef block) {
     return r->guards.count <= MAX_GUARDS;
 }
 
+/* Valgrind objects to a branch on a pointer that the source only copies. */
+static bool is_branched_on(Rows *r, LLVMValueRef value, unsigned depth) {
+    enum { MAX_DEPTH = 6 };
+    each_ir_use (use, value) {
+        LLVMValueRef user = LLVMGetUser(use);
+        bool passes_it_on = LLVMIsACastInst(user) || LLVMIsAICmpInst(user) ||
+                            (LLVMIsABinaryOperator(user) && !type_is_bool(LLVMTypeOf(user)));
+        if (LLVMIsABranchInst(user)
+                ? is_in(r->loop, user) && find_guards(r, LLVMGetInstructionParent(user))
+                : passes_it_on && depth < MAX_DEPTH && is_branched_on(r, user, depth + 1))
+            return true;
+    }
+    return false;
+}
+
 static bool find_begin(Rows *r) {
     Scev *place = scev_of(r->evolution, pointer_of(r->end));
     each_ir_inst (inst, LLVMGetInstructionParent(r->end)) {
@@ -117,7 +132,7 @@ static bool find_rows(Rows *r) {
             r->end = inst;
             if (LLVMIsALoadInst(inst) && type_is_pointer(LLVMTypeOf(inst)) &&
                 is_only_a_limit(inst) && find_begin(r) && is_fixed_pointer(r, inst) &&
-                find_guards(r, block))
+                is_branched_on(r, inst, 0))
                 return true;
         }
     }

@@ -1,6 +1,7 @@
 #include "vectorize/steady/registers.h"
 
 #include "bridge/memory.h"
+#include "bridge/metadata.h"
 #include "bridge/rewrite.h"
 #include "depend/clobbers.h"
 
@@ -61,10 +62,17 @@ static void carry(const Keeper *k, LLVMValueRef load, LLVMValueRef store) {
     ir_add_incoming(phi, LLVMGetOperand(store, 0), ir_loop_latch(k->loop));
 }
 
+/* LLVM takes what a reference leads to for readable even after a call has freed it. But the latch
+ * has just run, after any call. */
+static bool can_load_early(const Keeper *k, LLVMValueRef load) {
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(load);
+    bool is_alive = block == ir_loop_latch(k->loop) ||
+                    LLVMIsAGlobalVariable(underlying_object(pointer_of(load)));
+    return ir_dominates(k->analyses, block, k->certain) || (is_alive && ir_can_speculate(load));
+}
+
 static bool keep_load(const Keeper *k, LLVMValueRef load) {
-    if (!is_simple_access(load) ||
-        !(ir_can_speculate(load) ||
-          ir_dominates(k->analyses, LLVMGetInstructionParent(load), k->certain)))
+    if (!is_simple_access(load) || !can_load_early(k, load))
         return false;
     ValueVec clobbers = clobbers_in_loop(k->arena, k->analyses, k->loop, load, TRUST_TYPES);
     if (clobbers.count > 1 || (clobbers.count == 1 && !updates(k, clobbers.items[0], load)))
@@ -91,6 +99,17 @@ static bool take_out(const Keeper *k, LLVMValueRef inst) {
     return true;
 }
 
+/* With no call left in the loop, LLVM would take a conditional load out of it on that same promise.
+ */
+static void withdraw_promise(LLVMValueRef load) {
+    LLVMValueRef object = underlying_object(pointer_of(load)), function = ir_function_of(load);
+    if (LLVMIsALoadInst(object))
+        md_attach(object, md_kind(ir_context(load), "dereferenceable"), NULL);
+    for (unsigned i = 0; i < LLVMCountParams(function); i++)
+        if (LLVMGetParam(function, i) == object)
+            LLVMRemoveEnumAttributeAtIndex(function, i + 1, ir_attribute_kind("dereferenceable"));
+}
+
 void keep_in_registers(Arena *arena, Analyses *analyses, IrLoop *loop, LLVMBasicBlockRef ahead,
                        LLVMBasicBlockRef certain) {
     LLVMValueRef function = ir_loop_function(loop);
@@ -113,6 +132,9 @@ void keep_in_registers(Arena *arena, Analyses *analyses, IrLoop *loop, LLVMBasic
             }
         }
     }
+    vec_each (inst, insts)
+        if (inst && LLVMIsALoadInst(inst) && !runs_in_every_iteration(analyses, loop, inst))
+            withdraw_promise(inst);
     LLVMDisposeBuilder(k.builder);
     analyses_invalidate(analyses, function);
 }

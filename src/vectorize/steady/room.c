@@ -1,12 +1,13 @@
-/*     for (; i < n; i++) {                    while (many iterations are left) {
- *         if (end == limit) grow();    =>         for (min(limit - end, n - i - 1) trips)
- *         *end++ = f(i);                              *end++ = f(i++);
- *     }                                           one iteration as it was
- *                                             }
+/*     for (; i < n; i++) {                    do {
+ *         if (end == limit) grow();    =>         one iteration as it was
+ *         *end++ = f(i);                          for (min(limit - end, n - i - 1) trips)
+ *     }                                               *end++ = f(i++);
+ *                                             } while (many iterations are left)
  *                                             the rest as it was
  *
  * The inner loop is a copy without the calls. It never runs an iteration that would make one, nor
- * the last, so only the source's code grows anything, throws or ends. */
+ * the last, so only the source's code grows anything, throws or ends. That code also comes first,
+ * since a limit may be unset until its first call. */
 #include "vectorize/steady/room.h"
 
 #include "bridge/rewrite.h"
@@ -16,7 +17,7 @@
 #include "vectorize/steady/rare_calls.h"
 #include "vectorize/steady/registers.h"
 
-enum { MAX_BLOCKS = 48, LEAST_LEFT = 8, LEAST_TRIPS = 4, USUAL_RUN = 64 };
+enum { MAX_BLOCKS = 48, LEAST_LEFT = 12, LEAST_TRIPS = 4, USUAL_RUN = 64 };
 
 bool calls_when_full(Arena *arena, Analyses *analyses, IrLoop *loop) {
     LLVMBasicBlockRef way_in = only_way_into(analyses, ir_loop_header(loop)),
@@ -36,8 +37,8 @@ typedef struct {
     LLVMBuilderRef builder;
     LLVMBasicBlockRef header, latch; /* of the copy */
     PositionTestVec tests;           /* in it */
-    LLVMBasicBlockRef round; /* the new header of the source's loop, which may leave for the rest */
-    LLVMBasicBlockRef fork;  /* next: enters the copy, or skips it */
+    LLVMBasicBlockRef round;         /* on the source's back edge: it may leave for the rest */
+    LLVMBasicBlockRef fork;          /* next: enters the copy, or skips it */
 } Runs;
 
 static void replace_terminator(Runs *r, LLVMBasicBlockRef block, LLVMBasicBlockRef target) {
@@ -72,30 +73,27 @@ static void nest_copies(Runs *r, IrLoop *loop, IrLoop *copy, IrLoop *rest) {
                       to_copy = only_way_into(r->analyses, r->header),
                       to_rest = only_way_into(r->analyses, ir_loop_header(rest));
     LLVMBasicBlockRef start = only_way_into(r->analyses, to_rest), exit = exit_from(copy, r->latch);
+    replace_terminator(r, only_way_into(r->analyses, to_body), to_body);
     LLVMContextRef context = ir_context(ir_loop_function(loop));
     r->round = LLVMInsertBasicBlockInContext(context, to_copy, "weft.round");
     r->fork = LLVMInsertBasicBlockInContext(context, to_copy, "weft.room");
-    LLVMPositionBuilderAtEnd(r->builder, r->round);
     LLVMValueRef in_copy = LLVMGetFirstInstruction(r->header),
                  in_rest = LLVMGetFirstInstruction(ir_loop_header(rest));
     each_ir_phi (phi, body) {
-        LLVMValueRef value = LLVMBuildPhi(r->builder, LLVMTypeOf(phi), "");
-        unsigned first = ir_incoming_index(phi, to_body), next = ir_incoming_index(phi, latch);
-        ir_add_incoming(value, LLVMGetIncomingValue(phi, first), start);
-        ir_add_incoming(value, LLVMGetIncomingValue(phi, next), latch);
-        LLVMSetOperand(in_copy, ir_incoming_index(in_copy, to_copy), value);
-        LLVMSetOperand(in_rest, ir_incoming_index(in_rest, to_rest), value);
-        LLVMSetOperand(phi, first, value);
-        ir_phi_set_incoming_block(phi, first, r->fork);
-        LLVMSetOperand(phi, next, ir_incoming_value(in_copy, r->latch));
-        ir_phi_set_incoming_block(phi, next, r->latch);
+        LLVMValueRef next = ir_incoming_value(phi, latch);
+        LLVMSetOperand(in_copy, ir_incoming_index(in_copy, to_copy), next);
+        LLVMPositionBuilderBefore(r->builder, LLVMGetBasicBlockTerminator(to_rest));
+        LLVMValueRef either = LLVMBuildPhi(r->builder, LLVMTypeOf(phi), "");
+        ir_add_incoming(either, ir_incoming_value(in_rest, to_rest), start);
+        ir_add_incoming(either, next, r->round);
+        LLVMSetOperand(in_rest, ir_incoming_index(in_rest, to_rest), either);
+        ir_phi_set_incoming_block(phi, ir_incoming_index(phi, latch), r->fork);
+        ir_add_incoming(phi, ir_incoming_value(in_copy, r->latch), r->latch);
         in_copy = LLVMGetNextInstruction(in_copy);
         in_rest = LLVMGetNextInstruction(in_rest);
     }
     branch_undecided(r, r->round, to_rest, r->fork);
     branch_undecided(r, r->fork, to_copy, body);
-    replace_terminator(r, start, r->round);
-    replace_terminator(r, to_body, to_body); /* nothing reaches it any more */
     ir_redirect(LLVMGetBasicBlockTerminator(latch), body, r->round);
     end_copy_at(r, exit, body);
 }
@@ -217,14 +215,30 @@ static bool decide_rounds(const Runs *r) {
     return true;
 }
 
+/* It isolates the loop. Null if its trips are not known this early. */
+static LLVMValueRef build_is_short(Analyses *analyses, IrLoop *loop) {
+    LLVMValueRef entry = LLVMGetBasicBlockTerminator(ir_loop_isolate(analyses, loop));
+    Evolution *evolution = evolution_of(analyses, ir_loop_function(loop));
+    Scev *count = back_edges_at_latch(evolution, loop).bound;
+    if (!count || !scev_is_available_before(evolution, count, loop))
+        return NULL;
+    LLVMBuilderRef b = LLVMCreateBuilderInContext(ir_context(entry));
+    LLVMPositionBuilderBefore(b, entry);
+    LLVMValueRef left = LLVMBuildFreeze(b, scev_expand(evolution, count, entry), "");
+    LLVMValueRef is_short =
+        LLVMBuildICmp(b, LLVMIntULE, left, LLVMConstInt(LLVMTypeOf(left), LEAST_LEFT, false), "");
+    LLVMDisposeBuilder(b);
+    return is_short;
+}
+
 LLVMBasicBlockRef run_while_room(Arena *arena, Analyses *analyses, IrLoop *loop, bool has_rival) {
     (void)has_rival;
     LLVMValueRef function = ir_loop_function(loop);
     LLVMValueRef never = LLVMConstNull(LLVMInt1TypeInContext(ir_context(function)));
+    LLVMBasicBlockRef header = ir_loop_header(loop);
     Report *report = loop_report(analyses, loop);
-    ir_loop_isolate(analyses, loop);
-    IrLoop *rest = ir_loop_version(analyses, loop, never),
-           *copy = ir_loop_version(analyses, loop, never);
+    IrLoop *rest = ir_loop_version(analyses, loop, build_is_short(analyses, loop) ?: never);
+    IrLoop *copy = ir_loop_version(analyses, loop, never);
     ir_loop_set_id(copy, loop_id_with_number(ir_context(function), ir_loop_id(copy),
                                              LOOP_TYPICAL_TRIPS, USUAL_RUN));
     Runs r = {arena,
@@ -248,5 +262,5 @@ LLVMBasicBlockRef run_while_room(Arena *arena, Analyses *analyses, IrLoop *loop,
                   "the last few iterations");
     analyses_invalidate(analyses, function);
     ir_erase_dead_code(analyses, function);
-    return is_counted ? r.header : r.round;
+    return is_counted ? r.header : header;
 }
