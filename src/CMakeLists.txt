@@ -13,7 +13,7 @@ function(c_files_of variable)
 endfunction()
 
 c_files_of(base_sources support options formats)
-c_files_of(pass_sources pipeline repair runtime nest directive vectorize predict precision tiny shelf depend search plan target report)
+c_files_of(pass_sources pipeline repair runtime nest directive vectorize predict precision tiny shelf counters depend search plan target report)
 c_files_of(driver_sources driver)
 c_files_of(cli_sources cli viewer train)
 

@@ -9,8 +9,10 @@
 #include "nest/bounds_tests.h"
 
 #include "bridge/rewrite.h"
+#include "counters/widening.h"
 #include "depend/build_checks.h"
 #include "depend/heat.h"
+#include "depend/latch_tests.h"
 #include "depend/subscripts.h"
 #include "depend/unset.h"
 #include "nest/nests.h"
@@ -112,10 +114,35 @@ static bool stays_if_true(Analyses *analyses, LLVMValueRef branch) {
                             LLVMGetSuccessor(branch, 0));
 }
 
-static bool find_checks(Tests *t, IrLoop *root) {
+/* A counter that is read as wide, for a limit that is checked to be low enough. */
+typedef struct {
+    IrLoop *loop;
+    LLVMValueRef extension, sum;
+    int64_t greatest;
+} Widened;
+typedef VEC(Widened) WidenedVec;
+
+static void find_narrow_counters(Nest *nest, IrLoop *loop, WidenedVec *found) {
+    LLVMValueRef extension = find_narrow_counter(nest->analyses, loop);
+    if (extension)
+        vec_push(nest->arena, found,
+                 (Widened){loop, extension, NULL, greatest_safe_limit(extension)});
+    for (unsigned i = 0; i < ir_loop_child_count(loop); i++)
+        find_narrow_counters(nest, ir_loop_child(loop, i), found);
+}
+
+static bool find_checks_of_wide(Tests *t, IrLoop *root, WidenedVec counters) {
     Nest *nest = t->nest;
     nest->evolution = private_evolution(nest->arena, nest->analyses, nest->function);
     nest->ends_at_latches = true;
+    vec_each (counter, counters) {
+        Scev *limit = scev_of(nest->evolution, test_at_latch(counter.loop).limit);
+        limit = scev_extend(nest->evolution, limit, LLVMInt64TypeInContext(ir_context(counter.sum)),
+                            false);
+        Polynomial value = poly_from_scev(nest, limit, &t->assumed);
+        assume_ordered(t, counter.loop, (Polynomial){0}, value);
+        assume_ordered(t, counter.loop, value, poly_constant(nest, counter.greatest));
+    }
     vec_each (branch, t->branches) {
         IrLoop *loop = innermost_around(nest, branch);
         if (is_optional_within(nest->analyses, loop, root) ||
@@ -124,6 +151,17 @@ static bool find_checks(Tests *t, IrLoop *root) {
             return false;
     }
     return add_assumptions(nest, &t->checks, t->assumed) && t->checks.count <= MAX_CHECKS;
+}
+
+static bool find_checks(Tests *t, IrLoop *root) {
+    WidenedVec counters = {0};
+    find_narrow_counters(t->nest, root, &counters);
+    vec_each (counter, counters)
+        counters.items[counter_index].sum = widen_counter(counter.extension);
+    bool has_checks = find_checks_of_wide(t, root, counters);
+    vec_each (counter, counters)
+        narrow_counter(t->nest->analyses, counter.sum);
+    return has_checks;
 }
 
 static void version_nest(Tests *t, IrLoop *root) {

@@ -2,6 +2,7 @@
  */
 #include "nest/nests.h"
 
+#include "counters/truncations.h"
 #include "depend/heat.h"
 #include "nest/emit/emit.h"
 #include "nest/explain.h"
@@ -14,7 +15,6 @@
 #include "target/function_options.h"
 #include "target/machine.h"
 #include "target/tested_targets.h"
-#include "tiny/counters.h"
 #include "tiny/tiny_nests.h"
 
 #include <stdio.h>

@@ -4,7 +4,7 @@
  *
  * Flang writes these in `do concurrent`. LLVM drops them late, if it can still see the guard, and
  * it cannot once the ways out of a test have joined ahead of the loop. */
-#include "tiny/counters.h"
+#include "counters/truncations.h"
 
 #include "depend/loops.h"
 
