@@ -27,12 +27,14 @@ __attribute__((noinline)) void with_narrow_counters(Numbers &to, const Numbers &
 }
 
 // With a limit that it never reaches, only the test ends this loop.
+// CHECK-LABEL: for: past_the_wrap
+// CHECK: the tests of the subscripts are made once
 __attribute__((noinline)) void past_the_wrap(Numbers &to, const Numbers &from, size_t rounds,
                                              size_t limit) {
     for (size_t round = 0; round < rounds; round++) {
         size_t k = 0;
-        for (unsigned char i = 0; i < limit; i++)
-            to[round] += from.at(k++);
+        for (unsigned char i = 0; i < limit; i++, k += 2)
+            to[round] += from.at(k);
     }
 }
 
@@ -40,7 +42,7 @@ int main() {
     for (size_t limit = 250; limit <= 260; limit += 5) {
         Numbers to(3);
         try {
-            past_the_wrap(to, Numbers(600, 1), 3, limit);
+            past_the_wrap(to, Numbers(1200, 1), 3, limit);
         } catch (const std::out_of_range &) {
             printf("thrown ");
         }
