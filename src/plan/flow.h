@@ -45,6 +45,10 @@ uint64_t digest_of_edges(const Plan *plan);
 bool dominates(const Block *dominator, const Block *block);
 bool inst_dominates_block_end(const Inst *inst, const Block *block);
 
+static inline bool runs_once_per_iteration(const Plan *plan, const Block *block) {
+    return !block->region && dominates(block, plan->exit);
+}
+
 static inline bool region_contains(const Region *region, const Block *block) {
     return !region ||
            (region->header->order <= block->order && block->order <= region->latch->order);

@@ -191,7 +191,8 @@ ReadablePart readable_part(Plan *plan, const Inst *pointer) {
     for (unsigned side = 0; side < 2; side++) {
         InstVec accesses = side ? memory->writes : memory->reads;
         vec_each (access, accesses) {
-            if (!access->block || !is_field_of(plan, access, pointer) || !always_runs(plan, access))
+            if (!access->block || !is_field_of(plan, access, pointer) ||
+                !runs_once_per_iteration(plan, access->block))
                 continue;
             note_sure_access(plan, &part, access);
             part.is_followed = part.is_followed || precedes_all_exits(plan, access);

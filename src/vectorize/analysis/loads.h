@@ -32,7 +32,3 @@ Inst *access_that_vouches_for(Plan *plan, const Inst *load);
 bool starts_row_in_every_iteration(const Plan *plan, const Inst *load);
 
 bool is_field_of(const Plan *plan, const Inst *inst, const Inst *pointer);
-
-static inline bool always_runs(const Plan *plan, const Inst *inst) {
-    return dominates(inst->block, plan->exit) && !inst->block->region;
-}

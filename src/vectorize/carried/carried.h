@@ -26,10 +26,6 @@ static inline bool is_in_chain(const Chain *chain, const Inst *inst) {
     return inst->id < chain->known_ids && chain->is_member[inst->id];
 }
 
-static inline bool runs_once_per_iteration(const Plan *plan, const Block *block) {
-    return !block->region && dominates(block, plan->exit);
-}
-
 /* The `carried` in the entry block, or the `carry` in the exit block, of a value; or null. */
 static inline Inst *find_state(Block *block, Op op, unsigned index) {
     each_inst (inst, block)

@@ -72,7 +72,7 @@ Builder place_for_watch(Plan *plan, Inst *load) {
     while (place.block->region)
         place = builder_at_end(plan, place.block->region->preheader);
     if (!is_ahead_of(load, &place)) {
-        while (place.block->region || !dominates(place.block, plan->exit))
+        while (!runs_once_per_iteration(plan, place.block))
             place = builder_at_end(plan, place.block->dominator);
         return place;
     }

@@ -23,7 +23,7 @@ static bool may_be_unformed(const Plan *plan, const Inst *access, const Block *p
         while (block->predecessors.count == 1 && !block->condition && block != place)
             block = block->dominator; /* the guard of an inner loop does not count */
     }
-    bool is_certain = block == place || (!block->region && dominates(block, plan->exit));
+    bool is_certain = block == place || runs_once_per_iteration(plan, block);
     return !is_certain && may_be_unset(operand(access, 0));
 }
 

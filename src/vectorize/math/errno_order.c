@@ -80,7 +80,7 @@ static bool keep_from_idle_lanes(Plan *plan, const PassContext *context, Inst *i
         return false;
     if (plan->searched.count > 0)
         return refuse(plan, REFUSED_TRIP_COUNT, NULL, "it can be left early");
-    if (!context->has_partial_vectors && !inst->block->region && dominates(inst->block, plan->exit))
+    if (!context->has_partial_vectors && runs_once_per_iteration(plan, inst->block))
         return false;
     inst->op = OP_CALL;
     return true;

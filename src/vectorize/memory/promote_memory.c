@@ -120,8 +120,7 @@ static bool put_off_stores(Plan *plan) {
     }
     bool changed = false;
     vec_each (access, accesses)
-        if (access->block && access->op == OP_STORE && !access->block->region &&
-            dominates(access->block, plan->exit))
+        if (access->block && access->op == OP_STORE && runs_once_per_iteration(plan, access->block))
             changed |= put_off(plan, accesses, access);
     return changed;
 }

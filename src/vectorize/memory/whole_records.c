@@ -62,7 +62,7 @@ static Inst *build_field(Builder *b, Inst *word, const Inst *load) {
 static bool load_early(Plan *plan, const PassContext *context, const Record *record) {
     bool in_words = record->loads.count > 0 && wants_words(plan, record), gains = in_words;
     vec_each (load, record->loads)
-        gains |= !always_runs(plan, load);
+        gains |= !runs_once_per_iteration(plan, load->block);
     if (!gains)
         return false;
     Inst *loaded[LARGEST_RECORD] = {0};
@@ -106,7 +106,8 @@ static bool run(Plan *plan, const PassContext *context) {
         Inst *pointer = anchor->block && anchor->op == OP_LOAD ? place_of(anchor).base : NULL;
         if (!pointer || stride_of(pointer) <= WORD || stride_of(pointer) > LARGEST_RECORD ||
             anchor->flags & OWN_MEMORY || !is_field_of(plan, anchor, pointer) ||
-            !always_runs(plan, anchor) || map_get(&seen, pointer) || seen.count == MAX_RECORDS)
+            !runs_once_per_iteration(plan, anchor->block) || map_get(&seen, pointer) ||
+            seen.count == MAX_RECORDS)
             continue;
         map_put(plan->arena, &seen, pointer, pointer);
         Record record = find_record(plan, insts, anchor, pointer);
