@@ -84,14 +84,18 @@ static Polynomial convert_quotient(Conversion *conversion, Scev *dividend, Scev 
     return low.is_unknown || high.is_unknown ? UNKNOWN : quotient;
 }
 
+static bool moves_in_subscript(const Conversion *conversion, Scev *scev) {
+    Nest *nest = conversion->nest;
+    return !conversion->is_trip_count &&
+           !scev_is_available_before(nest->evolution, scev, first_root(nest));
+}
+
 static Polynomial convert_other(Conversion *conversion, Scev *scev) {
     Evolution *evolution = conversion->nest->evolution;
     LLVMValueRef inst = LLVMIsAInstruction(scev_value(scev));
-    bool is_moving = !conversion->is_trip_count &&
-                     !scev_is_available_before(evolution, scev, first_root(conversion->nest));
-    if (is_moving && scev_is_quotient(scev))
+    if (scev_is_quotient(scev) && moves_in_subscript(conversion, scev))
         return convert_quotient(conversion, scev_operand(scev, 0), scev_operand(scev, 1), false);
-    if (is_moving && ir_has_opcode(inst, LLVMSDiv))
+    if (ir_has_opcode(inst, LLVMSDiv) && moves_in_subscript(conversion, scev))
         return convert_quotient(conversion, scev_of(evolution, LLVMGetOperand(inst, 0)),
                                 scev_of(evolution, LLVMGetOperand(inst, 1)), true);
     if (inst && LLVMGetInstructionOpcode(inst) == LLVMAShr &&
